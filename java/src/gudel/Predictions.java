@@ -1,0 +1,45 @@
+package gudel;
+
+import weka.classifiers.Classifier;
+import weka.core.BatchPredictor;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/** Asks a classifier for its distributions in the way that Weka's Evaluation does. */
+public final class Predictions {
+
+  private Predictions() {}
+
+  /** A copy of the rows without their labels, so that no classifier can look at them. */
+  public static Instances withoutLabels(Instances data) {
+    Instances blank = new Instances(data);
+    blank.forEach(Instance::setClassMissing);
+    return blank;
+  }
+
+  /** One distribution for each row, in a batch if the classifier prefers one. */
+  public static double[][] of(Classifier classifier, Instances rows) throws Exception {
+    if (classifier instanceof BatchPredictor
+        && ((BatchPredictor) classifier).implementsMoreEfficientBatchPrediction()) {
+      return ((BatchPredictor) classifier).distributionsForInstances(rows);
+    }
+    double[][] distributions = new double[rows.numInstances()][];
+    for (int i = 0; i < distributions.length; i++) {
+      distributions[i] = classifier.distributionForInstance(rows.instance(i));
+    }
+    return distributions;
+  }
+
+  /** The most probable class, the lowest among equals; -1 if all are zero, which abstains. */
+  public static int ballot(double[] distribution) {
+    int best = -1;
+    double top = 0;
+    for (int k = 0; k < distribution.length; k++) {
+      if (distribution[k] > top) {
+        best = k;
+        top = distribution[k];
+      }
+    }
+    return best;
+  }
+}

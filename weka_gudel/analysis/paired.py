@@ -1,0 +1,33 @@
+"""Paired tests of two results on one data set."""
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats
+
+
+def corrected_t_test(differences: Floats, test_to_training: float) -> float:
+    """The two-sided p of Nadeau and Bengio's corrected resampled t-test, as Weka computes it.
+
+    `differences` has one value a fold; `test_to_training` is the ratio of the folds' sizes.
+    """
+    from scipy.special import stdtr
+
+    count, mean, variance = len(differences), differences.mean(), differences.var(ddof=1)
+    if variance == 0:
+        return 1.0 if mean == 0 else 0.0
+    statistic = mean / np.sqrt((1 / count + test_to_training) * variance)
+    return float(2 * stdtr(count - 1, -abs(statistic)))
+
+
+def mcnemar(fixed: int, broken: int) -> float:
+    """The exact two-sided p for the rows that only one, or only the other, gets right."""
+    from scipy.special import bdtr
+
+    return min(1.0, float(2 * bdtr(min(fixed, broken), fixed + broken, 0.5)))
+
+
+def holm(p_values: Floats) -> Floats:
+    """Adjust a family of p values by Holm's method."""
+    order = p_values.argsort()
+    scaled = p_values[order] * np.arange(len(p_values), 0, -1)
+    return np.minimum(1, np.maximum.accumulate(scaled))[order.argsort()]

@@ -1,0 +1,47 @@
+"""Weka's own folds and splits, as row numbers."""
+
+import math
+import threading
+from typing import Any
+
+import numpy as np
+
+from weka_gudel.bridge.jvm import java
+from weka_gudel.bridge.tables import to_instances
+from weka_gudel.core.arrays import Ints
+from weka_gudel.data.dataset import Dataset
+
+
+class LoadedData:
+    """A data set inside the JVM, shared by all the folds and threads that work on it."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.training = to_instances(dataset.table, dataset.class_index)
+        self.test = self.training
+        if dataset.test is not None:
+            self.test = to_instances(dataset.test, dataset.class_index)
+        self._lock = threading.Lock()
+        self._latest_folds: tuple[tuple[int, int], Any] | None = None
+
+    def fold(self, folds: int, seed: int, number: int) -> tuple[Ints, Ints]:
+        """The training and test rows of cross-validation fold `number`, counted from 1."""
+        with self._lock:
+            if self._latest_folds is None or self._latest_folds[0] != (folds, seed):
+                made = java("gudel.bridge.Folds")(self.training, folds, seed)
+                self._latest_folds = (folds, seed), made
+            made = self._latest_folds[1]
+        return _rows(made.training(number - 1)), _rows(made.test(number - 1))
+
+    def percentage_split(self, percentage: float, seed: int) -> tuple[Ints, Ints]:
+        order = _rows(java("gudel.bridge.Folds").shuffled(self.training, seed))
+        cut = training_size(len(order), percentage)
+        return order[:cut], order[cut:]
+
+
+def training_size(rows: int, percentage: float) -> int:
+    """Halves round up, as in Java."""
+    return math.floor(rows * percentage / 100 + 0.5)
+
+
+def _rows(numbers: Any) -> Ints:
+    return np.array(numbers, np.int64)

@@ -1,0 +1,106 @@
+"""Train in Weka, and bring the members' distributions back."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
+
+import jpype
+import numpy as np
+
+from weka_gudel.bridge.folds import LoadedData
+from weka_gudel.bridge.jvm import java, translated
+from weka_gudel.bridge.learners import Command, template
+from weka_gudel.bridge.tables import chunks
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Bag:
+    """Bagging's own settings, and whether its members' accuracy is wanted."""
+
+    size: int
+    percent: int
+    seed: int
+    measure_accuracy: bool
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """How a data set is cut: into `folds`, by `percentage`, or, with neither, by a test file."""
+
+    folds: int | None
+    percentage: float | None
+
+
+class Trained(NamedTuple):
+    """What one training leaves behind.
+
+    `proba` is (members, test rows, classes). `accuracy` has each member's ``"training"`` and
+    ``"out_of_bag"`` accuracy, if the bag asked for them.
+    """
+
+    proba: Floats
+    accuracy: dict[str, Floats]
+
+
+class Trainer:
+    """Trains on `threads` Java threads, for any number of Python threads at once."""
+
+    def __init__(self, threads: int) -> None:
+        self._workers = java("gudel.Workers")(threads)
+        self._lock = threading.Lock()
+        self._loaded: WeakKeyDictionary[Dataset, LoadedData] = WeakKeyDictionary()
+
+    def close(self) -> None:
+        """Stop training. Calls under way fail at once."""
+        self._workers.close()
+
+    def split(
+        self, dataset: Dataset, protocol: Protocol, seed: int, fold: int
+    ) -> tuple[Ints, Ints]:
+        """The training and test rows of a fold, each in Weka's order."""
+        with translated():
+            if protocol.folds is not None:
+                return self._load(dataset).fold(protocol.folds, seed, fold)
+            if protocol.percentage is not None:
+                return self._load(dataset).percentage_split(protocol.percentage, seed)
+        return np.arange(len(dataset.table)), np.arange(len(dataset.test_table))
+
+    def train(
+        self, dataset: Dataset, rows: tuple[Ints, Ints], learner: Command, bag: Bag | None
+    ) -> Trained:
+        """Train a bag of `learner`, or the learner alone, and predict the test rows."""
+        training_rows, test_rows = rows
+        with translated():
+            data = self._load(dataset)
+            committee = self._committee(_select(data.training, training_rows), learner, bag)
+            members, classes = int(committee.size()), len(dataset.classes)
+            proba = np.empty((members, len(test_rows), classes))
+            for chunk in chunks(len(test_rows), members * classes):
+                flat = committee.distributions(_select(data.test, test_rows[chunk]))
+                proba[:, chunk] = np.asarray(flat).reshape(members, -1, classes)
+            accuracy = {}
+            if bag is not None and bag.measure_accuracy:
+                accuracy["training"] = np.array(committee.trainingAccuracy())
+                accuracy["out_of_bag"] = np.array(committee.outOfBagAccuracy())
+            return Trained(proba, accuracy)
+
+    def _committee(self, training: Any, learner: Command, bag: Bag | None) -> Any:
+        committee = java("gudel.bridge.Committee")
+        classifier = template(learner.class_name, learner.options)
+        if bag is None:
+            return committee.alone(self._workers, classifier, training)
+        settings = bag.size, bag.percent, bag.seed, bag.measure_accuracy
+        return committee.bagged(self._workers, classifier, training, *settings)
+
+    def _load(self, dataset: Dataset) -> LoadedData:
+        with self._lock:
+            if dataset not in self._loaded:
+                self._loaded[dataset] = LoadedData(dataset)
+            return self._loaded[dataset]
+
+
+def _select(instances: Any, rows: Ints) -> Any:
+    return java("gudel.bridge.Tables").select(instances, jpype.JArray.of(rows.astype(np.int32)))

@@ -1,0 +1,57 @@
+"""What every command shares: results to standard output, all else to standard error."""
+
+import io
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from weka_gudel.bridge import jvm
+from weka_gudel.report.text import harmless
+
+_log = logging.getLogger("weka_gudel")
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(record.getMessage(), keep_lines=record.levelno == logging.DEBUG)
+
+
+def set_up() -> None:
+    _log.addHandler(_Notices())
+    _log.propagate = False
+    jvm.mute(True)
+
+
+def debugging() -> bool:
+    return _log.level == logging.DEBUG
+
+
+def tell(message: str, keep_lines: bool = False) -> None:
+    """Write a notice or an error. It may hold users' text, which must stay text."""
+    lines = message.expandtabs().split("\n") if keep_lines else [message]
+    sys.stderr.write("gudel: " + "\n".join(map(harmless, lines)) + "\n")
+
+
+def show(text: str, for_people: bool = True) -> None:
+    """Write results. Those for programs are UTF-8, whatever the terminal's encoding."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        encoding = sys.stdout.encoding if for_people else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
+    sys.stdout.write(text)
+    sys.stdout.flush()
+
+
+def _debug(wanted: bool) -> None:
+    if wanted:
+        _log.setLevel(logging.DEBUG)
+        jvm.mute(False)
+
+
+Debug = Annotated[
+    bool,
+    typer.Option(
+        "--debug", callback=_debug, is_eager=True, help="Show tracebacks and Weka's own output."
+    ),
+]

@@ -1,0 +1,26 @@
+"""gudel info"""
+
+import platform
+from importlib.metadata import version
+
+from weka_gudel._version import __version__
+from weka_gudel.bridge import jvm
+from weka_gudel.cli.console import Debug, show
+from weka_gudel.report.text import harmless
+from weka_gudel.store.manifest import FORMAT_VERSION
+
+
+def info(debug: Debug = False) -> None:
+    """Show the versions in use, and which Java runs Weka."""
+    found = jvm.versions()
+    facts = {
+        "weka-gudel": __version__,
+        "results format": str(FORMAT_VERSION),
+        "Weka": found["weka"],
+        "Java": f"{found['java']} ({found['java_origin']})",
+        "Java home": found["java_home"],
+        "Java heap": f"{jvm.heap_bytes() >> 20} MB",
+        "Python": platform.python_version(),
+        **{name: version(name) for name in ("python-weka-wrapper3", "JPype1", "NumPy")},
+    }
+    show("".join(f"{name:<22}{harmless(value)}\n" for name, value in facts.items()))

@@ -1,0 +1,66 @@
+"""The `gudel` command: its subcommands, and how it ends."""
+
+import os
+import sys
+import traceback
+from typing import Annotated, NoReturn
+
+import typer
+
+from weka_gudel._version import __version__
+from weka_gudel.cli import console
+from weka_gudel.cli.info import info
+from weka_gudel.cli.run import run
+from weka_gudel.errors import GudelError
+from weka_gudel.experiment.execution import FoldsFailedError
+
+_INTERRUPTED = 130
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (run, info):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def gudel(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+    debug: console.Debug = False,
+) -> None:
+    """How should a Weka ensemble vote, and why? Try: gudel run sample:wine"""
+    if version or context.invoked_subcommand is None:
+        console.show(f"weka-gudel {__version__}\n" if version else context.get_help() + "\n")
+        raise typer.Exit
+
+
+def main() -> NoReturn:
+    console.set_up()
+    try:
+        status = app(prog_name="gudel", standalone_mode=False) or 0
+    except (KeyboardInterrupt, typer.Abort):
+        status = _INTERRUPTED
+    except Exception as error:
+        status = _report(error)
+    if status == _INTERRUPTED:
+        console.tell("interrupted. With -o, finished folds are kept: the same command goes on.")
+        # Weka's threads cannot be stopped, and there is nothing of theirs to wait for.
+        os._exit(status)
+    sys.exit(status)
+
+
+def _report(error: Exception) -> int:
+    if console.debugging():
+        traceback.print_exception(error)
+    if isinstance(error, GudelError):
+        console.tell(f"error: {error}", keep_lines=isinstance(error, FoldsFailedError))
+        return error.exit_code
+    if isinstance(error, typer.TyperException):
+        console.tell(f"error: {error.format_message()}")
+        return 2
+    console.tell(f"error: {type(error).__name__}: {error}. --debug shows where it happened.")
+    return 1

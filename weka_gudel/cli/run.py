@@ -1,0 +1,48 @@
+"""gudel run"""
+
+from typing import Annotated, Any
+
+import typer
+
+from weka_gudel.cli.console import Debug, show
+from weka_gudel.cli.flags import given, with_run_options
+from weka_gudel.errors import InputError, one_of
+from weka_gudel.experiment.execution import FoldsFailedError
+from weka_gudel.experiment.options import Options
+from weka_gudel.report.formats import FORMATS
+from weka_gudel.report.terminal import table
+from weka_gudel.running import run_with
+from weka_gudel.store.results import Results, study_of
+from weka_gudel.store.study import SUMMARY_COLUMNS
+
+
+@with_run_options
+def run(
+    data: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="DATA", help="ARFF files, folders of them, or sample:wine."),
+    ] = None,
+    output_format: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help="table, json, csv or arff.")
+    ] = "table",
+    debug: Debug = False,
+    **flags: Any,
+) -> None:
+    """Bag Weka learners, and compare and decompose the ways in which they can vote."""
+    one_of("format", output_format, ["table", *FORMATS])
+    options = Options.parse(given(flags))
+    if options.keep_members and options.out is None:
+        raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
+    try:
+        _print(run_with(data or [], options), output_format)
+    except FoldsFailedError as failure:
+        _print(failure.results, output_format)
+        raise
+
+
+def _print(results: Results, output_format: str) -> None:
+    study = study_of(results)
+    if output_format == "table":
+        show(table(study))
+    else:
+        show(FORMATS[output_format](SUMMARY_COLUMNS, study.summary_rows()), for_people=False)

@@ -1,0 +1,102 @@
+"""Weka's usual measures of a classifier, under the Experimenter's names."""
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats, Ints, ratio
+from weka_gudel.core.decomposition import parts_won
+from weka_gudel.core.predictions import UNLABELLED, MemberPredictions
+from weka_gudel.core.voting import Vote
+
+
+def class_priors(labels: Ints, weights: Floats, classes: int) -> Floats:
+    """The training fold's class shares, with Laplace's correction: the relative errors' base."""
+    labelled = labels != UNLABELLED
+    counts = np.bincount(labels[labelled], weights[labelled], classes) + 1
+    return np.asarray(counts / counts.sum())
+
+
+def weka_measures(test: MemberPredictions, outcome: Vote, priors: Floats) -> dict[str, float]:
+    """Score `outcome` on the labels of `test`. A split tie counts in part for each class."""
+    labelled = test.y_true != UNLABELLED
+    is_class = test.y_true[labelled, None] == np.arange(len(priors))
+    shares, weights = outcome.shares[labelled], test.instance_weights[labelled]
+    won = parts_won(outcome.winners[labelled]) * weights[:, None]
+    classified = np.where(outcome.winners[labelled].any(axis=1), weights, 0)
+
+    total = weights.sum()
+    hits, predicted = (won * is_class).sum(axis=0), won.sum(axis=0)
+    actual = (classified[:, None] * is_class).sum(axis=0)
+    counts = {
+        "correct": hits.sum(),
+        "incorrect": (won * ~is_class).sum(),
+        "unclassified": (weights - classified).sum(),
+    }
+    precision, recall = ratio(hits, predicted), ratio(hits, actual)
+    per_class = {
+        "IR_precision": precision,
+        "IR_recall": recall,
+        "F_measure": np.where(
+            precision + recall == 0, 0, ratio(2 * precision * recall, precision + recall)
+        ),
+        "Area_under_ROC": _areas_under_roc(shares, is_class, weights),
+    }
+    measures = {
+        "Number_of_testing_instances": total,
+        # Weka's Analyse tab wants Percent_correct right after the two sizes.
+        **{f"Percent_{name}": ratio(100 * count, total) for name, count in counts.items()},
+        **{f"Number_{name}": count for name, count in counts.items()},
+        "Kappa_statistic": _kappa(hits, predicted, actual),
+        **_probability_errors(shares - is_class, priors - is_class, classified, total),
+        **{name: values[0] for name, values in per_class.items()},
+        **{
+            f"Weighted_avg_{name.replace('Area', 'area')}": ratio(
+                (values * actual)[actual > 0].sum(), actual.sum()
+            )
+            for name, values in per_class.items()
+        },
+    }
+    return {name: float(value) for name, value in measures.items()}
+
+
+def _kappa(hits: Floats, predicted: Floats, actual: Floats) -> float:
+    agreement = ratio(hits.sum(), actual.sum())
+    chance = ratio((predicted * actual).sum(), actual.sum() ** 2)
+    return float((agreement - chance) / (1 - chance)) if chance < 1 else 1.0
+
+
+def _probability_errors(
+    errors: Floats, prior_errors: Floats, weights: Floats, total: float
+) -> dict[str, Floats]:
+    def summed(values: Floats) -> float:
+        return float((weights * values.mean(axis=1)).sum())
+
+    absolute = ratio(summed(abs(errors)), weights.sum())
+    root_squared = np.sqrt(ratio(summed(errors**2), weights.sum()))
+    # Weka's own asymmetry: only this mean counts the unclassified rows.
+    prior_absolute = ratio(summed(abs(prior_errors)), total)
+    prior_root_squared = np.sqrt(ratio(summed(prior_errors**2), weights.sum()))
+    return {
+        "Mean_absolute_error": absolute,
+        "Root_mean_squared_error": root_squared,
+        "Relative_absolute_error": ratio(100 * absolute, prior_absolute),
+        "Root_relative_squared_error": ratio(100 * root_squared, prior_root_squared),
+    }
+
+
+def _areas_under_roc(shares: Floats, is_class: np.ndarray, weights: Floats) -> Floats:
+    """Each class against the rest: how often a positive outranks a negative, a tie half."""
+    areas = np.full(shares.shape[1], np.nan)
+    for k in np.flatnonzero(is_class.any(axis=0)):
+        others = ~is_class[:, k]
+        order = shares[others, k].argsort()
+        negatives = shares[others, k][order]
+        weight_below = np.concatenate([[0], weights[others][order].cumsum()])
+        positives, positive_weights = shares[~others, k], weights[~others]
+        outranked = (
+            weight_below[negatives.searchsorted(positives, "left")]
+            + weight_below[negatives.searchsorted(positives, "right")]
+        ) / 2
+        pairs = positive_weights.sum() * weight_below[-1]
+        if pairs > 0:
+            areas[k] = (positive_weights * outranked).sum() / pairs
+    return areas

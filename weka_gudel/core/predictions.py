@@ -1,0 +1,184 @@
+"""The one array from which every vote, decomposition and curve is derived."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from weka_gudel.core.arrays import Bools, Floats, Ints
+from weka_gudel.core.weights import normalised
+from weka_gudel.errors import InputError, quoted
+
+UNLABELLED = -1
+# Wide enough for float32 and for probabilities saved with six digits.
+_SUM_TOLERANCE = 1e-4
+# Blocks of this many values stay in the processor's cache, and bound temporary memory.
+_BLOCK_VALUES = 2**17
+# Random ties draw one number for each row up to the last.
+_LAST_ROW = 10**8
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class MemberPredictions:
+    """What each member of an ensemble believes about each test instance.
+
+    Parameters
+    ----------
+    proba : (members, instances, classes)
+        Each member's distribution. One that is all zeros abstains on that instance.
+        A C-ordered float64 array is not copied, so leave it unchanged afterwards.
+    y_true : (instances,)
+        Class indices, or −1 for an unlabelled instance, which is voted on but not scored.
+    classes : (classes,), optional
+        The classes' names; "0", "1" and so on by default.
+    member_weights : (members,), optional
+        Of any scale; kept scaled to sum to 1. Uniform by default, or if all are zero.
+    instance_weights : (instances,), optional
+        The weights of every mean over instances; 1 by default.
+    rows : (instances,), optional
+        The instances' positions in their file, which fix how random ties fall;
+        0 to n − 1 by default.
+
+    Examples
+    --------
+    >>> MemberPredictions([[[0.9, 0.1]], [[0.4, 0.6]], [[0.4, 0.6]]], [0])
+    MemberPredictions(members=3, instances=1, classes=2)
+    """
+
+    proba: Floats
+    y_true: Ints
+    classes: tuple[str, ...]
+    member_weights: Floats
+    instance_weights: Floats
+    rows: Ints
+    _abstains: Bools
+
+    def __init__(
+        self,
+        proba: ArrayLike,
+        y_true: ArrayLike,
+        *,
+        classes: Iterable[object] | None = None,
+        member_weights: ArrayLike | None = None,
+        instance_weights: ArrayLike | None = None,
+        rows: ArrayLike | None = None,
+    ) -> None:
+        proba = _numbers("proba", proba)
+        if proba.ndim != 3 or proba.shape[0] < 1 or proba.shape[2] < 2:
+            raise InputError(
+                "proba must have the shape (members, instances, classes), with at least one "
+                f"member and two classes; it has {proba.shape}."
+            )
+        members, instances, class_count = proba.shape
+        rows = np.arange(instances) if rows is None else rows
+        vars(self).update(
+            proba=_read_only(proba),
+            y_true=_indices("y_true", y_true, instances, UNLABELLED, class_count - 1),
+            classes=_class_names(classes, class_count),
+            member_weights=_read_only(normalised(_weights("member", member_weights, members))),
+            instance_weights=_read_only(_weights("instance", instance_weights, instances)),
+            rows=_indices("rows", rows, instances, 0, _LAST_ROW),
+            _abstains=_abstentions(proba),
+        )
+
+    def __repr__(self) -> str:
+        members, instances, classes = self.proba.shape
+        return f"MemberPredictions({members=}, {instances=}, {classes=})"
+
+
+def panels(predictions: MemberPredictions) -> Iterator[tuple[slice | Ints, Floats, Floats]]:
+    """Yield blocks of (instances, their distributions, weights) with the abstainers left out.
+
+    So no scheme meets an abstention. Instances on which all abstain are not yielded.
+    """
+    proba, weights = predictions.proba, predictions.member_weights
+    for block in _blocks(proba):
+        abstains = predictions._abstains[:, block]
+        if not abstains.any():
+            yield block, proba[:, block], weights
+            continue
+        patterns, pattern_of = np.unique(~abstains.T, axis=0, return_inverse=True)
+        for number, votes in enumerate(patterns):
+            if votes.any():
+                instances = block.start + np.flatnonzero(pattern_of == number)
+                yield instances, proba[np.ix_(votes, instances)], normalised(weights[votes])
+
+
+def _blocks(proba: Floats) -> Iterator[slice]:
+    members, instances, classes = proba.shape
+    step = max(1, _BLOCK_VALUES // (members * classes))
+    return (slice(start, start + step) for start in range(0, instances, step))
+
+
+def _abstentions(proba: Floats) -> Bools:
+    """Check that `proba` holds distributions, and mark the all-zero ones."""
+    abstains = np.empty(proba.shape[:2], bool)
+    for block in _blocks(proba):
+        part = proba[:, block]
+        totals = np.einsum("cik->ci", part)
+        abstains[:, block] = totals == 0
+        valid = (abs(totals - 1) <= _SUM_TOLERANCE) | abstains[:, block]
+        if not valid.all() or part.min() < 0:
+            member, instance = np.argwhere(~valid | (part < 0).any(axis=2))[0]
+            raise InputError(
+                f"proba[{member}, {block.start + instance}] is not a distribution: "
+                f"{quoted(part[member, instance].tolist())}. Probabilities are not negative "
+                "and sum to 1, or are all 0 where a member abstains."
+            )
+    return abstains
+
+
+def _numbers(name: str, values: ArrayLike) -> Floats:
+    try:
+        return np.asarray(values, np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must be an array of numbers: {error}.") from None
+
+
+def _vector(name: str, values: ArrayLike, length: int) -> Floats:
+    vector = _numbers(name, values).copy()
+    if vector.shape != (length,):
+        raise InputError(f"{name} must have the shape ({length},); it has {vector.shape}.")
+    return vector
+
+
+def _indices(name: str, values: ArrayLike, length: int, lowest: int, highest: int) -> Ints:
+    vector = _vector(name, values, length)
+    valid = (vector >= lowest) & (vector <= highest) & (vector == np.floor(vector))
+    if not valid.all():
+        raise InputError(
+            f"{name} must hold whole numbers from {lowest} to {highest}; "
+            f"it holds {vector[~valid][0]:g}."
+        )
+    return _read_only(vector.astype(np.int64))
+
+
+def _weights(owner: str, values: ArrayLike | None, length: int) -> Floats:
+    if values is None:
+        return np.ones(length)
+    vector = _vector(f"{owner}_weights", values, length)
+    valid = np.isfinite(vector) & (vector >= 0)
+    if not valid.all():
+        raise InputError(
+            f"{owner}_weights must be finite and not negative; one is {vector[~valid][0]:g}."
+        )
+    return vector
+
+
+def _class_names(classes: Iterable[object] | None, count: int) -> tuple[str, ...]:
+    names = tuple(map(str, range(count) if classes is None else classes))
+    if len(names) != count:
+        raise InputError(f"classes has {len(names)} names, but proba has {count} classes.")
+    name, uses = Counter(names).most_common(1)[0]
+    if uses > 1:
+        raise InputError(f"classes has the name {quoted(name)} more than once.")
+    return names
+
+
+def _read_only(array: NDArray[Any]) -> NDArray[Any]:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,59 @@
+"""The tie rules. Each marks the classes that win each instance, (instances, classes)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from weka_gudel.core.arrays import Bools, Floats, Ints
+
+TOLERANCE = 1e-12
+
+
+class Contest(NamedTuple):
+    """What a tie rule may look at."""
+
+    shares: Floats
+    tied: Bools
+    rows: Ints
+    seed: int
+    beliefs: Callable[[], Floats]
+
+
+def tied_at_top(scores: Floats) -> Bools:
+    """Mark the classes within a relative 1e-12 of each instance's top score."""
+    return np.asarray(scores >= scores.max(axis=1, keepdims=True) * (1 - TOLERANCE))
+
+
+def first_largest(values: Floats | Bools) -> Bools:
+    """Mark the plain argmax of each instance: the lowest index among equals."""
+    return np.asarray(values.argmax(axis=1, keepdims=True) == np.arange(values.shape[1]))
+
+
+def random(contest: Contest) -> Bools:
+    """The paper's rule. A row's draw depends on the seed and its place in the file alone."""
+    raw = np.random.PCG64(contest.seed).random_raw(int(contest.rows.max(initial=0)) + 1)
+    draw = (raw[contest.rows] >> np.uint64(11)) / 2**53
+    tied_so_far = contest.tied.cumsum(axis=1)
+    chosen = np.floor(draw * tied_so_far[:, -1])
+    return first_largest(tied_so_far > chosen[:, None])
+
+
+def split(contest: Contest) -> Bools:
+    """The expectation of `random`: the tied classes share the instance."""
+    return contest.tied
+
+
+def probability(contest: Contest) -> Bools:
+    """The tied class with the highest weighted mean probability, then the lowest index."""
+    return first_largest(tied_at_top(np.where(contest.tied, contest.beliefs(), 0)) & contest.tied)
+
+
+def first(contest: Contest) -> Bools:
+    """Weka's rule: the plain argmax, with no tolerance."""
+    return first_largest(contest.shares)
+
+
+TIE_RULES: dict[str, Callable[[Contest], Bools]] = {
+    rule.__name__: rule for rule in (random, split, probability, first)
+}

@@ -1,0 +1,140 @@
+"""From members' distributions to the ensemble's prediction."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from weka_gudel.core.arrays import Bools, Floats, Ints
+from weka_gudel.core.predictions import MemberPredictions, panels
+from weka_gudel.core.schemes import SCHEMES, Scheme
+from weka_gudel.core.ties import TIE_RULES, Contest, first_largest, tied_at_top
+from weka_gudel.errors import InputError, one_of
+
+
+@dataclass(frozen=True, eq=False)
+class Vote:
+    """The outcome of a vote.
+
+    Attributes
+    ----------
+    shares : (instances, classes)
+        The vote share q: each class's score over the instance's total.
+    tied : (instances, classes)
+        The classes within a relative 1e-12 of the top score, whatever the tie rule.
+    winners : (instances, classes)
+        The class that wins; under ``ties="split"``, the classes that share the instance.
+    """
+
+    shares: Floats
+    tied: Bools
+    winners: Bools
+
+    @property
+    def predicted(self) -> Ints:
+        """The winning class, (instances,). Under ``split``, the lowest of the tied classes."""
+        return np.asarray(self.winners.argmax(axis=1), np.int64)
+
+
+def vote(
+    predictions: MemberPredictions,
+    *,
+    scheme: str | Scheme = "probabilistic",
+    ties: str = "random",
+    seed: int = 1,
+) -> Vote:
+    """Let the members vote on each instance.
+
+    Parameters
+    ----------
+    scheme
+        ``democratic``, ``probabilistic``, ``aristocratic``, ``quadratic``, ``exponential``,
+        or a function ``f(proba, weights)`` that returns non-negative scores, (instances,
+        classes). It is called on blocks of instances, with the members that do not abstain.
+    ties
+        ``random``, ``split``, ``probability`` or ``first``.
+    seed
+        Fixes how ``random`` ties fall.
+
+    Examples
+    --------
+    >>> bag = MemberPredictions([[[0.9, 0.1]], [[0.4, 0.6]], [[0.4, 0.6]]], [0])
+    >>> vote(bag, scheme="democratic").predicted, vote(bag, scheme="probabilistic").predicted
+    (array([1]), array([0]))
+    """
+    return Election(predictions, seed).vote(scheme, ties)
+
+
+class Election:
+    """Votes by one set of members, each scheme counted once however often it is asked for."""
+
+    def __init__(self, predictions: MemberPredictions, seed: int) -> None:
+        if not isinstance(predictions, MemberPredictions):
+            raise InputError(
+                f"Expected MemberPredictions(proba, y_true), not {type(predictions).__name__}."
+            )
+        if not isinstance(seed, int | np.integer) or seed < 0:
+            raise InputError(f"seed must be a whole number from 0 up, not {seed!r}.")
+        self.predictions: MemberPredictions = predictions
+        self._seed: int = seed
+        self._shares: dict[Scheme, Floats] = {}
+
+    def shares(self, scheme: str | Scheme) -> Floats:
+        """The vote share q, (instances, classes)."""
+        score = scheme if callable(scheme) else SCHEMES[one_of("scheme", scheme, SCHEMES)]
+        if score not in self._shares:
+            self._shares[score] = _shares_of(_scores(self.predictions, score))
+        return self._shares[score]
+
+    def beliefs(self) -> Floats:
+        """The members' weighted mean distribution, Σ w·P."""
+        return self.shares("probabilistic")
+
+    def vote(self, scheme: str | Scheme, ties: str) -> Vote:
+        rule = TIE_RULES[one_of("tie rule", ties, TIE_RULES)]
+        shares = self.shares(scheme)
+        tied = tied_at_top(shares)
+        contest = Contest(shares, tied, self.predictions.rows, self._seed, self.beliefs)
+        return Vote(shares, tied, rule(contest))
+
+
+def weka_vote(predictions: MemberPredictions) -> Vote:
+    """What Weka's Evaluation makes of one classifier, or of Bagging over several.
+
+    It differs from probabilistic voting under ``first`` only where all members abstain:
+    Weka leaves such a row unclassified, so no class wins it.
+    """
+    scores = predictions.proba.sum(axis=0)
+    classified = scores.any(axis=1, keepdims=True)
+    shares = scores if len(predictions.proba) == 1 else _shares_of(scores) * classified
+    return Vote(shares, tied_at_top(shares), first_largest(shares) & classified)
+
+
+def democratic_lead(proba: Floats) -> Ints:
+    """By how many members' votes the top class leads the second, (instances,)."""
+    ballots = np.zeros(proba.shape[1:], np.int64)
+    for member in proba:
+        ballots += first_largest(member) & (member > 0)
+    ballots.sort(axis=1)
+    return ballots[:, -1] - ballots[:, -2]
+
+
+def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
+    scores = np.zeros(predictions.proba.shape[1:])
+    for instances, proba, weights in panels(predictions):
+        block = scheme(proba, weights)
+        if np.shape(block) != proba.shape[1:]:
+            raise InputError(
+                f"The scheme must return the shape (instances, classes), here {proba.shape[1:]}; "
+                f"it returned {np.shape(block)}."
+            )
+        scores[instances] = block
+    if not (np.isfinite(scores) & (scores >= 0)).all():
+        raise InputError("The scheme must return scores that are finite and not negative.")
+    return scores
+
+
+def _shares_of(scores: Floats) -> Floats:
+    # Added class by class, as Weka does: NumPy's sum rounds differently from eight classes up.
+    totals = scores.cumsum(axis=1)[:, -1:]
+    even = np.full_like(scores, 1 / scores.shape[1])
+    return np.asarray(np.divide(scores, totals, out=even, where=totals > 0))

@@ -1,0 +1,1 @@
+"""Users' files and frames, checked and made ready for Weka. No Java."""

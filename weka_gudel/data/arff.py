@@ -1,0 +1,110 @@
+"""ARFF text on its way to Weka's parser, and the parser's refusals in plain words."""
+
+import logging
+import re
+from typing import NamedTuple
+
+from weka_gudel.data import limits
+from weka_gudel.data.files import TextFile
+from weka_gudel.data.table import Column
+from weka_gudel.errors import InputError, listed, quoted, suggestion
+
+_log = logging.getLogger(__name__)
+
+RELATIONAL = "is relational (multi-instance data), which is not supported."
+_KEYWORD = re.compile(r"\s*@(\w+)")
+_KEEL_KEYWORDS = {"input", "inputs", "output", "outputs"}
+_QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\"")
+_EMPTY_CELL = re.compile(r"^\s*,|,\s*,|,\s*$")
+
+# What to say for the start of each reason that Weka's parser, or ours around it, gives.
+_EXPLANATIONS = {
+    "number expected": "{token} is not a number. Write ? for a missing value.",
+    "unparseable date": "{token} does not fit the date format that the header gives.",
+    "nominal value not declared": (
+        "the label {token} is not declared in the header, which has {labels}.{nearest} "
+        "Correct it, or declare it."
+    ),
+    "wrong number of values": "the row has {text} values, but the header declares {columns}. ",
+    "invalid weight": "{token} is not a weight. Write one number in braces, such as {{2}}.",
+    "duplicate attribute": "the name {token} is taken by an earlier column. Rename one of them.",
+    "relational attribute": "column {token} " + RELATIONAL,
+    "invalid attribute": "{text}. If a name or label holds spaces, put it in quotes.",
+    "no valid attribute type": (
+        "{token} is not a type. Use numeric, string, date or {{a,b,c}}; "
+        "if the column's name holds spaces, put it in quotes."
+    ),
+    "keyword @relation": "an ARFF file begins with @relation, not {token}.",
+    "keyword @data": "expected @attribute or @data, not {token}.",
+    "premature end of file": "the file ends before @data, so it has no rows.",
+    "premature end of line": "the line ends too early.",
+    "end of line expected": (
+        "{token} is one word too many. If a name holds spaces, put it in quotes."
+    ),
+    "ind": "a sparse row's indices must rise from 0 to below {columns}; {token} does not fit.",
+}
+
+
+class Fault(NamedTuple):
+    """A refusal by the parser. `column` is −1 if no one column is to blame."""
+
+    reason: str
+    line: int
+    column: int
+    token: str
+
+
+def text_for_weka(file: TextFile) -> tuple[str, str | None]:
+    """The file's text with its lines where they were, and the class that a KEEL header names."""
+    header, columns, output = [], 0, None
+    for number, line in enumerate(file.stream, 1):
+        keyword = match[1].lower() if (match := _KEYWORD.match(line)) else ""
+        if keyword == "attribute":
+            columns += 1
+            where = f"{file.source}, line {number}"
+            limits.check(columns, limits.COLUMNS, "columns", where)
+            limits.check(_QUOTED.sub("", line).count(",") + 1, limits.LABELS, "labels", where)
+        elif keyword in _KEEL_KEYWORDS:
+            _log.warning("%s: skipped KEEL's @%s on line %d.", file.source, keyword, number)
+            if keyword.startswith("output"):
+                output = line.strip()[len(keyword) + 1 :].strip()
+            line = "\n"
+        header.append(line)
+        if keyword == "data":
+            break
+    limits.check_shape(file.lines - len(header), columns, file.source)
+    return "".join([*header, file.stream.read(), "\n"]), output
+
+
+def explained(fault: Fault, columns: tuple[Column, ...], text: str, source: str) -> InputError:
+    where = f"{source}, line {fault.line}"
+    labels: tuple[str, ...] = ()
+    if 0 <= fault.column < len(columns):
+        where += f", column {quoted(columns[fault.column].name)}"
+        labels = columns[fault.column].labels
+    wording = next(
+        (words for start, words in _EXPLANATIONS.items() if fault.reason.startswith(start)),
+        "{reason}, at {token}. Quote any name or label that holds braces, commas or spaces.",
+    )
+    message = wording.format(
+        reason=fault.reason,
+        token=quoted(fault.token),
+        text=fault.token[:200].rstrip(".!"),
+        columns=len(columns),
+        labels=listed(labels),
+        nearest=suggestion(fault.token, labels[:1000]),
+    )
+    if fault.reason == "wrong number of values":
+        line = text.split("\n", fault.line)[fault.line - 1]
+        message += _count_remedy(line, too_many=int(fault.token) > len(columns))
+    return InputError(f"{where}: {message}")
+
+
+def _count_remedy(line: str, too_many: bool) -> str:
+    if too_many:
+        remedy = "Quote a label that holds spaces or commas, and write decimals with a point"
+    elif _EMPTY_CELL.search(_QUOTED.sub("x", line)):
+        remedy = "An empty cell does not count in ARFF: write ? for a missing value"
+    else:
+        remedy = "Write ? for a missing value, and quote a label that holds % or an apostrophe"
+    return f"{remedy}. The row is {quoted(line)}."

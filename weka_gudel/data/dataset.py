@@ -1,0 +1,46 @@
+"""A checked table with its class chosen."""
+
+import hashlib
+import json
+from dataclasses import astuple, dataclass
+from functools import cached_property
+
+import numpy as np
+
+from weka_gudel.core.arrays import Ints
+from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.data.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """`test`, if there is one, has the columns and labels of `table`, in the same order."""
+
+    name: str
+    table: Table
+    class_index: int
+    test: Table | None = None
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.table.columns[self.class_index].labels
+
+    @property
+    def test_table(self) -> Table:
+        """The table that test rows are taken from."""
+        return self.table if self.test is None else self.test
+
+    def labels(self, table: Table) -> Ints:
+        """Each row's class index, or −1 where it has none."""
+        return np.nan_to_num(table.values[:, self.class_index], nan=UNLABELLED).astype(np.int64)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of all that Weka sees, and so not of comments, separators or the file's name."""
+        header = [self.class_index, self.table.sparse, *map(astuple, self.table.columns)]
+        digest = hashlib.sha256(json.dumps(header).encode())
+        for table in (self.table, *([] if self.test is None else [self.test])):
+            for column in (*table.values.T, table.weights):
+                # Missing values have many bit patterns; no value is infinite.
+                digest.update(np.where(np.isnan(column), np.inf, column).astype("<f8").data)
+        return digest.hexdigest()

@@ -1,0 +1,21 @@
+"""The largest input that is read. All lie well above what Weka can learn from in a day."""
+
+from weka_gudel.errors import InputError
+
+UNPACKED_BYTES = 512 << 20
+LINE_BYTES = 8 << 20
+LINES = 20_000_000
+COLUMNS = 50_000
+CELLS = 200_000_000
+LABELS = 100_000
+CLASSES = 1_000
+
+
+def check(count: int, limit: int, what: str, where: str, remedy: str = "") -> None:
+    if count > limit:
+        raise InputError(f"{where}: more than {limit:,} {what}, which is the limit.{remedy}")
+
+
+def check_shape(rows: int, columns: int, where: str) -> None:
+    check(columns, COLUMNS, "columns", where)
+    check(rows * columns, CELLS, "cells (rows times columns)", where)

@@ -1,0 +1,71 @@
+"""Fit a test table to its training table, by column name and label, never by position."""
+
+import logging
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats
+from weka_gudel.data.prepare import as_nominal
+from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.errors import InputError, listed, quoted, suggestion
+
+_log = logging.getLogger(__name__)
+
+
+def matched(training: Table, test: Table, ignored: set[str]) -> tuple[Table, Table]:
+    """Return both tables with the same columns. Only text columns gain new values."""
+    for name in training.names:
+        if name not in test.names:
+            raise InputError(
+                f"{test.source} has no column {quoted(name)}, which {training.source} has."
+                f"{suggestion(name, set(test.names) - set(training.names))} "
+                "Add it, or leave it out of both with --ignore."
+            )
+    if unused := [name for name in test.names if name not in {*training.names, *ignored}]:
+        _log.warning("%s: left out %s, which the training data lacks.", test.source, listed(unused))
+    test = test.select([test.names.index(name) for name in training.names])
+    columns, values = list(training.columns), np.empty_like(test.values)
+    for index, column in enumerate(columns):
+        if column.kind is Kind.NUMERIC:
+            values[:, index] = _numbers(test, index, training.source)
+            continue
+        labelled = as_nominal(test, index)
+        if column.kind is Kind.TEXT:
+            texts = dict.fromkeys(column.labels + labelled.columns[index].labels)
+            columns[index] = replace(column, labels=tuple(texts))
+        by_number = test.columns[index].kind is Kind.NUMERIC
+        values[:, index] = _codes(labelled, index, columns[index], by_number, training.source)
+    header = tuple(columns)
+    return replace(training, columns=header), replace(test, columns=header, values=values)
+
+
+def _numbers(test: Table, index: int, training_source: str) -> Floats:
+    column, values = test.columns[index], test.values[:, index]
+    if column.kind is not Kind.NUMERIC and (known := ~np.isnan(values)).any():
+        row = int(known.argmax())
+        raise InputError(
+            f"{test.place(row, index)}: {quoted(column.labels[int(values[row])])} is a label, but "
+            f"the column is numeric in {training_source}. Give it one type in both."
+        )
+    return values
+
+
+def _codes(test: Table, index: int, wanted: Column, by_number: bool, source: str) -> Floats:
+    code_of: dict[str | float, int] = {}
+    for code, label in enumerate(wanted.labels):
+        with suppress(ValueError):
+            code_of.setdefault(float(label) if by_number else label, code)
+    labels, values = test.columns[index].labels, test.values[:, index]
+    codes = [code_of.get(float(label) if by_number else label, -1) for label in labels]
+    recoded = np.array([*codes, np.nan])[np.nan_to_num(values, nan=-1).astype(int)]
+    if (unknown := recoded == -1).any():
+        row = int(unknown.argmax())
+        label = labels[int(values[row])]
+        raise InputError(
+            f"{test.place(row, index)}: the label {quoted(label)} is unknown to {source}."
+            f"{suggestion(label, wanted.labels[:1000])} Correct it, declare it in an ARFF header "
+            "of the training data, or list it in --missing."
+        )
+    return np.asarray(recoded, np.float64)

@@ -1,0 +1,98 @@
+"""What DATA names: files, folders and samples, each with a name of its own."""
+
+import logging
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from weka_gudel.errors import InputError, quoted, suggestion
+
+_log = logging.getLogger(__name__)
+
+ENDINGS = (".arff",)
+_CATALOGUES = ("sample",)
+
+
+class Catalogued(NamedTuple):
+    """A data set known by name, such as sample:wine."""
+
+    catalogue: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"{self.catalogue}:{self.key}"
+
+
+class Source(NamedTuple):
+    """`origin` is a Path, a `Catalogued`, or an object in memory."""
+
+    name: str
+    origin: object
+
+
+def find_sources(data: object) -> list[Source]:
+    """Expand folders, check that files exist, and give every data set a different name."""
+    if isinstance(data, Mapping):
+        found = [Source(str(name), origin_of(item)) for name, item in data.items()]
+    else:
+        items = data if isinstance(data, list | tuple | Iterator) else [data]
+        origins = [file for item in items for file in _expanded(origin_of(item))]
+        found = [Source(_name(origin), origin) for origin in origins]
+    if not found:
+        raise InputError("No data was named. Give a file, a folder, or sample:wine.")
+    return _with_unique_names(found)
+
+
+def origin_of(item: object) -> object:
+    if isinstance(item, str):
+        catalogue, colon, key = item.partition(":")
+        if colon and catalogue in _CATALOGUES:
+            return Catalogued(catalogue, key)
+    if not isinstance(item, str | os.PathLike):
+        return item
+    path = Path(item).expanduser()
+    if item == "" or not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on odd names
+        beside = os.listdir(path.parent) if os.path.isdir(path.parent) else []  # noqa: PTH112, PTH208
+        raise InputError(f"{item}: no such file or folder.{suggestion(path.name, beside[:1000])}")
+    return path
+
+
+def ending(path: Path) -> str:
+    """The ending that tells the format: lower-case, and from before any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def _expanded(origin: object) -> list[object]:
+    if not (isinstance(origin, Path) and origin.is_dir()):
+        return [origin]
+    files = [
+        path
+        for path in sorted(origin.glob("[!.]*"))
+        if ending(path) in ENDINGS and not path.is_dir()
+    ]
+    if not files:
+        raise InputError(f"The folder {origin} holds no {', '.join(ENDINGS)} file.")
+    return [*files]
+
+
+def _name(origin: object) -> str:
+    if isinstance(origin, Path):
+        unpacked = origin.with_suffix("") if origin.suffix.lower() == ".gz" else origin
+        # A name's bytes need not be valid text, but it is written into ARFF and JSON.
+        return os.fsencode(unpacked.stem).decode(errors="replace")
+    return origin.key if isinstance(origin, Catalogued) else "data"
+
+
+def _with_unique_names(sources: list[Source]) -> list[Source]:
+    reserved = {source.name for source in sources}
+    renamed: dict[str, Source] = {}
+    for source in sources:
+        name, number = source.name, 1
+        while name in renamed or (number > 1 and name in reserved):
+            number += 1
+            name = f"{source.name}-{number}"
+        if number > 1 and isinstance(source.origin, Path):
+            _log.warning("%s: called %s, since its name is taken.", source.origin, quoted(name))
+        renamed[name] = Source(name, source.origin)
+    return list(renamed.values())

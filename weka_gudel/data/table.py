@@ -1,0 +1,65 @@
+"""The one table through which all data passes on its way to Weka."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.errors import quoted
+
+
+class Kind(StrEnum):
+    NUMERIC = "numeric"
+    NOMINAL = "nominal"
+    TEXT = "string"
+
+
+@dataclass(frozen=True)
+class Column:
+    """`labels` are a nominal column's labels or a text column's distinct texts, in order."""
+
+    name: str
+    kind: Kind
+    labels: tuple[str, ...] = ()
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows in Weka's own coding.
+
+    Attributes
+    ----------
+    source : what messages call the table
+    values : (rows, columns); a number, a label's index, or NaN for a missing value
+    weights : (rows,)
+    lines : (rows,), each row's line in its file; None if there is no file
+    sparse : whether the rows were sparse, on which some of Weka's seeds depend
+    """
+
+    source: str
+    columns: tuple[Column, ...]
+    values: Floats
+    weights: Floats
+    lines: Ints | None = None
+    sparse: bool = False
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def place(self, row: int, column: int | None = None) -> str:
+        """Where a row or a cell is, as a message begins."""
+        where = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        cell = "" if column is None else f", column {quoted(self.columns[column].name)}"
+        return f"{self.source}, {where}{cell}"
+
+    def select(self, indices: Sequence[int]) -> "Table":
+        """The table with only these columns, in this order."""
+        if list(indices) == list(range(len(self.columns))):
+            return self
+        columns = tuple(self.columns[index] for index in indices)
+        return replace(self, columns=columns, values=self.values.take(indices, axis=1))

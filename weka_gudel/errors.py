@@ -1,0 +1,55 @@
+"""The errors that users see. Each is one message that names its cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_CHOICES_SHOWN = 12
+_LONGEST_VALUE_SHOWN = 60
+
+
+class GudelError(Exception):
+    """The base of every error that weka-gudel raises on purpose."""
+
+    exit_code = 1
+
+
+class InputError(GudelError, ValueError):
+    """Bad input or usage, found before any model trains."""
+
+    exit_code = 2
+
+
+class JavaError(GudelError):
+    """Java cannot start, or Weka failed at its work."""
+
+
+def quoted(value: object) -> str:
+    """Show a user's value in a message: short, on one line, with no control characters."""
+    text = str(value)
+    if len(text) > _LONGEST_VALUE_SHOWN:
+        text = text[: _LONGEST_VALUE_SHOWN - 3] + "..."
+    return repr(text)
+
+
+def listed(values: Iterable[object]) -> str:
+    """Show the first few of a user's values in a message."""
+    shown = [quoted(value) for value in values]
+    hidden = len(shown) - _MOST_CHOICES_SHOWN
+    return ", ".join(shown[:_MOST_CHOICES_SHOWN]) + (f" and {hidden} more" if hidden > 0 else "")
+
+
+def suggestion(name: object, choices: Iterable[str]) -> str:
+    """Return " Did you mean 'x'?" if one of `choices` is close to `name`, else ""."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    nearest = get_close_matches(str(name).casefold()[:200], by_folded, n=1)
+    return f" Did you mean {quoted(by_folded[nearest[0]])}?" if nearest else ""
+
+
+def one_of(what: str, name: object, choices: Iterable[str]) -> str:
+    """Return `name` if it is among `choices`; otherwise refuse it and show them."""
+    valid = list(choices)
+    if isinstance(name, str) and name in valid:
+        return name
+    raise InputError(
+        f"Unknown {what} {quoted(name)}.{suggestion(name, valid)} Choose from {listed(valid)}."
+    )

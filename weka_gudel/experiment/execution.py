@@ -1,0 +1,127 @@
+"""Run the folds of a plan that are still missing, and keep each as it finishes."""
+
+import logging
+import os
+from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack, closing
+from typing import NamedTuple
+
+from weka_gudel.bridge.training import Trainer
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.errors import GudelError
+from weka_gudel.experiment.plan import Plan
+from weka_gudel.experiment.scoring import FinishedFold, FoldTask, run_fold
+from weka_gudel.store.folder import Folder
+from weka_gudel.store.manifest import FoldId, Manifest
+from weka_gudel.store.members import MemberArrays
+from weka_gudel.store.results import Results
+from weka_gudel.store.study import Study
+
+_log = logging.getLogger(__name__)
+
+# Called with the folds done, the folds in all, and the data set now being worked on.
+OnProgress = Callable[[int, int, str], None]
+
+
+class FailedFold(NamedTuple):
+    id: FoldId
+    cause: str
+
+
+class FoldsFailedError(GudelError):
+    """Some folds failed. `results` holds the models and data sets that had none fail."""
+
+    def __init__(self, message: str, results: Results) -> None:
+        super().__init__(message)
+        self.results = results
+
+
+def execute(plan: Plan, on_progress: OnProgress) -> Results:
+    with ExitStack() as stack:
+        folder, study = None, Study(plan.manifest)
+        if plan.options.out is not None:
+            claim = Folder.claim(plan.options.out, plan.manifest, plan.check_resumable)
+            folder = stack.enter_context(claim)
+            study = _resumed(folder, plan)
+        kept: dict[FoldId, MemberArrays] = {}
+        failures = []
+        tasks = [plan.task(fold) for fold in study.missing()]
+        total = len(study.records) + len(tasks)
+        on_progress(len(study.records), total, "")
+        for outcome in stack.enter_context(closing(_on_threads(plan, tasks))):
+            if isinstance(outcome, FailedFold):
+                failures.append(outcome)
+                fold = outcome.id
+            else:
+                fold = outcome.record.id
+                if folder is not None:
+                    folder.save_fold(*outcome)
+                elif outcome.members is not None:
+                    kept[fold] = outcome.members
+                study.records[fold] = outcome.record
+            on_progress(len(study.records) + len(failures), total, plan.datasets[fold.dataset].name)
+        if folder is not None:
+            folder.export(study)
+    results = Results(study, kept.__getitem__ if folder is None else folder.members)
+    if failures:
+        raise FoldsFailedError(_described(failures, plan.manifest), results)
+    return results
+
+
+def attempt(task: FoldTask, dataset: Dataset, trainer: Trainer) -> FinishedFold | FailedFold:
+    """A fold that fails leaves the others to go on."""
+    try:
+        return run_fold(task, dataset, trainer)
+    except GudelError as error:
+        return FailedFold(task.id, str(error))
+
+
+def _on_threads(
+    plan: Plan, tasks: list[FoldTask]
+) -> Generator[FinishedFold | FailedFold, None, None]:
+    jobs = plan.options.jobs or _cores()
+    trainer, pool = Trainer(jobs), ThreadPoolExecutor(jobs, "gudel-fold")
+    try:
+        # No list of futures is kept, so that a fold's members are freed once they are saved.
+        futures = as_completed(
+            pool.submit(attempt, task, plan.datasets[task.id.dataset], trainer) for task in tasks
+        )
+        for future in futures:
+            yield future.result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+        trainer.close()
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _resumed(folder: Folder, plan: Plan) -> Study:
+    study = folder.read_study()
+    if plan.options.keep_members:
+        study.records = {
+            fold: record
+            for fold, record in study.records.items()
+            if plan.models[fold.model].bag is None or folder.has_members(fold)
+        }
+    if study.records:
+        total = len(plan.manifest.all_fold_ids())
+        _log.warning("%s holds %d of %d folds already.", folder.path, len(study.records), total)
+    return study
+
+
+def _described(failures: list[FailedFold], manifest: Manifest) -> str:
+    """One line for each data set, model and cause."""
+    alike: dict[tuple[int, int, str], list[FoldId]] = {}
+    for fold, cause in sorted(failures):
+        alike.setdefault((fold.dataset, fold.model, cause), []).append(fold)
+    lines = [f"{len(failures)} of {len(manifest.all_fold_ids())} folds failed. Left out are:"]
+    for (dataset, model, cause), folds in alike.items():
+        others = f" and {len(folds) - 1} more" if len(folds) > 1 else ""
+        lines.append(
+            f"  {manifest.datasets[dataset].name}, {manifest.models[model]} "
+            f"(run {folds[0].run}, fold {folds[0].fold}{others}): {cause}"
+        )
+    return "\n".join(lines)

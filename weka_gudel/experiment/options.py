@@ -1,0 +1,175 @@
+"""Every option of a run, declared once for Python and the command line."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from weka_gudel.core.decomposition import BASES
+from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.ties import TIE_RULES
+from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.errors import InputError, quoted, suggestion
+from weka_gudel.experiment import parsers
+from weka_gudel.experiment.parsers import Parser, choice, several, whole
+
+DEFAULT_FOLDS = 10
+
+
+class Declaration(NamedTuple):
+    """`usage` is the flags, then the value's placeholder unless the option is a switch.
+
+    A SPEC or LIST may be repeated. A setting is an option on which stored results depend.
+    """
+
+    default: object
+    usage: str
+    parse: Parser[object]
+    help: str
+    is_setting: bool = True
+
+    @property
+    def flags(self) -> list[str]:
+        return [word for word in self.usage.split() if word.startswith("-")]
+
+    @property
+    def placeholder(self) -> str | None:
+        last = self.usage.split()[-1]
+        return None if last.startswith("-") else last
+
+
+def _option(
+    default: object, usage: str, parse: Parser[object], help: str, setting: bool = True
+) -> Any:
+    declaration = Declaration(default, usage, parse, help, setting)
+    return field(default=default, metadata={"declaration": declaration})
+
+
+def _list_of(parse: Parser[object]) -> Parser[object]:
+    return several(parse, commas=True, least=1)
+
+
+_SPECS = several(parsers.spec, commas=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """Checked options. Build them with `parse`."""
+
+    # fmt: off
+    class_: str | None = _option(
+        None, "-c --class WHICH", parsers.text,
+        "The class column: last (the default), first, a number from 1, or a name.")
+
+    learners: tuple[str, ...] = _option(
+        ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.spec, commas=False, least=1),
+        'A Weka classifier to bag, such as "J48 -C 0.1". Repeatable.')
+    members: tuple[int, ...] = _option(
+        (10,), "-I --members LIST", _list_of(whole(1, 100_000)),
+        "Bag sizes. Only the largest is trained; the others are its prefixes.")
+    bag_percent: int = _option(
+        100, "-P --bag-percent P", whole(1, 100),
+        "The size of each bootstrap, as a percentage of the training fold.")
+    bag_seed: int = _option(
+        1, "--bag-seed N", whole(0),
+        "Bagging's own seed.")
+    baselines: tuple[str, ...] = _option(
+        (), "--baseline SPEC", _SPECS,
+        "Any Weka classifier, scored on the same folds. Repeatable.")
+
+    folds: int | None = _option(
+        None, "-x --folds N", whole(2),
+        f"Cross-validation folds; {DEFAULT_FOLDS} unless -T or --split-percentage is given.")
+    seed: int = _option(
+        1, "-s --seed N", whole(0),
+        "The first run's seed, for folds and random ties. Each further run adds 1.")
+    runs: int = _option(
+        1, "--runs N", whole(1, 10_000),
+        "How often to repeat the cross-validation or the split.")
+    # Not a setting: the data's hash covers the test file, wherever it lies.
+    test: object = _option(
+        None, "-T --test FILE", parsers.as_given,
+        "Test on this file, in place of folds.", setting=False)
+    split_percentage: float | None = _option(
+        None, "--split-percentage P", parsers.percentage,
+        "Train on P% of the shuffled rows and test on the rest, in place of folds.")
+
+    schemes: tuple[str, ...] = _option(
+        tuple(SCHEMES), "--schemes LIST", _list_of(choice("scheme", SCHEMES)),
+        "Voting schemes.")
+    weightings: tuple[str, ...] = _option(
+        ("uniform", "accuracy"), "--weightings LIST", _list_of(choice("weighting", WEIGHTINGS)),
+        f"Member weights: {', '.join(WEIGHTINGS)}.")
+    ties: tuple[str, ...] = _option(
+        ("random",), "--ties LIST", _list_of(choice("tie rule", TIE_RULES)),
+        f"Tie rules: {', '.join(TIE_RULES)}. Weka's is first; split compares schemes best.")
+    basis: str = _option(
+        "votes", "--basis BASIS", choice("basis", BASES),
+        "Measure members by each scheme's votes, or by their beliefs, which all schemes share.")
+
+    out: Path | None = _option(
+        None, "-o --out DIR", parsers.path,
+        "Write a results folder, or resume one. Without it, nothing is written.", setting=False)
+    keep_members: bool = _option(
+        False, "--keep-members/--no-keep-members", parsers.switch,
+        "Keep each member's distributions.")
+    instances: bool = _option(
+        False, "--instances/--no-instances", parsers.switch,
+        "Write instances.arff, with each row's prediction and terms.")
+    progress: bool = _option(
+        True, "--progress/--no-progress", parsers.switch,
+        "Show a progress bar if standard error is a terminal.", setting=False)
+
+    jobs: int | None = _option(
+        None, "-j --jobs N", whole(1, 1024),
+        "Threads; all cores by default. They change no result.", setting=False)
+    heap: str | None = _option(
+        None, "--heap SIZE", parsers.heap,
+        "Java's memory, such as 4g; a quarter of the machine's by default.", setting=False)
+    # fmt: on
+
+    @classmethod
+    def parse(cls, given: Mapping[str, object]) -> "Options":
+        """Check the options that a user gave. None stands for "not given"."""
+        values: dict[str, Any] = {}
+        for name, value in given.items():
+            if name not in DECLARATIONS:
+                raise InputError(f"Unknown option {quoted(name)}.{suggestion(name, DECLARATIONS)}")
+            if value is not None:
+                values[name] = DECLARATIONS[name].parse(flag_of(name), value)
+        protocols = [flag_of(name) for name in PROTOCOLS if name in values]
+        if len(protocols) > 1:
+            raise InputError(f"{' and '.join(protocols)} exclude each other. Give only one.")
+        options = cls(**values) if protocols else cls(**values, folds=DEFAULT_FOLDS)
+        options._check_together()
+        return options
+
+    def settings(self) -> dict[str, object]:
+        """What stored results depend on, as JSON holds it."""
+        names = (name for name, declared in DECLARATIONS.items() if declared.is_setting)
+        return dict(json.loads(json.dumps({key_of(name): getattr(self, name) for name in names})))
+
+    def _check_together(self) -> None:
+        if self.test is not None and self.runs > 1:
+            raise InputError("--runs would repeat one and the same test file. Leave it out.")
+        if self.seed + self.runs - 1 > parsers.LARGEST_JAVA_INT:
+            raise InputError(f"The last run's seed must not pass {parsers.LARGEST_JAVA_INT}.")
+        if self.instances and self.out is None:
+            raise InputError("--instances writes a file, so it needs a folder: add -o DIR.")
+
+
+PROTOCOLS = ("folds", "test", "split_percentage")
+DECLARATIONS: dict[str, Declaration] = {
+    option.name: option.metadata["declaration"] for option in fields(Options)
+}
+
+
+def flag_of(name: str) -> str:
+    """The long flag, by which messages call an option."""
+    return DECLARATIONS[name].flags[-1].partition("/")[0]
+
+
+def key_of(name: str) -> str:
+    """The option's name in files, where "class" needs no underscore."""
+    return name.rstrip("_")

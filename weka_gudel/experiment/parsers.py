@@ -1,0 +1,110 @@
+"""Turn an option's value, typed as text or given in Python, into its one checked form.
+
+Each parser takes the option's name, for messages, and the value.
+"""
+
+import csv
+import os
+import re
+from collections.abc import Callable, Iterable
+from numbers import Integral, Real
+from pathlib import Path
+from typing import TypeVar
+
+from weka_gudel.errors import InputError, one_of, quoted
+
+T = TypeVar("T")
+Parser = Callable[[str, object], T]
+
+LARGEST_JAVA_INT = 2**31 - 1
+_LEAST_HEAP_MB = 32
+
+
+def whole(lowest: int, highest: int = LARGEST_JAVA_INT) -> Parser[int]:
+    def parse(name: str, value: object) -> int:
+        if isinstance(value, str) and re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", value):
+            value = int(value)
+        is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+        if not (is_whole and lowest <= int(str(value)) <= highest):
+            raise InputError(
+                f"{name} must be a whole number from {lowest} to {highest}, not {quoted(value)}."
+            )
+        return int(str(value))
+
+    return parse
+
+
+def percentage(name: str, value: object) -> float:
+    if isinstance(value, str) and re.fullmatch(r"[0-9]*\.?[0-9]+%?", value):
+        value = float(value.rstrip("%"))
+    if isinstance(value, bool) or not isinstance(value, Real) or not 1 <= float(value) < 100:
+        raise InputError(
+            f"{name} must be a percentage from 1 to below 100, such as 66, not {quoted(value)}."
+        )
+    return float(value)
+
+
+def switch(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{name} must be true or false, not {quoted(value)}.")
+    return value
+
+
+def text(name: str, value: object) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | Integral):
+        raise InputError(f"{name} must be text, not {quoted(value)}.")
+    return str(value)
+
+
+def path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or value == "":
+        raise InputError(f"{name} must be a path, not {quoted(value)}.")
+    return Path(value).expanduser()
+
+
+def as_given(name: str, value: object) -> object:
+    return value
+
+
+def choice(what: str, choices: Iterable[str]) -> Parser[str]:
+    return lambda name, value: one_of(what, value, choices)
+
+
+def spec(name: str, value: object) -> str:
+    """A Weka command line, or one of python-weka-wrapper3's objects that has one."""
+    if hasattr(value, "to_commandline"):
+        return str(value.to_commandline()).strip()
+    if not isinstance(value, str):
+        raise InputError(f'{name} must be text such as "J48 -C 0.1", not {quoted(value)}.')
+    return value.strip()
+
+
+def heap(name: str, value: object) -> str:
+    """Checked here, because Java answers a wrong size by ending the process."""
+    match = re.fullmatch(r"([0-9]{1,7}(?:\.[0-9]+)?) ?([mg])i?b?", str(value).lower())
+    megabytes = int(float(match[1]) * {"m": 1, "g": 1024}[match[2]]) if match else 0
+    if not _LEAST_HEAP_MB <= megabytes <= 2**22:
+        raise InputError(
+            f"{name} must be a size with its unit, from {_LEAST_HEAP_MB}m to 4096g, such as "
+            f"512m or 4g, not {quoted(value)}."
+        )
+    return f"{megabytes}m"
+
+
+def several(parse: Parser[T], *, commas: bool, least: int = 0) -> Parser[tuple[T, ...]]:
+    """One value or many, without repeats. With `commas`, one text may hold a list."""
+
+    def parse_all(name: str, value: object) -> tuple[T, ...]:
+        items: Iterable[object] = [value]
+        if isinstance(value, str):
+            if commas:
+                cells = (cell for row in csv.reader(value.splitlines()) for cell in row)
+                items = [cell.strip() for cell in cells if cell.strip()]
+        elif isinstance(value, Iterable) and not isinstance(value, dict):
+            items = value
+        parsed = tuple(dict.fromkeys(parse(name, item) for item in items))
+        if len(parsed) < least:
+            raise InputError(f"{name} needs at least one value.")
+        return parsed
+
+    return parse_all

@@ -1,0 +1,43 @@
+"""Rows for other programs: JSON, CSV and ARFF."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Sequence
+
+from weka_gudel.report.text import harmless
+from weka_gudel.store.arff import Cell, Row, arff_of_rows
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def as_json(columns: Sequence[str], rows: Sequence[Row]) -> str:
+    objects = [{name: row[name] for name in columns} for row in rows]
+    return json.dumps(objects, indent=2, allow_nan=False) + "\n"
+
+
+def as_csv(columns: Sequence[str], rows: Sequence[Row]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(columns)
+    writer.writerows([_inert(row[name]) for name in columns] for row in rows)
+    return text.getvalue()
+
+
+def as_arff(columns: Sequence[str], rows: Sequence[Row]) -> str:
+    return "".join(arff_of_rows("gudel-summary", columns, rows))
+
+
+FORMATS: dict[str, Callable[[Sequence[str], Sequence[Row]], str]] = {
+    "json": as_json,
+    "csv": as_csv,
+    "arff": as_arff,
+}
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run text that looks like a formula; an apostrophe keeps it text."""
+    if not isinstance(cell, str):
+        return cell
+    text = harmless(cell)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,0 +1,33 @@
+"""The progress bar, on standard error."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from weka_gudel.experiment.execution import OnProgress
+from weka_gudel.report.text import harmless
+
+
+@contextmanager
+def progress_bar(wanted: bool) -> Iterator[OnProgress]:
+    """A bar that goes away when the work ends. A log file or a pipe gets none."""
+    if not (wanted and sys.stderr.isatty()):
+        yield lambda done, total, dataset: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    with progress.Progress(
+        progress.TextColumn("{task.description:<20.20}", markup=False),
+        progress.BarColumn(bar_width=30),
+        progress.MofNCompleteColumn(),
+        progress.TextColumn("folds"),
+        progress.TimeElapsedColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total, dataset: bar.update(
+            task, completed=done, total=total, description=harmless(dataset)
+        )

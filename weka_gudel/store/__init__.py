@@ -1,0 +1,1 @@
+"""The results folder: manifest, fold files and ARFF. No Java."""

@@ -1,0 +1,107 @@
+"""A study's finished folds, and the rows that are derived from them."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from math import isnan
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.decomposition import Decomposition, means
+from weka_gudel.store.arff import Cell, Row
+from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest, ModelEntry
+from weka_gudel.store.records import BASELINE, FoldRecord, ResultKey
+
+TERMS = tuple(term.name for term in fields(Decomposition))
+KEYS = ("dataset", "learner", "ensemble", "members", "scheme", "weighting", "ties")
+SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
+FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
+ZERO_ONE = "zero_one"
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Every fold of one model on one data set, in order."""
+
+    dataset: DatasetEntry
+    model: ModelEntry
+    records: list[FoldRecord]
+
+    @property
+    def results(self) -> tuple[ResultKey, ...]:
+        return self.records[0].results
+
+    @property
+    def instances(self) -> int:
+        return sum(record.instances for record in self.records)
+
+    def sums(self, basis: str) -> dict[str, Floats]:
+        """Each sum by fold and result, (folds, results)."""
+        by_fold = [record.sums[basis] for record in self.records]
+        return {name: np.array([sums[name] for sums in by_fold]) for name in by_fold[0]}
+
+    def pooled(self, basis: str) -> dict[str, Floats]:
+        """Each term over all folds and runs, (results,). Sums are pooled, never means."""
+        return means({name: sums.sum(axis=0) for name, sums in self.sums(basis).items()})
+
+
+@dataclass
+class Study:
+    manifest: Manifest
+    records: dict[FoldId, FoldRecord] = field(default_factory=dict)
+
+    @property
+    def basis(self) -> str:
+        return str(self.manifest.settings["basis"])
+
+    def missing(self) -> list[FoldId]:
+        return [fold for fold in self.manifest.all_fold_ids() if fold not in self.records]
+
+    def gaps(self) -> list[str]:
+        """A sentence for each model and data set that is left out for want of folds."""
+        absent = Counter((fold.dataset, fold.model) for fold in self.missing())
+        return [
+            f"{self.manifest.datasets[dataset].name}, {self.manifest.models[model]}: {count} of "
+            f"{self.manifest.runs * self.manifest.folds} folds are missing, so it is left out."
+            for (dataset, model), count in absent.items()
+        ]
+
+    def series(self) -> Iterator[Series]:
+        """The models that have all their folds on a data set. The others are never pooled."""
+        for dataset, model in self.manifest.pairs():
+            folds = self.manifest.fold_ids(dataset, model)
+            if all(fold in self.records for fold in folds):
+                records = [self.records[fold] for fold in folds]
+                yield Series(self.manifest.datasets[dataset], self.manifest.models[model], records)
+
+    def summary_rows(self) -> list[Row]:
+        rows: list[Row] = []
+        for series in self.series():
+            counts = {"runs": self.manifest.runs, "instances": series.instances}
+            rows += self._rows(series, counts, series.pooled(self.basis))
+        return rows
+
+    def fold_rows(self) -> list[Row]:
+        rows: list[Row] = []
+        for series in self.series():
+            for record in series.records:
+                counts = {"run": record.id.run, "fold": record.id.fold}
+                counts["instances"] = record.instances
+                rows += self._rows(series, counts, means(record.sums[self.basis]))
+        return rows
+
+    def _rows(self, series: Series, counts: Row, terms: Mapping[str, Floats]) -> Iterator[Row]:
+        for index, key in enumerate(series.results):
+            yield {
+                "dataset": series.dataset.name,
+                **key.described(),
+                "basis": None if key.scheme == BASELINE else self.basis,
+                "loss_function": ZERO_ONE,
+                **counts,
+                **{name: _or_none(terms[name][index]) for name in TERMS},
+            }
+
+
+def _or_none(value: float) -> Cell:
+    return None if isnan(value) else float(value)
