@@ -57,14 +57,14 @@ def template(name: str, options: tuple[str, ...]) -> Any:
     """An untrained classifier, to be copied and never trained itself."""
     with _search_lock:
         classifier = java("weka.core.WekaPackageClassLoaderManager").objectForName(_class(name))
-        if isinstance(classifier, java("weka.core.OptionHandler")):
-            unread = java("java.lang.String")[:](options)
-            classifier.setOptions(unread)
-            options = tuple(str(word) for word in unread if word)
-    if options:
-        raise InputError(
-            f"{name} does not take {quoted(' '.join(options))}. {_valid_options(classifier)}"
-        )
+        unread = java("java.lang.String")[:](options)
+        try:
+            with translated(InputError, f"Learner {quoted(' '.join([name, *options]))}: "):
+                if isinstance(classifier, java("weka.core.OptionHandler")):
+                    classifier.setOptions(unread)
+                java("weka.core.Utils").checkForRemainingOptions(unread)
+        except InputError as error:
+            raise InputError(f"{error}. {_valid_options(classifier)}") from None
     return classifier
 
 

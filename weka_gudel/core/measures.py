@@ -38,7 +38,7 @@ def weka_measures(test: MemberPredictions, outcome: Vote, priors: Floats) -> dic
         "F_measure": np.where(
             precision + recall == 0, 0, ratio(2 * precision * recall, precision + recall)
         ),
-        "Area_under_ROC": _areas_under_roc(shares, is_class, weights),
+        "Area_under_ROC": _areas_under_roc(outcome.shares, test.y_true, test.instance_weights),
     }
     measures = {
         "Number_of_testing_instances": total,
@@ -83,11 +83,14 @@ def _probability_errors(
     }
 
 
-def _areas_under_roc(shares: Floats, is_class: np.ndarray, weights: Floats) -> Floats:
-    """Each class against the rest: how often a positive outranks a negative, a tie half."""
+def _areas_under_roc(shares: Floats, labels: Ints, weights: Floats) -> Floats:
+    """Each class against the rest: how often a positive outranks a negative, a tie half.
+
+    Weka counts an unlabelled row among the rest, and so does this.
+    """
     areas = np.full(shares.shape[1], np.nan)
-    for k in np.flatnonzero(is_class.any(axis=0)):
-        others = ~is_class[:, k]
+    for k in np.unique(labels[labels != UNLABELLED]):
+        others = labels != k
         order = shares[others, k].argsort()
         negatives = shares[others, k][order]
         weight_below = np.concatenate([[0], weights[others][order].cumsum()])

@@ -15,6 +15,8 @@ from weka_gudel.errors import InputError, quoted
 UNLABELLED = -1
 # Wide enough for float32 and for probabilities saved with six digits.
 _SUM_TOLERANCE = 1e-4
+# Weka's trees subtract counts, and so return probabilities such as -3e-16.
+ROUNDING_BELOW_ZERO = -1e-9
 # Blocks of this many values stay in the processor's cache, and bound temporary memory.
 _BLOCK_VALUES = 2**17
 # Random ties draw one number for each row up to the last.
@@ -121,8 +123,8 @@ def _abstentions(proba: Floats) -> Bools:
         totals = np.einsum("cik->ci", part)
         abstains[:, block] = totals == 0
         valid = (abs(totals - 1) <= _SUM_TOLERANCE) | abstains[:, block]
-        if not valid.all() or part.min() < 0:
-            member, instance = np.argwhere(~valid | (part < 0).any(axis=2))[0]
+        if not valid.all() or part.min() < ROUNDING_BELOW_ZERO:
+            member, instance = np.argwhere(~valid | (part < ROUNDING_BELOW_ZERO).any(axis=2))[0]
             raise InputError(
                 f"proba[{member}, {block.start + instance}] is not a distribution: "
                 f"{quoted(part[member, instance].tolist())}. Probabilities are not negative "

@@ -16,27 +16,27 @@ Scheme = Callable[[Floats, Floats], Floats]
 def democratic(proba: Floats, weights: Floats) -> Floats:
     """Σ w·[k is the member's most probable class]"""
     ballots = proba.argmax(axis=2, keepdims=True) == np.arange(proba.shape[2])
-    return np.sum(_weighted(ballots.astype(np.float64), weights), axis=0)
+    return np.asarray(_weighted(ballots.astype(np.float64), weights).sum(axis=0))
 
 
 def probabilistic(proba: Floats, weights: Floats) -> Floats:
     """Σ w·P, as Weka's Bagging votes"""
-    return np.sum(_weighted(proba, weights), axis=0)
+    return np.asarray(_weighted(proba, weights).sum(axis=0))
 
 
 def aristocratic(proba: Floats, weights: Floats) -> Floats:
     """max w·P"""
-    return np.max(_weighted(proba, weights), axis=0)
+    return np.asarray(_weighted(proba, weights).max(axis=0))
 
 
 def quadratic(proba: Floats, weights: Floats) -> Floats:
     """Σ w·P²"""
-    return np.sum(_weighted(np.square(proba), weights), axis=0)
+    return np.asarray(_weighted(np.square(proba), weights).sum(axis=0))
 
 
 def exponential(proba: Floats, weights: Floats) -> Floats:
     """Σ w·exp(P)"""
-    return np.sum(_weighted(np.exp(proba), weights), axis=0)
+    return np.asarray(_weighted(np.exp(proba), weights).sum(axis=0))
 
 
 SCHEMES: dict[str, Scheme] = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
-from weka_gudel.core.predictions import MemberPredictions, panels
+from weka_gudel.core.predictions import ROUNDING_BELOW_ZERO, MemberPredictions, panels
 from weka_gudel.core.schemes import SCHEMES, Scheme
 from weka_gudel.core.ties import TIE_RULES, Contest, first_largest, tied_at_top
 from weka_gudel.errors import InputError, one_of
@@ -128,7 +128,7 @@ def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
                 f"it returned {np.shape(block)}."
             )
         scores[instances] = block
-    if not (np.isfinite(scores) & (scores >= 0)).all():
+    if not (np.isfinite(scores).all() and scores.min(initial=0) >= ROUNDING_BELOW_ZERO):
         raise InputError("The scheme must return scores that are finite and not negative.")
     return scores
 

@@ -1,0 +1,52 @@
+import inspect
+
+import pytest
+
+import weka_gudel as wg
+from weka_gudel.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"learner": "J48"}, "Unknown option 'learner'. Did you mean 'learners'"),
+        ({"learners": []}, "--learner needs at least one"),
+        ({"learners": ""}, "SPEC is empty"),
+        ({"learners": 48}, "--learner must be text"),
+        ({"learners": "naivebayes"}, "Did you mean 'NaiveBayes'"),
+        ({"learners": "weka.clusterers.EM"}, "Unknown learner"),
+        ({"learners": 'J48 -C "0.1'}, "Quote parse error"),
+        ({"learners": "J48 -C tight"}, "tight"),
+        ({"baselines": "Bagging -W J84"}, "J84"),
+        ({"members": 0}, "--members must be a whole number from 1"),
+        ({"members": True}, "--members must be a whole number"),
+        ({"folds": 2.5}, "--folds must be a whole number"),
+        ({"folds": 91}, "90 rows, too few for 91 folds"),
+        ({"folds": 5, "split_percentage": 66}, "exclude each other"),
+        ({"split_percentage": 0.66}, "must be a percentage"),
+        ({"split_percentage": 99.9}, "leaves one side empty"),
+        ({"bag_percent": 1}, "leaves a member no rows"),
+        ({"test": "sample:iris", "runs": 2}, "--runs would repeat"),
+        ({"weightings": "acuracy"}, "Did you mean 'accuracy'"),
+        ({"basis": "vote"}, "Did you mean 'votes'"),
+        ({"instances": True}, "needs a folder"),
+        ({"keep_members": "yes"}, "must be true or false"),
+        ({"class_": "knd"}, "Did you mean 'kind'"),
+        ({"class_": 5}, "names no column"),
+    ],
+)
+def test_bad_options_are_refused_by_name(plants, options, message):
+    with pytest.raises(InputError, match=message):
+        wg.run(plants, **options)
+
+
+def test_help_shows_each_option_with_its_default():
+    parameters = inspect.signature(wg.run).parameters
+    assert parameters["learners"].default == ("J48", "NaiveBayes")
+    assert parameters["learners"].kind is inspect.Parameter.KEYWORD_ONLY
+
+
+def test_a_failed_fold_leaves_the_other_results_on_the_error(plants):
+    with pytest.raises(wg.GudelError, match="folds failed") as caught:
+        wg.run(plants, learners=["J48 -C 7", "OneR"], folds=2)
+    assert set(caught.value.results.summary["learner"]) == {"OneR", "Bagging -W OneR"}
