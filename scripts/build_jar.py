@@ -10,9 +10,9 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from weka_gudel.bridge.jars import GUDEL_JAR, weka_jars
+from weka_gudel.bridge.jars import GUDEL_JAR, PACKAGE_FILES, weka_jars
 
-SOURCES = Path(__file__).resolve().parent.parent / "java" / "src"
+SOURCES = Path(__file__).resolve().parent.parent / "java"
 # The one warning left out is javac's note that release 8 is old.
 JAVAC = ["javac", "--release", "8", "-encoding", "UTF-8", "-Xlint:all,-options", "-Werror"]
 
@@ -37,6 +37,8 @@ def build(target: Path) -> None:
         subprocess.run([*JAVAC, "-cp", str(weka_jar), "-d", classes, *sources], check=True)
         manifest = f"Manifest-Version: 1.0\r\nSources-Digest: {sources_digest()}\r\n\r\n"
         entries = {"META-INF/MANIFEST.MF": manifest.encode(), **files_under(Path(classes))}
+    for name, content in files_under(SOURCES / "package").items():
+        entries[PACKAGE_FILES + name] = content
     with zipfile.ZipFile(target, "w") as jar:
         for name, content in entries.items():
             jar.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)

@@ -107,6 +107,8 @@ def rows_of(path):
 
 def classifier_of(command_line):
     name, *options = java("weka.core.Utils").splitOptions(command_line)
+    # Weka matches a short name by its ending, so Bagging alone would match GudelBagging too.
+    name = name if "." in name else f".{name}"
     return java("weka.classifiers.AbstractClassifier").forName(name, options)
 
 

@@ -4,6 +4,8 @@ from importlib.resources import files
 from pathlib import Path
 
 GUDEL_JAR = Path(__file__).with_name("gudel.jar")
+# The folder inside it that holds the Weka package's descriptors.
+PACKAGE_FILES = "META-INF/weka-package/"
 
 
 def weka_jars() -> list[Path]:

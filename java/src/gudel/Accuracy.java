@@ -1,11 +1,14 @@
 package gudel;
 
+import java.io.Serializable;
 import java.util.function.IntPredicate;
 import weka.core.Instance;
 import weka.core.Instances;
 
 /** One member's weighted accuracy on labelled training rows; NaN where there are none. */
-public final class Accuracy {
+public final class Accuracy implements Serializable {
+
+  private static final long serialVersionUID = 1L;
 
   /** On the whole training set. */
   public final double training;

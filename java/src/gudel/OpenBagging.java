@@ -1,6 +1,8 @@
 package gudel;
 
+import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.Stream;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
@@ -17,7 +19,7 @@ public abstract class OpenBagging extends Bagging {
   // Training rows are scored this many at a time, to bound the memory for their distributions.
   private static final int SCORING_BATCH = 4096;
 
-  private transient Accuracy[] accuracies;
+  private Accuracy[] accuracies;
 
   /** Whether the build should measure each member's accuracy, which takes time. */
   protected abstract boolean measuresAccuracy();
@@ -35,6 +37,19 @@ public abstract class OpenBagging extends Bagging {
     return accuracies.clone();
   }
 
+  /** Takes over another bag's members, and their accuracies with them. */
+  @Override
+  public Bagging aggregate(Bagging other) throws Exception {
+    if (!(other instanceof OpenBagging)
+        || ((OpenBagging) other).measuresAccuracy() != measuresAccuracy()) {
+      throw new IllegalArgumentException("Only bags that are weighted alike can be aggregated.");
+    }
+    super.aggregate(other);
+    Accuracy[] added = ((OpenBagging) other).accuracies;
+    accuracies = Stream.of(accuracies, added).flatMap(Arrays::stream).toArray(Accuracy[]::new);
+    return this;
+  }
+
   @Override
   protected void buildClassifiers() throws Exception {
     accuracies = new Accuracy[m_Classifiers.length];
@@ -42,7 +57,8 @@ public abstract class OpenBagging extends Bagging {
         member -> {
           m_Classifiers[member].buildClassifier(getTrainingSet(member));
           if (measuresAccuracy()) {
-            accuracies[member] = new Accuracy(m_data, trainingBallots(member), inBag(member));
+            int[] ballots = trainingBallots(member);
+            accuracies[member] = new Accuracy(m_data, ballots, inBag(m_data, member));
           }
         });
   }
@@ -63,9 +79,9 @@ public abstract class OpenBagging extends Bagging {
   }
 
   /** Bagging keeps no record of a bootstrap, so it is drawn again. */
-  private boolean[] inBag(int member) {
-    boolean[] drawn = new boolean[m_data.numInstances()];
-    m_data.resampleWithWeights(new Random(m_Seed + member), drawn, true, m_BagSizePercent);
+  protected boolean[] inBag(Instances data, int member) {
+    boolean[] drawn = new boolean[data.numInstances()];
+    data.resampleWithWeights(new Random(m_Seed + member), drawn, true, m_BagSizePercent);
     return drawn;
   }
 }

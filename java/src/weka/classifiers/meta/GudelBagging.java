@@ -1,0 +1,245 @@
+package weka.classifiers.meta;
+
+import gudel.OpenBagging;
+import gudel.Predictions;
+import gudel.Workers;
+import gudel.vote.Choice;
+import gudel.vote.Election;
+import gudel.vote.Scheme;
+import gudel.vote.TieRule;
+import gudel.vote.Weighting;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import weka.classifiers.evaluation.Evaluation;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.SelectedTag;
+import weka.core.TechnicalInformation;
+import weka.core.TechnicalInformation.Field;
+import weka.core.Utils;
+
+/** Bagging with a choice of voting scheme, member weights and tie rule. */
+public final class GudelBagging extends OpenBagging {
+
+  // Saved models hold this number, and results.arff holds it as Key_Scheme_version_ID.
+  private static final long serialVersionUID = 1L;
+
+  private static final Choice<Scheme> SCHEME =
+      new Choice<>(
+          "scheme",
+          Scheme.PROBABILISTIC,
+          "How the members vote. Democratic counts their favourite classes. Probabilistic adds"
+              + " their probabilities, as Bagging does. Aristocratic takes the highest. Quadratic"
+              + " and exponential add their squares or exponentials.");
+  private static final Choice<Weighting> WEIGHTING =
+      new Choice<>(
+          "weighting",
+          Weighting.UNIFORM,
+          "How much each member counts. Accuracy is measured on the training data, and oob on the"
+              + " rows outside the member's bootstrap. Best lets the most accurate vote alone.");
+  private static final Choice<TieRule> TIES =
+      new Choice<>(
+          "ties",
+          TieRule.FIRST,
+          "Who wins a tie. First is Weka's plain argmax. Probability takes the tied class with the"
+              + " highest mean probability. Random and split draw from the seed and the row.");
+
+  private Scheme scheme = SCHEME.byDefault();
+  private Weighting weighting = WEIGHTING.byDefault();
+  private TieRule ties = TIES.byDefault();
+  private double[] weights;
+
+  public static void main(String[] arguments) {
+    runClassifier(new GudelBagging(), arguments);
+  }
+
+  @Override
+  public String globalInfo() {
+    return "Bagging with a choice of five voting schemes, member weights and tie rules. The"
+        + " members are those that Bagging trains, and the distribution is each class's share of"
+        + " the vote.\n\nFor more information, see\n\n"
+        + getTechnicalInformation();
+  }
+
+  @Override
+  public TechnicalInformation getTechnicalInformation() {
+    TechnicalInformation paper = new TechnicalInformation(TechnicalInformation.Type.MISC);
+    paper.setValue(Field.AUTHOR, "Remco R. Bouckaert and Michael Goebel and Pat Riddle");
+    paper.setValue(Field.TITLE, "Generalized Unified Decomposition of Ensemble Loss");
+    paper.add(super.getTechnicalInformation());
+    return paper;
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities capabilities = super.getCapabilities();
+    for (Capability noVote : Arrays.asList(Capability.NUMERIC_CLASS, Capability.DATE_CLASS)) {
+      capabilities.disable(noVote);
+      capabilities.disableDependency(noVote);
+    }
+    return capabilities;
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = new ArrayList<>();
+    Collections.addAll(options, SCHEME.option(), WEIGHTING.option(), TIES.option());
+    options.addAll(Collections.list(super.listOptions()));
+    return Collections.enumeration(options);
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    scheme = SCHEME.parse(options);
+    weighting = WEIGHTING.parse(options);
+    ties = TIES.parse(options);
+    super.setOptions(options);
+  }
+
+  @Override
+  public String[] getOptions() {
+    return Stream.of(
+            SCHEME.words(scheme), WEIGHTING.words(weighting), TIES.words(ties), super.getOptions())
+        .flatMap(Arrays::stream)
+        .toArray(String[]::new);
+  }
+
+  public SelectedTag getScheme() {
+    return SCHEME.tag(scheme);
+  }
+
+  public void setScheme(SelectedTag selected) {
+    scheme = SCHEME.constant(selected);
+  }
+
+  public String schemeTipText() {
+    return SCHEME.description();
+  }
+
+  public SelectedTag getWeighting() {
+    return WEIGHTING.tag(weighting);
+  }
+
+  public void setWeighting(SelectedTag selected) {
+    weighting = WEIGHTING.constant(selected);
+  }
+
+  public String weightingTipText() {
+    return WEIGHTING.description();
+  }
+
+  public SelectedTag getTies() {
+    return TIES.tag(ties);
+  }
+
+  public void setTies(SelectedTag selected) {
+    ties = TIES.constant(selected);
+  }
+
+  public String tiesTipText() {
+    return TIES.description();
+  }
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    weights = null;
+    super.buildClassifier(data);
+    weights = weighting.weigh(accuracies());
+    if (getCalcOutOfBag()) {
+      evaluateOutOfBag(data);
+    }
+  }
+
+  @Override
+  public void finalizeAggregation() throws Exception {
+    super.finalizeAggregation();
+    weights = weighting.weigh(accuracies());
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance instance) throws Exception {
+    double[][] distributions = new double[m_Classifiers.length][];
+    for (int c = 0; c < distributions.length; c++) {
+      distributions[c] = m_Classifiers[c].distributionForInstance(instance);
+    }
+    return vote(distributions, instance);
+  }
+
+  @Override
+  public double[][] distributionsForInstances(Instances instances) throws Exception {
+    double[][][] byRow = new double[instances.numInstances()][m_Classifiers.length][];
+    forEachMember(
+        c -> {
+          double[][] own = Predictions.of(m_Classifiers[c], new Instances(instances));
+          for (int i = 0; i < own.length; i++) {
+            byRow[i][c] = own[i];
+          }
+        });
+    double[][] shares = new double[byRow.length][];
+    Arrays.setAll(shares, i -> vote(byRow[i], instances.instance(i)));
+    return shares;
+  }
+
+  @Override
+  public String toString() {
+    if (weights == null) {
+      return "GudelBagging: No model built yet.";
+    }
+    StringBuilder text = new StringBuilder("GudelBagging: ");
+    text.append(Choice.name(scheme)).append(" voting, ");
+    text.append(Choice.name(weighting)).append(" weights, ties ").append(Choice.name(ties));
+    text.append("\n\nMember  Weight\n");
+    double total = Utils.sum(weights);
+    for (int c = 0; c < weights.length; c++) {
+      double share = total > 0 ? weights[c] / total : 1.0 / weights.length;
+      text.append(String.format(Locale.ROOT, "%6d  %.4f\n", c + 1, share));
+    }
+    return text.append('\n').append(super.toString()).toString();
+  }
+
+  @Override
+  protected boolean measuresAccuracy() {
+    return weighting.needsAccuracy();
+  }
+
+  @Override
+  protected void forEachMember(Workers.Job job) throws Exception {
+    int slots = getNumExecutionSlots();
+    int threads = slots == 0 ? Runtime.getRuntime().availableProcessors() : slots;
+    try (Workers workers = new Workers(threads)) {
+      workers.forEach(m_Classifiers.length, job);
+    }
+  }
+
+  private double[] vote(double[][] distributions, Instance instance) {
+    return ties.decide(new Election(distributions, weights), scheme, instance, m_Seed);
+  }
+
+  /** Bagging's own estimate is that of probabilistic voting. Here those who saw a row abstain. */
+  private void evaluateOutOfBag(Instances data) throws Exception {
+    boolean[][] inBag = new boolean[m_Classifiers.length][];
+    Arrays.setAll(inBag, c -> inBag(data, c));
+    m_OutOfBagEvaluationObject = new Evaluation(data);
+    for (int i = 0; i < data.numInstances(); i++) {
+      Instance row = data.instance(i);
+      double[][] distributions = new double[inBag.length][data.numClasses()];
+      for (int c = 0; c < inBag.length; c++) {
+        if (!inBag[c][i]) {
+          distributions[c] = m_Classifiers[c].distributionForInstance(row);
+        }
+      }
+      if (Arrays.stream(distributions).anyMatch(own -> Predictions.ballot(own) >= 0)) {
+        m_OutOfBagEvaluationObject.evaluationForSingleInstance(
+            vote(distributions, row), row, getStoreOutOfBagPredictions());
+      }
+    }
+  }
+}

@@ -1,0 +1,162 @@
+"""The Weka classifier against NumPy, and against stock Bagging."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import weka_gudel as wg
+from tests.helpers import (
+    SCHEMES,
+    classifier_of,
+    cross_validated,
+    instances_of,
+    rows_of,
+    uci,
+    write_plants,
+)
+from weka_gudel.bridge.jvm import java
+from weka_gudel.core.weights import WEIGHTINGS
+
+
+def built(command_line, data):
+    classifier = classifier_of(command_line)
+    classifier.buildClassifier(data)
+    return classifier
+
+
+def distributions(classifier, data):
+    return np.array([classifier.distributionForInstance(row) for row in data])
+
+
+@pytest.mark.parametrize(
+    ("name", "learner"),
+    [
+        ("primary-tumor", "J48"),
+        ("autos", "NaiveBayes"),
+        ("plants", "J48"),
+        ("plants", "RandomTree -U"),
+    ],
+)
+def test_vote_shares_equal_numpys_for_every_scheme_and_weighting(name, learner, weighted_plants):
+    path = weighted_plants if name == "plants" else uci(name)
+    results = wg.run(path, test=path, learners=learner, members=5, keep_members=True)
+    data = instances_of(path)
+    base = learner.replace(" ", " -- ")
+    for weighting in WEIGHTINGS:
+        (members,) = results.members(path.stem, learner, weighting=weighting)
+        assert ("-U" in learner) == (members.proba.sum(axis=2) == 0).any(), "abstentions"
+        for scheme in SCHEMES:
+            options = f"-scheme {scheme} -weighting {weighting} -ties probability"
+            bag = built(f"GudelBagging {options} -I 5 -W .{base}", data)
+            shares = np.array(bag.distributionsForInstances(data))
+            outcome = wg.vote(members, scheme=scheme, ties="probability")
+            np.testing.assert_allclose(shares, outcome.shares, rtol=0, atol=1e-12)
+            assert (shares.argmax(axis=1) == outcome.predicted).all()
+        assert (distributions(bag, data) == shares).all()
+
+
+def test_each_row_of_results_arff_is_reproduced_by_its_command_line(weighted_plants, tmp_path):
+    options = {"weightings": "uniform,accuracy,oob", "ties": "probability,first", "bag_seed": 3}
+    wg.run(weighted_plants, learners="J48 -M 3", members=4, folds=3, out=tmp_path, **options)
+    ours = pd.DataFrame(rows_of(tmp_path / "results.arff")).fillna(0)
+    ours["tied"] = ours["Tie_rate"] * ours["Number_of_testing_instances"]
+    commands = ours.groupby(["Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID"])
+    assert len(commands) == 32
+    for (name, words, version), folds in commands:
+        # With no tolerance, the last bit of a weight or of exp() decides a tie.
+        rounds_alike = "uniform" in words and "exponential" not in words
+        leeway = 0 if "-ties first" not in words or rounds_alike else folds["tied"].sum()
+        wekas = cross_validated(f"{name} {words}", weighted_plants, 3).incorrect()
+        assert abs(wekas - folds["Number_incorrect"].sum()) <= leeway, words
+        evaluator = java("weka.experiment.ClassifierSplitEvaluator")()
+        evaluator.setClassifier(classifier_of(f"{name} {words}"))
+        assert list(evaluator.getKey()) == [name, words, version]
+
+
+@pytest.mark.parametrize("options", ["", "-P 60 -S 4 -O", "-represent-copies-using-weights -O"])
+@pytest.mark.parametrize("slots", [0, 1, 3])
+def test_by_default_it_is_bagging_on_any_number_of_slots(weighted_plants, options, slots):
+    data = instances_of(weighted_plants)
+    ours = built(f"GudelBagging {options} -num-slots {slots}", data)
+    stock = built(f"Bagging {options}", data)
+    assert (np.array(ours.distributionsForInstances(data)) == distributions(stock, data)).all()
+    assert ours.measureOutOfBagError() == stock.measureOutOfBagError()
+
+
+def test_the_out_of_bag_error_is_the_schemes_own():
+    data = instances_of(uci("sonar"))
+    errors = [
+        built(f"GudelBagging -scheme {scheme} -O -W J48", data).measureOutOfBagError()
+        for scheme in ("probabilistic", "aristocratic")
+    ]
+    assert errors[0] != errors[1]
+
+
+@pytest.mark.parametrize("slots", [0, 1, 3])
+def test_a_member_that_fails_fails_the_build(plants, slots):
+    with pytest.raises(Exception, match="Confidence has to be"):
+        built(f"GudelBagging -num-slots {slots} -W J48 -- -C 7", instances_of(plants))
+
+
+@pytest.mark.parametrize("ties", ["random", "split"])
+def test_a_random_tie_is_fair_repeatable_and_blind_to_the_label(ties):
+    data = instances_of(uci("sonar"))
+    bag = built(f"GudelBagging -scheme aristocratic -ties {ties} -W J48", data)
+    shares = distributions(bag, data)
+    winners = shares.argmax(axis=1)[np.isclose(shares[:, 0], 0.5, rtol=0, atol=1e-13)]
+    assert len(winners) > 50
+    assert 0.35 < winners.mean() < 0.65
+    for row in data:
+        row.setClassMissing()
+    assert (distributions(bag, data) == shares).all()
+
+
+@pytest.mark.parametrize(
+    ("option", "valid"),
+    [
+        ("scheme", "democratic, probabilistic"),
+        ("weighting", "uniform, accuracy"),
+        ("ties", "first"),
+    ],
+)
+def test_a_wrong_value_names_the_valid_ones(option, valid):
+    with pytest.raises(Exception, match=f"Unknown -{option} 'loud'. Choose from {valid}"):
+        classifier_of(f"GudelBagging -{option} loud")
+
+
+def test_a_numeric_class_is_refused_through_the_capabilities(plants):
+    data = instances_of(plants)
+    data.setClassIndex(0)
+    assert classifier_of("Bagging").getCapabilities().test(data)
+    with pytest.raises(Exception, match="Cannot handle numeric class"):
+        built("GudelBagging", data)
+
+
+def test_the_model_shows_its_weights(plants):
+    (members,) = wg.run(plants, test=plants, learners="J48", keep_members=True).members(
+        "plants", "J48", weighting="oob"
+    )
+    text = built("GudelBagging -weighting oob -W J48", instances_of(plants)).toString()
+    for number, weight in enumerate(members.member_weights, 1):
+        assert f" {number}  {weight:.4f}\n" in text
+    assert "No model built yet" in classifier_of("GudelBagging").toString()
+
+
+def test_two_aggregated_bags_vote_as_one_of_both_sizes(tmp_path):
+    data = instances_of(write_plants(tmp_path / "plants.arff"))
+    first, second, whole = (
+        built(f"GudelBagging -weighting accuracy -S {seed} -I {size} -W J48", data)
+        for seed, size in ((1, 3), (4, 2), (1, 5))
+    )
+    first.aggregate(second).finalizeAggregation()
+    assert (distributions(first, data) == distributions(whole, data)).all()
+
+
+def test_each_choice_can_be_made_in_the_property_editor():
+    bag = classifier_of("GudelBagging")
+    for name, index in product(("Scheme", "Weighting", "Ties"), range(4)):
+        tags = getattr(bag, f"get{name}")().getTags()
+        getattr(bag, f"set{name}")(java("weka.core.SelectedTag")(index, tags))
+        assert f"-{name.lower()} {tags[index].getReadable()}" in " ".join(bag.getOptions())

@@ -1,0 +1,36 @@
+"""gudel package"""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from weka_gudel.bridge.package import write_package
+from weka_gudel.cli.console import Debug, show
+from weka_gudel.errors import InputError, quoted
+from weka_gudel.report.text import harmless
+
+_INSTRUCTIONS = """\
+Wrote {name}. To install it, open Tools > Package manager in Weka, press
+File/URL, choose the file, and restart Weka. Or run:
+
+  java -cp weka.jar weka.core.WekaPackageManager -offline -install-package {path}
+
+Then choose classifiers > meta > GudelBagging in the Explorer or the Experimenter.
+"""
+
+
+def package(
+    out: Annotated[
+        Path, typer.Option("-o", "--out", metavar="FILE.zip", help="The file to write.")
+    ] = Path("gudel.zip"),
+    debug: Debug = False,
+) -> None:
+    """Write the Weka package, for the Explorer and the Experimenter."""
+    # Weka takes any other name for a package in its online repository.
+    if out.suffix != ".zip" or out.is_dir():
+        raise InputError(f"-o must name a file that ends in .zip, not {quoted(out)}.")
+    write_package(out)
+    path = shlex.quote(str(out.resolve()))
+    show(_INSTRUCTIONS.format(name=harmless(str(out)), path=harmless(path)))
