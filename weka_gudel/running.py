@@ -16,7 +16,8 @@ def run(data: object, **options: Any) -> Results:
     Parameters
     ----------
     data
-        A file, a folder or ``"sample:NAME"``; a list of these; or a dict that names them.
+        A file, a folder, ``"sample:NAME"``, ``"openml:ID"``, a DataFrame or the wrapper's
+        ``Instances``; a list of these; or a dict that names them.
     **options
         The options of ``gudel run``, with underscores, and in the plural if repeatable.
         ``--class`` is ``class_``.

@@ -1,6 +1,7 @@
 """Between Weka's Instances and the plain table."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import jpype
@@ -8,7 +9,7 @@ import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.core.arrays import Ints
-from weka_gudel.data import arff
+from weka_gudel.data import arff, limits
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, quoted
 
@@ -24,12 +25,12 @@ def chunks(rows: int, values_per_row: int) -> Iterator[slice]:
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 
-def parse_arff(text: str, source: str) -> Table:
+def parse_arff(text: str, source: str, missing: tuple[str, ...] = ()) -> Table:
     """Read the text of `arff.text_for_weka` with Weka's own parser."""
     with translated(InputError, f"{source}: "):
         try:
             reader = java("gudel.bridge.StrictArffReader")(text.encode())
-            lines = np.array(reader.readRows(), np.int64)
+            lines = np.array(reader.readRows(missing), np.int64)
         except java("gudel.bridge.ArffFault") as fault:
             columns = () if fault.header is None else _columns(fault.header, source)
             found = arff.Fault(
@@ -37,6 +38,20 @@ def parse_arff(text: str, source: str) -> Table:
             )
             raise arff.explained(found, columns, text, source) from None
         return _table(reader.getData(), source, lines)
+
+
+def is_instances(candidate: object) -> bool:
+    """Whether it is python-weka-wrapper3's `Instances`."""
+    return isinstance(getattr(candidate, "jobject", None), java("weka.core.Instances"))
+
+
+def read_instances(wrapped: Any, source: str) -> Table:
+    instances = wrapped.jobject
+    limits.check_shape(instances.numInstances(), instances.numAttributes(), source)
+    with translated(InputError, f"{source}: "):
+        table = _table(instances, source, None)
+    chosen = int(instances.classIndex())
+    return replace(table, class_name=table.names[chosen] if chosen >= 0 else None)
 
 
 def to_instances(table: Table, class_index: int | None = None) -> Any:

@@ -20,7 +20,10 @@ from weka_gudel.store.study import SUMMARY_COLUMNS
 def run(
     data: Annotated[
         list[str] | None,
-        typer.Argument(metavar="DATA", help="ARFF files, folders of them, or sample:wine."),
+        typer.Argument(
+            metavar="DATA",
+            help="ARFF, CSV or TSV files, folders of them, sample:NAME or openml:ID.",
+        ),
     ] = None,
     output_format: Annotated[
         str, typer.Option("--format", metavar="FORMAT", help="table, json, csv or arff.")

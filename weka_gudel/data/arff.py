@@ -14,18 +14,19 @@ _log = logging.getLogger(__name__)
 RELATIONAL = "is relational (multi-instance data), which is not supported."
 _KEYWORD = re.compile(r"\s*@(\w+)")
 _KEEL_KEYWORDS = {"input", "inputs", "output", "outputs"}
+_KEEL_RANGE = re.compile(r"(?i)(\s(?:real|integer|numeric))\[(?=[-+0-9., eE]*\]\s*$)")
 _QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\"")
 _EMPTY_CELL = re.compile(r"^\s*,|,\s*,|,\s*$")
 
 # What to say for the start of each reason that Weka's parser, or ours around it, gives.
 _EXPLANATIONS = {
-    "number expected": "{token} is not a number. Write ? for a missing value.",
+    "number expected": "{token} is not a number. If it means missing, write ? or use --missing.",
     "unparseable date": "{token} does not fit the date format that the header gives.",
     "nominal value not declared": (
         "the label {token} is not declared in the header, which has {labels}.{nearest} "
         "Correct it, or declare it."
     ),
-    "wrong number of values": "the row has {text} values, but the header declares {columns}. ",
+    "wrong number of values": "the header declares {columns} values, but the row has {text}. ",
     "invalid weight": "{token} is not a weight. Write one number in braces, such as {{2}}.",
     "duplicate attribute": "the name {token} is taken by an earlier column. Rename one of them.",
     "relational attribute": "column {token} " + RELATIONAL,
@@ -54,6 +55,13 @@ class Fault(NamedTuple):
     token: str
 
 
+def is_arff(file: TextFile) -> bool:
+    """For a file whose name does not tell."""
+    first = next((line for line in file.stream if line.strip()[:1] not in ("", "%")), "")
+    file.stream.seek(0)
+    return first.lstrip().lower().startswith("@relation")
+
+
 def text_for_weka(file: TextFile) -> tuple[str, str | None]:
     """The file's text with its lines where they were, and the class that a KEEL header names."""
     header, columns, output = [], 0, None
@@ -64,6 +72,7 @@ def text_for_weka(file: TextFile) -> tuple[str, str | None]:
             where = f"{file.source}, line {number}"
             limits.check(columns, limits.COLUMNS, "columns", where)
             limits.check(_QUOTED.sub("", line).count(",") + 1, limits.LABELS, "labels", where)
+            line = _KEEL_RANGE.sub(r"\1 [", line)
         elif keyword in _KEEL_KEYWORDS:
             _log.warning("%s: skipped KEEL's @%s on line %d.", file.source, keyword, number)
             if keyword.startswith("output"):

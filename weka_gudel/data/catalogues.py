@@ -1,15 +1,47 @@
-"""Data sets that scikit-learn bundles."""
+"""Data sets that scikit-learn bundles, or fetches from OpenML."""
+
+from dataclasses import replace
 
 import numpy as np
 
+from weka_gudel.data import limits
+from weka_gudel.data.frames import read_frame
+from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import one_of
+from weka_gudel.errors import InputError, one_of, quoted
 
 SAMPLES = ("breast_cancer", "digits", "iris", "wine")
 
 
-def load_sample(entry: Catalogued) -> Table:
+def read_catalogued(entry: Catalogued, reading: Reading) -> Table:
+    return _sample(entry) if entry.catalogue == "sample" else _openml(entry, reading)
+
+
+def _openml(entry: Catalogued, reading: Reading) -> Table:
+    if not (entry.key.isascii() and entry.key.isdigit()):
+        raise InputError(f"{quoted(entry)}: give the data set's number, such as openml:61.")
+    import pandas as pd
+    from sklearn.datasets import fetch_openml
+
+    try:
+        # Only this parser keeps labels in their declared order, on which Weka's ties depend.
+        fetched = fetch_openml(data_id=int(entry.key), parser="liac-arff", n_retries=1)
+    except (OSError, ValueError) as error:
+        raise InputError(f"{entry} cannot be fetched from OpenML: {error}") from None
+    frame, targets = fetched.frame, fetched.target_names
+    if frame is None:  # Sparse data comes as a matrix of numbers and label indices.
+        limits.check_shape(fetched.data.shape[0], len(fetched.feature_names), str(entry))
+        frame = pd.DataFrame(fetched.data.toarray(), columns=fetched.feature_names)
+        for name, labels in fetched.categories.items():
+            frame[name] = pd.Categorical.from_codes(frame[name].fillna(-1).astype(int), labels)
+        if targets:
+            frame[targets] = fetched.target.reshape(len(frame), -1)
+    table = read_frame(frame, str(entry), reading)
+    return replace(table, class_name=targets[0] if len(targets) == 1 else None)
+
+
+def _sample(entry: Catalogued) -> Table:
     name = one_of("sample", entry.key.replace("-", "_"), SAMPLES)
     from sklearn import datasets
 

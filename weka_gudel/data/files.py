@@ -28,6 +28,8 @@ class TextFile(NamedTuple):
 @contextmanager
 def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
     """Open a file, gzipped or not, once it is known to lie within the limits."""
+    if not path.is_file():  # A pipe could not be read a second time.
+        raise InputError(f"{path} is not a regular file.")
     try:
         size, lines = _measure(path)
         with _open(path) as file:

@@ -1,14 +1,14 @@
 """Fit a test table to its training table, by column name and label, never by position."""
 
 import logging
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
-from weka_gudel.data.prepare import as_nominal
-from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.notation import NOTATIONS
+from weka_gudel.data.prepare import as_nominal, check_values, recoded
+from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, quoted, suggestion
 
 _log = logging.getLogger(__name__)
@@ -23,20 +23,21 @@ def matched(training: Table, test: Table, ignored: set[str]) -> tuple[Table, Tab
                 f"{suggestion(name, set(test.names) - set(training.names))} "
                 "Add it, or leave it out of both with --ignore."
             )
-    if unused := [name for name in test.names if name not in {*training.names, *ignored}]:
+    known = {*training.names, *ignored}
+    if unused := [name for name in test.names if name not in known]:
         _log.warning("%s: left out %s, which the training data lacks.", test.source, listed(unused))
     test = test.select([test.names.index(name) for name in training.names])
+    check_values(test)
     columns, values = list(training.columns), np.empty_like(test.values)
     for index, column in enumerate(columns):
         if column.kind is Kind.NUMERIC:
             values[:, index] = _numbers(test, index, training.source)
             continue
-        labelled = as_nominal(test, index)
+        test = as_nominal(test, index)
         if column.kind is Kind.TEXT:
-            texts = dict.fromkeys(column.labels + labelled.columns[index].labels)
+            texts = dict.fromkeys(column.labels + test.columns[index].labels)
             columns[index] = replace(column, labels=tuple(texts))
-        by_number = test.columns[index].kind is Kind.NUMERIC
-        values[:, index] = _codes(labelled, index, columns[index], by_number, training.source)
+        values[:, index] = _codes(test, index, columns[index].labels, training.source)
     header = tuple(columns)
     return replace(training, columns=header), replace(test, columns=header, values=values)
 
@@ -52,20 +53,24 @@ def _numbers(test: Table, index: int, training_source: str) -> Floats:
     return values
 
 
-def _codes(test: Table, index: int, wanted: Column, by_number: bool, source: str) -> Floats:
-    code_of: dict[str | float, int] = {}
-    for code, label in enumerate(wanted.labels):
-        with suppress(ValueError):
-            code_of.setdefault(float(label) if by_number else label, code)
+def _codes(test: Table, index: int, wanted: tuple[str, ...], training_source: str) -> Floats:
+    code_of = {_as_number(label): code for code, label in enumerate(wanted)}
+    code_of |= {label: code for code, label in enumerate(wanted)}
     labels, values = test.columns[index].labels, test.values[:, index]
-    codes = [code_of.get(float(label) if by_number else label, -1) for label in labels]
-    recoded = np.array([*codes, np.nan])[np.nan_to_num(values, nan=-1).astype(int)]
-    if (unknown := recoded == -1).any():
+    codes = recoded(
+        values, [code_of.get(name, code_of.get(_as_number(name), -1)) for name in labels]
+    )
+    if (unknown := codes == -1).any():
         row = int(unknown.argmax())
         label = labels[int(values[row])]
         raise InputError(
-            f"{test.place(row, index)}: the label {quoted(label)} is unknown to {source}."
-            f"{suggestion(label, wanted.labels[:1000])} Correct it, declare it in an ARFF header "
-            "of the training data, or list it in --missing."
+            f"{test.place(row, index)}: the label {quoted(label)} is unknown to {training_source}."
+            f"{suggestion(label, wanted[:1000])} Correct it, declare it in an ARFF header of the "
+            "training data, or list it in --missing."
         )
-    return np.asarray(recoded, np.float64)
+    return codes
+
+
+def _as_number(label: str) -> float | str:
+    """So that the label 1.0 finds the label 1, where nothing matches to the letter."""
+    return NOTATIONS["."].value(label) if NOTATIONS["."].fits(label) else label

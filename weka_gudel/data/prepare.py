@@ -2,12 +2,17 @@
 
 import logging
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
+from weka_gudel.data.notation import NOTATIONS
+from weka_gudel.data.reading import Reading, find_column
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, listed, quoted, suggestion
+from weka_gudel.errors import InputError, listed, quoted
 
 _log = logging.getLogger(__name__)
 
@@ -15,39 +20,67 @@ _log = logging.getLogger(__name__)
 _MOST_NUMBERED_CLASSES = 30
 
 
-def find_column(names: list[str], which: str, flag: str, source: str) -> int:
-    """Resolve a name, ``first``, ``last``, or a number from 1."""
-    position = {"first": 1, "last": len(names)}.get(which)
-    if which.isascii() and which.isdigit() and len(which) < 10:
-        position = int(which)
-    if position is not None and not 1 <= position <= len(names):
-        position = None
-    if which in names and position in (None, names.index(which) + 1):
-        return names.index(which)
-    if which in names and which.isdigit():
+def tidied(table: Table, reading: Reading) -> Table:
+    """Apply --missing and --nominal, whatever the source. Columns keep their places."""
+    if reading.missing:
+        table = _without(table, reading.missing)
+    for index, kind in reading.kinds(table.names, table.source).items():
+        if kind is Kind.NOMINAL:
+            table = as_nominal(table, index)
+    return table
+
+
+def with_class(table: Table, which: str | None, reading: Reading) -> tuple[Table, int]:
+    """Leave out the ignored columns, and return the rest with the index of their class."""
+    kinds = reading.kinds(table.names, table.source)
+    kept = [index for index in range(len(table.columns)) if kinds.get(index, True)]
+    if len(kept) < 2:
+        raise InputError(f"{table.source} needs a class and at least one more column.")
+    chosen = kept[-1]
+    if which is not None:
+        chosen = find_column(table.names, which, "--class", table.source)
+    elif table.class_name in table.names:
+        chosen = table.names.index(table.class_name)
+    if chosen not in kept:
         raise InputError(
-            f"{source}: {flag} {which} could be column number {which}, or the column named "
-            f"{quoted(which)}. Write #{which} for the first or #{names.index(which) + 1} for the "
-            "second."
+            f"{table.source}: --ignore names the class, {quoted(table.names[chosen])}."
         )
-    if position is not None:
-        return position - 1
-    if which.startswith("#") and which[1:] in map(str, range(1, len(names) + 1)):
-        return int(which[1:]) - 1
-    raise InputError(
-        f"{source}: {flag} {quoted(which)} names no column.{suggestion(which, names[:1000])} "
-        f"Its {len(names)} columns are {listed(names)}."
-    )
+    table = table.select(kept)
+    check_values(table)
+    return _with_nominal_class(table, kept.index(chosen)), kept.index(chosen)
+
+
+def _without(table: Table, missing: tuple[str, ...]) -> Table:
+    """Make the given numbers and labels missing, and take those labels out of the header."""
+    numbers = [NOTATIONS["."].value(word) for word in missing if NOTATIONS["."].fits(word)]
+    columns, values = list(table.columns), table.values.copy()
+    for index, column in enumerate(columns):
+        cells = values[:, index]
+        if column.kind is Kind.NUMERIC:
+            cells[np.isin(cells, numbers)] = np.nan
+        else:
+            kept = np.array([label not in missing for label in column.labels], bool)
+            cells[:] = recoded(cells, np.where(kept, kept.cumsum() - 1, np.nan))
+            columns[index] = replace(column, labels=tuple(compress(column.labels, kept)))
+    return replace(table, columns=tuple(columns), values=values)
+
+
+def recoded(codes: Floats, new_codes: ArrayLike) -> Floats:
+    """Look each label's index up in `new_codes`. Missing values stay missing."""
+    return np.asarray(np.append(new_codes, np.nan)[np.nan_to_num(codes, nan=-1).astype(int)])
 
 
 def check_values(table: Table) -> None:
     """Refuse what Weka's reader lets through, but its learners cannot use."""
     if not len(table):
         raise InputError(f"{table.source} has no rows.")
+    for column in table.columns:
+        if column.kind is Kind.NOMINAL:
+            limits.check(len(column.labels), limits.LABELS, "labels", table.source)
     if (infinite := np.isinf(table.values)).any():
-        row, column = divmod(int(infinite.argmax()), len(table.columns))
+        row, index = divmod(int(infinite.argmax()), len(table.columns))
         raise InputError(
-            f"{table.place(row, column)}: the value is infinite. "
+            f"{table.place(row, index)}: the value is infinite. "
             "Replace it with a number, or mark it as missing."
         )
     if (invalid := ~(np.isfinite(table.weights) & (table.weights >= 0))).any():
@@ -58,7 +91,7 @@ def check_values(table: Table) -> None:
         )
 
 
-def with_nominal_class(table: Table, index: int) -> Table:
+def _with_nominal_class(table: Table, index: int) -> Table:
     """Check the class column, and turn a class of texts or of a few whole numbers into labels."""
     column = table.columns[index]
     where = f"{table.source}: the class column {quoted(column.name)}"
@@ -95,11 +128,11 @@ def as_nominal(table: Table, index: int) -> Table:
     limits.check(len(distinct), limits.LABELS, f"labels in {quoted(column.name)}", table.source)
     order = first_row.argsort()
     labels = tuple(label_of(column, value) for value in distinct[order])
-    recoded = table.values.copy()
-    recoded[known, index] = order.argsort()[codes]
+    cells = table.values.copy()
+    cells[known, index] = order.argsort()[codes]
     columns = list(table.columns)
     columns[index] = replace(column, kind=Kind.NOMINAL, labels=labels)
-    return replace(table, columns=tuple(columns), values=recoded)
+    return replace(table, columns=tuple(columns), values=cells)
 
 
 def label_of(column: Column, value: float) -> str:

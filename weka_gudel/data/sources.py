@@ -1,4 +1,4 @@
-"""What DATA names: files, folders and samples, each with a name of its own."""
+"""What DATA names: files, folders, catalogue entries and objects, each with a name of its own."""
 
 import logging
 import os
@@ -10,8 +10,8 @@ from weka_gudel.errors import InputError, quoted, suggestion
 
 _log = logging.getLogger(__name__)
 
-ENDINGS = (".arff",)
-_CATALOGUES = ("sample",)
+ENDINGS = (".arff", ".csv", ".tsv")
+_CATALOGUES = ("sample", "openml")
 
 
 class Catalogued(NamedTuple):
@@ -81,7 +81,11 @@ def _name(origin: object) -> str:
         unpacked = origin.with_suffix("") if origin.suffix.lower() == ".gz" else origin
         # A name's bytes need not be valid text, but it is written into ARFF and JSON.
         return os.fsencode(unpacked.stem).decode(errors="replace")
-    return origin.key if isinstance(origin, Catalogued) else "data"
+    if isinstance(origin, Catalogued):
+        return origin.key if origin.catalogue == "sample" else f"{origin.catalogue}-{origin.key}"
+    # Filters append their command lines to the relation name of the wrapper's Instances.
+    relation = getattr(origin, "relationname", None)
+    return relation.partition("-weka.filters.")[0] if isinstance(relation, str) else "data"
 
 
 def _with_unique_names(sources: list[Source]) -> list[Source]:

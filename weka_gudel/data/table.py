@@ -35,6 +35,7 @@ class Table:
     weights : (rows,)
     lines : (rows,), each row's line in its file; None if there is no file
     sparse : whether the rows were sparse, on which some of Weka's seeds depend
+    class_name : the class column, if the source itself names one
     """
 
     source: str
@@ -43,6 +44,7 @@ class Table:
     weights: Floats
     lines: Ints | None = None
     sparse: bool = False
+    class_name: str | None = None
 
     def __len__(self) -> int:
         return len(self.values)

@@ -10,6 +10,8 @@ from weka_gudel.core.decomposition import BASES
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.data.notation import NOTATIONS
+from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, quoted, suggestion
 from weka_gudel.experiment import parsers
 from weka_gudel.experiment.parsers import Parser, choice, several, whole
@@ -50,6 +52,7 @@ def _list_of(parse: Parser[object]) -> Parser[object]:
     return several(parse, commas=True, least=1)
 
 
+_WORDS = several(parsers.text, commas=True)
 _SPECS = several(parsers.spec, commas=False)
 
 
@@ -61,6 +64,27 @@ class Options:
     class_: str | None = _option(
         None, "-c --class WHICH", parsers.text,
         "The class column: last (the default), first, a number from 1, or a name.")
+    ignore: tuple[str, ...] = _option(
+        (), "--ignore LIST", _WORDS,
+        "Columns to leave out, by name or number.")
+    nominal: tuple[str, ...] = _option(
+        (), "--nominal LIST", _WORDS,
+        "Columns whose values are labels, even if they look like numbers.")
+    missing: tuple[str, ...] = _option(
+        (), "--missing LIST", _WORDS,
+        "Values that mean missing, in any column, such as NA,-999.")
+    encoding: str | None = _option(
+        None, "--encoding NAME", parsers.encoding,
+        "The files' encoding, if not UTF-8, UTF-16 or Windows-1252.")
+    delimiter: str | None = _option(
+        None, "--delimiter C", parsers.delimiter,
+        "What separates a CSV file's cells: a character, tab or space.")
+    decimal: str | None = _option(
+        None, "--decimal MARK", choice("decimal mark", NOTATIONS),
+        "Point or comma, for a CSV file whose numbers, such as 1,234, could mean either.")
+    header: bool | None = _option(
+        None, "--header/--no-header", parsers.switch,
+        "Whether a CSV file's first row names the columns.")
 
     learners: tuple[str, ...] = _option(
         ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.spec, commas=False, least=1),
@@ -144,6 +168,10 @@ class Options:
         options = cls(**values) if protocols else cls(**values, folds=DEFAULT_FOLDS)
         options._check_together()
         return options
+
+    def reading(self) -> Reading:
+        names = (option.name for option in fields(Reading) if option.name in DECLARATIONS)
+        return Reading(**{name: getattr(self, name) for name in names})
 
     def settings(self) -> dict[str, object]:
         """What stored results depend on, as JSON holds it."""

@@ -3,6 +3,7 @@
 Each parser takes the option's name, for messages, and the value.
 """
 
+import codecs
 import csv
 import os
 import re
@@ -108,3 +109,18 @@ def several(parse: Parser[T], *, commas: bool, least: int = 0) -> Parser[tuple[T
         return parsed
 
     return parse_all
+
+
+def encoding(name: str, value: object) -> str:
+    try:
+        "".encode(text(name, value))
+        return codecs.lookup(str(value)).name
+    except (LookupError, ValueError):
+        raise InputError(f"{name} {quoted(value)} is unknown. Try utf-8 or cp1252.") from None
+
+
+def delimiter(name: str, value: object) -> str:
+    character = {"tab": "\t", "\\t": "\t", "space": " "}.get(str(value), value)
+    if not isinstance(character, str) or len(character) != 1 or character in '"\r\n':
+        raise InputError(f"{name} must be one character, tab or space, not {quoted(value)}.")
+    return character

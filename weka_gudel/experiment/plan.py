@@ -12,7 +12,7 @@ from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import find_sources
 from weka_gudel.errors import InputError, listed, quoted
-from weka_gudel.experiment.loading import load
+from weka_gudel.experiment.loading import advise, load
 from weka_gudel.experiment.models import Model, models_of
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.scoring import FoldTask
@@ -58,6 +58,7 @@ def make_plan(data: object, options: Options) -> Plan:
         datasets.append(dataset := load(source, options))
         _check_size(dataset, options)
         check_capable(learners, dataset)
+        advise(dataset, options)
     return Plan(options, datasets, models, _manifest(options, datasets, models))
 
 

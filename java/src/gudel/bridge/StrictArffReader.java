@@ -6,6 +6,7 @@ import java.io.InputStreamReader;
 import java.io.StreamTokenizer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -26,6 +27,7 @@ public final class StrictArffReader extends ArffReader {
   private boolean inRows;
   private boolean inSparseRow;
   private Set<String> names;
+  private Set<String> missing;
 
   /** Reads the header. The text must end with a line break: without one Weka can loop for ever. */
   public StrictArffReader(byte[] utf8) throws IOException {
@@ -33,7 +35,8 @@ public final class StrictArffReader extends ArffReader {
   }
 
   /** Reads the rows into {@link #getData()}, and returns the line of each. */
-  public int[] readRows() throws IOException {
+  public int[] readRows(String[] wordsForMissing) throws IOException {
+    missing = new HashSet<>(Arrays.asList(wordsForMissing));
     inRows = true;
     IntStream.Builder lines = IntStream.builder();
     try {
@@ -75,7 +78,13 @@ public final class StrictArffReader extends ArffReader {
     line = m_Tokenizer.lineno();
     column = 0;
     inSparseRow = m_Tokenizer.ttype == '{';
-    refuseNumberWithSuffix();
+    inspectValue();
+  }
+
+  @Override
+  protected void getIndex() throws IOException {
+    column = -1;
+    super.getIndex();
   }
 
   @Override
@@ -83,7 +92,7 @@ public final class StrictArffReader extends ArffReader {
     // A sparse entry's index has just been read, and Weka has checked it.
     column = inRows && inSparseRow ? Integer.parseInt(m_Tokenizer.sval) : column + 1;
     super.getNextToken();
-    refuseNumberWithSuffix();
+    inspectValue();
   }
 
   @Override
@@ -96,15 +105,18 @@ public final class StrictArffReader extends ArffReader {
     throw fault(reason, inRows ? column : -1, token);
   }
 
-  /** Java would read 10d and 5f as the numbers 10 and 5. */
-  private void refuseNumberWithSuffix() throws IOException {
-    if (inRows
-        && m_Tokenizer.ttype == StreamTokenizer.TT_WORD
-        && m_Data.attribute(column).type() == Attribute.NUMERIC) {
-      String value = m_Tokenizer.sval;
-      if (!value.isEmpty() && "dDfF".indexOf(value.charAt(value.length() - 1)) >= 0) {
-        errorMessage("number expected");
-      }
+  private void inspectValue() throws IOException {
+    if (!inRows || m_Tokenizer.ttype != StreamTokenizer.TT_WORD) {
+      return;
+    }
+    String value = m_Tokenizer.sval;
+    if (!missing.isEmpty() && missing.contains(value)) {
+      m_Tokenizer.ttype = '?';
+    } else if (m_Data.attribute(column).type() == Attribute.NUMERIC
+        && !value.isEmpty()
+        && "dDfF".indexOf(value.charAt(value.length() - 1)) >= 0) {
+      // Java would read 10d and 5f as the numbers 10 and 5.
+      errorMessage("number expected");
     }
   }
 

@@ -1,0 +1,147 @@
+import gzip
+
+import pytest
+
+from tests.data.loading import cells, load, saved
+from weka_gudel.errors import InputError
+
+CLEAN = """mass,count,town,paid
+1234.5,3,Köln,yes
+-0.25,,None,no
+7.125,12,Köln,no
+20.5,5,New York,yes
+3.75,8,None,no
+9.5,1,Köln,yes
+"""
+EXPECTED = {
+    "mass": [1234.5, -0.25, 7.125, 20.5, 3.75, 9.5],
+    "count": [3, None, 12, 5, 8, 1],
+    "town": ["Köln", "None", "Köln", "New York", "None", "Köln"],
+    "paid": ["yes", "no", "no", "yes", "no", "yes"],
+}
+HEADER, *ROWS = LINES = CLEAN.splitlines()
+GERMAN = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def text(*lines):
+    return "\n".join(lines) + "\n"
+
+
+# Each way to save the table, and what the user must be told about it.
+SAVED = {
+    "clean": (CLEAN, ""),
+    "no last line break": (CLEAN.strip(), ""),
+    "Windows lines": (CLEAN.replace("\n", "\r\n"), ""),
+    "old Mac lines": (CLEAN.replace("\n", "\r"), ""),
+    "byte-order mark": (CLEAN.encode("utf-8-sig"), ""),
+    "Excel's Unicode text": (CLEAN.replace(",", "\t").encode("utf-16"), ""),
+    "Windows text": (CLEAN.encode("cp1252"), "1252"),
+    "decomposed accent": (CLEAN.replace("ö", "o\u0308", 1), ""),
+    "bars": (CLEAN.replace(",", " | "), "split at '|'"),
+    "padded": (CLEAN.replace(",", "\u00a0, ").replace("\n", " \n"), ""),
+    "all quoted": (text(*('"' + line.replace(",", '" ,"') + '"' for line in LINES)), ""),
+    "decimal commas": (GERMAN, "commas in numbers"),
+    "German thousands": (GERMAN.replace("1234", "1.234"), "commas in numbers"),
+    "English thousands": (CLEAN.replace("1234.5", '"1,234.5"'), ""),
+    "true minus": (CLEAN.replace("-", "\u2212"), ""),
+    "Excel's hint": ("sep=;\n" + GERMAN, "title above line 2"),
+    "title with a comma": ("Sales, 2024\n\n" + GERMAN, "title above line 3"),
+    "padded title": ("Sales,,,\nYear,2024,,\n,,,\n" + CLEAN, "title above line 4"),
+    "empty rows": (text(HEADER, "", *ROWS, ",,,", ""), "empty rows"),
+    "empty edges": (text(*(f",{line}," for line in LINES)), ""),
+    "trailing separators": (text(HEADER, *(f"{row}," for row in ROWS)), ""),
+    "pandas' index": (text(f",{HEADER}", *(f"{9 - i},{r}" for i, r in enumerate(ROWS))), "index"),
+    "reset index": (text(f"index,{HEADER}", *(f"{i},{r}" for i, r in enumerate(ROWS))), "index"),
+    "R's row names": (text(HEADER, *(f"r{i},{r}" for i, r in enumerate(ROWS))), "index"),
+    "NA": (CLEAN.replace(",,", ",NA,"), "read 'NA' as missing in 'count'"),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_an_ordinary_file_gives_the_clean_table(way, tmp_path, caplog):
+    content, notice = SAVED[way]
+    assert cells(load(saved(tmp_path, content), folds=2).table) == EXPECTED
+    assert len(caplog.messages) == bool(notice)
+    assert notice in caplog.text
+
+
+@pytest.mark.parametrize("name", ["a.TSV.GZ", "a.data.gz"])
+def test_gzip_and_other_endings(tmp_path, name):
+    packed = gzip.compress(CLEAN.replace(",", "\t").encode())
+    assert cells(load(saved(tmp_path, packed, name)).table) == EXPECTED
+
+
+@pytest.mark.parametrize("content", [CLEAN, GERMAN, "Sales\n" + GERMAN])
+def test_a_file_with_no_header_keeps_its_first_row(tmp_path, content):
+    headless = "\n".join(line for line in content.splitlines() if "mass" not in line)
+    assert list(cells(load(saved(tmp_path, headless)).table).values()) == list(EXPECTED.values())
+
+
+def column_of(values):
+    return text("x,y", *(f'"{value}",{"ab"[i % 2]}' for i, value in enumerate(values)))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("12,", ""), "line 4: expected 4 values, but the row has 3"),
+        (CLEAN.replace("New York", "York, PA"), "line 5: expected 4 values, but the row has 5"),
+        (CLEAN.replace("New", '"New'), "line 5: .*open quote"),
+        (text(HEADER, "1,2,yes", *ROWS), "line 2: expected 4 values"),
+        (text("1,2,yes", *ROWS), "line 1"),
+        (text("mass,count,paid", *ROWS), "line 1: expected 4 values"),
+        (CLEAN.replace("12,", "1O,"), "line 4, column 'count': '1O' stands in .* --missing"),
+        (CLEAN.replace("20.5", "1e999"), "line 5, column 'mass': the value is infinite"),
+        (CLEAN.replace("20.5", '"20,5"'), "line 5, column 'mass': '20,5' has another decimal"),
+        (CLEAN.replace("count", "mass"), "line 1: columns 1 and 2 are both named 'mass'"),
+        (CLEAN.replace("count", ""), "line 1: column 2 has values but no name"),
+        (CLEAN + CLEAN, "line 8: .* repeats the header"),
+        (CLEAN + "Total,29,,\n", "line 8: .* looks like a total"),
+        (text(HEADER, "-,-,-,-", *ROWS), "line 2: .* row of units"),
+        (text("2019,2020,town,paid", *ROWS), "line 1: .* --header or --no-header"),
+        (CLEAN.replace(",", " "), "only one column"),
+        (column_of(["1,234", "5,678", "12"]), "line 2, column 'x': '1,234' could be 1234 or 1.234"),
+        (column_of(f"{n}%" for n in range(20)), "line 2, column 'x': '0%' is a number with a unit"),
+        (column_of(f"{n}/02/2024" for n in range(1, 20)), "is a date in a local form"),
+        (column_of(["2024-01-31", "2024-02-31"]), "line 3, .* stands in a column of dates"),
+        (column_of([*range(12), *["unknown"] * 30]), "line 14, column 'x': 'unknown'"),
+        (HEADER, "has no rows"),
+        ("", "has no rows"),
+        (b"PK\x03\x04\x00\x00\x08\x00" * 50, "not a text file"),
+    ],
+)
+def test_a_broken_or_ambiguous_file_is_refused(tmp_path, content, message):
+    with pytest.raises(InputError, match=f"data.csv.*{message}"):
+        load(saved(tmp_path, content))
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "expected"),
+    [
+        (column_of(["1,234", "12"]), {"decimal": ","}, [1.234, 12]),
+        (column_of(["1,234", "12"]), {"decimal": "."}, [1234, 12]),
+        (column_of(["1.234", "12"]), {}, [1.234, 12]),
+        ("x;z;y\n1.234;0,5;a\n12;1;b\n", {}, [1234, 12]),
+        (column_of(["01", "1", "x"]), {"nominal": "x"}, ["01", "1", "x"]),
+        (column_of(["1", "lost", "-999.0", "2"]), {"missing": "lost,-999"}, [1, None, None, 2]),
+        (column_of(["NA", "EU", "EU"]), {}, ["NA", "EU", "EU"]),
+        (column_of(["NA", "EU", "EU"]), {"missing": "NA"}, [None, "EU", "EU"]),
+        (column_of(["1970-01-02", "1970-01-01T01:00+01:00"]), {}, [86_400_000, 0]),
+        (column_of(["10-19", "20-29"]), {}, ["10-19", "20-29"]),
+        (column_of(["да", "нет"]).encode("koi8-r"), {"encoding": "koi8-r"}, ["да", "нет"]),
+        ("x  y\n1 a\n2   b\n", {"delimiter": "space"}, [1, 2]),
+        ("1,2\n5,a\n6,b\n", {"header": True}, [5, 6]),
+        ("p,q\nr,s\n", {"header": False}, ["p", "r"]),
+        ("junk,x,y\n1,5,a\noops,6,b\n3,7,a\n", {"ignore": "1"}, [5, 6, 7]),
+    ],
+)
+def test_the_first_column_under_options(tmp_path, content, options, expected):
+    assert next(iter(cells(load(saved(tmp_path, content), **options).table).values())) == expected
+
+
+def test_a_late_surprise_in_a_long_file_is_still_seen(tmp_path):
+    values = [f"{n}.5" for n in range(120_000)]
+    with pytest.raises(InputError, match="line 120002, column 'x': 'oops'"):
+        load(saved(tmp_path, column_of([*values, "oops"])))
+    read = cells(load(saved(tmp_path, column_of([*values, "NA"]))).table)["x"]
+    assert read == [*map(float, values), None]

@@ -1,0 +1,196 @@
+"""Decide what a column of text cells holds, from all of its cells, and then convert them."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from math import nan
+from typing import NamedTuple
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats
+from weka_gudel.data import limits, notation
+from weka_gudel.data.notation import NOTATIONS
+from weka_gudel.data.table import Column, Kind
+from weka_gudel.errors import InputError, listed, quoted
+
+# Up to this many different values can pass for labels, even if they look like measurements.
+_FEW_LABELS = 10
+_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+\x00)*+")
+
+
+class Sighting(NamedTuple):
+    line: int
+    cell: str
+
+
+class Survey:
+    """The first pass over a column. `kind` is set if the user or the training data settled it."""
+
+    def __init__(self, source: str, name: str, kind: Kind | None, missing: frozenset[str]) -> None:
+        self.source, self.name, self.kind, self.missing = source, name, kind, missing
+        self.numbers = self.words = 0
+        self.some_numbers: set[str] = set()
+        # The line on which each cell that is no number first stood.
+        self.first_lines: dict[str, int] = {}
+        self.misfits: dict[str, Sighting] = {}
+        self.ambiguous: Sighting | None = None
+
+    def see(self, cells: Sequence[str], lines: Sequence[int]) -> None:
+        if self.kind in (None, Kind.NUMERIC) and self._is_known_as_plain(cells):
+            self.numbers += len(cells)
+            return
+        first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
+        for cell, count in Counter(cells).items():
+            if cell in self.missing:
+                continue
+            if cell not in self.first_lines and self._saw_number(Sighting(first_lines[cell], cell)):
+                self.numbers += count
+            else:
+                self.first_lines.setdefault(cell, first_lines[cell])
+                self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
+        where, remedy = self.place(lines[-1]), " Leave the column out with --ignore."
+        limits.check(len(self.first_lines), limits.LABELS, "labels", where, remedy)
+
+    def place(self, line: int) -> str:
+        return f"{self.source}, line {line}, column {quoted(self.name)}"
+
+    def decimal_marks(self) -> set[str]:
+        """The decimal marks under which all of the column's numbers can be read."""
+        return set(NOTATIONS) - set(self.misfits)
+
+    def _is_known_as_plain(self, cells: Sequence[str]) -> bool:
+        """The fast way, once more plain numbers can tell nothing new about the column."""
+        text = "\0".join(cells) + "\0"
+        settled = "," in self.misfits or "." not in text
+        return settled and len(self.some_numbers) > _FEW_LABELS and _are_plain(text, len(cells))
+
+    def _saw_number(self, seen: Sighting) -> bool:
+        fitting = [mark for mark, written in NOTATIONS.items() if written.fits(seen.cell)]
+        if not fitting or self.kind in (Kind.NOMINAL, Kind.TEXT):
+            return False
+        for mark in NOTATIONS.keys() - fitting:
+            self.misfits.setdefault(mark, seen)
+        if self.ambiguous is None and notation.AMBIGUOUS.fullmatch(seen.cell):
+            self.ambiguous = seen
+        if len(self.some_numbers) <= max(_FEW_LABELS, len(self.first_lines)):
+            self.some_numbers.add(seen.cell)
+        return True
+
+
+class Converter(NamedTuple):
+    """The second pass. `column` is complete only once every cell has been converted.
+
+    `decision` is what the user must be told about it.
+    """
+
+    convert: Callable[[Sequence[str]], Floats]
+    column: Callable[[], Column]
+    decision: str | None
+
+
+def converter_for(survey: Survey, marks: set[str]) -> Converter:
+    """`marks` are the decimal marks that the user, or the file's other columns, leave open."""
+    words = [w for w in survey.first_lines if w.lower() not in notation.MISSING_AMONG_NUMBERS]
+    if survey.kind in (Kind.NOMINAL, Kind.TEXT):
+        return _labels(survey)
+    if not survey.numbers and words and notation.milliseconds(words[0]) is not None:
+        return _dates(survey, words)
+    holds_numbers = (
+        survey.kind is Kind.NUMERIC
+        or survey.numbers > survey.words
+        or len(survey.some_numbers) > max(_FEW_LABELS, len(words))
+        or not survey.first_lines
+    )
+    if not holds_numbers:
+        _refuse_disguised_numbers(survey, words)
+        return _labels(survey)
+    if words:
+        raise _refusal(
+            survey,
+            words[0],
+            "stands in a column of numbers. Correct it, list it in --missing, or",
+        )
+    return _numbers(survey, _decimal_mark(survey, marks))
+
+
+def _refusal(survey: Survey, cell: str, complaint: str) -> InputError:
+    return InputError(
+        f"{survey.place(survey.first_lines[cell])}: {quoted(cell)} {complaint} take the column "
+        "as labels with --nominal."
+    )
+
+
+def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:
+    """As labels they would lose their order, and the results would be wrong in silence."""
+    for pattern, complaint in (
+        (notation.LOCAL_DATE, "is a date in a local form. Write dates as 2024-12-31, or"),
+        (notation.NUMBER_WITH_UNIT, "is a number with a unit or a sign. Remove those, or"),
+    ):
+        fitting = [word for word in words if pattern.fullmatch(word)]
+        if len(fitting) > max(_FEW_LABELS, len(words) / 2):
+            raise _refusal(survey, fitting[0], complaint)
+
+
+def _decimal_mark(survey: Survey, marks: set[str]) -> str:
+    own = survey.decimal_marks()
+    if not own:
+        earlier, later = sorted(survey.misfits.values())
+        raise InputError(
+            f"{survey.place(later.line)}: {quoted(later.cell)} has another decimal mark than "
+            f"{quoted(earlier.cell)} on line {earlier.line}. Use one throughout."
+        )
+    if len(own) > 1 and survey.ambiguous is not None:
+        line, cell = survey.ambiguous
+        if len(marks) != 1:
+            readings = " or ".join(f"{written.value(cell):g}" for written in NOTATIONS.values())
+            raise InputError(
+                f"{survey.place(line)}: {quoted(cell)} could be {readings}. Name the decimal "
+                "mark with --decimal . or --decimal ,"
+            )
+        own = marks
+    return max(own)  # The point, where both give the same numbers.
+
+
+def _numbers(survey: Survey, mark: str) -> Converter:
+    written, missing = NOTATIONS[mark], survey.missing.union(survey.first_lines)
+    decision = f"read {listed(survey.first_lines)} as missing" if survey.first_lines else None
+
+    def convert(cells: Sequence[str]) -> Floats:
+        if mark == "." and _are_plain("\0".join(cells) + "\0", len(cells)):
+            return np.array(cells, np.float64)
+        return np.array([nan if cell in missing else written.value(cell) for cell in cells])
+
+    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision)
+
+
+def _dates(survey: Survey, words: list[str]) -> Converter:
+    values = {word: notation.milliseconds(word) for word in words}
+    for word, value in values.items():
+        if value is None:
+            complaint = "stands in a column of dates. Correct it, list it in --missing, or"
+            raise _refusal(survey, word, complaint)
+    return Converter(
+        lambda cells: np.array([values.get(cell, nan) for cell in cells], np.float64),
+        lambda: Column(survey.name, Kind.NUMERIC),
+        "read dates as milliseconds since 1970",
+    )
+
+
+def _labels(survey: Survey) -> Converter:
+    """Labels are numbered as they first appear, as Weka's own loader numbers them."""
+    codes: dict[str, int] = {}
+
+    def convert(cells: Sequence[str]) -> Floats:
+        missing = survey.missing
+        coded = [nan if cell in missing else codes.setdefault(cell, len(codes)) for cell in cells]
+        limits.check(len(codes), limits.LABELS, f"labels in {quoted(survey.name)}", survey.source)
+        return np.array(coded, np.float64)
+
+    doubtful = [word for word in survey.first_lines if word.lower() in notation.LIKELY_MISSING]
+    decision = f"kept {listed(doubtful)} as a label (--missing overrides)" if doubtful else None
+    return Converter(convert, lambda: Column(survey.name, Kind.NOMINAL, tuple(codes)), decision)
+
+
+def _are_plain(joined: str, count: int) -> bool:
+    return joined.count("\0") == count and _PLAIN_NUMBERS.fullmatch(joined) is not None

@@ -1,0 +1,131 @@
+"""Read CSV and TSV in two passes over the text, so that only numbers stay in memory."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from weka_gudel.data.cells import Converter, Survey, converter_for
+from weka_gudel.data.files import TextFile
+from weka_gudel.data.layout import Layout, Row, check_width, find_layout, rows_of
+from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS
+from weka_gudel.data.reading import Reading
+from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.errors import InputError, listed, quoted
+
+_log = logging.getLogger(__name__)
+
+_BLOCK_CELLS = 100_000
+_TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
+
+
+class _Block(NamedTuple):
+    lines: tuple[int, ...]
+    columns: list[tuple[str, ...]]
+
+
+def read_delimited(file: TextFile, reading: Reading) -> Table:
+    """A column that `reading` leaves out comes back empty, so that the others keep their places."""
+    layout = find_layout(file, reading)
+    places, names = list(layout.names), list(layout.names.values())
+    kinds = reading.kinds(names, file.source)
+    missing = ALWAYS_MISSING.union(reading.missing)
+    surveys = {
+        index: Survey(file.source, name, kinds.get(index), missing)
+        for index, name in enumerate(names)
+        if kinds.get(index, Kind.NUMERIC) is not None
+    }
+    rows = 0
+    for block in _blocks(file, layout):
+        rows += len(block.lines)
+        for index, survey in surveys.items():
+            survey.see(block.columns[places[index]], block.lines)
+
+    marks = _decimal_marks(list(surveys.values()), layout, reading)
+    converters = {index: converter_for(survey, marks) for index, survey in surveys.items()}
+    values, lines, done = np.full((rows, len(names)), np.nan), np.empty(rows, np.int64), 0
+    for block in _blocks(file, layout):
+        span = slice(done, done := done + len(block.lines))
+        lines[span] = block.lines
+        for index, converter in converters.items():
+            values[span, index] = converter.convert(block.columns[places[index]])
+
+    _tell(file.source, layout, {names[index]: made for index, made in converters.items()})
+    columns = tuple(
+        converters[index].column() if index in converters else Column(name, Kind.NUMERIC)
+        for index, name in enumerate(names)
+    )
+    return Table(file.source, columns, values, np.ones(rows), lines)
+
+
+def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None:
+    """Say in one line all that was decided for the user."""
+    columns: dict[str, list[str]] = {}
+    for name, converter in converters.items():
+        if converter.decision:
+            columns.setdefault(converter.decision, []).append(name)
+    decisions = [*dict.fromkeys(layout.decisions)]
+    decisions += [f"{decision} in {listed(names)}" for decision, names in columns.items()]
+    if decisions:
+        _log.warning("%s: %s.", source, "; ".join(decisions))
+
+
+def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> set[str]:
+    """What settles a column whose own numbers, such as 1,234, fit both marks."""
+    shown = {
+        mark
+        for survey in surveys
+        if survey.numbers > survey.words and len(survey.decimal_marks()) == 1
+        for mark in survey.decimal_marks()
+    }
+    if "," in shown:
+        layout.decisions.append("read commas in numbers as decimal marks")
+    if reading.decimal or shown:
+        return {reading.decimal} if reading.decimal else shown
+    # 1.234 is a plain fraction, except among semicolons, which come with decimal commas.
+    doubts = (survey.ambiguous.cell for survey in surveys if survey.ambiguous)
+    return set(NOTATIONS) if layout.delimiter == ";" or any("," in c for c in doubts) else {"."}
+
+
+def _blocks(file: TextFile, layout: Layout) -> Iterator[_Block]:
+    rows = _data_rows(file, layout)
+    while block := list(islice(rows, max(1, _BLOCK_CELLS // layout.width))):
+        lines, cells = zip(*block, strict=True)
+        yield _Block(lines, list(zip(*cells, strict=False)))
+
+
+def _data_rows(file: TextFile, layout: Layout) -> Iterator[Row]:
+    file.stream.seek(0)
+    last, gap = None, False
+    for row in rows_of(file.stream, layout.delimiter, file.source):
+        if row.line < layout.first_line:
+            continue
+        if not row.cells:
+            gap = True
+            continue
+        if len(row.cells) != layout.width:
+            check_width(row, layout.width, file.source)
+        if row.cells[: layout.width] == layout.header:
+            raise _stray(row, file, "repeats the header. Delete it")
+        if row.cells[0].startswith("-") and not "".join(row.cells).strip("-"):
+            raise _stray(row, file, "looks like a rule or a row of units. Delete it")
+        if layout.empty and any(row.cells[index] for index in layout.empty):
+            raise _stray(row, file, "has a value in a column with no name. Name the column")
+        yield (last := row)
+    if gap:
+        layout.decisions.append("skipped empty rows")
+    if last is not None and _is_footer(last.cells[: layout.width]):
+        raise _stray(last, file, "looks like a total or a note below the table. Delete it")
+
+
+def _is_footer(cells: list[str]) -> bool:
+    is_note = len(cells) > 2 and not any(cells[1:])
+    return is_note or (cells[0].lower().rstrip(":") in _TOTALS and not all(cells))
+
+
+def _stray(row: Row, file: TextFile, complaint: str) -> InputError:
+    return InputError(
+        f"{file.source}, line {row.line}: {quoted(', '.join(row.cells))} {complaint}."
+    )

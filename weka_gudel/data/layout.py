@@ -1,0 +1,228 @@
+"""Find the table in a CSV file: its separator, where it starts, and its header."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from weka_gudel.data import limits, notation
+from weka_gudel.data.files import TextFile
+from weka_gudel.data.reading import Reading, check_unique
+from weka_gudel.errors import InputError, quoted
+
+_DELIMITERS = ",\t;|"
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1 << 20
+_PADDING = " \t\n\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
+_INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
+_MOST_ALIKE = 0.8
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Layout(NamedTuple):
+    """Data starts on `first_line`, and its rows have `width` cells.
+
+    `names` has the columns to keep, by their place in a row, and `empty` the places that have
+    neither name nor values. `decisions` collects what the user must be told.
+    """
+
+    delimiter: str
+    first_line: int
+    width: int
+    names: dict[int, str]
+    empty: list[int]
+    header: list[str] | None
+    decisions: list[str]
+
+
+def rows_of(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Row]:
+    """Each row with the line on which it starts, its cells unpadded. A blank row has no cells."""
+    # Not strict, since that refuses a space after a closing quote; the caller checks widths.
+    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
+    try:
+        for cells in reader:
+            stripped = [cell.strip(_PADDING) for cell in cells]
+            if not "".join(cells).isascii():  # A Mac may save é as e and an accent.
+                stripped = [unicodedata.normalize("NFC", cell) for cell in stripped]
+            yield Row(line, stripped if any(stripped) else [])
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{source}, line {line}: {error}. Is a quote left open?") from None
+
+
+def find_layout(file: TextFile, reading: Reading) -> Layout:
+    sample = _sample(file)
+    delimiter = reading.delimiter or _delimiter(sample, file.source)
+    rows = [row for row in rows_of(sample, delimiter, file.source) if row.cells]
+    if not rows:
+        raise InputError(f"{file.source} has no rows.")
+    width = _width(rows)
+    limits.check_shape(file.lines, width, file.source)
+    if width < 2:
+        raise InputError(
+            f"{file.source}, line {rows[0].line}: found only one column. Name the separator "
+            "with --delimiter."
+        )
+    decisions = [] if reading.delimiter or delimiter in ",\t" else [f"split at {quoted(delimiter)}"]
+
+    start = _start(rows, width, reading)
+    if start:
+        decisions.append(f"skipped the title above line {rows[start].line}")
+    top, *body = rows[start:]
+    if len(top.cells) == width - 1 and body and _is_index([row.cells[0] for row in body]):
+        top = Row(top.line, ["", *top.cells])  # R gives the column of row names no header.
+    if not _has_header(top, body, width, reading, file.source):
+        if reading.header is None:
+            decisions.append("found no header, so the columns are named column1, column2, ...")
+        names = {index: f"column{index + 1}" for index in range(width)}
+        return Layout(delimiter, top.line, width, names, [], None, decisions)
+    check_width(top, width, file.source)
+    names = _names(top, body, width, decisions, file.source)
+    empty = [i for i in range(width) if not any(any(row.cells[i : i + 1]) for row in [top, *body])]
+    return Layout(delimiter, top.line + 1, width, names, empty, top.cells[:width], decisions)
+
+
+def check_width(row: Row, width: int, source: str) -> None:
+    """Empty cells beyond the table's edge are harmless; all else would shift the columns."""
+    if len(row.cells) < width or any(row.cells[width:]):
+        remedy = (
+            "Quote a value that holds the separator"
+            if len(row.cells) > width
+            else "Add an empty cell for each missing value, close any open quote, or delete the row"
+        )
+        raise InputError(
+            f"{source}, line {row.line}: expected {width} values, but the row has "
+            f"{len(row.cells)}. {remedy}. The row is {quoted(', '.join(row.cells))}."
+        )
+
+
+def _sample(file: TextFile) -> list[str]:
+    lines, size = [], 0
+    for line in islice(file.stream, _SAMPLE_LINES):
+        lines.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(lines) > 2:
+            break
+    if any("\0" in line for line in lines):
+        raise InputError(
+            f"{file.source} is not a text file. Save it as CSV, or name its --encoding."
+        )
+    return lines
+
+
+def _delimiter(sample: list[str], source: str) -> str:
+    """The one that gives most rows the same width, and then most numbers.
+
+    csv.Sniffer takes a decimal comma for the separator when a title or no header is on top.
+    """
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        try:
+            rows = [row.cells for row in rows_of(sample, delimiter, source) if len(row.cells) > 1]
+        except InputError:
+            return 0, 0
+        alike = max(Counter(map(len, rows)).values(), default=0)
+        return alike, sum(notation.is_number(cell) for row in rows[-20:] for cell in row[:100])
+
+    return max(_DELIMITERS, key=merit)
+
+
+def _width(rows: list[Row]) -> int:
+    """The usual length of a row, less any empty columns at the right edge."""
+    lengths = Counter(len(row.cells) for row in rows)
+    width = max(lengths, key=lambda length: (lengths[length], length))
+    return max(
+        max((index + 1 for index, cell in enumerate(row.cells[:width]) if cell), default=0)
+        for row in rows
+    )
+
+
+def _start(rows: list[Row], width: int, reading: Reading) -> int:
+    """How many rows of title stand above the table."""
+
+    def could_be_title(cells: list[str]) -> bool:
+        filled = sum(map(bool, cells))
+        return (
+            len(cells) < width
+            or any(cells[width:])
+            or (filled * 2 <= width and not cells[width - 1])
+        )
+
+    start = next((i for i, row in enumerate(rows) if not could_be_title(row.cells)), 0)
+    votes = _header_votes(rows[start], rows[start + 1 :], width)
+    if reading.header is not False and votes and sum(votes) >= _MOST_ALIKE * len(votes):
+        return start
+    # With no header below them, rows with several cells or a number may be broken data.
+    for index, row in enumerate(rows[:start]):
+        if any(row.cells[1:]) or notation.is_number(row.cells[0]) or len(row.cells) >= width:
+            return index
+    return start
+
+
+def _header_votes(top: Row, body: list[Row], width: int) -> list[bool]:
+    """For each column that can tell: is the top cell unlike those below it?"""
+    over_numbers, over_labels = [], []
+    absent = notation.ALWAYS_MISSING | notation.MISSING_AMONG_NUMBERS
+    body = [row for row in body if len(row.cells) >= width]
+    for index, cell in enumerate(top.cells[:width]):
+        below = [row.cells[index] for row in body if row.cells[index].lower() not in absent]
+        if cell.lower() in absent or not below:
+            continue
+        if 2 * sum(map(notation.is_number, below[:50])) > len(below[:50]):
+            over_numbers.append(not notation.is_number(cell))
+        elif 2 * len(set(below)) <= len(below):
+            over_labels.append(cell not in below)
+    return over_numbers if over_numbers and all(over_numbers) else over_numbers + over_labels
+
+
+def _has_header(top: Row, body: list[Row], width: int, reading: Reading, source: str) -> bool:
+    if reading.header is not None:
+        return reading.header
+    if reading.like is not None and set(reading.like.names) <= set(top.cells):
+        return True
+    votes = _header_votes(top, body, width)
+    named = [cell for cell in top.cells if cell]
+    counts_up = len(named) > 2 and named == [str(number) for number in range(len(named))]
+    if counts_up or not votes or sum(votes) >= _MOST_ALIKE * len(votes):
+        return True
+    if not any(votes):
+        return False
+    raise InputError(
+        f"{source}, line {top.line}: {quoted(', '.join(top.cells))} could be a header or a row of "
+        "data. Say which with --header or --no-header."
+    )
+
+
+def _names(
+    top: Row, body: list[Row], width: int, decisions: list[str], source: str
+) -> dict[int, str]:
+    names: dict[int, str] = {}
+    for index, name in enumerate(top.cells[:width]):
+        below = [row.cells[index] for row in body if len(row.cells) > index]
+        if not name and not any(below):
+            continue
+        if not names and _INDEX_NAME.fullmatch(name) and _is_index(below, named=name.isalpha()):
+            decisions.append(f"left out the index in column {index + 1} (column numbers skip it)")
+        elif name:
+            names[index] = name
+        else:
+            raise InputError(
+                f"{source}, line {top.line}: column {index + 1} has values but no name. "
+                "Name it, or delete it."
+            )
+    check_unique(list(names.values()), f"{source}, line {top.line}")
+    return names
+
+
+def _is_index(cells: list[str], named: bool = False) -> bool:
+    """Row names differ from each other. A column called "index" must also count the rows."""
+    if named:
+        return any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))
+    is_fraction = any(notation.is_number(cell) and not cell.isdigit() for cell in cells)
+    return len(set(cells)) == len(cells) and not is_fraction
