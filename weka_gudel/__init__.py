@@ -1,6 +1,7 @@
 """How should a Weka ensemble vote, and why? Only the names in `__all__` are public."""
 
 from weka_gudel._version import __version__
+from weka_gudel.analysis.comparison import compare
 from weka_gudel.core.decomposition import decompose
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.voting import vote
@@ -12,6 +13,7 @@ __all__ = [
     "GudelError",
     "MemberPredictions",
     "__version__",
+    "compare",
     "decompose",
     "load_results",
     "run",

@@ -3,6 +3,8 @@
 import inspect
 from typing import Any
 
+from weka_gudel.errors import InputError
+from weka_gudel.experiment.config import request_of
 from weka_gudel.experiment.execution import execute
 from weka_gudel.experiment.options import DECLARATIONS, Options
 from weka_gudel.experiment.plan import make_plan
@@ -10,7 +12,7 @@ from weka_gudel.report.progress import progress_bar
 from weka_gudel.store.results import Results
 
 
-def run(data: object, **options: Any) -> Results:
+def run(data: object = None, **options: Any) -> Results:
     """Bag Weka learners on data sets, and score and decompose every way of voting.
 
     Parameters
@@ -20,7 +22,7 @@ def run(data: object, **options: Any) -> Results:
         ``Instances``; a list of these; or a dict that names them.
     **options
         The options of ``gudel run``, with underscores, and in the plural if repeatable.
-        ``--class`` is ``class_``.
+        ``--class`` is ``class_``. They, and `data`, override those in a ``config`` file.
 
     Raises
     ------
@@ -34,7 +36,10 @@ def run(data: object, **options: Any) -> Results:
     >>> results.summary["scheme"].unique().tolist()
     ['democratic', 'probabilistic', 'aristocratic', 'quadratic', 'exponential', 'baseline']
     """
-    return run_with(data, Options.parse(options))
+    if "format" in options:
+        raise InputError("format is for the command line. In Python, use results.summary.")
+    request = request_of({"data": data, **options})
+    return run_with(request.data, request.options)
 
 
 def run_with(data: object, options: Options) -> Results:
@@ -46,7 +51,8 @@ def run_with(data: object, options: Options) -> Results:
 # So that help() and editors show each option with its default.
 vars(run)["__signature__"] = inspect.Signature(
     [
-        inspect.Parameter("data", inspect.Parameter.POSITIONAL_OR_KEYWORD),
+        inspect.Parameter("data", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None),
+        inspect.Parameter("config", inspect.Parameter.KEYWORD_ONLY, default=None),
         *(
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=declared.default)
             for name, declared in DECLARATIONS.items()

@@ -11,20 +11,29 @@ from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.store.records import unpacked
 from weka_gudel.store.study import Series
 
+SIGNIFICANCE = 0.05
 T_TEST, MCNEMAR = "corrected t-test", "McNemar's test"
 
 
 class Scores(NamedTuple):
     """One result on one data set.
 
-    `losses`, `test_sizes` and `training_sizes` have a value for each fold. `right` says how
-    much of each row was won; it is known only for a single test set without instance weights.
+    `losses`, `test_sizes` and `training_sizes` have a value for each of `folds`; a size may be
+    NaN. `right` says how much of each row was won; it is known only for a single test set
+    without instance weights.
     """
 
+    folds: tuple[object, ...]
     losses: Floats
     test_sizes: Floats
     training_sizes: Floats
     right: Floats | None = None
+
+    @property
+    def loss(self) -> float:
+        """Pooled over the folds' instances, as in the summary."""
+        weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.test_sizes, nan=1))
+        return float(ratio(np.nansum(self.losses * weights), weights.sum()))
 
 
 class Verdict(NamedTuple):
@@ -42,15 +51,19 @@ def scores_of(series: Series, result: int) -> Scores:
     if len(series.records) == 1 and len(np.unique(record.weights[labelled])) == 1:
         won = parts_won(unpacked(record.winners[result], len(series.dataset.classes)))
         right = won[labelled, record.labels[labelled]]
-    return Scores(losses, sizes, training, right)
+    return Scores(tuple(fold.id[2:] for fold in series.records), losses, sizes, training, right)
 
 
 def differ(one: Scores, other: Scores) -> Verdict | None:
     """The corrected t-test over folds, McNemar's on a single test set, or None if neither fits."""
+    if one.folds != other.folds:
+        return None
     differences = one.losses - other.losses
     scored = ~np.isnan(differences)
     if scored.sum() > 1:
-        size_ratio = one.test_sizes[scored].sum() / one.training_sizes[scored].sum()
+        size_ratio = float(ratio(np.nansum(one.test_sizes) or np.nan, one.training_sizes.sum()))
+        if not np.isfinite(size_ratio):
+            return None
         return Verdict(T_TEST, corrected_t_test(differences[scored], size_ratio))
     if one.right is None or other.right is None:
         return None

@@ -10,7 +10,7 @@ import numpy as np
 
 from weka_gudel.bridge.folds import LoadedData
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.learners import Command, template
+from weka_gudel.bridge.learners import FILTER, Command, template
 from weka_gudel.bridge.tables import chunks
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.dataset import Dataset
@@ -24,6 +24,15 @@ class Bag:
     percent: int
     seed: int
     measure_accuracy: bool
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A learner, alone or in a bag, behind a filter or not."""
+
+    learner: Command
+    bag: Bag | None
+    data_filter: Command | None
 
 
 @dataclass(frozen=True)
@@ -68,32 +77,31 @@ class Trainer:
                 return self._load(dataset).percentage_split(protocol.percentage, seed)
         return np.arange(len(dataset.table)), np.arange(len(dataset.test_table))
 
-    def train(
-        self, dataset: Dataset, rows: tuple[Ints, Ints], learner: Command, bag: Bag | None
-    ) -> Trained:
-        """Train a bag of `learner`, or the learner alone, and predict the test rows."""
+    def train(self, dataset: Dataset, rows: tuple[Ints, Ints], recipe: Recipe) -> Trained:
+        """Train on the first of `rows`, and predict the second."""
         training_rows, test_rows = rows
         with translated():
             data = self._load(dataset)
-            committee = self._committee(_select(data.training, training_rows), learner, bag)
+            committee = self._committee(_select(data.training, training_rows), recipe)
             members, classes = int(committee.size()), len(dataset.classes)
             proba = np.empty((members, len(test_rows), classes))
             for chunk in chunks(len(test_rows), members * classes):
                 flat = committee.distributions(_select(data.test, test_rows[chunk]))
                 proba[:, chunk] = np.asarray(flat).reshape(members, -1, classes)
             accuracy = {}
-            if bag is not None and bag.measure_accuracy:
+            if recipe.bag is not None and recipe.bag.measure_accuracy:
                 accuracy["training"] = np.array(committee.trainingAccuracy())
                 accuracy["out_of_bag"] = np.array(committee.outOfBagAccuracy())
             return Trained(proba, accuracy)
 
-    def _committee(self, training: Any, learner: Command, bag: Bag | None) -> Any:
-        committee = java("gudel.bridge.Committee")
-        classifier = template(learner.class_name, learner.options)
+    def _committee(self, training: Any, recipe: Recipe) -> Any:
+        committee, bag, data_filter = java("gudel.bridge.Committee"), recipe.bag, None
+        if recipe.data_filter is not None:
+            data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
+        common = self._workers, template(recipe.learner), data_filter, training
         if bag is None:
-            return committee.alone(self._workers, classifier, training)
-        settings = bag.size, bag.percent, bag.seed, bag.measure_accuracy
-        return committee.bagged(self._workers, classifier, training, *settings)
+            return committee.alone(*common)
+        return committee.bagged(*common, bag.size, bag.percent, bag.seed, bag.measure_accuracy)
 
     def _load(self, dataset: Dataset) -> LoadedData:
         with self._lock:

@@ -9,6 +9,7 @@ import typer
 
 from weka_gudel._version import __version__
 from weka_gudel.cli import console
+from weka_gudel.cli.compare import compare
 from weka_gudel.cli.info import info
 from weka_gudel.cli.package import package
 from weka_gudel.cli.run import run
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, package, info):
+for command in (run, compare, package, info):
     app.command()(command)
 
 

@@ -7,8 +7,8 @@ import typer
 from weka_gudel.cli.console import Debug, show
 from weka_gudel.cli.flags import given, with_run_options
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.experiment.config import request_of
 from weka_gudel.experiment.execution import FoldsFailedError
-from weka_gudel.experiment.options import Options
 from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.terminal import table
 from weka_gudel.running import run_with
@@ -25,19 +25,27 @@ def run(
             help="ARFF, CSV or TSV files, folders of them, sample:NAME or openml:ID.",
         ),
     ] = None,
+    config: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE.toml", help="Take data and options from a file; flags override."
+        ),
+    ] = None,
     output_format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help="table, json, csv or arff.")
-    ] = "table",
+        str | None,
+        typer.Option("--format", metavar="FORMAT", help="table (the default), json, csv or arff."),
+    ] = None,
     debug: Debug = False,
     **flags: Any,
 ) -> None:
     """Bag Weka learners, and compare and decompose the ways in which they can vote."""
-    one_of("format", output_format, ["table", *FORMATS])
-    options = Options.parse(given(flags))
+    own = {"data": data or None, "config": config, "format": output_format}
+    sources, options, wanted = request_of(own | given(flags))
+    output_format = one_of("format", wanted, ["table", *FORMATS])
     if options.keep_members and options.out is None:
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
     try:
-        _print(run_with(data or [], options), output_format)
+        _print(run_with(sources, options), output_format)
     except FoldsFailedError as failure:
         _print(failure.results, output_format)
         raise

@@ -29,7 +29,9 @@ class TextFile(NamedTuple):
 def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
     """Open a file, gzipped or not, once it is known to lie within the limits."""
     if not path.is_file():  # A pipe could not be read a second time.
-        raise InputError(f"{path} is not a regular file.")
+        raise InputError(
+            f"{path} is not a regular file." if path.exists() else f"{path}: no such file."
+        )
     try:
         size, lines = _measure(path)
         with _open(path) as file:

@@ -44,11 +44,14 @@ def find_sources(data: object) -> list[Source]:
     return _with_unique_names(found)
 
 
+def catalogued(item: object) -> Catalogued | None:
+    catalogue, colon, key = item.partition(":") if isinstance(item, str) else ("", "", "")
+    return Catalogued(catalogue, key) if colon and catalogue in _CATALOGUES else None
+
+
 def origin_of(item: object) -> object:
-    if isinstance(item, str):
-        catalogue, colon, key = item.partition(":")
-        if colon and catalogue in _CATALOGUES:
-            return Catalogued(catalogue, key)
+    if entry := catalogued(item):
+        return entry
     if not isinstance(item, str | os.PathLike):
         return item
     path = Path(item).expanduser()

@@ -1,17 +1,14 @@
 """Run the folds of a plan that are still missing, and keep each as it finishes."""
 
 import logging
-import os
-from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import ExitStack, closing
-from typing import NamedTuple
+from collections.abc import Callable
+from contextlib import ExitStack
 
-from weka_gudel.bridge.training import Trainer
-from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError
+from weka_gudel.experiment.cluster import on_cluster
 from weka_gudel.experiment.plan import Plan
-from weka_gudel.experiment.scoring import FinishedFold, FoldTask, run_fold
+from weka_gudel.experiment.scoring import FailedFold
+from weka_gudel.experiment.threads import on_threads
 from weka_gudel.store.folder import Folder
 from weka_gudel.store.manifest import FoldId, Manifest
 from weka_gudel.store.members import MemberArrays
@@ -24,11 +21,6 @@ _log = logging.getLogger(__name__)
 OnProgress = Callable[[int, int, str], None]
 
 
-class FailedFold(NamedTuple):
-    id: FoldId
-    cause: str
-
-
 class FoldsFailedError(GudelError):
     """Some folds failed. `results` holds the models and data sets that had none fail."""
 
@@ -39,6 +31,7 @@ class FoldsFailedError(GudelError):
 
 def execute(plan: Plan, on_progress: OnProgress) -> Results:
     with ExitStack() as stack:
+        run_all = stack.enter_context((on_cluster if plan.options.scheduler else on_threads)(plan))
         folder, study = None, Study(plan.manifest)
         if plan.options.out is not None:
             claim = Folder.claim(plan.options.out, plan.manifest, plan.check_resumable)
@@ -49,7 +42,7 @@ def execute(plan: Plan, on_progress: OnProgress) -> Results:
         tasks = [plan.task(fold) for fold in study.missing()]
         total = len(study.records) + len(tasks)
         on_progress(len(study.records), total, "")
-        for outcome in stack.enter_context(closing(_on_threads(plan, tasks))):
+        for outcome in run_all(tasks):
             if isinstance(outcome, FailedFold):
                 failures.append(outcome)
                 fold = outcome.id
@@ -69,42 +62,13 @@ def execute(plan: Plan, on_progress: OnProgress) -> Results:
     return results
 
 
-def attempt(task: FoldTask, dataset: Dataset, trainer: Trainer) -> FinishedFold | FailedFold:
-    """A fold that fails leaves the others to go on."""
-    try:
-        return run_fold(task, dataset, trainer)
-    except GudelError as error:
-        return FailedFold(task.id, str(error))
-
-
-def _on_threads(
-    plan: Plan, tasks: list[FoldTask]
-) -> Generator[FinishedFold | FailedFold, None, None]:
-    jobs = plan.options.jobs or _cores()
-    trainer, pool = Trainer(jobs), ThreadPoolExecutor(jobs, "gudel-fold")
-    try:
-        # No list of futures is kept, so that a fold's members are freed once they are saved.
-        futures = as_completed(
-            pool.submit(attempt, task, plan.datasets[task.id.dataset], trainer) for task in tasks
-        )
-        for future in futures:
-            yield future.result()
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-        trainer.close()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def _resumed(folder: Folder, plan: Plan) -> Study:
     study = folder.read_study()
     if plan.options.keep_members:
         study.records = {
             fold: record
             for fold, record in study.records.items()
-            if plan.models[fold.model].bag is None or folder.has_members(fold)
+            if plan.manifest.models[fold.model].ensemble is None or folder.has_members(fold)
         }
     if study.records:
         total = len(plan.manifest.all_fold_ids())

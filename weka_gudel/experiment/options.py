@@ -1,4 +1,4 @@
-"""Every option of a run, declared once for Python and the command line."""
+"""Every option of a run, declared once for Python, the command line and TOML."""
 
 import json
 from collections.abc import Mapping
@@ -85,6 +85,12 @@ class Options:
     header: bool | None = _option(
         None, "--header/--no-header", parsers.switch,
         "Whether a CSV file's first row names the columns.")
+    filters: tuple[str, ...] = _option(
+        (), "--filter SPEC", _SPECS,
+        "A Weka filter, fitted on each training fold. Repeatable.")
+    label_noise: int = _option(
+        0, "--label-noise P", whole(0, 100),
+        "Change P% of the labels in each training fold.")
 
     learners: tuple[str, ...] = _option(
         ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.spec, commas=False, least=1),
@@ -141,6 +147,9 @@ class Options:
     instances: bool = _option(
         False, "--instances/--no-instances", parsers.switch,
         "Write instances.arff, with each row's prediction and terms.")
+    curves: bool = _option(
+        False, "--curves/--no-curves", parsers.switch,
+        "Also score every prefix of the bag.")
     progress: bool = _option(
         True, "--progress/--no-progress", parsers.switch,
         "Show a progress bar if standard error is a terminal.", setting=False)
@@ -148,6 +157,9 @@ class Options:
     jobs: int | None = _option(
         None, "-j --jobs N", whole(1, 1024),
         "Threads; all cores by default. They change no result.", setting=False)
+    scheduler: str | None = _option(
+        None, "--scheduler ADDRESS", parsers.text,
+        "Run the folds on a Dask cluster.", setting=False)
     heap: str | None = _option(
         None, "--heap SIZE", parsers.heap,
         "Java's memory, such as 4g; a quarter of the machine's by default.", setting=False)

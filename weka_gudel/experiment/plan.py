@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from weka_gudel._version import __version__
 from weka_gudel.bridge import jvm
+from weka_gudel.bridge.capabilities import check_capable
 from weka_gudel.bridge.folds import training_size
-from weka_gudel.bridge.learners import check_capable
 from weka_gudel.bridge.training import Protocol
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import find_sources
 from weka_gudel.errors import InputError, listed, quoted
 from weka_gudel.experiment.loading import advise, load
-from weka_gudel.experiment.models import Model, models_of
+from weka_gudel.experiment.models import Model, filter_for, models_of
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.scoring import FoldTask
 from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest
@@ -23,18 +23,20 @@ from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest
 class Plan:
     options: Options
     datasets: list[Dataset]
-    models: list[Model]
+    # For each data set, since a filter may name its class column.
+    models: list[list[Model]]
     manifest: Manifest
 
     def task(self, fold: FoldId) -> FoldTask:
         options = self.options
         return FoldTask(
             id=fold,
-            model=self.models[fold.model],
+            model=self.models[fold.dataset][fold.model],
             protocol=Protocol(options.folds, options.split_percentage),
             seed=options.seed + fold.run - 1,
             instance_basis=options.basis if options.instances else None,
             keep_members=options.keep_members,
+            curves=options.curves,
         )
 
     def check_resumable(self, stored: Manifest) -> None:
@@ -51,15 +53,17 @@ def make_plan(data: object, options: Options) -> Plan:
     if options.test is not None and len(sources) > 1:
         raise InputError(f"--test goes with one training set, but {len(sources)} were named.")
     jvm.start(options.heap)
-    models = models_of(options)
-    learners = {model.entry.learner: model.learner for model in models}
-    datasets = []
+    unfiltered = models_of(options, None)
+    learners = {model.entry.learner: model.recipe.learner for model in unfiltered}
+    datasets, models = [], []
     for source in sources:
         datasets.append(dataset := load(source, options))
         _check_size(dataset, options)
-        check_capable(learners, dataset)
+        data_filter = filter_for(options, dataset)
+        check_capable(learners, data_filter, dataset)
         advise(dataset, options)
-    return Plan(options, datasets, models, _manifest(options, datasets, models))
+        models.append(unfiltered if data_filter is None else models_of(options, data_filter))
+    return Plan(options, datasets, models, _manifest(options, datasets, unfiltered))
 
 
 def _check_size(dataset: Dataset, options: Options) -> None:

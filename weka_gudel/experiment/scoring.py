@@ -15,6 +15,7 @@ from weka_gudel.core.predictions import UNLABELLED, MemberPredictions
 from weka_gudel.core.voting import Election, Vote, democratic_lead, weka_vote
 from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.errors import GudelError
 from weka_gudel.experiment.models import Model
 from weka_gudel.store.manifest import FoldId
 from weka_gudel.store.members import MemberArrays, member_arrays
@@ -31,11 +32,20 @@ class FoldTask:
     seed: int
     instance_basis: str | None
     keep_members: bool
+    curves: bool
 
 
 class FinishedFold(NamedTuple):
     record: FoldRecord
     members: MemberArrays | None
+
+
+class FailedFold(NamedTuple):
+    id: FoldId
+    cause: str
+
+
+Outcome = FinishedFold | FailedFold
 
 
 class _Scored(NamedTuple):
@@ -48,10 +58,14 @@ class _Scored(NamedTuple):
     instance_terms: Floats | None
 
 
-def run_fold(task: FoldTask, dataset: Dataset, trainer: Trainer) -> FinishedFold:
-    training_rows, test_rows = trainer.split(dataset, task.protocol, task.seed, task.id.fold)
-    trained = trainer.train(dataset, (training_rows, test_rows), task.model.learner, task.model.bag)
-    return _Scorer(task, dataset, trained, training_rows, test_rows).finish()
+def run_fold(task: FoldTask, dataset: Dataset, trainer: Trainer) -> Outcome:
+    """A failure is returned, not raised, so that the other folds go on."""
+    try:
+        rows = trainer.split(dataset, task.protocol, task.seed, task.id.fold)
+        trained = trainer.train(dataset, rows, task.model.recipe)
+        return _Scorer(task, dataset, trained, *rows).finish()
+    except GudelError as error:
+        return FailedFold(task.id, str(error))
 
 
 class _Scorer:
@@ -76,6 +90,8 @@ class _Scorer:
         if sizes := sorted({key.members for key in task.model.results if key.members}):
             extras["sizes"] = np.array(sizes)
             extras["lead"] = np.array([democratic_lead(self.trained.proba[:n]) for n in sizes])
+        if sizes and task.curves:
+            extras["curves"] = self.curves(sizes[-1])
         if task.instance_basis:
             extras["instance_terms"] = np.array([result.instance_terms for result in scored])
         record = FoldRecord(
@@ -95,10 +111,7 @@ class _Scorer:
         return FinishedFold(record, self.members() if task.keep_members and sizes else None)
 
     def score(self, key: ResultKey) -> _Scored:
-        election = self.election(key.members or 1, key.weighting or "uniform")
-        test = election.predictions
-        outcome = election.vote(key.scheme, key.ties) if key.ties else weka_vote(test)
-        terms = {basis: _terms(key, election, outcome, basis) for basis in BASES}
+        test, outcome, terms = self.vote(key)
         per_row = None
         if self.task.instance_basis:
             per_row = np.column_stack([terms[self.task.instance_basis][t] for t in INSTANCE_TERMS])
@@ -110,6 +123,23 @@ class _Scorer:
             packed(outcome.winners),
             per_row,
         )
+
+    def curves(self, largest: int) -> Floats:
+        """The sums of the largest bag's results at every size: (sizes, results, bases, sums)."""
+        keys = [key for key in self.task.model.results if key.members == largest]
+        votes = (self.vote(key._replace(members=n + 1)) for n in range(largest) for key in keys)
+        sums = [
+            [list(decomposition.sums(test, terms[basis]).values()) for basis in BASES]
+            for test, _, terms in votes
+        ]
+        return np.reshape(sums, (largest, len(keys), len(BASES), -1))
+
+    def vote(self, key: ResultKey) -> tuple[MemberPredictions, Vote, dict[str, dict[str, Floats]]]:
+        """The members, their vote, and each instance's terms on each basis."""
+        election = self.election(key.members or 1, key.weighting or "uniform")
+        test = election.predictions
+        outcome = election.vote(key.scheme, key.ties) if key.ties else weka_vote(test)
+        return test, outcome, {basis: _terms(key, election, outcome, basis) for basis in BASES}
 
     def election(self, size: int, weighting: str) -> Election:
         """The first `size` members, weighted as they would be in a bag of that size."""

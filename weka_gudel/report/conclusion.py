@@ -3,11 +3,10 @@
 import numpy as np
 
 from weka_gudel.analysis.paired import holm
-from weka_gudel.analysis.within import differ, scores_of
+from weka_gudel.analysis.within import SIGNIFICANCE, differ, scores_of
 from weka_gudel.report.text import counted, joined
 from weka_gudel.store.study import Series
 
-SIGNIFICANCE = 0.05
 _MANY_TIES = 0.2
 _ENOUGH_RUNS = 10
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")

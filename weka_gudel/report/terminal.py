@@ -1,13 +1,11 @@
 """The table for people: 80 columns, ending with what a reader may conclude."""
 
-import re
-import textwrap
 from collections.abc import Iterator
 from itertools import groupby, product
 from typing import Any
 
 from weka_gudel.report.conclusion import conclusion, control_among
-from weka_gudel.report.text import WIDTH, aligned, counted, harmless, number
+from weka_gudel.report.text import aligned, counted, number, wrapped
 from weka_gudel.store.records import BASELINE
 from weka_gudel.store.study import Series, Study
 
@@ -43,13 +41,10 @@ def evaluation(settings: dict[str, Any]) -> str:
         method = f"{settings['split_percentage']:g}% split"
     else:
         method = "test file"
-    return method if settings["runs"] == 1 else f"{settings['runs']} runs x {method}"
-
-
-def wrapped(text: str) -> list[str]:
-    """Break text into lines, but never between a flag and its number."""
-    glued = re.sub(r"(--[a-z]+) (?=[0-9])", "\\1\0", harmless(text))
-    return [line.replace("\0", " ") for line in textwrap.wrap(glued, WIDTH, break_on_hyphens=False)]
+    parts = [method if settings["runs"] == 1 else f"{settings['runs']} runs x {method}"]
+    if settings.get("label_noise"):
+        parts.append(f"{settings['label_noise']}% label noise")
+    return ", ".join(parts + [f"filter {spec}" for spec in settings.get("filters", ())])
 
 
 def _block(
@@ -78,6 +73,9 @@ def _block(
     if len(others) > 1:
         yield ""
         yield from _weightings_table(bag, by_weighting)
+    if settings.get("curves") and size == max(settings["members"]):
+        yield ""
+        yield from _curves_table(bag, size, main, ties)
     can_repeat = bag.dataset.test_source is None
     if said := conclusion(bag, by_weighting[main], runs, can_repeat):
         yield ""
@@ -130,3 +128,13 @@ def _weightings_table(bag: Series, by_weighting: dict[str, dict[str, int]]) -> l
         for scheme in next(iter(by_weighting.values()))
     ]
     return aligned([["error% by weighting", *by_weighting], *rows])
+
+
+def _curves_table(bag: Series, largest: int, weighting: str, ties: str) -> list[str]:
+    sizes = sorted({round(largest ** (step / 7)) for step in range(8)})
+    rows = [
+        [key.scheme, *(number(terms["loss"][size - 1], ".2f", 100) for size in sizes)]
+        for key, terms in bag.curves("votes")
+        if (key.weighting, key.ties) == (weighting, ties)
+    ]
+    return aligned([["error% by size", *map(str, sizes)], *rows])

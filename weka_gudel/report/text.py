@@ -1,5 +1,7 @@
 """Small pieces of wording, and users' text made harmless for a terminal."""
 
+import re
+import textwrap
 import unicodedata
 from collections.abc import Sequence
 
@@ -38,3 +40,9 @@ def aligned(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     cells = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
     return [(" " * gap).join(row).rstrip() for row in cells]
+
+
+def wrapped(text: str) -> list[str]:
+    """Break text into lines, but never between a flag and its number."""
+    glued = re.sub(r"(--[a-z]+) (?=[0-9])", "\\1\0", harmless(text))
+    return [line.replace("\0", " ") for line in textwrap.wrap(glued, WIDTH, break_on_hyphens=False)]

@@ -22,6 +22,10 @@ def summary_arff(study: Study) -> Iterator[str]:
     return arff_of_rows("gudel-summary", SUMMARY_COLUMNS, study.summary_rows())
 
 
+def curves_arff(study: Study) -> Iterator[str]:
+    return arff_of_rows("gudel-curves", SUMMARY_COLUMNS, study.curve_rows())
+
+
 def results_arff(study: Study) -> Iterator[str]:
     """A row for each data set, run, fold and result, as Weka's Experimenter writes them."""
     # Two spellings of one command line are one scheme to Weka, which refuses a repeated row.

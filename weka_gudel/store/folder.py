@@ -17,7 +17,7 @@ from weka_gudel.store.study import Study
 _log = logging.getLogger(__name__)
 
 MANIFEST = "manifest.json"
-_OUR_NAMES = ("folds", "members", "results.arff", "summary.arff", "instances.arff")
+_OUR_NAMES = ("folds", "members", "results.arff", "summary.arff", "instances.arff", "curves.arff")
 
 
 class Folder:
@@ -100,6 +100,8 @@ class Folder:
     def export(self, study: Study) -> None:
         write_text(self.path / "results.arff", exports.results_arff(study))
         write_text(self.path / "summary.arff", exports.summary_arff(study))
+        if self.manifest.settings.get("curves"):
+            write_text(self.path / "curves.arff", exports.curves_arff(study))
         if self.manifest.settings["instances"]:
             write_text(self.path / "instances.arff", exports.instances_arff(study))
 

@@ -12,7 +12,7 @@ from weka_gudel.store.arff import Row
 from weka_gudel.store.folder import Folder
 from weka_gudel.store.manifest import FoldId
 from weka_gudel.store.members import MemberArrays, as_predictions
-from weka_gudel.store.study import FOLD_COLUMNS, SUMMARY_COLUMNS, TERMS, Study
+from weka_gudel.store.study import FOLD_COLUMNS, KEYS, SUMMARY_COLUMNS, Study
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,12 +35,19 @@ class Results:
     @property
     def summary(self) -> "pd.DataFrame":
         """A row for each data set and result, pooled over folds and runs."""
-        return _frame(self._study.summary_rows(), SUMMARY_COLUMNS)
+        return frame_of(self._study.summary_rows(), SUMMARY_COLUMNS)
 
     @property
     def folds(self) -> "pd.DataFrame":
         """As `summary`, with a row for each run and fold."""
-        return _frame(self._study.fold_rows(), FOLD_COLUMNS)
+        return frame_of(self._study.fold_rows(), FOLD_COLUMNS)
+
+    @property
+    def curves(self) -> "pd.DataFrame":
+        """As `summary`, for every prefix of each bag. Needs ``curves=True``."""
+        if not self._study.manifest.settings.get("curves"):
+            raise InputError("No curves were scored. Run with curves=True.")
+        return frame_of(self._study.curve_rows(), SUMMARY_COLUMNS)
 
     def members(
         self, dataset: str, learner: str, *, run: int = 1, weighting: str = "uniform"
@@ -72,15 +79,20 @@ def load_results(folder: str | PathLike[str]) -> Results:
     return Results(study, opened.members)
 
 
-def study_of(results: Results) -> Study:
+def study_of(results: object) -> Study:
     """For the rest of the package; not part of the public interface."""
     if not isinstance(results, Results):
         raise InputError(f"Expected the results of run or load_results, not {type(results)}.")
     return results._study
 
 
-def _frame(rows: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
+def frame_of(rows: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
     import pandas as pd
 
-    types = {"members": "Int64"} | {term: "float64" for term in TERMS if term in columns}
-    return pd.DataFrame(rows, columns=list(columns)).astype(types)
+    frame = pd.DataFrame(rows, columns=list(columns))
+    # A column with gaps, or with nothing else, would not get its type from its values.
+    counts = ("members", "wins", "draws", "losses")
+    texts = (*KEYS, "basis", "loss_function", "control", "test", "mark")
+    gaps = [name for name in columns if name not in texts and frame[name].isna().all()]
+    whole = [name for name in counts if name in columns]
+    return frame.astype(dict.fromkeys(gaps, "float64") | dict.fromkeys(whole, "Int64"))

@@ -1,7 +1,7 @@
 """A study's finished folds, and the rows that are derived from them."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields
 from math import isnan
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.decomposition import Decomposition, means
-from weka_gudel.store.arff import Cell, Row
+from weka_gudel.store.arff import Row
 from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest, ModelEntry
 from weka_gudel.store.records import BASELINE, FoldRecord, ResultKey
 
@@ -44,6 +44,16 @@ class Series:
     def pooled(self, basis: str) -> dict[str, Floats]:
         """Each term over all folds and runs, (results,). Sums are pooled, never means."""
         return means({name: sums.sum(axis=0) for name, sums in self.sums(basis).items()})
+
+    def curves(self, basis: str) -> Iterator[tuple[ResultKey, dict[str, Floats]]]:
+        """Each result of the largest bag, with its pooled terms at sizes 1, 2, ..."""
+        first = self.records[0]
+        if "curves" in first.extras:
+            pooled = np.sum([record.extras["curves"] for record in self.records], axis=0)
+            on_basis = pooled[:, :, list(first.sums).index(basis)]
+            keys = [key for key in self.results if key.members == len(pooled)]
+            for index, key in enumerate(keys):
+                yield key, means(dict(zip(first.sums[basis], on_basis[:, index].T, strict=True)))
 
 
 @dataclass
@@ -91,17 +101,34 @@ class Study:
                 rows += self._rows(series, counts, means(record.sums[self.basis]))
         return rows
 
-    def _rows(self, series: Series, counts: Row, terms: Mapping[str, Floats]) -> Iterator[Row]:
-        for index, key in enumerate(series.results):
-            yield {
+    def curve_rows(self) -> list[Row]:
+        rows = []
+        for series in self.series():
+            counts = {"runs": self.manifest.runs, "instances": series.instances}
+            for key, terms in series.curves(self.basis):
+                sizes = (key._replace(members=n + 1) for n in range(len(terms["loss"])))
+                rows += self._rows(series, counts, terms, sizes)
+        return rows
+
+    def _rows(
+        self,
+        series: Series,
+        counts: Row,
+        terms: Mapping[str, Floats],
+        keys: Iterable[ResultKey] | None = None,
+    ) -> list[Row]:
+        return [
+            {
                 "dataset": series.dataset.name,
                 **key.described(),
                 "basis": None if key.scheme == BASELINE else self.basis,
                 "loss_function": ZERO_ONE,
                 **counts,
-                **{name: _or_none(terms[name][index]) for name in TERMS},
+                **{name: or_none(terms[name][index]) for name in TERMS},
             }
+            for index, key in enumerate(keys or series.results)
+        ]
 
 
-def _or_none(value: float) -> Cell:
+def or_none(value: float) -> float | None:
     return None if isnan(value) else float(value)

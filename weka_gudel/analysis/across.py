@@ -1,0 +1,68 @@
+"""Tests over many data sets, after Demšar (2006). Each data set gives one loss a contender."""
+
+import numpy as np
+
+from weka_gudel.analysis.within import SIGNIFICANCE
+from weka_gudel.core.arrays import Floats
+
+# With five differences or fewer, even a clean sweep cannot reach p < 0.05.
+FEWEST_DATASETS = 6
+# Losses that differ by less than this are equal: the rest is rounding.
+DIGITS = 9
+
+
+def mean_ranks(losses: Floats) -> Floats:
+    """`losses` is (data sets, contenders). The least loss has rank 1, and equals share a rank."""
+    rounded = losses.round(DIGITS)
+    below = (rounded[:, None, :] < rounded[:, :, None]).sum(axis=2)
+    equal = (rounded[:, None, :] == rounded[:, :, None]).sum(axis=2)
+    return np.asarray((below + (equal + 1) / 2).mean(axis=0))
+
+
+def wilcoxon(differences: Floats) -> float:
+    """The two-sided p of the signed-rank test (normal approximation, zeros dropped), or NaN."""
+    if np.count_nonzero(differences) < FEWEST_DATASETS:
+        return np.nan
+    from scipy import stats
+
+    return float(stats.wilcoxon(differences[differences != 0], method="approx").pvalue)
+
+
+def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
+    """The typical difference and its 95% interval: the estimate that goes with Wilcoxon's test."""
+    count = len(differences)
+    pair_means = np.sort((differences[:, None] + differences)[np.triu_indices(count)] / 2)
+    estimate = float(np.median(pair_means))
+    if count < FEWEST_DATASETS:
+        return estimate, np.nan, np.nan
+    # The signed-rank sum's distribution: each rank is counted or not, by a fair coin.
+    chances = np.ones(1)
+    for rank in range(1, count + 1):
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    outside = int(np.searchsorted(chances.cumsum(), SIGNIFICANCE / 2))
+    return estimate, float(pair_means[outside - 1]), float(pair_means[-outside])
+
+
+def friedman(losses: Floats) -> float:
+    """The p that all contenders rank alike, or NaN if the test does not apply."""
+    rounded = losses.round(DIGITS)
+    if len(rounded) < FEWEST_DATASETS or rounded.shape[1] < 3 or not np.ptp(rounded, axis=1).any():
+        return np.nan
+    from scipy import stats
+
+    return float(stats.friedmanchisquare(*rounded.T).pvalue)
+
+
+def nemenyi(losses: Floats) -> Floats:
+    """The p of each pair of contenders, (contenders, contenders), after Friedman's test."""
+    from scikit_posthocs import posthoc_nemenyi_friedman
+
+    return np.asarray(posthoc_nemenyi_friedman(losses.round(DIGITS)), np.float64)
+
+
+def critical_difference(datasets: int, contenders: int) -> float:
+    """Mean ranks this far apart differ by Nemenyi's test."""
+    from scipy.stats import studentized_range
+
+    quantile = studentized_range.ppf(1 - SIGNIFICANCE, contenders, np.inf)
+    return float(quantile * np.sqrt(contenders * (contenders + 1) / (12 * datasets)))

@@ -1,0 +1,43 @@
+"""Ask Weka, before any training, whether its filter and learners can take the data."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from weka_gudel.bridge.jvm import java, translated
+from weka_gudel.bridge.learners import FILTER, Command, template
+from weka_gudel.bridge.tables import to_instances
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.errors import InputError, quoted
+
+
+def check_capable(
+    learners: Mapping[str, Command], data_filter: Command | None, dataset: Dataset
+) -> None:
+    """`learners` are given by their SPECs."""
+    source = dataset.table.source
+    with translated():
+        instances = to_instances(dataset.table, dataset.class_index)
+    if data_filter is not None:
+        with translated(InputError, f"{source}: the filter cannot take this data. "):
+            trial = java("gudel.bridge.OpenFilter")(template(data_filter, FILTER))
+            instances = trial.preview(instances)
+    for spec, command in learners.items():
+        refusal = f"{source}: {quoted(spec)} cannot take"
+        with translated(InputError, f"{refusal} this data. "):
+            capabilities = template(command).getCapabilities()
+            if not capabilities.test(instances):
+                raise InputError(f"{refusal} {_culprit(capabilities, instances)}")
+
+
+def _culprit(capabilities: Any, instances: Any) -> str:
+    """Weka says which kind of column it cannot handle, but not which column."""
+    reason = str(capabilities.getFailReason().getMessage()).split(": ", 1)[-1].rstrip("!.")
+    for index in range(instances.numAttributes()):
+        column, is_class = instances.attribute(index), index == instances.classIndex()
+        if capabilities.test(column, is_class):
+            continue
+        if is_class:
+            return f"the class {quoted(column.name())}. {reason}."
+        remedy = ", or take it as labels with --nominal" if column.isString() else ""
+        return f"the column {quoted(column.name())}. {reason}. Leave it out with --ignore{remedy}."
+    return f"this data. {reason}."

@@ -1,0 +1,40 @@
+"""gudel compare"""
+
+from typing import Annotated
+
+import typer
+
+from weka_gudel.analysis.comparison import families_in, rows_of
+from weka_gudel.cli.console import Debug, show
+from weka_gudel.errors import one_of
+from weka_gudel.report.comparison import as_text
+from weka_gudel.report.formats import FORMATS
+from weka_gudel.report.latex import as_latex
+
+
+def compare(
+    results: Annotated[
+        str, typer.Argument(metavar="RESULTS", help="A results folder, or an Experimenter's ARFF.")
+    ],
+    control: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="A scheme or a baseline. Default: democratic."),
+    ] = None,
+    output_format: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help="table, json, csv, arff or latex.")
+    ] = "table",
+    per_dataset: Annotated[
+        bool,
+        typer.Option("--per-dataset", help="In json, csv and arff: the tests within data sets."),
+    ] = False,
+    debug: Debug = False,
+) -> None:
+    """Test which schemes and baselines differ, within each data set and across them."""
+    one_of("format", output_format, ["table", *FORMATS, "latex"])
+    families = families_in(results, control)
+    if output_format == "table":
+        show(as_text(families))
+    elif output_format == "latex":
+        show(as_latex(families), for_people=False)
+    else:
+        show(FORMATS[output_format](*rows_of(families, per_dataset)), for_people=False)

@@ -1,0 +1,68 @@
+"""A study described in a TOML file."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from weka_gudel.data.files import open_text
+from weka_gudel.data.sources import catalogued
+from weka_gudel.errors import InputError, quoted, suggestion
+from weka_gudel.experiment import parsers
+from weka_gudel.experiment.options import DECLARATIONS, PROTOCOLS, Options, key_of
+
+_NAMES = {key_of(name): name for name in DECLARATIONS} | {"data": "data", "format": "format"}
+
+
+class Request(NamedTuple):
+    """What to run. `output_format` matters only on the command line."""
+
+    data: object
+    options: Options
+    output_format: object
+
+
+def request_of(given: Mapping[str, object]) -> Request:
+    """Join what was given (options, data, format and config) with its config file, if any."""
+    values = {name: value for name, value in given.items() if value is not None}
+    if "config" in values:
+        stored = _read(parsers.path("--config", values.pop("config")))
+        if any(name in values for name in PROTOCOLS):
+            stored = {name: value for name, value in stored.items() if name not in PROTOCOLS}
+        values = stored | values
+    data, output_format = values.pop("data", []), values.pop("format", "table")
+    return Request(data, Options.parse(values), output_format)
+
+
+def _read(path: Path) -> dict[str, object]:
+    with open_text(path, None) as file:
+        try:
+            stored = tomllib.loads(file.stream.read())
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(
+                f"{path} is not valid TOML: {error}. Text needs straight quotes, true and false "
+                "are lower-case, and a Windows path goes in 'single quotes'."
+            ) from None
+    values = {}
+    for key, value in stored.items():
+        if key not in _NAMES:
+            hint = " Keys stand at the top, under no [table]." * isinstance(value, dict)
+            raise InputError(f"{path}: unknown key {quoted(key)}.{suggestion(key, _NAMES)}{hint}")
+        try:
+            values[_NAMES[key]] = _checked(key, value, path.parent)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+    return values
+
+
+def _checked(key: str, value: Any, folder: Path) -> object:
+    def located(item: object) -> object:
+        return item if catalogued(item) and key != "out" else folder / parsers.path(key, item)
+
+    if key == "data":
+        if isinstance(value, dict):
+            return {name: located(item) for name, item in value.items()}
+        return [located(item) for item in (value if isinstance(value, list) else [value])]
+    if key in ("test", "out"):
+        return located(value)
+    return value if key == "format" else DECLARATIONS[_NAMES[key]].parse(key, value)

@@ -1,0 +1,61 @@
+"""Comparisons as booktabs tables."""
+
+import re
+
+from weka_gudel.analysis.family import Family
+from weka_gudel.report.comparison import Cells, across_note, across_table, within_note, within_table
+from weka_gudel.report.text import harmless
+
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {character: f"{{{character}}}" for character in "[]*"}  # Special after \\.
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\texttt{\char34}",
+        "`": r"\textasciigrave{}",
+    }
+)
+
+
+def escaped(text: str) -> str:
+    """Text that LaTeX prints as it is. Two hyphens stay two, not a dash."""
+    return re.sub("-(?=-)", "-{}", harmless(text).translate(_ESCAPES))
+
+
+def as_latex(families: list[Family]) -> str:
+    tables = ["% Needs \\usepackage{booktabs}"]
+    for family in families:
+        tables.append(_table(within_table(family, family.names), family.title, within_note(family)))
+        if len(family.datasets) > 1:
+            tables.append(
+                _table(across_table(family, family.names), family.title, across_note(family))
+            )
+    return "\n\n".join(tables) + "\n"
+
+
+def _table(cells: Cells, title: str, note: str) -> str:
+    head, *body = (
+        " & ".join([escaped(row[0]), *map(_figure if number else escaped, row[1:])]) + r" \\"
+        for number, row in enumerate(cells)
+    )
+    return "\n".join(
+        [
+            r"\begin{table}",
+            r"\centering\small",
+            rf"\caption{{{escaped(f'{title}. {note}')}}}",
+            rf"\begin{{tabular}}{{l{'r' * (len(cells[0]) - 1)}}}",
+            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
+            r"\end{tabular}",
+            r"\end{table}",
+        ]
+    )
+
+
+def _figure(cell: str) -> str:
+    """A true minus, and a mark that hangs outside the column so that the digits line up."""
+    return re.sub(r" ([v*])$", r"\\rlap{\\,\1}", re.sub(r"-(?=\d)", "$-$", cell.rstrip()))
