@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any
 
 _MOST_CHOICES_SHOWN = 12
 _LONGEST_VALUE_SHOWN = 60
 
 
 class GudelError(Exception):
-    """The base of every error that weka-gudel raises on purpose."""
+    """The base of every error that weka-gudel raises on purpose.
+
+    If folds failed, `results` holds the models and data sets that had none fail. Else it is None.
+    """
 
     exit_code = 1
+    results: Any = None
 
 
 class InputError(GudelError, ValueError):

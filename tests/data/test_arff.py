@@ -10,7 +10,8 @@ ROWS = "1,p,a\n% a comment\n2,q,b\n"
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (HEADER + ROWS + "3,,a", "line 9: .* the row has 2. An empty cell"),
+        (HEADER + ROWS + "3,,a", "line 9: an empty cell"),
+        (HEADER + ROWS + "3,,p,a", "line 9: an empty cell"),
         (HEADER + ROWS + "3,5,p,a", "line 9: .* the row has 4. .* decimals with a point"),
         (HEADER + ROWS + "3,p,{2}", "line 9: .* the row has 2"),
         (HEADER + ROWS + "10d,p,a", "line 9, column 'x': '10d' is not a number"),

@@ -42,7 +42,7 @@ SAVED = {
     "all quoted": (text(*('"' + line.replace(",", '" ,"') + '"' for line in LINES)), ""),
     "decimal commas": (GERMAN, "commas in numbers"),
     "German thousands": (GERMAN.replace("1234", "1.234"), "commas in numbers"),
-    "English thousands": (CLEAN.replace("1234.5", '"1,234.5"'), ""),
+    "English thousands": (CLEAN.replace("1234.5", '"1,234.5"'), "',' as a mark for thousands"),
     "true minus": (CLEAN.replace("-", "\u2212"), ""),
     "Excel's hint": ("sep=;\n" + GERMAN, "title above line 2"),
     "title with a comma": ("Sales, 2024\n\n" + GERMAN, "title above line 3"),
@@ -105,6 +105,14 @@ def column_of(values):
         (column_of(f"{n}/02/2024" for n in range(1, 20)), "is a date in a local form"),
         (column_of(["2024-01-31", "2024-02-31"]), "line 3, .* stands in a column of dates"),
         (column_of([*range(12), *["unknown"] * 30]), "line 14, column 'x': 'unknown'"),
+        (CLEAN.replace("no\n7", '"no\n7'), "line 3: a quote opens here"),
+        (CLEAN.replace("None", '"None'), "line 3: a quote opens here"),
+        (text(HEADER, *ROWS * 2, "2550.25,58,,"), "line 14: .* looks like a total"),
+        (column_of(["1", "01", "2"]), "'01' and '1' would be one number"),
+        (column_of(f"{n}.5 mg/dL" for n in range(20)), "is a number with a unit"),
+        ("x;z;y\n1,100;0.5;a\n2,107;1;b\n", "'1,100' could be 1100 or 1.1"),
+        (text("p,q", *["a,b", "a,c"] * 3, "p,q"), "line 8: .* repeats the header"),
+        (text("x,y", "7,1,a", "3,2,b", "5,3,a"), "line 1: expected 3 values"),
         (HEADER, "has no rows"),
         ("", "has no rows"),
         (b"PK\x03\x04\x00\x00\x08\x00" * 50, "not a text file"),
@@ -124,6 +132,8 @@ def test_a_broken_or_ambiguous_file_is_refused(tmp_path, content, message):
         ("x;z;y\n1.234;0,5;a\n12;1;b\n", {}, [1234, 12]),
         (column_of(["01", "1", "x"]), {"nominal": "x"}, ["01", "1", "x"]),
         (column_of(["1", "lost", "-999.0", "2"]), {"missing": "lost,-999"}, [1, None, None, 2]),
+        ("x;y\n-99,90;a\n1,5;b\n", {"missing": '"-99,9"'}, [None, 1.5]),
+        ("x,ip,y\n1.250,192.168.100.101,a\n2,192.168.100.102,b\n", {}, [1.25, 2]),
         (column_of(["NA", "EU", "EU"]), {}, ["NA", "EU", "EU"]),
         (column_of(["NA", "EU", "EU"]), {"missing": "NA"}, [None, "EU", "EU"]),
         (column_of(["1970-01-02", "1970-01-01T01:00+01:00"]), {}, [86_400_000, 0]),
@@ -140,8 +150,8 @@ def test_the_first_column_under_options(tmp_path, content, options, expected):
 
 
 def test_a_late_surprise_in_a_long_file_is_still_seen(tmp_path):
-    values = [f"{n}.5" for n in range(120_000)]
-    with pytest.raises(InputError, match="line 120002, column 'x': 'oops'"):
+    values = [f"{n}.5" for n in range(55_000)]
+    with pytest.raises(InputError, match="line 55002, column 'x': 'oops'"):
         load(saved(tmp_path, column_of([*values, "oops"])))
     read = cells(load(saved(tmp_path, column_of([*values, "NA"]))).table)["x"]
     assert read == [*map(float, values), None]

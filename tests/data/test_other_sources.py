@@ -1,6 +1,7 @@
 """DataFrames and OpenML."""
 
 import gzip
+import io
 from importlib.resources import files
 
 import numpy as np
@@ -60,7 +61,7 @@ def test_bad_data_is_refused(data, message):
         load(data)
 
 
-@pytest.mark.filterwarnings("ignore:Version 1 of dataset")
+@pytest.mark.filterwarnings("ignore:Version 1 of dataset", "ignore:OpenML raised")
 @pytest.mark.parametrize("number", [61, 3, 292], ids=["numeric", "nominal", "sparse"])
 def test_openml_gives_what_weka_reads_from_the_same_reply(number, monkeypatch, tmp_path):
     monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
@@ -75,3 +76,16 @@ def test_openml_gives_what_weka_reads_from_the_same_reply(number, monkeypatch, t
     assert cells(fetched.table) == cells(wekas.table)
     if number != 292:  # Its reply declares the class numeric, so the labels have no order.
         assert fetched.table.columns == wekas.table.columns
+
+
+def test_openml_data_with_columns_of_text(monkeypatch, tmp_path):
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
+    replay(monkeypatch, 40945, True)
+    titanic = load("openml:40945", ignore="name")
+    assert (titanic.table.names[titanic.class_index], len(titanic.table)) == ("survived", 1309)
+
+
+def test_the_question_marks_that_pandas_leaves_are_missing(caplog):
+    frame = pd.read_csv(io.StringIO("x,y\n1,a\n?,b\n3,?\n"))
+    assert cells(load(frame).table) == {"x": [1, None, 3], "y": ["a", "b", None]}
+    assert "read '?' as missing" in caplog.text

@@ -80,3 +80,9 @@ def test_warnings(caplog, change, warning):
         assert not caplog.messages
     else:
         assert re.search(warning, caplog.text)
+
+
+def test_a_test_file_inherits_the_decimal_mark(tmp_path):
+    training = saved(tmp_path, "x\ty\n1.250,5\ta\n3\tb\n")
+    dataset = load(training, test=saved(tmp_path, "x\ty\n1.250\ta\n", "test.csv"))
+    assert cells(dataset.test)["x"] == [1250]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from contextlib import suppress
 
 import pandas as pd
@@ -47,7 +48,13 @@ def test_through_our_arff_and_both_readers(folder, table):
     assert cells(load(path).table) == table
 
 
-@given(tables(texts.map(lambda text: f"x{text}x".replace("\r", ""))), st.sampled_from(",;\t"))
+def fit_for_csv(text):
+    """Padding is stripped, and a cell that holds what look like whole rows is refused."""
+    text = text.replace("\r", "")
+    return "x{}x".format(re.sub("[,;\t]", "", text) if "\n" in text else text)
+
+
+@given(tables(texts.map(fit_for_csv)), st.sampled_from(",;\t"))
 def test_through_csv(folder, table, delimiter):
     text = io.StringIO()
     csv.writer(text, delimiter=delimiter).writerows([table, *zip(*table.values(), strict=True)])

@@ -99,6 +99,13 @@ def test_a_baseline_runs_on_the_same_folds(plants):
     assert only(summary, learner="RandomForest -I 7").loss == pytest.approx(expected)
 
 
+def test_an_inner_learner_may_be_stock_bagging_by_its_short_name(plants):
+    spec = "AdaBoostM1 -I 2 -W Bagging"
+    summary = wg.run(plants, learners="OneR", baselines=spec, folds=2).summary
+    expected = cross_validated(spec.replace("Bagging", ".Bagging"), plants, 2).errorRate()
+    assert only(summary, learner=spec).loss == pytest.approx(expected)
+
+
 def test_weights_are_the_accuracies_of_members_that_weka_trains_one_by_one(weighted_plants):
     options = {"learners": "J48", "members": 3, "test": weighted_plants, "keep_members": True}
     results = wg.run(weighted_plants, **options)

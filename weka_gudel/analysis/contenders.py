@@ -51,7 +51,7 @@ def contenders_in_study(study: Study) -> list[Contender]:
     scores: dict[Identity, dict[str, Scores]] = {}
     for series in study.series():
         for index, key in enumerate(series.results):
-            identity = Identity(*key[: len(Identity._fields)])
+            identity = Identity._make(key.described().values())
             scores.setdefault(identity, {})[series.dataset.name] = scores_of(series, index)
     uses = Counter(identity.learner for identity in scores if identity.scheme == BASELINE)
 

@@ -1,6 +1,7 @@
 """Weka's classifiers and filters, from the words that name them."""
 
 import threading
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
@@ -76,6 +77,11 @@ def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
     with _search_lock:
         scheme = java("weka.core.WekaPackageClassLoaderManager").objectForName(_class(name, role))
         unread = java("java.lang.String")[:](options)
+        # Weka matches an inner learner by its ending, and so takes Bagging for GudelBagging too.
+        for index in range(1, len(options)):
+            if options[index - 1] == "-W" and options[index].isalpha():
+                with suppress(InputError):
+                    unread[index] = _class(options[index], LEARNER)
         try:
             with translated(InputError, context):
                 if _has_options(scheme):

@@ -6,6 +6,7 @@ from typing import Any
 
 import jpype
 import numpy as np
+from numpy.typing import NDArray
 
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.core.arrays import Ints
@@ -23,6 +24,11 @@ def chunks(rows: int, values_per_row: int) -> Iterator[slice]:
     """Cut `rows` into runs whose values cross the bridge in at most `CHUNK_BYTES`."""
     step = max(1, CHUNK_BYTES // (8 * values_per_row))
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def java_array(array: NDArray[Any]) -> Any:
+    # JPype refuses an array that is not aligned, as those that Dask unpacks may not be.
+    return jpype.JArray.of(np.require(array, requirements="A"))
 
 
 def parse_arff(text: str, source: str, missing: tuple[str, ...] = ()) -> Table:
@@ -62,8 +68,8 @@ def to_instances(table: Table, class_index: int | None = None) -> Any:
     ]
     instances = tables.empty(attributes, len(table))
     for rows in chunks(*table.values.shape):
-        values, weights = table.values[rows].ravel(), table.weights[rows]
-        tables.append(instances, jpype.JArray.of(values), jpype.JArray.of(weights), table.sparse)
+        values, weights = java_array(table.values[rows].ravel()), java_array(table.weights[rows])
+        tables.append(instances, values, weights, table.sparse)
     instances.setClassIndex(-1 if class_index is None else class_index)
     return instances
 

@@ -2,8 +2,8 @@
 
 import threading
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import jpype
 import numpy as np
@@ -60,7 +60,8 @@ class Trainer:
     def __init__(self, threads: int) -> None:
         self._workers = java("gudel.Workers")(threads)
         self._lock = threading.Lock()
-        self._loaded: WeakKeyDictionary[Dataset, LoadedData] = WeakKeyDictionary()
+        # Folds come in the order of their data sets, so earlier ones can leave the heap.
+        self._loaded = lru_cache(maxsize=2)(LoadedData)
 
     def close(self) -> None:
         """Stop training. Calls under way fail at once."""
@@ -105,9 +106,7 @@ class Trainer:
 
     def _load(self, dataset: Dataset) -> LoadedData:
         with self._lock:
-            if dataset not in self._loaded:
-                self._loaded[dataset] = LoadedData(dataset)
-            return self._loaded[dataset]
+            return self._loaded(dataset)
 
 
 def _select(instances: Any, rows: Ints) -> Any:

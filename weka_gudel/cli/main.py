@@ -1,6 +1,7 @@
 """The `gudel` command: its subcommands, and how it ends."""
 
 import os
+import re
 import sys
 import traceback
 from typing import Annotated, NoReturn
@@ -62,7 +63,10 @@ def _report(error: Exception) -> int:
         console.tell(f"error: {error}", keep_lines=isinstance(error, FoldsFailedError))
         return error.exit_code
     if isinstance(error, typer.TyperException):
-        console.tell(f"error: {error.format_message()}")
+        message = error.format_message()
+        is_wekas = re.match(r"No such option:? '?-\w\b", message)
+        hint = ' A learner\'s own options go inside its quotes: -W "J48 -C 0.1".' * bool(is_wekas)
+        console.tell(f"error: {message.rstrip('.')}.{hint}")
         return 2
     console.tell(f"error: {type(error).__name__}: {error}. --debug shows where it happened.")
     return 1

@@ -64,8 +64,7 @@ def _twins(labels: tuple[str, ...]) -> list[str]:
 
 
 def _holds_measurements(labels: tuple[str, ...]) -> bool:
-    fractions = sum(is_number(label) and not label.isdigit() for label in labels)
-    return fractions > max(_ENOUGH, len(labels) / 2)
+    return sum(map(is_number, labels)) > max(_ENOUGH, len(labels) / 2)
 
 
 def _doubt_about_class(dataset: Dataset, classes_in_use: int) -> str | None:

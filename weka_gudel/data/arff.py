@@ -16,7 +16,7 @@ _KEYWORD = re.compile(r"\s*@(\w+)")
 _KEEL_KEYWORDS = {"input", "inputs", "output", "outputs"}
 _KEEL_RANGE = re.compile(r"(?i)(\s(?:real|integer|numeric))\[(?=[-+0-9., eE]*\]\s*$)")
 _QUOTED = re.compile(r"'(?:[^'\\]|\\.)*'|\"(?:[^\"\\]|\\.)*\"")
-_EMPTY_CELL = re.compile(r"^\s*,|,\s*,|,\s*$")
+_TWO_COMMAS = re.compile(r",[ \t]*+,")
 
 # What to say for the start of each reason that Weka's parser, or ours around it, gives.
 _EXPLANATIONS = {
@@ -56,7 +56,6 @@ class Fault(NamedTuple):
 
 
 def is_arff(file: TextFile) -> bool:
-    """For a file whose name does not tell."""
     first = next((line for line in file.stream if line.strip()[:1] not in ("", "%")), "")
     file.stream.seek(0)
     return first.lstrip().lower().startswith("@relation")
@@ -82,7 +81,20 @@ def text_for_weka(file: TextFile) -> tuple[str, str | None]:
         if keyword == "data":
             break
     limits.check_shape(file.lines - len(header), columns, file.source)
-    return "".join([*header, file.stream.read(), "\n"]), output
+    rows = file.stream.read()
+    _refuse_empty_cells(rows, len(header), file.source)
+    return "".join([*header, rows, "\n"]), output
+
+
+def _refuse_empty_cells(rows: str, lines_before: int, source: str) -> None:
+    """Weka skips an empty cell, and so reads the values after it into the wrong columns."""
+    if _TWO_COMMAS.search(rows):
+        for number, line in enumerate(rows.split("\n"), lines_before + 1):
+            if _TWO_COMMAS.search(_QUOTED.sub("x", line).partition("%")[0].rstrip(", \t")):
+                raise InputError(
+                    f"{source}, line {number}: an empty cell is not one of a row's values in "
+                    f"ARFF. Write ? for a missing value. The row is {quoted(line)}."
+                )
 
 
 def explained(fault: Fault, columns: tuple[Column, ...], text: str, source: str) -> InputError:
@@ -112,8 +124,6 @@ def explained(fault: Fault, columns: tuple[Column, ...], text: str, source: str)
 def _count_remedy(line: str, too_many: bool) -> str:
     if too_many:
         remedy = "Quote a label that holds spaces or commas, and write decimals with a point"
-    elif _EMPTY_CELL.search(_QUOTED.sub("x", line)):
-        remedy = "An empty cell does not count in ARFF: write ? for a missing value"
     else:
         remedy = "Write ? for a missing value, and quote a label that holds % or an apostrophe"
     return f"{remedy}. The row is {quoted(line)}."

@@ -29,12 +29,13 @@ class Survey:
 
     def __init__(self, source: str, name: str, kind: Kind | None, missing: frozenset[str]) -> None:
         self.source, self.name, self.kind, self.missing = source, name, kind, missing
-        self.numbers = self.words = 0
+        self.numbers = self.dates = self.words = 0
         self.some_numbers: set[str] = set()
-        # The line on which each cell that is no number first stood.
+        # The line on which each cell that is no number or date first stood.
         self.first_lines: dict[str, int] = {}
         self.misfits: dict[str, Sighting] = {}
         self.ambiguous: Sighting | None = None
+        self.first_date: Sighting | None = None
 
     def see(self, cells: Sequence[str], lines: Sequence[int]) -> None:
         if self.kind in (None, Kind.NUMERIC) and self._is_known_as_plain(cells):
@@ -46,6 +47,9 @@ class Survey:
                 continue
             if cell not in self.first_lines and self._saw_number(Sighting(first_lines[cell], cell)):
                 self.numbers += count
+            elif self.kind in (None, Kind.NUMERIC) and notation.milliseconds(cell) is not None:
+                self.dates += count
+                self.first_date = self.first_date or Sighting(first_lines[cell], cell)
             else:
                 self.first_lines.setdefault(cell, first_lines[cell])
                 self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
@@ -58,6 +62,12 @@ class Survey:
     def decimal_marks(self) -> set[str]:
         """The decimal marks under which all of the column's numbers can be read."""
         return set(NOTATIONS) - set(self.misfits)
+
+    def decimal_mark_shown(self) -> str | None:
+        """The mark that the column's numbers must be using for their decimals, if any."""
+        marks = self.decimal_marks() if self.numbers > self.words else set()
+        used = [mark for mark in marks if any(mark in seen.cell for seen in self.misfits.values())]
+        return used[0] if used else None
 
     def _is_known_as_plain(self, cells: Sequence[str]) -> bool:
         """The fast way, once more plain numbers can tell nothing new about the column."""
@@ -89,12 +99,18 @@ class Converter(NamedTuple):
     decision: str | None
 
 
-def converter_for(survey: Survey, marks: set[str]) -> Converter:
-    """`marks` are the decimal marks that the user, or the file's other columns, leave open."""
+def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Converter:
+    """`marks` are the decimal marks that the file leaves open, and `ordered` the user's."""
     words = [w for w in survey.first_lines if w.lower() not in notation.MISSING_AMONG_NUMBERS]
     if survey.kind in (Kind.NOMINAL, Kind.TEXT):
         return _labels(survey)
-    if not survey.numbers and words and notation.milliseconds(words[0]) is not None:
+    if survey.first_date is not None and survey.numbers:
+        line, cell = survey.first_date
+        raise InputError(
+            f"{survey.place(line)}: the column holds both numbers and dates, such as "
+            f"{quoted(cell)}. Correct it, or take the column as labels with --nominal."
+        )
+    if survey.dates and (survey.dates >= survey.words or survey.kind is Kind.NUMERIC):
         return _dates(survey, words)
     holds_numbers = (
         survey.kind is Kind.NUMERIC
@@ -111,7 +127,8 @@ def converter_for(survey: Survey, marks: set[str]) -> Converter:
             words[0],
             "stands in a column of numbers. Correct it, list it in --missing, or",
         )
-    return _numbers(survey, _decimal_mark(survey, marks))
+    _refuse_codes(survey)
+    return _numbers(survey, _decimal_mark(survey, marks, ordered))
 
 
 def _refusal(survey: Survey, cell: str, complaint: str) -> InputError:
@@ -125,14 +142,26 @@ def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:
     """As labels they would lose their order, and the results would be wrong in silence."""
     for pattern, complaint in (
         (notation.LOCAL_DATE, "is a date in a local form. Write dates as 2024-12-31, or"),
-        (notation.NUMBER_WITH_UNIT, "is a number with a unit or a sign. Remove those, or"),
+        (notation.NUMBER_WITH_UNIT, "is a number with a unit, a sign or quotes. Remove those, or"),
     ):
         fitting = [word for word in words if pattern.fullmatch(word)]
         if len(fitting) > max(_FEW_LABELS, len(words) / 2):
             raise _refusal(survey, fitting[0], complaint)
 
 
-def _decimal_mark(survey: Survey, marks: set[str]) -> str:
+def _refuse_codes(survey: Survey) -> None:
+    for cell in sorted(survey.some_numbers):
+        if cell.isdigit() and (plain := cell.lstrip("0") or "0") in survey.some_numbers - {cell}:
+            raise InputError(
+                f"{survey.source}, column {quoted(survey.name)}: {cell!r} and {plain!r} "
+                "would be one number. Write them alike, or keep them apart with --nominal."
+            )
+
+
+def _decimal_mark(survey: Survey, marks: set[str], ordered: str | None) -> str:
+    if ordered in survey.misfits:
+        line, cell = survey.misfits[ordered]
+        raise InputError(f"{survey.place(line)}: {quoted(cell)} does not fit --decimal {ordered}")
     own = survey.decimal_marks()
     if not own:
         earlier, later = sorted(survey.misfits.values())
@@ -155,6 +184,12 @@ def _decimal_mark(survey: Survey, marks: set[str]) -> str:
 def _numbers(survey: Survey, mark: str) -> Converter:
     written, missing = NOTATIONS[mark], survey.missing.union(survey.first_lines)
     decision = f"read {listed(survey.first_lines)} as missing" if survey.first_lines else None
+    samples = (seen.cell for seen in (survey.ambiguous, *survey.misfits.values()) if seen)
+    if grouped := [
+        other for cell in samples for other in NOTATIONS.keys() - {mark} if other in cell
+    ]:
+        thousands = f"read {quoted(grouped[0])} as a mark for thousands"
+        decision = f"{decision}, and {thousands}" if decision else thousands
 
     def convert(cells: Sequence[str]) -> Floats:
         if mark == "." and _are_plain("\0".join(cells) + "\0", len(cells)):
@@ -165,16 +200,16 @@ def _numbers(survey: Survey, mark: str) -> Converter:
 
 
 def _dates(survey: Survey, words: list[str]) -> Converter:
-    values = {word: notation.milliseconds(word) for word in words}
-    for word, value in values.items():
-        if value is None:
-            complaint = "stands in a column of dates. Correct it, list it in --missing, or"
-            raise _refusal(survey, word, complaint)
-    return Converter(
-        lambda cells: np.array([values.get(cell, nan) for cell in cells], np.float64),
-        lambda: Column(survey.name, Kind.NUMERIC),
-        "read dates as milliseconds since 1970",
-    )
+    if words:
+        complaint = "stands in a column of dates. Correct it, list it in --missing, or"
+        raise _refusal(survey, words[0], complaint)
+
+    def convert(cells: Sequence[str]) -> Floats:
+        missing = survey.missing
+        return np.array([nan if c in missing else notation.milliseconds(c) for c in cells], float)
+
+    decision = "read dates as milliseconds since 1970"
+    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision)
 
 
 def _labels(survey: Survey) -> Converter:
@@ -189,6 +224,9 @@ def _labels(survey: Survey) -> Converter:
 
     doubtful = [word for word in survey.first_lines if word.lower() in notation.LIKELY_MISSING]
     decision = f"kept {listed(doubtful)} as a label (--missing overrides)" if doubtful else None
+    quantities = sum(1 for word in survey.first_lines if notation.QUANTITY.match(word))
+    if survey.kind is None and quantities + survey.dates > max(2, len(survey.first_lines) / 2):
+        decision = "took figures with words or signs as labels, which have no order,"
     return Converter(convert, lambda: Column(survey.name, Kind.NOMINAL, tuple(codes)), decision)
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.core.arrays import Floats
 from weka_gudel.data.cells import Converter, Survey, converter_for
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.layout import Layout, Row, check_width, find_layout, rows_of
@@ -42,9 +43,13 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         rows += len(block.lines)
         for index, survey in surveys.items():
             survey.see(block.columns[places[index]], block.lines)
+    if rows > 2 and _is_note([column[-1] for column in block.columns][: layout.width]):
+        raise _footer(file, block.lines[-1])
 
     marks = _decimal_marks(list(surveys.values()), layout, reading)
-    converters = {index: converter_for(survey, marks) for index, survey in surveys.items()}
+    converters = {
+        index: converter_for(survey, marks, reading.decimal) for index, survey in surveys.items()
+    }
     values, lines, done = np.full((rows, len(names)), np.nan), np.empty(rows, np.int64), 0
     for block in _blocks(file, layout):
         span = slice(done, done := done + len(block.lines))
@@ -52,12 +57,15 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         for index, converter in converters.items():
             values[span, index] = converter.convert(block.columns[places[index]])
 
+    if rows > 10 and not block.columns[layout.width - 1][-1] and _sums_up(values):
+        raise _footer(file, lines[-1])
     _tell(file.source, layout, {names[index]: made for index, made in converters.items()})
     columns = tuple(
         converters[index].column() if index in converters else Column(name, Kind.NUMERIC)
         for index, name in enumerate(names)
     )
-    return Table(file.source, columns, values, np.ones(rows), lines)
+    decimal = min(marks) if len(marks) == 1 else None
+    return Table(file.source, columns, values, np.ones(rows), lines, decimal=decimal)
 
 
 def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None:
@@ -74,19 +82,18 @@ def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None
 
 def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> set[str]:
     """What settles a column whose own numbers, such as 1,234, fit both marks."""
-    shown = {
-        mark
-        for survey in surveys
-        if survey.numbers > survey.words and len(survey.decimal_marks()) == 1
-        for mark in survey.decimal_marks()
-    }
+    shown = {mark for survey in surveys if (mark := survey.decimal_mark_shown())}
     if "," in shown:
         layout.decisions.append("read commas in numbers as decimal marks")
-    if reading.decimal or shown:
-        return {reading.decimal} if reading.decimal else shown
-    # 1.234 is a plain fraction, except among semicolons, which come with decimal commas.
-    doubts = (survey.ambiguous.cell for survey in surveys if survey.ambiguous)
-    return set(NOTATIONS) if layout.delimiter == ";" or any("," in c for c in doubts) else {"."}
+    if reading.decimal:
+        return {reading.decimal}
+    if not shown and reading.like is not None and reading.like.decimal:
+        return {reading.like.decimal}
+    doubts = "".join(survey.ambiguous.cell for survey in surveys if survey.ambiguous)
+    # Semicolons come with decimal commas, so among them neither mark can be taken for granted.
+    if layout.delimiter == ";":
+        return shown | {","} if shown and "," in doubts else shown or set(NOTATIONS)
+    return shown or (set(NOTATIONS) if "," in doubts else {"."})
 
 
 def _blocks(file: TextFile, layout: Layout) -> Iterator[_Block]:
@@ -98,7 +105,7 @@ def _blocks(file: TextFile, layout: Layout) -> Iterator[_Block]:
 
 def _data_rows(file: TextFile, layout: Layout) -> Iterator[Row]:
     file.stream.seek(0)
-    last, gap = None, False
+    gap = False
     for row in rows_of(file.stream, layout.delimiter, file.source):
         if row.line < layout.first_line:
             continue
@@ -107,22 +114,54 @@ def _data_rows(file: TextFile, layout: Layout) -> Iterator[Row]:
             continue
         if len(row.cells) != layout.width:
             check_width(row, layout.width, file.source)
+        if "\n" in "".join(row.cells):
+            _check_quotes(row, layout, file.source)
         if row.cells[: layout.width] == layout.header:
             raise _stray(row, file, "repeats the header. Delete it")
         if row.cells[0].startswith("-") and not "".join(row.cells).strip("-"):
             raise _stray(row, file, "looks like a rule or a row of units. Delete it")
         if layout.empty and any(row.cells[index] for index in layout.empty):
             raise _stray(row, file, "has a value in a column with no name. Name the column")
-        yield (last := row)
+        yield row
     if gap:
         layout.decisions.append("skipped empty rows")
-    if last is not None and _is_footer(last.cells[: layout.width]):
-        raise _stray(last, file, "looks like a total or a note below the table. Delete it")
 
 
-def _is_footer(cells: list[str]) -> bool:
-    is_note = len(cells) > 2 and not any(cells[1:])
-    return is_note or (cells[0].lower().rstrip(":") in _TOTALS and not all(cells))
+def _check_quotes(row: Row, layout: Layout, source: str) -> None:
+    """A stray quote makes one cell of whole rows, and may leave the row's width right."""
+    separators = layout.width - 1
+    for cell in row.cells:
+        per_line = [line.count(layout.delimiter) for line in cell.split("\n")]
+        breaks = len(per_line) - 1
+        if breaks and (separators in per_line[1:] or sum(per_line) == breaks * separators):
+            raise InputError(
+                f"{source}, line {row.line}: a quote opens here and takes in the next rows, as "
+                f'{quoted(cell)}. Close it, or write a quote inside a value as "".'
+            )
+    layout.decisions.append("kept line breaks inside quoted cells")
+
+
+def _footer(file: TextFile, line: int) -> InputError:
+    return InputError(
+        f"{file.source}, line {line}: the last row looks like a total or a note below the table. "
+        "Delete it."
+    )
+
+
+def _is_note(cells: list[str]) -> bool:
+    is_alone = len(cells) > 2 and not any(cells[1:])
+    return is_alone or (cells[0].lower().rstrip(":") in _TOTALS and not all(cells))
+
+
+def _sums_up(values: Floats) -> bool:
+    """Whether the last row holds the others' sums, or their means, in several columns."""
+    filled = values[:, ~np.isnan(values[-1]) & ~np.isnan(values[:-1]).all(axis=0)]
+    with np.errstate(over="ignore", invalid="ignore"):
+        summaries = np.nansum(filled[:-1], axis=0), np.nanmean(filled[:-1], axis=0)
+        matches = [
+            np.isclose(filled[-1], summary, rtol=0.01) & (summary != 0) for summary in summaries
+        ]
+    return any(match.sum() >= 2 for match in matches)
 
 
 def _stray(row: Row, file: TextFile, complaint: str) -> InputError:

@@ -7,9 +7,10 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
+from weka_gudel.data.notation import ALWAYS_MISSING, LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, listed, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,11 +32,25 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
         column = Column(name, Kind.NUMERIC)
         if (kind := kinds.get(index, Kind.NUMERIC)) is not None:
             series = frame.iloc[:, index]
-            if series.dtype == object:
-                series = series.mask(series.map(lambda cell: str(cell) in reading.missing))
+            if series.dtype.kind == "O" and series.dtype != "category":
+                series = _without_markers(series, reading, f"{source}, column {quoted(name)}")
             column, values[:, index] = _converted(series, name, source, kind is not Kind.NUMERIC)
         columns.append(column)
     return Table(source, tuple(columns), values, np.ones(len(frame)))
+
+
+def _without_markers(series: Any, reading: Reading, where: str) -> Any:
+    """pandas leaves a file's ? in place, and then holds that column's numbers as text."""
+    texts = series.map(str, na_action="ignore")
+    marked = texts.isin(ALWAYS_MISSING.union(reading.missing))
+    if unasked := set(texts[marked]) - set(reading.missing):
+        _log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
+    distinct = texts[~marked].dropna().unique()
+    if doubtful := [text for text in distinct if text.lower() in LIKELY_MISSING]:
+        _log.warning("%s: kept %s as a label (--missing overrides).", where, listed(doubtful))
+    if marked.any() and all(map(NOTATIONS["."].fits, distinct)):
+        return texts.mask(marked).map(NOTATIONS["."].value, na_action="ignore").astype(float)
+    return series.mask(marked)
 
 
 def _converted(series: Any, name: str, source: str, as_labels: bool) -> tuple[Column, Floats]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from weka_gudel.data import limits, notation
@@ -15,7 +15,7 @@ from weka_gudel.errors import InputError, quoted
 
 _DELIMITERS = ",\t;|"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1 << 20
-_PADDING = " \t\n\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
+_PADDING = " \t\n\x1a\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
 _MOST_ALIKE = 0.8
 
@@ -66,8 +66,8 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
     limits.check_shape(file.lines, width, file.source)
     if width < 2:
         raise InputError(
-            f"{file.source}, line {rows[0].line}: found only one column. Name the separator "
-            "with --delimiter."
+            f"{file.source}, line {rows[0].line}: {quoted(delimiter)} splits it into only one "
+            "column. Name the right separator with --delimiter."
         )
     decisions = [] if reading.delimiter or delimiter in ",\t" else [f"split at {quoted(delimiter)}"]
 
@@ -75,7 +75,7 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
     if start:
         decisions.append(f"skipped the title above line {rows[start].line}")
     top, *body = rows[start:]
-    if len(top.cells) == width - 1 and body and _is_index([row.cells[0] for row in body]):
+    if len(top.cells) == width - 1 and _are_row_names([row.cells[0] for row in body]):
         top = Row(top.line, ["", *top.cells])  # R gives the column of row names no header.
     if not _has_header(top, body, width, reading, file.source):
         if reading.header is None:
@@ -169,7 +169,7 @@ def _header_votes(top: Row, body: list[Row], width: int) -> list[bool]:
     """For each column that can tell: is the top cell unlike those below it?"""
     over_numbers, over_labels = [], []
     absent = notation.ALWAYS_MISSING | notation.MISSING_AMONG_NUMBERS
-    body = [row for row in body if len(row.cells) >= width]
+    body = [row for row in body if len(row.cells) >= width and row.cells != top.cells]
     for index, cell in enumerate(top.cells[:width]):
         below = [row.cells[index] for row in body if row.cells[index].lower() not in absent]
         if cell.lower() in absent or not below:
@@ -188,10 +188,10 @@ def _has_header(top: Row, body: list[Row], width: int, reading: Reading, source:
         return True
     votes = _header_votes(top, body, width)
     named = [cell for cell in top.cells if cell]
-    counts_up = len(named) > 2 and named == [str(number) for number in range(len(named))]
-    if counts_up or not votes or sum(votes) >= _MOST_ALIKE * len(votes):
+    counts_from = [n for n in (0, 1) if named == [str(n + i) for i in range(max(3, len(named)))]]
+    if counts_from == [0] or not votes or sum(votes) >= _MOST_ALIKE * len(votes):
         return True
-    if not any(votes):
+    if not any(votes) and not counts_from:
         return False
     raise InputError(
         f"{source}, line {top.line}: {quoted(', '.join(top.cells))} could be a header or a row of "
@@ -221,8 +221,14 @@ def _names(
 
 
 def _is_index(cells: list[str], named: bool = False) -> bool:
-    """Row names differ from each other. A column called "index" must also count the rows."""
+    """A column with no name may hold any row numbers. One called "index" must count the rows."""
     if named:
         return any(cells == [str(first + i) for i in range(len(cells))] for first in (0, 1))
-    is_fraction = any(notation.is_number(cell) and not cell.isdigit() for cell in cells)
-    return len(set(cells)) == len(cells) and not is_fraction
+    return all(map(str.isdigit, cells)) or _are_row_names(cells)
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    """Rising row numbers, or words that all differ. Other numbers may be measurements."""
+    if all(cell.isascii() and cell.isdigit() and len(cell) < 19 for cell in cells):
+        return bool(cells) and all(int(a) < int(b) for a, b in pairwise(cells))
+    return len(set(cells)) == len(cells) and not any(map(notation.is_number, cells))

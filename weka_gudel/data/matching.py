@@ -16,17 +16,17 @@ _log = logging.getLogger(__name__)
 
 def matched(training: Table, test: Table, ignored: set[str]) -> tuple[Table, Table]:
     """Return both tables with the same columns. Only text columns gain new values."""
-    for name in training.names:
-        if name not in test.names:
-            raise InputError(
-                f"{test.source} has no column {quoted(name)}, which {training.source} has."
-                f"{suggestion(name, set(test.names) - set(training.names))} "
-                "Add it, or leave it out of both with --ignore."
-            )
+    places = {name: index for index, name in enumerate(test.names)}
+    if lacking := [name for name in training.names if name not in places]:
+        raise InputError(
+            f"{test.source} has no column {quoted(lacking[0])}, which {training.source} has."
+            f"{suggestion(lacking[0], list(places.keys() - set(training.names))[:1000])} A test "
+            "file needs a header that names the class and every column that is not ignored."
+        )
     known = {*training.names, *ignored}
     if unused := [name for name in test.names if name not in known]:
         _log.warning("%s: left out %s, which the training data lacks.", test.source, listed(unused))
-    test = test.select([test.names.index(name) for name in training.names])
+    test = test.select([places[name] for name in training.names])
     check_values(test)
     columns, values = list(training.columns), np.empty_like(test.values)
     for index, column in enumerate(columns):

@@ -47,7 +47,10 @@ NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 # 1,234 and 1.234 are numbers in both notations, but not the same ones.
 AMBIGUOUS = re.compile(r"\W?[1-9][0-9]{0,2}[.,][0-9]{3}")
 # 12%, $3.50, (7), 4 kg
-NUMBER_WITH_UNIT = re.compile(r"\W{0,3}[0-9][0-9.,]{0,30}\s?(?:\W{1,2}|\W?[^\W\d]{1,4})?")
+_BEFORE = r"(?:[A-Z]{0,3}[^\w-]{1,2})?-?"
+NUMBER_WITH_UNIT = re.compile(_BEFORE + r"[0-9][0-9.,]{0,30}[^0-9]{0,12}")
+# The start of anything that may have an order, such as 10-19, 01:30:00 or 2020-01.
+QUANTITY = re.compile(_BEFORE + "[0-9]")
 # 01/02/2024, 1.2.24, 3 Mar 2021, March 3, 2021
 LOCAL_DATE = re.compile(
     r"(?:[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}|[0-9]{1,2}[-. ]+[^\W\d]{3,9}[-. ]+[0-9]{2,4}"

@@ -37,7 +37,9 @@ def with_class(table: Table, which: str | None, reading: Reading) -> tuple[Table
     if len(kept) < 2:
         raise InputError(f"{table.source} needs a class and at least one more column.")
     chosen = kept[-1]
-    if which is not None:
+    if which in ("first", "last") and which not in table.names:
+        chosen = kept[0] if which == "first" else kept[-1]
+    elif which is not None:
         chosen = find_column(table.names, which, "--class", table.source)
     elif table.class_name in table.names:
         chosen = table.names.index(table.class_name)
@@ -52,7 +54,9 @@ def with_class(table: Table, which: str | None, reading: Reading) -> tuple[Table
 
 def _without(table: Table, missing: tuple[str, ...]) -> Table:
     """Make the given numbers and labels missing, and take those labels out of the header."""
-    numbers = [NOTATIONS["."].value(word) for word in missing if NOTATIONS["."].fits(word)]
+    notations = NOTATIONS["."], NOTATIONS[table.decimal or "."]
+    fitting = ((word, [n for n in notations if n.fits(word)]) for word in missing)
+    numbers = [fits[-1].value(word) for word, fits in fitting if fits]
     columns, values = list(table.columns), table.values.copy()
     for index, column in enumerate(columns):
         cells = values[:, index]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from weka_gudel.errors import InputError, quoted, suggestion
+from weka_gudel.store.folder import MANIFEST, OUR_NAMES
 
 _log = logging.getLogger(__name__)
 
@@ -69,10 +70,12 @@ def ending(path: Path) -> str:
 def _expanded(origin: object) -> list[object]:
     if not (isinstance(origin, Path) and origin.is_dir()):
         return [origin]
+    # Results may have been written beside the data.
+    ours = OUR_NAMES if (origin / MANIFEST).exists() else ()
     files = [
         path
         for path in sorted(origin.glob("[!.]*"))
-        if ending(path) in ENDINGS and not path.is_dir()
+        if ending(path) in ENDINGS and path.name not in ours and not path.is_dir()
     ]
     if not files:
         raise InputError(f"The folder {origin} holds no {', '.join(ENDINGS)} file.")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.errors import quoted
@@ -36,6 +37,7 @@ class Table:
     lines : (rows,), each row's line in its file; None if there is no file
     sparse : whether the rows were sparse, on which some of Weka's seeds depend
     class_name : the class column, if the source itself names one
+    decimal : the decimal mark, if the source was CSV and settled it
     """
 
     source: str
@@ -45,11 +47,12 @@ class Table:
     lines: Ints | None = None
     sparse: bool = False
     class_name: str | None = None
+    decimal: str | None = None
 
     def __len__(self) -> int:
         return len(self.values)
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 

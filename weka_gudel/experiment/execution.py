@@ -22,11 +22,7 @@ OnProgress = Callable[[int, int, str], None]
 
 
 class FoldsFailedError(GudelError):
-    """Some folds failed. `results` holds the models and data sets that had none fail."""
-
-    def __init__(self, message: str, results: Results) -> None:
-        super().__init__(message)
-        self.results = results
+    """Some folds failed. Its message has a line for each cause."""
 
 
 def execute(plan: Plan, on_progress: OnProgress) -> Results:
@@ -58,7 +54,9 @@ def execute(plan: Plan, on_progress: OnProgress) -> Results:
             folder.export(study)
     results = Results(study, kept.__getitem__ if folder is None else folder.members)
     if failures:
-        raise FoldsFailedError(_described(failures, plan.manifest), results)
+        error = FoldsFailedError(_described(failures, plan.manifest))
+        error.results = results
+        raise error
     return results
 
 

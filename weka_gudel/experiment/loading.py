@@ -15,7 +15,7 @@ from weka_gudel.data.files import open_text
 from weka_gudel.data.frames import read_frame
 from weka_gudel.data.matching import matched
 from weka_gudel.data.reading import Reading
-from weka_gudel.data.sources import ENDINGS, Catalogued, Source, ending, origin_of
+from weka_gudel.data.sources import Catalogued, Source, ending, origin_of
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.options import Options
@@ -59,7 +59,7 @@ def read(source: Source, reading: Reading) -> Table:
 
 def _read_file(path: Path, reading: Reading) -> Table:
     with open_text(path, reading.encoding) as file:
-        if not (ending(path) == ".arff" if ending(path) in ENDINGS else arff.is_arff(file)):
+        if ending(path) != ".arff" and not arff.is_arff(file):
             return read_delimited(file, reading)
         text, class_name = arff.text_for_weka(file)
     return replace(parse_arff(text, file.source, reading.missing), class_name=class_name)

@@ -33,7 +33,11 @@ def conclusion(series: Series, schemes: dict[str, int], runs: int, can_repeat: b
 def _ranking(series: Series, schemes: dict[str, int], runs: int, can_repeat: bool) -> list[str]:
     control = control_among(schemes)
     loss = {name: series.pooled("votes")["loss"][index] for name, index in schemes.items()}
-    scores = {name: scores_of(series, index) for name, index in schemes.items()}
+    # Weka's test sets a fold's weight against its training rows; rows against rows is the truth.
+    rows = np.array([record.instances for record in series.records], np.float64)
+    scores = {
+        name: scores_of(series, index)._replace(test_sizes=rows) for name, index in schemes.items()
+    }
     verdicts = {
         name: verdict
         for name in schemes

@@ -17,7 +17,7 @@ from weka_gudel.store.study import Study
 _log = logging.getLogger(__name__)
 
 MANIFEST = "manifest.json"
-_OUR_NAMES = ("folds", "members", "results.arff", "summary.arff", "instances.arff", "curves.arff")
+OUR_NAMES = ("folds", "members", "results.arff", "summary.arff", "instances.arff", "curves.arff")
 
 
 class Folder:
@@ -44,7 +44,7 @@ class Folder:
                 folder = cls.open(path)
                 check_same(folder.manifest)
                 return folder
-            if taken := [name for name in _OUR_NAMES if (path / name).exists()]:
+            if taken := [name for name in OUR_NAMES if (path / name).exists()]:
                 raise InputError(
                     f"{path} holds {taken[0]} but no {MANIFEST}, so it is not ours to overwrite. "
                     "Choose another folder for -o."

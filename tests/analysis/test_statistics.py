@@ -1,0 +1,100 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from tests.helpers import shared
+from weka_gudel.analysis import across, paired
+from weka_gudel.analysis.comparison import families
+from weka_gudel.analysis.contenders import Contender, Identity
+from weka_gudel.analysis.within import Scores
+from weka_gudel.bridge.jvm import java
+
+GENERATOR = np.random.default_rng(3)
+
+
+def expected_study(learner):
+    """The cells of theory.md's table for one learner, by scheme."""
+    table = shared("theory.md").read_text("utf-8").partition("What the study should find")[2]
+    rows = [line.split("|")[1:-1] for line in table.splitlines() if re.match(r"\| \w+ \| \d", line)]
+    start = {"J48": 1, "NaiveBayes": 6}[learner]
+    return {row[0].strip(): [cell.strip() for cell in row[start : start + 5]] for row in rows}
+
+
+def as_printed(value, like):
+    """Round to the digits that the table shows."""
+    if "e" in like:
+        return float(f"{value:.1e}")
+    return round(value, len(like.partition(".")[2]))
+
+
+@pytest.mark.parametrize(("learner", "friedman_p"), [("J48", "1.2e-17"), ("NaiveBayes", "0.42")])
+def test_the_study_of_theory_md_follows_from_the_reference_losses(learner, friedman_p):
+    reference = pd.read_csv(shared("reference/decomposition.csv"))
+    chosen = reference.query("learner == @learner and weighting == 'uniform'")
+    contenders = [
+        Contender(
+            Identity(learner, "Bagging", 10, scheme, "uniform", "split"),
+            scheme,
+            {r.dataset: Scores((1,), *np.array([[r.loss], [1], [1]])) for r in rows.itertuples()},
+        )
+        for scheme, rows in chosen.groupby("scheme", sort=False)
+    ]
+    (family,) = families(contenders)
+    expected = expected_study(learner)
+    assert family.names == list(expected)
+    for row in family.rows:
+        error, rank, tally, p, p_holm = expected[row["scheme"]]
+        figures = [(100 * row["mean_loss"], error), (row["mean_rank"], rank)]
+        figures += [(row["friedman_p"], friedman_p)]
+        if tally:
+            assert "{wins}/{draws}/{losses}".format(**row) == tally
+            figures += [(row["p"], p), (row["p_holm"], p_holm)]
+        assert [as_printed(*pair) for pair in figures] == [float(text) for _, text in figures]
+
+
+@pytest.mark.parametrize("differences", [GENERATOR.normal(0.4, 1, 20), np.zeros(5), np.ones(5)])
+def test_the_corrected_t_test_is_wekas(differences):
+    wekas = java("weka.experiment.PairedStatsCorrected")(0.05, 1 / 9)
+    for difference in differences:
+        wekas.add(difference, 0.0)
+    wekas.calculateDerived()
+    assert paired.corrected_t_test(differences, 1 / 9) == pytest.approx(
+        wekas.differencesProbability
+    )
+
+
+@pytest.mark.parametrize(("fixed", "broken"), [(12, 3), (0, 7), (5, 5), (400, 450)])
+def test_mcnemar_is_the_exact_binomial_test(fixed, broken):
+    assert paired.mcnemar(fixed, broken) == pytest.approx(
+        stats.binomtest(fixed, fixed + broken).pvalue
+    )
+
+
+def test_holm_equals_statsmodels():
+    p = GENERATOR.uniform(0, 0.3, 7)
+    assert paired.holm(p) == pytest.approx(multipletests(p, method="holm")[1])
+
+
+@pytest.mark.parametrize("count", [6, 10, 35])
+def test_the_interval_ends_where_the_exact_signed_rank_test_starts_to_reject(count):
+    differences = GENERATOR.normal(1, 1, count)
+    effect, low, high = across.hodges_lehmann(differences)
+
+    def p(shift):
+        return stats.wilcoxon(differences - shift, method="exact").pvalue
+
+    assert p(low - 1e-9) < 0.05 <= p(low + 1e-9)
+    assert p(high + 1e-9) < 0.05 <= p(high - 1e-9)
+    assert p(effect + 1e-9) > 0.9
+
+
+def test_the_critical_difference_is_where_nemenyis_p_crosses_the_level():
+    losses = GENERATOR.normal(np.linspace(0, 1.5, 6), 1, (25, 6))
+    ranks = across.mean_ranks(losses)
+    apart = abs(ranks[:, None] - ranks) > across.critical_difference(25, 6)
+    assert apart.any()
+    assert (apart == (across.nemenyi(losses) < 0.05)).all()

@@ -1,0 +1,73 @@
+"""A real Dask cluster of worker processes, on this machine's loopback address."""
+
+import os
+import signal
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster, get_task_stream
+
+import weka_gudel as wg
+from weka_gudel.errors import InputError
+
+OPTIONS = {"runs": 4, "folds": 5, "filters": "Normalize", "keep_members": True}
+
+
+@pytest.fixture(scope="module")
+def client():
+    layout = {"n_workers": 2, "threads_per_worker": 1, "processes": True}
+    with (
+        LocalCluster(host="127.0.0.1", dashboard_address="127.0.0.1:0", **layout) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_a_cluster_gives_the_local_numbers_and_data_travels_once(client, weighted_plants):
+    local = wg.run(weighted_plants, **OPTIONS)
+    with get_task_stream(client) as stream:
+        remote = wg.run(weighted_plants, scheduler=client.scheduler.address, **OPTIONS)
+    pd.testing.assert_frame_equal(remote.folds, local.folds, check_exact=True)
+    mine, theirs = (results.members("weighted", "J48")[0] for results in (local, remote))
+    assert (mine.proba == theirs.proba).all()
+
+    assert len({task["worker"] for task in stream.data}) == 2
+    assert sum("gudel_dataset" in task["key"] for task in stream.data) == 1
+    received = client.run(
+        lambda dask_worker: [
+            key for log in dask_worker.transfer_incoming_log for key in log["keys"]
+        ]
+    )
+    assert sum(map(len, received.values())) == 1
+
+
+def test_a_worker_killed_midway_changes_nothing(client, plants, tmp_path):
+    with ThreadPoolExecutor() as pool:
+        address = client.scheduler.address
+        remote = pool.submit(wg.run, plants, scheduler=address, out=tmp_path, **OPTIONS)
+        while len(list(tmp_path.glob("folds/*/*/run*"))) < 3:
+            assert not remote.done(), remote.result()
+            time.sleep(0.01)
+        # The worker that made the data set is the worst one to lose.
+        (holders,) = (held for key, held in client.who_has().items() if "gudel_dataset" in key)
+        os.kill(client.run(os.getpid)[holders[0]], signal.SIGKILL)
+        assert not remote.done()
+    local = wg.run(plants, **OPTIONS)
+    pd.testing.assert_frame_equal(remote.result().folds, local.folds, check_exact=True)
+
+
+def test_a_failure_on_a_worker_comes_back_as_its_cause(client, plants):
+    with pytest.raises(wg.GudelError, match="Confidence has to be"):
+        wg.run(plants, learners="J48 -C 7", folds=2, scheduler=client.scheduler.address)
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(plants, tmp_path):
+    with socket.socket() as reserved:  # Ours, and never listening.
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            wg.run(plants, scheduler=address, out=tmp_path / "out")
+    assert not (tmp_path / "out").exists()
