@@ -22,6 +22,19 @@ class LoadedData:
             self.test = to_instances(dataset.test, dataset.class_index)
         self._lock = threading.Lock()
         self._latest_folds: tuple[tuple[int, int], Any] | None = None
+        self._columns: tuple[Any, Any] | None = None
+
+    def columns(self) -> tuple[Any, Any]:
+        """The training and test data as the faster learners take them."""
+        with self._lock:
+            if self._columns is None:
+                training = java("gudel.fast.Columns")(self.training)
+                is_one = self.test is self.training
+                self._columns = (
+                    training,
+                    training if is_one else java("gudel.fast.Columns")(self.test),
+                )
+            return self._columns
 
     def fold(self, folds: int, seed: int, number: int) -> tuple[Ints, Ints]:
         """The training and test rows of cross-validation fold `number`, counted from 1."""

@@ -1,19 +1,21 @@
 """Train in Weka, and bring the members' distributions back."""
 
+import logging
 import threading
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import astuple, dataclass
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-import jpype
 import numpy as np
 
 from weka_gudel.bridge.folds import LoadedData
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import FILTER, Command, template
-from weka_gudel.bridge.tables import chunks
+from weka_gudel.bridge.tables import chunks, java_array
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.dataset import Dataset
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -28,11 +30,12 @@ class Bag:
 
 @dataclass(frozen=True)
 class Recipe:
-    """A learner, alone or in a bag, behind a filter or not."""
+    """A learner, alone or in a bag, behind a filter or not. `stock` forbids faster equivalents."""
 
     learner: Command
     bag: Bag | None
     data_filter: Command | None
+    stock: bool
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Trainer:
         self._lock = threading.Lock()
         # Folds come in the order of their data sets, so earlier ones can leave the heap.
         self._loaded = lru_cache(maxsize=2)(LoadedData)
+        self._explain = cache(_log.debug)  # Once for each reason.
 
     def close(self) -> None:
         """Stop training. Calls under way fail at once."""
@@ -82,12 +86,11 @@ class Trainer:
         """Train on the first of `rows`, and predict the second."""
         training_rows, test_rows = rows
         with translated():
-            data = self._load(dataset)
-            committee = self._committee(_select(data.training, training_rows), recipe)
+            committee = self._committee(self._load(dataset), _java_rows(training_rows), recipe)
             members, classes = int(committee.size()), len(dataset.classes)
             proba = np.empty((members, len(test_rows), classes))
             for chunk in chunks(len(test_rows), members * classes):
-                flat = committee.distributions(_select(data.test, test_rows[chunk]))
+                flat = committee.distributions(_java_rows(test_rows[chunk]))
                 proba[:, chunk] = np.asarray(flat).reshape(members, -1, classes)
             accuracy = {}
             if recipe.bag is not None and recipe.bag.measure_accuracy:
@@ -95,19 +98,39 @@ class Trainer:
                 accuracy["out_of_bag"] = np.array(committee.outOfBagAccuracy())
             return Trained(proba, accuracy)
 
-    def _committee(self, training: Any, recipe: Recipe) -> Any:
-        committee, bag, data_filter = java("gudel.bridge.Committee"), recipe.bag, None
+    def _committee(self, data: LoadedData, rows: Any, recipe: Recipe) -> Any:
+        learner, data_filter = template(recipe.learner), None
+        bag = recipe.bag and java("gudel.bridge.Committee$Bag")(*astuple(recipe.bag))
+        obstacle = _obstacle(data, recipe)
+        if obstacle is None:
+            training, test = data.columns()
+            fast = java("gudel.fast.Learner").like(learner)
+            return java("gudel.bridge.FastCommittee")(
+                self._workers, fast, bag, training, rows, test
+            )
+        self._explain(f"Using Weka's own {recipe.learner.class_name}: {obstacle}.")
         if recipe.data_filter is not None:
             data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
-        common = self._workers, template(recipe.learner), data_filter, training
-        if bag is None:
-            return committee.alone(*common)
-        return committee.bagged(*common, bag.size, bag.percent, bag.seed, bag.measure_accuracy)
+        return java("gudel.bridge.StockCommittee")(
+            self._workers, learner, bag, data.training, rows, data.test, data_filter
+        )
 
     def _load(self, dataset: Dataset) -> LoadedData:
         with self._lock:
             return self._loaded(dataset)
 
 
-def _select(instances: Any, rows: Ints) -> Any:
-    return java("gudel.bridge.Tables").select(instances, jpype.JArray.of(rows.astype(np.int32)))
+def _obstacle(data: LoadedData, recipe: Recipe) -> str | None:
+    """Why our faster learners cannot do this training, if they cannot."""
+    if recipe.stock:
+        return "--stock asks for it"
+    if recipe.data_filter is not None:
+        return "the data is filtered"
+    if java("gudel.fast.Learner").like(template(recipe.learner)) is None:
+        return "there is no faster equivalent with these options"
+    found = data.columns()[0].obstacle()
+    return None if found is None else str(found)
+
+
+def _java_rows(rows: Ints) -> Any:
+    return java_array(rows.astype(np.int32))

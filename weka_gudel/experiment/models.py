@@ -45,7 +45,11 @@ def models_of(options: Options, data_filter: Command | None) -> list[Model]:
         if spec in options.learners:
             models.append(_bag(spec, learner, data_filter, options))
         alone = ResultKey(spec, None, None, BASELINE, None, None, *_weka_keys(learner, data_filter))
-        models.append(Model(ModelEntry(spec, None), Recipe(learner, None, data_filter), (alone,)))
+        models.append(
+            Model(
+                ModelEntry(spec, None), Recipe(learner, None, data_filter, options.stock), (alone,)
+            )
+        )
     return models
 
 
@@ -68,7 +72,9 @@ def _bag(spec: str, learner: Command, data_filter: Command | None, options: Opti
         results.append(ResultKey(baseline_spec, BAGGING, size, BASELINE, None, None, *keys))
     measure_accuracy = any(WEIGHTINGS[name].evidence for name in options.weightings)
     bag = Bag(max(options.members), options.bag_percent, options.bag_seed, measure_accuracy)
-    return Model(ModelEntry(spec, BAGGING), Recipe(learner, bag, data_filter), tuple(results))
+    return Model(
+        ModelEntry(spec, BAGGING), Recipe(learner, bag, data_filter, options.stock), tuple(results)
+    )
 
 
 def _weka_keys(command: Command, data_filter: Command | None) -> tuple[str, str, str]:

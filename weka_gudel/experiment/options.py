@@ -157,6 +157,10 @@ class Options:
     jobs: int | None = _option(
         None, "-j --jobs N", whole(1, 1024),
         "Threads; all cores by default. They change no result.", setting=False)
+    stock: bool = _option(
+        False, "--stock/--no-stock", parsers.switch,
+        "Use Weka's own learners, never the faster equivalents. It changes no result.",
+        setting=False)
     scheduler: str | None = _option(
         None, "--scheduler ADDRESS", parsers.text,
         "Run the folds on a Dask cluster.", setting=False)

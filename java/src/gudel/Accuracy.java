@@ -1,9 +1,6 @@
 package gudel;
 
 import java.io.Serializable;
-import java.util.function.IntPredicate;
-import weka.core.Instance;
-import weka.core.Instances;
 
 /** One member's weighted accuracy on labelled training rows; NaN where there are none. */
 public final class Accuracy implements Serializable {
@@ -16,22 +13,21 @@ public final class Accuracy implements Serializable {
   /** On the rows outside the member's bootstrap. */
   public final double outOfBag;
 
-  /** Scores the member's ballots, one for each row of the data. Abstaining is wrong. */
-  public Accuracy(Instances data, int[] ballots, boolean[] inBag) {
-    training = over(data, ballots, row -> true);
-    outOfBag = over(data, ballots, row -> !inBag[row]);
-  }
-
-  private static double over(Instances data, int[] ballots, IntPredicate counts) {
+  /** Takes an entry for each row. A label that is NaN or -1 is missing. Abstaining is wrong. */
+  public Accuracy(double[] labels, double[] weights, int[] ballots, boolean[] inBag) {
     double right = 0;
     double all = 0;
-    for (int i = 0; i < ballots.length; i++) {
-      Instance row = data.instance(i);
-      if (counts.test(i) && !row.classIsMissing()) {
-        all += row.weight();
-        right += ballots[i] == row.classValue() ? row.weight() : 0;
-      }
+    double rightOutside = 0;
+    double allOutside = 0;
+    for (int row = 0; row < ballots.length; row++) {
+      double weight = labels[row] >= 0 ? weights[row] : 0;
+      double won = ballots[row] == labels[row] ? weight : 0;
+      all += weight;
+      right += won;
+      allOutside += inBag[row] ? 0 : weight;
+      rightOutside += inBag[row] ? 0 : won;
     }
-    return right / all;
+    training = right / all;
+    outOfBag = rightOutside / allOutside;
   }
 }

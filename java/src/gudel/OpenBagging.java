@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
+import weka.core.Instance;
 import weka.core.Instances;
 
 /**
@@ -53,12 +54,14 @@ public abstract class OpenBagging extends Bagging {
   @Override
   protected void buildClassifiers() throws Exception {
     accuracies = new Accuracy[m_Classifiers.length];
+    double[] labels = m_data.attributeToDoubleArray(m_data.classIndex());
+    double[] weights = m_data.stream().mapToDouble(Instance::weight).toArray();
     forEachMember(
         member -> {
           m_Classifiers[member].buildClassifier(getTrainingSet(member));
           if (measuresAccuracy()) {
             int[] ballots = trainingBallots(member);
-            accuracies[member] = new Accuracy(m_data, ballots, inBag(m_data, member));
+            accuracies[member] = new Accuracy(labels, weights, ballots, inBag(m_data, member));
           }
         });
   }

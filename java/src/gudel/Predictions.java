@@ -32,12 +32,17 @@ public final class Predictions {
 
   /** The most probable class, the lowest among equals; -1 if all are zero, which abstains. */
   public static int ballot(double[] distribution) {
+    return ballot(distribution, 0, distribution.length);
+  }
+
+  /** The ballot of a distribution that lies within a longer array. */
+  public static int ballot(double[] values, int offset, int classes) {
     int best = -1;
     double top = 0;
-    for (int k = 0; k < distribution.length; k++) {
-      if (distribution[k] > top) {
+    for (int k = 0; k < classes; k++) {
+      if (values[offset + k] > top) {
         best = k;
-        top = distribution[k];
+        top = values[offset + k];
       }
     }
     return best;

@@ -54,7 +54,7 @@ public final class Folds {
     return rows;
   }
 
-  private static int[] numbers(Instances rows) {
+  static int[] numbers(Instances rows) {
     return rows.stream().mapToInt(row -> (int) row.value(0)).toArray();
   }
 }

@@ -1,0 +1,97 @@
+package gudel.fast;
+
+import weka.core.Utils;
+
+/** The weight of each class in each branch of a test. The margins are running sums of their own. */
+final class Counts {
+
+  /** Branch after branch. */
+  final double[] cells;
+
+  final double[] ofBranch;
+  final double[] ofClass;
+  double total;
+
+  Counts(int branches, int classes) {
+    cells = new double[branches * classes];
+    ofBranch = new double[branches];
+    ofClass = new double[classes];
+  }
+
+  /** A sample as one branch. */
+  static Counts of(Columns data, Sample sample) {
+    Counts counts = new Counts(1, data.classes);
+    for (int i = 0; i < sample.size(); i++) {
+      counts.add(0, data.labels[sample.rows[i]], sample.weights[i]);
+    }
+    return counts;
+  }
+
+  void add(int branch, int label, double weight) {
+    cells[branch * ofClass.length + label] += weight;
+    ofBranch[branch] += weight;
+    ofClass[label] += weight;
+    total += weight;
+  }
+
+  /** Shares the rows whose value is missing among the branches, as the known rows are shared. */
+  void addMissing(Columns data, Sample sample, int attribute) {
+    if (data.complete) {
+      return;
+    }
+    double[] shares = new double[ofBranch.length];
+    for (int branch = 0; branch < shares.length; branch++) {
+      shares[branch] = Utils.eq(total, 0) ? 1.0 / shares.length : ofBranch[branch] / total;
+    }
+    for (int i = 0; i < sample.size(); i++) {
+      if (Double.isNaN(data.values[attribute][sample.rows[i]])) {
+        int label = data.labels[sample.rows[i]];
+        ofClass[label] += sample.weights[i];
+        total += sample.weights[i];
+        for (int branch = 0; branch < shares.length; branch++) {
+          double part = shares[branch] * sample.weights[i];
+          cells[branch * ofClass.length + label] += part;
+          ofBranch[branch] += part;
+        }
+      }
+    }
+  }
+
+  /** The weight of the first class that no later one clearly exceeds. */
+  double majority() {
+    double most = 0;
+    for (double weight : ofClass) {
+      most = Utils.gr(weight, most) ? weight : most;
+    }
+    return most == 0 ? ofClass[0] : most;
+  }
+
+  double errors() {
+    return total - majority();
+  }
+
+  /** The last branch among the heaviest. */
+  int largestBranch() {
+    int largest = 0;
+    for (int branch = 1; branch < ofBranch.length; branch++) {
+      largest = Utils.grOrEq(ofBranch[branch], ofBranch[largest]) ? branch : largest;
+    }
+    return largest;
+  }
+
+  /** The class distribution in a branch, or in the whole if the branch is -1 or empty. */
+  double[] distribution(int branch, boolean laplace) {
+    boolean inBranch = branch >= 0 && Utils.gr(ofBranch[branch], 0);
+    double all = inBranch ? ofBranch[branch] : total;
+    double[] distribution = new double[ofClass.length];
+    for (int k = 0; k < distribution.length; k++) {
+      double own = inBranch ? cells[branch * ofClass.length + k] : ofClass[k];
+      if (laplace) {
+        distribution[k] = (own + 1) / (all + ofClass.length);
+      } else {
+        distribution[k] = Utils.eq(all, 0) ? 0 : own / all;
+      }
+    }
+    return distribution;
+  }
+}

@@ -1,0 +1,115 @@
+package gudel.fast;
+
+import java.util.Arrays;
+import weka.core.Utils;
+
+/** Weka's NaiveBayes, working out the likelihoods of each value once, not once for each row. */
+final class FastNaiveBayes implements Learner.Model {
+
+  /** No likelihood counts as less than this, and products that all fall below it are scaled up. */
+  static final double TINY = 1e-75;
+
+  private static final double HUGE = 1e75;
+
+  private final double[] priors;
+
+  /** For a nominal attribute, by label and class. */
+  private final double[][][] ofLabel;
+
+  private final Normals[] normals;
+
+  FastNaiveBayes(Columns data, int[] drawn, double[] weightOfRow) {
+    Sample sample = Sample.labelled(data, drawn, weightOfRow);
+    int attributes = data.values.length;
+    // Weka sorts the rows by each numeric attribute in turn, and then adds them up in that order.
+    for (int a = 0; a < attributes; a++) {
+      if (data.isNumeric(a)) {
+        sample.sortBy(data.ranking(a));
+      }
+    }
+    ofLabel = new double[attributes][][];
+    normals = new Normals[attributes];
+    for (int a = 0; a < attributes; a++) {
+      if (data.isNumeric(a)) {
+        normals[a] = new Normals(data, a, sample);
+      } else {
+        ofLabel[a] = labelLikelihoods(data, a, sample);
+      }
+    }
+    priors = new double[data.classes];
+    Arrays.fill(priors, 1);
+    double total = data.classes;
+    for (int i = 0; i < sample.size(); i++) {
+      priors[data.labels[sample.rows[i]]] += sample.weights[i];
+      total += sample.weights[i];
+    }
+    Utils.normalize(priors, total);
+  }
+
+  @Override
+  public void predict(Columns data, int[] rows, double[] out, int offset) {
+    double[][][] likelihoods = new double[normals.length][][];
+    Arrays.setAll(likelihoods, a -> likelihoodsOfRows(data, a, rows));
+    double[] products = new double[priors.length];
+    for (int i = 0; i < rows.length; i++) {
+      System.arraycopy(priors, 0, products, 0, products.length);
+      int leader = 0;
+      for (double[][] ofAttribute : likelihoods) {
+        double[] factors = ofAttribute[i];
+        if (factors != null) {
+          for (int k = 0; k < products.length; k++) {
+            products[k] *= factors[k];
+          }
+          // While one class stays above the bound, so does the largest.
+          leader = products[leader] >= TINY ? leader : rescale(products);
+        }
+      }
+      Utils.normalize(products);
+      System.arraycopy(products, 0, out, offset + i * products.length, products.length);
+    }
+  }
+
+  /** For each row, the classes' likelihoods of its value; null where that is missing. */
+  private double[][] likelihoodsOfRows(Columns data, int attribute, int[] rows) {
+    double[] column = data.values[attribute];
+    if (normals[attribute] != null) {
+      return normals[attribute].likelihoods(column, rows);
+    }
+    double[][] ofRow = new double[rows.length][];
+    for (int i = 0; i < rows.length; i++) {
+      double label = column[rows[i]];
+      ofRow[i] = Double.isNaN(label) ? null : ofLabel[attribute][(int) label];
+    }
+    return ofRow;
+  }
+
+  /** Scales the products up if all are tiny, and returns the class with the largest. */
+  private static int rescale(double[] products) {
+    int largest = Utils.maxIndex(products);
+    if (products[largest] > 0 && products[largest] < TINY) {
+      for (int k = 0; k < products.length; k++) {
+        products[k] *= HUGE;
+      }
+    }
+    return largest;
+  }
+
+  /** With Laplace's correction. */
+  private static double[][] labelLikelihoods(Columns data, int attribute, Sample sample) {
+    double[][] counts = new double[data.labelCounts[attribute]][data.classes];
+    double[] totals = new double[data.classes];
+    Arrays.stream(counts).forEach(ofClasses -> Arrays.fill(ofClasses, 1));
+    Arrays.fill(totals, counts.length);
+    for (int i = 0; i < sample.size(); i++) {
+      int row = sample.rows[i];
+      if (!Double.isNaN(data.values[attribute][row])) {
+        counts[(int) data.values[attribute][row]][data.labels[row]] += sample.weights[i];
+        totals[data.labels[row]] += sample.weights[i];
+      }
+    }
+    for (double[] ofClasses : counts) {
+      Arrays.setAll(ofClasses, k -> Math.max(TINY, ofClasses[k] / totals[k]));
+    }
+    return counts;
+  }
+}

@@ -1,0 +1,167 @@
+package gudel.fast;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import weka.classifiers.trees.J48;
+import weka.core.Utils;
+
+/** Grows one unpruned C4.5 tree. */
+final class Grower {
+
+  // A test competes if its gain is not below the average by more than this.
+  private static final double GAIN_SLACK = 1e-3;
+
+  private final Columns data;
+  private final J48 options;
+  private final int[] copies;
+  private final Sample everything;
+  private final NumericSearch numeric;
+  private final boolean[] countsInAverage;
+
+  Grower(Columns data, int[] drawn, double[] weightOfRow, J48 options) {
+    this.data = data;
+    this.options = options;
+    copies = new int[data.labels.length];
+    boolean unitWeights = true;
+    for (int row : drawn) {
+      copies[row]++;
+      unitWeights &= weightOfRow == null || weightOfRow[row] == 1;
+    }
+    CutSearch search = new CutSearch(data.classes, options);
+    if (data.complete && unitWeights) {
+      everything = rowsWithTheirCopies();
+      numeric = new PresortedSearch(data, search, copies, everything.size());
+    } else {
+      everything = Sample.labelled(data, drawn, weightOfRow);
+      numeric = new ResortingSearch(data, search);
+    }
+    countsInAverage = withFewLabels(drawn.length);
+  }
+
+  Node grow() {
+    return grow(everything, 0);
+  }
+
+  private Node grow(Sample sample, int start) {
+    Node node = new Node();
+    node.sample = sample;
+    node.counts = Counts.of(data, sample);
+    node.isEmpty = Utils.eq(node.counts.total, 0);
+    Candidate best = isFinal(node.counts) ? null : bestCandidate(sample, node.counts, start);
+    if (best == null) {
+      return node;
+    }
+    node.test = testOf(best);
+    if (best.counts == null) {
+      node.counts = node.test.count(data, sample);
+    } else {
+      node.counts = best.counts;
+      node.counts.addMissing(data, sample, best.attribute);
+    }
+    Sample[] parts = node.test.divide(data, sample, node.counts);
+    numeric.divide(parts, start);
+    node.children = new Node[parts.length];
+    for (int branch = 0; branch < parts.length; branch++) {
+      node.children[branch] = grow(parts[branch], start);
+      start += parts[branch].size();
+    }
+    return node;
+  }
+
+  private boolean isFinal(Counts counts) {
+    return Utils.sm(counts.total, 2 * options.getMinNumObj())
+        || Utils.eq(counts.total, counts.majority());
+  }
+
+  /** The highest gain ratio among the tests with at least the average gain. */
+  private Candidate bestCandidate(Sample sample, Counts counts, int start) {
+    Candidate[] candidates = new Candidate[data.values.length];
+    double gains = 0;
+    int counted = 0;
+    numeric.enter(sample, counts);
+    for (int a = 0; a < candidates.length; a++) {
+      candidates[a] =
+          data.isNumeric(a) ? numeric.best(a, sample, counts, start) : byLabel(a, sample, counts);
+      if (candidates[a] != null && countsInAverage[a]) {
+        gains += candidates[a].gain;
+        counted++;
+      }
+    }
+    Candidate best = null;
+    for (int a = 0; counted > 0 && a < candidates.length; a++) {
+      Candidate candidate = candidates[a];
+      if (candidate != null
+          && candidate.gain >= gains / counted - GAIN_SLACK
+          && Utils.gr(candidate.gainRatio, best == null ? 0 : best.gainRatio)) {
+        best = candidate;
+      }
+    }
+    return best;
+  }
+
+  private Candidate byLabel(int attribute, Sample sample, Counts all) {
+    double[] column = data.values[attribute];
+    Counts counts = new Counts(data.labelCounts[attribute], data.classes);
+    for (int i = 0; i < sample.size(); i++) {
+      int row = sample.rows[i];
+      if (!Double.isNaN(column[row])) {
+        counts.add((int) column[row], data.labels[row], sample.weights[i]);
+      }
+    }
+    double terms = 0;
+    int largeBranches = 0;
+    for (int branch = 0; branch < counts.ofBranch.length; branch++) {
+      if (counts.ofBranch[branch] != 0) {
+        for (int k = 0; k < data.classes; k++) {
+          terms += Entropy.term(counts.cells[branch * data.classes + k]);
+        }
+        terms -= Entropy.term(counts.ofBranch[branch]);
+        largeBranches += Utils.grOrEq(counts.ofBranch[branch], options.getMinNumObj()) ? 1 : 0;
+      }
+    }
+    if (largeBranches < 2) {
+      return null;
+    }
+    double before = Entropy.before(counts.ofClass, counts.total);
+    double gain = Entropy.gain(before, terms, counts.total, all.total);
+    double ratio = Entropy.gainRatio(gain, counts.ofBranch, counts.total, all.total);
+    return new Candidate(attribute, gain, ratio, Double.NaN, counts);
+  }
+
+  private Test testOf(Candidate chosen) {
+    int attribute = chosen.attribute;
+    if (!data.isNumeric(attribute)) {
+      return new Test(attribute, data.labelCounts[attribute], Double.NaN);
+    }
+    if (options.getDoNotMakeSplitPointActualValue()) {
+      return new Test(attribute, 2, chosen.midpoint);
+    }
+    // The threshold is the largest value below the midpoint in the whole training set.
+    Ranking ranking = data.ranking(attribute);
+    int place = ranking.starts[ranking.lastAtMost(chosen.midpoint) + 1] - 1;
+    while (copies[ranking.rows[place]] == 0) {
+      place--;
+    }
+    return new Test(attribute, 2, data.values[attribute][ranking.rows[place]]);
+  }
+
+  /** An attribute with nearly as many labels as rows would inflate the average, unless all do. */
+  private boolean[] withFewLabels(int rows) {
+    boolean[] few = new boolean[data.values.length];
+    boolean any = false;
+    for (int a = 0; a < few.length; a++) {
+      few[a] = data.isNumeric(a) || Utils.sm(data.labelCounts[a], 0.3 * rows);
+      any |= few[a];
+    }
+    if (!any) {
+      Arrays.fill(few, true);
+    }
+    return few;
+  }
+
+  private Sample rowsWithTheirCopies() {
+    int[] rows =
+        IntStream.range(0, copies.length).filter(r -> copies[r] > 0 && data.labels[r] >= 0).toArray();
+    return new Sample(rows, Arrays.stream(rows).mapToDouble(row -> copies[row]).toArray());
+  }
+}

@@ -1,0 +1,106 @@
+package gudel.fast;
+
+import weka.core.Statistics;
+import weka.estimators.NormalEstimator;
+
+/** One numeric attribute's normal distribution in each class, over values rounded to a step. */
+final class Normals {
+
+  private static final double STEP_OF_A_CONSTANT = 0.01;
+  private static final double LEAST_DEVIATION = 1e-10;
+  private static final int MOST_REMEMBERED = 1 << 12;
+
+  private final double step;
+  private final double[] means;
+  private final double[] deviations;
+
+  Normals(Columns data, int attribute, Sample sample) {
+    double[] column = data.values[attribute];
+    step = meanGap(data.ranking(attribute), sample);
+    double[] weights = new double[data.classes];
+    double[] sums = new double[data.classes];
+    double[] squares = new double[data.classes];
+    for (int i = 0; i < sample.size(); i++) {
+      int row = sample.rows[i];
+      double weight = sample.weights[i];
+      if (weight != 0 && !Double.isNaN(column[row])) {
+        double value = Math.rint(column[row] / step) * step;
+        int k = data.labels[row];
+        weights[k] += weight;
+        sums[k] += value * weight;
+        squares[k] += value * value * weight;
+      }
+    }
+    means = new double[data.classes];
+    deviations = new double[data.classes];
+    for (int k = 0; k < data.classes; k++) {
+      means[k] = weights[k] > 0 ? sums[k] / weights[k] : 0;
+      double deviation = Math.sqrt(Math.abs(squares[k] - means[k] * sums[k]) / weights[k]);
+      deviations[k] =
+          deviation > LEAST_DEVIATION
+              ? Math.max(step / 6, deviation)
+              : lastClearDeviation(data, column, sample, k);
+    }
+  }
+
+  /** For each row, the classes' likelihoods of its value; null where that is missing. */
+  double[][] likelihoods(double[] column, int[] rows) {
+    // Values that round alike share a result, remembered in a slot by their number of steps.
+    int slots = Math.min(MOST_REMEMBERED, Integer.highestOneBit(rows.length) * 4);
+    double[] stepsIn = new double[slots];
+    double[][] remembered = new double[slots][];
+    double[][] ofRow = new double[rows.length][];
+    for (int i = 0; i < rows.length; i++) {
+      if (!Double.isNaN(column[rows[i]])) {
+        double steps = Math.rint(column[rows[i]] / step);
+        int slot = (int) steps & (slots - 1);
+        if (remembered[slot] == null || stepsIn[slot] != steps) {
+          stepsIn[slot] = steps;
+          remembered[slot] = likelihoodsAt(steps * step);
+        }
+        ofRow[i] = remembered[slot];
+      }
+    }
+    return ofRow;
+  }
+
+  private double[] likelihoodsAt(double value) {
+    double[] likelihoods = new double[means.length];
+    for (int k = 0; k < likelihoods.length; k++) {
+      double below = Statistics.normalProbability((value - means[k] - step / 2) / deviations[k]);
+      double above = Statistics.normalProbability((value - means[k] + step / 2) / deviations[k]);
+      likelihoods[k] = Math.max(FastNaiveBayes.TINY, (above - below) / step);
+    }
+    return likelihoods;
+  }
+
+  /** Where a class ends with no spread, Weka keeps whatever it had last: only a replay can tell. */
+  private double lastClearDeviation(Columns data, double[] column, Sample sample, int label) {
+    NormalEstimator replay = new NormalEstimator(step);
+    for (int i = 0; i < sample.size(); i++) {
+      int row = sample.rows[i];
+      if (data.labels[row] == label && !Double.isNaN(column[row])) {
+        replay.addValue(column[row], sample.weights[i]);
+      }
+    }
+    return replay.getStdDev();
+  }
+
+  /** The mean distance between neighbours among the sample's different values. */
+  private static double meanGap(Ranking ranking, Sample sample) {
+    boolean[] occurs = new boolean[ranking.distinct.length + 1];
+    for (int row : sample.rows) {
+      occurs[ranking.rankOf[row]] = true;
+    }
+    double sum = 0;
+    int gaps = -1;
+    double previous = 0;
+    for (int rank = 0; rank < ranking.distinct.length; rank++) {
+      if (occurs[rank]) {
+        sum += ++gaps > 0 ? ranking.distinct[rank] - previous : 0;
+        previous = ranking.distinct[rank];
+      }
+    }
+    return gaps > 0 ? sum / gaps : STEP_OF_A_CONSTANT;
+  }
+}

@@ -1,0 +1,53 @@
+package gudel.fast;
+
+import java.util.Arrays;
+
+/** The order of one numeric column. */
+final class Ranking {
+
+  /** The different values, rising. */
+  final double[] distinct;
+
+  /** Each row's index into {@link #distinct}. A missing value ranks after all others. */
+  final int[] rankOf;
+
+  /** The rows by rising rank. */
+  final int[] rows;
+
+  /** Where each rank starts in {@link #rows}. */
+  final int[] starts;
+
+  Ranking(double[] column) {
+    double[] sorted = new double[column.length];
+    // Adding 0 turns -0 into 0, to which it compares equal. NaN sorts last.
+    Arrays.setAll(sorted, row -> column[row] + 0.0);
+    Arrays.sort(sorted);
+    int count = 0;
+    for (int i = 0; i < sorted.length && !Double.isNaN(sorted[i]); i++) {
+      if (count == 0 || sorted[i] != sorted[count - 1]) {
+        sorted[count++] = sorted[i];
+      }
+    }
+    distinct = Arrays.copyOf(sorted, count);
+    rankOf = new int[column.length];
+    starts = new int[count + 2];
+    for (int row = 0; row < column.length; row++) {
+      rankOf[row] = Double.isNaN(column[row]) ? count : lastAtMost(column[row]);
+      starts[rankOf[row] + 1]++;
+    }
+    for (int rank = 0; rank <= count; rank++) {
+      starts[rank + 1] += starts[rank];
+    }
+    int[] next = starts.clone();
+    rows = new int[column.length];
+    for (int row = 0; row < column.length; row++) {
+      rows[next[rankOf[row]]++] = row;
+    }
+  }
+
+  /** The rank of the largest value that is at most the given one. */
+  int lastAtMost(double value) {
+    int found = Arrays.binarySearch(distinct, value + 0.0);
+    return found >= 0 ? found : -found - 2;
+  }
+}
