@@ -28,6 +28,10 @@ class JavaError(GudelError):
     """Java cannot start, or Weka failed at its work."""
 
 
+class FoldsFailedError(GudelError):
+    """Some folds failed. Its message has a line for each cause."""
+
+
 def quoted(value: object) -> str:
     """Show a user's value in a message: short, on one line, with no control characters."""
     text = str(value)

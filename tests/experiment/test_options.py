@@ -50,3 +50,9 @@ def test_a_failed_fold_leaves_the_other_results_on_the_error(plants):
     with pytest.raises(wg.GudelError, match="folds failed") as caught:
         wg.run(plants, learners=["J48 -C 7", "OneR"], folds=2)
     assert set(caught.value.results.summary["learner"]) == {"OneR", "Bagging -W OneR"}
+
+
+def test_attribute_weights_are_refused_before_training_as_bagging_would_refuse_them(plants):
+    plants.write_text(plants.read_text().replace("height numeric", "height numeric {2}"))
+    with pytest.raises(InputError, match="column 'height' has a weight"):
+        wg.run(plants, learners="NaiveBayes")

@@ -21,6 +21,11 @@ def check_capable(
         with translated(InputError, f"{source}: the filter cannot take this data. "):
             trial = java("gudel.bridge.OpenFilter")(template(data_filter, FILTER))
             instances = trial.preview(instances)
+    elif weighted := [column.name for column in dataset.table.columns if column.weight != 1]:
+        raise InputError(
+            f"{source}: column {quoted(weighted[0])} has a weight, which Weka's Bagging cannot "
+            "take. Remove it from the header."
+        )
     for spec, command in learners.items():
         refusal = f"{source}: {quoted(spec)} cannot take"
         with translated(InputError, f"{refusal} this data. "):

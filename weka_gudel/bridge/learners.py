@@ -23,6 +23,8 @@ class Role(NamedTuple):
 
 LEARNER = Role("learner", "weka.classifiers.Classifier", "J48 or weka.classifiers.lazy.IBk")
 FILTER = Role("filter", "weka.filters.Filter", "Normalize or supervised.attribute.Discretize")
+# The default learners. For any other, Weka's search reads the index of every jar first.
+_AT_HAND = {"J48": "weka.classifiers.trees.J48", "NaiveBayes": "weka.classifiers.bayes.NaiveBayes"}
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,14 @@ def resolve(spec: str, role: Role = LEARNER) -> Command:
             raise InputError(f"A {role.noun}'s SPEC is empty. Name one such as {role.example}.")
         scheme = _configured(words[0], tuple(words[1:]), role)
         options = scheme.getOptions() if _has_options(scheme) else ()
-        stream_class = java("java.io.ObjectStreamClass").lookupAny(scheme.getClass())
-        return Command(
-            str(scheme.getClass().getName()),
-            tuple(str(word) for word in options if word),
-            str(stream_class.getSerialVersionUID()),
-        )
+        return command_of(str(scheme.getClass().getName()), tuple(str(w) for w in options if w))
+
+
+def command_of(class_name: str, options: tuple[str, ...]) -> Command:
+    """For a command line that is known to be right and complete."""
+    loaded = java("weka.core.WekaPackageClassLoaderManager").forName(class_name)
+    version = java("java.io.ObjectStreamClass").lookupAny(loaded).getSerialVersionUID()
+    return Command(class_name, options, str(version))
 
 
 def template(command: Command, role: Role = LEARNER) -> Any:
@@ -93,6 +97,8 @@ def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
 
 
 def _class(name: str, role: Role) -> str:
+    if role == LEARNER and (name in _AT_HAND or name in _AT_HAND.values()):
+        return _AT_HAND.get(name, name)
     found = java("weka.Run").findSchemeMatch(java(role.base_class).class_, name, False, True)
     ending = "." + name.lstrip(".")
     matches = sorted(match for match in map(str, found) if f".{match}".endswith(ending))

@@ -70,6 +70,7 @@ class Trainer:
     def close(self) -> None:
         """Stop training. Calls under way fail at once."""
         self._workers.close()
+        self._loaded.cache_clear()
 
     def split(
         self, dataset: Dataset, protocol: Protocol, seed: int, fold: int

@@ -4,12 +4,8 @@ from typing import Annotated
 
 import typer
 
-from weka_gudel.analysis.comparison import families_in, rows_of
 from weka_gudel.cli.console import Debug, show
 from weka_gudel.errors import one_of
-from weka_gudel.report.comparison import as_text
-from weka_gudel.report.formats import FORMATS
-from weka_gudel.report.latex import as_latex
 
 
 def compare(
@@ -30,6 +26,11 @@ def compare(
     debug: Debug = False,
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
+    from weka_gudel.analysis.comparison import families_in, rows_of
+    from weka_gudel.report.comparison import as_text
+    from weka_gudel.report.formats import FORMATS
+    from weka_gudel.report.latex import as_latex
+
     one_of("format", output_format, ["table", *FORMATS, "latex"])
     families = families_in(results, control)
     if output_format == "table":

@@ -1,17 +1,19 @@
 """gudel info"""
 
 import platform
-from importlib.metadata import version
 
 from weka_gudel._version import __version__
-from weka_gudel.bridge import jvm
 from weka_gudel.cli.console import Debug, show
-from weka_gudel.report.text import harmless
-from weka_gudel.store.manifest import FORMAT_VERSION
 
 
 def info(debug: Debug = False) -> None:
     """Show the versions in use, and which Java runs Weka."""
+    from importlib.metadata import version
+
+    from weka_gudel.bridge import jvm
+    from weka_gudel.report.text import harmless
+    from weka_gudel.store.manifest import FORMAT_VERSION
+
     found = jvm.versions()
     facts = {
         "weka-gudel": __version__,
@@ -19,7 +21,7 @@ def info(debug: Debug = False) -> None:
         "Weka": found["weka"],
         "Java": f"{found['java']} ({found['java_origin']})",
         "Java home": found["java_home"],
-        "Java heap": f"{jvm.heap_bytes() >> 20} MB",
+        "Java heap": f"{jvm.heap_megabytes()} MB",
         "Python": platform.python_version(),
         **{name: version(name) for name in ("python-weka-wrapper3", "JPype1", "NumPy")},
     }

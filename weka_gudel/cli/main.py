@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import traceback
+from contextlib import suppress
 from typing import Annotated, NoReturn
 
 import typer
@@ -14,8 +15,7 @@ from weka_gudel.cli.compare import compare
 from weka_gudel.cli.info import info
 from weka_gudel.cli.package import package
 from weka_gudel.cli.run import run
-from weka_gudel.errors import GudelError
-from weka_gudel.experiment.execution import FoldsFailedError
+from weka_gudel.errors import FoldsFailedError, GudelError
 
 _INTERRUPTED = 130
 
@@ -47,13 +47,16 @@ def main() -> NoReturn:
         status = app(prog_name="gudel", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         status = _INTERRUPTED
+    except BrokenPipeError:  # As after `gudel run ... | head`.
+        status = 1
     except Exception as error:
         status = _report(error)
     if status == _INTERRUPTED:
         console.tell("interrupted. With -o, finished folds are kept: the same command goes on.")
-        # Weka's threads cannot be stopped, and there is nothing of theirs to wait for.
-        os._exit(status)
-    sys.exit(status)
+    # All is written. Weka's threads cannot be stopped, and shutting Java down only takes time.
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
 
 
 def _report(error: Exception) -> int:

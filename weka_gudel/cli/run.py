@@ -1,19 +1,13 @@
 """gudel run"""
 
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
 from weka_gudel.cli.console import Debug, show
 from weka_gudel.cli.flags import given, with_run_options
-from weka_gudel.errors import InputError, one_of
-from weka_gudel.experiment.config import request_of
-from weka_gudel.experiment.execution import FoldsFailedError
-from weka_gudel.report.formats import FORMATS
-from weka_gudel.report.terminal import table
-from weka_gudel.running import run_with
-from weka_gudel.store.results import Results, study_of
-from weka_gudel.store.study import SUMMARY_COLUMNS
+from weka_gudel.errors import FoldsFailedError, InputError, one_of
 
 
 @with_run_options
@@ -39,21 +33,33 @@ def run(
     **flags: Any,
 ) -> None:
     """Bag Weka learners, and compare and decompose the ways in which they can vote."""
+    from weka_gudel.bridge import jvm
+    from weka_gudel.experiment.config import request_of
+    from weka_gudel.report.formats import FORMATS
+
     own = {"data": data or None, "config": config, "format": output_format}
     sources, options, wanted = request_of(own | given(flags))
     output_format = one_of("format", wanted, ["table", *FORMATS])
     if options.keep_members and options.out is None:
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
+    jvm.start_soon(options.heap)
+    from weka_gudel.report.terminal import table
+    from weka_gudel.running import run_with
+    from weka_gudel.store.results import study_of
+    from weka_gudel.store.study import SUMMARY_COLUMNS
+
+    # These are needed later, and now there is time.
+    for slow_module in ("chardet", "scipy.special"):
+        import_module(slow_module)
+    failure = None
     try:
-        _print(run_with(sources, options), output_format)
-    except FoldsFailedError as failure:
-        _print(failure.results, output_format)
-        raise
-
-
-def _print(results: Results, output_format: str) -> None:
+        results = run_with(sources, options)
+    except FoldsFailedError as error:
+        failure, results = error, error.results
     study = study_of(results)
     if output_format == "table":
         show(table(study))
     else:
         show(FORMATS[output_format](SUMMARY_COLUMNS, study.summary_rows()), for_people=False)
+    if failure is not None:
+        raise failure

@@ -92,15 +92,20 @@ def parts_won(winners: Bools) -> Floats:
 
 def instance_terms(predictions: MemberPredictions, outcome: Vote, q: Floats) -> dict[str, Floats]:
     """Each instance's terms, (instances,). Those of unlabelled instances mean nothing."""
-    true_class = np.arange(len(q)), predictions.y_true
-    h = parts_won(outcome.winners)
-    r, true_share = h[true_class], q[true_class]
-    dissent = h * (1 - q)
-    good = dissent[true_class]
-    dissent[true_class] = 0
-    wrong = dissent.sum(axis=1)
+    # Only the winners matter, and mostly there is one: work on those cells alone.
+    count = len(q)
+    instance, winner = np.divmod(np.flatnonzero(outcome.winners), q.shape[1])
+    h = 1 / np.bincount(instance, minlength=count)[instance]
+    dissent = h * (1 - q[instance, winner])
+    is_true = winner == predictions.y_true[instance]
+    r, good, wrong = (
+        np.bincount(instance, part, count).astype(np.float64)
+        for part in (h * is_true, dissent * is_true, dissent * ~is_true)
+    )
+    true_share = q[np.arange(count), predictions.y_true]
+    at_top = np.bincount(np.flatnonzero(outcome.tied) // q.shape[1], minlength=count)
     return {
-        "tied": (outcome.tied.sum(axis=1) > 1).astype(np.float64),
+        "tied": (at_top > 1).astype(np.float64),
         "right": r,
         "loss": 1 - r,
         "member_loss": 1 - true_share,

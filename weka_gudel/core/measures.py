@@ -68,7 +68,7 @@ def _probability_errors(
     errors: Floats, prior_errors: Floats, weights: Floats, total: float
 ) -> dict[str, Floats]:
     def summed(values: Floats) -> float:
-        return float((weights * values.mean(axis=1)).sum())
+        return float(np.einsum("i,ik->", weights, values) / values.shape[1])
 
     absolute = ratio(summed(abs(errors)), weights.sum())
     root_squared = np.sqrt(ratio(summed(errors**2), weights.sum()))
@@ -88,18 +88,20 @@ def _areas_under_roc(shares: Floats, labels: Ints, weights: Floats) -> Floats:
 
     Weka counts an unlabelled row among the rest, and so does this.
     """
-    areas = np.full(shares.shape[1], np.nan)
+    by_class = np.ascontiguousarray(shares.T)
+    areas, total = np.full(len(by_class), np.nan), weights.sum()
+    is_uniform = np.ptp(weights) == 0
+    weight_below = np.concatenate([[0], weights.cumsum()])
     for k in np.unique(labels[labels != UNLABELLED]):
-        others = labels != k
-        order = shares[others, k].argsort()
-        negatives = shares[others, k][order]
-        weight_below = np.concatenate([[0], weights[others][order].cumsum()])
-        positives, positive_weights = shares[~others, k], weights[~others]
-        outranked = (
-            weight_below[negatives.searchsorted(positives, "left")]
-            + weight_below[negatives.searchsorted(positives, "right")]
-        ) / 2
-        pairs = positive_weights.sum() * weight_below[-1]
-        if pairs > 0:
-            areas[k] = (positive_weights * outranked).sum() / pairs
+        if not is_uniform:
+            weight_below[1:] = weights[by_class[k].argsort()].cumsum()
+        ranked, is_own = np.sort(by_class[k]), labels == k
+        own, own_weights = by_class[k, is_own], weights[is_own]
+        outranked = weight_below[ranked.searchsorted(own)]
+        outranked += weight_below[ranked.searchsorted(own, "right")]
+        positive = own_weights.sum()
+        if positive > 0 and weights[~is_own].any():
+            # Each pair of positives was counted too.
+            wins = ((own_weights * outranked).sum() - positive**2) / 2
+            areas[k] = wins / (positive * (total - positive))
     return areas

@@ -18,7 +18,7 @@ _SUM_TOLERANCE = 1e-4
 # Weka's trees subtract counts, and so return probabilities such as -3e-16.
 ROUNDING_BELOW_ZERO = -1e-9
 # Blocks of this many values stay in the processor's cache, and bound temporary memory.
-_BLOCK_VALUES = 2**17
+_BLOCK_VALUES = 2**19
 # Random ties draw one number for each row up to the last.
 _LAST_ROW = 10**8
 
@@ -56,7 +56,7 @@ class MemberPredictions:
     member_weights: Floats
     instance_weights: Floats
     rows: Ints
-    _abstains: Bools
+    _has_abstainer: Bools
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ class MemberPredictions:
             member_weights=_read_only(normalised(_weights("member", member_weights, members))),
             instance_weights=_read_only(_weights("instance", instance_weights, instances)),
             rows=_indices("rows", rows, instances, 0, _LAST_ROW),
-            _abstains=_abstentions(proba),
+            _has_abstainer=_abstentions(proba),
         )
 
     def __repr__(self) -> str:
@@ -98,11 +98,10 @@ def panels(predictions: MemberPredictions) -> Iterator[tuple[slice | Ints, Float
     """
     proba, weights = predictions.proba, predictions.member_weights
     for block in _blocks(proba):
-        abstains = predictions._abstains[:, block]
-        if not abstains.any():
+        if not predictions._has_abstainer[block].any():
             yield block, proba[:, block], weights
             continue
-        patterns, pattern_of = np.unique(~abstains.T, axis=0, return_inverse=True)
+        patterns, pattern_of = np.unique(proba[:, block].any(axis=2).T, axis=0, return_inverse=True)
         for number, votes in enumerate(patterns):
             if votes.any():
                 instances = block.start + np.flatnonzero(pattern_of == number)
@@ -116,13 +115,13 @@ def _blocks(proba: Floats) -> Iterator[slice]:
 
 
 def _abstentions(proba: Floats) -> Bools:
-    """Check that `proba` holds distributions, and mark the all-zero ones."""
-    abstains = np.empty(proba.shape[:2], bool)
+    """Check that `proba` holds distributions, and mark the instances on which one is all zeros."""
+    abstains = np.empty(proba.shape[1], bool)
     for block in _blocks(proba):
         part = proba[:, block]
         totals = np.einsum("cik->ci", part)
-        abstains[:, block] = totals == 0
-        valid = (abs(totals - 1) <= _SUM_TOLERANCE) | abstains[:, block]
+        abstains[block] = (totals == 0).any(axis=0)
+        valid = (abs(totals - 1) <= _SUM_TOLERANCE) | (totals == 0)
         if not valid.all() or part.min() < ROUNDING_BELOW_ZERO:
             member, instance = np.argwhere(~valid | (part < ROUNDING_BELOW_ZERO).any(axis=2))[0]
             raise InputError(

@@ -22,7 +22,9 @@ class Contest(NamedTuple):
 
 def tied_at_top(scores: Floats) -> Bools:
     """Mark the classes within a relative 1e-12 of each instance's top score."""
-    return np.asarray(scores >= scores.max(axis=1, keepdims=True) * (1 - TOLERANCE))
+    # NumPy reduces long rows much faster than short ones.
+    top = np.ascontiguousarray(scores.T).max(axis=0)
+    return np.asarray(scores >= top[:, None] * (1 - TOLERANCE))
 
 
 def first_largest(values: Floats | Bools) -> Bools:
@@ -34,9 +36,10 @@ def random(contest: Contest) -> Bools:
     """The paper's rule. A row's draw depends on the seed and its place in the file alone."""
     raw = np.random.PCG64(contest.seed).random_raw(int(contest.rows.max(initial=0)) + 1)
     draw = (raw[contest.rows] >> np.uint64(11)) / 2**53
-    tied_so_far = contest.tied.cumsum(axis=1)
-    chosen = np.floor(draw * tied_so_far[:, -1])
-    return first_largest(tied_so_far > chosen[:, None])
+    instance, tied_class = np.divmod(np.flatnonzero(contest.tied), contest.tied.shape[1])
+    count = np.bincount(instance, minlength=len(draw))
+    chosen = tied_class[count.cumsum() - count + (draw * count).astype(np.int64)]
+    return np.asarray(chosen[:, None] == np.arange(contest.tied.shape[1]))
 
 
 def split(contest: Contest) -> Bools:

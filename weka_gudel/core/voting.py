@@ -1,12 +1,13 @@
 """From members' distributions to the ensemble's prediction."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.core.predictions import ROUNDING_BELOW_ZERO, MemberPredictions, panels
-from weka_gudel.core.schemes import SCHEMES, Scheme
+from weka_gudel.core.schemes import SCHEMES, Scheme, ballot_counts
 from weka_gudel.core.ties import TIE_RULES, Contest, first_largest, tied_at_top
 from weka_gudel.errors import InputError, one_of
 
@@ -111,9 +112,8 @@ def weka_vote(predictions: MemberPredictions) -> Vote:
 
 def democratic_lead(proba: Floats) -> Ints:
     """By how many members' votes the top class leads the second, (instances,)."""
-    ballots = np.zeros(proba.shape[1:], np.int64)
-    for member in proba:
-        ballots += first_largest(member) & (member > 0)
+    ballots = ballot_counts(proba).astype(np.int64)
+    ballots[:, 0] -= sum(~member.any(axis=1) for member in proba)  # All zeros favour no class.
     ballots.sort(axis=1)
     return ballots[:, -1] - ballots[:, -2]
 
@@ -135,6 +135,8 @@ def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
 
 def _shares_of(scores: Floats) -> Floats:
     # Added class by class, as Weka does: NumPy's sum rounds differently from eight classes up.
-    totals = scores.cumsum(axis=1)[:, -1:]
-    even = np.full_like(scores, 1 / scores.shape[1])
-    return np.asarray(np.divide(scores, totals, out=even, where=totals > 0))
+    totals = reduce(np.add, scores.T)
+    silent = totals <= 0
+    shares = scores / np.where(silent, 1, totals)[:, None]
+    shares[silent] = 1 / scores.shape[1]
+    return np.asarray(shares)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import ExitStack
 
-from weka_gudel.errors import GudelError
+from weka_gudel.errors import FoldsFailedError
 from weka_gudel.experiment.cluster import on_cluster
 from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.scoring import FailedFold
@@ -19,10 +19,6 @@ _log = logging.getLogger(__name__)
 
 # Called with the folds done, the folds in all, and the data set now being worked on.
 OnProgress = Callable[[int, int, str], None]
-
-
-class FoldsFailedError(GudelError):
-    """Some folds failed. Its message has a line for each cause."""
 
 
 def execute(plan: Plan, on_progress: OnProgress) -> Results:
@@ -77,7 +73,7 @@ def _resumed(folder: Folder, plan: Plan) -> Study:
 def _described(failures: list[FailedFold], manifest: Manifest) -> str:
     """One line for each data set, model and cause."""
     alike: dict[tuple[int, int, str], list[FoldId]] = {}
-    for fold, cause in sorted(failures):
+    for fold, cause, _ in sorted(failures):
         alike.setdefault((fold.dataset, fold.model, cause), []).append(fold)
     lines = [f"{len(failures)} of {len(manifest.all_fold_ids())} folds failed. Left out are:"]
     for (dataset, model, cause), folds in alike.items():

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import product
 
-from weka_gudel.bridge.learners import FILTER, Command, join_options, resolve
+from weka_gudel.bridge.learners import FILTER, Command, command_of, join_options, resolve
 from weka_gudel.bridge.training import Bag, Recipe
 from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.dataset import Dataset
@@ -56,7 +56,6 @@ def models_of(options: Options, data_filter: Command | None) -> list[Model]:
 def _bag(spec: str, learner: Command, data_filter: Command | None, options: Options) -> Model:
     name, *own_options = spec.split(maxsplit=1)
     baseline_spec = " -- ".join([f"{BAGGING} -W {name}", *own_options])
-    stock = resolve("weka.classifiers.meta.Bagging")
     results = []
     for size in sorted(options.members):
         bagging = (
@@ -68,7 +67,7 @@ def _bag(spec: str, learner: Command, data_filter: Command | None, options: Opti
             ours = Command(GUDEL_BAGGING, voting + bagging, _GUDEL_BAGGING_VERSION_ID)
             keys = _weka_keys(ours, data_filter)
             results.append(ResultKey(spec, BAGGING, size, scheme, weighting, ties, *keys))
-        keys = _weka_keys(Command(stock.class_name, bagging, stock.version_id), data_filter)
+        keys = _weka_keys(command_of("weka.classifiers.meta.Bagging", bagging), data_filter)
         results.append(ResultKey(baseline_spec, BAGGING, size, BASELINE, None, None, *keys))
     measure_accuracy = any(WEIGHTINGS[name].evidence for name in options.weightings)
     bag = Bag(max(options.members), options.bag_percent, options.bag_seed, measure_accuracy)
@@ -79,7 +78,6 @@ def _bag(spec: str, learner: Command, data_filter: Command | None, options: Opti
 
 def _weka_keys(command: Command, data_filter: Command | None) -> tuple[str, str, str]:
     if data_filter is not None:
-        outer = resolve("weka.classifiers.meta.FilteredClassifier")
         words = "-F", str(data_filter), "-S", "1", *command.as_inner()
-        command = Command(outer.class_name, words, outer.version_id)
+        command = command_of("weka.classifiers.meta.FilteredClassifier", words)
     return command.class_name, join_options(command.options), command.version_id

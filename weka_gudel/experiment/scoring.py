@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from weka_gudel.bridge.jvm import OutOfMemoryError
 from weka_gudel.bridge.training import Protocol, Trained, Trainer
 from weka_gudel.core import decomposition
 from weka_gudel.core.arrays import Floats, Ints
@@ -43,6 +44,7 @@ class FinishedFold(NamedTuple):
 class FailedFold(NamedTuple):
     id: FoldId
     cause: str
+    for_want_of_memory: bool = False
 
 
 Outcome = FinishedFold | FailedFold
@@ -65,7 +67,10 @@ def run_fold(task: FoldTask, dataset: Dataset, trainer: Trainer) -> Outcome:
         trained = trainer.train(dataset, rows, task.model.recipe)
         return _Scorer(task, dataset, trained, *rows).finish()
     except GudelError as error:
-        return FailedFold(task.id, str(error))
+        return FailedFold(task.id, str(error), isinstance(error, OutOfMemoryError))
+    except MemoryError:
+        cause = "The machine ran out of memory. Try fewer members, or a smaller --heap."
+        return FailedFold(task.id, cause, for_want_of_memory=True)
 
 
 class _Scorer:

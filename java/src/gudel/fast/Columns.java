@@ -67,7 +67,7 @@ public final class Columns {
     return labelCounts[attribute] == 0;
   }
 
-  /** A numeric column is sorted once, on first need. */
+  /** A column is sorted once, on first need. */
   Ranking ranking(int attribute) {
     synchronized (values[attribute]) {
       if (rankings[attribute] == null) {

@@ -27,6 +27,16 @@ final class Counts {
     return counts;
   }
 
+  /** These counts as one branch. */
+  Counts merged() {
+    Counts merged = new Counts(1, ofClass.length);
+    System.arraycopy(ofClass, 0, merged.ofClass, 0, ofClass.length);
+    System.arraycopy(ofClass, 0, merged.cells, 0, ofClass.length);
+    merged.ofBranch[0] = total;
+    merged.total = total;
+    return merged;
+  }
+
   void add(int branch, int label, double weight) {
     cells[branch * ofClass.length + label] += weight;
     ofBranch[branch] += weight;
@@ -61,7 +71,9 @@ final class Counts {
   double majority() {
     double most = 0;
     for (double weight : ofClass) {
-      most = Utils.gr(weight, most) ? weight : most;
+      if (weight > most && Utils.gr(weight, most)) {
+        most = weight;
+      }
     }
     return most == 0 ? ofClass[0] : most;
   }

@@ -20,6 +20,8 @@ final class CutSearch {
   // An absent class adds exactly 0 to every sum, so only the present ones are visited.
   private final int[] present;
   private int presentCount;
+  private final boolean countsAreWhole;
+  private boolean isTabulated;
 
   private double leftWeight;
   private double rightWeight;
@@ -33,7 +35,8 @@ final class CutSearch {
   private double bestLeftWeight;
   private int bestPosition;
 
-  CutSearch(int classes, J48 options) {
+  CutSearch(int classes, J48 options, boolean countsAreWhole) {
+    this.countsAreWhole = countsAreWhole;
     leastRows = options.getMinNumObj();
     chargesForCuts = options.getUseMDLcorrection();
     left = new double[classes];
@@ -45,6 +48,7 @@ final class CutSearch {
   boolean prepare(Counts ofKnown, double knownRows, double weightOfAll) {
     known = ofKnown.total;
     all = weightOfAll;
+    isTabulated = countsAreWhole && known < Entropy.TABULATED;
     double tenth = 0.1 * known / left.length;
     leastSide = Utils.smOrEq(tenth, leastRows) ? leastRows : Utils.gr(tenth, 25) ? 25 : tenth;
     before = Entropy.before(ofKnown.ofClass, known);
@@ -108,8 +112,14 @@ final class CutSearch {
   }
 
   private double withSide(double terms, double[] side, double weight) {
-    for (int i = 0; i < presentCount; i++) {
-      terms += Entropy.term(side[present[i]]);
+    if (isTabulated) {
+      for (int i = 0; i < presentCount; i++) {
+        terms += Entropy.ofWholeNumber((int) side[present[i]]);
+      }
+    } else {
+      for (int i = 0; i < presentCount; i++) {
+        terms += Entropy.term(side[present[i]]);
+      }
     }
     return terms - Entropy.term(weight);
   }

@@ -6,7 +6,8 @@ import weka.core.Utils;
 /** C4.5's measures of a test, in bits, with Weka's order of operations. */
 final class Entropy {
 
-  private static final double[] OF_WHOLE_NUMBERS = new double[1 << 18];
+  static final int TABULATED = 1 << 16;
+  private static final double[] OF_WHOLE_NUMBERS = new double[TABULATED];
 
   static {
     for (int n = 1; n < OF_WHOLE_NUMBERS.length; n++) {
@@ -23,6 +24,11 @@ final class Entropy {
       return OF_WHOLE_NUMBERS[whole];
     }
     return x < 1e-6 ? 0 : x * Math.log(x);
+  }
+
+  /** The term of a whole number below {@link #TABULATED}. The mask spares a check of bounds. */
+  static double ofWholeNumber(int n) {
+    return OF_WHOLE_NUMBERS[n & (TABULATED - 1)];
   }
 
   /** The entropy of the classes, times their total. */

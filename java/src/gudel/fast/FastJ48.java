@@ -28,12 +28,14 @@ final class FastJ48 implements Learner {
 
   @Override
   public Model train(Columns data, int[] drawn, double[] weightOfRow) {
-    Node root = new Grower(data, drawn, weightOfRow, options).grow();
+    Grower grower = new Grower(data, drawn, weightOfRow, options);
+    Node root = grower.grow();
     if (options.getCollapseTree()) {
       Pruner.collapse(root);
     }
     if (!options.getUnpruned()) {
-      new Pruner(data, options.getConfidenceFactor(), options.getSubtreeRaising()).prune(root);
+      float confidence = options.getConfidenceFactor();
+      new Pruner(data, confidence, options.getSubtreeRaising(), grower.countsAreWhole).prune(root);
     }
     return new Tree(root, options.getUseLaplace());
   }

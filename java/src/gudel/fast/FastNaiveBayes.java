@@ -1,6 +1,7 @@
 package gudel.fast;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import weka.core.Utils;
 
 /** Weka's NaiveBayes, working out the likelihoods of each value once, not once for each row. */
@@ -22,11 +23,8 @@ final class FastNaiveBayes implements Learner.Model {
     Sample sample = Sample.labelled(data, drawn, weightOfRow);
     int attributes = data.values.length;
     // Weka sorts the rows by each numeric attribute in turn, and then adds them up in that order.
-    for (int a = 0; a < attributes; a++) {
-      if (data.isNumeric(a)) {
-        sample.sortBy(data.ranking(a));
-      }
-    }
+    IntStream numeric = IntStream.range(0, attributes).filter(data::isNumeric);
+    sample.sortBy(numeric.mapToObj(data::ranking).toArray(Ranking[]::new));
     ofLabel = new double[attributes][][];
     normals = new Normals[attributes];
     for (int a = 0; a < attributes; a++) {
@@ -49,13 +47,15 @@ final class FastNaiveBayes implements Learner.Model {
   @Override
   public void predict(Columns data, int[] rows, double[] out, int offset) {
     double[][][] likelihoods = new double[normals.length][][];
-    Arrays.setAll(likelihoods, a -> likelihoodsOfRows(data, a, rows));
+    int[][] rankOf = new int[normals.length][];
+    Arrays.setAll(likelihoods, a -> likelihoodsByRank(data.ranking(a), a, rows));
+    Arrays.setAll(rankOf, a -> data.ranking(a).rankOf);
     double[] products = new double[priors.length];
     for (int i = 0; i < rows.length; i++) {
       System.arraycopy(priors, 0, products, 0, products.length);
       int leader = 0;
-      for (double[][] ofAttribute : likelihoods) {
-        double[] factors = ofAttribute[i];
+      for (int a = 0; a < likelihoods.length; a++) {
+        double[] factors = likelihoods[a][rankOf[a][rows[i]]];
         if (factors != null) {
           for (int k = 0; k < products.length; k++) {
             products[k] *= factors[k];
@@ -69,18 +69,17 @@ final class FastNaiveBayes implements Learner.Model {
     }
   }
 
-  /** For each row, the classes' likelihoods of its value; null where that is missing. */
-  private double[][] likelihoodsOfRows(Columns data, int attribute, int[] rows) {
-    double[] column = data.values[attribute];
+  /** The classes' likelihoods of each value that the rows have; null for the missing value. */
+  private double[][] likelihoodsByRank(Ranking ranking, int attribute, int[] rows) {
+    boolean[] occurs = ranking.occurring(rows);
     if (normals[attribute] != null) {
-      return normals[attribute].likelihoods(column, rows);
+      return normals[attribute].likelihoods(ranking.distinct, occurs);
     }
-    double[][] ofRow = new double[rows.length][];
-    for (int i = 0; i < rows.length; i++) {
-      double label = column[rows[i]];
-      ofRow[i] = Double.isNaN(label) ? null : ofLabel[attribute][(int) label];
+    double[][] byRank = new double[occurs.length][];
+    for (int rank = 0; rank < ranking.distinct.length; rank++) {
+      byRank[rank] = ofLabel[attribute][(int) ranking.distinct[rank]];
     }
-    return ofRow;
+    return byRank;
   }
 
   /** Scales the products up if all are tiny, and returns the class with the largest. */

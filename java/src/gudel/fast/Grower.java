@@ -11,6 +11,9 @@ final class Grower {
   // A test competes if its gain is not below the average by more than this.
   private static final double GAIN_SLACK = 1e-3;
 
+  /** With no missing values and no weights, no row is ever split into fractions. */
+  final boolean countsAreWhole;
+
   private final Columns data;
   private final J48 options;
   private final int[] copies;
@@ -27,8 +30,9 @@ final class Grower {
       copies[row]++;
       unitWeights &= weightOfRow == null || weightOfRow[row] == 1;
     }
-    CutSearch search = new CutSearch(data.classes, options);
-    if (data.complete && unitWeights) {
+    countsAreWhole = data.complete && unitWeights;
+    CutSearch search = new CutSearch(data.classes, options, countsAreWhole);
+    if (countsAreWhole) {
       everything = rowsWithTheirCopies();
       numeric = new PresortedSearch(data, search, copies, everything.size());
     } else {

@@ -1,6 +1,5 @@
 package gudel.fast;
 
-import weka.core.Statistics;
 import weka.estimators.NormalEstimator;
 
 /** One numeric attribute's normal distribution in each class, over values rounded to a step. */
@@ -8,7 +7,6 @@ final class Normals {
 
   private static final double STEP_OF_A_CONSTANT = 0.01;
   private static final double LEAST_DEVIATION = 1e-10;
-  private static final int MOST_REMEMBERED = 1 << 12;
 
   private final double step;
   private final double[] means;
@@ -24,7 +22,7 @@ final class Normals {
       int row = sample.rows[i];
       double weight = sample.weights[i];
       if (weight != 0 && !Double.isNaN(column[row])) {
-        double value = Math.rint(column[row] / step) * step;
+        double value = rounded(column[row]);
         int k = data.labels[row];
         weights[k] += weight;
         sums[k] += value * weight;
@@ -43,32 +41,32 @@ final class Normals {
     }
   }
 
-  /** For each row, the classes' likelihoods of its value; null where that is missing. */
-  double[][] likelihoods(double[] column, int[] rows) {
-    // Values that round alike share a result, remembered in a slot by their number of steps.
-    int slots = Math.min(MOST_REMEMBERED, Integer.highestOneBit(rows.length) * 4);
-    double[] stepsIn = new double[slots];
-    double[][] remembered = new double[slots][];
-    double[][] ofRow = new double[rows.length][];
-    for (int i = 0; i < rows.length; i++) {
-      if (!Double.isNaN(column[rows[i]])) {
-        double steps = Math.rint(column[rows[i]] / step);
-        int slot = (int) steps & (slots - 1);
-        if (remembered[slot] == null || stepsIn[slot] != steps) {
-          stepsIn[slot] = steps;
-          remembered[slot] = likelihoodsAt(steps * step);
-        }
-        ofRow[i] = remembered[slot];
+  /** The classes' likelihoods of each wanted value, and a null at the end for a missing one. */
+  double[][] likelihoods(double[] risingValues, boolean[] wanted) {
+    double[][] byRank = new double[wanted.length][];
+    double previous = Double.NaN;
+    double[] latest = null;
+    for (int rank = 0; rank < risingValues.length; rank++) {
+      if (wanted[rank]) {
+        // Neighbours often round alike, and then share a result.
+        double value = rounded(risingValues[rank]);
+        latest = value == previous ? latest : likelihoodsAt(value);
+        previous = value;
+        byRank[rank] = latest;
       }
     }
-    return ofRow;
+    return byRank;
+  }
+
+  private double rounded(double value) {
+    return Math.rint(value / step) * step;
   }
 
   private double[] likelihoodsAt(double value) {
     double[] likelihoods = new double[means.length];
     for (int k = 0; k < likelihoods.length; k++) {
-      double below = Statistics.normalProbability((value - means[k] - step / 2) / deviations[k]);
-      double above = Statistics.normalProbability((value - means[k] + step / 2) / deviations[k]);
+      double below = NormalCdf.at((value - means[k] - step / 2) / deviations[k]);
+      double above = NormalCdf.at((value - means[k] + step / 2) / deviations[k]);
       likelihoods[k] = Math.max(FastNaiveBayes.TINY, (above - below) / step);
     }
     return likelihoods;
@@ -88,10 +86,7 @@ final class Normals {
 
   /** The mean distance between neighbours among the sample's different values. */
   private static double meanGap(Ranking ranking, Sample sample) {
-    boolean[] occurs = new boolean[ranking.distinct.length + 1];
-    for (int row : sample.rows) {
-      occurs[ranking.rankOf[row]] = true;
-    }
+    boolean[] occurs = ranking.occurring(sample.rows);
     double sum = 0;
     int gaps = -1;
     double previous = 0;

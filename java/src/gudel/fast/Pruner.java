@@ -1,6 +1,5 @@
 package gudel.fast;
 
-import java.util.function.ToDoubleFunction;
 import weka.classifiers.trees.j48.Stats;
 import weka.core.Utils;
 
@@ -14,11 +13,13 @@ final class Pruner {
   private final Columns data;
   private final float confidence;
   private final boolean raises;
+  private final boolean countsAreWhole;
 
-  Pruner(Columns data, float confidence, boolean raises) {
+  Pruner(Columns data, float confidence, boolean raises, boolean countsAreWhole) {
     this.data = data;
     this.confidence = confidence;
     this.raises = raises;
+    this.countsAreWhole = countsAreWhole;
   }
 
   /** Removes the subtrees that fix no training error. */
@@ -26,7 +27,7 @@ final class Pruner {
     if (node.isLeaf()) {
       return;
     }
-    if (overLeaves(node, Counts::errors) >= node.counts.errors() - COLLAPSE_SLACK) {
+    if (trainingErrors(node) >= node.counts.errors() - COLLAPSE_SLACK) {
       node.makeLeaf();
       return;
     }
@@ -37,16 +38,18 @@ final class Pruner {
 
   /** From the bottom up, replaces each subtree by a leaf, or by its largest branch, if no worse. */
   void prune(Node node) {
+    double asLeaf = estimate(node.counts);
+    node.estimate = asLeaf;
     if (node.isLeaf()) {
       return;
     }
+    double asItIs = 0;
     for (Node child : node.children) {
       prune(child);
+      asItIs += child.estimate;
     }
     Node largest = node.children[node.counts.largestBranch()];
-    double asLeaf = estimate(node.counts);
-    double asItIs = overLeaves(node, this::estimate);
-    double asBranch = raises ? estimateWith(largest, node.sample) : Double.MAX_VALUE;
+    double asBranch = raises ? estimateIfRaised(largest, node) : Double.MAX_VALUE;
     if (Utils.smOrEq(asLeaf, asItIs + SLACK) && Utils.smOrEq(asLeaf, asBranch + SLACK)) {
       node.makeLeaf();
     } else if (Utils.smOrEq(asBranch, asItIs + SLACK)) {
@@ -54,7 +57,45 @@ final class Pruner {
       node.children = largest.children;
       refill(node, node.sample);
       prune(node);
+    } else {
+      node.estimate = asItIs;
     }
+  }
+
+  /** A child's estimated errors if all its parent's rows reached it. */
+  private double estimateIfRaised(Node child, Node parent) {
+    if (!countsAreWhole) {
+      return estimateWith(child, parent.sample);
+    }
+    // Whole numbers add up alike in any order, so only the other branches' rows need sending.
+    for (Node sibling : parent.children) {
+      for (int i = 0; sibling != child && i < sibling.sample.size(); i++) {
+        send(child, sibling.sample.rows[i], sibling.sample.weights[i]);
+      }
+    }
+    return endTrial(child);
+  }
+
+  private void send(Node node, int row, double weight) {
+    for (; !node.isLeaf(); node = node.children[node.test.branchOf(data, row)]) {
+      node.gainsRows = true;
+    }
+    node.trial = node.gainsRows ? node.trial : node.counts.merged();
+    node.gainsRows = true;
+    node.trial.add(0, data.labels[row], weight);
+  }
+
+  private double endTrial(Node node) {
+    if (!node.gainsRows) {
+      return node.estimate;
+    }
+    double errors = node.isLeaf() ? estimate(node.trial) : 0;
+    for (int branch = 0; !node.isLeaf() && branch < node.children.length; branch++) {
+      errors += endTrial(node.children[branch]);
+    }
+    node.gainsRows = false;
+    node.trial = null;
+    return errors;
   }
 
   private double estimate(Counts leaf) {
@@ -91,13 +132,13 @@ final class Pruner {
     }
   }
 
-  private static double overLeaves(Node node, ToDoubleFunction<Counts> measure) {
+  private static double trainingErrors(Node node) {
     if (node.isLeaf()) {
-      return measure.applyAsDouble(node.counts);
+      return node.counts.errors();
     }
     double sum = 0;
     for (Node child : node.children) {
-      sum += overLeaves(child, measure);
+      sum += trainingErrors(child);
     }
     return sum;
   }

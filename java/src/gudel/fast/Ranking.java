@@ -2,7 +2,7 @@ package gudel.fast;
 
 import java.util.Arrays;
 
-/** The order of one numeric column. */
+/** The order of one column. */
 final class Ranking {
 
   /** The different values, rising. */
@@ -43,6 +43,15 @@ final class Ranking {
     for (int row = 0; row < column.length; row++) {
       rows[next[rankOf[row]]++] = row;
     }
+  }
+
+  /** Marks the ranks that these rows have. */
+  boolean[] occurring(int[] someRows) {
+    boolean[] occurs = new boolean[distinct.length + 1];
+    for (int row : someRows) {
+      occurs[rankOf[row]] = true;
+    }
+    return occurs;
   }
 
   /** The rank of the largest value that is at most the given one. */

@@ -30,14 +30,17 @@ final class Sample {
     return rows.length;
   }
 
-  /** Sorts by a numeric column, leaving equal values in the order that Weka's sort leaves them. */
-  void sortBy(Ranking column) {
-    int[] rankOf = column.rankOf;
+  /** Sorts by each numeric column in turn, leaving equal values in the order that Weka does. */
+  void sortBy(Ranking... columns) {
     long[] keyed = new long[rows.length];
-    for (int i = 0; i < keyed.length; i++) {
-      keyed[i] = (long) rankOf[rows[i]] << 32 | i;
+    Arrays.setAll(keyed, i -> i);
+    for (Ranking column : columns) {
+      for (int i = 0; i < keyed.length; i++) {
+        int origin = (int) keyed[i];
+        keyed[i] = (long) column.rankOf[rows[origin]] << 32 | origin;
+      }
+      UnstableSort.byUpperHalf(keyed);
     }
-    UnstableSort.byUpperHalf(keyed, 0, keyed.length - 1);
     int[] oldRows = rows.clone();
     double[] oldWeights = weights.clone();
     for (int i = 0; i < keyed.length; i++) {

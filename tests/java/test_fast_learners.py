@@ -1,0 +1,114 @@
+"""The faster J48 and NaiveBayes against stock Weka, bit for bit."""
+
+import logging
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import weka_gudel as wg
+from scripts.check_fast import differences
+from tests.helpers import gudel, uci, write_plants
+
+LEARNERS = [
+    *(
+        "J48",
+        "J48 -U",
+        "J48 -C 0.05 -M 1",
+        "J48 -C 0.5 -M 5",
+        "J48 -S",
+        "J48 -O -A",
+        "J48 -U -A -J",
+    ),
+    *("J48 -doNotMakeSplitPointActualValue -L", "NaiveBayes", "NaiveBayes"),
+]
+# Each takes a generator and a noisy signal, and gives a column's values.
+NUMERIC = {
+    "smooth": lambda g, signal: signal,
+    "ties": lambda g, signal: signal.round(),
+    "tenths": lambda g, signal: signal.round(1),
+    "near-equal": lambda g, signal: 1 + (3 * signal).round() * g.choice([2e-16, 6e-6, 1e-5]),
+    "huge": lambda g, signal: signal * g.choice([1e15, 1e100]),
+    "constant": lambda g, signal: np.full_like(signal, 0.1),
+    "signed zeros": lambda g, signal: np.where(
+        signal > 1, signal, g.choice([0.0, -0.0], len(signal))
+    ),
+    "one class's constant": lambda g, signal: np.where(signal > 0.5, 7.7, signal),
+}
+
+
+@st.composite
+def arff_texts(draw):
+    g = np.random.default_rng(draw(st.integers(0, 2**32)))
+    rows, classes = draw(st.sampled_from([8, 40, 150, 1200])), draw(st.integers(2, 6))
+    y = g.choice(classes, rows, p=g.dirichlet(np.full(classes, 0.7)))
+    y[:2] = 0, 1
+    missing = draw(st.sampled_from([0, 0, 0.05, 0.5]))
+    header, columns = ["@relation generated"], []
+    kinds = draw(st.lists(st.sampled_from([*NUMERIC, 2, 5, 60]), min_size=1, max_size=6))
+    for number, kind in enumerate(kinds):
+        signal = g.permutation(classes)[y] + g.normal(0, g.choice([0.3, 1.5]), rows)
+        if kind in NUMERIC:
+            header.append(f"@attribute a{number} numeric")
+            cells = NUMERIC[kind](g, signal).tolist()
+        else:
+            header.append(f"@attribute a{number} {{{','.join(map(str, range(kind)))}}}")
+            cells = ((signal * kind / 5).astype(int) % kind).tolist()
+        columns.append(["?" if g.random() < missing else repr(cell) for cell in cells])
+    unlabelled = draw(st.sampled_from([0, 0.2]))
+    columns.append(["?" if i > 1 and g.random() < unlabelled else str(k) for i, k in enumerate(y)])
+    if weights := draw(st.sampled_from([None, None, [1, 2, 3], [0, 0.1, 0.7, 1.3, 12.5]])):
+        columns.append([f"{{{g.choice(weights) if i > 5 else 1}}}" for i in range(rows)])
+    header += [f"@attribute y {{{','.join(map(str, range(classes)))}}}", "@data"]
+    return "\n".join(header + [",".join(row) for row in zip(*columns, strict=True)])
+
+
+@settings(max_examples=300)
+@given(arff_texts(), st.sampled_from(LEARNERS), st.sampled_from([100, 40]))
+def test_generated_data(tmp_path_factory, text, learner, percent):
+    path = tmp_path_factory.getbasetemp() / "generated.arff"
+    path.write_text(text)
+    options = {"learners": learner, "members": 3, "folds": 2, "bag_percent": percent}
+    ((_, compared, differing),) = differences(path, **options)
+    assert compared > 0
+    assert differing == 0
+
+
+@pytest.mark.parametrize("name", ["colic", "soybean", "vehicle"])
+def test_uci_data(name, caplog):
+    caplog.set_level(logging.DEBUG, "weka_gudel.bridge.training")
+    ((_, _, differing),) = differences(uci(name), folds=3)
+    assert differing == 0
+    # So the two sides did differ in their learners.
+    assert {message.rpartition(": ")[2] for message in caplog.messages if "Using" in message} == {
+        "--stock asks for it."
+    }
+
+
+@pytest.mark.parametrize(
+    ("options", "edit", "reason"),
+    [
+        ({"learners": "J48 -B"}, ("", ""), "no faster equivalent with these options"),
+        ({"learners": "NaiveBayes -K"}, ("", ""), "no faster equivalent with these options"),
+        ({"filters": "Normalize"}, ("", ""), "the data is filtered"),
+        ({"learners": "J48"}, ("@data", "@data\n1.7e308,1,sun,fern"), "near the largest double"),
+    ],
+)
+def test_what_is_not_covered_goes_to_stock_weka(plants, caplog, options, edit, reason):
+    caplog.set_level(logging.DEBUG, "weka_gudel.bridge.training")
+    plants.write_text(plants.read_text().replace(*edit))
+    wg.run(plants, folds=2, **{"learners": "NaiveBayes", **options})
+    assert caplog.text.count(reason) == 1
+
+
+def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path):
+    data = write_plants(tmp_path / "plants.arff", rows=2400)
+    # IBk keeps its bootstrap, so this bag cannot fit.
+    learners = "-W", "NaiveBayes", "-W", "IBk", "-I", 500, "--weightings", "uniform"
+    done = gudel("run", data, *learners, "-x", 4, "--heap", "32m", "-j", 2, "-o", tmp_path / "out")
+    assert done.returncode == 1
+    assert "run again on one thread" in done.stderr
+    assert "Give it more with --heap" in done.stderr
+    assert "x NaiveBayes" in done.stdout
+    assert len(list(tmp_path.glob("out/folds/*/1-*/*.npz"))) == 4
