@@ -7,6 +7,7 @@ from weka_gudel._version import __version__
 from weka_gudel.errors import GudelError
 
 if TYPE_CHECKING:
+    from weka_gudel import plot
     from weka_gudel.analysis.comparison import compare
     from weka_gudel.core.decomposition import decompose
     from weka_gudel.core.predictions import MemberPredictions
@@ -21,6 +22,7 @@ __all__ = [
     "compare",
     "decompose",
     "load_results",
+    "plot",
     "run",
     "vote",
 ]
@@ -38,6 +40,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
+        if name == "plot":
+            return import_module(f"{__name__}.plot")
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

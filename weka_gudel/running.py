@@ -8,6 +8,7 @@ from weka_gudel.experiment.config import request_of
 from weka_gudel.experiment.execution import execute
 from weka_gudel.experiment.options import DECLARATIONS, Options
 from weka_gudel.experiment.plan import make_plan
+from weka_gudel.report.page import write_report
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.store.results import Results
 
@@ -45,7 +46,7 @@ def run(data: object = None, **options: Any) -> Results:
 def run_with(data: object, options: Options) -> Results:
     plan = make_plan(data, options)
     with progress_bar(options.progress) as on_progress:
-        return execute(plan, on_progress)
+        return execute(plan, on_progress, write_report)
 
 
 # So that help() and editors show each option with its default.

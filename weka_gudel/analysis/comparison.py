@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from weka_gudel.analysis.contenders import Contender, contenders_in_arff, contenders_in_study
 from weka_gudel.analysis.family import COLUMNS, DATASET_COLUMNS, Family
+from weka_gudel.analysis.panel import DEMOCRATIC
 from weka_gudel.data.sources import origin_of
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.store.arff import Row
@@ -14,8 +15,6 @@ from weka_gudel.store.results import Results, frame_of, load_results, study_of
 
 if TYPE_CHECKING:
     import pandas as pd
-
-DEFAULT_CONTROL = "democratic"
 
 
 def compare(
@@ -69,10 +68,10 @@ def families(contenders: list[Contender], control: str | None = None) -> list[Fa
 
     A baseline that is the control joins every family.
     """
-    control = DEFAULT_CONTROL if control is None else _named(control, contenders)
+    control = DEMOCRATIC if control is None else _named(control, contenders)
     groups: dict[str, list[Contender]] = {}
     for contender in sorted(contenders, key=lambda c: c.identity.scheme == BASELINE):
-        groups.setdefault(_title(contender), []).append(contender)
+        groups.setdefault(contender.identity.family_title(), []).append(contender)
     visitors = [c for c in contenders if c.identity.scheme == BASELINE and c.name == control]
     found = []
     for title, group in groups.items():
@@ -89,10 +88,3 @@ def _named(control: str, contenders: list[Contender]) -> str:
     if control not in names and len(beginning_alike) == 1:
         return beginning_alike[0]
     return one_of("control", control, names)
-
-
-def _title(contender: Contender) -> str:
-    learner, ensemble, members, scheme, weighting, ties = contender.identity
-    if scheme == BASELINE:
-        return "Baselines"
-    return f"{ensemble} of {members} x {learner}, {weighting} weights, ties {ties}"

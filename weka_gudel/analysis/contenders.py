@@ -37,6 +37,13 @@ class Identity(NamedTuple):
     weighting: str | None
     ties: str | None
 
+    def family_title(self) -> str:
+        """Results with one title are tested together."""
+        if self.scheme == BASELINE:
+            return "Baselines"
+        bag = f"{self.ensemble} of {self.members} x {self.learner}"
+        return f"{bag}, {self.weighting} weights, ties {self.ties}"
+
 
 @dataclass(eq=False)
 class Contender:

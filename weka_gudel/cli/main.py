@@ -14,6 +14,7 @@ from weka_gudel.cli import console
 from weka_gudel.cli.compare import compare
 from weka_gudel.cli.info import info
 from weka_gudel.cli.package import package
+from weka_gudel.cli.report import report
 from weka_gudel.cli.run import run
 from weka_gudel.errors import FoldsFailedError, GudelError
 
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, compare, package, info):
+for command in (run, report, compare, package, info):
     app.command()(command)
 
 
@@ -50,7 +51,7 @@ def main() -> NoReturn:
     except BrokenPipeError:  # As after `gudel run ... | head`.
         status = 1
     except Exception as error:
-        status = _report(error)
+        status = _explain(error)
     if status == _INTERRUPTED:
         console.tell("interrupted. With -o, finished folds are kept: the same command goes on.")
     # All is written. Weka's threads cannot be stopped, and shutting Java down only takes time.
@@ -59,7 +60,7 @@ def main() -> NoReturn:
     os._exit(status)
 
 
-def _report(error: Exception) -> int:
+def _explain(error: Exception) -> int:
     if console.debugging():
         traceback.print_exception(error)
     if isinstance(error, GudelError):

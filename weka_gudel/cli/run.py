@@ -48,9 +48,9 @@ def run(
     from weka_gudel.store.results import study_of
     from weka_gudel.store.study import SUMMARY_COLUMNS
 
-    # These are needed later, and now there is time.
-    for slow_module in ("chardet", "scipy.special"):
-        import_module(slow_module)
+    # Slow to load and needed later; while Java starts there is time.
+    import_module("scipy.special")
+    import_module("chardet").detect(b"warm")
     failure = None
     try:
         results = run_with(sources, options)

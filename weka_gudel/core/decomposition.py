@@ -52,6 +52,11 @@ class Decomposition:
     good_diversity: float
     bad_diversity: float
 
+    def _repr_html_(self) -> str:
+        shown = {name: "undefined" if np.isnan(v) else f"{v:.4f}" for name, v in vars(self).items()}
+        rows = (f"<tr><th>{name}</th><td>{value}</td></tr>" for name, value in shown.items())
+        return f"<table>{''.join(rows)}</table>"
+
 
 def decompose(
     predictions: MemberPredictions,

@@ -72,4 +72,4 @@ def ballot_counts(proba: Floats) -> NDArray[np.int32]:
     """How many members favour each class, (instances, classes)."""
     step = max(1, _CACHED_VALUES // max(1, proba[0].size))
     groups = (favourites(proba[start : start + step]) for start in range(0, len(proba), step))
-    return reduce(np.add, (group.sum(axis=0, dtype=np.int32) for group in groups))
+    return np.asarray(reduce(np.add, (group.sum(axis=0, dtype=np.int32) for group in groups)))

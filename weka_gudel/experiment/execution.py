@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 
 from weka_gudel.errors import FoldsFailedError
 from weka_gudel.experiment.cluster import on_cluster
@@ -21,7 +22,9 @@ _log = logging.getLogger(__name__)
 OnProgress = Callable[[int, int, str], None]
 
 
-def execute(plan: Plan, on_progress: OnProgress) -> Results:
+def execute(
+    plan: Plan, on_progress: OnProgress, write_report: Callable[[Study, Path], object]
+) -> Results:
     with ExitStack() as stack:
         run_all = stack.enter_context((on_cluster if plan.options.scheduler else on_threads)(plan))
         folder, study = None, Study(plan.manifest)
@@ -48,6 +51,7 @@ def execute(plan: Plan, on_progress: OnProgress) -> Results:
             on_progress(len(study.records) + len(failures), total, plan.datasets[fold.dataset].name)
         if folder is not None:
             folder.export(study)
+            write_report(study, folder.path)
     results = Results(study, kept.__getitem__ if folder is None else folder.members)
     if failures:
         error = FoldsFailedError(_described(failures, plan.manifest))

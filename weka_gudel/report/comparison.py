@@ -15,6 +15,7 @@ from weka_gudel.report.text import (
     harmless,
     joined,
     number,
+    shortened,
     wrapped,
 )
 
@@ -130,14 +131,9 @@ def _lines(family: Family) -> list[str]:
     for start in range(1, len(names) + 1, _COLUMNS_ABREAST):
         part = [row[start : start + _COLUMNS_ABREAST] for row in within]
         room = min(_LONGEST_DATASET, WIDTH - 10 * len(part[0]))
-        labels = (_shortened(harmless(row[0]), room) for row in within)
+        labels = (shortened(harmless(row[0]), room) for row in within)
         lines += ["", *aligned([[label, *row] for label, row in zip(labels, part, strict=True)], 1)]
     lines += ["", *wrapped(within_note(family))]
     if len(family.datasets) > 1:
         lines += ["", *aligned(across_table(family, names))]
     return [*lines, "", *wrapped(across_note(family))]
-
-
-def _shortened(text: str, room: int) -> str:
-    half = (room - 2) // 2
-    return text if len(text) <= room else f"{text[:half]}..{text[-half:]}"

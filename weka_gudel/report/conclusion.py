@@ -3,21 +3,18 @@
 import numpy as np
 
 from weka_gudel.analysis.paired import holm
+from weka_gudel.analysis.panel import Panel
 from weka_gudel.analysis.within import SIGNIFICANCE, differ, scores_of
 from weka_gudel.report.text import counted, joined
-from weka_gudel.store.study import Series
 
 _MANY_TIES = 0.2
 _ENOUGH_RUNS = 10
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
-def control_among(schemes: dict[str, int]) -> str:
-    return "democratic" if "democratic" in schemes else next(iter(schemes))
-
-
-def conclusion(series: Series, schemes: dict[str, int], runs: int, can_repeat: bool) -> str:
-    """`schemes` maps the schemes of one bag, weighting and tie rule to their result's index."""
+def conclusion(panel: Panel, runs: int) -> str:
+    """`panel` holds one data set."""
+    series, schemes = panel.series[0], panel.schemes
     terms = series.pooled("beliefs")
     sentences = [
         f"{name.capitalize()} voting tied on {terms['tie_rate'][index]:.0%} of rows, so the tie "
@@ -26,12 +23,13 @@ def conclusion(series: Series, schemes: dict[str, int], runs: int, can_repeat: b
         if terms["tie_rate"][index] >= _MANY_TIES
     ]
     if len(schemes) > 1:
-        sentences += _reason(series, schemes) + _ranking(series, schemes, runs, can_repeat)
+        sentences += _reason(panel) + _ranking(panel, runs)
     return " ".join(sentences)
 
 
-def _ranking(series: Series, schemes: dict[str, int], runs: int, can_repeat: bool) -> list[str]:
-    control = control_among(schemes)
+def _ranking(panel: Panel, runs: int) -> list[str]:
+    series, schemes, control = panel.series[0], panel.schemes, panel.control
+    can_repeat = series.dataset.test_source is None
     loss = {name: series.pooled("votes")["loss"][index] for name, index in schemes.items()}
     # Weka's test sets a fold's weight against its training rows; rows against rows is the truth.
     rows = np.array([record.instances for record in series.records], np.float64)
@@ -77,9 +75,9 @@ def _too_close(subject: str, spread: float, runs: int, can_repeat: bool) -> str:
     )
 
 
-def _reason(series: Series, schemes: dict[str, int]) -> list[str]:
+def _reason(panel: Panel) -> list[str]:
     """On the basis of beliefs the schemes share a member loss, so diversity is all that differs."""
-    terms, control = series.pooled("beliefs"), control_among(schemes)
+    terms, schemes, control = panel.series[0].pooled("beliefs"), panel.schemes, panel.control
     best = min(schemes, key=lambda name: round(terms["loss"][schemes[name]], 9))
     change = {
         name: 100 * (terms[name][schemes[best]] - terms[name][schemes[control]])

@@ -1,10 +1,10 @@
 """The table for people: 80 columns, ending with what a reader may conclude."""
 
 from collections.abc import Iterator
-from itertools import groupby, product
 from typing import Any
 
-from weka_gudel.report.conclusion import conclusion, control_among
+from weka_gudel.analysis.panel import Panel, panels_of
+from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.text import aligned, counted, number, wrapped
 from weka_gudel.store.records import BASELINE
 from weka_gudel.store.study import Series, Study
@@ -22,14 +22,15 @@ _TERM_COLUMNS = (
 
 def table(study: Study) -> str:
     """A block for each data set, learner, bag size and tie rule."""
-    settings = study.manifest.settings
     blocks = []
-    for _, group in groupby(study.series(), key=lambda series: series.dataset.name):
-        models = list(group)
-        alone = {series.model.learner: series for series in models if not series.model.ensemble}
-        bags = [series for series in models if series.model.ensemble]
-        for bag, size, ties in product(bags, sorted(settings["members"]), settings["ties"]):
-            blocks.append("\n".join(_block(study, bag, alone, size, ties)))
+    for dataset in study.manifest.datasets:
+        alone = {
+            series.model.learner: series
+            for series in study.series()
+            if series.dataset == dataset and not series.model.ensemble
+        }
+        for panel in panels_of(study, dataset=dataset.name):
+            blocks.append("\n".join(_block(study, panel, alone)))
     return "\n\n\n".join(blocks) + "\n" * bool(blocks)
 
 
@@ -47,39 +48,23 @@ def evaluation(settings: dict[str, Any]) -> str:
     return ", ".join(parts + [f"filter {spec}" for spec in settings.get("filters", ())])
 
 
-def _block(
-    study: Study, bag: Series, alone: dict[str, Series], size: int, ties: str
-) -> Iterator[str]:
-    settings, runs = study.manifest.settings, study.manifest.runs
-    by_weighting = {
-        weighting: {
-            key.scheme: index
-            for index, key in enumerate(bag.results)
-            if (key.members, key.ties, key.weighting) == (size, ties, weighting)
-        }
-        for weighting in settings["weightings"]
-    }
-    main, *others = by_weighting
+def _block(study: Study, panel: Panel, alone: dict[str, Series]) -> Iterator[str]:
+    settings, bag = study.manifest.settings, panel.series[0]
+    others = [panel.weighted(weighting) for weighting in settings["weightings"][1:]]
     yield from wrapped(
-        f"{bag.dataset.name}: {counted(bag.dataset.rows, 'row')}, {size} x {bag.model.learner}, "
-        f"{evaluation(settings)}, seed {settings['seed']}, ties {ties}, basis {study.basis}"
-        + ("" if main == "uniform" else f", {main} weights")
+        f"{bag.dataset.name}: {counted(bag.dataset.rows, 'row')}, {panel.members} x "
+        f"{panel.learner}, {evaluation(settings)}, seed {settings['seed']}, ties {panel.ties}, "
+        f"basis {study.basis}" + f", {panel.weighting} weights" * (panel.weighting != "uniform")
     )
-    yield from wrapped(_baselines(study, bag, alone, size))
-    yield ""
+    yield from wrapped(_baselines(study, bag, alone, panel.members))
     # One more weighting fits beside the terms; several get a table of their own.
-    beside = {name: by_weighting[name] for name in others if len(others) == 1}
-    yield from _terms_table(bag, study.basis, by_weighting[main], beside)
+    yield from ["", *_terms_table(panel, study.basis, others if len(others) == 1 else [])]
     if len(others) > 1:
-        yield ""
-        yield from _weightings_table(bag, by_weighting)
-    if settings.get("curves") and size == max(settings["members"]):
-        yield ""
-        yield from _curves_table(bag, size, main, ties)
-    can_repeat = bag.dataset.test_source is None
-    if said := conclusion(bag, by_weighting[main], runs, can_repeat):
-        yield ""
-        yield from wrapped(said)
+        yield from ["", *_weightings_table([panel, *others])]
+    if settings.get("curves") and panel.members == max(settings["members"]):
+        yield from ["", *_curves_table(panel)]
+    if said := conclusion(panel, study.manifest.runs):
+        yield from ["", *wrapped(said)]
 
 
 def _baselines(study: Study, bag: Series, alone: dict[str, Series], size: int) -> str:
@@ -99,42 +84,38 @@ def _baselines(study: Study, bag: Series, alone: dict[str, Series], size: int) -
     return f"Weka: {', '.join(parts)}. One row is {one_row:.2g} points."
 
 
-def _terms_table(
-    bag: Series, basis: str, schemes: dict[str, int], beside: dict[str, dict[str, int]]
-) -> list[str]:
-    terms, control = bag.pooled(basis), control_among(schemes)
-    loss = terms["loss"]
+def _terms_table(panel: Panel, basis: str, beside: list[Panel]) -> list[str]:
+    terms = {name: values[0] for name, values in panel.terms(basis).items()}
+    leads = terms["loss"] - terms["loss"][list(panel.schemes).index(panel.control)]
     headings = [heading for heading, *_ in _TERM_COLUMNS]
-    extra = ["weighted" if name == "accuracy" else name for name in beside]
-    rows = [["scheme", "error%", f"vs {control[:3]}.", *headings, *extra]]
-    for scheme, index in schemes.items():
-        lead = number(loss[index] - loss[schemes[control]], "+.2f", 100)
+    extra = ["weighted" if other.weighting == "accuracy" else other.weighting for other in beside]
+    rows = [["scheme", "error%", f"vs {panel.control[:3]}.", *headings, *extra]]
+    for index, scheme in enumerate(panel.schemes):
         rows.append(
             [
                 scheme,
-                number(loss[index], ".2f", 100),
-                "" if scheme == control else lead,
+                _errors(panel)[index],
+                "" if scheme == panel.control else number(leads[index], "+.2f", 100),
                 *(number(terms[term][index], form, by) for _, term, form, by in _TERM_COLUMNS),
-                *(number(loss[other[scheme]], ".2f", 100) for other in beside.values()),
+                *(_errors(other)[index] for other in beside),
             ]
         )
     return aligned(rows, gap=1)
 
 
-def _weightings_table(bag: Series, by_weighting: dict[str, dict[str, int]]) -> list[str]:
-    loss = bag.pooled("votes")["loss"]
-    rows = [
-        [scheme, *(number(loss[schemes[scheme]], ".2f", 100) for schemes in by_weighting.values())]
-        for scheme in next(iter(by_weighting.values()))
-    ]
-    return aligned([["error% by weighting", *by_weighting], *rows])
+def _weightings_table(panels: list[Panel]) -> list[str]:
+    rows = zip(panels[0].schemes, *map(_errors, panels), strict=True)
+    return aligned([["error% by weighting", *(panel.weighting for panel in panels)], *rows])
 
 
-def _curves_table(bag: Series, largest: int, weighting: str, ties: str) -> list[str]:
-    sizes = sorted({round(largest ** (step / 7)) for step in range(8)})
+def _curves_table(panel: Panel) -> list[str]:
+    sizes = sorted({round(panel.members ** (step / 7)) for step in range(8)})
     rows = [
-        [key.scheme, *(number(terms["loss"][size - 1], ".2f", 100) for size in sizes)]
-        for key, terms in bag.curves("votes")
-        if (key.weighting, key.ties) == (weighting, ties)
+        [scheme, *(number(terms["loss"][size - 1], ".2f", 100) for size in sizes)]
+        for scheme, terms in panel.curves("votes").items()
     ]
     return aligned([["error% by size", *map(str, sizes)], *rows])
+
+
+def _errors(panel: Panel) -> list[str]:
+    return [number(loss, ".2f", 100) for loss in panel.terms("votes")["loss"][0]]

@@ -11,6 +11,8 @@ UNDEFINED = "-"
 
 def harmless(text: str) -> str:
     """Spell out control and direction characters, so that they cannot drive a terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         ascii(character)[1:-1] if unicodedata.category(character)[0] == "C" else character
         for character in text
@@ -46,3 +48,9 @@ def wrapped(text: str) -> list[str]:
     """Break text into lines, but never between a flag and its number."""
     glued = re.sub(r"(--[a-z]+) (?=[0-9])", "\\1\0", harmless(text))
     return [line.replace("\0", " ") for line in textwrap.wrap(glued, WIDTH, break_on_hyphens=False)]
+
+
+def shortened(text: str, room: int) -> str:
+    """Cut from the middle, since names that are alike tend to differ at their ends."""
+    half = (room - 2) // 2
+    return text if len(text) <= room else f"{text[:half]}..{text[-half:]}"

@@ -16,8 +16,9 @@ from weka_gudel.store.study import Study
 
 _log = logging.getLogger(__name__)
 
-MANIFEST = "manifest.json"
-OUR_NAMES = ("folds", "members", "results.arff", "summary.arff", "instances.arff", "curves.arff")
+MANIFEST, REPORT, FIGURES = "manifest.json", "report.html", "figures"
+_EXPORTS = ("results.arff", "summary.arff", "instances.arff", "curves.arff")
+OUR_NAMES = ("folds", "members", REPORT, *_EXPORTS)
 
 
 class Folder:
@@ -106,11 +107,11 @@ class Folder:
             write_text(self.path / "instances.arff", exports.instances_arff(study))
 
     def _file(self, kind: str, fold: FoldId) -> Path:
-        dataset = _folder_name(fold.dataset, self.manifest.datasets[fold.dataset].name)
-        model = _folder_name(fold.model, str(self.manifest.models[fold.model]))
+        dataset = safe_name(fold.dataset, self.manifest.datasets[fold.dataset].name)
+        model = safe_name(fold.model, str(self.manifest.models[fold.model]))
         return self.path / kind / dataset / model / f"run{fold.run}-fold{fold.fold}.npz"
 
 
-def _folder_name(index: int, name: str) -> str:
+def safe_name(index: int, name: str) -> str:
     """The number makes it unique; the rest is for people, and safe on every file system."""
     return "-".join([str(index + 1), *re.findall("[A-Za-z0-9]+", name[:40])])

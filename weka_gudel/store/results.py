@@ -32,6 +32,11 @@ class Results:
         counts = len(manifest.datasets), len(manifest.models), manifest.runs, manifest.folds
         return "Results(datasets={}, models={}, runs={}, folds={})".format(*counts)
 
+    def _repr_html_(self) -> str:
+        return self.summary.to_html(
+            index=False, na_rep="-", float_format="{:.4f}".format, max_rows=60
+        )
+
     @property
     def summary(self) -> "pd.DataFrame":
         """A row for each data set and result, pooled over folds and runs."""

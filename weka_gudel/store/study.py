@@ -27,6 +27,7 @@ class Series:
     dataset: DatasetEntry
     model: ModelEntry
     records: list[FoldRecord]
+    _pooled: dict[str, dict[str, Floats]] = field(default_factory=dict)
 
     @property
     def results(self) -> tuple[ResultKey, ...]:
@@ -43,7 +44,10 @@ class Series:
 
     def pooled(self, basis: str) -> dict[str, Floats]:
         """Each term over all folds and runs, (results,). Sums are pooled, never means."""
-        return means({name: sums.sum(axis=0) for name, sums in self.sums(basis).items()})
+        if basis not in self._pooled:
+            totals = {name: sums.sum(axis=0) for name, sums in self.sums(basis).items()}
+            self._pooled[basis] = means(totals)
+        return self._pooled[basis]
 
     def curves(self, basis: str) -> Iterator[tuple[ResultKey, dict[str, Floats]]]:
         """Each result of the largest bag, with its pooled terms at sizes 1, 2, ..."""

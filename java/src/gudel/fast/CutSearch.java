@@ -30,6 +30,11 @@ final class CutSearch {
   private double before;
   private double leastSide;
 
+  // Moving one of n rows raises the gain by at most (ln n + 1) / (n ln 2) bits. So after a poor
+  // cut, the next few cannot reach the best, and need only be counted.
+  private double rowsPerBit;
+  private double hopelessUntil;
+
   private int cuts;
   private double bestGain;
   private double bestLeftWeight;
@@ -52,6 +57,7 @@ final class CutSearch {
     double tenth = 0.1 * known / left.length;
     leastSide = Utils.smOrEq(tenth, leastRows) ? leastRows : Utils.gr(tenth, 25) ? 25 : tenth;
     before = Entropy.before(ofKnown.ofClass, known);
+    rowsPerBit = countsAreWhole ? known * Utils.log2 / (Math.log(known) + 1) : 0;
     presentCount = 0;
     for (int k = 0; k < left.length; k++) {
       present[presentCount] = k;
@@ -67,6 +73,7 @@ final class CutSearch {
     leftWeight = 0;
     rightWeight = known;
     cuts = 0;
+    hopelessUntil = 0;
     bestGain = 0;
   }
 
@@ -81,12 +88,8 @@ final class CutSearch {
   void offer(int position) {
     if (Utils.grOrEq(leftWeight, leastSide) && Utils.grOrEq(rightWeight, leastSide)) {
       cuts++;
-      double terms = withSide(withSide(0, left, leftWeight), right, rightWeight);
-      double gain = Entropy.gain(before, terms, known, all);
-      if (Utils.gr(gain, bestGain)) {
-        bestGain = gain;
-        bestLeftWeight = leftWeight;
-        bestPosition = position;
+      if (leftWeight >= hopelessUntil) {
+        evaluate(position);
       }
     }
   }
@@ -109,6 +112,17 @@ final class CutSearch {
   static double midpoint(double lower, double upper) {
     double middle = (upper + lower) / 2;
     return middle == upper ? lower : middle;
+  }
+
+  private void evaluate(int position) {
+    double terms = withSide(withSide(0, left, leftWeight), right, rightWeight);
+    double gain = Entropy.gain(before, terms, known, all);
+    if (Utils.gr(gain, bestGain)) {
+      bestGain = gain;
+      bestLeftWeight = leftWeight;
+      bestPosition = position;
+    }
+    hopelessUntil = leftWeight + (bestGain - gain) * rowsPerBit;
   }
 
   private double withSide(double terms, double[] side, double weight) {

@@ -1,0 +1,105 @@
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+import weka_gudel as wg
+from tests.helpers import write_plants
+from weka_gudel.analysis.panel import Panel
+from weka_gudel.report.figures.catalogue import KINDS, rendered
+from weka_gudel.store.results import study_of
+
+ODD_NAME = "$a_b$ <i>'\"\\x"
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("figures")
+    names = [ODD_NAME, "a very long name " * 5, "c", "d", "e", "f"]
+    data = {
+        name: write_plants(folder / f"{n}.arff", seed=n, weights=True)
+        for n, name in enumerate(names)
+    }
+    return wg.run(data, learners="J48", folds=3, ties="split", curves=True, keep_members=True)
+
+
+def drawn(name, results, **which):
+    size = KINDS[name].size(Panel.of(study_of(results), **which))
+    ax = Figure(size, layout="constrained").add_subplot()
+    assert getattr(wg.plot, name)(results, ax=ax, **which) is ax
+    return ax
+
+
+@pytest.mark.parametrize("name", wg.plot.__all__)
+@pytest.mark.parametrize("dataset", [None, ODD_NAME])
+def test_no_label_overlaps_another_or_leaves_the_figure(results, name, dataset):
+    if dataset and name == "critical_difference":
+        with pytest.raises(wg.GudelError, match="needs three schemes that differ on 6 data sets"):
+            drawn(name, results, dataset=dataset)
+        return
+    ax = drawn(name, results, dataset=dataset)
+    ax.figure.draw_without_rendering()
+    ticks = {label for axis in (ax.xaxis, ax.yaxis) for label in axis.findobj(Text)}
+    # Matplotlib keeps labels for ticks beyond the limits, which it does not draw.
+    hidden = ticks - {t.label1 for a in (ax.xaxis, ax.yaxis) for t in a._update_ticks()}
+    hidden -= {ax.xaxis.label, ax.yaxis.label}
+    texts = [t for t in ax.findobj(Text) if t.get_visible() and t.get_text() and t not in hidden]
+    boxes = {text: text.get_window_extent().padded(-1) for text in texts}
+    assert len(boxes) > 4
+    for text, box in boxes.items():
+        assert ax.figure.bbox.count_contains(box.corners()) == 4, text
+    for one, other in combinations(boxes, 2):
+        assert not boxes[one].overlaps(boxes[other]), (one, other)
+
+
+def test_the_waterfall_ends_at_each_schemes_loss(results):
+    members, good, bad, loss = (
+        bars.datavalues for bars in drawn("decomposition", results).containers
+    )
+    rows = results.summary.query("weighting == 'uniform'")
+    assert loss == pytest.approx(100 * rows.groupby("scheme", sort=False)["loss"].mean())
+    assert members - good + bad == pytest.approx(loss)
+
+
+def test_fixes_less_breaks_is_the_gain_and_ties_stand_apart(results):
+    bars = drawn("fixes_and_breaks", results, dataset="c").containers
+    losses = (
+        100 * results.summary.query("dataset == 'c' and weighting == 'uniform'")["loss"].to_numpy()
+    )
+    gains = [[bar.get_height() + 2 * bar.get_y() for bar in scheme] for scheme in bars]
+    assert np.sum(gains, axis=1) == pytest.approx(losses[0] - losses[1:])
+
+    gain_on_ties = weight = 0
+    for fold in results.members("c", "J48"):
+        democratic, probabilistic = (
+            wg.vote(fold, scheme=s, ties="split") for s in ("democratic", "probabilistic")
+        )
+        right = [
+            (v.winners / v.winners.sum(1, keepdims=True))[range(30), fold.y_true]
+            for v in (democratic, probabilistic)
+        ]
+        gain_on_ties += ((right[1] - right[0]) * fold.instance_weights)[
+            democratic.tied.sum(1) > 1
+        ].sum()
+        weight += fold.instance_weights.sum()
+    assert gains[0][0] == pytest.approx(100 * gain_on_ties / weight)
+
+
+def test_a_name_stays_text_in_the_svg(results):
+    svg = rendered(KINDS["against_control"], Panel.of(study_of(results)))["svg"]
+    assert ODD_NAME in ElementTree.fromstring(svg).itertext()
+
+
+def test_choosing_what_is_not_there(results):
+    with pytest.raises(wg.GudelError, match="Unknown bag size '7'"):
+        wg.plot.decomposition(results, members=7)
+
+
+def test_results_and_decompositions_show_as_tables_in_a_notebook(results):
+    assert "&lt;i&gt;" in results._repr_html_()
+    perfect = wg.decompose(wg.MemberPredictions([[[0.75, 0.25]]], [0]))._repr_html_()
+    assert "<th>member_loss</th><td>0.2500</td>" in perfect
+    assert "<th>diversity_when_wrong</th><td>undefined</td>" in perfect

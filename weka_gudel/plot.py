@@ -1,0 +1,96 @@
+"""The report's figures, each drawn on a Matplotlib Axes.
+
+Every function takes results, and as keywords:
+
+ax
+    The Axes to draw on, which is returned. By default, that of a new pyplot figure.
+dataset
+    One data set's name. By default, all of them.
+learner, members, weighting, ties
+    Which bag to show. By default the largest, and the first of the others.
+
+Examples
+--------
+>>> import weka_gudel as wg
+>>> ax = wg.plot.decomposition(wg.run("sample:iris", learners="J48"))
+>>> ax.get_xlabel()
+'% of rows'
+"""
+
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+from weka_gudel.analysis.panel import Panel
+from weka_gudel.errors import InputError
+from weka_gudel.store.results import Results, study_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+__all__ = [
+    "against_control",
+    "critical_difference",
+    "curves",
+    "decomposition",
+    "diversity_plane",
+    "fixes_and_breaks",
+]
+
+
+class _Which(TypedDict, total=False):
+    dataset: str | None
+    learner: str | None
+    members: int | None
+    weighting: str | None
+    ties: str | None
+
+
+def decomposition(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
+    """Member loss, less good diversity, plus bad diversity, giving each scheme's loss."""
+    return _drawn("decomposition", results, ax, which)
+
+
+def diversity_plane(
+    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
+) -> "Axes":
+    """The paper's plane of diversity when right against diversity when wrong."""
+    return _drawn("diversity_plane", results, ax, which)
+
+
+def curves(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
+    """Loss and diversity against the bag's size. Needs ``curves=True``."""
+    return _drawn("curves", results, ax, which)
+
+
+def fixes_and_breaks(
+    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
+) -> "Axes":
+    """The rows that each scheme fixes and breaks against democratic voting, by its lead."""
+    return _drawn("fixes_and_breaks", results, ax, which)
+
+
+def against_control(
+    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
+) -> "Axes":
+    """Each scheme's error less that of democratic voting, on each data set."""
+    return _drawn("against_control", results, ax, which)
+
+
+def critical_difference(
+    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
+) -> "Axes":
+    """The schemes' mean ranks, joined where Nemenyi's test cannot part them."""
+    return _drawn("critical_difference", results, ax, which)
+
+
+def _drawn(name: str, results: Results, ax: "Axes | None", which: _Which) -> "Axes":
+    from weka_gudel.report.figures.catalogue import KINDS
+
+    kind, panel = KINDS[name], Panel.of(study_of(results), **which)
+    if not kind.fits(panel):
+        raise InputError(f"The figure {name} needs {kind.needs}.")
+    if ax is None:
+        from matplotlib import pyplot
+
+        _, ax = pyplot.subplots(figsize=kind.size(panel), layout="constrained")
+    kind.draw(panel, ax)
+    return ax

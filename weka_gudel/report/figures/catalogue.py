@@ -1,0 +1,96 @@
+"""Every figure: what it shows, what it needs, and how it is saved."""
+
+import io
+import warnings
+from collections.abc import Callable
+from math import isnan
+from typing import NamedTuple
+
+import matplotlib as mpl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from weka_gudel.analysis.across import FEWEST_DATASETS
+from weka_gudel.analysis.panel import Panel
+from weka_gudel.report.figures import contrasts, terms
+from weka_gudel.report.figures.style import WIDTH_INCHES
+
+# Text stays text that an editor can change, and the same results give the same bytes.
+_FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gudel"}
+_NO_DATES = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+
+
+class Kind(NamedTuple):
+    """`fits` tells whether a panel has what `needs` says. `height` is in inches."""
+
+    draw: Callable[[Panel, Axes], None]
+    caption: str
+    height: Callable[[Panel], float]
+    needs: str = ""
+    fits: Callable[[Panel], bool] = lambda panel: True
+
+    def size(self, panel: Panel) -> tuple[float, float]:
+        return WIDTH_INCHES, self.height(panel)
+
+
+def _has_rivals(panel: Panel) -> bool:
+    return len(panel.schemes) > 1 and bool(panel.family.datasets)
+
+
+KINDS = {
+    "decomposition": Kind(
+        terms.decomposition,
+        "Member loss, less good diversity, plus bad diversity, gives the loss. All schemes start "
+        "from the same beliefs, so diversity is their whole difference.",
+        lambda panel: 1.5 + 0.72 * len(panel.schemes),
+    ),
+    "diversity_plane": Kind(
+        terms.diversity_plane,
+        "How much the members dissent where the ensemble is right, and where it is wrong: a point "
+        "for each scheme and data set. At a given member loss, lower right is better.",
+        lambda panel: 4.6,
+    ),
+    "curves": Kind(
+        terms.curves,
+        "Loss (solid) and diversity (dotted) as the bag grows.",
+        lambda panel: 4.6,
+        "a run with --curves",
+        lambda panel: "curves" in panel.series[0].records[0].extras,
+    ),
+    "fixes_and_breaks": Kind(
+        contrasts.fixes_and_breaks,
+        "The rows that each scheme gets right and the control does not (up), and the reverse "
+        "(down), by how clear an unweighted democratic vote was.",
+        lambda panel: 4.2,
+        "two schemes",
+        _has_rivals,
+    ),
+    "against_control": Kind(
+        contrasts.against_control,
+        "Each scheme's error less the control's, on each data set.",
+        lambda panel: 2.0 + 0.22 * len(panel.series),
+        "two schemes",
+        _has_rivals,
+    ),
+    "critical_difference": Kind(
+        contrasts.critical_difference,
+        "Mean ranks over the data sets; 1 is best. Schemes that a bar joins cannot be told apart.",
+        lambda panel: 2.6,
+        f"three schemes that differ on {FEWEST_DATASETS} data sets",
+        lambda panel: _has_rivals(panel) and not isnan(panel.family.friedman_p),
+    ),
+}
+
+
+def rendered(kind: Kind, panel: Panel) -> dict[str, bytes]:
+    """The figure as SVG and as PDF. It bypasses pyplot, and so opens no window."""
+    figure = Figure(kind.size(panel), layout="constrained")
+    kind.draw(panel, figure.add_subplot())
+    files = {}
+    with mpl.rc_context(_FOR_PAPERS), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        for ending, metadata in _NO_DATES.items():
+            figure.savefig(content := io.BytesIO(), format=ending, metadata=metadata)
+            figure.set_layout_engine("none")  # Once is enough, and it is the slow part.
+            files[ending] = content.getvalue()
+    return files

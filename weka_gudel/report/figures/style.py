@@ -1,0 +1,73 @@
+"""One look for all figures. Shape and pattern carry what colour does, so grey loses nothing."""
+
+import textwrap
+from typing import Any, NamedTuple
+
+from matplotlib.axes import Axes
+from matplotlib.transforms import offset_copy
+
+from weka_gudel.analysis.panel import Panel
+from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.report.text import harmless, shortened
+
+WIDTH_INCHES = 6.4
+INK, FAINT = "#222222", "#dddddd"
+
+
+class Look(NamedTuple):
+    colour: str
+    marker: str
+    hatch: str
+
+
+# Okabe and Ito's colours, which stay apart under colour blindness.
+_LOOKS = (
+    Look("#000000", "o", ""),
+    Look("#0072b2", "s", ""),
+    Look("#d55e00", "^", "/////"),
+    Look("#009e73", "D", "xxxx"),
+    Look("#cc79a7", "v", "...."),
+)
+
+
+def look_of(scheme: str) -> Look:
+    return _LOOKS[list(SCHEMES).index(scheme) % len(_LOOKS)]
+
+
+def marks(scheme: str, size: float) -> dict[str, Any]:
+    """Hollow, so that schemes which fall on one spot can all be seen."""
+    look = look_of(scheme)
+    return {"color": look.colour, "marker": look.marker, "markersize": size, "fillstyle": "none"}
+
+
+def plain(name: str, room: int = 28) -> str:
+    """A user's name as a label. Matplotlib would read $...$ as mathematics."""
+    return shortened(harmless(name), room).replace("$", r"\$")
+
+
+def finish(ax: Axes, panel: Panel, note: str = "") -> None:
+    """Say under which settings the figure holds, and take away what does not inform."""
+    data = panel.datasets[0] if len(panel.datasets) == 1 else f"{len(panel.datasets)} data sets"
+    title = (
+        f"{plain(data)}: {panel.members} × {plain(panel.learner)}, {panel.weighting} weights, "
+        f"ties {panel.ties}"
+    )
+    lines = [line for text in (title, note) for line in textwrap.wrap(text, 58)]
+    ax.set_title("\n".join(lines), loc="left", fontsize=10)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.set_axisbelow(True)
+
+
+def legend_below(ax: Axes, columns: int, **options: Any) -> None:
+    """At a fixed distance under the axis's label, however tall the Axes is."""
+    below = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-38, units="points")
+    ax.legend(
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=below,
+        ncols=columns,
+        frameon=False,
+        fontsize=9,
+        columnspacing=1.2,
+        **options,
+    )
