@@ -64,6 +64,7 @@ def against_control(panel: Panel, ax: Axes) -> None:
     if abs(differences).max() > 5:
         # One scheme far off would otherwise squeeze the rest into a line.
         ax.set_xscale("symlog", linthresh=1)
+        ax.set_xlim(1.4 * min(differences.min(), -0.5), 1.4 * max(differences.max(), 0.5))
         ticks = [sign * size for size in (1, 3, 10, 30, 100) for sign in (-1, 1)]
         shown = [0, *(tick for tick in ticks if ax.get_xlim()[0] <= tick <= ax.get_xlim()[1])]
         ax.set_xticks(shown, [str(tick).replace("-", "−") for tick in shown])
