@@ -46,7 +46,7 @@ def _table(cells: Cells, title: str, note: str) -> str:
     return "\n".join(
         [
             r"\begin{table}",
-            r"\centering\small",
+            r"\centering\small\setlength{\tabcolsep}{4pt}",
             rf"\caption{{{escaped(f'{title}. {note}')}}}",
             rf"\begin{{tabular}}{{l{'r' * (len(cells[0]) - 1)}}}",
             *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
