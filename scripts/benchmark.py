@@ -19,7 +19,7 @@ from synthetic import write_rows
 
 import weka_gudel as wg
 from weka_gudel.bridge.jars import weka_jars
-from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.schemes import PAPER_SCHEMES
 
 CASES = (
     ("letter", 10, "J48"),
@@ -119,11 +119,11 @@ def voting() -> None:
         start = time.perf_counter()
         proba.sum(0)
         middle = time.perf_counter()
-        for scheme in SCHEMES:
+        for scheme in PAPER_SCHEMES:
             wg.decompose(bag, scheme=scheme)
         ratios.append((time.perf_counter() - middle) / (middle - start))
     tracemalloc.start()
-    for scheme in SCHEMES:
+    for scheme in PAPER_SCHEMES:
         wg.decompose(bag, scheme=scheme)
     megabytes = tracemalloc.get_traced_memory()[1] / 2**20
     print(

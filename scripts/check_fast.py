@@ -29,7 +29,11 @@ def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
             ours, wekas = (
                 trainer.train(dataset, rows, p.task(fold).model.recipe) for p in (fast, stock)
             )
-            pairs = [(ours.accuracy[name], wekas.accuracy[name]) for name in wekas.accuracy]
+            if obstacle := trainer.obstacle(dataset, task.model.recipe):
+                raise ValueError(f"{dataset.name} would compare stock Weka with itself: {obstacle}")
+            pairs = [(ours.evidence[name], wekas.evidence[name]) for name in wekas.evidence]
+            if ours.leaf_counts is not None and wekas.leaf_counts is not None:
+                pairs.append((ours.leaf_counts, wekas.leaf_counts))
             for own, theirs in [(ours.proba, wekas.proba), *pairs]:
                 compared += own.size
                 is_same = (own.view(np.int64) == theirs.view(np.int64)) | np.isnan(own) & np.isnan(

@@ -18,6 +18,7 @@ from weka_gudel.bridge.jvm import java
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 SCHEMES = ["democratic", "probabilistic", "aristocratic", "quadratic", "exponential"]
+MORE_SCHEMES = ["product", "minimum", "median"]
 TIE_RULES = ["random", "split", "probability", "first"]
 GUDEL = [sys.executable, "-m", "weka_gudel"]
 

@@ -10,17 +10,24 @@ if TYPE_CHECKING:
     from weka_gudel import plot
     from weka_gudel.analysis.comparison import compare
     from weka_gudel.core.decomposition import decompose
+    from weka_gudel.core.diversity import diversity_measures, independent_error
     from weka_gudel.core.predictions import MemberPredictions
     from weka_gudel.core.voting import vote
+    from weka_gudel.estimator import GudelClassifier
+    from weka_gudel.experiment.trials import bvd
     from weka_gudel.running import run
     from weka_gudel.store.results import load_results
 
 __all__ = [
+    "GudelClassifier",
     "GudelError",
     "MemberPredictions",
     "__version__",
+    "bvd",
     "compare",
     "decompose",
+    "diversity_measures",
+    "independent_error",
     "load_results",
     "plot",
     "run",
@@ -29,6 +36,10 @@ __all__ = [
 
 # Each is imported on first use, so that the command line starts quickly.
 _HOMES = {
+    "GudelClassifier": "estimator",
+    "bvd": "experiment.trials",
+    "diversity_measures": "core.diversity",
+    "independent_error": "core.diversity",
     "MemberPredictions": "core.predictions",
     "compare": "analysis.comparison",
     "decompose": "core.decomposition",

@@ -1,6 +1,6 @@
 """The report's figures, each drawn on a Matplotlib Axes.
 
-Every function takes results, and as keywords:
+Every function but `bvd` takes results, and as keywords:
 
 ax
     The Axes to draw on, which is returned. By default, that of a new pyplot figure.
@@ -25,14 +25,17 @@ from weka_gudel.store.results import Results, study_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 __all__ = [
     "against_control",
+    "bvd",
     "critical_difference",
     "curves",
     "decomposition",
     "diversity_plane",
     "fixes_and_breaks",
+    "independent_error",
 ]
 
 
@@ -82,15 +85,35 @@ def critical_difference(
     return _drawn("critical_difference", results, ax, which)
 
 
+def independent_error(
+    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
+) -> "Axes":
+    """Ensemble error against member error for independent members, with the real bag marked."""
+    return _drawn("independent_error", results, ax, which)
+
+
+def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
+    """Bias, plus the variance effect, less the diversity effect, for each row of `wg.bvd`."""
+    from weka_gudel.report.figures import trials
+
+    if "variance_effect" not in getattr(table, "columns", ()):
+        raise InputError("wg.plot.bvd takes the table that wg.bvd returns.")
+    rows = table.to_dict("records")
+    trials.bvd(rows, ax := ax or _new_axes(trials.size(rows)))
+    return ax
+
+
 def _drawn(name: str, results: Results, ax: "Axes | None", which: _Which) -> "Axes":
     from weka_gudel.report.figures.catalogue import KINDS
 
     kind, panel = KINDS[name], Panel.of(study_of(results), **which)
     if not kind.fits(panel):
         raise InputError(f"The figure {name} needs {kind.needs}.")
-    if ax is None:
-        from matplotlib import pyplot
-
-        _, ax = pyplot.subplots(figsize=kind.size(panel), layout="constrained")
-    kind.draw(panel, ax)
+    kind.draw(panel, ax := ax or _new_axes(kind.size(panel)))
     return ax
+
+
+def _new_axes(size: tuple[float, float]) -> "Axes":
+    from matplotlib import pyplot
+
+    return pyplot.figure(figsize=size, layout="constrained").add_subplot()

@@ -92,6 +92,11 @@ def test_the_interval_ends_where_the_exact_signed_rank_test_starts_to_reject(cou
     assert p(effect + 1e-9) > 0.9
 
 
+def test_the_effect_leaves_out_draws_as_the_test_does():
+    wins = -np.arange(1.0, 9)
+    assert across.hodges_lehmann(np.append(wins, np.zeros(27))) == across.hodges_lehmann(wins)
+
+
 def test_the_critical_difference_is_where_nemenyis_p_crosses_the_level():
     losses = GENERATOR.normal(np.linspace(0, 1.5, 6), 1, (25, 6))
     ranks = across.mean_ranks(losses)

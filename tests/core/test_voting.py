@@ -1,12 +1,14 @@
 import math
+import statistics
 
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import weka_gudel as wg
 from tests.core.strategies import ensembles, schemes, tie_rules
-from tests.helpers import SCHEMES
+from tests.helpers import MORE_SCHEMES, SCHEMES
 from weka_gudel.core.voting import democratic_lead, weka_vote
 
 THREE_MEMBERS = [[[0, 0.6, 0.4]], [[0.5, 0.1, 0.4]], [[0.5, 0.1, 0.4]]]
@@ -41,11 +43,16 @@ def shares_by_the_formula(members, weights, scheme):
         "aristocratic": lambda k: max(w * p[k] for p, w in voters),
         "quadratic": lambda k: sum(w * p[k] ** 2 for p, w in voters),
         "exponential": lambda k: sum(w * math.exp(p[k]) for p, w in voters),
+        "product": lambda k: math.prod(p[k] ** (w / sum(w for _, w in voters)) for p, w in voters),
+        "minimum": lambda k: min(p[k] for p, _ in voters),
+        "median": lambda k: statistics.median(p[k] for p, _ in voters),
     }[scheme]
+    if not any(map(score, classes)):
+        return [1 / len(classes) for _ in classes]
     return [score(k) / sum(map(score, classes)) for k in classes]
 
 
-@given(ensembles(), schemes)
+@given(ensembles(), st.sampled_from(SCHEMES + MORE_SCHEMES))
 def test_shares_follow_the_formulas_row_by_row(bag, scheme):
     expected = [
         shares_by_the_formula(members, bag.member_weights, scheme)
@@ -76,6 +83,13 @@ def test_an_array_of_many_blocks_votes_as_plain_numpy_does():
     scores = np.square(proba).sum(axis=0)
     outcome = wg.vote(wg.MemberPredictions(proba, np.zeros(6000)), scheme="quadratic")
     np.testing.assert_allclose(outcome.shares, scores / scores.sum(axis=1, keepdims=True))
+
+
+def test_confidence_trusts_one_large_leaf_over_two_small_ones():
+    counts = np.array([[[1, 0]], [[1, 0]], [[0, 18]]])
+    bag = wg.MemberPredictions(counts / counts.sum(2, keepdims=True), [0], leaf_counts=counts)
+    scores = 2 * np.array([2, 1]) / 3 * (1 / 3) + np.array([1, 19]) / 20 * (18 / 20)
+    assert wg.vote(bag, scheme="confidence").shares[0] == pytest.approx(scores / scores.sum())
 
 
 def test_random_ties_follow_the_stated_draw():
@@ -128,6 +142,7 @@ def test_the_democratic_lead_counts_no_vote_for_an_abstainer():
     [
         ({"scheme": "demcratic"}, "Did you mean 'democratic'"),
         ({"ties": "last"}, "'random', 'split', 'probability', 'first'"),
+        ({"scheme": "confidence"}, "needs leaf_counts"),
         ({"seed": -1}, "seed must be"),
         ({"scheme": lambda proba, weights: proba}, "must return the shape"),
         ({"scheme": lambda proba, weights: -proba[0]}, "not negative"),

@@ -73,7 +73,7 @@ def test_label_noise_finds_a_class_in_any_column_and_spares_the_test_labels(plan
     [
         ({"filters": "Discretize"}, "could be weka.filters.supervised.* or weka.filters.unsup"),
         ({"filters": "Normalise"}, "Unknown filter 'Normalise'. Did you mean 'Normalize'"),
-        ({"filters": "Remove -R 9"}, "the filter cannot take this data"),
+        ({"filters": "Remove -R 9"}, "the filter fails on this data"),
         ({"filters": "NominalToString -C 3"}, "cannot take the column 'site'"),
         ({"label_noise": 0.1}, "whole number from 0 to 100"),
     ],

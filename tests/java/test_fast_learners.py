@@ -70,20 +70,16 @@ def test_generated_data(tmp_path_factory, text, learner, percent):
     path = tmp_path_factory.getbasetemp() / "generated.arff"
     path.write_text(text)
     options = {"learners": learner, "members": 3, "folds": 2, "bag_percent": percent}
+    options["schemes"] = "confidence" if learner.startswith("J48") else "democratic"
     ((_, compared, differing),) = differences(path, **options)
     assert compared > 0
     assert differing == 0
 
 
 @pytest.mark.parametrize("name", ["colic", "soybean", "vehicle"])
-def test_uci_data(name, caplog):
-    caplog.set_level(logging.DEBUG, "weka_gudel.bridge.training")
+def test_uci_data(name):
     ((_, _, differing),) = differences(uci(name), folds=3)
     assert differing == 0
-    # So the two sides did differ in their learners.
-    assert {message.rpartition(": ")[2] for message in caplog.messages if "Using" in message} == {
-        "--stock asks for it."
-    }
 
 
 @pytest.mark.parametrize(

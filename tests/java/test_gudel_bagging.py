@@ -8,6 +8,7 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import (
+    MORE_SCHEMES,
     SCHEMES,
     classifier_of,
     cross_validated,
@@ -17,7 +18,6 @@ from tests.helpers import (
     write_plants,
 )
 from weka_gudel.bridge.jvm import java
-from weka_gudel.core.weights import WEIGHTINGS
 
 
 def built(command_line, data):
@@ -41,13 +41,16 @@ def distributions(classifier, data):
 )
 def test_vote_shares_equal_numpys_for_every_scheme_and_weighting(name, learner, weighted_plants):
     path = weighted_plants if name == "plants" else uci(name)
-    results = wg.run(path, test=path, learners=learner, members=5, keep_members=True)
+    schemes = SCHEMES + MORE_SCHEMES + ["confidence"] * (learner == "J48")
+    results = wg.run(
+        path, test=path, learners=learner, members=5, schemes=schemes, keep_members=True
+    )
     data = instances_of(path)
     base = learner.replace(" ", " -- ")
-    for weighting in WEIGHTINGS:
+    for weighting in ("uniform", "accuracy", "oob", "best"):
         (members,) = results.members(path.stem, learner, weighting=weighting)
         assert ("-U" in learner) == (members.proba.sum(axis=2) == 0).any(), "abstentions"
-        for scheme in SCHEMES:
+        for scheme in schemes:
             options = f"-scheme {scheme} -weighting {weighting} -ties probability"
             bag = built(f"GudelBagging {options} -I 5 -W .{base}", data)
             shares = np.array(bag.distributionsForInstances(data))

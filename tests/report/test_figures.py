@@ -33,7 +33,7 @@ def drawn(name, results, **which):
     return ax
 
 
-@pytest.mark.parametrize("name", wg.plot.__all__)
+@pytest.mark.parametrize("name", KINDS)
 @pytest.mark.parametrize("dataset", [None, ODD_NAME])
 def test_no_label_overlaps_another_or_leaves_the_figure(results, name, dataset):
     if dataset and name == "critical_difference":

@@ -68,14 +68,14 @@ def test_the_pages_numbers_are_the_summarys(browser, folder):
                 assert cell == f"{scale * row[term]:.{len(cell.partition('.')[2])}f}"
 
 
-def test_it_opens_with_conclusions_and_shows_all_six_figures(browser, folder):
+def test_it_opens_with_conclusions_and_shows_all_seven_figures(browser, folder):
     with opened(browser, folder) as page:
         assert page.locator("h2").first.inner_text() == "Conclusions"
         assert page.locator("script").count() == 0
         widths = page.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)")
-    assert len(widths) == 6
+    assert len(widths) == 7
     assert all(widths)
-    assert len(list(folder.glob("figures/*.svg"))) == len(list(folder.glob("figures/*.pdf"))) == 6
+    assert len(list(folder.glob("figures/*.svg"))) == len(list(folder.glob("figures/*.pdf"))) == 7
 
 
 def test_it_fits_a_phone_and_prints_unfolded(browser, folder):
@@ -107,4 +107,4 @@ def test_a_folder_with_missing_folds_says_so_and_needs_no_java(browser, plants, 
     assert gudel("report", tmp_path, env={"GUDEL_JAVA_HOME": "nowhere"}).returncode == 0
     with opened(browser, tmp_path) as page:
         assert "Bagging of J48: 1 of 2 folds are missing" in page.locator(".gaps").inner_text()
-        assert "× J48" not in page.locator("details.dataset").inner_text()
+        assert "x J48" not in page.locator("details.dataset").inner_text()

@@ -29,7 +29,11 @@ def wilcoxon(differences: Floats) -> float:
 
 
 def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
-    """The typical difference and its 95% interval: the estimate that goes with Wilcoxon's test."""
+    """The typical difference where there is one, and its 95% interval.
+
+    This is the estimate that goes with Wilcoxon's test, so it drops the zeros as that does.
+    """
+    differences = differences[differences != 0] if differences.any() else differences[:1]
     count = len(differences)
     pair_means = np.sort((differences[:, None] + differences)[np.triu_indices(count)] / 2)
     estimate = float(np.median(pair_means))

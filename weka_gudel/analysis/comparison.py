@@ -8,7 +8,7 @@ from weka_gudel.analysis.contenders import Contender, contenders_in_arff, conten
 from weka_gudel.analysis.family import COLUMNS, DATASET_COLUMNS, Family
 from weka_gudel.analysis.panel import DEMOCRATIC
 from weka_gudel.data.sources import origin_of
-from weka_gudel.errors import InputError, one_of
+from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.store.arff import Row
 from weka_gudel.store.records import BASELINE
 from weka_gudel.store.results import Results, frame_of, load_results, study_of
@@ -60,6 +60,8 @@ def families_in(results: object, control: str | None) -> list[Family]:
         contenders = contenders_in_study(study_of(opened))
     if not (found := families(contenders, control)):
         raise InputError("There is nothing to compare: no two results share a data set.")
+    if control is not None and all(f.control.name != _named(control, contenders) for f in found):
+        raise InputError(f"There is nothing to compare with {quoted(control)}: it has no rival.")
     return found
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from weka_gudel.analysis.within import Scores, scores_of
 from weka_gudel.core.arrays import Floats
+from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.data.prepare import label_of
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Source
@@ -26,6 +27,10 @@ _GUDEL_COMMAND = re.compile(
     r"-weighting (?P<weighting>\w+) -ties (?P<ties>\w+) (?P<own>.*?)-num-slots \d+ "
     r"-I (?P<size>\d{1,9}) -W (?P<learner>.*)"
 )
+_OPENED_ENSEMBLE = re.compile(
+    r"gudel -scheme (?P<scheme>\w+) -weighting (?P<weighting>\w+) -ties (?P<ties>\w+) "
+    r"-W (?P<learner>.*)"
+)
 _PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
 
 
@@ -33,7 +38,7 @@ class Identity(NamedTuple):
     learner: str
     ensemble: str | None
     members: int | None
-    scheme: str
+    scheme: str | None
     weighting: str | None
     ties: str | None
 
@@ -41,8 +46,10 @@ class Identity(NamedTuple):
         """Results with one title are tested together."""
         if self.scheme == BASELINE:
             return "Baselines"
-        bag = f"{self.ensemble} of {self.members} x {self.learner}"
-        return f"{bag}, {self.weighting} weights, ties {self.ties}"
+        bag = (
+            f"{self.ensemble} of {self.members} x {self.learner}" if self.members else self.learner
+        )
+        return f"{bag}, {self.weighting} weights" + f", ties {self.ties}" * bool(self.ties)
 
 
 @dataclass(eq=False)
@@ -52,6 +59,7 @@ class Contender:
     identity: Identity
     name: str
     scores: dict[str, Scores] = field(default_factory=dict)
+    loss_function: str = ZERO_ONE
 
 
 def contenders_in_study(study: Study) -> list[Contender]:
@@ -64,12 +72,15 @@ def contenders_in_study(study: Study) -> list[Contender]:
 
     def name(identity: Identity) -> str:
         if identity.scheme != BASELINE:
-            return identity.scheme
+            return identity.scheme or "ensemble"
         if identity.members and uses[identity.learner] > 1:
             return identity.learner.replace(" -W ", f" -I {identity.members} -W ", 1)
         return identity.learner
 
-    return [Contender(identity, name(identity), own) for identity, own in scores.items()]
+    return [
+        Contender(identity, name(identity), own, study.loss_function)
+        for identity, own in scores.items()
+    ]
 
 
 def contenders_in_arff(path: Path) -> list[Contender]:
@@ -91,7 +102,9 @@ def contenders_in_arff(path: Path) -> list[Contender]:
     contenders = []
     for (scheme, options), datasets in _rows_by_key(table).items():
         identity = _identity(scheme, options)
-        contender = Contender(identity, identity.scheme if identity.ensemble else identity.learner)
+        contender = Contender(
+            identity, identity.scheme or "" if identity.ensemble else identity.learner
+        )
         for dataset, by_fold in datasets.items():
             folds = tuple(sorted(by_fold))
             rows = [by_fold[fold] for fold in folds]
@@ -138,6 +151,9 @@ def _identity(class_name: str, options: str) -> Identity:
     """GudelBagging, also inside FilteredClassifier, is a bag's scheme. All else is a baseline."""
     command = f"{class_name} {options}".strip()
     ours = _GUDEL_COMMAND.fullmatch(command)
+    if opened := _OPENED_ENSEMBLE.fullmatch(command):
+        spec = _PACKAGE.sub("", opened["learner"]).replace(" -- ", " ", 1)
+        return Identity(spec, spec, None, opened["scheme"], opened["weighting"], opened["ties"])
     if ours is None:
         return Identity(_PACKAGE.sub("", command), None, None, BASELINE, None, None)
     # Whatever else tells two bags apart becomes part of the ensemble's name.

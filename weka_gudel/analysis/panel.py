@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,9 +14,10 @@ from weka_gudel.core.arrays import Floats
 from weka_gudel.core.decomposition import parts_won
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.errors import InputError, one_of
-from weka_gudel.store.records import unpacked
+from weka_gudel.store.records import BASELINE, unpacked
 from weka_gudel.store.study import Series, Study
 
+T = TypeVar("T")
 DEMOCRATIC = "democratic"
 
 
@@ -24,9 +26,9 @@ class Panel:
     """`series` holds the bag on each data set. All have the same results, in the same order."""
 
     series: list[Series]
-    members: int
+    members: int | None
     weighting: str
-    ties: str
+    ties: str | None
 
     @classmethod
     def of(
@@ -48,17 +50,31 @@ class Panel:
         if not bags:
             raise InputError("No bag has all its folds here, so there is nothing to show.")
         learner = _chosen("learner", learner, [series.model.learner for series in bags])
-        sizes = [str(size) for size in sorted(settings["members"], reverse=True)]
+        chosen = [series for series in bags if series.model.learner == learner]
+        keys = [key for key in chosen[0].results if key.scheme != BASELINE]
         return cls(
-            [series for series in bags if series.model.learner == learner],
-            int(_chosen("bag size", None if members is None else str(members), sizes)),
+            chosen,
+            _chosen("bag size", members, [key.members for key in reversed(keys)]),
             _chosen("weighting", weighting, settings["weightings"]),
-            _chosen("tie rule", ties, settings["ties"]),
+            _chosen("tie rule", ties, [key.ties for key in keys]),
         )
 
     @property
     def learner(self) -> str:
         return self.series[0].model.learner
+
+    @property
+    def loss_function(self) -> str:
+        return self.series[0].loss_function
+
+    @cached_property
+    def size(self) -> int:
+        """The number of members; the most in any fold, for an ensemble that chooses its own."""
+        return self.members or max(r.size or 0 for series in self.series for r in series.records)
+
+    @property
+    def bag(self) -> str:
+        return f"{self.members} x {self.learner}" if self.members else self.learner
 
     @property
     def datasets(self) -> list[str]:
@@ -105,6 +121,7 @@ class Panel:
                 Identity._make(self.series[0].results[index].described().values()),
                 scheme,
                 {series.dataset.name: scores_of(series, index) for series in self.series},
+                self.loss_function,
             )
             for scheme, index in self.schemes.items()
         ]
@@ -114,7 +131,7 @@ class Panel:
     def changes_by_lead(self) -> Floats:
         """The share of rows that each scheme fixes and breaks against the control.
 
-        The shape is (fixed and broken, schemes, democratic lead from 0 to `members`). It is the
+        The shape is (fixed and broken, schemes, democratic lead from 0 to `size`). It is the
         mean over the data sets, so fixed less broken is the gain in mean accuracy.
         """
         shares = [
@@ -131,10 +148,12 @@ class Panel:
             won = parts_won(unpacked(record.winners[indices], len(series.dataset.classes)))
             right = won[:, rows, record.labels[rows]]
             change = (right - right[control]) * record.weights[rows]
-            lead = record.extras["lead"][record.extras["sizes"] == self.members][0, rows]
+            lead = record.extras["lead"][record.extras["sizes"] == (self.members or record.size)][
+                0, rows
+            ]
             yield np.array(
                 [
-                    [np.bincount(lead, own.clip(0), self.members + 1) for own in side]
+                    [np.bincount(lead, own.clip(0), self.size + 1) for own in side]
                     for side in (change, -change)
                 ]
             )
@@ -148,10 +167,11 @@ def panels_of(study: Study, *, dataset: str | None = None) -> Iterator[Panel]:
         if series.model.ensemble and dataset in (None, series.dataset.name):
             bags.setdefault(series.model.learner, []).append(series)
     for each in bags.values():
-        for size in sorted(settings["members"]):
-            for ties in settings["ties"]:
-                yield Panel(each, size, settings["weightings"][0], ties)
+        keys = (key for key in each[0].results if key.scheme != BASELINE)
+        for size, ties in dict.fromkeys((key.members, key.ties) for key in keys):
+            yield Panel(each, size, settings["weightings"][0], ties)
 
 
-def _chosen(what: str, wanted: str | None, choices: list[str]) -> str:
-    return choices[0] if wanted is None else one_of(what, wanted, dict.fromkeys(choices))
+def _chosen(what: str, wanted: T | None, choices: list[T]) -> T:
+    by_text = {str(choice): choice for choice in choices}
+    return choices[0] if wanted is None else by_text[one_of(what, str(wanted), by_text)]

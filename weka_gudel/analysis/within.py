@@ -7,7 +7,8 @@ import numpy as np
 from weka_gudel.analysis.paired import corrected_t_test, mcnemar
 from weka_gudel.core.arrays import Floats, ratio
 from weka_gudel.core.decomposition import parts_won
-from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.core.predictions import is_labelled
 from weka_gudel.store.records import unpacked
 from weka_gudel.store.study import Series
 
@@ -28,6 +29,7 @@ class Scores(NamedTuple):
     test_sizes: Floats
     training_sizes: Floats
     right: Floats | None = None
+    mean_weight: float = 1
 
     @property
     def loss(self) -> float:
@@ -47,11 +49,19 @@ def scores_of(series: Series, result: int) -> Scores:
     losses = ratio([fold["loss"][result] for fold in sums], sizes)
     training = np.array([record.training_rows for record in series.records], np.float64)
     record, right = series.records[0], None
-    labelled = record.labels != UNLABELLED
-    if len(series.records) == 1 and len(np.unique(record.weights[labelled])) == 1:
+    labelled = is_labelled(record.labels)
+    is_one_test_set = len(series.records) == 1 and series.loss_function == ZERO_ONE
+    if is_one_test_set and len(np.unique(record.weights[labelled])) == 1:
         won = parts_won(unpacked(record.winners[result], len(series.dataset.classes)))
         right = won[labelled, record.labels[labelled]]
-    return Scores(tuple(fold.id[2:] for fold in series.records), losses, sizes, training, right)
+    return Scores(
+        tuple(fold.id[2:] for fold in series.records),
+        losses,
+        sizes,
+        training,
+        right,
+        float(ratio(sizes.sum(), series.instances)),
+    )
 
 
 def differ(one: Scores, other: Scores) -> Verdict | None:

@@ -18,7 +18,9 @@ def check_capable(
     with translated():
         instances = to_instances(dataset.table, dataset.class_index)
     if data_filter is not None:
-        with translated(InputError, f"{source}: the filter cannot take this data. "):
+        with translated(
+            InputError, f"{source}: the filter fails on this data, or removes its class. "
+        ):
             trial = java("gudel.bridge.OpenFilter")(template(data_filter, FILTER))
             instances = trial.preview(instances)
     elif weighted := [column.name for column in dataset.table.columns if column.weight != 1]:

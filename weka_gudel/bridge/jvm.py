@@ -33,10 +33,10 @@ _FLAGS = (
 # spares the page faults of an ever larger one: a fifth of the time on large data.
 _COLLECTOR = (
     "-XX:+UseParallelGC",
+    "-XX:NewRatio=15",
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseTransparentHugePages",
 )
-_NURSERY_MB_A_CORE = 96
 # Java refuses to start with two collectors, so whoever sets these keeps the choice.
 _USERS_FLAGS = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
@@ -132,9 +132,7 @@ def _launch(heap: str | None) -> str:
     origin, library = _find_java()
     flags = [*_FLAGS, *([f"-Xmx{heap}"] if heap else [])]
     if not any("GC" in os.environ.get(name, "") for name in _USERS_FLAGS):
-        nursery = _NURSERY_MB_A_CORE * min(os.cpu_count() or 1, 8)
-        nursery = min(nursery, int(heap.rstrip("m")) // 4) if heap else nursery
-        flags += [*_COLLECTOR, f"-Xmn{nursery}m"]
+        flags += _COLLECTOR
     try:
         jpype.startJVM(
             *flags,

@@ -52,7 +52,10 @@ def is_instances(candidate: object) -> bool:
 
 
 def read_instances(wrapped: Any, source: str) -> Table:
-    instances = wrapped.jobject
+    return plain_table(wrapped.jobject, source)
+
+
+def plain_table(instances: Any, source: str) -> Table:
     limits.check_shape(instances.numInstances(), instances.numAttributes(), source)
     with translated(InputError, f"{source}: "):
         table = _table(instances, source, None)

@@ -20,22 +20,24 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Bag:
-    """Bagging's own settings, and whether its members' accuracy is wanted."""
+    """Bagging's own settings."""
 
     size: int
     percent: int
     seed: int
-    measure_accuracy: bool
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A learner, alone or in a bag, behind a filter or not. `stock` forbids faster equivalents."""
+    """A learner in a bag, alone, or, if it `is_ensemble`, opened up; behind a filter or not."""
 
     learner: Command
     bag: Bag | None
     data_filter: Command | None
-    stock: bool
+    stock: bool = False
+    is_ensemble: bool = False
+    measure_accuracy: bool = False
+    leaf_counts: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,13 @@ class Protocol:
 class Trained(NamedTuple):
     """What one training leaves behind.
 
-    `proba` is (members, test rows, classes). `accuracy` has each member's ``"training"`` and
-    ``"out_of_bag"`` accuracy, if the bag asked for them.
+    `proba` and `leaf_counts` are (members, test rows, classes). `evidence` has each member's weight
+    in its ``"ensemble"`` and, if measured, its ``"training"`` and ``"out_of_bag"`` accuracy.
     """
 
     proba: Floats
-    accuracy: dict[str, Floats]
+    leaf_counts: Floats | None
+    evidence: dict[str, Floats]
 
 
 class Trainer:
@@ -87,50 +90,63 @@ class Trainer:
         """Train on the first of `rows`, and predict the second."""
         training_rows, test_rows = rows
         with translated():
-            committee = self._committee(self._load(dataset), _java_rows(training_rows), recipe)
-            members, classes = int(committee.size()), len(dataset.classes)
-            proba = np.empty((members, len(test_rows), classes))
-            for chunk in chunks(len(test_rows), members * classes):
-                flat = committee.distributions(_java_rows(test_rows[chunk]))
-                proba[:, chunk] = np.asarray(flat).reshape(members, -1, classes)
-            accuracy = {}
-            if recipe.bag is not None and recipe.bag.measure_accuracy:
-                accuracy["training"] = np.array(committee.trainingAccuracy())
-                accuracy["out_of_bag"] = np.array(committee.outOfBagAccuracy())
-            return Trained(proba, accuracy)
+            committee = self.committee(dataset, training_rows, recipe)
+            return answers_of(committee, test_rows, len(dataset.classes) or 1, recipe.leaf_counts)
 
-    def _committee(self, data: LoadedData, rows: Any, recipe: Recipe) -> Any:
-        learner, data_filter = template(recipe.learner), None
-        bag = recipe.bag and java("gudel.bridge.Committee$Bag")(*astuple(recipe.bag))
-        obstacle = _obstacle(data, recipe)
-        if obstacle is None:
-            training, test = data.columns()
-            fast = java("gudel.fast.Learner").like(learner)
+    def committee(self, dataset: Dataset, rows: Ints, recipe: Recipe) -> Any:
+        """The trained members, as a Java object. For use inside the bridge."""
+        data, learner, bag = self._load(dataset), template(recipe.learner), None
+        if recipe.bag is not None:
+            bag = java("gudel.bridge.Committee$Bag")(*astuple(recipe.bag), recipe.measure_accuracy)
+        if (obstacle := self.obstacle(dataset, recipe)) is None:
+            (training, test), fast = data.columns(), java("gudel.fast.Learner").like(learner)
             return java("gudel.bridge.FastCommittee")(
-                self._workers, fast, bag, training, rows, test
+                self._workers, fast, bag, training, _java_rows(rows), test
             )
         self._explain(f"Using Weka's own {recipe.learner.class_name}: {obstacle}.")
+        data_filter = None
         if recipe.data_filter is not None:
             data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
-        return java("gudel.bridge.StockCommittee")(
-            self._workers, learner, bag, data.training, rows, data.test, data_filter
-        )
+        training = java("gudel.bridge.Tables").select(data.training, _java_rows(rows))
+        stock = java("gudel.bridge.StockCommittee")
+        common = self._workers, learner, training, data.test, data_filter
+        if recipe.is_ensemble:
+            return stock.opened(*common, recipe.measure_accuracy)
+        return stock.alone(*common) if bag is None else stock.bagged(*common, bag)
+
+    def obstacle(self, dataset: Dataset, recipe: Recipe) -> str | None:
+        """Why our faster learners cannot do this training, if they cannot."""
+        if recipe.stock:
+            return "--stock asks for it"
+        if recipe.data_filter is not None:
+            return "the data is filtered"
+        if java("gudel.fast.Learner").like(template(recipe.learner)) is None:
+            return "there is no faster equivalent with these options"
+        found = self._load(dataset).columns()[0].obstacle()
+        return None if found is None else str(found)
 
     def _load(self, dataset: Dataset) -> LoadedData:
         with self._lock:
             return self._loaded(dataset)
 
 
-def _obstacle(data: LoadedData, recipe: Recipe) -> str | None:
-    """Why our faster learners cannot do this training, if they cannot."""
-    if recipe.stock:
-        return "--stock asks for it"
-    if recipe.data_filter is not None:
-        return "the data is filtered"
-    if java("gudel.fast.Learner").like(template(recipe.learner)) is None:
-        return "there is no faster equivalent with these options"
-    found = data.columns()[0].obstacle()
-    return None if found is None else str(found)
+def answers_of(committee: Any, rows: Ints, classes: int, leaf_counts: bool) -> Trained:
+    """Bring a committee's answers for these test rows across, chunk by chunk."""
+    members = int(committee.size())
+
+    def fetched(question: Any) -> Floats:
+        answers = np.empty((members, len(rows), classes))
+        for chunk in chunks(len(rows), members * classes):
+            flat = np.asarray(question(_java_rows(rows[chunk])))
+            answers[:, chunk] = flat.reshape(members, -1, classes)
+        return answers
+
+    evidence = {"ensemble": np.array(committee.ownWeights())}
+    if committee.knowsAccuracy():
+        evidence["training"] = np.array(committee.trainingAccuracy())
+        evidence["out_of_bag"] = np.array(committee.outOfBagAccuracy())
+    proba = fetched(committee.distributions)
+    return Trained(proba, fetched(committee.leafCounts) if leaf_counts else None, evidence)
 
 
 def _java_rows(rows: Ints) -> Any:

@@ -3,12 +3,16 @@
 import io
 import logging
 import sys
+from collections.abc import Callable, Sequence
 from typing import Annotated
 
 import typer
 
 from weka_gudel.bridge import jvm
+from weka_gudel.errors import one_of
+from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.text import harmless
+from weka_gudel.store.arff import Row
 
 _log = logging.getLogger("weka_gudel")
 
@@ -43,6 +47,19 @@ def show(text: str, for_people: bool = True) -> None:
     sys.stdout.flush()
 
 
+def checked_format(name: object) -> str:
+    return one_of("format", name, ["table", *FORMATS])
+
+
+def show_rows(
+    output_format: str, columns: Sequence[str], rows: Sequence[Row], table: Callable[[], str]
+) -> None:
+    if output_format == "table":
+        show(table())
+    else:
+        show(FORMATS[output_format](columns, rows), for_people=False)
+
+
 def _debug(wanted: bool) -> None:
     if wanted:
         _log.setLevel(logging.DEBUG)
@@ -53,5 +70,11 @@ Debug = Annotated[
     bool,
     typer.Option(
         "--debug", callback=_debug, is_eager=True, help="Show tracebacks and Weka's own output."
+    ),
+]
+Format = Annotated[
+    str,
+    typer.Option(
+        "--format", metavar="FORMAT", callback=checked_format, help="table, json, csv or arff."
     ),
 ]

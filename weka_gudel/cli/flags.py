@@ -11,12 +11,16 @@ from weka_gudel.experiment.options import DECLARATIONS, Declaration
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
-def with_run_options(command: Command) -> Command:
-    """Replace a command's ``**flags`` with one flag for each option."""
-    own = list(inspect.signature(command).parameters.values())[:-1]
-    added = [_parameter(name, declared) for name, declared in DECLARATIONS.items()]
-    vars(command)["__signature__"] = inspect.Signature(own + added)
-    return command
+def with_options(*names: str) -> Callable[[Command], Command]:
+    """Replace a command's ``**flags`` with one flag for each of these options."""
+
+    def decorate(command: Command) -> Command:
+        own = list(inspect.signature(command).parameters.values())[:-1]
+        added = [_parameter(name, DECLARATIONS[name]) for name in names]
+        vars(command)["__signature__"] = inspect.Signature(own + added)
+        return command
+
+    return decorate
 
 
 def given(flags: Mapping[str, Any]) -> dict[str, object]:

@@ -11,7 +11,9 @@ import typer
 
 from weka_gudel._version import __version__
 from weka_gudel.cli import console
+from weka_gudel.cli.bvd import bvd
 from weka_gudel.cli.compare import compare
+from weka_gudel.cli.decompose import decompose
 from weka_gudel.cli.info import info
 from weka_gudel.cli.package import package
 from weka_gudel.cli.report import report
@@ -26,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, report, compare, package, info):
+for command in (run, report, compare, decompose, bvd, package, info):
     app.command()(command)
 
 

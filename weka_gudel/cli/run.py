@@ -5,12 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
-from weka_gudel.cli.console import Debug, show
-from weka_gudel.cli.flags import given, with_run_options
-from weka_gudel.errors import FoldsFailedError, InputError, one_of
+from weka_gudel.cli.console import Debug, checked_format, show_rows
+from weka_gudel.cli.flags import given, with_options
+from weka_gudel.errors import FoldsFailedError, InputError
+from weka_gudel.experiment.options import DECLARATIONS
 
 
-@with_run_options
+@with_options(*DECLARATIONS)
 def run(
     data: Annotated[
         list[str] | None,
@@ -35,11 +36,10 @@ def run(
     """Bag Weka learners, and compare and decompose the ways in which they can vote."""
     from weka_gudel.bridge import jvm
     from weka_gudel.experiment.config import request_of
-    from weka_gudel.report.formats import FORMATS
 
     own = {"data": data or None, "config": config, "format": output_format}
     sources, options, wanted = request_of(own | given(flags))
-    output_format = one_of("format", wanted, ["table", *FORMATS])
+    output_format = checked_format(wanted)
     if options.keep_members and options.out is None:
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
     jvm.start_soon(options.heap)
@@ -57,9 +57,6 @@ def run(
     except FoldsFailedError as error:
         failure, results = error, error.results
     study = study_of(results)
-    if output_format == "table":
-        show(table(study))
-    else:
-        show(FORMATS[output_format](SUMMARY_COLUMNS, study.summary_rows()), for_people=False)
+    show_rows(output_format, SUMMARY_COLUMNS, study.summary_rows(), lambda: table(study))
     if failure is not None:
         raise failure

@@ -4,7 +4,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints, ratio
 from weka_gudel.core.decomposition import parts_won
-from weka_gudel.core.predictions import UNLABELLED, MemberPredictions
+from weka_gudel.core.predictions import UNLABELLED, MemberPredictions, is_labelled
 from weka_gudel.core.voting import Vote
 
 
@@ -105,3 +105,13 @@ def _areas_under_roc(shares: Floats, labels: Ints, weights: Floats) -> Floats:
             wins = ((own_weights * outranked).sum() - positive**2) / 2
             areas[k] = wins / (positive * (total - positive))
     return areas
+
+
+def regression_measures(test: MemberPredictions, predicted: Floats) -> dict[str, float]:
+    labelled = is_labelled(test.y_true)
+    errors, weights = (predicted[:, 0] - test.y_true)[labelled], test.instance_weights[labelled]
+    return {
+        "Number_of_testing_instances": float(weights.sum()),
+        "Mean_absolute_error": float(ratio(weights @ abs(errors), weights.sum())),
+        "Root_mean_squared_error": float(np.sqrt(ratio(weights @ errors**2, weights.sum()))),
+    }

@@ -1,4 +1,4 @@
-"""The paper's voting schemes.
+"""The voting schemes.
 
 Each takes the members' distributions P, (members, instances, classes), and their weights w,
 and returns a score for each class, (instances, classes). Scores may have any scale.
@@ -44,9 +44,32 @@ def exponential(proba: Floats, weights: Floats) -> Floats:
     return np.asarray(_weighted(np.exp(proba), weights).sum(axis=0))
 
 
+def product(proba: Floats, weights: Floats) -> Floats:
+    """Π P^w"""
+    return np.asarray((proba.clip(0) ** weights[:, None, None]).prod(axis=0))
+
+
+def minimum(proba: Floats, weights: Floats) -> Floats:
+    """min P, unweighted"""
+    return np.asarray(proba.min(axis=0).clip(0))
+
+
+def median(proba: Floats, weights: Floats) -> Floats:
+    """median P, unweighted"""
+    return np.asarray(np.median(proba.clip(0), axis=0))
+
+
+def confidence(leaf_counts: Floats, weights: Floats) -> Floats:
+    """Σ w·N/(N + K)·(n + 1)/(N + K). It takes the class counts n of each leaf, in place of P."""
+    from_data = leaf_counts.sum(axis=2, keepdims=True)
+    mass = from_data + leaf_counts.shape[2]
+    return probabilistic((leaf_counts + 1) / mass * (from_data / mass), weights)
+
+
+_PAPERS = (democratic, probabilistic, aristocratic, quadratic, exponential)
+PAPER_SCHEMES = tuple(scheme.__name__ for scheme in _PAPERS)
 SCHEMES: dict[str, Scheme] = {
-    scheme.__name__: scheme
-    for scheme in (democratic, probabilistic, aristocratic, quadratic, exponential)
+    scheme.__name__: scheme for scheme in (*_PAPERS, product, minimum, median, confidence)
 }
 
 

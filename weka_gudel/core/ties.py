@@ -11,9 +11,9 @@ TOLERANCE = 1e-12
 
 
 class Contest(NamedTuple):
-    """What a tie rule may look at."""
+    """What a tie rule may look at. `merits` are vote shares, or expected costs negated."""
 
-    shares: Floats
+    merits: Floats
     tied: Bools
     rows: Ints
     seed: int
@@ -54,7 +54,7 @@ def probability(contest: Contest) -> Bools:
 
 def first(contest: Contest) -> Bools:
     """Weka's rule: the plain argmax, with no tolerance."""
-    return first_largest(contest.shares)
+    return first_largest(contest.merits)
 
 
 TIE_RULES: dict[str, Callable[[Contest], Bools]] = {

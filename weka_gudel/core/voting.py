@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
+from weka_gudel.core.costs import checked_costs, expected_costs
 from weka_gudel.core.predictions import ROUNDING_BELOW_ZERO, MemberPredictions, panels
-from weka_gudel.core.schemes import SCHEMES, Scheme, ballot_counts
-from weka_gudel.core.ties import TIE_RULES, Contest, first_largest, tied_at_top
+from weka_gudel.core.schemes import SCHEMES, Scheme, ballot_counts, confidence
+from weka_gudel.core.ties import TIE_RULES, TOLERANCE, Contest, first_largest, tied_at_top
 from weka_gudel.errors import InputError, one_of
 
 
@@ -42,6 +44,7 @@ def vote(
     scheme: str | Scheme = "probabilistic",
     ties: str = "random",
     seed: int = 1,
+    cost_matrix: ArrayLike | None = None,
 ) -> Vote:
     """Let the members vote on each instance.
 
@@ -49,12 +52,15 @@ def vote(
     ----------
     scheme
         ``democratic``, ``probabilistic``, ``aristocratic``, ``quadratic``, ``exponential``,
+        ``product``, ``minimum``, ``median``, ``confidence``,
         or a function ``f(proba, weights)`` that returns non-negative scores, (instances,
         classes). It is called on blocks of instances, with the members that do not abstain.
     ties
         ``random``, ``split``, ``probability`` or ``first``.
     seed
         Fixes how ``random`` ties fall.
+    cost_matrix : (true classes, predicted classes)
+        With it, the class with the least expected cost under the vote share wins.
 
     Examples
     --------
@@ -62,7 +68,8 @@ def vote(
     >>> vote(bag, scheme="democratic").predicted, vote(bag, scheme="probabilistic").predicted
     (array([1]), array([0]))
     """
-    return Election(predictions, seed).vote(scheme, ties)
+    election = Election(predictions, seed)
+    return election.vote(scheme, ties, checked_costs(cost_matrix, len(predictions.classes), scheme))
 
 
 class Election:
@@ -90,11 +97,15 @@ class Election:
         """The members' weighted mean distribution, Σ w·P."""
         return self.shares("probabilistic")
 
-    def vote(self, scheme: str | Scheme, ties: str) -> Vote:
+    def vote(self, scheme: str | Scheme, ties: str, costs: Floats | None = None) -> Vote:
         rule = TIE_RULES[one_of("tie rule", ties, TIE_RULES)]
         shares = self.shares(scheme)
-        tied = tied_at_top(shares)
-        contest = Contest(shares, tied, self.predictions.rows, self._seed, self.beliefs)
+        if costs is None:
+            merits, tied = shares, tied_at_top(shares)
+        else:
+            merits = -expected_costs(shares, costs)
+            tied = merits >= merits.max(axis=1, keepdims=True) - TOLERANCE * abs(costs).max()
+        contest = Contest(merits, tied, self.predictions.rows, self._seed, self.beliefs)
         return Vote(shares, tied, rule(contest))
 
 
@@ -119,8 +130,13 @@ def democratic_lead(proba: Floats) -> Ints:
 
 
 def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
+    if predictions.is_numeric:
+        raise InputError("A numeric target has no votes. Its loss function is 'squared'.")
+    if scheme is confidence and predictions.leaf_counts is None:
+        raise InputError("The scheme 'confidence' needs leaf_counts, which only J48 members give.")
     scores = np.zeros(predictions.proba.shape[1:])
-    for instances, proba, weights in panels(predictions):
+    values = predictions.leaf_counts if scheme is confidence else None
+    for instances, proba, weights in panels(predictions, values):
         block = scheme(proba, weights)
         if np.shape(block) != proba.shape[1:]:
             raise InputError(

@@ -1,6 +1,6 @@
 """Member weights. They come from the training fold alone, so no test label reaches them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,8 @@ class Weighting(NamedTuple):
     """One way to weigh members.
 
     `evidence` names what it must know of each member: nothing, its accuracy on the whole
-    ``"training"`` fold, or its accuracy on the rows that are ``"out_of_bag"`` for it.
-    `weigh` turns those accuracies, (members,), into weights of any scale.
+    ``"training"`` fold or on the rows ``"out_of_bag"`` for it, or its weight in its ``"ensemble"``.
+    `weigh` turns those numbers, (members,), into weights of any scale.
     """
 
     evidence: str | None
@@ -35,7 +35,9 @@ WEIGHTINGS: dict[str, Weighting] = {
     "accuracy": Weighting("training", np.nan_to_num),
     "oob": Weighting("out_of_bag", _gaps_filled_with_mean),
     "best": Weighting("training", _first_best_alone),
+    "ensemble": Weighting("ensemble", np.asarray),
 }
+ACCURACIES = ("training", "out_of_bag")
 
 
 def normalised(weights: Floats) -> Floats:
@@ -43,3 +45,9 @@ def normalised(weights: Floats) -> Floats:
     largest = weights.max()
     relative = weights / largest if largest > 0 else np.ones_like(weights)
     return np.asarray(relative / relative.sum())
+
+
+def member_weights(weighting: str, evidence: Mapping[str, Floats], size: int) -> Floats:
+    """Weigh the first `size` members, as they would be weighed in an ensemble of that size."""
+    needed, weigh = WEIGHTINGS[weighting]
+    return weigh(evidence[needed][:size] if needed else np.ones(size))

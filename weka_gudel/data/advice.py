@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
-from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.core.predictions import is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.notation import is_number
 from weka_gudel.data.table import Column, Kind
@@ -30,11 +30,16 @@ def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterat
         if column.kind is Kind.NOMINAL and _holds_measurements(column.labels):
             yield f"{where} holds numbers as labels, so their order is lost."
     for rows in dict.fromkeys((table, dataset.test_table)):
-        if len(unlabelled := np.flatnonzero(dataset.labels(rows) == UNLABELLED)):
+        if len(unlabelled := np.flatnonzero(~is_labelled(dataset.labels(rows)))):
             more = f" and {len(unlabelled) - 1} more" if len(unlabelled) > 1 else ""
             yield f"{rows.place(unlabelled[0])}{more}: unlabelled, so not scored."
-    labels = dataset.labels(table)
-    counts = np.bincount(labels[labels != UNLABELLED], minlength=len(dataset.classes))
+    if dataset.classes:
+        yield from _about_classes(dataset, folds, class_was_named)
+
+
+def _about_classes(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterator[str]:
+    table, labels = dataset.table, dataset.labels(dataset.table)
+    counts = np.bincount(labels[is_labelled(labels)], minlength=len(dataset.classes))
     rare = [name for name, n in zip(dataset.classes, counts, strict=True) if 0 < n < (folds or 0)]
     if rare:
         yield f"{table.source}: classes with fewer rows than the {folds} folds: {listed(rare)}."

@@ -4,10 +4,11 @@ import hashlib
 import json
 from dataclasses import astuple, dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Ints
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.data.table import Table
 
@@ -30,9 +31,10 @@ class Dataset:
         """The table that test rows are taken from."""
         return self.table if self.test is None else self.test
 
-    def labels(self, table: Table) -> Ints:
-        """Each row's class index, or −1 where it has none."""
-        return np.nan_to_num(table.values[:, self.class_index], nan=UNLABELLED).astype(np.int64)
+    def labels(self, table: Table) -> NDArray[Any]:
+        """Each row's class index, or −1 where it has none. For a numeric target, its values."""
+        values = table.values[:, self.class_index]
+        return np.nan_to_num(values, nan=UNLABELLED).astype(np.int64) if self.classes else values
 
     @cached_property
     def digest(self) -> str:

@@ -30,7 +30,9 @@ def tidied(table: Table, reading: Reading) -> Table:
     return table
 
 
-def with_class(table: Table, which: str | None, reading: Reading) -> tuple[Table, int]:
+def with_class(
+    table: Table, which: str | None, reading: Reading, numeric: bool = False
+) -> tuple[Table, int]:
     """Leave out the ignored columns, and return the rest with the index of their class."""
     kinds = reading.kinds(table.names, table.source)
     kept = [index for index in range(len(table.columns)) if kinds.get(index, True)]
@@ -49,7 +51,13 @@ def with_class(table: Table, which: str | None, reading: Reading) -> tuple[Table
         )
     table = table.select(kept)
     check_values(table)
-    return _with_nominal_class(table, kept.index(chosen)), kept.index(chosen)
+    index = kept.index(chosen)
+    if numeric and table.columns[index].kind is not Kind.NUMERIC:
+        raise InputError(
+            f"{table.source}: squared loss needs a numeric target, but "
+            f"{quoted(table.names[index])} holds labels."
+        )
+    return table if numeric else _with_nominal_class(table, index), index
 
 
 def _without(table: Table, missing: tuple[str, ...]) -> Table:
@@ -112,7 +120,8 @@ def _with_nominal_class(table: Table, index: int) -> Table:
     ):
         raise InputError(
             f"{where} is numeric, with {len(present)} different values, but voting needs labels. "
-            "Name the right column with --class, or take its values as labels with --nominal."
+            "Name the right column with --class, take its values as labels with --nominal, or "
+            "predict numbers with --loss-function squared."
         )
     remedy = " Name the right column with --class."
     limits.check(max(len(present), len(column.labels)), limits.CLASSES, "classes", where, remedy)

@@ -65,4 +65,6 @@ def _checked(key: str, value: Any, folder: Path) -> object:
         return [located(item) for item in (value if isinstance(value, list) else [value])]
     if key in ("test", "out"):
         return located(value)
+    if key == "cost_matrix" and isinstance(value, str) and not value.startswith("["):
+        value = located(value)
     return value if key == "format" else DECLARATIONS[_NAMES[key]].parse(key, value)

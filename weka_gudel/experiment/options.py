@@ -6,10 +6,14 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from weka_gudel.core.decomposition import BASES
-from weka_gudel.core.schemes import SCHEMES
+import numpy as np
+
+from weka_gudel.core.decomposition import BASES, Loss, loss_named
+from weka_gudel.core.losses import LOSS_FUNCTIONS, ZERO_ONE
+from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.data.costs import Matrix
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, quoted, suggestion
@@ -104,6 +108,9 @@ class Options:
     bag_seed: int = _option(
         1, "--bag-seed N", whole(0),
         "Bagging's own seed.")
+    ensembles: tuple[str, ...] = _option(
+        (), "--ensemble SPEC", _SPECS,
+        "Another Weka ensemble with all its options, in place of Bagging. Repeatable.")
     baselines: tuple[str, ...] = _option(
         (), "--baseline SPEC", _SPECS,
         "Any Weka classifier, scored on the same folds. Repeatable.")
@@ -126,8 +133,8 @@ class Options:
         "Train on P% of the shuffled rows and test on the rest, in place of folds.")
 
     schemes: tuple[str, ...] = _option(
-        tuple(SCHEMES), "--schemes LIST", _list_of(choice("scheme", SCHEMES)),
-        "Voting schemes.")
+        PAPER_SCHEMES, "--schemes LIST", _list_of(choice("scheme", SCHEMES)),
+        f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}.")
     weightings: tuple[str, ...] = _option(
         ("uniform", "accuracy"), "--weightings LIST", _list_of(choice("weighting", WEIGHTINGS)),
         f"Member weights: {', '.join(WEIGHTINGS)}.")
@@ -137,6 +144,12 @@ class Options:
     basis: str = _option(
         "votes", "--basis BASIS", choice("basis", BASES),
         "Measure members by each scheme's votes, or by their beliefs, which all schemes share.")
+    loss_function: str = _option(
+        ZERO_ONE, "--loss-function NAME", choice("loss function", LOSS_FUNCTIONS),
+        "brier or log score the probabilities; squared predicts a numeric target.")
+    cost_matrix: Matrix | None = _option(
+        None, "--cost-matrix FILE", parsers.cost_matrix,
+        "Vote for the least expected cost. Weka's cost file, or such as '[0 1; 5 0]'.")
 
     out: Path | None = _option(
         None, "-o --out DIR", parsers.path,
@@ -181,13 +194,21 @@ class Options:
         protocols = [flag_of(name) for name in PROTOCOLS if name in values]
         if len(protocols) > 1:
             raise InputError(f"{' and '.join(protocols)} exclude each other. Give only one.")
-        options = cls(**values) if protocols else cls(**values, folds=DEFAULT_FOLDS)
+        options = cls(**_implied(values) | values)
         options._check_together()
         return options
 
+    @property
+    def is_regression(self) -> bool:
+        return self.loss_function == "squared"
+
+    def loss(self) -> Loss:
+        return Loss(
+            self.loss_function, None if self.cost_matrix is None else np.array(self.cost_matrix)
+        )
+
     def reading(self) -> Reading:
-        names = (option.name for option in fields(Reading) if option.name in DECLARATIONS)
-        return Reading(**{name: getattr(self, name) for name in names})
+        return Reading(**{name: getattr(self, name) for name in READING_OPTIONS[1:]})
 
     def settings(self) -> dict[str, object]:
         """What stored results depend on, as JSON holds it."""
@@ -199,10 +220,46 @@ class Options:
             raise InputError("--runs would repeat one and the same test file. Leave it out.")
         if self.seed + self.runs - 1 > parsers.LARGEST_JAVA_INT:
             raise InputError(f"The last run's seed must not pass {parsers.LARGEST_JAVA_INT}.")
+        if self.is_regression and (self.instances or self.label_noise):
+            raise InputError("--instances and --label-noise need classes, not a numeric target.")
         if self.instances and self.out is None:
             raise InputError("--instances writes a file, so it needs a folder: add -o DIR.")
 
 
+def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The defaults that depend on other options."""
+    implied: dict[str, Any] = {
+        "loss_function": loss_named(values.get("loss_function"), "cost_matrix" in values)
+    }
+    if not any(name in values for name in PROTOCOLS):
+        implied["folds"] = DEFAULT_FOLDS
+    if implied["loss_function"] == "squared":
+        implied |= {"learners": ("REPTree",), "weightings": ("uniform",)}
+    if values.get("ensembles"):
+        for name in ("learners", "members", "bag_percent", "bag_seed", "curves"):
+            if values.get(name):
+                raise InputError(
+                    f"--ensemble's SPEC is complete, so {flag_of(name)} cannot go with it."
+                )
+        implied |= {"learners": (), "weightings": ("uniform", "ensemble")}
+    return implied
+
+
+READING_OPTIONS = (
+    "class_",
+    "ignore",
+    "nominal",
+    "missing",
+    "encoding",
+    "delimiter",
+    "decimal",
+    "header",
+)
+TRIAL_OPTIONS = (
+    *READING_OPTIONS,
+    *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
+    *("jobs", "stock", "heap"),
+)
 PROTOCOLS = ("folds", "test", "split_percentage")
 DECLARATIONS: dict[str, Declaration] = {
     option.name: option.metadata["declaration"] for option in fields(Options)

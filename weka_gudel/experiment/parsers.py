@@ -7,11 +7,15 @@ import codecs
 import csv
 import os
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from numbers import Integral, Real
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
+import numpy as np
+
+from weka_gudel.core.costs import checked_costs
+from weka_gudel.data.costs import Matrix, costs_in_brackets, read_costs
 from weka_gudel.errors import InputError, one_of, quoted
 
 T = TypeVar("T")
@@ -124,3 +128,14 @@ def delimiter(name: str, value: object) -> str:
     if not isinstance(character, str) or len(character) != 1 or character in '"\r\n':
         raise InputError(f"{name} must be one character, tab or space, not {quoted(value)}.")
     return character
+
+
+def cost_matrix(name: str, value: object) -> Matrix:
+    """A file, the bracket form of Weka's command line, or rows of numbers."""
+    if isinstance(value, str) and value.lstrip().startswith("["):
+        value = costs_in_brackets(value, name)
+    elif isinstance(value, str | os.PathLike):
+        value = read_costs(path(name, value))
+    rows: Any = value
+    costs = checked_costs(rows, len(rows) if isinstance(rows, Sized) else 0)
+    return tuple(map(tuple, np.asarray(costs).tolist()))

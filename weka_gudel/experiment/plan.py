@@ -1,5 +1,6 @@
 """Everything that can be known and checked before the first model trains."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -8,7 +9,8 @@ from weka_gudel.bridge import jvm
 from weka_gudel.bridge.capabilities import check_capable
 from weka_gudel.bridge.folds import training_size
 from weka_gudel.bridge.training import Protocol
-from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
+from weka_gudel.core.predictions import is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import find_sources
 from weka_gudel.errors import InputError, listed, quoted
@@ -17,6 +19,8 @@ from weka_gudel.experiment.models import Model, filter_for, models_of
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.scoring import FoldTask
 from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Plan:
             instance_basis=options.basis if options.instances else None,
             keep_members=options.keep_members,
             curves=options.curves,
+            loss=options.loss(),
         )
 
     def check_resumable(self, stored: Manifest) -> None:
@@ -52,6 +57,8 @@ def make_plan(data: object, options: Options) -> Plan:
     sources = find_sources(data)
     if options.test is not None and len(sources) > 1:
         raise InputError(f"--test goes with one training set, but {len(sources)} were named.")
+    if options.bag_seed != Options.bag_seed and (options.filters or options.label_noise):
+        _log.warning("--bag-seed has no effect: with a filter or noise, Weka seeds the bag itself.")
     jvm.start(options.heap)
     unfiltered = models_of(options, None)
     learners = {model.entry.learner: model.recipe.learner for model in unfiltered}
@@ -59,6 +66,7 @@ def make_plan(data: object, options: Options) -> Plan:
     for source in sources:
         datasets.append(dataset := load(source, options))
         _check_size(dataset, options)
+        _check_costs(dataset, options)
         data_filter = filter_for(options, dataset)
         check_capable(learners, data_filter, dataset)
         advise(dataset, options)
@@ -66,10 +74,19 @@ def make_plan(data: object, options: Options) -> Plan:
     return Plan(options, datasets, models, _manifest(options, datasets, unfiltered))
 
 
+def _check_costs(dataset: Dataset, options: Options) -> None:
+    try:
+        costs = checked_costs(options.cost_matrix, len(dataset.classes))
+    except InputError as error:
+        raise InputError(f"{dataset.table.source}: {error}") from None
+    if costs is not None and "exponential" in options.schemes and leaves_exponential_stuck(costs):
+        _log.warning("%s: %s", dataset.table.source, EXPONENTIAL_IS_STUCK)
+
+
 def _check_size(dataset: Dataset, options: Options) -> None:
     source, rows = dataset.table.source, len(dataset.table)
     for table in (dataset.table, dataset.test_table):
-        if not table.weights[dataset.labels(table) != UNLABELLED].any():
+        if not table.weights[is_labelled(dataset.labels(table))].any():
             raise InputError(f"{table.source} has no labelled rows with a weight above 0.")
     training_rows = rows
     if options.folds is not None:

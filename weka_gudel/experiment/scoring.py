@@ -10,11 +10,12 @@ from weka_gudel.bridge.jvm import OutOfMemoryError
 from weka_gudel.bridge.training import Protocol, Trained, Trainer
 from weka_gudel.core import decomposition
 from weka_gudel.core.arrays import Floats, Ints
-from weka_gudel.core.decomposition import BASES
-from weka_gudel.core.measures import class_priors, weka_measures
-from weka_gudel.core.predictions import UNLABELLED, MemberPredictions
+from weka_gudel.core.decomposition import BASES, Loss, Terms, judge, parts_won, with_undefined
+from weka_gudel.core.losses import DIVERGENCES
+from weka_gudel.core.measures import class_priors, regression_measures, weka_measures
+from weka_gudel.core.predictions import MemberPredictions, is_labelled
 from weka_gudel.core.voting import Election, Vote, democratic_lead, weka_vote
-from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.core.weights import WEIGHTINGS, member_weights
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError
 from weka_gudel.experiment.models import Model
@@ -34,6 +35,7 @@ class FoldTask:
     instance_basis: str | None
     keep_members: bool
     curves: bool
+    loss: Loss
 
 
 class FinishedFold(NamedTuple):
@@ -81,22 +83,24 @@ class _Scorer:
         self.training_rows, self.rows = len(training), test
         self.labels = dataset.labels(dataset.test_table)[test]
         self.weights = dataset.test_table.weights[test]
-        self.priors = class_priors(
-            dataset.labels(dataset.table)[training],
-            dataset.table.weights[training],
-            len(dataset.classes),
-        )
+        self.priors = None
+        if dataset.classes:
+            seen = dataset.labels(dataset.table)[training], dataset.table.weights[training]
+            self.priors = class_priors(*seen, len(dataset.classes))
         self.elections: dict[tuple[int, str], Election] = {}
 
     def finish(self) -> FinishedFold:
         task = self.task
         scored = [self.score(key) for key in task.model.results]
         extras: dict[str, NDArray[Any]] = {}
-        if sizes := sorted({key.members for key in task.model.results if key.members}):
+        size, has_members = len(self.trained.proba), task.model.entry.ensemble is not None
+        if has_members:
+            sizes = sorted({key.members or size for key in task.model.results})
             extras["sizes"] = np.array(sizes)
-            extras["lead"] = np.array([democratic_lead(self.trained.proba[:n]) for n in sizes])
-        if sizes and task.curves:
-            extras["curves"] = self.curves(sizes[-1])
+            if self.classes:
+                extras["lead"] = np.array([democratic_lead(self.trained.proba[:n]) for n in sizes])
+            if task.curves:
+                extras["curves"] = self.curves(size)
         if task.instance_basis:
             extras["instance_terms"] = np.array([result.instance_terms for result in scored])
         record = FoldRecord(
@@ -113,17 +117,19 @@ class _Scorer:
             winners=np.array([result.winners for result in scored]),
             extras=extras,
         )
-        return FinishedFold(record, self.members() if task.keep_members and sizes else None)
+        return FinishedFold(record, self.members() if task.keep_members and has_members else None)
 
     def score(self, key: ResultKey) -> _Scored:
         test, outcome, terms = self.vote(key)
         per_row = None
         if self.task.instance_basis:
             per_row = np.column_stack([terms[self.task.instance_basis][t] for t in INSTANCE_TERMS])
-            per_row[self.labels == UNLABELLED] = np.nan
+            per_row[~is_labelled(self.labels)] = np.nan
         return _Scored(
             {basis: decomposition.sums(test, terms[basis]) for basis in BASES},
-            weka_measures(test, outcome, self.priors),
+            regression_measures(test, outcome.shares)
+            if self.priors is None
+            else weka_measures(test, outcome, self.priors),
             packed(outcome.tied),
             packed(outcome.winners),
             per_row,
@@ -141,50 +147,59 @@ class _Scorer:
 
     def vote(self, key: ResultKey) -> tuple[MemberPredictions, Vote, dict[str, dict[str, Floats]]]:
         """The members, their vote, and each instance's terms on each basis."""
-        election = self.election(key.members or 1, key.weighting or "uniform")
-        test = election.predictions
-        outcome = election.vote(key.scheme, key.ties) if key.ties else weka_vote(test)
-        return test, outcome, {basis: _terms(key, election, outcome, basis) for basis in BASES}
+        election = self.election(key.members or len(self.trained.proba), key.weighting or "uniform")
+        if key.scheme == BASELINE:
+            outcome, terms = _wekas_answer(election, self.task.loss)
+            return election.predictions, outcome, dict.fromkeys(BASES, terms)
+        return election.predictions, *judge(election, key.scheme, key.ties or "", self.task.loss)
 
     def election(self, size: int, weighting: str) -> Election:
         """The first `size` members, weighted as they would be in a bag of that size."""
         if (size, weighting) not in self.elections:
             # Only one size's vote shares are held at a time.
             self.elections = {key: held for key, held in self.elections.items() if key[0] == size}
+            counts = self.trained.leaf_counts
             predictions = MemberPredictions(
                 self.trained.proba[:size],
                 self.labels,
-                classes=self.classes,
-                member_weights=self.member_weights(size, weighting),
+                classes=self.classes or None,
+                member_weights=member_weights(weighting, self.trained.evidence, size),
                 instance_weights=self.weights,
                 rows=self.rows,
+                leaf_counts=None if counts is None else counts[:size],
             )
             self.elections[size, weighting] = Election(predictions, self.task.seed)
         return self.elections[size, weighting]
 
-    def member_weights(self, size: int, weighting: str) -> Floats:
-        evidence, weigh = WEIGHTINGS[weighting]
-        return weigh(self.trained.accuracy[evidence][:size] if evidence else np.ones(size))
-
     def members(self) -> MemberArrays:
-        size = len(self.trained.proba)
+        size, is_ensemble = len(self.trained.proba), self.task.model.recipe.is_ensemble
         weights = {
-            name: self.member_weights(size, name)
+            name: member_weights(name, self.trained.evidence, size)
             for name, weighting in WEIGHTINGS.items()
-            if weighting.evidence in self.trained.accuracy
+            if weighting.evidence in self.trained.evidence and (name != "ensemble" or is_ensemble)
         }
         return member_arrays(self.election(size, "uniform").predictions, self.task.seed, weights)
 
 
-def _terms(key: ResultKey, election: Election, outcome: Vote, basis: str) -> dict[str, Floats]:
-    terms = decomposition.instance_terms(
-        election.predictions, outcome, BASES[basis](election, outcome)
+def _wekas_answer(election: Election, loss: Loss) -> tuple[Vote, Terms]:
+    """A baseline has a loss, and nothing to decompose."""
+    test = election.predictions
+    if test.is_numeric:
+        outcome, terms = judge(election, "", "", loss, ["votes"])
+        return outcome, with_undefined(loss=terms["votes"]["loss"])
+    outcome = weka_vote(test)
+    if loss.name in DIVERGENCES:
+        as_one = Election(MemberPredictions(outcome.shares[None], test.y_true), 1)
+        return outcome, with_undefined(loss=judge(as_one, "", "", loss)[1]["votes"]["loss"])
+    won = parts_won(outcome.winners)
+    if loss.costs is None:
+        right = won[np.arange(len(won)), test.y_true]
+        return outcome, with_undefined(right=right, loss=1 - right)
+    # Weka charges an unclassified row the highest cost of its class.
+    costs = loss.costs[test.y_true]
+    return outcome, with_undefined(
+        loss=np.where(won.any(axis=1), (won * costs).sum(axis=1), costs.max(axis=1))
     )
-    if key.scheme != BASELINE:
-        return terms
-    # A baseline is Weka's bare answer: it has a loss, and nothing to decompose.
-    undefined = np.full_like(terms["loss"], np.nan)
-    return {name: terms[name] if name in ("right", "loss") else undefined for name in terms}
 
 
 def _by_name(results: list[dict[str, float]]) -> dict[str, Floats]:

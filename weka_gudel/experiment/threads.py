@@ -19,7 +19,7 @@ RunAll = Callable[[list[FoldTask]], Iterator[Outcome]]
 @contextmanager
 def on_threads(plan: Plan) -> Iterator[RunAll]:
     """Folds that run out of memory side by side get a second try, one at a time."""
-    jobs = plan.options.jobs or _cores()
+    jobs = plan.options.jobs or cores()
     with ExitStack() as stack:
 
         def run_all(tasks: list[FoldTask]) -> Iterator[Outcome]:
@@ -50,5 +50,5 @@ def _outcomes(plan: Plan, tasks: list[FoldTask], jobs: int) -> Generator[Outcome
         trainer.close()
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

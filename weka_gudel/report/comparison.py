@@ -14,6 +14,7 @@ from weka_gudel.report.text import (
     counted,
     harmless,
     joined,
+    loss_column,
     number,
     shortened,
     wrapped,
@@ -25,24 +26,26 @@ _LONGEST_NAME, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 6
 
 def within_table(family: Family, names: list[str]) -> Cells:
     """Each data set's errors. A cell ends with its mark, or with a space in its place."""
-    rows = [["error%", *names]]
+    shown = loss_column(family.control.loss_function)
+    rows = [[shown.heading, *names]]
     for dataset, losses in zip(family.datasets, family.losses, strict=True):
         marks = (family.mark(dataset, index) or " " for index in range(len(names)))
-        cells = (f"{100 * loss:.2f} {mark}" for loss, mark in zip(losses, marks, strict=True))
+        cells = (f"{shown.shown(loss)} {mark}" for loss, mark in zip(losses, marks, strict=True))
         rows.append([dataset, *cells])
     return rows
 
 
 def across_table(family: Family, names: list[str]) -> Cells:
-    rows = [["", "error%", "rank", "W/D/L", "effect", "95% interval", "p", "Holm"]]
+    loss = loss_column(family.control.loss_function)
+    rows = [["", loss.heading, "rank", "W/D/L", "effect", "95% interval", "p", "Holm"]]
     row: Any
     for name, row in zip(names, family.rows, strict=True):
-        cells = [name, number(row["mean_loss"], ".2f", 100), number(row["mean_rank"], ".2f")]
+        cells = [name, loss.shown(row["mean_loss"]), number(row["mean_rank"], ".2f")]
         if row["wins"] is not None:
-            low, high = (number(row[f"effect_{end}"], "+.2f", 100) for end in ("low", "high"))
+            low, high = (loss.shown(row[f"effect_{end}"], "+") for end in ("low", "high"))
             cells += [
                 "{wins}/{draws}/{losses}".format(**row),
-                number(row["effect"], "+.2f", 100),
+                loss.shown(row["effect"], "+"),
                 UNDEFINED if row["effect_low"] is None else f"{low} to {high}",
                 *(p_value(row[key]) for key in ("p", "p_holm")),
             ]
@@ -68,6 +71,8 @@ def within_note(family: Family) -> str:
             "the same several folds or runs, with their sizes; McNemar's needs each row's result, "
             "unweighted."
         )
+    if any(abs(own.mean_weight - 1) > 0.1 for own in family.control.scores.values()):
+        notes.append("Weka's t-test needs instance weights with a mean of 1, which these lack.")
     if family.left_out:
         notes.append(f"Left out for want of results: {listed(family.left_out)}.")
     return " ".join(notes)
@@ -86,12 +91,15 @@ def across_note(family: Family) -> str:
     notes = [
         f"{side} than {control}: {joined(names)}."
         for side, names in (
-            ("Better", [name for name, row in apart if _is_ahead(row)]),
-            ("Worse", [name for name, row in apart if not _is_ahead(row)]),
+            ("Better", [name for name, row in apart if row["effect"] < 0]),
+            ("Worse", [name for name, row in apart if row["effect"] >= 0]),
         )
         if names
-    ] or [f"None differs from {control} by more than chance."]
-    notes[-1] = f"{notes[-1][:-1]} (Wilcoxon, Holm's p < {SIGNIFICANCE})."
+    ]
+    if not notes and (tested := [name for name, row in others if row["p"] is not None]):
+        notes = [f"No clear difference from {control}: {joined(tested)}."]
+    if notes:
+        notes[-1] = f"{notes[-1][:-1]} (Wilcoxon with Holm's correction, at {SIGNIFICANCE})."
     if too_alike := [name for name, row in others if row["p"] is None]:
         notes.append(f"Too few data sets show any difference to test {joined(too_alike)}.")
     return " ".join(notes + _rank_notes(family))
@@ -101,22 +109,18 @@ def as_text(families: list[Family]) -> str:
     return "\n\n\n".join("\n".join(_lines(family)) for family in families) + "\n"
 
 
-def _is_ahead(row: Any) -> bool:
-    return bool((row["effect"], row["losses"]) < (0, row["wins"]))
-
-
 def _rank_notes(family: Family) -> list[str]:
     if isnan(family.friedman_p):
         return []
     friedman = f"Friedman's p is {p_value(family.friedman_p)}"
     if family.friedman_p >= SIGNIFICANCE:
-        return [f"{friedman}, so the mean ranks show no difference."]
+        return [f"{friedman}, too high to tell the mean ranks apart."]
     distance = across.critical_difference(*family.losses.shape)
     against_control = zip(family.names, across.nemenyi(family.losses)[0], strict=True)
     apart = joined([name for name, p in against_control if p < SIGNIFICANCE]) or "none"
     return [
-        f"{friedman}. By Nemenyi's test, mean ranks {distance:.2f} apart differ; that far from "
-        f"the control: {apart}."
+        f"{friedman}. By Nemenyi's test, mean ranks differ if they lie {distance:.2f} apart, "
+        f"which sets {apart} apart from {family.control.name}."
     ]
 
 

@@ -5,7 +5,8 @@ import numpy as np
 from weka_gudel.analysis.paired import holm
 from weka_gudel.analysis.panel import Panel
 from weka_gudel.analysis.within import SIGNIFICANCE, differ, scores_of
-from weka_gudel.report.text import counted, joined
+from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.report.text import counted, joined, number
 
 _MANY_TIES = 0.2
 _ENOUGH_RUNS = 10
@@ -22,9 +23,19 @@ def conclusion(panel: Panel, runs: int) -> str:
         for name, index in schemes.items()
         if terms["tie_rate"][index] >= _MANY_TIES
     ]
-    if len(schemes) > 1:
+    if panel.loss_function != ZERO_ONE:
+        sentences += _gain_over_members(panel)
+    elif len(schemes) > 1:
         sentences += _reason(panel) + _ranking(panel, runs)
     return " ".join(sentences)
+
+
+def _gain_over_members(panel: Panel) -> list[str]:
+    terms = {name: values[0] for name, values in panel.terms("beliefs").items()}
+    best = int(terms["loss"].argmin())
+    members, loss = (number(terms[name][best], ".4f") for name in ("member_loss", "loss"))
+    subject = f"{list(panel.schemes)[best]} voting, which is least," if panel.ties else "combining"
+    return [f"The members' loss is {members}, and that after {subject} is {loss}."]
 
 
 def _ranking(panel: Panel, runs: int) -> list[str]:
@@ -86,8 +97,13 @@ def _reason(panel: Panel) -> list[str]:
     if change["loss"] > -0.005:
         return []
     good, bad = change["good_diversity"], change["bad_diversity"]
+    least = round(terms["loss"][schemes[best]], 9)
+    equals = [
+        name for name in schemes if name != best and round(terms["loss"][schemes[name]], 9) == least
+    ]
+    company = f", as did {joined(equals)}" * bool(equals)
     return [
-        f"{best.capitalize()} voting erred least here: from the same beliefs it draws "
+        f"{best.capitalize()} voting erred least here{company}: from the same beliefs it draws "
         f"{abs(good):.2f} points {'more' if good >= 0 else 'less'} good diversity than {control}, "
         f"and {abs(bad):.2f} {'more' if bad > 0 else 'less'} bad."
     ]

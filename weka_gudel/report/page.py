@@ -2,34 +2,24 @@
 
 import base64
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
 from weka_gudel.analysis.comparison import families
-from weka_gudel.analysis.contenders import contenders_in_study
+from weka_gudel.analysis.contenders import Identity, contenders_in_study
 from weka_gudel.analysis.panel import Panel, panels_of
+from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.report import comparison
 from weka_gudel.report.command import repeating_command
 from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.terminal import evaluation
-from weka_gudel.report.text import counted, harmless, joined, number
+from weka_gudel.report.text import TermColumn, counted, harmless, joined, loss_column, term_columns
 from weka_gudel.store.atomic import atomically, write_text
 from weka_gudel.store.folder import FIGURES, REPORT, safe_name
 from weka_gudel.store.records import BASELINE
 from weka_gudel.store.study import Study
-
-# Heading, term, format and scale.
-_COLUMNS = (
-    ("error %", "loss", ".2f", 100),
-    ("ties %", "tie_rate", ".1f", 100),
-    ("member loss", "member_loss", ".2f", 100),
-    ("− good", "good_diversity", ".2f", 100),
-    ("+ bad", "bad_diversity", ".2f", 100),
-    ("D_T", "diversity_when_right", ".3f", 1),
-    ("D_F", "diversity_when_wrong", ".3f", 1),
-)
 
 
 class Picture(NamedTuple):
@@ -41,6 +31,8 @@ class Picture(NamedTuple):
 def write_report(study: Study, folder: Path) -> Path:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
+    from weka_gudel.report.figures.catalogue import KINDS
+
     environment = Environment(
         loader=PackageLoader("weka_gudel.report", ""),
         autoescape=True,
@@ -49,6 +41,10 @@ def write_report(study: Study, folder: Path) -> Path:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
+    # A figure of folds that are no longer there must not find its way into a paper.
+    for name, ending in product(KINDS, ("svg", "pdf")):
+        for stale in (folder / FIGURES).glob(f"[0-9]*-{name}.{ending}"):
+            stale.unlink()
     manifest, panels = study.manifest, list(panels_of(study))
     names = [dataset.name for dataset in manifest.datasets]
     page = environment.get_template("page.html").generate(
@@ -58,7 +54,7 @@ def write_report(study: Study, folder: Path) -> Path:
         conclusions=[(panel.family.title, _conclusion(study, panel)) for panel in panels],
         comparisons=list(_comparisons(study)) if len(names) > 1 else [],
         galleries=list(_galleries(study, panels, folder)),
-        columns=_COLUMNS,
+        columns=term_columns(study.loss_function),
         datasets=list(_tables(study)),
         basis=study.basis,
         manifest=manifest,
@@ -73,10 +69,11 @@ def _conclusion(study: Study, panel: Panel) -> str:
     best = [
         scheme for scheme, error in zip(panel.schemes, errors, strict=True) if error == min(errors)
     ]
-    least = f"{number(min(errors), '.2f', 100)}% ({joined(best)})"
+    noun, sign = ("error", "%") if study.loss_function == ZERO_ONE else ("loss", "")
+    least = f"{loss_column(study.loss_function).shown(min(errors))}{sign} ({joined(best)})"
     if len(panel.series) == 1:
-        return f"The least error is {least}. {conclusion(panel, study.manifest.runs)}"
-    return f"Over {len(panel.series)} data sets, the least mean error is {least}. " + (
+        return f"The least {noun} is {least}. {conclusion(panel, study.manifest.runs)}"
+    return f"Over {len(panel.series)} data sets, the least mean {noun} is {least}. " + (
         comparison.across_note(panel.family) if len(panel.schemes) > 1 else ""
     )
 
@@ -100,7 +97,7 @@ def _galleries(
     """Each learner's figures, for its largest bag and the first weighting and tie rule."""
     from weka_gudel.report.figures.catalogue import KINDS, rendered
 
-    learners = study.manifest.settings["learners"]
+    learners = [model.learner for model in study.manifest.models if model.ensemble]
     for learner in dict.fromkeys(panel.learner for panel in panels):
         panel, pictures = Panel.of(study, learner=learner), []
         for name, kind in KINDS.items():
@@ -118,18 +115,21 @@ def _galleries(
 def _tables(study: Study) -> Iterator[tuple[str, dict[str, list[list[str]]]]]:
     """Each data set's summary rows as text, under their families' titles, baselines last."""
     rows: list[Any] = study.summary_rows()
+    columns = term_columns(study.loss_function)
     for dataset, own in groupby(rows, key=lambda row: row["dataset"]):
         groups: dict[str, list[list[str]]] = {}
         for row in sorted(own, key=lambda row: row["scheme"] == BASELINE):
             if row["scheme"] == BASELINE:
                 size = f" ({row['members']} members)" if row["members"] else ""
-                title, cells = "Baselines", [row["learner"] + size, _shown(row, *_COLUMNS[0][1:])]
+                title, cells = "Baselines", [row["learner"] + size, _shown(row, columns[0])]
             else:
-                title = "{members} × {learner}, {weighting} weights, ties {ties}".format(**row)
-                cells = [row["scheme"], *(_shown(row, *column[1:]) for column in _COLUMNS)]
+                is_bag = row["ensemble"] != row["learner"]
+                identity = Identity._make(row[name] for name in Identity._fields)
+                title = (identity if is_bag else identity._replace(members=None)).family_title()
+                cells = [row["scheme"] or "combined", *(_shown(row, column) for column in columns)]
             groups.setdefault(title, []).append(cells)
         yield dataset, groups
 
 
-def _shown(row: Any, term: str, form: str, scale: float) -> str:
-    return "undefined" if row[term] is None else number(row[term], form, scale)
+def _shown(row: Any, column: TermColumn) -> str:
+    return "undefined" if row[column.term] is None else column.shown(row[column.term])

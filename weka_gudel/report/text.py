@@ -4,6 +4,9 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
+
+from weka_gudel.core.losses import ZERO_ONE
 
 WIDTH = 80
 UNDEFINED = "-"
@@ -54,3 +57,33 @@ def shortened(text: str, room: int) -> str:
     """Cut from the middle, since names that are alike tend to differ at their ends."""
     half = (room - 2) // 2
     return text if len(text) <= room else f"{text[:half]}..{text[-half:]}"
+
+
+class TermColumn(NamedTuple):
+    heading: str
+    term: str
+    form: str
+    scale: float
+
+    def shown(self, value: float | None, sign: str = "") -> str:
+        return number(value, sign + self.form, self.scale)
+
+
+def term_columns(loss_function: str) -> list[TermColumn]:
+    """How to show the terms, the loss first. Only an error rate is a percentage."""
+    is_rate = loss_function == ZERO_ONE
+    unit = (".2f", 100) if is_rate else (".4f", 1)
+    columns = [
+        TermColumn("error%" if is_rate else loss_function, "loss", *unit),
+        TermColumn("ties%", "tie_rate", ".1f", 100),
+        TermColumn("members", "member_loss", *unit),
+        TermColumn("-good", "good_diversity", *unit),
+        TermColumn("+bad", "bad_diversity", *unit),
+        TermColumn("D_T", "diversity_when_right", ".2f", 1),
+        TermColumn("D_F", "diversity_when_wrong", ".2f", 1),
+    ]
+    return columns if is_rate else columns[:5]
+
+
+def loss_column(loss_function: str) -> TermColumn:
+    return term_columns(loss_function)[0]

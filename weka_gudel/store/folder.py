@@ -82,8 +82,8 @@ class Folder:
                 study.records[fold] = record
             except FileNotFoundError:
                 continue
-            except UNREADABLE as error:
-                _log.warning("%s is damaged (%s), so that fold counts as missing.", path, error)
+            except UNREADABLE:
+                _log.warning("%s is damaged, so that fold counts as missing.", path)
         return study
 
     def save_fold(self, record: FoldRecord, members: MemberArrays | None) -> None:

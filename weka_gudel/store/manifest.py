@@ -38,7 +38,11 @@ class ModelEntry:
     ensemble: str | None
 
     def __str__(self) -> str:
-        return self.learner if self.ensemble is None else f"{self.ensemble} of {self.learner}"
+        return (
+            self.learner
+            if self.ensemble in (None, self.learner)
+            else f"{self.ensemble} of {self.learner}"
+        )
 
 
 @dataclass(frozen=True)

@@ -30,13 +30,18 @@ def member_arrays(
         "rows": predictions.rows,
         "seed": np.array(seed),
         "instance_weights": predictions.instance_weights,
+        **({} if predictions.leaf_counts is None else {"leaf_counts": predictions.leaf_counts}),
         **{f"weights_{name}": values for name, values in weights.items()},
     }
 
 
+def stored_weightings(arrays: MemberArrays) -> list[str]:
+    stored = (name.removeprefix("weights_") for name in arrays if name.startswith("weights_"))
+    return list(dict.fromkeys(["uniform", *stored]))
+
+
 def as_predictions(arrays: MemberArrays, weighting: str) -> MemberPredictions:
-    stored = [name.removeprefix("weights_") for name in arrays if name.startswith("weights_")]
-    one_of("stored weighting", weighting, dict.fromkeys(["uniform", *stored]))
+    one_of("stored weighting", weighting, stored_weightings(arrays))
     return MemberPredictions(
         arrays["proba"],
         arrays["y_true"],
@@ -44,6 +49,7 @@ def as_predictions(arrays: MemberArrays, weighting: str) -> MemberPredictions:
         member_weights=arrays.get(f"weights_{weighting}"),
         instance_weights=arrays.get("instance_weights"),
         rows=arrays.get("rows"),
+        leaf_counts=arrays.get("leaf_counts"),
     )
 
 
@@ -55,6 +61,14 @@ def write_members(path: Path, arrays: MemberArrays) -> None:
 def read_members(path: Path) -> MemberArrays:
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
-            return dict(archive)
+            arrays = dict(archive)
     except UNREADABLE as error:
-        raise InputError(f"{path} is not a readable .npz file: {error}.") from None
+        reason = (
+            getattr(error, "strerror", None) or "it is damaged, or holds more than plain arrays"
+        )
+        raise InputError(f"{path} cannot be read as an .npz file: {reason}.") from None
+    if lacking := [name for name in ("proba", "y_true") if name not in arrays]:
+        raise InputError(f"{path} has no array named {lacking[0]}.")
+    if not np.array_equal(arrays.get("format_version", FORMAT_VERSION), FORMAT_VERSION):
+        raise InputError(f"{path} has a later format version. Upgrade weka-gudel.")
+    return arrays

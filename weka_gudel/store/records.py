@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
-from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.core.predictions import is_labelled
 from weka_gudel.store.atomic import atomically
 from weka_gudel.store.manifest import FORMAT_VERSION, FoldId
 
@@ -33,7 +33,11 @@ class ResultKey(NamedTuple):
 
     def described(self) -> dict[str, str | int | None]:
         """The fields that tell results apart, as the summary names them."""
-        return dict(zip(self._fields[:6], self, strict=False))
+        described = dict(zip(self._fields[:6], self, strict=False))
+        # A loss with a combiner of its own has no tie rule, and the summary shows no scheme.
+        return (
+            described | {"scheme": None} if self.scheme != BASELINE and not self.ties else described
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +54,7 @@ class FoldRecord:
     sums: dict[str, dict[str, Floats]]
     measures: dict[str, Floats]
     rows: Ints
-    labels: Ints
+    labels: NDArray[Any]
     weights: Floats
     tied: NDArray[np.uint8]
     winners: NDArray[np.uint8]
@@ -58,7 +62,12 @@ class FoldRecord:
 
     @property
     def instances(self) -> int:
-        return int((self.labels != UNLABELLED).sum())
+        return int(is_labelled(self.labels).sum())
+
+    @property
+    def size(self) -> int | None:
+        """The number of members that were trained; None for a learner alone."""
+        return int(self.extras["sizes"][-1]) if "sizes" in self.extras else None
 
     def write(self, path: Path) -> None:
         terms = list(next(iter(self.sums.values())))

@@ -9,15 +9,15 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.decomposition import Decomposition, means
+from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.store.arff import Row
 from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest, ModelEntry
-from weka_gudel.store.records import BASELINE, FoldRecord, ResultKey
+from weka_gudel.store.records import FoldRecord, ResultKey
 
 TERMS = tuple(term.name for term in fields(Decomposition))
 KEYS = ("dataset", "learner", "ensemble", "members", "scheme", "weighting", "ties")
 SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
 FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
-ZERO_ONE = "zero_one"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,7 @@ class Series:
     dataset: DatasetEntry
     model: ModelEntry
     records: list[FoldRecord]
+    loss_function: str
     _pooled: dict[str, dict[str, Floats]] = field(default_factory=dict)
 
     @property
@@ -36,6 +37,12 @@ class Series:
     @property
     def instances(self) -> int:
         return sum(record.instances for record in self.records)
+
+    @property
+    def size(self) -> int | None:
+        """The number of members trained, unless there are none or it differs between folds."""
+        sizes = {record.size for record in self.records}
+        return sizes.pop() if len(sizes) == 1 else None
 
     def sums(self, basis: str) -> dict[str, Floats]:
         """Each sum by fold and result, (folds, results)."""
@@ -69,6 +76,10 @@ class Study:
     def basis(self) -> str:
         return str(self.manifest.settings["basis"])
 
+    @property
+    def loss_function(self) -> str:
+        return str(self.manifest.settings.get("loss_function", ZERO_ONE))
+
     def missing(self) -> list[FoldId]:
         return [fold for fold in self.manifest.all_fold_ids() if fold not in self.records]
 
@@ -87,13 +98,18 @@ class Study:
             folds = self.manifest.fold_ids(dataset, model)
             if all(fold in self.records for fold in folds):
                 records = [self.records[fold] for fold in folds]
-                yield Series(self.manifest.datasets[dataset], self.manifest.models[model], records)
+                yield Series(
+                    self.manifest.datasets[dataset],
+                    self.manifest.models[model],
+                    records,
+                    self.loss_function,
+                )
 
     def summary_rows(self) -> list[Row]:
         rows: list[Row] = []
         for series in self.series():
             counts = {"runs": self.manifest.runs, "instances": series.instances}
-            rows += self._rows(series, counts, series.pooled(self.basis))
+            rows += self._rows(series, counts, series.pooled(self.basis), members=series.size)
         return rows
 
     def fold_rows(self) -> list[Row]:
@@ -102,7 +118,9 @@ class Study:
             for record in series.records:
                 counts = {"run": record.id.run, "fold": record.id.fold}
                 counts["instances"] = record.instances
-                rows += self._rows(series, counts, means(record.sums[self.basis]))
+                rows += self._rows(
+                    series, counts, means(record.sums[self.basis]), members=record.size
+                )
         return rows
 
     def curve_rows(self) -> list[Row]:
@@ -120,13 +138,15 @@ class Study:
         counts: Row,
         terms: Mapping[str, Floats],
         keys: Iterable[ResultKey] | None = None,
+        members: int | None = None,
     ) -> list[Row]:
         return [
             {
                 "dataset": series.dataset.name,
                 **key.described(),
-                "basis": None if key.scheme == BASELINE else self.basis,
-                "loss_function": ZERO_ONE,
+                "members": key.members or members,
+                "basis": self.basis if key.ties else None,
+                "loss_function": self.loss_function,
                 **counts,
                 **{name: or_none(terms[name][index]) for name in TERMS},
             }

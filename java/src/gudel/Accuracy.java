@@ -1,11 +1,18 @@
 package gudel;
 
 import java.io.Serializable;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.core.Instance;
+import weka.core.Instances;
 
 /** One member's weighted accuracy on labelled training rows; NaN where there are none. */
 public final class Accuracy implements Serializable {
 
   private static final long serialVersionUID = 1L;
+
+  // Rows are scored this many at a time, to bound the memory for their distributions.
+  private static final int BATCH = 4096;
 
   /** On the whole training set. */
   public final double training;
@@ -29,5 +36,22 @@ public final class Accuracy implements Serializable {
     }
     training = right / all;
     outOfBag = rightOutside / allOutside;
+  }
+
+  /** Scores a trained member on its ensemble's training data. */
+  public static Accuracy of(Classifier member, Instances data, boolean[] inBag) throws Exception {
+    // Some learners change as they predict (IBk widens its ranges), so a copy is asked.
+    Classifier copy = AbstractClassifier.makeCopy(member);
+    int[] ballots = new int[data.numInstances()];
+    for (int start = 0; start < ballots.length; start += BATCH) {
+      int count = Math.min(BATCH, ballots.length - start);
+      Instances batch = Predictions.withoutLabels(new Instances(data, start, count));
+      double[][] distributions = Predictions.of(copy, batch);
+      for (int i = 0; i < count; i++) {
+        ballots[start + i] = Predictions.ballot(distributions[i]);
+      }
+    }
+    double[] weights = data.stream().mapToDouble(Instance::weight).toArray();
+    return new Accuracy(data.attributeToDoubleArray(data.classIndex()), weights, ballots, inBag);
   }
 }

@@ -3,22 +3,16 @@ package gudel;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.Stream;
-import weka.classifiers.AbstractClassifier;
-import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
-import weka.core.Instance;
 import weka.core.Instances;
 
 /**
- * Weka's Bagging, with the same bootstraps and the same members, opened up: it shows its members
- * and their accuracy, and a member that fails fails the build.
+ * Weka's Bagging, with the same bootstraps and the same members, opened up: it measures its
+ * members' accuracy, and a member that fails fails the build.
  */
 public abstract class OpenBagging extends Bagging {
 
   private static final long serialVersionUID = 1L;
-
-  // Training rows are scored this many at a time, to bound the memory for their distributions.
-  private static final int SCORING_BATCH = 4096;
 
   private Accuracy[] accuracies;
 
@@ -27,11 +21,6 @@ public abstract class OpenBagging extends Bagging {
 
   /** Runs a job for each member, on whatever threads the subclass has. */
   protected abstract void forEachMember(Workers.Job job) throws Exception;
-
-  /** The trained members. */
-  public Classifier[] members() {
-    return m_Classifiers.clone();
-  }
 
   /** Each member's accuracy in the last build; null for each if it was not measured. */
   public Accuracy[] accuracies() {
@@ -54,37 +43,20 @@ public abstract class OpenBagging extends Bagging {
   @Override
   protected void buildClassifiers() throws Exception {
     accuracies = new Accuracy[m_Classifiers.length];
-    double[] labels = m_data.attributeToDoubleArray(m_data.classIndex());
-    double[] weights = m_data.stream().mapToDouble(Instance::weight).toArray();
     forEachMember(
-        member -> {
-          m_Classifiers[member].buildClassifier(getTrainingSet(member));
+        c -> {
+          m_Classifiers[c].buildClassifier(getTrainingSet(c));
           if (measuresAccuracy()) {
-            int[] ballots = trainingBallots(member);
-            accuracies[member] = new Accuracy(labels, weights, ballots, inBag(m_data, member));
+            accuracies[c] = Accuracy.of(m_Classifiers[c], m_data, inBag(this, m_data, c));
           }
         });
   }
 
-  private int[] trainingBallots(int member) throws Exception {
-    // Some learners change as they predict (IBk widens its ranges), so a copy is asked.
-    Classifier copy = AbstractClassifier.makeCopy(m_Classifiers[member]);
-    int[] ballots = new int[m_data.numInstances()];
-    for (int start = 0; start < ballots.length; start += SCORING_BATCH) {
-      int count = Math.min(SCORING_BATCH, ballots.length - start);
-      Instances batch = Predictions.withoutLabels(new Instances(m_data, start, count));
-      double[][] distributions = Predictions.of(copy, batch);
-      for (int i = 0; i < count; i++) {
-        ballots[start + i] = Predictions.ballot(distributions[i]);
-      }
-    }
-    return ballots;
-  }
-
   /** Bagging keeps no record of a bootstrap, so it is drawn again. */
-  protected boolean[] inBag(Instances data, int member) {
+  public static boolean[] inBag(Bagging bag, Instances data, int member) {
     boolean[] drawn = new boolean[data.numInstances()];
-    data.resampleWithWeights(new Random(m_Seed + member), drawn, true, m_BagSizePercent);
+    Random generator = new Random(bag.getSeed() + member);
+    data.resampleWithWeights(generator, drawn, true, bag.getBagSizePercent());
     return drawn;
   }
 }

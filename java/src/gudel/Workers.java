@@ -50,7 +50,7 @@ public final class Workers implements AutoCloseable {
     }
   }
 
-  /** Stops at once. Learners ignore interrupts, so callers do not wait for running jobs. */
+  /** Stops at once. Some learners ignore interrupts, so callers do not wait for running jobs. */
   @Override
   public void close() {
     pool.shutdownNow();

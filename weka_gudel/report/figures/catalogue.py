@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
 from weka_gudel.analysis.panel import Panel
+from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.report.figures import contrasts, terms
 from weka_gudel.report.figures.style import WIDTH_INCHES
 
@@ -37,6 +38,10 @@ def _has_rivals(panel: Panel) -> bool:
     return len(panel.schemes) > 1 and bool(panel.family.datasets)
 
 
+def _counts_errors(panel: Panel) -> bool:
+    return panel.loss_function == ZERO_ONE
+
+
 KINDS = {
     "decomposition": Kind(
         terms.decomposition,
@@ -49,6 +54,8 @@ KINDS = {
         "How much the members dissent where the ensemble is right, and where it is wrong: a point "
         "for each scheme and data set. At a given member loss, lower right is better.",
         lambda panel: 4.6,
+        "0-1 loss",
+        _counts_errors,
     ),
     "curves": Kind(
         terms.curves,
@@ -62,8 +69,8 @@ KINDS = {
         "The rows that each scheme gets right and the control does not (up), and the reverse "
         "(down), by how clear an unweighted democratic vote was.",
         lambda panel: 4.2,
-        "two schemes",
-        _has_rivals,
+        "two schemes under 0-1 loss",
+        lambda panel: _has_rivals(panel) and _counts_errors(panel),
     ),
     "against_control": Kind(
         contrasts.against_control,
@@ -79,13 +86,27 @@ KINDS = {
         f"three schemes that differ on {FEWEST_DATASETS} data sets",
         lambda panel: _has_rivals(panel) and not isnan(panel.family.friedman_p),
     ),
+    "independent_error": Kind(
+        terms.independent_error,
+        "What a majority of this size would err if its members erred independently. Real members "
+        "do not, so the curve is a yardstick and not a prediction.",
+        lambda panel: 4.6,
+        "democratic voting with uniform weights under 0-1 loss",
+        lambda panel: (
+            _counts_errors(panel) and panel.weighting == "uniform" and "democratic" in panel.schemes
+        ),
+    ),
 }
 
 
 def rendered(kind: Kind, panel: Panel) -> dict[str, bytes]:
-    """The figure as SVG and as PDF. It bypasses pyplot, and so opens no window."""
-    figure = Figure(kind.size(panel), layout="constrained")
-    kind.draw(panel, figure.add_subplot())
+    return as_files(kind.size(panel), lambda ax: kind.draw(panel, ax))
+
+
+def as_files(size: tuple[float, float], draw: Callable[[Axes], None]) -> dict[str, bytes]:
+    """A figure as SVG and as PDF. This bypasses pyplot, and so opens no window."""
+    figure = Figure(size, layout="constrained")
+    draw(figure.add_subplot())
     files = {}
     with mpl.rc_context(_FOR_PAPERS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")

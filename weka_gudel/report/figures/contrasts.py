@@ -6,6 +6,7 @@ from matplotlib.ticker import FuncFormatter
 
 from weka_gudel.analysis import across
 from weka_gudel.analysis.panel import Panel
+from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.report.comparison import p_value
 from weka_gudel.report.figures.style import FAINT, INK, finish, legend_below, look_of, marks, plain
 
@@ -13,7 +14,7 @@ _LEAD_GROUPS = 5
 
 
 def fixes_and_breaks(panel: Panel, ax: Axes) -> None:
-    groups = np.array_split(np.arange(1, panel.members + 1), min(_LEAD_GROUPS, panel.members))
+    groups = np.array_split(np.arange(1, panel.size + 1), min(_LEAD_GROUPS, panel.size))
     changes = np.add.reduceat(100 * panel.changes_by_lead(), [0, *(g[0] for g in groups)], axis=2)
     others = [(index, name) for index, name in enumerate(panel.schemes) if name != panel.control]
     width = 0.8 / len(others)
@@ -43,12 +44,13 @@ def fixes_and_breaks(panel: Panel, ax: Axes) -> None:
     ax.set_ylabel("← broken    % of rows    fixed →")
     ax.grid(axis="y", color=FAINT)
     legend_below(ax, 4)
-    finish(ax, panel, f"Against {panel.control} voting.")
+    finish(ax, panel, f"Against {panel.control} voting." + " No row differs." * (not changes.any()))
 
 
 def against_control(panel: Panel, ax: Axes) -> None:
     family = panel.family
-    differences = 100 * (family.losses[:, 1:] - family.losses[:, :1])
+    is_rate = panel.loss_function == ZERO_ONE
+    differences = (100 if is_rate else 1) * (family.losses[:, 1:] - family.losses[:, :1])
     order = differences[:, 0].argsort(kind="stable")
     places = np.arange(len(order))
     offsets = np.linspace(-0.27, 0.27, differences.shape[1] + 2)[1:-1] * 1.5
@@ -60,15 +62,15 @@ def against_control(panel: Panel, ax: Axes) -> None:
     ax.set_yticks(places, [plain(family.datasets[row], 20) for row in order], fontsize=8.5)
     ax.set_ylim(len(order) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
-    label = f"error less {panel.control} voting's, in points"
-    if abs(differences).max() > 5:
+    label = f"loss less {panel.control} voting's" + ", in points of error" * is_rate
+    if is_rate and abs(differences).max() > 5:
         # One scheme far off would otherwise squeeze the rest into a line.
         ax.set_xscale("symlog", linthresh=1)
         ax.set_xlim(1.4 * min(differences.min(), -0.5), 1.4 * max(differences.max(), 0.5))
         ticks = [sign * size for size in (1, 3, 10, 30, 100) for sign in (-1, 1)]
         shown = [0, *(tick for tick in ticks if ax.get_xlim()[0] <= tick <= ax.get_xlim()[1])]
         ax.set_xticks(shown, [str(tick).replace("-", "−") for tick in shown])
-        label += " (logarithmic beyond ±1)"
+        label += " (log. beyond ±1)"
     ax.set_xlabel(label)
     legend_below(ax, 4, handletextpad=0.1)
     finish(ax, panel, "Left of the line is better.")

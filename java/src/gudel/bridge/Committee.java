@@ -27,15 +27,32 @@ public abstract class Committee {
   /** One for each member; null if it was not measured. */
   Accuracy[] accuracies;
 
-  Committee(Workers workers) {
+  /** The weights that the ensemble itself gives its members. */
+  double[] ownWeights;
+
+  Committee(Workers workers, int size) {
     this.workers = workers;
+    accuracies = new Accuracy[size];
+    ownWeights = new double[size];
+    Arrays.fill(ownWeights, 1);
   }
 
   /** The members' distributions for these test rows: member after member, row after row. */
   public abstract double[] distributions(int[] rows) throws Exception;
 
+  /** As {@link #distributions}, the class counts in the leaves that the rows reach. For J48. */
+  public abstract double[] leafCounts(int[] rows) throws Exception;
+
+  public double[] ownWeights() {
+    return ownWeights.clone();
+  }
+
   public int size() {
     return accuracies.length;
+  }
+
+  public boolean knowsAccuracy() {
+    return accuracies[0] != null;
   }
 
   public double[] trainingAccuracy() {

@@ -23,10 +23,9 @@ public final class FastCommittee extends Committee {
   public FastCommittee(
       Workers workers, Learner learner, Bag bag, Columns data, int[] rows, Columns test)
       throws Exception {
-    super(workers);
+    super(workers, bag == null ? 1 : bag.size);
     this.test = test;
-    members = new Learner.Model[bag == null ? 1 : bag.size];
-    accuracies = new Accuracy[members.length];
+    members = new Learner.Model[size()];
     if (bag == null) {
       workers.forEach(1, only -> members[0] = learner.train(data, rows, data.weights));
       return;
@@ -55,6 +54,14 @@ public final class FastCommittee extends Committee {
     int perMember = rows.length * test.classes;
     double[] flat = new double[members.length * perMember];
     workers.forEach(members.length, c -> members[c].predict(test, rows, flat, c * perMember));
+    return flat;
+  }
+
+  @Override
+  public double[] leafCounts(int[] rows) throws Exception {
+    int perMember = rows.length * test.classes;
+    double[] flat = new double[members.length * perMember];
+    workers.forEach(members.length, c -> members[c].countLeaves(test, rows, flat, c * perMember));
     return flat;
   }
 

@@ -1,67 +1,132 @@
 package gudel.bridge;
 
 import gudel.Accuracy;
+import gudel.LeafCounts;
 import gudel.OpenBagging;
 import gudel.Predictions;
 import gudel.Workers;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
+import weka.classifiers.meta.Bagging;
 import weka.core.Instance;
 import weka.core.Instances;
 
-/** Members trained by Weka's own Bagging and learners. */
+/** Members trained by Weka's own ensembles and learners. A filter may be null. */
 public final class StockCommittee extends Committee {
+
+  private interface Question {
+    double[][] ask(Classifier member, Instances rows) throws Exception;
+  }
 
   private final OpenFilter filter;
   private final Instances test;
   private final Classifier[] members;
 
-  /** Trains a bag on the given rows, or with a null bag one learner. The filter may be null. */
-  public StockCommittee(
+  /** Members that are trained already. */
+  public StockCommittee(Workers workers, Classifier[] members, Instances test, OpenFilter filter) {
+    super(workers, members.length);
+    this.members = members.clone();
+    this.test = test;
+    this.filter = filter;
+  }
+
+  /** The members of an ensemble that is trained already. */
+  public static StockCommittee inside(
+      Workers workers, Classifier ensemble, Instances test, OpenFilter filter) throws Exception {
+    StockCommittee committee =
+        new StockCommittee(workers, Ensembles.members(ensemble), test, filter);
+    committee.ownWeights = Ensembles.weights(ensemble, committee.size());
+    return committee;
+  }
+
+  public static StockCommittee alone(
+      Workers workers, Classifier learner, Instances training, Instances test, OpenFilter filter)
+      throws Exception {
+    Classifier copy = AbstractClassifier.makeCopy(learner);
+    workers.forEach(1, only -> train(copy, filter, training));
+    return new StockCommittee(workers, new Classifier[] {copy}, test, filter);
+  }
+
+  public static StockCommittee bagged(
       Workers workers,
       Classifier learner,
-      Bag bag,
-      Instances data,
-      int[] rows,
+      Instances training,
       Instances test,
-      OpenFilter filter)
+      OpenFilter filter,
+      Bag bag)
       throws Exception {
-    super(workers);
-    this.filter = filter;
-    this.test = test;
-    Classifier copy = AbstractClassifier.makeCopy(learner);
-    Instances training = Tables.select(data, rows);
-    if (bag == null) {
-      workers.forEach(1, only -> train(copy, filter, training));
-      members = new Classifier[] {copy};
-      accuracies = new Accuracy[1];
-      return;
-    }
     OpenBagging bagging = new SharedThreadsBagging(workers, bag.measuresAccuracy);
-    bagging.setClassifier(copy);
+    bagging.setClassifier(AbstractClassifier.makeCopy(learner));
     bagging.setNumIterations(bag.size);
     bagging.setBagSizePercent(bag.percent);
     bagging.setSeed(bag.seed);
     train(bagging, filter, training);
-    members = bagging.members();
-    accuracies = bagging.accuracies();
+    StockCommittee committee = inside(workers, bagging, test, filter);
+    committee.accuracies = bagging.accuracies();
+    return committee;
+  }
+
+  /** Trains any ensemble whose members we can reach. Accuracy needs unfiltered data. */
+  public static StockCommittee opened(
+      Workers workers,
+      Classifier template,
+      Instances training,
+      Instances test,
+      OpenFilter filter,
+      boolean measuresAccuracy)
+      throws Exception {
+    Classifier ensemble = alone(workers, template, training, test, filter).members[0];
+    StockCommittee committee = inside(workers, ensemble, test, filter);
+    workers.forEach(
+        measuresAccuracy ? committee.size() : 0,
+        c -> {
+          boolean[] inBag =
+              ensemble instanceof Bagging
+                  ? OpenBagging.inBag((Bagging) ensemble, training, c)
+                  : new boolean[training.numInstances()];
+          committee.accuracies[c] = Accuracy.of(committee.members[c], training, inBag);
+        });
+    return committee;
+  }
+
+  public Classifier[] members() {
+    return members.clone();
+  }
+
+  @Override
+  public double[] distributions(int[] rows) throws Exception {
+    return askAll(rows, Predictions::of);
+  }
+
+  @Override
+  public double[] leafCounts(int[] rows) throws Exception {
+    return askAll(
+        rows,
+        (member, shown) -> {
+          double[][] counts = new double[shown.numInstances()][];
+          for (int i = 0; i < counts.length; i++) {
+            counts[i] = LeafCounts.of(member, shown.instance(i));
+          }
+          return counts;
+        });
   }
 
   /** All members abstain on a row that the filter removes. */
-  @Override
-  public double[] distributions(int[] numbers) throws Exception {
+  private double[] askAll(int[] numbers, Question question) throws Exception {
     int classes = test.numClasses();
     int rows = numbers.length;
     List<Integer> places = new ArrayList<>();
     Instances unlabelled = Predictions.withoutLabels(Tables.select(test, numbers));
     Instances shown = shownToMembers(unlabelled, places);
     double[] flat = new double[members.length * rows * classes];
+    Arrays.fill(flat, test.classAttribute().isNumeric() ? Double.NaN : 0);
     workers.forEach(
         places.isEmpty() ? 0 : members.length,
         member -> {
-          double[][] own = Predictions.of(members[member], new Instances(shown));
+          double[][] own = question.ask(members[member], new Instances(shown));
           for (int i = 0; i < own.length; i++) {
             System.arraycopy(own[i], 0, flat, (member * rows + places.get(i)) * classes, classes);
           }

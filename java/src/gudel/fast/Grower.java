@@ -1,6 +1,7 @@
 package gudel.fast;
 
 import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import weka.classifiers.trees.J48;
 import weka.core.Utils;
@@ -47,6 +48,9 @@ final class Grower {
   }
 
   private Node grow(Sample sample, int start) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException();
+    }
     Node node = new Node();
     node.sample = sample;
     node.counts = Counts.of(data, sample);

@@ -11,6 +11,11 @@ public interface Learner {
   interface Model {
     /** Writes the distributions of the rows one after another, from an offset on. */
     void predict(Columns data, int[] rows, double[] out, int offset);
+
+    /** Likewise, the class counts in the leaves that the rows reach. */
+    default void countLeaves(Columns data, int[] rows, double[] out, int offset) {
+      throw new UnsupportedOperationException("Only a tree has leaves.");
+    }
   }
 
   /** Trains on the drawn rows, in their order. Null weights are all 1, as in a bootstrap. */

@@ -8,28 +8,28 @@ import weka.core.Utils;
 /** The members' vote on one instance. */
 public final class Election {
 
-  private final double[][] distributions;
-  private final double[] weights;
-  private final int[] favourites;
+  private final int classes;
+  private final Voter[] voters;
 
-  /** Takes a distribution and a weight for each member. All zeros abstain. */
-  public Election(double[][] distributions, double[] weights) {
-    this.distributions = distributions;
-    this.weights = weights;
-    favourites = Arrays.stream(distributions).mapToInt(Predictions::ballot).toArray();
+  /** Takes an entry for each member. All zeros abstain. The leaf counts may be nulls. */
+  public Election(double[][] distributions, double[] weights, double[][] leafCounts) {
+    classes = distributions[0].length;
+    int[] favourites = Arrays.stream(distributions).mapToInt(Predictions::ballot).toArray();
+    int[] voting = IntStream.range(0, weights.length).filter(c -> favourites[c] >= 0).toArray();
+    double heaviest = Arrays.stream(voting).mapToDouble(c -> weights[c]).max().orElse(0);
+    voters = new Voter[voting.length];
+    for (int i = 0; i < voters.length; i++) {
+      int c = voting[i];
+      double weight = heaviest > 0 ? weights[c] / heaviest : 1;
+      voters[i] = new Voter(distributions[c], favourites[c], weight, leafCounts[c]);
+    }
   }
 
-  /** Each class's share of the vote; even shares if all members abstain. */
+  /** Each class's share of the vote; even shares if no class scores. */
   public double[] shares(Scheme scheme) {
-    double[] scores = new double[distributions[0].length];
-    int[] voters = IntStream.range(0, weights.length).filter(c -> favourites[c] >= 0).toArray();
-    double heaviest = Arrays.stream(voters).mapToDouble(c -> weights[c]).max().orElse(0);
-    for (int c : voters) {
-      // Uniform weights apply as 1, so that the sums round as Bagging's do.
-      double weight = heaviest > 0 ? weights[c] / heaviest : 1;
-      scheme.count(scores, distributions[c], favourites[c], weight);
-    }
-    if (voters.length == 0) {
+    double[] scores = new double[classes];
+    Arrays.setAll(scores, k -> voters.length == 0 ? 0 : scheme.score(voters, k));
+    if (Utils.sum(scores) <= 0) {
       Arrays.fill(scores, 1);
     }
     Utils.normalize(scores);

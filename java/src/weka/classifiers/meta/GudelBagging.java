@@ -1,5 +1,6 @@
 package weka.classifiers.meta;
 
+import gudel.LeafCounts;
 import gudel.OpenBagging;
 import gudel.Predictions;
 import gudel.Workers;
@@ -38,7 +39,8 @@ public final class GudelBagging extends OpenBagging {
           Scheme.PROBABILISTIC,
           "How the members vote. Democratic counts their favourite classes. Probabilistic adds"
               + " their probabilities, as Bagging does. Aristocratic takes the highest. Quadratic"
-              + " and exponential add their squares or exponentials.");
+              + " and exponential add their squares or exponentials. Product, minimum and median"
+              + " combine as they are named. Confidence trusts larger leaves of J48 more.");
   private static final Choice<Weighting> WEIGHTING =
       new Choice<>(
           "weighting",
@@ -63,7 +65,7 @@ public final class GudelBagging extends OpenBagging {
 
   @Override
   public String globalInfo() {
-    return "Bagging with a choice of five voting schemes, member weights and tie rules. The"
+    return "Bagging with a choice of voting schemes, member weights and tie rules. The"
         + " members are those that Bagging trains, and the distribution is each class's share of"
         + " the vote.\n\nFor more information, see\n\n"
         + getTechnicalInformation();
@@ -151,6 +153,9 @@ public final class GudelBagging extends OpenBagging {
   @Override
   public void buildClassifier(Instances data) throws Exception {
     weights = null;
+    if (scheme.needsLeafCounts()) {
+      LeafCounts.require(m_Classifier);
+    }
     super.buildClassifier(data);
     weights = weighting.weigh(accuracies());
     if (getCalcOutOfBag()) {
@@ -184,7 +189,9 @@ public final class GudelBagging extends OpenBagging {
           }
         });
     double[][] shares = new double[byRow.length][];
-    Arrays.setAll(shares, i -> vote(byRow[i], instances.instance(i)));
+    for (int i = 0; i < shares.length; i++) {
+      shares[i] = vote(byRow[i], instances.instance(i));
+    }
     return shares;
   }
 
@@ -219,14 +226,18 @@ public final class GudelBagging extends OpenBagging {
     }
   }
 
-  private double[] vote(double[][] distributions, Instance instance) {
-    return ties.decide(new Election(distributions, weights), scheme, instance, m_Seed);
+  private double[] vote(double[][] distributions, Instance instance) throws Exception {
+    double[][] leafCounts = new double[distributions.length][];
+    for (int c = 0; scheme.needsLeafCounts() && c < leafCounts.length; c++) {
+      leafCounts[c] = LeafCounts.of(m_Classifiers[c], instance);
+    }
+    return ties.decide(new Election(distributions, weights, leafCounts), scheme, instance, m_Seed);
   }
 
   /** Bagging's own estimate is that of probabilistic voting. Here those who saw a row abstain. */
   private void evaluateOutOfBag(Instances data) throws Exception {
     boolean[][] inBag = new boolean[m_Classifiers.length][];
-    Arrays.setAll(inBag, c -> inBag(data, c));
+    Arrays.setAll(inBag, c -> inBag(this, data, c));
     m_OutOfBagEvaluationObject = new Evaluation(data);
     for (int i = 0; i < data.numInstances(); i++) {
       Instance row = data.instance(i);

@@ -1,0 +1,60 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.model_selection import GridSearchCV
+from sklearn.utils.estimator_checks import check_estimator
+
+import weka_gudel as wg
+from tests.helpers import classifier_of, instances_of, rows_of
+
+EXCEPTIONS = {
+    "check_sample_weight_equivalence_on_dense_data": "repeated rows change the bootstraps"
+}
+
+
+@pytest.fixture
+def frame(weighted_plants):
+    return pd.DataFrame(rows_of(weighted_plants))
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
+def test_scikit_learns_checks():
+    outcomes = check_estimator(
+        wg.GudelClassifier(), expected_failed_checks=EXCEPTIONS, on_fail=None
+    )
+    failed = {o["check_name"]: o["exception"] for o in outcomes if o["status"] == "failed"}
+    assert not failed
+    assert {o["check_name"] for o in outcomes if o["status"] == "xfail"} == set(EXCEPTIONS)
+
+
+@pytest.mark.parametrize("scheme", ["quadratic", "confidence"])
+def test_categories_missing_values_and_weights_give_wekas_shares(weighted_plants, frame, scheme):
+    data = instances_of(weighted_plants)
+    data.deleteWithMissingClass()
+    bag = classifier_of(f"GudelBagging -scheme {scheme} -weighting oob -S 4 -W J48")
+    bag.buildClassifier(data)
+    frame = frame.dropna(subset="kind")
+    X, weights = frame.drop(columns="kind"), [row.weight() for row in data]
+    model = wg.GudelClassifier(scheme=scheme, weighting="oob", random_state=4)
+    model = pickle.loads(pickle.dumps(model.fit(X, frame["kind"], sample_weight=weights)))
+    # Backwards, so that the labels are met in another order.
+    shares = model.predict_proba(X[::-1])[::-1]
+    np.testing.assert_allclose(shares, np.array(bag.distributionsForInstances(data)), atol=1e-12)
+    with pytest.raises(ValueError, match="the label 'moon' is unknown"):
+        model.predict(X.assign(site="moon"))
+
+
+def test_a_grid_search_on_two_processes_equals_one_on_this(frame):
+    frame = frame.dropna(subset="kind")
+    grid = {"scheme": ["democratic", "aristocratic"], "ties": ["first", "probability"]}
+    scores = [
+        GridSearchCV(wg.GudelClassifier(), grid, cv=2, n_jobs=jobs, error_score="raise")
+        .fit(frame.drop(columns="kind"), frame["kind"])
+        .cv_results_["mean_test_score"]
+        .tolist()
+        for jobs in (2, 1)
+    ]
+    assert scores[0] == scores[1]
+    assert len(set(scores[0])) > 1

@@ -1,0 +1,40 @@
+"""gudel bvd"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from weka_gudel.cli.console import Debug, Format, show_rows
+from weka_gudel.cli.flags import given, with_options
+from weka_gudel.errors import one_of
+from weka_gudel.experiment.options import TRIAL_OPTIONS
+
+
+@with_options(*TRIAL_OPTIONS)
+def bvd(
+    data: Annotated[list[str], typer.Argument(metavar="DATA", help="As for gudel run.")],
+    trials: Annotated[str, typer.Option(metavar="N", help="How often to train each bag.")] = "100",
+    figure: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the result, as .svg or .pdf.")
+    ] = None,
+    output_format: Format = "table",
+    debug: Debug = False,
+    **flags: Any,
+) -> None:
+    """Split each bag's expected loss into bias, variance and diversity."""
+    from weka_gudel.experiment.trials import COLUMNS, bvd_rows
+    from weka_gudel.report.listings import bvd_table
+
+    if figure is not None:
+        one_of("ending of --figure", figure.suffix, (".svg", ".pdf"))
+    rows = bvd_rows(data, trials, given(flags))
+    show_rows(output_format, COLUMNS, rows, lambda: bvd_table(rows))
+    if figure is not None:
+        from weka_gudel.report.figures import trials as drawing
+        from weka_gudel.report.figures.catalogue import as_files
+        from weka_gudel.store.atomic import atomically
+
+        files = as_files(drawing.size(rows), lambda ax: drawing.bvd(rows, ax))
+        with atomically(figure) as file:
+            file.write(files[figure.suffix[1:]])

@@ -1,0 +1,45 @@
+"""gudel decompose"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from weka_gudel.cli.console import Debug, Format, show_rows
+from weka_gudel.cli.flags import given, with_options
+from weka_gudel.errors import InputError
+
+
+@with_options(
+    *("test", "missing", "encoding", "delimiter", "decimal", "header", "seed", "schemes"),
+    *("weightings", "ties", "basis", "loss_function", "cost_matrix", "heap"),
+)
+def decompose(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="FILE.npz", help="Saved member predictions.")
+    ] = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A saved Weka ensemble, with -T. Loading runs its code."),
+    ] = None,
+    output_format: Format = "table",
+    debug: Debug = False,
+    **flags: Any,
+) -> None:
+    """Vote and decompose with an ensemble that is trained already."""
+    from weka_gudel.experiment.options import Options
+    from weka_gudel.experiment.trained import arrays_of_model, decomposed_rows
+    from weka_gudel.report.listings import decomposition_table
+    from weka_gudel.store.members import read_members
+    from weka_gudel.store.study import SUMMARY_COLUMNS
+
+    typed = given(flags)
+    options = Options.parse(typed)
+    if file is not None and model is None and options.test is None:
+        name, arrays = file.stem, read_members(file)
+    elif model is not None and file is None:
+        name, arrays = model.stem, arrays_of_model(model, options)
+    else:
+        raise InputError("Give either FILE.npz, or --model FILE with -T DATA.")
+    rows = list(decomposed_rows(name, arrays, options, set(typed)))
+    show_rows(output_format, SUMMARY_COLUMNS, rows, lambda: decomposition_table(rows))

@@ -1,0 +1,104 @@
+"""The classic measures of diversity, and the error of members that are independent."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.predictions import MemberPredictions, is_labelled
+from weka_gudel.core.schemes import favourites
+from weka_gudel.errors import InputError
+
+_MOST_MEMBERS = 10_000
+
+
+@dataclass(frozen=True)
+class DiversityMeasures:
+    """All but the last are means over the pairs of members for which they are defined.
+
+    Attributes
+    ----------
+    q_statistic : Yule's Q of the two members being right
+    correlation : the correlation of their being right
+    disagreement : the share of instances that exactly one gets right
+    double_fault : the share that both get wrong
+    kappa : Cohen's kappa of their predicted classes
+    oracle_error : the share of instances that no member gets right
+    """
+
+    q_statistic: float
+    correlation: float
+    disagreement: float
+    double_fault: float
+    kappa: float
+    oracle_error: float
+
+
+def diversity_measures(predictions: MemberPredictions) -> DiversityMeasures:
+    """Measure the members by their most probable classes. Member weights play no part.
+
+    Examples
+    --------
+    >>> bag = MemberPredictions([[[1, 0], [1, 0]], [[1, 0], [0, 1]]], [0, 0])
+    >>> diversity_measures(bag).disagreement
+    0.5
+    """
+    if not isinstance(predictions, MemberPredictions) or predictions.is_numeric:
+        raise InputError("Diversity measures need MemberPredictions of classes.")
+    rows = np.flatnonzero(is_labelled(predictions.y_true))
+    weights = ratio(predictions.instance_weights[rows], predictions.instance_weights[rows].sum())
+    # An abstainer votes for no class, and so is wrong.
+    ballots = np.array(
+        [favourites(own[None, rows])[0] & (own[rows] > 0) for own in predictions.proba]
+    )
+    right = ballots[:, np.arange(len(rows)), predictions.y_true[rows]]
+    both, only_first, only_second, neither = (
+        (first * weights) @ second.T for first in (right, ~right) for second in (right, ~right)
+    )
+    association = both * neither - only_first * only_second
+    spread = (both + only_first) * (only_second + neither)
+    agreement = sum((votes * weights) @ votes.T for votes in ballots.transpose(2, 0, 1))
+    class_shares = np.einsum("cik,i->ck", ballots, weights)
+    chance = (class_shares @ class_shares.T).round(12)
+    return DiversityMeasures(
+        q_statistic=_over_pairs(ratio(association, both * neither + only_first * only_second)),
+        correlation=_over_pairs(ratio(association, np.sqrt(spread * spread.T))),
+        disagreement=_over_pairs(only_first + only_second),
+        double_fault=_over_pairs(neither),
+        kappa=_over_pairs(ratio(agreement - chance, 1 - chance)),
+        oracle_error=float(ratio(weights @ ~right.any(axis=0), weights.sum())),
+    )
+
+
+def independent_error(members: int, error: ArrayLike) -> float:
+    """How often a majority errs if its members err independently. An exact tie counts half.
+
+    `error` is one rate for all members, or one for each. This models two classes under uniform
+    democratic voting. With more classes it is an upper bound.
+
+    Examples
+    --------
+    >>> round(independent_error(11, 0.25), 4)
+    0.0343
+    """
+    if not isinstance(members, int | np.integer) or not 1 <= members <= _MOST_MEMBERS:
+        raise InputError(
+            f"members must be a whole number from 1 to {_MOST_MEMBERS}, not {members!r}."
+        )
+    try:
+        rates = np.broadcast_to(np.asarray(error, np.float64), (members,))
+    except (TypeError, ValueError):
+        raise InputError(f"error must be one rate, or {members} of them.") from None
+    if not ((rates >= 0) & (rates <= 1)).all():
+        raise InputError("An error rate lies between 0 and 1.")
+    chances = np.ones(1)  # Of each number of wrong members.
+    for rate in rates:
+        chances = np.convolve(chances, [1 - rate, rate])
+    outvoted = (np.sign(2 * np.arange(members + 1) - members) + 1) / 2
+    return float(chances @ outvoted)
+
+
+def _over_pairs(matrix: Floats) -> float:
+    values = matrix[np.triu_indices(len(matrix), 1)]
+    return float(ratio(np.nansum(values), (~np.isnan(values)).sum()))

@@ -1,0 +1,162 @@
+"""Weka's Bagging with a choice of voting scheme, as a scikit-learn estimator."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from weka_gudel.bridge.capabilities import check_capable
+from weka_gudel.bridge.saved import train_members
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.voting import Vote, vote
+from weka_gudel.core.weights import member_weights, normalised
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.frames import read_frame
+from weka_gudel.data.matching import matched
+from weka_gudel.data.prepare import check_values
+from weka_gudel.data.reading import Reading
+from weka_gudel.errors import InputError, one_of
+from weka_gudel.experiment.models import models_of
+from weka_gudel.experiment.options import Options
+
+# Unlike any name that a column of X is likely to have.
+_CLASS = "\0class"
+
+
+class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A bag of any Weka learner that votes by any scheme.
+
+    Parameters
+    ----------
+    learner : str
+        A Weka classifier with its options, such as ``"J48 -C 0.1"``.
+    members : int
+    scheme : str
+    weighting : {"uniform", "accuracy", "oob", "best"}
+    ties : {"first", "probability"}
+        An estimator's rows have no numbers, from which ``random`` would draw.
+    bag_percent : int
+        The size of each bootstrap, as a percentage of the training set.
+    random_state : int, RandomState or None
+        An int is Bagging's own seed.
+
+    Attributes
+    ----------
+    classes_ : (classes,)
+    member_weights_ : (members,)
+    n_features_in_, feature_names_in_
+
+    Examples
+    --------
+    >>> model = GudelClassifier(scheme="quadratic").fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+    >>> model.predict([[0.5], [8.5]]).tolist()
+    ['a', 'b']
+    """
+
+    def __init__(
+        self,
+        *,
+        learner: str = "J48",
+        members: int = 10,
+        scheme: str = "probabilistic",
+        weighting: str = "uniform",
+        ties: str = "first",
+        bag_percent: int = 100,
+        random_state: Any = 1,
+    ) -> None:
+        self.learner = learner
+        self.members = members
+        self.scheme = scheme
+        self.weighting = weighting
+        self.ties = ties
+        self.bag_percent = bag_percent
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train the bag. In a DataFrame, categories, strings and booleans are labels."""
+        options = self._options()
+        frame = self._frame(X, reset=True)
+        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(frame, y, sample_weight)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise InputError("y holds only one class, so there is nothing to learn.")
+        table = read_frame(frame.assign(**{_CLASS: pd.Categorical(codes)}), "X", Reading())
+        if sample_weight is not None:
+            table = replace(table, weights=column_or_1d(sample_weight, dtype=np.float64))
+        check_values(table)
+        if not table.weights.any():
+            raise InputError("Every sample weight is zero.")
+        dataset = Dataset("X", table, len(table.columns) - 1)
+        recipe = models_of(options, None)[0].recipe
+        # A bootstrap has no weights, so the learner need not take them.
+        unweighted = replace(dataset, table=replace(table, weights=np.ones(len(table))))
+        check_capable({self.learner: recipe.learner}, None, unweighted)
+        self._members, evidence = train_members(dataset, recipe)
+        self.member_weights_ = normalised(member_weights(self.weighting, evidence, self.members))
+        self._header = replace(table, values=np.empty((0, len(table.columns))), weights=np.empty(0))
+        return self
+
+    def predict(self, X: Any) -> Any:
+        predicted = self._vote(X).predicted
+        return self.classes_[predicted]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's share of the vote."""
+        return self._vote(X).shares
+
+    def _vote(self, X: Any) -> Vote:
+        check_is_fitted(self)
+        frame = self._frame(X, reset=False).set_axis(self._header.names[:-1], axis="columns")
+        rows = read_frame(
+            frame.assign(**{_CLASS: np.nan}), "X", Reading().for_test_set(self._header)
+        )
+        _, test = matched(self._header, rows, ignored=set())
+        answers = self._members.predict(test, len(test.columns) - 1, self.scheme == "confidence")
+        members = MemberPredictions(
+            answers.proba,
+            np.full(len(test), -1),
+            member_weights=self.member_weights_,
+            leaf_counts=answers.leaf_counts,
+        )
+        return vote(members, scheme=self.scheme, ties=self.ties)
+
+    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+        if isinstance(X, pd.DataFrame):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return X
+        return pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite="allow-nan"))
+
+    def _options(self) -> Options:
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**30)
+        return Options.parse(
+            {
+                "learners": [self.learner],
+                "members": [self.members],
+                "schemes": [self.scheme],
+                "weightings": [self.weighting],
+                "ties": [one_of("tie rule", self.ties, ("first", "probability"))],
+                "bag_percent": self.bag_percent,
+                "bag_seed": seed,
+            }
+        )

@@ -1,0 +1,39 @@
+"""Plain tables for the commands that train no study."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from weka_gudel.report.text import UNDEFINED, aligned, counted, number, term_columns, wrapped
+
+
+def decomposition_table(rows: Sequence[Any]) -> str:
+    blocks = []
+    for _, group in groupby(rows, key=lambda row: (row["weighting"], row["ties"])):
+        first, *_ = own = list(group)
+        columns = term_columns(first["loss_function"])
+        settings = (f"{key} {first[key]}" for key in ("ties", "basis") if first[key])
+        title = (
+            f"{first['dataset']}: {counted(first['instances'], 'row')}, "
+            f"{counted(first['members'], 'member')}, {first['weighting']} weights"
+        )
+        cells = [["scheme", *(column.heading for column in columns)]]
+        cells += [
+            [row["scheme"] or UNDEFINED, *(c.shown(row[c.term]) for c in columns)] for row in own
+        ]
+        blocks.append("\n".join([*wrapped(", ".join([title, *settings])), "", *aligned(cells)]))
+    return "\n\n\n".join(blocks) + "\n"
+
+
+def bvd_table(rows: Sequence[Any]) -> str:
+    terms = ("loss", "bias", "variance_effect", "diversity_effect")
+    blocks = []
+    for (dataset, learner), group in groupby(
+        rows, key=lambda row: (row["dataset"], row["learner"])
+    ):
+        cells = [["scheme", "loss", "= bias", "+ variance effect", "- diversity effect"]]
+        cells += [
+            [row["scheme"] or UNDEFINED, *(number(row[t], ".4f") for t in terms)] for row in group
+        ]
+        blocks.append("\n".join([*wrapped(f"{dataset}: {learner}"), "", *aligned(cells)]))
+    return "\n\n\n".join(blocks) + "\n"
