@@ -1,4 +1,4 @@
-"""Run examples/uci-study.toml, or resume it, and write docs/study.md with its figures.
+"""Run the two examples/uci-*.toml, or resume them, and write docs/study.md with its figures.
 
 Usage: .venv/bin/python scripts/study.py UCI_FOLDER [RESULTS_FOLDER]
 """
@@ -24,6 +24,7 @@ from weka_gudel.report.figures.catalogue import KINDS
 from weka_gudel.report.figures.style import FAINT, INK
 from weka_gudel.report.text import number
 from weka_gudel.store.results import Results, study_of
+from weka_gudel.store.study import or_none
 
 ROOT = Path(__file__).resolve().parent.parent
 BAGS = list(product(("J48", "NaiveBayes"), (10, 50)))
@@ -86,18 +87,20 @@ def terms_of(results: Results, learner: str, members: int, way: Way) -> dict[str
     return {name: values[:, index] for name, values in panel.terms("beliefs").items()}
 
 
-def findings(results: Results, contrast: Contrast) -> Iterator[Finding]:
-    """One for each bag. The four are one family for Holm's correction."""
+def findings(
+    results: Results, contrast: Contrast, bags: list[tuple[str, int]]
+) -> Iterator[Finding]:
+    """One for each bag. They are one family for Holm's correction."""
     changes = []
-    for bag in BAGS:
+    for bag in bags:
         way, base = (terms_of(results, *bag, side) for side in (contrast.way, contrast.base))
         changes.append({name: 100 * (way[name] - base[name]).round(across.DIGITS) for name in way})
     tested = [change[contrast.term][~np.isnan(change[contrast.term])] for change in changes]
-    adjusted = holm(np.nan_to_num([across.wilcoxon(own) for own in tested], nan=1))
-    for (learner, members), change, own, p in zip(BAGS, changes, tested, adjusted, strict=True):
+    adjusted = holm(np.array([across.wilcoxon(own) for own in tested]))
+    for (learner, members), change, own, p in zip(bags, changes, tested, adjusted, strict=True):
         effect, low, high = across.hodges_lehmann(own)
-        is_as_claimed = (effect or own.mean()) * contrast.claimed > 0
-        verdict = "not shown" if p >= SIGNIFICANCE else "holds" if is_as_claimed else "reversed"
+        direction = "holds" if effect * contrast.claimed > 0 else "reversed"
+        verdict = direction if p < SIGNIFICANCE else "not shown"
         tally = f"{(own < 0).sum()}/{(own == 0).sum()}/{(own > 0).sum()}"
         means = {name: float(np.nanmean(values)) for name, values in change.items()}
         yield Finding(f"{members} × {learner}", tally, effect, low, high, p, verdict, means)
@@ -114,7 +117,9 @@ def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
         interval = f"{signed(own.effect)} ({signed(own.low)} to {signed(own.high)})"
         parts = (signed(own.means[name]) for name in ("loss", *MOVERS))
         moved = ["{} = {} − ({}) + ({})".format(*parts)] * movers
-        rows.append([own.bag, own.tally, interval, p_value(own.p_holm), own.verdict, *moved])
+        rows.append(
+            [own.bag, own.tally, interval, p_value(or_none(own.p_holm)), own.verdict, *moved]
+        )
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -151,8 +156,17 @@ def draw_effects(found: dict[str, list[Finding]], target: Path) -> None:
 
 
 def main(data: str, out: str | None = None) -> None:
-    results = wg.run(data, config=ROOT / "examples/uci-study.toml", out=out)
-    found = {name: list(findings(results, contrast)) for name, contrast in CONTRASTS.items()}
+    results, with_confidence = (
+        wg.run(data, config=ROOT / f"examples/{name}.toml", out=out and Path(out, name))
+        for name in ("uci-study", "uci-confidence")
+    )
+    write_page(results, with_confidence)
+
+
+def write_page(results: Results, with_confidence: Results) -> None:
+    found = {name: list(findings(results, contrast, BAGS)) for name, contrast in CONTRASTS.items()}
+    confidence = Contrast(Way("confidence"), PROBABILISTIC)
+    found["confidence"] = list(findings(with_confidence, confidence, BAGS[:2]))
     draw_effects(found, ROOT / "docs/images/study-effects.png")
     panel = Panel.of(study_of(results), learner="J48", members=10)
     for name in ("fixes_and_breaks", "decomposition", "critical_difference"):

@@ -51,8 +51,7 @@ class Family:
         """A row for each contender. Effects are its loss less the control's."""
         differences = (self.losses - self.losses[:, :1]).round(across.DIGITS).T
         p = np.array([across.wilcoxon(own) for own in differences])
-        # A comparison with too few differences for a p still counts towards the family's size.
-        p_holm = np.where(np.isnan(p), np.nan, [1, *holm(np.nan_to_num(p[1:], nan=1))])
+        p_holm = [np.nan, *holm(p[1:])]
         ranks = across.mean_ranks(self.losses)
         rows: list[Row] = []
         for index, (contender, own) in enumerate(zip(self.contenders, differences, strict=True)):

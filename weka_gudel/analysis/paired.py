@@ -27,7 +27,7 @@ def mcnemar(fixed: int, broken: int) -> float:
 
 
 def holm(p_values: Floats) -> Floats:
-    """Adjust a family of p values by Holm's method."""
+    """Adjust a family of p values by Holm's method. A NaN stays one, but counts in the family."""
     order = p_values.argsort()
     scaled = p_values[order] * np.arange(len(p_values), 0, -1)
     return np.minimum(1, np.maximum.accumulate(scaled))[order.argsort()]
