@@ -42,8 +42,16 @@ def test_categories_missing_values_and_weights_give_wekas_shares(weighted_plants
     # Backwards, so that the labels are met in another order.
     shares = model.predict_proba(X[::-1])[::-1]
     np.testing.assert_allclose(shares, np.array(bag.distributionsForInstances(data)), atol=1e-12)
-    with pytest.raises(ValueError, match="the label 'moon' is unknown"):
-        model.predict(X.assign(site="moon"))
+    unseen, missing = (model.predict_proba(X.assign(site=site)) for site in ("moon", None))
+    assert (unseen == missing).all()
+
+
+def test_a_scheme_may_be_a_function(frame):
+    frame = frame.dropna(subset="kind")
+    X, y = frame.drop(columns="kind"), frame["kind"]
+    own = wg.GudelClassifier(scheme=lambda proba, weights: (proba**2).sum(axis=0)).fit(X, y)
+    built_in = wg.GudelClassifier(scheme="quadratic").fit(X, y)
+    np.testing.assert_allclose(own.predict_proba(X), built_in.predict_proba(X))
 
 
 def test_a_grid_search_on_two_processes_equals_one_on_this(frame):

@@ -20,6 +20,7 @@ from weka_gudel.bridge.capabilities import check_capable
 from weka_gudel.bridge.saved import train_members
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.schemes import Scheme
 from weka_gudel.core.voting import Vote, vote
 from weka_gudel.core.weights import member_weights, normalised
 from weka_gudel.data.dataset import Dataset
@@ -43,7 +44,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     learner : str
         A Weka classifier with its options, such as ``"J48 -C 0.1"``.
     members : int
-    scheme : str
+    scheme : str or callable
     weighting : {"uniform", "accuracy", "oob", "best"}
     ties : {"first", "probability"}
         An estimator's rows have no numbers, from which ``random`` would draw.
@@ -70,7 +71,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         *,
         learner: str = "J48",
         members: int = 10,
-        scheme: str = "probabilistic",
+        scheme: str | Scheme = "probabilistic",
         weighting: str = "uniform",
         ties: str = "first",
         bag_percent: int = 100,
@@ -125,7 +126,12 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _vote(self, X: Any) -> Vote:
         check_is_fitted(self)
-        frame = self._frame(X, reset=False).set_axis(self._header.names[:-1], axis="columns")
+        frame = self._frame(X, reset=False).set_axis(self._header.names[:-1], axis="columns").copy()
+        for column in self._header.columns[:-1]:
+            if column.labels:
+                # A label that the members never saw tells them no more than a missing one.
+                labels = frame[column.name].astype(object).map(str, na_action="ignore")
+                frame[column.name] = labels.where(labels.isin(column.labels))
         rows = read_frame(
             frame.assign(**{_CLASS: np.nan}), "X", Reading().for_test_set(self._header)
         )
@@ -153,7 +159,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             {
                 "learners": [self.learner],
                 "members": [self.members],
-                "schemes": [self.scheme],
+                "schemes": None if callable(self.scheme) else [self.scheme],
                 "weightings": [self.weighting],
                 "ties": [one_of("tie rule", self.ties, ("first", "probability"))],
                 "bag_percent": self.bag_percent,

@@ -40,10 +40,17 @@ def test_the_marks_are_those_of_wekas_tester(folder, control, base):
 
 
 def test_a_folder_and_its_arff_give_the_same_tests(folder):
+    pd.testing.assert_frame_equal(wg.compare(folder / "results.arff"), wg.compare(folder))
+
+
+def test_without_our_own_columns_the_command_lines_tell_the_schemes(folder, tmp_path):
+    (tmp_path / "wekas.arff").write_text(
+        (folder / "results.arff").read_text().replace("Loss_function", "Other")
+    )
     figures = ["scheme", *KEYS.split()[7:]]
-    from_arff = wg.compare(folder / "results.arff")
-    pd.testing.assert_frame_equal(from_arff[figures], wg.compare(folder)[figures])
-    assert from_arff["learner"].unique().tolist() == [
+    from_commands = wg.compare(tmp_path / "wekas.arff")
+    pd.testing.assert_frame_equal(from_commands[figures], wg.compare(folder)[figures])
+    assert from_commands["learner"].unique().tolist() == [
         "J48 -C 0.25 -M 2",
         "Bagging -P 100 -S 1 -num-slots 1 -I 10 -W J48 -- -C 0.25 -M 2",
     ]

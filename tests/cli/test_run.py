@@ -22,7 +22,9 @@ KEYS = """dataset learner ensemble members scheme weighting ties basis loss_func
 def test_the_table_for_glass():
     done = gudel("run", uci("glass"), "-W", "J48", "--ties", "split")
     lines = done.stdout.splitlines()
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0
+    notice = "classes with fewer rows than the 10 folds: 'tableware'."
+    assert done.stderr == f"gudel: {uci('glass')}: {notice}\n"
     assert "J48 33.18%, Bagging 25.70%" in lines[1]
     cells = {line.split()[0]: " ".join(line.split()[1:]) for line in lines[4:9]}
     assert cells["democratic"] == "27.10 6.1 35.33 13.76 5.54 0.19 0.35 26.17"

@@ -7,6 +7,7 @@ import weka_gudel as wg
 from tests.helpers import classifier_of, cross_validated, instances_of, only, rows_of, shared, uci
 from weka_gudel.analysis.comparison import families_in
 from weka_gudel.bridge.jvm import java
+from weka_gudel.core.bias_variance import MemberTotals
 from weka_gudel.errors import InputError
 from weka_gudel.report.comparison import as_text
 from weka_gudel.report.terminal import table
@@ -71,6 +72,8 @@ def test_every_report_shows_a_loss_that_is_no_percentage(plants, tmp_path, optio
     for text in (*texts, (tmp_path / "report.html").read_text()):
         assert loss in text
         assert "error%" not in text
+    for source in (results, tmp_path / "results.arff"):
+        assert f"{wg.compare(source)['mean_loss'][0]:.4f}" == loss
 
 
 @pytest.mark.parametrize(
@@ -91,11 +94,18 @@ def test_what_is_refused(plants, options, message):
 
 def test_bvd_finds_trees_varied_and_naive_bayes_biased():
     found = wg.bvd(uci("vehicle"), trials=8, loss_function="brier").set_index("learner")
-    assert found["loss"].tolist() == pytest.approx(
-        found.eval("bias + variance_effect - diversity_effect").tolist()
-    )
     assert found.loc["J48", "variance_effect"] > 3 * found.loc["NaiveBayes", "variance_effect"] > 0
     assert found.loc["NaiveBayes", "bias"] > 2 * found.loc["J48", "bias"]
+
+
+@pytest.mark.parametrize("loss", ["brier", "log"])
+def test_the_diversity_effect_is_the_mean_diversity_of_the_trials(plants, loss, monkeypatch):
+    bags, add = [], MemberTotals.add
+    monkeypatch.setattr(MemberTotals, "add", lambda self, bag: (bags.append(bag), add(self, bag)))
+    found = wg.bvd(plants, learners="J48", trials=4, loss_function=loss)
+    diversities = [wg.decompose(bag, loss_function=loss).diversity for bag in bags]
+    assert found["diversity_effect"][0] == pytest.approx(sum(diversities) / 4)
+    assert all(bag.y_true.tolist().count(k) == 10 for bag in bags for k in range(3))
 
 
 def test_a_bag_of_one_has_no_diversity_effect_and_trials_repeat(weighted_plants):

@@ -63,7 +63,7 @@ def test_vote_shares_equal_numpys_for_every_scheme_and_weighting(name, learner, 
 def test_each_row_of_results_arff_is_reproduced_by_its_command_line(weighted_plants, tmp_path):
     options = {"weightings": "uniform,accuracy,oob", "ties": "probability,first", "bag_seed": 3}
     wg.run(weighted_plants, learners="J48 -M 3", members=4, folds=3, out=tmp_path, **options)
-    ours = pd.DataFrame(rows_of(tmp_path / "results.arff")).fillna(0)
+    ours = pd.DataFrame(rows_of(tmp_path / "results.arff")).fillna({"Tie_rate": 0})
     ours["tied"] = ours["Tie_rate"] * ours["Number_of_testing_instances"]
     commands = ours.groupby(["Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID"])
     assert len(commands) == 32

@@ -68,12 +68,15 @@ def families_in(results: object, control: str | None) -> list[Family]:
 def families(contenders: list[Contender], control: str | None = None) -> list[Family]:
     """A family for each learner, ensemble, size, weighting and tie rule, and one of baselines.
 
-    A baseline that is the control joins every family.
+    A baseline that is the control joins every family. Where a loss has its own combiner, there are
+    no schemes to set against each other, and all results form one family.
     """
     control = DEMOCRATIC if control is None else _named(control, contenders)
+    has_schemes = all(contender.identity.scheme for contender in contenders)
     groups: dict[str, list[Contender]] = {}
     for contender in sorted(contenders, key=lambda c: c.identity.scheme == BASELINE):
-        groups.setdefault(contender.identity.family_title(), []).append(contender)
+        title = contender.identity.family_title() if has_schemes else "Ensembles and baselines"
+        groups.setdefault(title, []).append(contender)
     visitors = [c for c in contenders if c.identity.scheme == BASELINE and c.name == control]
     found = []
     for title, group in groups.items():

@@ -21,15 +21,11 @@ from weka_gudel.experiment.models import BAGGING, GUDEL_BAGGING
 from weka_gudel.store.records import BASELINE
 from weka_gudel.store.study import Study
 
-_NEEDED = ("Key_Dataset", "Key_Run", "Key_Scheme", "Key_Scheme_options", "Percent_correct")
+_NEEDED = ("Key_Dataset", "Key_Run", "Key_Scheme", "Key_Scheme_options")
 _GUDEL_COMMAND = re.compile(
     rf"(?P<outer>.*){re.escape(GUDEL_BAGGING)}(?: --)? -scheme (?P<scheme>\w+) "
     r"-weighting (?P<weighting>\w+) -ties (?P<ties>\w+) (?P<own>.*?)-num-slots \d+ "
     r"-I (?P<size>\d{1,9}) -W (?P<learner>.*)"
-)
-_OPENED_ENSEMBLE = re.compile(
-    r"gudel -scheme (?P<scheme>\w+) -weighting (?P<weighting>\w+) -ties (?P<ties>\w+) "
-    r"-W (?P<learner>.*)"
 )
 _PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
 
@@ -68,51 +64,58 @@ def contenders_in_study(study: Study) -> list[Contender]:
         for index, key in enumerate(series.results):
             identity = Identity._make(key.described().values())
             scores.setdefault(identity, {})[series.dataset.name] = scores_of(series, index)
-    uses = Counter(identity.learner for identity in scores if identity.scheme == BASELINE)
-
-    def name(identity: Identity) -> str:
-        if identity.scheme != BASELINE:
-            return identity.scheme or "ensemble"
-        if identity.members and uses[identity.learner] > 1:
-            return identity.learner.replace(" -W ", f" -I {identity.members} -W ", 1)
-        return identity.learner
-
-    return [
-        Contender(identity, name(identity), own, study.loss_function)
-        for identity, own in scores.items()
-    ]
+    return _named(list(scores.items()), study.loss_function)
 
 
 def contenders_in_arff(path: Path) -> list[Contender]:
+    """Our own file says what each row is, and which loss it has. Weka's has only command lines."""
     table = read(Source(path.stem, path), Reading())
-    for name in _NEEDED:
+    is_ours = "Loss_function" in table.names
+    for name in (*_NEEDED, "Loss" if is_ours else "Percent_correct"):
         if name not in table.names:
             raise InputError(
                 f"{path} has no column {name}, so it holds no classification results of Weka's "
                 "Experimenter."
             )
-    correct, tested, trained = (
-        _numbers(table, name)
-        for name in (
-            "Percent_correct",
-            "Number_of_testing_instances",
-            "Number_of_training_instances",
-        )
+    loss_function, *others = (
+        set(_texts(table, "Loss_function")) if is_ours and len(table) else [ZERO_ONE]
     )
-    contenders = []
-    for (scheme, options), datasets in _rows_by_key(table).items():
-        identity = _identity(scheme, options)
-        contender = Contender(
-            identity, identity.scheme or "" if identity.ensemble else identity.learner
-        )
+    if others:
+        raise InputError(f"{path} mixes results under several loss functions.")
+    losses = _numbers(table, "Loss") if is_ours else 1 - _numbers(table, "Percent_correct") / 100
+    tested, trained = (
+        _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
+    )
+    stated = list(
+        zip(*(_texts(table, name.capitalize()) for name in Identity._fields), strict=True)
+    )
+    found = []
+    for command, datasets in _rows_by_key(table).items():
+        scores = {}
         for dataset, by_fold in datasets.items():
             folds = tuple(sorted(by_fold))
             rows = [by_fold[fold] for fold in folds]
-            contender.scores[dataset] = Scores(
-                folds, 1 - correct[rows] / 100, tested[rows], trained[rows]
-            )
-        contenders.append(contender)
-    return contenders
+            scores[dataset] = Scores(folds, losses[rows], tested[rows], trained[rows])
+        found.append((_stated(*stated[rows[0]]) if is_ours else _identity(*command), scores))
+    return _named(found, loss_function)
+
+
+def _named(found: list[tuple[Identity, dict[str, Scores]]], loss_function: str) -> list[Contender]:
+    uses = Counter(identity.learner for identity, _ in found if identity.scheme == BASELINE)
+
+    def name(identity: Identity) -> str:
+        if identity.scheme != BASELINE:
+            return identity.scheme or identity.family_title()
+        if identity.members and uses[identity.learner] > 1:
+            return identity.learner.replace(" -W ", f" -I {identity.members} -W ", 1)
+        return identity.learner
+
+    return [Contender(identity, name(identity), own, loss_function) for identity, own in found]
+
+
+def _stated(learner: str, ensemble: str, members: str, *voting: str) -> Identity:
+    size = int(members) if members.isdecimal() else None
+    return Identity(learner, ensemble or None, size, *(word or None for word in voting))
 
 
 def _rows_by_key(table: Table) -> dict[tuple[str, str], dict[str, dict[tuple[str, str], int]]]:
@@ -151,9 +154,6 @@ def _identity(class_name: str, options: str) -> Identity:
     """GudelBagging, also inside FilteredClassifier, is a bag's scheme. All else is a baseline."""
     command = f"{class_name} {options}".strip()
     ours = _GUDEL_COMMAND.fullmatch(command)
-    if opened := _OPENED_ENSEMBLE.fullmatch(command):
-        spec = _PACKAGE.sub("", opened["learner"]).replace(" -- ", " ", 1)
-        return Identity(spec, spec, None, opened["scheme"], opened["weighting"], opened["ties"])
     if ours is None:
         return Identity(_PACKAGE.sub("", command), None, None, BASELINE, None, None)
     # Whatever else tells two bags apart becomes part of the ensemble's name.

@@ -115,7 +115,9 @@ def decompose(
 def loss_named(name: str | None, has_costs: bool) -> str:
     name = one_of("loss function", name or (COST if has_costs else ZERO_ONE), LOSS_FUNCTIONS)
     if has_costs != (name == COST):
-        raise InputError(f"A cost matrix goes with the loss function {COST!r}, and only with it.")
+        raise InputError(
+            f"A cost matrix is its own loss function, {COST!r}, and goes only with it."
+        )
     return name
 
 

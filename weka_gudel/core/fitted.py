@@ -35,6 +35,8 @@ def member_arguments(ensemble: Any, features: Any, targets: ArrayLike) -> dict[s
         predictions = [member.predict(own) for member, own in members]
         return arguments | {"proba": np.array(predictions)[..., None], "y_true": targets}
     index_of = {label: index for index, label in enumerate(ensemble.classes_.tolist())}
+    if len(index_of) < 2:
+        raise InputError(f"This {name} was fitted on only one class.")
     labels = np.ravel(targets).tolist()
     if unknown := [label for label in dict.fromkeys(labels) if label not in index_of]:
         raise InputError(f"y holds {listed(unknown)}, but the classes are {listed(index_of)}.")

@@ -131,9 +131,15 @@ def democratic_lead(proba: Floats) -> Ints:
 
 def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
     if predictions.is_numeric:
-        raise InputError("A numeric target has no votes. Its loss function is 'squared'.")
+        raise InputError(
+            "A numeric target has no votes: give the loss function 'squared'. (With one value "
+            "for each instance, proba holds numeric predictions; two classes need two.)"
+        )
     if scheme is confidence and predictions.leaf_counts is None:
-        raise InputError("The scheme 'confidence' needs leaf_counts, which only J48 members give.")
+        raise InputError(
+            "The scheme 'confidence' needs leaf_counts, which a J48 run keeps only if it scores "
+            "that scheme."
+        )
     scores = np.zeros(predictions.proba.shape[1:])
     values = predictions.leaf_counts if scheme is confidence else None
     for instances, proba, weights in panels(predictions, values):

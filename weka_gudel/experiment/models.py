@@ -73,7 +73,8 @@ def _voting(spec: str, recipe: Recipe, options: Options) -> Recipe:
     leaf_counts = "confidence" in options.schemes and options.loss_function not in DIVERGENCES
     if leaf_counts and recipe.learner.class_name != _J48:
         raise InputError(
-            f"The scheme 'confidence' needs bagged J48's leaf counts, which {quoted(spec)} lacks."
+            f"The scheme 'confidence' needs bagged J48's leaf counts, which {quoted(spec)} lacks. "
+            "Give -W J48."
         )
     return replace(recipe, measure_accuracy=bool(by_accuracy), leaf_counts=leaf_counts)
 

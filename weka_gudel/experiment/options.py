@@ -1,6 +1,7 @@
 """Every option of a run, declared once for Python, the command line and TOML."""
 
 import json
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from weka_gudel.core.decomposition import BASES, Loss, loss_named
-from weka_gudel.core.losses import LOSS_FUNCTIONS, ZERO_ONE
+from weka_gudel.core.losses import DIVERGENCES, LOSS_FUNCTIONS, ZERO_ONE
 from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
@@ -19,6 +20,8 @@ from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, quoted, suggestion
 from weka_gudel.experiment import parsers
 from weka_gudel.experiment.parsers import Parser, choice, several, whole
+
+_log = logging.getLogger(__name__)
 
 DEFAULT_FOLDS = 10
 
@@ -133,7 +136,7 @@ class Options:
         "Train on P% of the shuffled rows and test on the rest, in place of folds.")
 
     schemes: tuple[str, ...] = _option(
-        PAPER_SCHEMES, "--schemes LIST", _list_of(choice("scheme", SCHEMES)),
+        PAPER_SCHEMES, "--schemes LIST", _list_of(parsers.scheme),
         f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}.")
     weightings: tuple[str, ...] = _option(
         ("uniform", "accuracy"), "--weightings LIST", _list_of(choice("weighting", WEIGHTINGS)),
@@ -233,6 +236,9 @@ def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
     }
     if not any(name in values for name in PROTOCOLS):
         implied["folds"] = DEFAULT_FOLDS
+    unused = [flag_of(name) for name in ("schemes", "ties", "basis") if name in values]
+    if unused and implied["loss_function"] in DIVERGENCES:
+        _log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
     if implied["loss_function"] == "squared":
         implied |= {"learners": ("REPTree",), "weightings": ("uniform",)}
     if values.get("ensembles"):

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.data.costs import Matrix, costs_in_brackets, read_costs
 from weka_gudel.errors import InputError, one_of, quoted
 
@@ -139,3 +140,12 @@ def cost_matrix(name: str, value: object) -> Matrix:
     rows: Any = value
     costs = checked_costs(rows, len(rows) if isinstance(rows, Sized) else 0)
     return tuple(map(tuple, np.asarray(costs).tolist()))
+
+
+def scheme(name: str, value: object) -> str:
+    if callable(value):
+        raise InputError(
+            "A study stores its schemes by name. For a function of your own, run with "
+            "keep_members=True and give it to wg.decompose with results.members(...)."
+        )
+    return one_of("scheme", value, SCHEMES)

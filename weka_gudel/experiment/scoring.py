@@ -172,11 +172,15 @@ class _Scorer:
         return self.elections[size, weighting]
 
     def members(self) -> MemberArrays:
-        size, is_ensemble = len(self.trained.proba), self.task.model.recipe.is_ensemble
+        size, evidence = len(self.trained.proba), self.trained.evidence
+        # Only evidence that says something: boosting has no bootstraps, and a bag no own weights.
+        known = {name for name, values in evidence.items() if not np.isnan(values).all()}
+        known -= set() if self.task.model.recipe.is_ensemble else {"ensemble"}
+        asked_for = {key.weighting for key in self.task.model.results}
         weights = {
-            name: member_weights(name, self.trained.evidence, size)
+            name: member_weights(name, evidence, size)
             for name, weighting in WEIGHTINGS.items()
-            if weighting.evidence in self.trained.evidence and (name != "ensemble" or is_ensemble)
+            if weighting.evidence and (weighting.evidence in known or name in asked_for)
         }
         return member_arrays(self.election(size, "uniform").predictions, self.task.seed, weights)
 

@@ -10,7 +10,7 @@ import numpy as np
 from weka_gudel.bridge.training import Protocol, Recipe, Trainer
 from weka_gudel.core import decomposition
 from weka_gudel.core.bias_variance import MemberTotals
-from weka_gudel.core.losses import DIVERGENCES
+from weka_gudel.core.losses import DIVERGENCES, ZERO_ONE
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.voting import Election
 from weka_gudel.data.dataset import Dataset
@@ -48,6 +48,7 @@ def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.Da
 def bvd_rows(data: object, trials: object, given: dict[str, object]) -> list[Row]:
     for name in given:
         one_of("option", name, TRIAL_OPTIONS)
+    one_of("loss function", given.get("loss_function") or ZERO_ONE, (ZERO_ONE, *DIVERGENCES))
     count = parsers.whole(2, 10_000)("--trials", trials)
     options = Options.parse({**given, "folds": _HOLD_OUT_A_THIRD.folds, "weightings": "uniform"})
     if len(options.members) > 1 or len(options.ties) > 1:

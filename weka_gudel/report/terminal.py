@@ -5,6 +5,7 @@ from typing import Any
 
 from weka_gudel.analysis.panel import Panel, panels_of
 from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.data.costs import in_brackets
 from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.text import aligned, counted, loss_column, term_columns, wrapped
 from weka_gudel.store.records import BASELINE
@@ -37,6 +38,8 @@ def evaluation(settings: dict[str, Any]) -> str:
     else:
         method = "test file"
     parts = [method if settings["runs"] == 1 else f"{settings['runs']} runs x {method}"]
+    if settings.get("cost_matrix"):
+        parts.append(f"costs {in_brackets(settings['cost_matrix'])}")
     if settings.get("label_noise"):
         parts.append(f"{settings['label_noise']}% label noise")
     return ", ".join(parts + [f"filter {spec}" for spec in settings.get("filters", ())])

@@ -49,6 +49,8 @@ def _experimenter_rows(series: Series, record: FoldRecord, basis: str) -> Iterat
             **{name: values[index] for name, values in record.measures.items()},
             **{name.capitalize(): terms[name][index] for name in TERMS},
             "Fold_seed": record.seed,
+            **{name.capitalize(): value for name, value in key.described().items()},
+            "Loss_function": series.loss_function,
         }
 
 

@@ -74,7 +74,7 @@ KINDS = {
     ),
     "against_control": Kind(
         contrasts.against_control,
-        "Each scheme's error less the control's, on each data set.",
+        "Each scheme's loss less the control's, on each data set.",
         lambda panel: 2.0 + 0.22 * len(panel.series),
         "two schemes",
         _has_rivals,

@@ -83,10 +83,11 @@ public final class StockCommittee extends Committee {
     workers.forEach(
         measuresAccuracy ? committee.size() : 0,
         c -> {
-          boolean[] inBag =
-              ensemble instanceof Bagging
-                  ? OpenBagging.inBag((Bagging) ensemble, training, c)
-                  : new boolean[training.numInstances()];
+          boolean[] inBag = new boolean[training.numInstances()];
+          Arrays.fill(inBag, true);
+          if (ensemble instanceof Bagging) {
+            inBag = OpenBagging.inBag((Bagging) ensemble, training, c);
+          }
           committee.accuracies[c] = Accuracy.of(committee.members[c], training, inBag);
         });
     return committee;
