@@ -67,6 +67,14 @@ def test_the_corrected_t_test_is_wekas(differences):
     )
 
 
+@pytest.mark.parametrize("folds", [2, 3, 4, 5, 10, 99, 100, 1001])
+@pytest.mark.parametrize("shift", [0, 0.05, 0.5, 3])
+def test_with_no_correction_it_is_scipys_t_test(folds, shift):
+    differences = np.random.default_rng(folds).normal(shift, 1, folds)
+    expected = stats.ttest_1samp(differences, 0).pvalue
+    assert paired.corrected_t_test(differences, 0) == pytest.approx(expected, abs=1e-12)
+
+
 @pytest.mark.parametrize(("fixed", "broken"), [(12, 3), (0, 7), (5, 5), (400, 450)])
 def test_mcnemar_is_the_exact_binomial_test(fixed, broken):
     assert paired.mcnemar(fixed, broken) == pytest.approx(

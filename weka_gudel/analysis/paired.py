@@ -10,13 +10,25 @@ def corrected_t_test(differences: Floats, test_to_training: float) -> float:
 
     `differences` has one value a fold; `test_to_training` is the ratio of the folds' sizes.
     """
-    from scipy.special import stdtr
-
     count, mean, variance = len(differences), differences.mean(), differences.var(ddof=1)
     if variance == 0:
         return 1.0 if mean == 0 else 0.0
     statistic = mean / np.sqrt((1 / count + test_to_training) * variance)
-    return float(2 * stdtr(count - 1, -abs(statistic)))
+    return _two_tails_of_t(abs(statistic), count - 1)
+
+
+def _two_tails_of_t(t: float, freedom: int) -> float:
+    """By the finite series for whole degrees of freedom.
+
+    Every table's conclusion needs it, and importing SciPy would take a tenth of a small run.
+    """
+    angle = np.arctan(t / np.sqrt(freedom))
+    is_odd = freedom % 2
+    steps = np.arange(1 + is_odd, freedom - 1, 2)
+    terms = np.cumprod(steps / (steps + 1) * np.cos(angle) ** 2)
+    series = np.sin(angle) * (1 + terms.sum()) * (freedom > 1)
+    inside = 2 / np.pi * (angle + np.cos(angle) * series) if is_odd else series
+    return float(max(1 - inside, np.finfo(float).eps))
 
 
 def mcnemar(fixed: int, broken: int) -> float:

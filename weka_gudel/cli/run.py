@@ -1,6 +1,5 @@
 """gudel run"""
 
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
@@ -43,14 +42,15 @@ def run(
     if options.keep_members and options.out is None:
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
     jvm.start_soon(options.heap)
+    # Slow to load and needed later; while Java starts there is time.
+    import chardet
+
     from weka_gudel.report.terminal import table
     from weka_gudel.running import run_with
     from weka_gudel.store.results import study_of
     from weka_gudel.store.study import SUMMARY_COLUMNS
 
-    # Slow to load and needed later; while Java starts there is time.
-    import_module("scipy.special")
-    import_module("chardet").detect(b"warm")
+    chardet.detect(b"warm")
     failure = None
     try:
         results = run_with(sources, options)

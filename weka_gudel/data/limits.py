@@ -2,7 +2,8 @@
 
 from weka_gudel.errors import InputError
 
-UNPACKED_BYTES = 512 << 20
+# Detecting the encoding holds a file twice, and a later refusal must still fit in 1 GB.
+UNPACKED_BYTES = 384 << 20
 LINE_BYTES = 8 << 20
 LINES = 20_000_000
 COLUMNS = 50_000
