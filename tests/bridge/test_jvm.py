@@ -47,6 +47,18 @@ def test_a_start_off_the_main_thread_does_not_hang_the_exit(plants):
     assert done.stdout == "24\n"
 
 
+def test_the_callers_own_handler_of_sigterm_is_kept(plants):
+    done = python(
+        "import os, signal, sys, time, weka_gudel as wg\n"
+        "signal.signal(signal.SIGTERM, lambda *_: sys.exit(print('tidied up')))\n"
+        f"{RUN}\n"
+        "os.kill(os.getpid(), signal.SIGTERM)\n"
+        "for _ in range(3000): time.sleep(0.01)",
+        plants,
+    )
+    assert done.stdout == "tidied up\n"
+
+
 def test_gudel_java_home_comes_first():
     home = Path(program("java")).resolve().parent.parent
     assert f"{home}\n" in gudel("info", env={"GUDEL_JAVA_HOME": home}).stdout

@@ -81,6 +81,14 @@ def test_after_ctrl_c(data, unbroken, tmp_path, caplog):
     assert_resumes(data, tmp_path, unbroken)
 
 
+def test_after_a_plain_kill_as_from_a_job_scheduler(data, unbroken, tmp_path):
+    with running(data, tmp_path, 5) as process:
+        process.terminate()
+        process.send_signal(signal.SIGCONT)
+        assert process.wait(60) == -signal.SIGTERM
+    assert_resumes(data, tmp_path, unbroken)
+
+
 def test_after_a_full_disk(data, unbroken, tmp_path):
     if not Path("/dev/full").exists():
         lacking("needs /dev/full")

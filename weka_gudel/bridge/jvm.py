@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -148,6 +149,7 @@ def _launch(heap: str | None) -> str:
         # Java would wait for its starting thread at exit, for ever.
         jpype.JClass("java.lang.Thread").detach()
         jpype.JClass("java.lang.Thread").attachAsDaemon()
+    _give_back_signals()
     _quieten()
     jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, False, False)
     _tell_the_wrapper()
@@ -181,6 +183,16 @@ def _library_in(home: Path, origin: str) -> Path:
         if (home / library).is_file():
             return home / library
     raise JavaError(f"{origin} names {home}, which holds no Java. {_REMEDY}")
+
+
+def _give_back_signals() -> None:
+    """JPype passes these to Python's handler, and crashes the process if there is none."""
+    for number in (signal.SIGTERM, signal.SIGINT):
+        if signal.getsignal(number) == signal.SIG_DFL:
+            in_java = jpype.JClass("sun.misc.Signal")
+            default = jpype.JClass("sun.misc.SignalHandler").SIG_DFL
+            with suppress(jpype.JException):  # With -Xrs, Java took no signals.
+                in_java.handle(in_java(number.name.removeprefix("SIG")), default)
 
 
 def _quieten() -> None:
