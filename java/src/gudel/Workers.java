@@ -1,13 +1,10 @@
 package gudel;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.lang.ref.SoftReference;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 
 /** Threads that share out numbered jobs, and pass a job's failure on to the caller. */
 public final class Workers implements AutoCloseable {
@@ -20,33 +17,32 @@ public final class Workers implements AutoCloseable {
   // Trees are grown, copied and walked by recursion, and some are thousands of levels deep.
   private static final long STACK_BYTES = 256L << 20;
 
+  // The bridge to Python needs memory to report that there is none, and aborts if it gets none.
+  // Java frees this reserve before it gives up, and no job starts until it can be taken again.
+  private static final int RESERVE_BYTES = 4 << 20;
+  private static SoftReference<byte[]> reserve = new SoftReference<>(null);
+
+  private final int threads;
   private final ExecutorService pool;
   private final Set<Thread> callers = ConcurrentHashMap.newKeySet();
 
   public Workers(int threads) {
+    this.threads = threads;
     pool = Executors.newFixedThreadPool(threads, Workers::daemon);
   }
 
   /** Runs jobs 0 to count - 1 and waits for them. Several threads may call this at once. */
   public void forEach(int count, Job job) throws Exception {
-    List<Future<Void>> started = new ArrayList<>();
+    Batch batch = new Batch(count, job);
     callers.add(Thread.currentThread());
     try {
-      for (int i = 0; i < count; i++) {
-        int number = i;
-        started.add(pool.submit(() -> run(job, number)));
+      for (int i = 0; i < Math.min(count, threads); i++) {
+        pool.execute(batch);
       }
-      for (Future<Void> future : started) {
-        future.get();
-      }
-    } catch (ExecutionException failure) {
-      if (failure.getCause() instanceof Error) {
-        throw (Error) failure.getCause();
-      }
-      throw (Exception) failure.getCause();
+      batch.await();
     } finally {
+      batch.abandon();
       callers.remove(Thread.currentThread());
-      started.forEach(future -> future.cancel(true));
     }
   }
 
@@ -57,14 +53,85 @@ public final class Workers implements AutoCloseable {
     callers.forEach(Thread::interrupt);
   }
 
-  private static Void run(Job job, int number) throws Exception {
-    job.run(number);
-    return null;
+  private static synchronized void takeReserve() {
+    if (reserve.get() == null) {
+      reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
+    }
   }
 
   private static Thread daemon(Runnable work) {
     Thread thread = new Thread(null, work, "gudel-worker", STACK_BYTES);
     thread.setDaemon(true);
     return thread;
+  }
+
+  /** The jobs of one call. Passing a failure on allocates nothing, as the heap may be full. */
+  private static final class Batch implements Runnable {
+    private final int count;
+    private volatile Job job;
+    private int next;
+    private int running;
+    private Throwable failure;
+    private int firstFailed = Integer.MAX_VALUE;
+
+    Batch(int count, Job job) {
+      this.count = count;
+      this.job = job;
+    }
+
+    @Override
+    public void run() {
+      for (int number = take(); number >= 0; number = take()) {
+        finish(number, attempt(number));
+      }
+    }
+
+    /** A failure waits for the jobs under way, so that their memory is free when it is thrown. */
+    synchronized void await() throws Exception {
+      while (running > 0 || next < count) {
+        wait();
+      }
+      if (failure instanceof Error) {
+        throw (Error) failure;
+      }
+      if (failure != null) {
+        throw (Exception) failure;
+      }
+    }
+
+    /** Starts no more jobs, and lets go of their data even if this batch is still queued. */
+    synchronized void abandon() {
+      next = count;
+      job = null;
+    }
+
+    private synchronized int take() {
+      if (next == count) {
+        return -1;
+      }
+      running++;
+      return next++;
+    }
+
+    private Throwable attempt(int number) {
+      try {
+        takeReserve();
+        job.run(number);
+        return null;
+      } catch (Throwable thrown) {
+        return thrown;
+      }
+    }
+
+    private synchronized void finish(int number, Throwable thrown) {
+      if (thrown != null && number < firstFailed) {
+        failure = thrown;
+        firstFailed = number;
+        next = count;
+      }
+      if (--running == 0 && next == count) {
+        notifyAll();
+      }
+    }
   }
 }
