@@ -103,7 +103,8 @@ class Trainer:
             return java("gudel.bridge.FastCommittee")(
                 self._workers, fast, bag, training, _java_rows(rows), test
             )
-        self._explain(f"Using Weka's own {recipe.learner.class_name}: {obstacle}.")
+        with self._lock:
+            self._explain(f"Using Weka's own {recipe.learner.class_name}: {obstacle}.")
         data_filter = None
         if recipe.data_filter is not None:
             data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
