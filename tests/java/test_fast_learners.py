@@ -30,6 +30,7 @@ NUMERIC = {
     "tenths": lambda g, signal: signal.round(1),
     "near-equal": lambda g, signal: 1 + (3 * signal).round() * g.choice([2e-16, 6e-6, 1e-5]),
     "huge": lambda g, signal: signal * g.choice([1e15, 1e100]),
+    "mostly zero": lambda g, signal: (signal - np.quantile(signal, 0.6)).clip(0).round(g.choice(3)),
     "constant": lambda g, signal: np.full_like(signal, 0.1),
     "signed zeros": lambda g, signal: np.where(
         signal > 1, signal, g.choice([0.0, -0.0], len(signal))
@@ -46,7 +47,7 @@ def arff_texts(draw):
     y[:2] = 0, 1
     missing = draw(st.sampled_from([0, 0, 0.05, 0.5]))
     header, columns = ["@relation generated"], []
-    kinds = draw(st.lists(st.sampled_from([*NUMERIC, 2, 5, 60]), min_size=1, max_size=6))
+    kinds = draw(st.lists(st.sampled_from([*NUMERIC, 2, 5, 60]), min_size=1, max_size=9))
     for number, kind in enumerate(kinds):
         signal = g.permutation(classes)[y] + g.normal(0, g.choice([0.3, 1.5]), rows)
         if kind in NUMERIC:

@@ -1,7 +1,6 @@
 package gudel.bridge;
 
 import gudel.Accuracy;
-import gudel.Predictions;
 import gudel.Workers;
 import gudel.fast.Columns;
 import gudel.fast.Learner;
@@ -13,8 +12,10 @@ import weka.core.Instances;
 /** The members that Weka would train, from the same bootstraps, by our faster learners. */
 public final class FastCommittee extends Committee {
 
-  // Training rows are scored in batches of about this many probabilities and likelihoods.
-  private static final int SCORING_VALUES = 1 << 20;
+  /** Something that a model answers with a number for each row and class. */
+  private interface Question {
+    void ask(Learner.Model member, Columns data, int[] rows, double[] out, int offset);
+  }
 
   private final Columns test;
   private final Learner.Model[] members;
@@ -43,7 +44,7 @@ public final class FastCommittee extends Committee {
           Instances drawn = numbers.resampleWithWeights(generator, inBag, false, bag.percent);
           members[member] = learner.train(data, Folds.numbers(drawn), null);
           if (bag.measuresAccuracy) {
-            int[] ballots = ballots(members[member], data, rows);
+            int[] ballots = members[member].ballots(data, rows);
             accuracies[member] = new Accuracy(labels, weights, ballots, inBag);
           }
         });
@@ -51,31 +52,18 @@ public final class FastCommittee extends Committee {
 
   @Override
   public double[] distributions(int[] rows) throws Exception {
-    int perMember = rows.length * test.classes;
-    double[] flat = new double[members.length * perMember];
-    workers.forEach(members.length, c -> members[c].predict(test, rows, flat, c * perMember));
-    return flat;
+    return askAll(Learner.Model::predict, rows);
   }
 
   @Override
   public double[] leafCounts(int[] rows) throws Exception {
-    int perMember = rows.length * test.classes;
-    double[] flat = new double[members.length * perMember];
-    workers.forEach(members.length, c -> members[c].countLeaves(test, rows, flat, c * perMember));
-    return flat;
+    return askAll(Learner.Model::countLeaves, rows);
   }
 
-  private static int[] ballots(Learner.Model member, Columns data, int[] rows) {
-    int batch = Math.min(rows.length, 1 + SCORING_VALUES / (data.classes + data.attributes()));
-    double[] flat = new double[batch * data.classes];
-    int[] ballots = new int[rows.length];
-    for (int start = 0; start < rows.length; start += batch) {
-      int[] part = Arrays.copyOfRange(rows, start, Math.min(start + batch, rows.length));
-      member.predict(data, part, flat, 0);
-      for (int i = 0; i < part.length; i++) {
-        ballots[start + i] = Predictions.ballot(flat, i * data.classes, data.classes);
-      }
-    }
-    return ballots;
+  private double[] askAll(Question question, int[] rows) throws Exception {
+    int perMember = rows.length * test.classes;
+    double[] flat = new double[members.length * perMember];
+    workers.forEach(members.length, c -> question.ask(members[c], test, rows, flat, c * perMember));
+    return flat;
   }
 }

@@ -55,6 +55,10 @@ public final class Folds {
   }
 
   static int[] numbers(Instances rows) {
-    return rows.stream().mapToInt(row -> (int) row.value(0)).toArray();
+    int[] numbers = new int[rows.numInstances()];
+    for (int i = 0; i < numbers.length; i++) {
+      numbers[i] = (int) rows.instance(i).value(0);
+    }
+    return numbers;
   }
 }

@@ -59,7 +59,7 @@ public final class Columns {
     return obstacle;
   }
 
-  public int attributes() {
+  int attributes() {
     return values.length;
   }
 

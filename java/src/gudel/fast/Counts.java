@@ -18,23 +18,43 @@ final class Counts {
     ofClass = new double[classes];
   }
 
-  /** A sample as one branch. */
-  static Counts of(Columns data, Sample sample) {
-    Counts counts = new Counts(1, data.classes);
-    for (int i = 0; i < sample.size(); i++) {
-      counts.add(0, data.labels[sample.rows[i]], sample.weights[i]);
-    }
-    return counts;
+  /** A single branch, which takes no more rows. */
+  private Counts(double[] ofClass, double total) {
+    this.ofClass = ofClass;
+    this.total = total;
+    cells = ofClass;
+    ofBranch = new double[] {total};
   }
 
-  /** These counts as one branch. */
-  Counts merged() {
-    Counts merged = new Counts(1, ofClass.length);
-    System.arraycopy(ofClass, 0, merged.ofClass, 0, ofClass.length);
-    System.arraycopy(ofClass, 0, merged.cells, 0, ofClass.length);
-    merged.ofBranch[0] = total;
-    merged.total = total;
-    return merged;
+  /** A sample as one branch. */
+  static Counts of(Columns data, Sample sample) {
+    return of(data, sample, new double[data.classes], 0);
+  }
+
+  /** These counts and more rows, as one branch. */
+  Counts with(Columns data, Sample more) {
+    return of(data, more, ofClass.clone(), total);
+  }
+
+  private static Counts of(Columns data, Sample sample, double[] ofClass, double total) {
+    for (int i = 0; i < sample.rows.length; i++) {
+      ofClass[data.labels[sample.rows[i]]] += sample.weights[i];
+      total += sample.weights[i];
+    }
+    return new Counts(ofClass, total);
+  }
+
+  /** The children as branches. Only whole numbers add up in this order as they do row by row. */
+  static Counts across(Node[] children, Counts whole) {
+    Counts counts = new Counts(children.length, whole.ofClass.length);
+    int classes = whole.ofClass.length;
+    for (int branch = 0; branch < children.length; branch++) {
+      System.arraycopy(children[branch].counts.ofClass, 0, counts.cells, branch * classes, classes);
+      counts.ofBranch[branch] = children[branch].counts.total;
+    }
+    System.arraycopy(whole.ofClass, 0, counts.ofClass, 0, classes);
+    counts.total = whole.total;
+    return counts;
   }
 
   void add(int branch, int label, double weight) {

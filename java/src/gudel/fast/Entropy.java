@@ -6,8 +6,7 @@ import weka.core.Utils;
 /** C4.5's measures of a test, in bits, with Weka's order of operations. */
 final class Entropy {
 
-  static final int TABULATED = 1 << 16;
-  private static final double[] OF_WHOLE_NUMBERS = new double[TABULATED];
+  private static final double[] OF_WHOLE_NUMBERS = new double[1 << 16];
 
   static {
     for (int n = 1; n < OF_WHOLE_NUMBERS.length; n++) {
@@ -26,9 +25,8 @@ final class Entropy {
     return x < 1e-6 ? 0 : x * Math.log(x);
   }
 
-  /** The term of a whole number below {@link #TABULATED}. The mask spares a check of bounds. */
   static double ofWholeNumber(int n) {
-    return OF_WHOLE_NUMBERS[n & (TABULATED - 1)];
+    return n >= 0 && n < OF_WHOLE_NUMBERS.length ? OF_WHOLE_NUMBERS[n] : term(n);
   }
 
   /** The entropy of the classes, times their total. */

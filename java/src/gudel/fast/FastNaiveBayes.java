@@ -51,21 +51,49 @@ final class FastNaiveBayes implements Learner.Model {
     Arrays.setAll(likelihoods, a -> likelihoodsByRank(data.ranking(a), a, rows));
     Arrays.setAll(rankOf, a -> data.ranking(a).rankOf);
     double[] products = new double[priors.length];
+    double[][] factors = new double[normals.length][];
     for (int i = 0; i < rows.length; i++) {
-      System.arraycopy(priors, 0, products, 0, products.length);
-      int leader = 0;
+      int known = 0;
       for (int a = 0; a < likelihoods.length; a++) {
-        double[] factors = likelihoods[a][rankOf[a][rows[i]]];
-        if (factors != null) {
-          for (int k = 0; k < products.length; k++) {
-            products[k] *= factors[k];
-          }
-          // While one class stays above the bound, so does the largest.
-          leader = products[leader] >= TINY ? leader : rescale(products);
-        }
+        factors[known] = likelihoods[a][rankOf[a][rows[i]]];
+        known += factors[known] == null ? 0 : 1;
       }
+      System.arraycopy(priors, 0, products, 0, products.length);
+      multiply(products, factors, known);
       Utils.normalize(products);
       System.arraycopy(products, 0, out, offset + i * products.length, products.length);
+    }
+  }
+
+  /** While one class stays above the bound, so does the largest, and four steps can be one. */
+  private static void multiply(double[] products, double[][] factors, int count) {
+    int leader = 0;
+    for (int a = 0; a < count; ) {
+      if (a + 4 <= count && staysLarge(products[leader], leader, factors, a)) {
+        multiply(products, factors[a], factors[a + 1], factors[a + 2], factors[a + 3]);
+        a += 4;
+      } else {
+        for (int k = 0; k < products.length; k++) {
+          products[k] *= factors[a][k];
+        }
+        a++;
+        leader = rescale(products);
+      }
+    }
+  }
+
+  private static boolean staysLarge(double product, int label, double[][] factors, int first) {
+    boolean large = true;
+    for (int a = first; a < first + 4; a++) {
+      product *= factors[a][label];
+      large &= product >= TINY;
+    }
+    return large;
+  }
+
+  private static void multiply(double[] products, double[] a, double[] b, double[] c, double[] d) {
+    for (int k = 0; k < products.length; k++) {
+      products[k] = products[k] * a[k] * b[k] * c[k] * d[k];
     }
   }
 

@@ -2,7 +2,6 @@ package gudel.fast;
 
 import java.util.Arrays;
 import java.util.concurrent.CancellationException;
-import java.util.stream.IntStream;
 import weka.classifiers.trees.J48;
 import weka.core.Utils;
 
@@ -17,7 +16,7 @@ final class Grower {
 
   private final Columns data;
   private final J48 options;
-  private final int[] copies;
+  private final boolean[] isDrawn;
   private final Sample everything;
   private final NumericSearch numeric;
   private final boolean[] countsInAverage;
@@ -25,20 +24,17 @@ final class Grower {
   Grower(Columns data, int[] drawn, double[] weightOfRow, J48 options) {
     this.data = data;
     this.options = options;
-    copies = new int[data.labels.length];
-    boolean unitWeights = true;
-    for (int row : drawn) {
-      copies[row]++;
-      unitWeights &= weightOfRow == null || weightOfRow[row] == 1;
-    }
-    countsAreWhole = data.complete && unitWeights;
-    CutSearch search = new CutSearch(data.classes, options, countsAreWhole);
+    isDrawn = new boolean[data.labels.length];
+    int[] copies = countCopies(drawn);
+    countsAreWhole =
+        data.complete
+            && (weightOfRow == null || Arrays.stream(drawn).allMatch(r -> weightOfRow[r] == 1));
     if (countsAreWhole) {
-      everything = rowsWithTheirCopies();
-      numeric = new PresortedSearch(data, search, copies, everything.size());
+      everything = Sample.withCopies(copies);
+      numeric = new PresortedSearch(data, new BestCut(options), copies, everything.size());
     } else {
       everything = Sample.labelled(data, drawn, weightOfRow);
-      numeric = new ResortingSearch(data, search);
+      numeric = new ResortingSearch(data, new BestCut(options));
     }
     countsInAverage = withFewLabels(drawn.length);
   }
@@ -60,9 +56,7 @@ final class Grower {
       return node;
     }
     node.test = testOf(best);
-    if (best.counts == null) {
-      node.counts = node.test.count(data, sample);
-    } else {
+    if (!countsAreWhole) {
       node.counts = best.counts;
       node.counts.addMissing(data, sample, best.attribute);
     }
@@ -72,6 +66,9 @@ final class Grower {
     for (int branch = 0; branch < parts.length; branch++) {
       node.children[branch] = grow(parts[branch], start);
       start += parts[branch].size();
+    }
+    if (countsAreWhole) {
+      node.counts = Counts.across(node.children, node.counts);
     }
     return node;
   }
@@ -86,7 +83,7 @@ final class Grower {
     Candidate[] candidates = new Candidate[data.values.length];
     double gains = 0;
     int counted = 0;
-    numeric.enter(sample, counts);
+    numeric.enter(counts);
     for (int a = 0; a < candidates.length; a++) {
       candidates[a] =
           data.isNumeric(a) ? numeric.best(a, sample, counts, start) : byLabel(a, sample, counts);
@@ -147,7 +144,7 @@ final class Grower {
     // The threshold is the largest value below the midpoint in the whole training set.
     Ranking ranking = data.ranking(attribute);
     int place = ranking.starts[ranking.lastAtMost(chosen.midpoint) + 1] - 1;
-    while (copies[ranking.rows[place]] == 0) {
+    while (!isDrawn[ranking.rows[place]]) {
       place--;
     }
     return new Test(attribute, 2, data.values[attribute][ranking.rows[place]]);
@@ -167,9 +164,13 @@ final class Grower {
     return few;
   }
 
-  private Sample rowsWithTheirCopies() {
-    int[] rows =
-        IntStream.range(0, copies.length).filter(r -> copies[r] > 0 && data.labels[r] >= 0).toArray();
-    return new Sample(rows, Arrays.stream(rows).mapToDouble(row -> copies[row]).toArray());
+  /** How often each labelled row was drawn. An unlabelled one can still supply a threshold. */
+  private int[] countCopies(int[] drawn) {
+    int[] copies = new int[isDrawn.length];
+    for (int row : drawn) {
+      isDrawn[row] = true;
+      copies[row] += data.labels[row] >= 0 ? 1 : 0;
+    }
+    return copies;
   }
 }

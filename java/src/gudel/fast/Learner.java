@@ -1,5 +1,7 @@
 package gudel.fast;
 
+import gudel.Predictions;
+import java.util.Arrays;
 import weka.classifiers.Classifier;
 import weka.classifiers.bayes.NaiveBayes;
 import weka.classifiers.trees.J48;
@@ -9,12 +11,30 @@ public interface Learner {
 
   /** A trained model. */
   interface Model {
+    /** Rows are scored in batches of about this many probabilities and likelihoods. */
+    int BATCH_VALUES = 1 << 20;
+
     /** Writes the distributions of the rows one after another, from an offset on. */
     void predict(Columns data, int[] rows, double[] out, int offset);
 
     /** Likewise, the class counts in the leaves that the rows reach. */
     default void countLeaves(Columns data, int[] rows, double[] out, int offset) {
       throw new UnsupportedOperationException("Only a tree has leaves.");
+    }
+
+    /** The class that the model favours on each of the rows. */
+    default int[] ballots(Columns data, int[] rows) {
+      int batch = Math.min(rows.length, 1 + BATCH_VALUES / (data.classes + data.attributes()));
+      double[] flat = new double[batch * data.classes];
+      int[] ballots = new int[rows.length];
+      for (int start = 0; start < rows.length; start += batch) {
+        int[] part = Arrays.copyOfRange(rows, start, Math.min(start + batch, rows.length));
+        predict(data, part, flat, 0);
+        for (int i = 0; i < part.length; i++) {
+          ballots[start + i] = Predictions.ballot(flat, i * data.classes, data.classes);
+        }
+      }
+      return ballots;
     }
   }
 

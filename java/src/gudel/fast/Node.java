@@ -18,12 +18,6 @@ final class Node {
   /** Once it is pruned, the subtree's estimated errors. */
   double estimate;
 
-  /** While a raise is tried: whether more rows reach the node. */
-  boolean gainsRows;
-
-  /** While a raise is tried: a leaf's counts with those rows. */
-  Counts trial;
-
   boolean isLeaf() {
     return test == null;
   }

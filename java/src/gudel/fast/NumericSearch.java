@@ -4,7 +4,7 @@ package gudel.fast;
 interface NumericSearch {
 
   /** Announces the node that the next searches are for. */
-  default void enter(Sample sample, Counts counts) {}
+  default void enter(Counts counts) {}
 
   /**
    * The attribute's best cut, or null.

@@ -1,118 +1,164 @@
 package gudel.fast;
 
+import java.util.Arrays;
+import weka.core.Utils;
+
 /**
  * For complete data with unit weights. All sums are whole numbers, which come out the same in any
- * order. So a row stands once for all its copies, and nothing is sorted: each node holds one range
- * in every attribute's order, and hands a part of it to each child.
+ * order. So a row stands once for all its copies, and nothing is ever sorted again.
  */
 final class PresortedSearch implements NumericSearch {
 
-  private final Columns data;
-  private final CutSearch search;
+  private final int[] labels;
   private final int[] copies;
-  private final int[][] orders;
+  private final BestCut best;
+  private final SortedRows[] lists;
   private final int[] branchOfRow;
-  private final int[] spare;
+  private final long[] spare;
+
+  // Of the current node. An absent class adds exactly 0 to every sum, so it is not visited.
+  private final int[] present;
+  private final int[] ofClass;
+  private int presentCount;
+  private int total;
+  private int leastSide;
   private boolean canCut;
 
-  PresortedSearch(Columns data, CutSearch search, int[] copies, int rows) {
-    this.data = data;
-    this.search = search;
+  // Moving one of n rows across a cut raises its terms by at most ln n + 1. So after a poor cut,
+  // the next few cannot reach the best, and need only be counted.
+  private double rowsPerTerm;
+
+  /** Each class's rows to the right of the current cut. */
+  private final int[] right;
+
+  PresortedSearch(Columns data, BestCut best, int[] copies, int rows) {
+    this.best = best;
     this.copies = copies;
+    labels = data.labels;
     branchOfRow = new int[copies.length];
-    spare = new int[rows];
-    orders = new int[data.values.length][];
-    for (int a = 0; a < orders.length; a++) {
-      orders[a] = data.isNumeric(a) ? drawnInOrder(data.ranking(a), rows) : null;
+    spare = new long[rows];
+    present = new int[data.classes];
+    ofClass = new int[data.classes];
+    right = new int[data.classes];
+    lists = new SortedRows[data.values.length];
+    for (int a = 0; a < lists.length; a++) {
+      lists[a] = data.isNumeric(a) ? new SortedRows(data.ranking(a), copies, rows) : null;
     }
   }
 
   @Override
-  public void enter(Sample sample, Counts counts) {
-    canCut = search.prepare(counts, counts.total, counts.total);
+  public void enter(Counts counts) {
+    canCut = best.prepare(counts, counts.total, counts.total);
+    total = (int) counts.total;
+    leastSide = (int) best.leastSide;
+    leastSide += Utils.grOrEq(leastSide, best.leastSide) ? 0 : 1;
+    rowsPerTerm = 1 / (Math.log(total) + 1);
+    presentCount = 0;
+    for (int k = 0; k < ofClass.length; k++) {
+      ofClass[k] = (int) counts.ofClass[k];
+      present[presentCount] = k;
+      presentCount += -ofClass[k] >>> 31;
+    }
   }
 
   @Override
   public Candidate best(int attribute, Sample sample, Counts counts, int start) {
-    double[] column = data.values[attribute];
-    int[] order = orders[attribute];
-    int[] labels = data.labels;
+    SortedRows list = lists[attribute];
+    long[] entries = list.entries;
     int end = start + sample.size();
-    double value = column[order[start]];
-    double last = column[order[end - 1]];
-    if (!canCut || value == last) {
+    if (!canCut || entries[start] == SortedRows.END) {
       return null;
     }
-    search.rewind(counts);
-    for (int i = start + 1; value != last; i++) {
-      int row = order[i - 1];
-      search.moveLeft(labels[row], copies[row]);
-      double next = column[order[i]];
-      if (value + CutSearch.LEAST_GAP < next) {
-        search.offer(i);
-      }
-      value = next;
+    int leftWeight = 0;
+    if (list.omitsLowest) {
+      leftWeight = total - putOnTheRight(entries, start, end);
+    } else if (SortedRows.rank(entries[start]) != SortedRows.rank(entries[end - 1])) {
+      System.arraycopy(ofClass, 0, right, 0, right.length);
+    } else {
+      list.drop(start);
+      return null;
     }
-    double gain = search.gain();
+    best.reset();
+    double gain = best.netGain(offerCuts(list, start, end, leftWeight));
     if (gain == 0) {
       return null;
     }
-    int cut = search.bestPosition();
-    double[] sides = {search.bestLeftWeight(), counts.total - search.bestLeftWeight()};
-    double ratio = Entropy.gainRatio(gain, sides, counts.total, counts.total);
-    double midpoint = CutSearch.midpoint(column[order[cut - 1]], column[order[cut]]);
-    return new Candidate(attribute, gain, ratio, midpoint, null);
+    double[] values = list.ranking.distinct;
+    double lower = values[best.position == start ? 0 : SortedRows.rank(entries[best.position - 1])];
+    double midpoint = BestCut.midpoint(lower, values[SortedRows.rank(entries[best.position])]);
+    double[] sides = {best.leftWeight, total - best.leftWeight};
+    return new Candidate(
+        attribute, gain, Entropy.gainRatio(gain, sides, total, total), midpoint, null);
   }
 
   @Override
   public void divide(Sample[] parts, int start) {
-    int[] offsets = new int[parts.length];
-    int size = 0;
+    int[] bounds = new int[parts.length + 1];
+    bounds[0] = start;
     for (int branch = 0; branch < parts.length; branch++) {
-      offsets[branch] = size;
-      size += parts[branch].size();
-      for (int row : parts[branch].rows) {
-        branchOfRow[row] = branch;
-      }
+      bounds[branch + 1] = bounds[branch] + parts[branch].size();
+      mark(parts[branch].rows, branch);
     }
-    for (int[] order : orders) {
-      if (order != null && parts.length == 2) {
-        divideInTwo(order, start, start + size);
-      } else if (order != null) {
-        divideInMany(order, start, size, offsets.clone());
+    for (SortedRows list : lists) {
+      if (list != null) {
+        list.divide(bounds, branchOfRow, spare);
       }
     }
   }
 
-  /** Writes each row to both sides and advances one, which leaves the processor nothing to guess. */
-  private void divideInTwo(int[] order, int start, int end) {
-    int left = start;
-    int right = 0;
-    for (int i = start; i < end; i++) {
-      int row = order[i];
-      int side = branchOfRow[row];
-      order[left] = row;
-      spare[right] = row;
-      left += 1 - side;
-      right += side;
+  private void mark(int[] rows, int branch) {
+    for (int row : rows) {
+      branchOfRow[row] = branch;
     }
-    System.arraycopy(spare, 0, order, left, right);
   }
 
-  private void divideInMany(int[] order, int start, int size, int[] next) {
-    for (int i = start; i < start + size; i++) {
-      spare[next[branchOfRow[order[i]]]++] = order[i];
+  /** Puts the listed rows on the right, and returns their weight. */
+  private int putOnTheRight(long[] entries, int start, int end) {
+    Arrays.fill(right, 0);
+    int weight = 0;
+    for (int i = start; i < end && entries[i] != SortedRows.END; i++) {
+      int row = (int) entries[i];
+      right[labels[row]] += copies[row];
+      weight += copies[row];
     }
-    System.arraycopy(spare, 0, order, start, size);
+    return weight;
   }
 
-  private int[] drawnInOrder(Ranking ranking, int rows) {
-    int[] order = new int[rows + 1];
-    int count = 0;
-    for (int row : ranking.rows) {
-      order[count] = row;
-      count += Math.min(copies[row], Math.min(data.labels[row] + 1, 1)); // Drawn and labelled.
+  /** Moves the rows to the left value by value, and returns the number of allowed cuts. */
+  private int offerCuts(SortedRows list, int start, int end, int leftWeight) {
+    long[] entries = list.entries;
+    int[] firstApart = list.ranking.firstApart;
+    int cuts = 0;
+    int promising = 0;
+    for (int i = start, previous = 0; leftWeight <= total - leastSide; ) {
+      int rank = SortedRows.rank(entries[i]);
+      if (rank >= firstApart[previous] && leftWeight >= leastSide) {
+        cuts++;
+        if (leftWeight >= promising) {
+          double terms = termsAt(leftWeight);
+          best.offer(terms, leftWeight, i);
+          promising = leftWeight + (int) ((best.terms - terms) * rowsPerTerm);
+        }
+      }
+      do {
+        int row = (int) entries[i];
+        right[labels[row]] -= copies[row];
+        leftWeight += copies[row];
+      } while (++i < end && SortedRows.rank(entries[i]) == rank);
+      previous = rank;
     }
-    return order;
+    return cuts;
+  }
+
+  private double termsAt(int leftWeight) {
+    double terms = 0;
+    for (int i = 0; i < presentCount; i++) {
+      terms += Entropy.ofWholeNumber(ofClass[present[i]] - right[present[i]]);
+    }
+    terms -= Entropy.ofWholeNumber(leftWeight);
+    for (int i = 0; i < presentCount; i++) {
+      terms += Entropy.ofWholeNumber(right[present[i]]);
+    }
+    return terms - Entropy.ofWholeNumber(total - leftWeight);
   }
 }

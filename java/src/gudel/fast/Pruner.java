@@ -1,5 +1,7 @@
 package gudel.fast;
 
+import java.util.ArrayList;
+import java.util.List;
 import weka.classifiers.trees.j48.Stats;
 import weka.core.Utils;
 
@@ -8,6 +10,8 @@ final class Pruner {
 
   // A simpler tree wins unless its estimate is worse by more than this many rows.
   private static final double SLACK = 0.1;
+  // So once an estimate is worse by this many, its exact value decides nothing.
+  private static final double HOPELESS = 2 * SLACK;
   private static final double COLLAPSE_SLACK = 1e-3;
 
   private final Columns data;
@@ -22,18 +26,19 @@ final class Pruner {
     this.countsAreWhole = countsAreWhole;
   }
 
-  /** Removes the subtrees that fix no training error. */
-  static void collapse(Node node) {
+  /** Removes the subtrees that fix no training error, and returns the errors as it was grown. */
+  static double collapse(Node node) {
     if (node.isLeaf()) {
-      return;
+      return node.counts.errors();
     }
-    if (trainingErrors(node) >= node.counts.errors() - COLLAPSE_SLACK) {
-      node.makeLeaf();
-      return;
-    }
+    double errors = 0;
     for (Node child : node.children) {
-      collapse(child);
+      errors += collapse(child);
     }
+    if (errors >= node.counts.errors() - COLLAPSE_SLACK) {
+      node.makeLeaf();
+    }
+    return errors;
   }
 
   /** From the bottom up, replaces each subtree by a leaf, or by its largest branch, if no worse. */
@@ -49,7 +54,7 @@ final class Pruner {
       asItIs += child.estimate;
     }
     Node largest = node.children[node.counts.largestBranch()];
-    double asBranch = raises ? estimateIfRaised(largest, node) : Double.MAX_VALUE;
+    double asBranch = raises ? estimateIfRaised(largest, node, asItIs + HOPELESS) : Double.MAX_VALUE;
     if (Utils.smOrEq(asLeaf, asItIs + SLACK) && Utils.smOrEq(asLeaf, asBranch + SLACK)) {
       node.makeLeaf();
     } else if (Utils.smOrEq(asBranch, asItIs + SLACK)) {
@@ -62,39 +67,35 @@ final class Pruner {
     }
   }
 
-  /** A child's estimated errors if all its parent's rows reached it. */
-  private double estimateIfRaised(Node child, Node parent) {
+  /** A child's estimated errors if all its parent's rows reached it; inexact above the limit. */
+  private double estimateIfRaised(Node child, Node parent, double limit) {
     if (!countsAreWhole) {
-      return estimateWith(child, parent.sample);
+      return estimateWith(child, parent.sample, limit);
     }
     // Whole numbers add up alike in any order, so only the other branches' rows need sending.
+    List<Sample> others = new ArrayList<>();
     for (Node sibling : parent.children) {
-      for (int i = 0; sibling != child && i < sibling.sample.size(); i++) {
-        send(child, sibling.sample.rows[i], sibling.sample.weights[i]);
+      if (sibling != child) {
+        others.add(sibling.sample);
       }
     }
-    return endTrial(child);
+    return estimateWith(child, Sample.joined(others), limit);
   }
 
-  private void send(Node node, int row, double weight) {
-    for (; !node.isLeaf(); node = node.children[node.test.branchOf(data, row)]) {
-      node.gainsRows = true;
-    }
-    node.trial = node.gainsRows ? node.trial : node.counts.merged();
-    node.gainsRows = true;
-    node.trial.add(0, data.labels[row], weight);
-  }
-
-  private double endTrial(Node node) {
-    if (!node.gainsRows) {
+  /** A subtree's estimated errors with these rows: besides its own if counts are whole, or alone. */
+  private double estimateWith(Node node, Sample sample, double limit) {
+    if (countsAreWhole && sample.size() == 0) {
       return node.estimate;
     }
-    double errors = node.isLeaf() ? estimate(node.trial) : 0;
-    for (int branch = 0; !node.isLeaf() && branch < node.children.length; branch++) {
-      errors += endTrial(node.children[branch]);
+    if (node.isLeaf()) {
+      return estimate(countsAreWhole ? node.counts.with(data, sample) : Counts.of(data, sample));
     }
-    node.gainsRows = false;
-    node.trial = null;
+    Counts counts = data.complete ? null : node.test.count(data, sample);
+    Sample[] parts = node.test.divide(data, sample, counts);
+    double errors = 0;
+    for (int branch = 0; branch < parts.length && errors <= limit; branch++) {
+      errors += estimateWith(node.children[branch], parts[branch], limit - errors);
+    }
     return errors;
   }
 
@@ -104,19 +105,6 @@ final class Pruner {
     }
     double errors = leaf.errors();
     return errors + Stats.addErrs(leaf.total, errors, confidence);
-  }
-
-  /** The subtree's estimated errors if these rows reached it. */
-  private double estimateWith(Node node, Sample sample) {
-    if (node.isLeaf()) {
-      return estimate(Counts.of(data, sample));
-    }
-    Sample[] parts = node.test.divide(data, sample, node.test.count(data, sample));
-    double errors = 0;
-    for (int branch = 0; branch < parts.length; branch++) {
-      errors += estimateWith(node.children[branch], parts[branch]);
-    }
-    return errors;
   }
 
   /** Sends these rows through the subtree, in place of those that reached it. */
@@ -130,16 +118,5 @@ final class Pruner {
         refill(node.children[branch], parts[branch]);
       }
     }
-  }
-
-  private static double trainingErrors(Node node) {
-    if (node.isLeaf()) {
-      return node.counts.errors();
-    }
-    double sum = 0;
-    for (Node child : node.children) {
-      sum += trainingErrors(child);
-    }
-    return sum;
   }
 }

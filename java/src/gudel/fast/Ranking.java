@@ -17,6 +17,9 @@ final class Ranking {
   /** Where each rank starts in {@link #rows}. */
   final int[] starts;
 
+  /** For each rank, the first whose value is far enough above it for J48 to cut between them. */
+  final int[] firstApart;
+
   Ranking(double[] column) {
     double[] sorted = new double[column.length];
     // Adding 0 turns -0 into 0, to which it compares equal. NaN sorts last.
@@ -29,6 +32,10 @@ final class Ranking {
       }
     }
     distinct = Arrays.copyOf(sorted, count);
+    firstApart = new int[count];
+    for (int rank = 0; rank < count; rank++) {
+      firstApart[rank] = lastAtMost(distinct[rank] + BestCut.LEAST_GAP) + 1;
+    }
     rankOf = new int[column.length];
     starts = new int[count + 2];
     for (int row = 0; row < column.length; row++) {

@@ -1,5 +1,7 @@
 package gudel.fast;
 
+import weka.core.Utils;
+
 /**
  * For missing values and weights, which make fractions. Their sums depend on the order of the rows,
  * so each node's rows are sorted again for each attribute, just as Weka sorts them.
@@ -7,11 +9,11 @@ package gudel.fast;
 final class ResortingSearch implements NumericSearch {
 
   private final Columns data;
-  private final CutSearch search;
+  private final BestCut best;
 
-  ResortingSearch(Columns data, CutSearch search) {
+  ResortingSearch(Columns data, BestCut best) {
     this.data = data;
-    this.search = search;
+    this.best = best;
   }
 
   @Override
@@ -24,28 +26,53 @@ final class ResortingSearch implements NumericSearch {
     for (; known < rows.length && !Double.isNaN(column[rows[known]]); known++) {
       ofKnown.add(0, data.labels[rows[known]], sample.weights[known]);
     }
-    if (!search.prepare(ofKnown, known, counts.total)) {
+    if (!best.prepare(ofKnown, known, counts.total)) {
       return null;
     }
-    search.rewind(ofKnown);
-    for (int i = 1; i < known; i++) {
-      search.moveLeft(data.labels[rows[i - 1]], sample.weights[i - 1]);
-      if (column[rows[i - 1]] + CutSearch.LEAST_GAP < column[rows[i]]) {
-        search.offer(i);
-      }
-    }
-    double gain = search.gain();
+    best.reset();
+    double gain = best.netGain(offerCuts(column, sample, known, ofKnown));
     if (gain == 0) {
       return null;
     }
-    int cut = search.bestPosition();
+    int cut = best.position;
     Counts sides = new Counts(2, data.classes);
     for (int i = 0; i < known; i++) {
       sides.add(i < cut ? 0 : 1, data.labels[rows[i]], sample.weights[i]);
     }
     sides.total = sides.ofBranch[0] + sides.ofBranch[1];
     double ratio = Entropy.gainRatio(gain, sides.ofBranch, sides.total, counts.total);
-    double midpoint = CutSearch.midpoint(column[rows[cut - 1]], column[rows[cut]]);
+    double midpoint = BestCut.midpoint(column[rows[cut - 1]], column[rows[cut]]);
     return new Candidate(attribute, gain, ratio, midpoint, sides);
+  }
+
+  /** Moves the known rows to the left one by one, and returns the number of allowed cuts. */
+  private int offerCuts(double[] column, Sample sample, int known, Counts ofKnown) {
+    int[] rows = sample.rows;
+    double[] left = new double[data.classes];
+    double[] right = ofKnown.ofClass.clone();
+    double leftWeight = 0;
+    double rightWeight = ofKnown.total;
+    int cuts = 0;
+    for (int i = 1; i < known; i++) {
+      double weight = sample.weights[i - 1];
+      left[data.labels[rows[i - 1]]] += weight;
+      right[data.labels[rows[i - 1]]] -= weight;
+      leftWeight += weight;
+      rightWeight -= weight;
+      if (column[rows[i - 1]] + BestCut.LEAST_GAP < column[rows[i]]
+          && Utils.grOrEq(leftWeight, best.leastSide)
+          && Utils.grOrEq(rightWeight, best.leastSide)) {
+        cuts++;
+        best.offer(withSide(withSide(0, left, leftWeight), right, rightWeight), leftWeight, i);
+      }
+    }
+    return cuts;
+  }
+
+  private static double withSide(double terms, double[] side, double weight) {
+    for (double ofClass : side) {
+      terms += Entropy.term(ofClass);
+    }
+    return terms - Entropy.term(weight);
   }
 }

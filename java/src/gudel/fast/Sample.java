@@ -1,6 +1,7 @@
 package gudel.fast;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** Some labelled rows, in an order, each with a weight. A row may occur more than once. */
 final class Sample {
@@ -11,6 +12,11 @@ final class Sample {
   Sample(int[] rows, double[] weights) {
     this.rows = rows;
     this.weights = weights;
+  }
+
+  /** To be filled. */
+  Sample(int size) {
+    this(new int[size], new double[size]);
   }
 
   /** The labelled ones among the drawn rows. Null weights are all 1. */
@@ -26,20 +32,53 @@ final class Sample {
     return new Sample(Arrays.copyOf(rows, count), Arrays.copyOf(weights, count));
   }
 
+  /** Each row that has copies, once, with their number as its weight. */
+  static Sample withCopies(int[] copies) {
+    int[] rows = new int[copies.length];
+    double[] weights = new double[copies.length];
+    int count = 0;
+    for (int row = 0; row < copies.length; row++) {
+      rows[count] = row;
+      weights[count] = copies[row];
+      count += -copies[row] >>> 31;
+    }
+    return new Sample(Arrays.copyOf(rows, count), Arrays.copyOf(weights, count));
+  }
+
+  static Sample joined(List<Sample> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    int size = parts.stream().mapToInt(Sample::size).sum();
+    Sample whole = new Sample(size);
+    int filled = 0;
+    for (Sample part : parts) {
+      whole.copyFrom(part, 0, filled, part.size());
+      filled += part.size();
+    }
+    return whole;
+  }
+
   int size() {
     return rows.length;
+  }
+
+  void copyFrom(Sample source, int sourceStart, int start, int length) {
+    System.arraycopy(source.rows, sourceStart, rows, start, length);
+    System.arraycopy(source.weights, sourceStart, weights, start, length);
   }
 
   /** Sorts by each numeric column in turn, leaving equal values in the order that Weka does. */
   void sortBy(Ranking... columns) {
     long[] keyed = new long[rows.length];
     Arrays.setAll(keyed, i -> i);
+    UnstableSort sorter = new UnstableSort(keyed);
     for (Ranking column : columns) {
       for (int i = 0; i < keyed.length; i++) {
         int origin = (int) keyed[i];
         keyed[i] = (long) column.rankOf[rows[origin]] << 32 | origin;
       }
-      UnstableSort.byUpperHalf(keyed);
+      sorter.sort();
     }
     int[] oldRows = rows.clone();
     double[] oldWeights = weights.clone();

@@ -1,5 +1,7 @@
 package gudel.fast;
 
+import gudel.Predictions;
+
 /** A finished tree. It keeps no training rows, and is walked once for all classes. */
 final class Tree implements Learner.Model {
 
@@ -45,6 +47,35 @@ final class Tree implements Learner.Model {
   @Override
   public void countLeaves(Columns data, int[] rows, double[] out, int offset) {
     write(data, rows, out, offset, true);
+  }
+
+  @Override
+  public int[] ballots(Columns data, int[] rows) {
+    if (!data.complete) {
+      return Learner.Model.super.ballots(data, rows);
+    }
+    int[] ofRow = new int[data.labels.length];
+    castBallots(data, new Sample(rows, new double[rows.length]), ofRow);
+    int[] ballots = new int[rows.length];
+    for (int i = 0; i < rows.length; i++) {
+      ballots[i] = ofRow[rows[i]];
+    }
+    return ballots;
+  }
+
+  /** Rows that each reach one leaf go down faster together than one by one. */
+  private void castBallots(Columns data, Sample sample, int[] ofRow) {
+    if (test == null) {
+      int ballot = Predictions.ballot(distribution);
+      for (int row : sample.rows) {
+        ofRow[row] = ballot;
+      }
+      return;
+    }
+    Sample[] parts = test.divide(data, sample, null);
+    for (int branch = 0; branch < parts.length; branch++) {
+      children[branch].castBallots(data, parts[branch], ofRow);
+    }
   }
 
   private void write(Columns data, int[] rows, double[] out, int offset, boolean asCounts) {

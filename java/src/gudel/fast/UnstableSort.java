@@ -16,16 +16,26 @@ final class UnstableSort {
   // What the sort does to a run of equal keys depends on its length alone, and is remembered.
   private static final AtomicReferenceArray<long[]> SHUFFLES = new AtomicReferenceArray<>(1024);
 
-  private UnstableSort() {}
+  private final long[] items;
+  private final long[] spare;
+  private final int[] notLess;
+  private final int[] notGreater;
 
-  /** The lower 32 bits ride along, and are never compared. */
-  static void byUpperHalf(long[] items) {
-    long[] spare = new long[Math.min(items.length, SHUFFLES.length())];
-    sort(items, 0, items.length - 1, BELOW_ALL, ABOVE_ALL, spare);
+  /** Items are sorted by their upper 32 bits. The lower ones ride along. */
+  UnstableSort(long[] items) {
+    this.items = items;
+    spare = new long[Math.min(items.length, SHUFFLES.length())];
+    notLess = new int[items.length];
+    notGreater = new int[items.length];
+  }
+
+  /** Sorts the items as they are now. */
+  void sort() {
+    sort(0, items.length - 1, BELOW_ALL, ABOVE_ALL);
   }
 
   /** Sorts from first to last inclusive, whose keys are known to lie from least to most. */
-  private static void sort(long[] items, int first, int last, long least, long most, long[] spare) {
+  private void sort(int first, int last, long least, long most) {
     while (last - first > 2) {
       int length = last - first + 1;
       if (least == most && length < spare.length) {
@@ -37,18 +47,18 @@ final class UnstableSort {
         return;
       }
       int middle = (first + last) / 2;
-      orderThree(items, first, middle, last);
-      exchange(items, middle, last - 1);
-      int pivot = partition(items, first, last - 1);
+      orderThree(first, middle, last);
+      exchange(middle, last - 1);
+      int pivot = partition(first, last - 1);
       long key = items[pivot] >> 32;
-      sort(items, first, pivot - 1, least, key, spare);
+      sort(first, pivot - 1, least, key);
       first = pivot + 1;
       least = key;
     }
     if (last - first == 2) {
-      orderThree(items, first, first + 1, last);
+      orderThree(first, first + 1, last);
     } else if (last - first == 1) {
-      orderTwo(items, first, last);
+      orderTwo(first, last);
     }
   }
 
@@ -57,44 +67,52 @@ final class UnstableSort {
     if (origins == null) {
       origins = new long[length];
       Arrays.setAll(origins, i -> i);
-      byUpperHalf(origins);
+      new UnstableSort(origins).sort();
       SHUFFLES.set(length, origins);
     }
     return origins;
   }
 
-  /** Moves the pivot from its parking place to its final one, and returns that. */
-  private static int partition(long[] items, int first, int parked) {
-    long leastEqual = items[parked] & ~LOWER_HALF;
-    long greatestEqual = items[parked] | LOWER_HALF;
-    int up = first + 1;
-    for (int down = parked - 1; ; exchange(items, up++, down--)) {
-      while (items[up] < leastEqual) {
-        up++;
-      }
-      while (items[down] > greatestEqual) {
-        down--;
-      }
-      if (up >= down) {
-        exchange(items, up, parked);
-        return up;
-      }
+  /**
+   * Moves the pivot from its parking place to its final one, and returns that. The places where a
+   * scan from either end would stop are listed first, by sign bits, so that no branch depends on a
+   * key.
+   */
+  private int partition(int first, int parked) {
+    int pivot = (int) (items[parked] >> 32);
+    int highs = 0;
+    int lows = 0;
+    for (int i = first; i <= parked; i++) {
+      int key = (int) (items[i] >> 32);
+      notLess[highs] = i;
+      notGreater[lows] = i;
+      highs += ~(key - pivot) >>> 31;
+      lows += ~(pivot - key) >>> 31;
     }
+    // The two ends are in place already.
+    int up = notLess[0] == first ? 1 : 0;
+    int down = lows - 2;
+    while (notLess[up] < notGreater[down]) {
+      exchange(notLess[up++], notGreater[down--]);
+    }
+    int place = Math.min(notLess[up], notGreater[down + 1]);
+    exchange(place, parked);
+    return place;
   }
 
-  private static void orderThree(long[] items, int low, int middle, int high) {
-    orderTwo(items, low, middle);
-    orderTwo(items, low, high);
-    orderTwo(items, middle, high);
+  private void orderThree(int low, int middle, int high) {
+    orderTwo(low, middle);
+    orderTwo(low, high);
+    orderTwo(middle, high);
   }
 
-  private static void orderTwo(long[] items, int low, int high) {
+  private void orderTwo(int low, int high) {
     if (items[low] > (items[high] | LOWER_HALF)) {
-      exchange(items, low, high);
+      exchange(low, high);
     }
   }
 
-  private static void exchange(long[] items, int one, int other) {
+  private void exchange(int one, int other) {
     long held = items[one];
     items[one] = items[other];
     items[other] = held;
