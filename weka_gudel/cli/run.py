@@ -1,5 +1,6 @@
 """gudel run"""
 
+import gc
 from typing import Annotated, Any
 
 import typer
@@ -51,6 +52,7 @@ def run(
     from weka_gudel.store.study import SUMMARY_COLUMNS
 
     chardet.detect(b"warm")
+    gc.freeze()  # JPype has Python collect whenever Java does. It can skip what is loaded now.
     failure = None
     try:
         results = run_with(sources, options)
