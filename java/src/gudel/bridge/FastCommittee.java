@@ -27,6 +27,7 @@ public final class FastCommittee extends Committee {
     super(workers, bag == null ? 1 : bag.size);
     this.test = test;
     members = new Learner.Model[size()];
+    data.sortOn(workers);
     if (bag == null) {
       workers.forEach(1, only -> members[0] = learner.train(data, rows, data.weights));
       return;

@@ -1,5 +1,6 @@
 package gudel.fast;
 
+import gudel.Workers;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import weka.core.Attribute;
@@ -23,6 +24,9 @@ public final class Columns {
 
   /** Whether no value is missing. */
   final boolean complete;
+
+  /** The entropy term of each number of rows. */
+  final double[] entropyTerms;
 
   private final String obstacle;
   private final Ranking[] rankings;
@@ -50,6 +54,7 @@ public final class Columns {
     }
     complete = !missing;
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
+    entropyTerms = Entropy.termsUpTo(labels.length);
     rankings = new Ranking[attributes.length];
     obstacle = obstacleIn(data, largest);
   }
@@ -57,6 +62,11 @@ public final class Columns {
   /** Why the fast learners cannot take this data, or null if they can. */
   public String obstacle() {
     return obstacle;
+  }
+
+  /** Sorts the columns side by side. Members would all wait for the same one. */
+  public void sortOn(Workers workers) throws Exception {
+    workers.forEach(values.length, this::ranking);
   }
 
   int attributes() {

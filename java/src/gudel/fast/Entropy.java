@@ -6,27 +6,26 @@ import weka.core.Utils;
 /** C4.5's measures of a test, in bits, with Weka's order of operations. */
 final class Entropy {
 
-  private static final double[] OF_WHOLE_NUMBERS = new double[1 << 16];
-
-  static {
-    for (int n = 1; n < OF_WHOLE_NUMBERS.length; n++) {
-      OF_WHOLE_NUMBERS[n] = n * Math.log(n);
-    }
-  }
+  private static final double[] OF_SMALL_NUMBERS = termsUpTo(4096);
 
   private Entropy() {}
+
+  /** The term of each whole number. */
+  static double[] termsUpTo(int largest) {
+    double[] terms = new double[largest + 1];
+    for (int n = 1; n <= largest; n++) {
+      terms[n] = n * Math.log(n);
+    }
+    return terms;
+  }
 
   /** x ln x, or 0 for next to nothing. */
   static double term(double x) {
     int whole = (int) x;
-    if (whole == x && whole >= 0 && whole < OF_WHOLE_NUMBERS.length) {
-      return OF_WHOLE_NUMBERS[whole];
+    if (whole == x && whole >= 0 && whole < OF_SMALL_NUMBERS.length) {
+      return OF_SMALL_NUMBERS[whole];
     }
     return x < 1e-6 ? 0 : x * Math.log(x);
-  }
-
-  static double ofWholeNumber(int n) {
-    return n >= 0 && n < OF_WHOLE_NUMBERS.length ? OF_WHOLE_NUMBERS[n] : term(n);
   }
 
   /** The entropy of the classes, times their total. */

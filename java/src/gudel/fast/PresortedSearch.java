@@ -11,6 +11,7 @@ final class PresortedSearch implements NumericSearch {
 
   private final int[] labels;
   private final int[] copies;
+  private final double[] termOf;
   private final BestCut best;
   private final SortedRows[] lists;
   private final int[] branchOfRow;
@@ -35,6 +36,7 @@ final class PresortedSearch implements NumericSearch {
     this.best = best;
     this.copies = copies;
     labels = data.labels;
+    termOf = data.entropyTerms;
     branchOfRow = new int[copies.length];
     spare = new long[rows];
     present = new int[data.classes];
@@ -153,12 +155,12 @@ final class PresortedSearch implements NumericSearch {
   private double termsAt(int leftWeight) {
     double terms = 0;
     for (int i = 0; i < presentCount; i++) {
-      terms += Entropy.ofWholeNumber(ofClass[present[i]] - right[present[i]]);
+      terms += termOf[ofClass[present[i]] - right[present[i]]];
     }
-    terms -= Entropy.ofWholeNumber(leftWeight);
+    terms -= termOf[leftWeight];
     for (int i = 0; i < presentCount; i++) {
-      terms += Entropy.ofWholeNumber(right[present[i]]);
+      terms += termOf[right[present[i]]];
     }
-    return terms - Entropy.ofWholeNumber(total - leftWeight);
+    return terms - termOf[total - leftWeight];
   }
 }

@@ -33,8 +33,11 @@ final class Ranking {
     }
     distinct = Arrays.copyOf(sorted, count);
     firstApart = new int[count];
-    for (int rank = 0; rank < count; rank++) {
-      firstApart[rank] = lastAtMost(distinct[rank] + BestCut.LEAST_GAP) + 1;
+    for (int rank = 0, apart = 0; rank < count; rank++) {
+      while (apart < count && distinct[apart] <= distinct[rank] + BestCut.LEAST_GAP) {
+        apart++;
+      }
+      firstApart[rank] = apart;
     }
     rankOf = new int[column.length];
     starts = new int[count + 2];
