@@ -1,0 +1,51 @@
+"""The Java threads that train members: how a job's failure reaches Python."""
+
+import threading
+import time
+from contextlib import closing
+
+import pytest
+
+from tests.helpers import python
+from weka_gudel.bridge.jvm import java, translated
+from weka_gudel.errors import JavaError
+
+
+def test_each_job_runs_once():
+    seen = []
+    with closing(java("gudel.Workers")(3)) as workers:
+        workers.forEach(0, seen.append)
+        workers.forEach(200, seen.append)
+    assert sorted(seen) == list(range(200))
+
+
+def test_a_failure_starts_no_more_jobs_and_waits_for_those_under_way():
+    both_run, finished = threading.Barrier(2, timeout=60), []
+
+    def job(number):
+        both_run.wait()
+        if number == 0:
+            raise java("java.lang.IllegalStateException")("job 0 failed")
+        time.sleep(0.5)
+        finished.append(number)
+
+    with closing(java("gudel.Workers")(2)) as workers:
+        with pytest.raises(JavaError, match="job 0 failed"), translated():
+            workers.forEach(100, job)
+        assert finished == [1]
+
+
+def test_a_heap_that_stays_full_is_reported():
+    done = python(
+        """
+from weka_gudel.bridge import jvm
+jvm.start("32m")
+held, block = jvm.java("java.util.concurrent.ConcurrentLinkedQueue")(), jvm.java("java.util.BitSet")
+try:
+    with jvm.translated():
+        jvm.java("gudel.Workers")(2).forEach(10**6, lambda _: held.add(block(2**16)) and None)
+except jvm.OutOfMemoryError as error:
+    print(error)
+"""
+    )
+    assert "--heap" in done.stdout
