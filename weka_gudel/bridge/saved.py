@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.tables import plain_table, to_instances
-from weka_gudel.bridge.training import Recipe, Trained, Trainer, answers_of
+from weka_gudel.bridge.training import Recipe, Trained, Trainer, answers_of, evidence_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
@@ -44,7 +44,7 @@ def train_members(dataset: Dataset, recipe: Recipe) -> tuple[SavedMembers, dict[
         committee = trainer.committee(
             dataset, np.arange(len(dataset.table)), replace(recipe, stock=True)
         )
-        return _saved(committee), answers_of(committee, np.arange(0), 1, False).evidence
+        return _saved(committee), evidence_of(committee)
 
 
 def open_model(content: bytes, source: str) -> tuple[SavedMembers, Table, dict[str, Any]]:
@@ -58,8 +58,7 @@ def open_model(content: bytes, source: str) -> tuple[SavedMembers, Table, dict[s
             raise InputError(f"{source} does not hold a classifier and its data's header.")
         check_open(model, f"{source} holds {quoted(model.getClass().getSimpleName())}")
         committee = java("gudel.bridge.StockCommittee").inside(None, model, header, None)
-        evidence = answers_of(committee, np.arange(0), 1, False).evidence
-        return _saved(committee), plain_table(header, source), evidence
+        return _saved(committee), plain_table(header, source), evidence_of(committee)
 
 
 def check_open(model: Any, subject: str) -> None:
@@ -67,6 +66,10 @@ def check_open(model: Any, subject: str) -> None:
         raise InputError(
             f"{subject}, whose members cannot be reached. Those of {OPEN_ENSEMBLES} can."
         )
+
+
+def draws_bootstraps(model: Any) -> bool:
+    return isinstance(model, java("weka.classifiers.meta.Bagging"))  # As RandomForest is.
 
 
 def _saved(committee: Any) -> SavedMembers:

@@ -142,12 +142,17 @@ def answers_of(committee: Any, rows: Ints, classes: int, leaf_counts: bool) -> T
             answers[:, chunk] = flat.reshape(members, -1, classes)
         return answers
 
+    proba = fetched(committee.distributions)
+    counts = fetched(committee.leafCounts) if leaf_counts else None
+    return Trained(proba, counts, evidence_of(committee))
+
+
+def evidence_of(committee: Any) -> dict[str, Floats]:
     evidence = {"ensemble": np.array(committee.ownWeights())}
     if committee.knowsAccuracy():
         evidence["training"] = np.array(committee.trainingAccuracy())
         evidence["out_of_bag"] = np.array(committee.outOfBagAccuracy())
-    proba = fetched(committee.distributions)
-    return Trained(proba, fetched(committee.leafCounts) if leaf_counts else None, evidence)
+    return evidence
 
 
 def _java_rows(rows: Ints) -> Any:

@@ -7,7 +7,7 @@ from math import e
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.errors import InputError
 
 EXPONENTIAL_IS_STUCK = (
@@ -46,3 +46,17 @@ def leaves_exponential_stuck(costs: Floats) -> bool:
 def expected_costs(shares: Floats, costs: Floats) -> Floats:
     """Of predicting each class, (instances, classes). Added class by class, as Weka adds them."""
     return np.asarray(reduce(np.add, (shares[:, [k]] * row for k, row in enumerate(costs))))
+
+
+def cost_terms(h: Floats, q: Floats, y_true: Ints, costs: Floats) -> dict[str, Floats]:
+    """Each instance's terms, from the part h that each class wins and the vote share q."""
+    cost_of = costs[y_true]
+    member_loss = (q * cost_of).sum(axis=1)
+    saved = member_loss[:, None] - cost_of
+    return {
+        "loss": (h * cost_of).sum(axis=1),
+        "member_loss": member_loss,
+        "diversity": ((h @ costs) * q).sum(axis=1),
+        "good_diversity": (h * saved.clip(0)).sum(axis=1),
+        "bad_diversity": (h * (-saved).clip(0)).sum(axis=1),
+    }

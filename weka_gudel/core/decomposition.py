@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Bools, Floats, ratio
-from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.costs import checked_costs, cost_terms
 from weka_gudel.core.losses import COST, DIVERGENCES, LOSS_FUNCTIONS, ZERO_ONE, combine
 from weka_gudel.core.predictions import MemberPredictions, is_labelled
 from weka_gudel.core.schemes import Scheme
@@ -144,7 +144,7 @@ def judge(
     if loss.costs is None:
         return outcome, {b: instance_terms(predictions, outcome, q) for b, q in on_basis.items()}
     return outcome, {
-        b: _cost_terms(predictions, outcome, q, loss.costs) for b, q in on_basis.items()
+        b: _under_costs(predictions, outcome, q, loss.costs) for b, q in on_basis.items()
     }
 
 
@@ -154,17 +154,10 @@ def with_undefined(**terms: Floats) -> Terms:
     return {name: terms.get(name, undefined) for name in _SUMMED}
 
 
-def _cost_terms(predictions: MemberPredictions, outcome: Vote, q: Floats, costs: Floats) -> Terms:
-    h, cost_of = parts_won(outcome.winners), costs[predictions.y_true]
-    member_loss = (q * cost_of).sum(axis=1)
-    saved = member_loss[:, None] - cost_of
+def _under_costs(predictions: MemberPredictions, outcome: Vote, q: Floats, costs: Floats) -> Terms:
     return with_undefined(
         tied=(outcome.tied.sum(axis=1) > 1).astype(np.float64),
-        loss=(h * cost_of).sum(axis=1),
-        member_loss=member_loss,
-        diversity=((h @ costs) * q).sum(axis=1),
-        good_diversity=(h * saved.clip(0)).sum(axis=1),
-        bad_diversity=(h * (-saved).clip(0)).sum(axis=1),
+        **cost_terms(parts_won(outcome.winners), q, predictions.y_true, costs),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 from weka_gudel.bridge.learners import FILTER, Command, command_of, join_options, resolve, template
-from weka_gudel.bridge.saved import check_open
+from weka_gudel.bridge.saved import check_open, draws_bootstraps
 from weka_gudel.bridge.training import Bag, Recipe
 from weka_gudel.core.losses import DIVERGENCES
 from weka_gudel.core.weights import ACCURACIES, WEIGHTINGS
@@ -20,7 +20,6 @@ BAGGING = "Bagging"
 GUDEL_BAGGING = "weka.classifiers.meta.GudelBagging"
 _VERSION_ID = "1"
 _J48 = "weka.classifiers.trees.J48"
-_BOOTSTRAPPING = ("Bagging", "RandomForest")
 _AS_SCHEME = {"mean": "probabilistic", "geometric mean": "product"}
 
 
@@ -113,7 +112,7 @@ def _bag(spec: str, recipe: Recipe, options: Options) -> Model:
 
 def _ensemble(spec: str, recipe: Recipe, options: Options) -> Model:
     check_open(template(recipe.learner), f"--ensemble names {quoted(spec)}")
-    if "oob" in options.weightings and not recipe.learner.class_name.endswith(_BOOTSTRAPPING):
+    if "oob" in options.weightings and not draws_bootstraps(template(recipe.learner)):
         raise InputError(
             f"The weighting 'oob' needs bootstraps, which {quoted(spec)} does not draw."
         )
