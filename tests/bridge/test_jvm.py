@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.helpers import gudel, program, python
 
 RUN = "wg.run(sys.argv[1], folds=2, members=2).summary"
@@ -47,16 +49,52 @@ def test_a_start_off_the_main_thread_does_not_hang_the_exit(plants):
     assert done.stdout == "24\n"
 
 
-def test_the_callers_own_handler_of_sigterm_is_kept(plants):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_the_callers_own_signal_handler_is_kept(plants, name):
     done = python(
-        "import os, signal, sys, time, weka_gudel as wg\n"
-        "signal.signal(signal.SIGTERM, lambda *_: sys.exit(print('tidied up')))\n"
+        "import os, signal, sys, threading, weka_gudel as wg\n"
+        f"signal.signal(signal.{name}, lambda *_: sys.exit(print('tidied up')))\n"
         f"{RUN}\n"
-        "os.kill(os.getpid(), signal.SIGTERM)\n"
-        "for _ in range(3000): time.sleep(0.01)",
+        f"threading.Timer(0.2, os.kill, [os.getpid(), signal.{name}]).start()\n"
+        "threading.Event().wait()",
         plants,
     )
     assert done.stdout == "tidied up\n"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "wg.run(sys.argv[1], learners=ENDLESS)",
+        "wg.bvd(sys.argv[1], learners=ENDLESS)",
+        "wg.GudelClassifier(learner=ENDLESS).fit([[0], [1]] * 20, [0, 1] * 20)",
+    ],
+)
+def test_ctrl_c_ends_a_training_that_would_take_days(plants, call):
+    done = python(
+        f"""
+import os, signal, sys, threading, time, weka_gudel as wg
+from weka_gudel.bridge.jvm import java
+ENDLESS = "MultilayerPerceptron -N 2000000000 -H 50"
+
+def interrupt_the_training():
+    while "MultilayerPerceptron.next" not in str(
+        [list(map(str, stack)) for stack in java("java.lang.Thread").getAllStackTraces().values()]
+    ):
+        time.sleep(0.1)
+    os.kill(os.getpid(), signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+java("java.lang.Thread")
+threading.Thread(target=interrupt_the_training).start()
+try:
+    {call}
+except KeyboardInterrupt:
+    print("interrupted")
+""",
+        plants,
+    )
+    assert done.stdout == "interrupted\n"
 
 
 def test_gudel_java_home_comes_first():

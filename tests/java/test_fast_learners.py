@@ -99,6 +99,14 @@ def test_what_is_not_covered_goes_to_stock_weka(plants, caplog, options, edit, r
     assert caplog.text.count(reason) == 1
 
 
+@pytest.mark.parametrize("stock", [False, True])
+def test_a_column_that_naive_bayes_cannot_model_is_named(tmp_path, stock):
+    path = tmp_path / "denormal.csv"
+    path.write_text("height,kind\n" + "0,fern\n5e-324,moss\n" * 20)
+    with pytest.raises(wg.GudelError, match=r"(?s)folds failed.*height"):
+        wg.run(path, learners="NaiveBayes", folds=2, stock=stock)
+
+
 def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path):
     data = write_plants(tmp_path / "plants.arff", rows=2400)
     # IBk keeps its bootstrap, so this bag cannot fit.

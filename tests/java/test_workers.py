@@ -6,7 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.helpers import python
+from tests.helpers import execute, program, python
+from weka_gudel.bridge.jars import GUDEL_JAR
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.errors import JavaError
 
@@ -35,17 +36,37 @@ def test_a_failure_starts_no_more_jobs_and_waits_for_those_under_way():
         assert finished == [1]
 
 
-def test_a_heap_that_stays_full_is_reported():
+HOARDER = """
+public class Hoarder implements gudel.Workers.Job {
+  static final java.util.Queue<byte[]> HELD = new java.util.concurrent.ConcurrentLinkedQueue<>();
+  public int blocks;
+
+  public void run(int number) {
+    for (int i = 0; i < blocks; i++) HELD.add(new byte[1000]);
+  }
+}
+"""
+
+
+@pytest.mark.parametrize("blocks_a_job", [8, 10**6])
+def test_a_heap_that_stays_full_is_reported(tmp_path, blocks_a_job):
+    source = tmp_path / "Hoarder.java"
+    source.write_text(HOARDER)
+    assert execute(program("javac"), "--release", 11, "-cp", GUDEL_JAR, source).returncode == 0
     done = python(
-        """
+        f"""
+import jpype, os, sys
 from weka_gudel.bridge import jvm
 jvm.start("32m")
-held, block = jvm.java("java.util.concurrent.ConcurrentLinkedQueue")(), jvm.java("java.util.BitSet")
+jpype.addClassPath(sys.argv[1] + os.sep)
+job = jvm.java("Hoarder")()
+job.blocks = {blocks_a_job}
 try:
     with jvm.translated():
-        jvm.java("gudel.Workers")(2).forEach(10**6, lambda _: held.add(block(2**16)) and None)
+        jvm.java("gudel.Workers")(2).forEach(10**6, job)
 except jvm.OutOfMemoryError as error:
     print(error)
-"""
+""",
+        tmp_path,
     )
     assert "--heap" in done.stdout

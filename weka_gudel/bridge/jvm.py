@@ -3,7 +3,6 @@
 import logging
 import os
 import re
-import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +28,9 @@ _FLAGS = (
     "-Dweka.packageManager.offline=true",
     "-XX:-UsePerfData",  # Or a file in the temporary folder outlives a process that exits at once.
     "-Xlog:disable",  # The JVM's own warnings would go to standard output.
+    # Signals stay Python's. JPype would delay them, and crash on one that has no handler.
+    "-Xrs",
+    "-XX:+DisableAttachMechanism",  # With -Xrs, its socket would be made at once, and outlive us.
 )
 # Training makes much short-lived garbage and needs no short pauses. Reusing a small nursery
 # spares the page faults of an ever larger one: a fifth of the time on large data.
@@ -149,7 +151,6 @@ def _launch(heap: str | None) -> str:
         # Java would wait for its starting thread at exit, for ever.
         jpype.JClass("java.lang.Thread").detach()
         jpype.JClass("java.lang.Thread").attachAsDaemon()
-    _give_back_signals()
     _quieten()
     jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, False, False)
     _tell_the_wrapper()
@@ -183,16 +184,6 @@ def _library_in(home: Path, origin: str) -> Path:
         if (home / library).is_file():
             return home / library
     raise JavaError(f"{origin} names {home}, which holds no Java. {_REMEDY}")
-
-
-def _give_back_signals() -> None:
-    """JPype passes these to Python's handler, and crashes the process if there is none."""
-    for number in (signal.SIGTERM, signal.SIGINT):
-        if signal.getsignal(number) == signal.SIG_DFL:
-            in_java = jpype.JClass("sun.misc.Signal")
-            default = jpype.JClass("sun.misc.SignalHandler").SIG_DFL
-            with suppress(jpype.JException):  # With -Xrs, Java took no signals.
-                in_java.handle(in_java(number.name.removeprefix("SIG")), default)
 
 
 def _quieten() -> None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from weka_gudel.bridge.folds import LoadedData
+from weka_gudel.bridge.interrupts import interruptible
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import FILTER, Command, template
 from weka_gudel.bridge.tables import chunks, java_array
@@ -93,6 +94,7 @@ class Trainer:
             committee = self.committee(dataset, training_rows, recipe)
             return answers_of(committee, test_rows, len(dataset.classes) or 1, recipe.leaf_counts)
 
+    @interruptible
     def committee(self, dataset: Dataset, rows: Ints, recipe: Recipe) -> Any:
         """The trained members, as a Java object. For use inside the bridge."""
         data, learner, bag = self._load(dataset), template(recipe.learner), None
@@ -131,6 +133,7 @@ class Trainer:
             return self._loaded(dataset)
 
 
+@interruptible
 def answers_of(committee: Any, rows: Ints, classes: int, leaf_counts: bool) -> Trained:
     """Bring a committee's answers for these test rows across, chunk by chunk."""
     members = int(committee.size())

@@ -1,4 +1,4 @@
-"""The `gudel` process: settings that only a process of our own may have, and a quick end."""
+"""The `gudel` process: its settings before anything is imported, and a quick end."""
 
 import gc
 import os

@@ -1,6 +1,5 @@
 package gudel;
 
-import java.lang.ref.SoftReference;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -17,11 +16,6 @@ public final class Workers implements AutoCloseable {
   // Trees are grown, copied and walked by recursion, and some are thousands of levels deep.
   private static final long STACK_BYTES = 256L << 20;
 
-  // The bridge to Python needs memory to report that there is none, and aborts if it gets none.
-  // Java frees this reserve before it gives up, and no job starts until it can be taken again.
-  private static final int RESERVE_BYTES = 4 << 20;
-  private static SoftReference<byte[]> reserve = new SoftReference<>(null);
-
   private final int threads;
   private final ExecutorService pool;
   private final Set<Thread> callers = ConcurrentHashMap.newKeySet();
@@ -33,6 +27,7 @@ public final class Workers implements AutoCloseable {
 
   /** Runs jobs 0 to count - 1 and waits for them. Several threads may call this at once. */
   public void forEach(int count, Job job) throws Exception {
+    Reserve.take();
     Batch batch = new Batch(count, job);
     callers.add(Thread.currentThread());
     try {
@@ -51,12 +46,6 @@ public final class Workers implements AutoCloseable {
   public void close() {
     pool.shutdownNow();
     callers.forEach(Thread::interrupt);
-  }
-
-  private static synchronized void takeReserve() {
-    if (reserve.get() == null) {
-      reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
-    }
   }
 
   private static Thread daemon(Runnable work) {
@@ -92,6 +81,7 @@ public final class Workers implements AutoCloseable {
         wait();
       }
       if (failure instanceof Error) {
+        Reserve.release();
         throw (Error) failure;
       }
       if (failure != null) {
@@ -115,7 +105,7 @@ public final class Workers implements AutoCloseable {
 
     private Throwable attempt(int number) {
       try {
-        takeReserve();
+        Reserve.check();
         job.run(number);
         return null;
       } catch (Throwable thrown) {

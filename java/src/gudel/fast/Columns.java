@@ -19,6 +19,8 @@ public final class Columns {
   /** By attribute and row, without the class. NaN is missing. */
   final double[][] values;
 
+  final String[] names;
+
   /** Each attribute's number of labels; 0 if it is numeric. */
   final int[] labelCounts;
 
@@ -30,6 +32,7 @@ public final class Columns {
 
   private final String obstacle;
   private final Ranking[] rankings;
+  private volatile boolean isSorted;
 
   public Columns(Instances data) {
     int[] attributes =
@@ -53,6 +56,8 @@ public final class Columns {
       }
     }
     complete = !missing;
+    names =
+        Arrays.stream(attributes).mapToObj(a -> data.attribute(a).name()).toArray(String[]::new);
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
     entropyTerms = Entropy.termsUpTo(labels.length);
     rankings = new Ranking[attributes.length];
@@ -64,20 +69,20 @@ public final class Columns {
     return obstacle;
   }
 
-  /** Sorts the columns side by side. Members would all wait for the same one. */
+  /** Sorts the numeric columns side by side, so that members need not all wait for the same one. */
   public void sortOn(Workers workers) throws Exception {
-    workers.forEach(values.length, this::ranking);
-  }
-
-  int attributes() {
-    return values.length;
+    if (!isSorted) {
+      int[] numeric = IntStream.range(0, values.length).filter(this::isNumeric).toArray();
+      workers.forEach(numeric.length, i -> ranking(numeric[i]));
+      isSorted = true;
+    }
   }
 
   boolean isNumeric(int attribute) {
     return labelCounts[attribute] == 0;
   }
 
-  /** A column is sorted once, on first need. */
+  /** A column is sorted once, at the latest when it is needed. */
   Ranking ranking(int attribute) {
     synchronized (values[attribute]) {
       if (rankings[attribute] == null) {

@@ -70,7 +70,7 @@ final class FastNaiveBayes implements Learner.Model {
     int leader = 0;
     for (int a = 0; a < count; ) {
       if (a + 4 <= count && staysLarge(products[leader], leader, factors, a)) {
-        multiply(products, factors[a], factors[a + 1], factors[a + 2], factors[a + 3]);
+        byFour(products, factors[a], factors[a + 1], factors[a + 2], factors[a + 3]);
         a += 4;
       } else {
         for (int k = 0; k < products.length; k++) {
@@ -91,7 +91,7 @@ final class FastNaiveBayes implements Learner.Model {
     return large;
   }
 
-  private static void multiply(double[] products, double[] a, double[] b, double[] c, double[] d) {
+  private static void byFour(double[] products, double[] a, double[] b, double[] c, double[] d) {
     for (int k = 0; k < products.length; k++) {
       products[k] = products[k] * a[k] * b[k] * c[k] * d[k];
     }

@@ -24,7 +24,7 @@ public interface Learner {
 
     /** The class that the model favours on each of the rows. */
     default int[] ballots(Columns data, int[] rows) {
-      int batch = Math.min(rows.length, 1 + BATCH_VALUES / (data.classes + data.attributes()));
+      int batch = Math.min(rows.length, 1 + BATCH_VALUES / (data.classes + data.values.length));
       double[] flat = new double[batch * data.classes];
       int[] ballots = new int[rows.length];
       for (int start = 0; start < rows.length; start += batch) {

@@ -8,12 +8,14 @@ final class Normals {
   private static final double STEP_OF_A_CONSTANT = 0.01;
   private static final double LEAST_DEVIATION = 1e-10;
 
+  private final String name;
   private final double step;
   private final double[] means;
   private final double[] deviations;
 
   Normals(Columns data, int attribute, Sample sample) {
     double[] column = data.values[attribute];
+    name = data.names[attribute];
     step = meanGap(data.ranking(attribute), sample);
     double[] weights = new double[data.classes];
     double[] sums = new double[data.classes];
@@ -68,6 +70,10 @@ final class Normals {
       double below = NormalCdf.at((value - means[k] - step / 2) / deviations[k]);
       double above = NormalCdf.at((value - means[k] + step / 2) / deviations[k]);
       likelihoods[k] = Math.max(FastNaiveBayes.TINY, (above - below) / step);
+      if (Double.isNaN(likelihoods[k])) {
+        throw new ArithmeticException(
+            "NaiveBayes cannot model the column '" + name + "': its values are too extreme.");
+      }
     }
     return likelihoods;
   }

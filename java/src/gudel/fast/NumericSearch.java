@@ -9,7 +9,7 @@ interface NumericSearch {
   /**
    * The attribute's best cut, or null.
    *
-   * @param start the number of rows in the nodes to the left of this one
+   * @param start the number of rows in the nodes to the left, for a search that keeps all in a list
    */
   Candidate best(int attribute, Sample sample, Counts counts, int start);
 

@@ -59,7 +59,7 @@ final class PresortedSearch implements NumericSearch {
     for (int k = 0; k < ofClass.length; k++) {
       ofClass[k] = (int) counts.ofClass[k];
       present[presentCount] = k;
-      presentCount += -ofClass[k] >>> 31;
+      presentCount += Integer.signum(ofClass[k]);
     }
   }
 
@@ -119,7 +119,7 @@ final class PresortedSearch implements NumericSearch {
     Arrays.fill(right, 0);
     int weight = 0;
     for (int i = start; i < end && entries[i] != SortedRows.END; i++) {
-      int row = (int) entries[i];
+      int row = SortedRows.row(entries[i]);
       right[labels[row]] += copies[row];
       weight += copies[row];
     }
@@ -143,7 +143,7 @@ final class PresortedSearch implements NumericSearch {
         }
       }
       do {
-        int row = (int) entries[i];
+        int row = SortedRows.row(entries[i]);
         right[labels[row]] -= copies[row];
         leftWeight += copies[row];
       } while (++i < end && SortedRows.rank(entries[i]) == rank);

@@ -54,7 +54,8 @@ final class Pruner {
       asItIs += child.estimate;
     }
     Node largest = node.children[node.counts.largestBranch()];
-    double asBranch = raises ? estimateIfRaised(largest, node, asItIs + HOPELESS) : Double.MAX_VALUE;
+    double asBranch =
+        raises ? estimateIfRaised(largest, node, asItIs + HOPELESS) : Double.MAX_VALUE;
     if (Utils.smOrEq(asLeaf, asItIs + SLACK) && Utils.smOrEq(asLeaf, asBranch + SLACK)) {
       node.makeLeaf();
     } else if (Utils.smOrEq(asBranch, asItIs + SLACK)) {
@@ -82,7 +83,12 @@ final class Pruner {
     return estimateWith(child, Sample.joined(others), limit);
   }
 
-  /** A subtree's estimated errors with these rows: besides its own if counts are whole, or alone. */
+  /**
+   * A subtree's estimated errors with other rows.
+   *
+   * @param sample if counts are whole, the rows that it gains; otherwise, all that reach it
+   * @param limit once the sum passes this, the remaining branches are left out
+   */
   private double estimateWith(Node node, Sample sample, double limit) {
     if (countsAreWhole && sample.size() == 0) {
       return node.estimate;

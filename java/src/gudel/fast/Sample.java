@@ -40,7 +40,7 @@ final class Sample {
     for (int row = 0; row < copies.length; row++) {
       rows[count] = row;
       weights[count] = copies[row];
-      count += -copies[row] >>> 31;
+      count += Integer.signum(copies[row]);
     }
     return new Sample(Arrays.copyOf(rows, count), Arrays.copyOf(weights, count));
   }

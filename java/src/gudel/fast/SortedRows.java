@@ -4,8 +4,8 @@ package gudel.fast;
  * A tree's training rows in the order of one numeric attribute. Each node owns one range of the
  * list, with a place for each of its rows, and hands a part of it to each child.
  *
- * <p>Rows with the lowest value are left out if they are the majority, as zeros often are. A range
- * that is not full ends with {@link #END}.
+ * <p>Rows with the lowest value are left out if most of the data set has it, as it often has zeros.
+ * A range that is not full ends with {@link #END}.
  */
 final class SortedRows {
 
@@ -26,13 +26,17 @@ final class SortedRows {
     for (int place = omitsLowest ? ranking.starts[1] : 0; place < copies.length; place++) {
       int row = ranking.rows[place];
       entries[count] = (long) ranking.rankOf[row] << 32 | row;
-      count += -copies[row] >>> 31;
+      count += Integer.signum(copies[row]);
     }
     entries[count] = END;
   }
 
   static int rank(long entry) {
     return (int) (entry >>> 32);
+  }
+
+  static int row(long entry) {
+    return (int) entry;
   }
 
   /** Empties a range, which spares the node's descendants an attribute that cannot be cut. */
@@ -51,20 +55,20 @@ final class SortedRows {
     int[] next = bounds.clone();
     System.arraycopy(entries, start, spare, 0, end - start);
     for (int i = 0; i < end - start && spare[i] != END; i++) {
-      entries[next[branchOfRow[(int) spare[i]]]++] = spare[i];
+      entries[next[branchOfRow[row(spare[i])]]++] = spare[i];
     }
     for (int branch = 0; branch < bounds.length - 1; branch++) {
       close(next[branch], bounds[branch + 1]);
     }
   }
 
-  /** Writes each row to both sides and advances one, which leaves the processor nothing to guess. */
+  /** Writes each row to both sides and advances one, so the processor has nothing to guess. */
   private void divideInTwo(int start, int middle, int end, int[] branchOfRow, long[] spare) {
     int left = start;
     int right = 0;
     for (int i = start; i < end && entries[i] != END; i++) {
       long entry = entries[i];
-      int side = branchOfRow[(int) entry];
+      int side = branchOfRow[row(entry)];
       entries[left] = entry;
       spare[right] = entry;
       left += 1 - side;

@@ -8,7 +8,7 @@ final class Tree implements Learner.Model {
   private final Test test;
   private final Tree[] children;
 
-  /** Each child's share of a row whose value is missing; NaN for an empty child, which gets none. */
+  /** Each child's share of a row whose value is missing; NaN if it is empty, and gets none. */
   private final double[] shares;
 
   /** A leaf's answer. */
@@ -35,7 +35,8 @@ final class Tree implements Learner.Model {
     shares = new double[test.branches];
     for (int b = 0; b < children.length; b++) {
       children[b] = new Tree(node.children[b], node, b, laplace);
-      shares[b] = node.children[b].isEmpty ? Double.NaN : node.counts.ofBranch[b] / node.counts.total;
+      double share = node.counts.ofBranch[b] / node.counts.total;
+      shares[b] = node.children[b].isEmpty ? Double.NaN : share;
     }
   }
 

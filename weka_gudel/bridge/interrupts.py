@@ -1,0 +1,33 @@
+"""Keep long calls into Java from holding up Ctrl-C."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import wraps
+from typing import ParamSpec, TypeVar
+
+from weka_gudel.bridge.jvm import java
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def interruptible(call: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Python handles signals on its main thread, and not while that is in Java. So it only waits.
+
+    After an interrupt, the call goes on until the caller closes its workers.
+    """
+
+    @wraps(call)
+    def wrapped(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        if threading.current_thread() is not threading.main_thread():
+            return call(*arguments, **keywords)
+        helper = ThreadPoolExecutor(1, "gudel-call")
+        try:
+            outcome = helper.submit(call, *arguments, **keywords)
+            helper.submit(java("java.lang.Thread").detach)  # Or Java would keep each ended thread.
+            return outcome.result()
+        finally:
+            helper.shutdown(wait=False)
+
+    return wrapped
