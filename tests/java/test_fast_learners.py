@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import weka_gudel as wg
 from scripts.check_fast import differences
 from tests.helpers import gudel, uci, write_plants
+from weka_gudel.errors import InputError
 
 LEARNERS = [
     *(
@@ -86,10 +87,10 @@ def test_uci_data(name):
 @pytest.mark.parametrize(
     ("options", "edit", "reason"),
     [
-        ({"learners": "J48 -B"}, ("", ""), "no faster equivalent with these options"),
-        ({"learners": "NaiveBayes -K"}, ("", ""), "no faster equivalent with these options"),
+        ({"learners": "J48 -B"}, ("", ""), "J48 -B -C 0.25 -M 2, as only J48 and NaiveBayes"),
+        ({"learners": "NaiveBayes -K"}, ("", ""), "NaiveBayes -K, as only J48 and NaiveBayes"),
         ({"filters": "Normalize"}, ("", ""), "the data is filtered"),
-        ({"learners": "J48"}, ("@data", "@data\n1.7e308,1,sun,fern"), "near the largest double"),
+        ({"learners": "J48"}, ("@data", "@data\n1.7e308,1,sun,fern"), "'height' nears the largest"),
     ],
 )
 def test_what_is_not_covered_goes_to_stock_weka(plants, caplog, options, edit, reason):
@@ -97,6 +98,14 @@ def test_what_is_not_covered_goes_to_stock_weka(plants, caplog, options, edit, r
     plants.write_text(plants.read_text().replace(*edit))
     wg.run(plants, folds=2, **{"learners": "NaiveBayes", **options})
     assert caplog.text.count(reason) == 1
+
+
+@pytest.mark.parametrize("sign", "+-")
+def test_values_on_which_wekas_j48_would_never_end_are_refused(plants, sign):
+    rows = f"@data\n{sign}1.7e308,1,sun,fern\n{sign}1e308,1,sun,moss"
+    plants.write_text(plants.read_text().replace("@data", rows))
+    with pytest.raises(InputError, match="'height' has values so large that their sum overflows"):
+        wg.run(plants)
 
 
 @pytest.mark.parametrize("stock", [False, True])

@@ -1,12 +1,16 @@
 """Ask Weka, before any training, whether its filter and learners can take the data."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
+
+import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import FILTER, Command, template
 from weka_gudel.bridge.tables import to_instances
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
 
 
@@ -15,6 +19,7 @@ def check_capable(
 ) -> None:
     """`learners` are given by their SPECs."""
     source = dataset.table.source
+    _refuse_overflow(dataset.table)
     with translated():
         instances = to_instances(dataset.table, dataset.class_index)
     if data_filter is not None:
@@ -34,6 +39,19 @@ def check_capable(
             capabilities = template(command).getCapabilities()
             if not capabilities.test(instances):
                 raise InputError(f"{refusal} {_culprit(capabilities, instances)}")
+
+
+def _refuse_overflow(table: Table) -> None:
+    """J48 cuts halfway between two values. If their sum is infinite, it cuts again for ever."""
+    for sign, extremes in ((1, np.fmax.reduce(table.values)), (-1, np.fmin.reduce(table.values))):
+        for index in np.flatnonzero(abs(extremes) > np.finfo(np.float64).max / 2):
+            values = sign * table.values[:, index]
+            top = float(sign * extremes[index])
+            if math.isinf(top + float(values[values < top].max(initial=0))):
+                raise InputError(
+                    f"{table.source}: column {quoted(table.columns[index].name)} has values so "
+                    "large that their sum overflows. Scale them down, or mark them as missing."
+                )
 
 
 def _culprit(capabilities: Any, instances: Any) -> str:

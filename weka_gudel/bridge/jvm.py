@@ -37,6 +37,9 @@ _FLAGS = (
 _COLLECTOR = (
     "-XX:+UseParallelGC",
     "-XX:NewRatio=15",
+    # A heap that is nine tenths full and mostly collecting counts as full, or it would crawl on.
+    "-XX:GCTimeLimit=80",
+    "-XX:GCHeapFreeLimit=10",
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseTransparentHugePages",
 )

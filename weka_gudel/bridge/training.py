@@ -106,7 +106,7 @@ class Trainer:
                 self._workers, fast, bag, training, _java_rows(rows), test
             )
         with self._lock:
-            self._explain(f"Using Weka's own {recipe.learner.class_name}: {obstacle}.")
+            self._explain(f"{dataset.name}: using Weka's own {recipe.learner}, as {obstacle}.")
         data_filter = None
         if recipe.data_filter is not None:
             data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
@@ -122,9 +122,9 @@ class Trainer:
         if recipe.stock:
             return "--stock asks for it"
         if recipe.data_filter is not None:
-            return "the data is filtered"
+            return "the data is filtered, or has label noise"
         if java("gudel.fast.Learner").like(template(recipe.learner)) is None:
-            return "there is no faster equivalent with these options"
+            return "only J48 and NaiveBayes have faster equivalents, and not for all options"
         found = self._load(dataset).columns()[0].obstacle()
         return None if found is None else str(found)
 

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from contextlib import suppress
 from typing import NoReturn
@@ -14,8 +15,13 @@ def main() -> NoReturn:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # The cores are for folds. Once NumPy is imported, idle threads of its own would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # JPype swallows a KeyboardInterrupt while it imports NumPy, so until then Ctrl-C simply kills.
+    on_ctrl_c = signal.getsignal(signal.SIGINT)
+    if callable(on_ctrl_c):
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     from weka_gudel.cli.app import exit_status
 
+    signal.signal(signal.SIGINT, on_ctrl_c)
     status = exit_status()
     # All is written. Weka's threads cannot be stopped, and shutting Java down only takes time.
     with suppress(OSError):

@@ -42,7 +42,7 @@ public final class Columns {
     weights = new double[labels.length];
     values = new double[attributes.length][labels.length];
     boolean missing = false;
-    double largest = 0;
+    int extreme = -1;
     for (int row = 0; row < labels.length; row++) {
       Instance instance = data.instance(row);
       labels[row] = instance.classIsMissing() ? -1 : (int) instance.classValue();
@@ -52,7 +52,7 @@ public final class Columns {
         double value = cells[attributes[a]];
         values[a][row] = value;
         missing |= Double.isNaN(value);
-        largest = Math.abs(value) > largest ? Math.abs(value) : largest;
+        extreme = Math.abs(value) >= Double.MAX_VALUE / 2 ? a : extreme;
       }
     }
     complete = !missing;
@@ -61,7 +61,7 @@ public final class Columns {
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
     entropyTerms = Entropy.termsUpTo(labels.length);
     rankings = new Ranking[attributes.length];
-    obstacle = obstacleIn(data, largest);
+    obstacle = obstacleIn(data, extreme < 0 ? null : names[extreme]);
   }
 
   /** Why the fast learners cannot take this data, or null if they can. */
@@ -92,7 +92,7 @@ public final class Columns {
     }
   }
 
-  private static String obstacleIn(Instances data, double largest) {
+  private static String obstacleIn(Instances data, String extremeColumn) {
     for (int a = 0; a < data.numAttributes(); a++) {
       Attribute attribute = data.attribute(a);
       if (!attribute.isNumeric() && !(attribute.isNominal() && attribute.numValues() > 0)) {
@@ -103,6 +103,6 @@ public final class Columns {
       }
     }
     // Weka sorts a missing value as the largest double, and adds two values to find a threshold.
-    return largest >= Double.MAX_VALUE / 2 ? "a value is near the largest double" : null;
+    return extremeColumn == null ? null : "column '" + extremeColumn + "' nears the largest double";
   }
 }
