@@ -79,7 +79,7 @@ def side_by_side(commands: list[list[object]], repeats: int) -> list[tuple[Cost,
 def time_ratio(over: tuple[Cost, ...], under: tuple[Cost, ...]) -> str:
     """The median over the rounds, and the range."""
     ratios = [a.seconds / b.seconds for a, b in zip(over, under, strict=True)]
-    return f"{statistics.median(ratios):.1f} ({min(ratios):.1f}–{max(ratios):.1f})"
+    return f"{statistics.median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f})"
 
 
 def print_row(*cells: object) -> None:
