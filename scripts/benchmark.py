@@ -102,7 +102,9 @@ def cross_validations(folder: Path, repeats: int) -> None:
         print_row(case, f"{seconds:.1f} s", *(time_ratio(peer, own) for peer in peers))
         memory.append([case, *(round(max(c.megabytes for c in costs)) for costs in (own, *peers))])
     print()
-    for row in (["peak MB", "gudel", *PEERS], ["---"] * 5, *memory):
+    print_row("peak MB", "gudel", *PEERS)
+    print_row(*["---"] * 5)
+    for row in memory:
         print_row(*row)
 
 
