@@ -106,7 +106,7 @@ class Trainer:
                 self._workers, fast, bag, training, _java_rows(rows), test
             )
         with self._lock:
-            self._explain(f"{dataset.name}: using Weka's own {recipe.learner}, as {obstacle}.")
+            self._explain("%s: using Weka's own %s, as %s.", dataset.name, recipe.learner, obstacle)
         data_filter = None
         if recipe.data_filter is not None:
             data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))

@@ -56,7 +56,7 @@ final class Grower {
       return node;
     }
     node.test = testOf(best);
-    if (!countsAreWhole) {
+    if (best.counts != null) {
       node.counts = best.counts;
       node.counts.addMissing(data, sample, best.attribute);
     }
@@ -67,7 +67,7 @@ final class Grower {
       node.children[branch] = grow(parts[branch], start);
       start += parts[branch].size();
     }
-    if (countsAreWhole) {
+    if (best.counts == null) {
       node.counts = Counts.across(node.children, node.counts);
     }
     return node;
