@@ -1,35 +1,75 @@
-"""What earlier releases stored must still open whole. Each folder here is one format version."""
+"""What earlier releases stored must still open whole, and their commands print the same rows.
 
+Each folder here is one release's own record, made by scripts/record_release.py.
+"""
+
+import json
+import pickle
+import shlex
 import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import gudel, instances_of, rows_of
+from tests.helpers import gudel, gudel_json, instances_of, rows_of
 from weka_gudel.bridge.jvm import java
-from weka_gudel.store.manifest import FORMAT_VERSION
 
 HERE = Path(__file__).parent
-VERSIONS = [HERE / str(version) for version in range(1, FORMAT_VERSION + 1)]
-pytestmark = pytest.mark.parametrize("stored", VERSIONS, ids=lambda folder: folder.name)
+RELEASES = sorted(path.parent for path in HERE.glob("*/plums.arff"))
+FOLDERS = sorted(path.parent for path in HERE.glob("*/*/summary.arff"))
+PRINTED = sorted(HERE.glob("*/printed/*.json"))
 
 
+def each(name, paths):
+    return pytest.mark.parametrize(name, paths, ids=lambda path: str(path.relative_to(HERE)))
+
+
+def assert_same_rows(now, then):
+    for new, old in zip(now, then, strict=True):
+        assert list(new) == list(old)
+        assert new == pytest.approx(old, rel=1e-12, abs=1e-12)
+
+
+def recorded(file):
+    record = json.loads(file.read_text())
+    return shlex.split(record["command"]), record["rows"]
+
+
+@each("stored", FOLDERS)
 def test_a_folder_gives_the_files_that_it_was_stored_with(stored, tmp_path):
-    copy = shutil.copytree(stored / "folder", tmp_path / "folder")
+    copy = shutil.copytree(stored, tmp_path / "folder")
     exports = sorted(copy.glob("*.arff"))
-    assert len(exports) == 4
     for export in exports:
         export.unlink()
-    assert gudel("report", copy).returncode == 0
+    assert gudel("report", copy, env={"GUDEL_JAVA_HOME": "nowhere"}).returncode == 0
     for export in exports:
-        for now, then in zip(
-            rows_of(export), rows_of(stored / "folder" / export.name), strict=True
-        ):
+        for now, then in zip(rows_of(export), rows_of(stored / export.name), strict=True):
             assert {name: now[name] for name in then} == pytest.approx(then)
 
 
+@each("file", PRINTED)
+def test_a_command_prints_and_writes_what_it_did(file, tmp_path):
+    release, (words, rows) = file.parent.parent, recorded(file)
+    copy = shutil.copytree(release, tmp_path / "copy")
+    if words[0] == "run":
+        shutil.rmtree(copy / file.stem)
+    assert_same_rows(gudel_json(*words, cwd=copy), rows)
+    for export in (release / file.stem).glob("*.arff"):
+        assert_same_rows(rows_of(copy / file.stem / export.name), rows_of(export))
+
+
+@each("stored", RELEASES)
+def test_a_half_finished_folder_is_finished(stored, tmp_path):
+    words, rows = recorded(stored / "printed/half-finished.json")
+    done = gudel(*words, "--format", "json", cwd=shutil.copytree(stored, tmp_path / "copy"))
+    assert "holds 6 of 8 folds already" in done.stderr
+    assert_same_rows(json.loads(done.stdout), rows)
+
+
+@each("stored", RELEASES)
 def test_its_members_open(stored):
     results = wg.load_results(stored / "folder")
     folds = results.members("plums", "J48", weighting="accuracy")
@@ -38,6 +78,7 @@ def test_its_members_open(stored):
     assert found == pytest.approx(expected["member_loss"].tolist())
 
 
+@each("stored", RELEASES)
 def test_it_can_be_resumed(stored, tmp_path, caplog):
     copy = shutil.copytree(stored / "folder", tmp_path / "folder")
     next(copy.glob("folds/*/1-*/*.npz")).unlink()
@@ -48,6 +89,7 @@ def test_it_can_be_resumed(stored, tmp_path, caplog):
     assert resumed["loss"].tolist() == wg.load_results(stored / "folder").summary["loss"].tolist()
 
 
+@each("stored", RELEASES)
 def test_a_saved_model_predicts_as_it_was_trained_to(stored):
     data = stored / "plums.arff"
     model = java("weka.core.SerializationHelper").read(str(stored / "bag.model"))
@@ -55,3 +97,15 @@ def test_a_saved_model_predicts_as_it_was_trained_to(stored):
     (members,) = results.members("plums", "J48", weighting="oob")
     shares = np.array(model.distributionsForInstances(instances_of(data)))
     np.testing.assert_allclose(shares, wg.vote(members, scheme="quadratic").shares, atol=1e-12)
+
+
+@each("stored", RELEASES)
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pickled_estimator_answers_as_it_did(stored):
+    model = pickle.loads((stored / "estimator.pickle").read_bytes())
+    answers = json.loads((stored / "estimator.json").read_text())
+    X = pd.read_csv(stored / "pears.csv")
+    y = X.pop("kind")
+    for estimator in (model, type(model)(**model.get_params()).fit(X, y)):
+        assert estimator.predict(X).tolist() == answers["labels"]
+        np.testing.assert_allclose(estimator.predict_proba(X), answers["shares"], atol=1e-12)
