@@ -5,43 +5,47 @@ Usage: .venv/bin/python scripts/check_fast.py DATA...
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from weka_gudel.bridge.training import Trainer
+from weka_gudel.core.fit import Fit
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.plan import make_plan
+from weka_gudel.experiment.work import missing_work, tasks_of
+from weka_gudel.store.fits import FitsInMemory, arrays_of
 
 
 def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
     """For each data set: its name, the numbers compared, and how many of them differ in any bit.
 
-    Compared are each member's distributions and accuracies, and the learner's alone, on each fold.
+    Compared is all that a fit holds, of each bag and of the learner alone, on each fold.
     """
-    fast, stock = (make_plan(data, Options.parse({**options, "stock": s})) for s in (False, True))
-    trainer = Trainer(2)
-    for index, dataset in enumerate(fast.datasets):
-        compared = differing = 0
-        for fold in (fold for fold in fast.manifest.all_fold_ids() if fold.dataset == index):
-            task = fast.task(fold)
-            rows = trainer.split(dataset, task.protocol, task.seed, fold.fold)
+    plan, trainer = make_plan(data, Options.parse(options)), Trainer(2)
+    tasks = tasks_of(plan, missing_work(plan, {}, None), FitsInMemory(False))
+    for name, own in groupby(tasks, key=lambda task: task.fold.dataset):
+        dataset, compared, differing = plan.datasets[name], 0, 0
+        for task in own:
+            if obstacle := trainer.obstacle(dataset, task.recipe):
+                raise ValueError(f"{name} would compare stock Weka with itself: {obstacle}")
+            split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
             ours, wekas = (
-                trainer.train(dataset, rows, p.task(fold).model.recipe) for p in (fast, stock)
+                _numbers(trainer.fit(dataset, split, replace(task.recipe, stock=s), task.needs))
+                for s in (False, True)
             )
-            if obstacle := trainer.obstacle(dataset, task.model.recipe):
-                raise ValueError(f"{dataset.name} would compare stock Weka with itself: {obstacle}")
-            pairs = [(ours.evidence[name], wekas.evidence[name]) for name in wekas.evidence]
-            if ours.leaf_counts is not None and wekas.leaf_counts is not None:
-                pairs.append((ours.leaf_counts, wekas.leaf_counts))
-            for own, theirs in [(ours.proba, wekas.proba), *pairs]:
-                compared += own.size
-                is_same = (own.view(np.int64) == theirs.view(np.int64)) | np.isnan(own) & np.isnan(
-                    theirs
-                )
-                differing += int((~is_same).sum())
-        yield dataset.name, compared, differing
+            is_same = (ours.view(np.int64) == wekas.view(np.int64)) | np.isnan(ours) & np.isnan(
+                wekas
+            )
+            compared, differing = compared + len(ours), differing + int((~is_same).sum())
+        yield name, compared, differing
     trainer.close()
+
+
+def _numbers(fit: Fit) -> Any:
+    return np.concatenate([array.ravel() for array in arrays_of(fit).values()], dtype=np.float64)
 
 
 def main(data: list[str]) -> int:

@@ -16,15 +16,15 @@ from matplotlib.figure import Figure
 import weka_gudel as wg
 from weka_gudel.analysis import across
 from weka_gudel.analysis.paired import holm
-from weka_gudel.analysis.panel import Panel
+from weka_gudel.analysis.views import BagView
 from weka_gudel.analysis.within import SIGNIFICANCE
 from weka_gudel.core.arrays import Floats
-from weka_gudel.report.comparison import p_value
-from weka_gudel.report.figures.catalogue import KINDS
+from weka_gudel.experiment.results import Results, study_of
+from weka_gudel.report.comparisons import p_value
+from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.style import FAINT, INK
 from weka_gudel.report.text import number
-from weka_gudel.store.results import Results, study_of
-from weka_gudel.store.study import or_none
+from weka_gudel.store.rows import or_none
 
 ROOT = Path(__file__).resolve().parent.parent
 BAGS = list(product(("J48", "NaiveBayes"), (10, 50)))
@@ -82,9 +82,9 @@ class Finding(NamedTuple):
 
 def terms_of(results: Results, learner: str, members: int, way: Way) -> dict[str, Floats]:
     which = {"weighting": way.weighting, "ties": way.ties, "dataset": None}
-    panel = Panel.of(study_of(results), learner=learner, members=members, **which)
-    index = list(panel.schemes).index(way.scheme)
-    return {name: values[:, index] for name, values in panel.terms("beliefs").items()}
+    view = BagView.of(study_of(results), learner=learner, members=members, **which)
+    index = view.schemes.index(way.scheme)
+    return {name: values[:, index] for name, values in view.terms("beliefs").items()}
 
 
 def findings(
@@ -111,12 +111,12 @@ def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
         return number(value, f"+.{digits}f").replace("-", "−")
 
     head = ["bag", "lower/equal/higher", "effect (95% interval)", "Holm's p", "verdict"]
-    head += ["mean change = members − good + bad"] * movers
+    head += ["mean change = members − good + bad"] if movers else []
     rows = [head, ["---"] * len(head)]
     for own in found:
         interval = f"{signed(own.effect)} ({signed(own.low)} to {signed(own.high)})"
         parts = (signed(own.means[name]) for name in ("loss", *MOVERS))
-        moved = ["{} = {} − ({}) + ({})".format(*parts)] * movers
+        moved = ["{} = {} − ({}) + ({})".format(*parts)] if movers else []
         rows.append(
             [own.bag, own.tally, interval, p_value(or_none(own.p_holm)), own.verdict, *moved]
         )
@@ -168,10 +168,10 @@ def write_page(results: Results, with_confidence: Results) -> None:
     confidence = Contrast(Way("confidence"), PROBABILISTIC)
     found["confidence"] = list(findings(with_confidence, confidence, BAGS[:2]))
     draw_effects(found, ROOT / "docs/images/study-effects.png")
-    panel = Panel.of(study_of(results), learner="J48", members=10)
+    view = BagView.of(study_of(results), learner="J48", members=10)
     for name in ("fixes_and_breaks", "decomposition", "critical_difference"):
-        figure = Figure(KINDS[name].size(panel), layout="constrained")
-        KINDS[name].draw(panel, figure.add_subplot())
+        figure = Figure(CHARTS[name].size(view), layout="constrained")
+        CHARTS[name].draw(view, figure.add_subplot())
         figure.savefig(ROOT / f"docs/images/study-{name}.png", dpi=110)
     text = (ROOT / "scripts/study.md.jinja").read_text("utf-8")
     page = Template(text, undefined=StrictUndefined, keep_trailing_newline=True).render(

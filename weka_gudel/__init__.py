@@ -8,20 +8,23 @@ from weka_gudel.errors import GudelError
 
 if TYPE_CHECKING:
     from weka_gudel import plot
-    from weka_gudel.analysis.comparison import compare
-    from weka_gudel.core.decomposition import decompose
-    from weka_gudel.core.diversity import diversity_measures, independent_error
+    from weka_gudel.analysis.comparing import compare
+    from weka_gudel.core.decomposition import Decomposition, decompose
+    from weka_gudel.core.diversity import DiversityMeasures, diversity_measures, independent_error
     from weka_gudel.core.predictions import MemberPredictions
-    from weka_gudel.core.voting import vote
+    from weka_gudel.core.voting import Vote, vote
     from weka_gudel.estimator import GudelClassifier
-    from weka_gudel.experiment.trials import bvd
-    from weka_gudel.running import run
-    from weka_gudel.store.results import load_results
+    from weka_gudel.experiment.results import Results, load_results
+    from weka_gudel.running import bvd, run
 
 __all__ = [
+    "Decomposition",
+    "DiversityMeasures",
     "GudelClassifier",
     "GudelError",
     "MemberPredictions",
+    "Results",
+    "Vote",
     "__version__",
     "bvd",
     "compare",
@@ -37,13 +40,17 @@ __all__ = [
 # Each is imported on first use, so that the command line starts quickly.
 _HOMES = {
     "GudelClassifier": "estimator",
-    "bvd": "experiment.trials",
+    "Decomposition": "core.decomposition",
+    "DiversityMeasures": "core.diversity",
+    "Results": "experiment.results",
+    "Vote": "core.voting",
+    "bvd": "running",
     "diversity_measures": "core.diversity",
     "independent_error": "core.diversity",
     "MemberPredictions": "core.predictions",
-    "compare": "analysis.comparison",
+    "compare": "analysis.comparing",
     "decompose": "core.decomposition",
-    "load_results": "store.results",
+    "load_results": "experiment.results",
     "run": "running",
     "vote": "core.voting",
 }

@@ -11,7 +11,7 @@ _LONGEST_VALUE_SHOWN = 60
 class GudelError(Exception):
     """The base of every error that weka-gudel raises on purpose.
 
-    If folds failed, `results` holds the models and data sets that had none fail. Else it is None.
+    If folds failed, `results` holds the results that had none fail. Else it is None.
     """
 
     exit_code = 1
@@ -22,6 +22,14 @@ class InputError(GudelError, ValueError):
     """Bad input or usage, found before any model trains."""
 
     exit_code = 2
+
+
+class FunctionError(InputError):
+    """A user's own scheme or weighting failed, or returned what cannot be used."""
+
+    def __init__(self, message: str, subject: str = "") -> None:
+        super().__init__(message)
+        self.subject = subject
 
 
 class JavaError(GudelError):

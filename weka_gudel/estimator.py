@@ -18,19 +18,23 @@ from sklearn.utils.validation import (
 
 from weka_gudel.bridge.capabilities import check_capable
 from weka_gudel.bridge.saved import train_members
-from weka_gudel.core.arrays import Floats
-from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.schemes import Scheme
-from weka_gudel.core.voting import Vote, vote
-from weka_gudel.core.weights import member_weights, normalised
+from weka_gudel.bridge.training import Bag, Recipe
+from weka_gudel.core.arrays import Floats, normalised
+from weka_gudel.core.combiners import Ensemble
+from weka_gudel.core.own import OwnFunction, name_of
+from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme
+from weka_gudel.core.voting import Vote
+from weka_gudel.core.weights import Weigh, learned, member_weights
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.frames import read_frame
 from weka_gudel.data.matching import matched
 from weka_gudel.data.prepare import check_values
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, one_of
-from weka_gudel.experiment.models import models_of
+from weka_gudel.experiment.combining import needs_of, weighting_of
 from weka_gudel.experiment.options import Options
+from weka_gudel.experiment.plan import manifest_for
+from weka_gudel.store.request import Request
 
 # Unlike any name that a column of X is likely to have.
 _CLASS = "\0class"
@@ -45,7 +49,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         A Weka classifier with its options, such as ``"J48 -C 0.1"``.
     members : int
     scheme : str or callable
-    weighting : {"uniform", "accuracy", "oob", "best"}
+    weighting : {"uniform", "accuracy", "oob", "best"} or callable
     ties : {"first", "probability"}
         An estimator's rows have no numbers, from which ``random`` would draw.
     bag_percent : int
@@ -72,7 +76,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         learner: str = "J48",
         members: int = 10,
         scheme: str | Scheme = "probabilistic",
-        weighting: str = "uniform",
+        weighting: str | Weigh = "uniform",
         ties: str = "first",
         bag_percent: int = 100,
         random_state: Any = 1,
@@ -107,12 +111,19 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not table.weights.any():
             raise InputError("Every sample weight is zero.")
         dataset = Dataset("X", table, len(table.columns) - 1)
-        recipe = models_of(options, None)[0].recipe
+        request = Request(("X",), options.settings())
+        learners = manifest_for(request, options).learners
         # A bootstrap has no weights, so the learner need not take them.
         unweighted = replace(dataset, table=replace(table, weights=np.ones(len(table))))
-        check_capable({self.learner: recipe.learner}, None, unweighted)
-        self._members, evidence = train_members(dataset, recipe)
-        self.member_weights_ = normalised(member_weights(self.weighting, evidence, self.members))
+        check_capable(learners, None, unweighted)
+        (voting,) = request.votings()
+        recipe = Recipe(
+            learners[options.learners[0]], Bag(options.bag_percent, options.bag_seed), None
+        )
+        needs = needs_of(voting, options.members[0])
+        self._members, training = train_members(dataset, recipe, needs)
+        weighting = weighting_of(voting.weighting, options.own_functions())
+        self.member_weights_ = normalised(member_weights(weighting, training))
         self._header = replace(table, values=np.empty((0, len(table.columns))), weights=np.empty(0))
         return self
 
@@ -136,14 +147,12 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             frame.assign(**{_CLASS: np.nan}), "X", Reading().for_test_set(self._header)
         )
         _, test = matched(self._header, rows, ignored=set())
-        answers = self._members.predict(test, len(test.columns) - 1, self.scheme == "confidence")
-        members = MemberPredictions(
-            answers.proba,
-            np.full(len(test), -1),
-            member_weights=self.member_weights_,
-            leaf_counts=answers.leaf_counts,
+        scheme = SCHEMES.get(self.scheme, self.scheme)  # type: ignore[arg-type]
+        fit = self._members.tested_on(
+            Dataset("X", test, len(test.columns) - 1), scheme in ON_LEAF_COUNTS
         )
-        return vote(members, scheme=self.scheme, ties=self.ties)
+        count = Ensemble(fit, None, seed=1).weighted(learned("learned", self.member_weights_))
+        return count.vote(scheme, self.ties)
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
@@ -159,10 +168,15 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             {
                 "learners": [self.learner],
                 "members": [self.members],
-                "schemes": None if callable(self.scheme) else [self.scheme],
-                "weightings": [self.weighting],
+                "schemes": [_named(self.scheme)],
+                "weightings": [_named(self.weighting)],
                 "ties": [one_of("tie rule", self.ties, ("first", "probability"))],
                 "bag_percent": self.bag_percent,
                 "bag_seed": seed,
             }
         )
+
+
+def _named(choice: object) -> object:
+    """An estimator stores no results, so its functions may have any name, or none."""
+    return OwnFunction(name_of(choice), choice) if callable(choice) else choice

@@ -19,9 +19,9 @@ Examples
 
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from weka_gudel.analysis.panel import Panel
+from weka_gudel.analysis.views import BagView
 from weka_gudel.errors import InputError
-from weka_gudel.store.results import Results, study_of
+from weka_gudel.experiment.results import Results, study_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -104,12 +104,12 @@ def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
 
 
 def _drawn(name: str, results: Results, ax: "Axes | None", which: _Which) -> "Axes":
-    from weka_gudel.report.figures.catalogue import KINDS
+    from weka_gudel.report.figures.catalogue import CHARTS
 
-    kind, panel = KINDS[name], Panel.of(study_of(results), **which)
-    if not kind.fits(panel):
-        raise InputError(f"The figure {name} needs {kind.needs}.")
-    kind.draw(panel, ax := ax or _new_axes(kind.size(panel)))
+    chart, view = CHARTS[name], BagView.of(study_of(results), **which)
+    if not chart.fits(view):
+        raise InputError(f"The figure {name} needs {chart.needs}.")
+    chart.draw(view, ax := ax or _new_axes(chart.size(view)))
     return ax
 
 

@@ -1,4 +1,4 @@
-"""Tests over many data sets, after Demšar (2006). Each data set gives one loss a contender."""
+"""Tests over many data sets, after Demšar (2006). Each data set gives one loss a method."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ DIGITS = 9
 
 
 def mean_ranks(losses: Floats) -> Floats:
-    """`losses` is (data sets, contenders). The least loss has rank 1, and equals share a rank."""
+    """`losses` is (data sets, methods). The least loss has rank 1, and equals share a rank."""
     rounded = losses.round(DIGITS)
     below = (rounded[:, None, :] < rounded[:, :, None]).sum(axis=2)
     equal = (rounded[:, None, :] == rounded[:, :, None]).sum(axis=2)
@@ -48,7 +48,7 @@ def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
 
 
 def friedman(losses: Floats) -> float:
-    """The p that all contenders rank alike, or NaN if the test does not apply."""
+    """The p that all methods rank alike, or NaN if the test does not apply."""
     rounded = losses.round(DIGITS)
     if len(rounded) < FEWEST_DATASETS or rounded.shape[1] < 3 or not np.ptp(rounded, axis=1).any():
         return np.nan
@@ -58,15 +58,15 @@ def friedman(losses: Floats) -> float:
 
 
 def nemenyi(losses: Floats) -> Floats:
-    """The p of each pair of contenders, (contenders, contenders), after Friedman's test."""
+    """The p of each pair of methods, (methods, methods), after Friedman's test."""
     from scikit_posthocs import posthoc_nemenyi_friedman
 
     return np.asarray(posthoc_nemenyi_friedman(losses.round(DIGITS)), np.float64)
 
 
-def critical_difference(datasets: int, contenders: int) -> float:
+def critical_difference(datasets: int, methods: int) -> float:
     """Mean ranks this far apart differ by Nemenyi's test."""
     from scipy.stats import studentized_range
 
-    quantile = studentized_range.ppf(1 - SIGNIFICANCE, contenders, np.inf)
-    return float(quantile * np.sqrt(contenders * (contenders + 1) / (12 * datasets)))
+    quantile = studentized_range.ppf(1 - SIGNIFICANCE, methods, np.inf)
+    return float(quantile * np.sqrt(methods * (methods + 1) / (12 * datasets)))

@@ -1,95 +1,111 @@
-"""`compare`: sort results into families, and test each against its control."""
+"""Several methods against a control, on the data sets that all have: one family of tests."""
 
-import os
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from functools import cached_property
+from math import isnan
 
-from weka_gudel.analysis.contenders import Contender, contenders_in_arff, contenders_in_study
-from weka_gudel.analysis.family import COLUMNS, DATASET_COLUMNS, Family
-from weka_gudel.analysis.panel import DEMOCRATIC
-from weka_gudel.data.sources import origin_of
-from weka_gudel.errors import InputError, one_of, quoted
+import numpy as np
+
+from weka_gudel.analysis import across
+from weka_gudel.analysis.methods import Method
+from weka_gudel.analysis.paired import holm
+from weka_gudel.analysis.within import SIGNIFICANCE, FoldLosses, PairedTest, differ
 from weka_gudel.store.arff import Row
-from weka_gudel.store.records import BASELINE
-from weka_gudel.store.results import Results, frame_of, load_results, study_of
+from weka_gudel.store.keys import KEY_COLUMNS
+from weka_gudel.store.rows import or_none
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-def compare(
-    results: Results | str | os.PathLike[str],
-    *,
-    control: str | None = None,
-    per_dataset: bool = False,
-) -> "pd.DataFrame":
-    """Test the schemes of each bag, and the baselines, against a control.
-
-    Parameters
-    ----------
-    results
-        What `run` returned, a results folder, or an ARFF file of Weka's Experimenter.
-    control
-        A scheme or a baseline. By default, democratic voting and the first baseline.
-    per_dataset
-        Return the tests within each data set, in place of those across data sets.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48", weightings="uniform")
-    >>> compare(results)["control"].unique().tolist()
-    ['democratic', 'Bagging -W J48']
-    """
-    columns, rows = rows_of(families_in(results, control), per_dataset)
-    return frame_of(rows, columns)
+COLUMNS = (
+    *KEY_COLUMNS,
+    *("control", "mean_loss", "mean_rank", "wins", "draws", "losses"),
+    *("effect", "effect_low", "effect_high", "p", "p_holm", "friedman_p"),
+)
+DATASET_COLUMNS = ("dataset", *KEY_COLUMNS, "control", "loss", "effect", "test", "p", "mark")
+BETTER, WORSE = "v", "*"
 
 
-def rows_of(families: list[Family], per_dataset: bool) -> tuple[tuple[str, ...], list[Row]]:
-    if per_dataset:
-        return DATASET_COLUMNS, [row for family in families for row in family.dataset_rows()]
-    return COLUMNS, [row for family in families for row in family.rows]
+class Comparison:
+    """`methods` begin with the control."""
 
+    def __init__(self, title: str, methods: list[Method]) -> None:
+        self.title, self.methods, self.control = title, methods, methods[0]
+        known = dict.fromkeys(name for method in methods for name in method.by_dataset)
+        self.datasets = [
+            name
+            for name in known
+            if all(name in m.by_dataset and not isnan(m.by_dataset[name].loss) for m in methods)
+        ]
+        self.left_out = [name for name in known if name not in self.datasets]
+        self.uneven: list[str] = []  # The data sets on which some methods have more runs.
+        self._folds = {name: self._on_shared_runs(name) for name in self.datasets}
+        self.losses = np.array([[own.loss for own in each] for each in self._folds.values()])
 
-def families_in(results: object, control: str | None) -> list[Family]:
-    origin = origin_of(results)
-    if isinstance(origin, Path) and not origin.is_dir():
-        contenders = contenders_in_arff(origin)
-    else:
-        opened = load_results(origin) if isinstance(origin, Path) else origin
-        contenders = contenders_in_study(study_of(opened))
-    if not (found := families(contenders, control)):
-        raise InputError("There is nothing to compare: no two results share a data set.")
-    if control is not None and all(f.control.name != _named(control, contenders) for f in found):
-        raise InputError(f"There is nothing to compare with {quoted(control)}: it has no rival.")
-    return found
+    def _on_shared_runs(self, dataset: str) -> list[FoldLosses]:
+        each = [method.by_dataset[dataset] for method in self.methods]
+        shared = set.intersection(*(set(own.folds) for own in each))
+        if not (self.control.is_ours and shared) or all(len(o.folds) == len(shared) for o in each):
+            return each
+        self.uneven.append(dataset)
+        return [own.on(shared) for own in each]
 
+    @property
+    def names(self) -> list[str]:
+        return [method.name for method in self.methods]
 
-def families(contenders: list[Contender], control: str | None = None) -> list[Family]:
-    """A family for each learner, ensemble, size, weighting and tie rule, and one of baselines.
+    @cached_property
+    def friedman_p(self) -> float:
+        return across.friedman(self.losses)
 
-    A baseline that is the control joins every family. Where a loss has its own combiner, there are
-    no schemes to set against each other, and all results form one family.
-    """
-    control = DEMOCRATIC if control is None else _named(control, contenders)
-    has_schemes = all(contender.identity.scheme for contender in contenders)
-    groups: dict[str, list[Contender]] = {}
-    for contender in sorted(contenders, key=lambda c: c.identity.scheme == BASELINE):
-        title = contender.identity.family_title() if has_schemes else "Ensembles and baselines"
-        groups.setdefault(title, []).append(contender)
-    visitors = [c for c in contenders if c.identity.scheme == BASELINE and c.name == control]
-    found = []
-    for title, group in groups.items():
-        members = sorted(dict.fromkeys(visitors + group), key=lambda c: c.name != control)
-        if len(members) > 1 and (family := Family(title, members)).datasets:
-            found.append(family)
-    return found
+    @cached_property
+    def rows(self) -> list[Row]:
+        """A row for each method. Effects are its loss less the control's."""
+        differences = (self.losses - self.losses[:, :1]).round(across.DIGITS).T
+        p = np.array([across.wilcoxon(own) for own in differences])
+        p_holm = [np.nan, *holm(p[1:])]
+        ranks = across.mean_ranks(self.losses)
+        rows: list[Row] = []
+        for index, (method, own) in enumerate(zip(self.methods, differences, strict=True)):
+            tally = (int((own < 0).sum()), int((own == 0).sum()), int((own > 0).sum()))
+            figures = map(or_none, (*across.hodges_lehmann(own), p[index], p_holm[index]))
+            against_control = (*tally, *figures) if index else (None,) * 8
+            cells = (
+                *method.key.cells().values(),
+                *(self.control.name, float(self.losses[:, index].mean()), float(ranks[index])),
+                *against_control,
+                or_none(self.friedman_p),
+            )
+            rows.append(dict(zip(COLUMNS, cells, strict=True)))
+        return rows
 
+    @cached_property
+    def tests(self) -> dict[tuple[str, int], PairedTest | None]:
+        """Each method's test against the control within each data set."""
+        return {
+            (name, index): differ(own, each[0])
+            for name, each in self._folds.items()
+            for index, own in enumerate(each)
+            if index
+        }
 
-def _named(control: str, contenders: list[Contender]) -> str:
-    """A baseline may be named without its options, where that leaves no doubt."""
-    names = list(dict.fromkeys(contender.name for contender in contenders))
-    beginning_alike = [name for name in names if name.startswith(f"{control} ")]
-    if control not in names and len(beginning_alike) == 1:
-        return beginning_alike[0]
-    return one_of("control", control, names)
+    def mark(self, dataset: str, index: int) -> str:
+        """Weka's mark: v for significantly better than the control, * for worse."""
+        test = self.tests.get((dataset, index))
+        if test is None or test.p > SIGNIFICANCE:
+            return ""
+        # Weka averages folds, where the summary pools their rows.
+        change = self._folds[dataset][index].losses - self._folds[dataset][0].losses
+        return BETTER if np.nanmean(change) < 0 else WORSE
+
+    def dataset_rows(self) -> Iterator[Row]:
+        for name, losses in zip(self.datasets, self.losses.tolist(), strict=True):
+            for index, method in enumerate(self.methods):
+                effect = losses[index] - losses[0] if index else None
+                test, p = self.tests.get((name, index)) or (None, None)
+                cells = (
+                    name,
+                    *method.key.cells().values(),
+                    self.control.name,
+                    losses[index],
+                    effect,
+                )
+                mark = self.mark(name, index) or None
+                yield dict(zip(DATASET_COLUMNS, (*cells, test, p, mark), strict=True))

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.learners import FILTER, Command, template
+from weka_gudel.bridge.learners import FILTER, template
 from weka_gudel.bridge.tables import to_instances
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
+from weka_gudel.store.commands import Command
 
 
 def check_capable(

@@ -2,20 +2,28 @@
 
 import math
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from weka_gudel.bridge.jvm import java
+from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.tables import to_instances
 from weka_gudel.core.arrays import Ints
 from weka_gudel.data.dataset import Dataset
+
+
+class Split(NamedTuple):
+    """Row numbers, each side in the order in which Weka takes it."""
+
+    training: Ints
+    test: Ints
 
 
 class LoadedData:
     """A data set inside the JVM, shared by all the folds and threads that work on it."""
 
     def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
         self.training = to_instances(dataset.table, dataset.class_index)
         self.test = self.training
         if dataset.test is not None:
@@ -36,19 +44,21 @@ class LoadedData:
                 )
             return self._columns
 
-    def fold(self, folds: int, seed: int, number: int) -> tuple[Ints, Ints]:
-        """The training and test rows of cross-validation fold `number`, counted from 1."""
+    @translated()
+    def fold(self, folds: int, seed: int, number: int) -> Split:
+        """Cross-validation fold `number`, counted from 1."""
         with self._lock:
             if self._latest_folds is None or self._latest_folds[0] != (folds, seed):
                 made = java("gudel.bridge.Folds")(self.training, folds, seed)
                 self._latest_folds = (folds, seed), made
             made = self._latest_folds[1]
-        return _rows(made.training(number - 1)), _rows(made.test(number - 1))
+        return Split(_rows(made.training(number - 1)), _rows(made.test(number - 1)))
 
-    def percentage_split(self, percentage: float, seed: int) -> tuple[Ints, Ints]:
+    @translated()
+    def percentage_split(self, percentage: float, seed: int) -> Split:
         order = _rows(java("gudel.bridge.Folds").shuffled(self.training, seed))
         cut = training_size(len(order), percentage)
-        return order[:cut], order[cut:]
+        return Split(order[:cut], order[cut:])
 
 
 def training_size(rows: int, percentage: float) -> int:

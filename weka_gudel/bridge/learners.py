@@ -2,12 +2,12 @@
 
 import threading
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.errors import InputError, quoted, suggestion
+from weka_gudel.store.commands import Command
 
 # Weka's search for a class by its short name clears a cache that all threads share.
 _search_lock = threading.Lock()
@@ -27,22 +27,6 @@ FILTER = Role("filter", "weka.filters.Filter", "Normalize or supervised.attribut
 _AT_HAND = {"J48": "weka.classifiers.trees.J48", "NaiveBayes": "weka.classifiers.bayes.NaiveBayes"}
 
 
-@dataclass(frozen=True)
-class Command:
-    """A Weka command line in full: the class, and every option as Weka spells it."""
-
-    class_name: str
-    options: tuple[str, ...]
-    version_id: str
-
-    def __str__(self) -> str:
-        return join_options((self.class_name, *self.options))
-
-    def as_inner(self) -> tuple[str, ...]:
-        """The words by which a meta-classifier names this one."""
-        return "-W", self.class_name, *(("--", *self.options) if self.options else ())
-
-
 def resolve(spec: str, role: Role = LEARNER) -> Command:
     """Complete a SPEC, such as "J48 -C 0.1", or say what is wrong with it."""
     with translated(InputError, f"{role.noun.capitalize()} {quoted(spec)}: "):
@@ -51,14 +35,14 @@ def resolve(spec: str, role: Role = LEARNER) -> Command:
             raise InputError(f"A {role.noun}'s SPEC is empty. Name one such as {role.example}.")
         scheme = _configured(words[0], tuple(words[1:]), role)
         options = scheme.getOptions() if _has_options(scheme) else ()
-        return command_of(str(scheme.getClass().getName()), tuple(str(w) for w in options if w))
+        name = str(scheme.getClass().getName())
+        return Command(name, tuple(str(word) for word in options if word), version_id(name))
 
 
-def command_of(class_name: str, options: tuple[str, ...]) -> Command:
-    """For a command line that is known to be right and complete."""
+def version_id(class_name: str) -> str:
+    """What the Experimenter records as a scheme's version."""
     loaded = java("weka.core.WekaPackageClassLoaderManager").forName(class_name)
-    version = java("java.io.ObjectStreamClass").lookupAny(loaded).getSerialVersionUID()
-    return Command(class_name, options, str(version))
+    return str(java("java.io.ObjectStreamClass").lookupAny(loaded).getSerialVersionUID())
 
 
 def template(command: Command, role: Role = LEARNER) -> Any:
@@ -68,11 +52,6 @@ def template(command: Command, role: Role = LEARNER) -> Any:
 
 def split_options(text: str) -> list[str]:
     return [str(word) for word in java("weka.core.Utils").splitOptions(text)]
-
-
-def join_options(words: tuple[str, ...]) -> str:
-    """Quote words as Weka's command line and its Experimenter do."""
-    return str(java("weka.core.Utils").joinOptions(words))
 
 
 @cache

@@ -2,63 +2,42 @@
 
 import logging
 import threading
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from weka_gudel.bridge.folds import LoadedData
+from weka_gudel.bridge.folds import LoadedData, Split
 from weka_gudel.bridge.interrupts import interruptible
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.learners import FILTER, Command, template
+from weka_gudel.bridge.learners import FILTER, template
 from weka_gudel.bridge.tables import chunks, java_array
 from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.fit import Contents, Fit, Members
+from weka_gudel.core.measures import class_priors
+from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.store.commands import Command
 
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Bag:
-    """Bagging's own settings."""
+class Bag(NamedTuple):
+    """Bagging's settings, but for its size: member i is the same in a bag of any size."""
 
-    size: int
     percent: int
     seed: int
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A learner in a bag, alone, or, if it `is_ensemble`, opened up; behind a filter or not."""
+    """A learner, in a bag or not, behind a filter or not. `stock` changes no number."""
 
     learner: Command
     bag: Bag | None
     data_filter: Command | None
     stock: bool = False
-    is_ensemble: bool = False
-    measure_accuracy: bool = False
-    leaf_counts: bool = False
-
-
-@dataclass(frozen=True)
-class Protocol:
-    """How a data set is cut: into `folds`, by `percentage`, or, with neither, by a test file."""
-
-    folds: int | None
-    percentage: float | None
-
-
-class Trained(NamedTuple):
-    """What one training leaves behind.
-
-    `proba` and `leaf_counts` are (members, test rows, classes). `evidence` has each member's weight
-    in its ``"ensemble"`` and, if measured, its ``"training"`` and ``"out_of_bag"`` accuracy.
-    """
-
-    proba: Floats
-    leaf_counts: Floats | None
-    evidence: dict[str, Floats]
 
 
 class Trainer:
@@ -76,30 +55,35 @@ class Trainer:
         self._workers.close()
         self._loaded.cache_clear()
 
-    def split(
-        self, dataset: Dataset, protocol: Protocol, seed: int, fold: int
-    ) -> tuple[Ints, Ints]:
-        """The training and test rows of a fold, each in Weka's order."""
-        with translated():
-            if protocol.folds is not None:
-                return self._load(dataset).fold(protocol.folds, seed, fold)
-            if protocol.percentage is not None:
-                return self._load(dataset).percentage_split(protocol.percentage, seed)
-        return np.arange(len(dataset.table)), np.arange(len(dataset.test_table))
+    def load(self, dataset: Dataset) -> LoadedData:
+        with self._lock, translated():
+            return self._loaded(dataset)
 
-    def train(self, dataset: Dataset, rows: tuple[Ints, Ints], recipe: Recipe) -> Trained:
-        """Train on the first of `rows`, and predict the second."""
-        training_rows, test_rows = rows
+    def fit(
+        self, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents, first: int = 0
+    ) -> Fit:
+        """Train and predict. Of a bag, the members before the `first` are left out."""
+        classes = len(dataset.classes) or 1
         with translated():
-            committee = self.committee(dataset, training_rows, recipe)
-            return answers_of(committee, test_rows, len(dataset.classes) or 1, recipe.leaf_counts)
+            committee = self.committee(dataset, split.training, recipe, contents, first)
+            proba, counts = answers_of(committee, split.test, classes, contents.leaf_counts)
+            size = int(committee.size()) if contents.members else 0
+            members = Members(proba[:size], counts, training_of(committee)) if size else None
+        labels, priors = dataset.labels(dataset.table)[split.training], None
+        if dataset.classes:
+            priors = class_priors(labels, dataset.table.weights[split.training], classes)
+        answer = proba[size] if size < len(proba) else None
+        return Fit(dataset.held_out(split.test), members, answer, len(labels), priors)
 
     @interruptible
-    def committee(self, dataset: Dataset, rows: Ints, recipe: Recipe) -> Any:
+    def committee(
+        self, dataset: Dataset, rows: Ints, recipe: Recipe, contents: Contents, first: int = 0
+    ) -> Any:
         """The trained members, as a Java object. For use inside the bridge."""
-        data, learner, bag = self._load(dataset), template(recipe.learner), None
+        data, learner, bag = self.load(dataset), template(recipe.learner), None
         if recipe.bag is not None:
-            bag = java("gudel.bridge.Committee$Bag")(*astuple(recipe.bag), recipe.measure_accuracy)
+            settings = first, contents.members, *recipe.bag, contents.accuracy
+            bag = java("gudel.bridge.Committee$Bag")(*settings)
         if (obstacle := self.obstacle(dataset, recipe)) is None:
             (training, test), fast = data.columns(), java("gudel.fast.Learner").like(learner)
             return java("gudel.bridge.FastCommittee")(
@@ -113,9 +97,11 @@ class Trainer:
         training = java("gudel.bridge.Tables").select(data.training, _java_rows(rows))
         stock = java("gudel.bridge.StockCommittee")
         common = self._workers, learner, training, data.test, data_filter
-        if recipe.is_ensemble:
-            return stock.opened(*common, recipe.measure_accuracy)
-        return stock.alone(*common) if bag is None else stock.bagged(*common, bag)
+        if bag is not None:
+            return stock.bagged(*common, bag)
+        return (
+            stock.opened(*common, contents.accuracy) if contents.members else stock.alone(*common)
+        )
 
     def obstacle(self, dataset: Dataset, recipe: Recipe) -> str | None:
         """Why our faster learners cannot do this training, if they cannot."""
@@ -125,37 +111,35 @@ class Trainer:
             return "the data is filtered, or has label noise"
         if java("gudel.fast.Learner").like(template(recipe.learner)) is None:
             return "only J48 and NaiveBayes have faster equivalents, and not for all options"
-        found = self._load(dataset).columns()[0].obstacle()
+        found = self.load(dataset).columns()[0].obstacle()
         return None if found is None else str(found)
-
-    def _load(self, dataset: Dataset) -> LoadedData:
-        with self._lock:
-            return self._loaded(dataset)
 
 
 @interruptible
-def answers_of(committee: Any, rows: Ints, classes: int, leaf_counts: bool) -> Trained:
-    """Bring a committee's answers for these test rows across, chunk by chunk."""
-    members = int(committee.size())
+def answers_of(
+    committee: Any, rows: Ints, classes: int, leaf_counts: bool
+) -> tuple[Floats, Floats | None]:
+    """Bring a committee's distributions and leaf counts across, chunk by chunk."""
+    models = int(committee.answering())
 
     def fetched(question: Any) -> Floats:
-        answers = np.empty((members, len(rows), classes))
-        for chunk in chunks(len(rows), members * classes):
+        answers = np.empty((models, len(rows), classes))
+        for chunk in chunks(len(rows), models * classes):
             flat = np.asarray(question(_java_rows(rows[chunk])))
-            answers[:, chunk] = flat.reshape(members, -1, classes)
+            answers[:, chunk] = flat.reshape(models, -1, classes)
         return answers
 
-    proba = fetched(committee.distributions)
-    counts = fetched(committee.leafCounts) if leaf_counts else None
-    return Trained(proba, counts, evidence_of(committee))
+    return fetched(committee.distributions), fetched(committee.leafCounts) if leaf_counts else None
 
 
-def evidence_of(committee: Any) -> dict[str, Floats]:
-    evidence = {"ensemble": np.array(committee.ownWeights())}
-    if committee.knowsAccuracy():
-        evidence["training"] = np.array(committee.trainingAccuracy())
-        evidence["out_of_bag"] = np.array(committee.outOfBagAccuracy())
-    return evidence
+def training_of(committee: Any) -> Training:
+    weights = np.array(committee.ownWeights())
+    if not committee.knowsAccuracy():
+        return Training.unmeasured(weights)
+    accuracies = committee.trainingAccuracy(), committee.outOfBagAccuracy()
+    bits = np.array([np.asarray(committee.rightRows()), np.asarray(committee.drawnRows())])
+    packed = bits.view(np.uint8).reshape(2, len(weights), -1).swapaxes(0, 1)
+    return Training(weights, np.column_stack(accuracies), packed, np.array(committee.rowWeights()))
 
 
 def _java_rows(rows: Ints) -> Any:

@@ -15,6 +15,7 @@ from weka_gudel.cli.info import info
 from weka_gudel.cli.package import package
 from weka_gudel.cli.report import report
 from weka_gudel.cli.run import run
+from weka_gudel.cli.score import score
 from weka_gudel.errors import FoldsFailedError, GudelError
 
 _INTERRUPTED = 130
@@ -25,7 +26,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, report, compare, decompose, bvd, package, info):
+for command in (run, score, report, compare, decompose, bvd, package, info):
     app.command()(command)
 
 
@@ -66,7 +67,9 @@ def _explain(error: Exception) -> int:
     if isinstance(error, typer.TyperException):
         message = error.format_message()
         is_wekas = re.match(r"No such option:? '?-\w\b", message)
-        hint = ' A learner\'s own options go inside its quotes: -W "J48 -C 0.1".' * bool(is_wekas)
+        hint = (
+            ' A learner\'s own options go inside its quotes: -W "J48 -C 0.1".' if is_wekas else ""
+        )
         console.tell(f"error: {message.rstrip('.')}.{hint}")
         return 2
     console.tell(f"error: {type(error).__name__}: {error}. --debug shows where it happened.")

@@ -23,18 +23,20 @@ def bvd(
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""
-    from weka_gudel.experiment.trials import COLUMNS, bvd_rows
+    from weka_gudel.experiment.results import study_of
+    from weka_gudel.experiment.trials import plan_trials
     from weka_gudel.report.listings import bvd_table
+    from weka_gudel.running import carry_out
+    from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 
     if figure is not None:
         one_of("ending of --figure", figure.suffix, (".svg", ".pdf"))
-    rows = bvd_rows(data, trials, given(flags))
-    show_rows(output_format, COLUMNS, rows, lambda: bvd_table(rows))
+    rows = bvd_rows(study_of(carry_out(plan_trials(data, trials, given(flags)))))
+    show_rows(output_format, BVD_COLUMNS, rows, lambda: bvd_table(rows))
     if figure is not None:
         from weka_gudel.report.figures import trials as drawing
         from weka_gudel.report.figures.catalogue import as_files
-        from weka_gudel.store.atomic import atomically
+        from weka_gudel.store.atomic import write_bytes
 
         files = as_files(drawing.size(rows), lambda ax: drawing.bvd(rows, ax))
-        with atomically(figure) as file:
-            file.write(files[figure.suffix[1:]])
+        write_bytes(figure, files[figure.suffix[1:]])

@@ -26,16 +26,16 @@ def compare(
     debug: Debug = False,
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
-    from weka_gudel.analysis.comparison import families_in, rows_of
-    from weka_gudel.report.comparison import as_text
+    from weka_gudel.analysis.comparing import comparisons_in, rows_of
+    from weka_gudel.report.comparisons import as_text
     from weka_gudel.report.formats import FORMATS
     from weka_gudel.report.latex import as_latex
 
     one_of("format", output_format, ["table", *FORMATS, "latex"])
-    families = families_in(results, control)
+    comparisons = comparisons_in(results, control)
     if output_format == "table":
-        show(as_text(families))
+        show(as_text(comparisons))
     elif output_format == "latex":
-        show(as_latex(families), for_people=False)
+        show(as_latex(comparisons), for_people=False)
     else:
-        show(FORMATS[output_format](*rows_of(families, per_dataset)), for_people=False)
+        show(FORMATS[output_format](*rows_of(comparisons, per_dataset)), for_people=False)

@@ -27,19 +27,18 @@ def decompose(
     **flags: Any,
 ) -> None:
     """Vote and decompose with an ensemble that is trained already."""
+    from weka_gudel.experiment.imported import decomposed_rows, from_model, from_npz
     from weka_gudel.experiment.options import Options
-    from weka_gudel.experiment.trained import arrays_of_model, decomposed_rows
     from weka_gudel.report.listings import decomposition_table
-    from weka_gudel.store.members import read_members
-    from weka_gudel.store.study import SUMMARY_COLUMNS
+    from weka_gudel.store.rows import SUMMARY_COLUMNS
 
     typed = given(flags)
     options = Options.parse(typed)
     if file is not None and model is None and options.test is None:
-        name, arrays = file.stem, read_members(file)
+        imported = from_npz(file)
     elif model is not None and file is None:
-        name, arrays = model.stem, arrays_of_model(model, options)
+        imported = from_model(model, options)
     else:
         raise InputError("Give either FILE.npz, or --model FILE with -T DATA.")
-    rows = list(decomposed_rows(name, arrays, options, set(typed)))
+    rows = list(decomposed_rows(imported, options, set(typed)))
     show_rows(output_format, SUMMARY_COLUMNS, rows, lambda: decomposition_table(rows))

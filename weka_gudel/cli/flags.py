@@ -11,12 +11,12 @@ from weka_gudel.experiment.options import DECLARATIONS, Declaration
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
-def with_options(*names: str) -> Callable[[Command], Command]:
+def with_options(*names: str, show_defaults: bool = True) -> Callable[[Command], Command]:
     """Replace a command's ``**flags`` with one flag for each of these options."""
 
     def decorate(command: Command) -> Command:
         own = list(inspect.signature(command).parameters.values())[:-1]
-        added = [_parameter(name, DECLARATIONS[name]) for name in names]
+        added = [_parameter(name, DECLARATIONS[name], show_defaults) for name in names]
         vars(command)["__signature__"] = inspect.Signature(own + added)
         return command
 
@@ -32,10 +32,10 @@ def given(flags: Mapping[str, Any]) -> dict[str, object]:
     }
 
 
-def _parameter(name: str, declared: Declaration) -> inspect.Parameter:
+def _parameter(name: str, declared: Declaration, show_default: bool) -> inspect.Parameter:
     # Values stay text here, and None means "not typed": the options do their own parsing.
     kinds: dict[str | None, Any] = {None: bool, "SPEC": list[str], "LIST": list[str]}
-    default = declared.default
+    default = declared.default if show_default else None
     shown = ", ".join(map(str, default)) if isinstance(default, tuple) else str(default)
     flag = typer.Option(
         *declared.flags,

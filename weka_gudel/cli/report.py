@@ -13,13 +13,14 @@ def report(
     debug: Debug = False,
 ) -> None:
     """Write a results folder's page, figures and ARFF files again. This needs no Java."""
+    from weka_gudel.experiment.results import warn_of_gaps
     from weka_gudel.report.page import write_report
     from weka_gudel.report.text import harmless
     from weka_gudel.store.folder import Folder
-    from weka_gudel.store.results import load_results, study_of
 
-    study = study_of(load_results(folder))
-    with Folder.claim(folder, study.manifest, lambda stored: None) as claimed:
+    folder = folder.expanduser()
+    with Folder.claim(folder, Folder.open(folder).manifest) as claimed:
+        warn_of_gaps(study := claimed.read_study())
         claimed.export(study)
         page = write_report(study, folder)
     show(f"Wrote {harmless(str(page))}\n")

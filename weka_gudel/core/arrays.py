@@ -1,4 +1,6 @@
-"""Array types, and the one rule for dividing by nothing."""
+"""Array types, and the rules for dividing by nothing and for scaling weights."""
+
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -7,7 +9,23 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+# Weka's trees subtract counts, and so return probabilities such as -3e-16.
+ROUNDING_BELOW_ZERO = -1e-9
+
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
     """Return part / whole. A mean over an empty set is NaN, never 0."""
     return np.asarray(np.divide(part, np.where(np.equal(whole, 0), np.nan, whole)), np.float64)
+
+
+def normalised(weights: Floats) -> Floats:
+    """Scale weights to sum to 1. All-zero weights fall back to uniform."""
+    largest = weights.max()
+    relative = weights / largest if largest > 0 else np.ones_like(weights)
+    return np.asarray(relative / relative.sum())
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    view = array.view()
+    view.flags.writeable = False
+    return view

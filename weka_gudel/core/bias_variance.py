@@ -3,18 +3,19 @@
 import numpy as np
 
 from weka_gudel.core.arrays import Floats, ratio
-from weka_gudel.core.decomposition import Loss, parts_won
-from weka_gudel.core.losses import DIVERGENCES, targets_of
+from weka_gudel.core.divergences import targets_of
+from weka_gudel.core.losses import Loss
 from weka_gudel.core.predictions import MemberPredictions, is_labelled
 from weka_gudel.core.schemes import favourites
+from weka_gudel.core.terms import parts_won
 
 
 class MemberTotals:
     """Running totals for each member's slot in the bag, over trials on one test set."""
 
     def __init__(self, loss: Loss) -> None:
-        self._divergence = DIVERGENCES.get(loss.name)
-        self._trials = 0
+        self._divergence = loss.divergence
+        self.trials = 0
         self._total: Floats = np.zeros(1)
         self._losses = 0.0
 
@@ -25,7 +26,7 @@ class MemberTotals:
             # With nothing to go on, an abstainer spreads its vote evenly.
             own = proba if self._divergence else favourites(proba)
             proba = np.where(proba.any(axis=2, keepdims=True), own, 1 / proba.shape[2])
-        self._trials += 1
+        self.trials += 1
         self._total = self._total + (self._divergence.forth(proba) if self._divergence else proba)
         self._losses += self._mean_loss(
             self._divergence.prepared(proba) if self._divergence else proba
@@ -34,13 +35,13 @@ class MemberTotals:
     @property
     def member_loss(self) -> float:
         """M: the members' expected loss; under 0-1 loss, that of their most probable classes."""
-        return self._losses / self._trials
+        return self._losses / self.trials
 
     @property
     def bias(self) -> float:
         """The mean loss of each slot's central prediction: its mode, or its loss's own mean."""
         if self._divergence:
-            return self._mean_loss(self._divergence.back(self._total / self._trials))
+            return self._mean_loss(self._divergence.back(self._total / self.trials))
         votes = self._total.round(9)
         return self._mean_loss(parts_won(votes == votes.max(axis=2, keepdims=True)))
 

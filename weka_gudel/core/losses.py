@@ -1,84 +1,189 @@
-"""The losses that bring their own way of combining members, for which L = L̄ − D̄.
+"""The losses. Each knows how members combine under it, its terms, and how it is shown."""
 
-Each is a distance between predictions. Its combiner gives the prediction nearest the members.
-"""
-
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from weka_gudel.core.arrays import Floats
-from weka_gudel.core.predictions import MemberPredictions, panels
+from weka_gudel.core import divergences
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.costs import cost_terms
+from weka_gudel.core.divergences import Divergence, combine
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.schemes import Scheme
+from weka_gudel.core.terms import Terms, parts_won, with_undefined, zero_one_terms
+from weka_gudel.core.ties import first_largest
+from weka_gudel.core.voting import Vote, VoteCount, weka_vote
+from weka_gudel.errors import InputError, one_of
 
-ZERO_ONE, COST = "zero_one", "cost"
-# J48 often gives the true class exactly 0.
-_LEAST_PROBABILITY = 1e-6
-
-
-class Divergence(NamedTuple):
-    """Members are averaged in coordinates that `forth` leads to and `back` returns from."""
-
-    combiner: str
-    forth: Callable[[Floats], Floats]
-    back: Callable[[Floats], Floats]
-    between: Callable[[Floats, Floats], Floats]
-    is_for_numbers: bool = False
-
-    def prepared(self, predictions: Floats) -> Floats:
-        return self.back(self.forth(predictions))
-
-
-def _same(values: Floats) -> Floats:
-    return values
-
-
-def _squared_distance(target: Floats, prediction: Floats) -> Floats:
-    return np.asarray(np.square(target - prediction).sum(axis=-1))
-
-
-def _floored_logarithm(proba: Floats) -> Floats:
-    return np.asarray(np.log(np.maximum(proba, _LEAST_PROBABILITY)))
-
-
-def _normalised_exponential(logarithms: Floats) -> Floats:
-    values = np.exp(logarithms)
-    return np.asarray(values / values.sum(axis=-1, keepdims=True))
-
-
-def _kullback_leibler(target: Floats, prediction: Floats) -> Floats:
-    return np.asarray((target * np.log(np.where(target > 0, target, 1) / prediction)).sum(axis=-1))
-
-
-DIVERGENCES = {
-    "brier": Divergence("mean", _same, _same, _squared_distance),
-    "log": Divergence(
-        "geometric mean", _floored_logarithm, _normalised_exponential, _kullback_leibler
-    ),
-    "squared": Divergence("mean", _same, _same, _squared_distance, is_for_numbers=True),
+# Where q comes from.
+BASES: dict[str, Callable[[VoteCount, Vote], Floats]] = {
+    "votes": lambda count, outcome: outcome.shares,
+    "beliefs": lambda count, outcome: count.beliefs(),
 }
-LOSS_FUNCTIONS = (ZERO_ONE, COST, *DIVERGENCES)
 
 
-def targets_of(y_true: NDArray[Any], classes: int) -> Floats:
-    """The truth as a prediction: one-hot, or the number itself. (instances, classes)"""
-    if classes == 1:
-        return np.asarray(np.nan_to_num(y_true)[:, None], np.float64)
-    return np.asarray(y_true[:, None] == np.arange(classes), np.float64)
+class Judgement(NamedTuple):
+    """An answer to the rows of `test`, and each row's terms on each basis."""
+
+    test: MemberPredictions
+    vote: Vote
+    terms: dict[str, Terms]
 
 
-def combine(predictions: MemberPredictions, loss: Divergence) -> tuple[Floats, dict[str, Floats]]:
-    """The ensemble's predictions, and each instance's loss, member loss and diversity."""
-    _, instances, classes = predictions.proba.shape
-    targets = targets_of(predictions.y_true, classes)
-    # These stand where all members abstain.
-    combined = np.full((instances, classes), np.nan if predictions.is_numeric else 1 / classes)
-    member_loss, diversity = loss.between(targets, combined), np.zeros(instances)
-    for rows, proba, weights in panels(predictions):
-        combined[rows] = loss.back(np.tensordot(weights, loss.forth(proba), 1))
-        members = loss.prepared(proba)
-        member_loss[rows] = weights @ loss.between(targets[rows], members)
-        diversity[rows] = weights @ loss.between(combined[rows], members)
-    own_loss = loss.between(targets, combined)
-    return combined, {"loss": own_loss, "member_loss": member_loss, "diversity": diversity}
+@dataclass(frozen=True, eq=False)
+class Loss(ABC):
+    """Less is better.
+
+    Attributes
+    ----------
+    is_rate : whether it is the share of rows that are wrong, and so is shown as a percentage
+    is_for_numbers : whether the target is numeric
+    divergence : if the loss has one, it combines the members, in place of schemes and tie rules
+    costs : the cost matrix, if there is one
+    """
+
+    name: str
+    is_rate: bool = False
+    is_for_numbers: bool = False
+    divergence: Divergence | None = None
+    costs: Floats | None = None
+
+    @property
+    def has_schemes(self) -> bool:
+        return self.divergence is None
+
+    @property
+    def heading(self) -> str:
+        return "error%" if self.is_rate else self.name
+
+    @property
+    def scale(self) -> int:
+        return 100 if self.is_rate else 1
+
+    @property
+    def form(self) -> str:
+        return ".2f" if self.is_rate else ".4f"
+
+    @abstractmethod
+    def judge(
+        self,
+        count: VoteCount,
+        scheme: str | Scheme | None,
+        ties: str | None,
+        bases: Iterable[str] = BASES,
+    ) -> Judgement:
+        """Combine the members, and decompose their answer's loss."""
+
+    def judge_baseline(self, models: MemberPredictions) -> Judgement:
+        """Weka's own answer from one model, or from a bag, has a loss and nothing to decompose."""
+        outcome, terms = self._baseline(models)
+        return Judgement(models, outcome, dict.fromkeys(BASES, with_undefined(**terms)))
+
+    @abstractmethod
+    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]: ...
+
+
+class _OfVotes(Loss):
+    """A loss of the class that wins a vote."""
+
+    def judge(
+        self,
+        count: VoteCount,
+        scheme: str | Scheme | None,
+        ties: str | None,
+        bases: Iterable[str] = BASES,
+    ) -> Judgement:
+        outcome, test = count.vote(scheme, ties, self.costs), count.predictions
+        terms = {b: self._terms(outcome, BASES[b](count, outcome), test.y_true) for b in bases}
+        return Judgement(test, outcome, terms)
+
+    @abstractmethod
+    def _terms(self, outcome: Vote, q: Floats, y_true: Ints) -> Terms: ...
+
+
+class _ZeroOne(_OfVotes):
+    def _terms(self, outcome: Vote, q: Floats, y_true: Ints) -> Terms:
+        return zero_one_terms(outcome, q, y_true)
+
+    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]:
+        outcome = weka_vote(models)
+        right = parts_won(outcome.winners)[np.arange(len(models.y_true)), models.y_true]
+        return outcome, {"right": right, "loss": 1 - right}
+
+
+class _Cost(_OfVotes):
+    def _terms(self, outcome: Vote, q: Floats, y_true: Ints) -> Terms:
+        assert self.costs is not None
+        tied = (outcome.tied.sum(axis=1) > 1).astype(np.float64)
+        return with_undefined(
+            tied=tied, **cost_terms(parts_won(outcome.winners), q, y_true, self.costs)
+        )
+
+    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]:
+        assert self.costs is not None
+        outcome, costs = weka_vote(models), self.costs[models.y_true]
+        won = parts_won(outcome.winners)
+        # Weka charges an unclassified row the highest cost of its class.
+        charged = np.where(won.any(axis=1), (won * costs).sum(axis=1), costs.max(axis=1))
+        return outcome, {"loss": charged}
+
+
+class _OfDivergence(Loss):
+    def judge(
+        self,
+        count: VoteCount,
+        scheme: str | Scheme | None,
+        ties: str | None,
+        bases: Iterable[str] = BASES,
+    ) -> Judgement:
+        outcome, own = self._combined(count.predictions)
+        good, bad = own["diversity"], 0 * own["loss"]
+        terms = with_undefined(**own, good_diversity=good, bad_diversity=bad)
+        return Judgement(count.predictions, outcome, dict.fromkeys(bases, terms))
+
+    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]:
+        if self.is_for_numbers:
+            outcome, terms = self._combined(models)
+        else:
+            outcome = weka_vote(models)
+            _, terms = self._combined(MemberPredictions(outcome.shares[None], models.y_true))
+        return outcome, {"loss": terms["loss"]}
+
+    def _combined(self, members: MemberPredictions) -> tuple[Vote, Terms]:
+        assert self.divergence is not None
+        if self.is_for_numbers != members.is_numeric:
+            target = "numeric" if members.is_numeric else "a class"
+            raise InputError(
+                f"The loss function {self.name!r} does not suit a target that is {target}."
+            )
+        combined, terms = combine(members, self.divergence)
+        winners = first_largest(combined)
+        return Vote(combined, winners, winners), terms
+
+
+ZERO_ONE, COST = _ZeroOne("zero_one", is_rate=True), _Cost("cost")
+LOSSES: dict[str, Loss] = {
+    loss.name: loss
+    for loss in (
+        ZERO_ONE,
+        COST,
+        _OfDivergence("brier", divergence=divergences.SQUARED_DISTANCE),
+        _OfDivergence("log", divergence=divergences.KULLBACK_LEIBLER),
+        _OfDivergence("squared", is_for_numbers=True, divergence=divergences.SQUARED_DISTANCE),
+    )
+}
+
+
+def loss_named(name: str | None, costs: ArrayLike | None = None) -> Loss:
+    """0-1 loss by default, or the cost if there are `costs`."""
+    default = ZERO_ONE if costs is None else COST
+    loss = LOSSES[one_of("loss function", name or default.name, LOSSES)]
+    if (costs is not None) != (loss is COST):
+        raise InputError(
+            f"A cost matrix is its own loss function, {COST.name!r}, and goes only with it."
+        )
+    return loss if costs is None else replace(loss, costs=np.asarray(costs, np.float64))

@@ -3,8 +3,8 @@
 import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints, ratio
-from weka_gudel.core.decomposition import parts_won
 from weka_gudel.core.predictions import UNLABELLED, MemberPredictions, is_labelled
+from weka_gudel.core.terms import parts_won
 from weka_gudel.core.voting import Vote
 
 

@@ -8,16 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from weka_gudel.core.arrays import Bools, Floats, Ints
-from weka_gudel.core.fitted import member_arguments
-from weka_gudel.core.weights import normalised
+from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Bools, Floats, Ints, normalised, read_only
+from weka_gudel.core.scikit_learn import member_arguments
 from weka_gudel.errors import InputError, quoted
 
 UNLABELLED = -1
 # Wide enough for float32 and for probabilities saved with six digits.
 _SUM_TOLERANCE = 1e-4
-# Weka's trees subtract counts, and so return probabilities such as -3e-16.
-ROUNDING_BELOW_ZERO = -1e-9
 # Blocks of this many values stay in the processor's cache, and bound temporary memory.
 _BLOCK_VALUES = 2**19
 # Random ties draw one number for each row up to the last.
@@ -84,11 +81,11 @@ class MemberPredictions:
         members, instances, class_count = proba.shape
         rows = np.arange(instances) if rows is None else rows
         vars(self).update(
-            proba=_read_only(proba),
+            proba=read_only(proba),
             y_true=_targets(y_true, instances, class_count),
             classes=_class_names(classes, class_count),
-            member_weights=_read_only(normalised(_weights("member", member_weights, members))),
-            instance_weights=_read_only(_weights("instance", instance_weights, instances)),
+            member_weights=read_only(normalised(_weights("member", member_weights, members))),
+            instance_weights=read_only(_weights("instance", instance_weights, instances)),
             rows=_indices("rows", rows, instances, 0, _LAST_ROW),
             leaf_counts=None if leaf_counts is None else _leaf_counts(leaf_counts, proba.shape),
             _has_abstainer=_abstentions(proba),
@@ -117,7 +114,7 @@ def is_labelled(targets: NDArray[Any]) -> Bools:
     return np.asarray(~np.isnan(targets) if targets.dtype.kind == "f" else targets != UNLABELLED)
 
 
-def panels(
+def voting_blocks(
     predictions: MemberPredictions, values: Floats | None = None
 ) -> Iterator[tuple[slice | Ints, Floats, Floats]]:
     """Yield blocks of (instances, their distributions, weights) with the abstainers left out.
@@ -187,14 +184,14 @@ def _targets(y_true: ArrayLike, length: int, classes: int) -> NDArray[Any]:
         return _indices("y_true", y_true, length, UNLABELLED, classes - 1)
     if np.isinf(values := _vector("y_true", y_true, length)).any():
         raise InputError("y_true holds a value that is infinite.")
-    return _read_only(values)
+    return read_only(values)
 
 
 def _leaf_counts(values: ArrayLike, shape: tuple[int, ...]) -> Floats:
     counts = _numbers("leaf_counts", values)
     if counts.shape != shape or not (np.isfinite(counts) & (counts >= 0)).all():
         raise InputError(f"leaf_counts must be counts from 0 up, in the shape of proba, {shape}.")
-    return _read_only(counts)
+    return read_only(counts)
 
 
 def _indices(name: str, values: ArrayLike, length: int, lowest: int, highest: int) -> Ints:
@@ -205,7 +202,7 @@ def _indices(name: str, values: ArrayLike, length: int, lowest: int, highest: in
             f"{name} must hold whole numbers from {lowest} to {highest}; "
             f"it holds {vector[~valid][0]:g}."
         )
-    return _read_only(vector.astype(np.int64))
+    return read_only(vector.astype(np.int64))
 
 
 def _weights(owner: str, values: ArrayLike | None, length: int) -> Floats:
@@ -228,9 +225,3 @@ def _class_names(classes: Iterable[object] | None, count: int) -> tuple[str, ...
     if uses > 1:
         raise InputError(f"classes has the name {quoted(name)} more than once.")
     return names
-
-
-def _read_only(array: NDArray[Any]) -> NDArray[Any]:
-    view = array.view()
-    view.flags.writeable = False
-    return view

@@ -71,6 +71,7 @@ PAPER_SCHEMES = tuple(scheme.__name__ for scheme in _PAPERS)
 SCHEMES: dict[str, Scheme] = {
     scheme.__name__: scheme for scheme in (*_PAPERS, product, minimum, median, confidence)
 }
+ON_LEAF_COUNTS = (confidence,)
 
 
 def _weighted(values: Floats, weights: Floats) -> Floats:

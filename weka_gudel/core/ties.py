@@ -10,7 +10,7 @@ from weka_gudel.core.arrays import Bools, Floats, Ints
 TOLERANCE = 1e-12
 
 
-class Contest(NamedTuple):
+class Standing(NamedTuple):
     """What a tie rule may look at. `merits` are vote shares, or expected costs negated."""
 
     merits: Floats
@@ -32,31 +32,33 @@ def first_largest(values: Floats | Bools) -> Bools:
     return np.asarray(values.argmax(axis=1, keepdims=True) == np.arange(values.shape[1]))
 
 
-def random(contest: Contest) -> Bools:
+def random(standing: Standing) -> Bools:
     """The paper's rule. A row's draw depends on the seed and its place in the file alone."""
-    raw = np.random.PCG64(contest.seed).random_raw(int(contest.rows.max(initial=0)) + 1)
-    draw = (raw[contest.rows] >> np.uint64(11)) / 2**53
-    instance, tied_class = np.divmod(np.flatnonzero(contest.tied), contest.tied.shape[1])
+    raw = np.random.PCG64(standing.seed).random_raw(int(standing.rows.max(initial=0)) + 1)
+    draw = (raw[standing.rows] >> np.uint64(11)) / 2**53
+    instance, tied_class = np.divmod(np.flatnonzero(standing.tied), standing.tied.shape[1])
     count = np.bincount(instance, minlength=len(draw))
     chosen = tied_class[count.cumsum() - count + (draw * count).astype(np.int64)]
-    return np.asarray(chosen[:, None] == np.arange(contest.tied.shape[1]))
+    return np.asarray(chosen[:, None] == np.arange(standing.tied.shape[1]))
 
 
-def split(contest: Contest) -> Bools:
+def split(standing: Standing) -> Bools:
     """The expectation of `random`: the tied classes share the instance."""
-    return contest.tied
+    return standing.tied
 
 
-def probability(contest: Contest) -> Bools:
+def probability(standing: Standing) -> Bools:
     """The tied class with the highest weighted mean probability, then the lowest index."""
-    return first_largest(tied_at_top(np.where(contest.tied, contest.beliefs(), 0)) & contest.tied)
+    return first_largest(
+        tied_at_top(np.where(standing.tied, standing.beliefs(), 0)) & standing.tied
+    )
 
 
-def first(contest: Contest) -> Bools:
+def first(standing: Standing) -> Bools:
     """Weka's rule: the plain argmax, with no tolerance."""
-    return first_largest(contest.merits)
+    return first_largest(standing.merits)
 
 
-TIE_RULES: dict[str, Callable[[Contest], Bools]] = {
+TIE_RULES: dict[str, Callable[[Standing], Bools]] = {
     rule.__name__: rule for rule in (random, split, probability, first)
 }

@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.core.costs import checked_costs, expected_costs
-from weka_gudel.core.predictions import ROUNDING_BELOW_ZERO, MemberPredictions, panels
-from weka_gudel.core.schemes import SCHEMES, Scheme, ballot_counts, confidence
-from weka_gudel.core.ties import TIE_RULES, TOLERANCE, Contest, first_largest, tied_at_top
+from weka_gudel.core.own import checked_call, name_of
+from weka_gudel.core.predictions import MemberPredictions, voting_blocks
+from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme, ballot_counts
+from weka_gudel.core.ties import TIE_RULES, TOLERANCE, Standing, first_largest, tied_at_top
 from weka_gudel.errors import InputError, one_of
 
 
@@ -68,11 +69,11 @@ def vote(
     >>> vote(bag, scheme="democratic").predicted, vote(bag, scheme="probabilistic").predicted
     (array([1]), array([0]))
     """
-    election = Election(predictions, seed)
-    return election.vote(scheme, ties, checked_costs(cost_matrix, len(predictions.classes), scheme))
+    count = VoteCount(predictions, seed)
+    return count.vote(scheme, ties, checked_costs(cost_matrix, len(predictions.classes), scheme))
 
 
-class Election:
+class VoteCount:
     """Votes by one set of members, each scheme counted once however often it is asked for."""
 
     def __init__(self, predictions: MemberPredictions, seed: int) -> None:
@@ -86,7 +87,7 @@ class Election:
         self._seed: int = seed
         self._shares: dict[Scheme, Floats] = {}
 
-    def shares(self, scheme: str | Scheme) -> Floats:
+    def shares(self, scheme: str | Scheme | None) -> Floats:
         """The vote share q, (instances, classes)."""
         score = scheme if callable(scheme) else SCHEMES[one_of("scheme", scheme, SCHEMES)]
         if score not in self._shares:
@@ -97,7 +98,9 @@ class Election:
         """The members' weighted mean distribution, Σ w·P."""
         return self.shares("probabilistic")
 
-    def vote(self, scheme: str | Scheme, ties: str, costs: Floats | None = None) -> Vote:
+    def vote(
+        self, scheme: str | Scheme | None, ties: str | None, costs: Floats | None = None
+    ) -> Vote:
         rule = TIE_RULES[one_of("tie rule", ties, TIE_RULES)]
         shares = self.shares(scheme)
         if costs is None:
@@ -105,8 +108,8 @@ class Election:
         else:
             merits = -expected_costs(shares, costs)
             tied = merits >= merits.max(axis=1, keepdims=True) - TOLERANCE * abs(costs).max()
-        contest = Contest(merits, tied, self.predictions.rows, self._seed, self.beliefs)
-        return Vote(shares, tied, rule(contest))
+        standing = Standing(merits, tied, self.predictions.rows, self._seed, self.beliefs)
+        return Vote(shares, tied, rule(standing))
 
 
 def weka_vote(predictions: MemberPredictions) -> Vote:
@@ -135,23 +138,16 @@ def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
             "A numeric target has no votes: give the loss function 'squared'. (With one value "
             "for each instance, proba holds numeric predictions; two classes need two.)"
         )
-    if scheme is confidence and predictions.leaf_counts is None:
+    if scheme in ON_LEAF_COUNTS and predictions.leaf_counts is None:
         raise InputError(
-            "The scheme 'confidence' needs leaf_counts, which a J48 run keeps only if it scores "
-            "that scheme."
+            f"The scheme {name_of(scheme)!r} needs leaf_counts, which a J48 run keeps only if it "
+            "scores that scheme."
         )
     scores = np.zeros(predictions.proba.shape[1:])
-    values = predictions.leaf_counts if scheme is confidence else None
-    for instances, proba, weights in panels(predictions, values):
-        block = scheme(proba, weights)
-        if np.shape(block) != proba.shape[1:]:
-            raise InputError(
-                f"The scheme must return the shape (instances, classes), here {proba.shape[1:]}; "
-                f"it returned {np.shape(block)}."
-            )
-        scores[instances] = block
-    if not (np.isfinite(scores).all() and scores.min(initial=0) >= ROUNDING_BELOW_ZERO):
-        raise InputError("The scheme must return scores that are finite and not negative.")
+    values = predictions.leaf_counts if scheme in ON_LEAF_COUNTS else None
+    for instances, proba, weights in voting_blocks(predictions, values):
+        axes = {"instances": proba.shape[1], "classes": proba.shape[2]}
+        scores[instances] = checked_call("scheme", name_of(scheme), axes, scheme, proba, weights)
     return scores
 
 

@@ -1,53 +1,65 @@
 """Member weights. They come from the training fold alone, so no test label reaches them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
+from weka_gudel.core.own import checked_call
+from weka_gudel.core.training import Training
+
+Weigh = Callable[[Training], Floats]
 
 
 class Weighting(NamedTuple):
-    """One way to weigh members.
+    """`weigh` gives a weight of any scale for each member."""
 
-    `evidence` names what it must know of each member: nothing, its accuracy on the whole
-    ``"training"`` fold or on the rows ``"out_of_bag"`` for it, or its weight in its ``"ensemble"``.
-    `weigh` turns those numbers, (members,), into weights of any scale.
-    """
-
-    evidence: str | None
-    weigh: Callable[[Floats], Floats]
+    name: str
+    weigh: Weigh
+    needs_accuracy: bool = True
+    needs_bootstraps: bool = False
 
 
-def _gaps_filled_with_mean(accuracy: Floats) -> Floats:
-    """A member whose bootstrap left no row out has NaN, and gets the others' mean."""
-    known = ~np.isnan(accuracy)
-    return np.where(known, accuracy, accuracy[known].mean() if known.any() else 0.0)
+def uniform(training: Training) -> Floats:
+    return np.ones(len(training))
 
 
-def _first_best_alone(accuracy: Floats) -> Floats:
-    return np.where(np.arange(len(accuracy)) == accuracy.argmax(), 1.0, 0.0)
+def accuracy(training: Training) -> Floats:
+    return np.nan_to_num(training.accuracy)
 
 
+def oob(training: Training) -> Floats:
+    return np.nan_to_num(training.oob_accuracy)
+
+
+def best(training: Training) -> Floats:
+    """All the weight on the most accurate member, the first among equals."""
+    return np.where(np.arange(len(training)) == training.accuracy.argmax(), 1.0, 0.0)
+
+
+def ensemble(training: Training) -> Floats:
+    return training.ensemble_weights
+
+
+UNIFORM = Weighting("uniform", uniform, needs_accuracy=False)
 WEIGHTINGS: dict[str, Weighting] = {
-    "uniform": Weighting(None, np.ones_like),
-    "accuracy": Weighting("training", np.nan_to_num),
-    "oob": Weighting("out_of_bag", _gaps_filled_with_mean),
-    "best": Weighting("training", _first_best_alone),
-    "ensemble": Weighting("ensemble", np.asarray),
+    weighting.name: weighting
+    for weighting in (
+        UNIFORM,
+        Weighting("accuracy", accuracy),
+        Weighting("oob", oob, needs_bootstraps=True),
+        Weighting("best", best),
+        Weighting("ensemble", ensemble, needs_accuracy=False),
+    )
 }
-ACCURACIES = ("training", "out_of_bag")
 
 
-def normalised(weights: Floats) -> Floats:
-    """Scale weights to sum to 1. All-zero weights fall back to uniform."""
-    largest = weights.max()
-    relative = weights / largest if largest > 0 else np.ones_like(weights)
-    return np.asarray(relative / relative.sum())
+def member_weights(weighting: Weighting, training: Training) -> Floats:
+    shape = {"members": len(training)}
+    return checked_call("weighting", weighting.name, shape, weighting.weigh, training).clip(0)
 
 
-def member_weights(weighting: str, evidence: Mapping[str, Floats], size: int) -> Floats:
-    """Weigh the first `size` members, as they would be weighed in an ensemble of that size."""
-    needed, weigh = WEIGHTINGS[weighting]
-    return weigh(evidence[needed][:size] if needed else np.ones(size))
+def learned(name: str, weights: Floats) -> Weighting:
+    """Weights that were found earlier, or by another program."""
+    return Weighting(name, lambda training: weights, needs_accuracy=False)

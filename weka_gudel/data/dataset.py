@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from weka_gudel.core.arrays import Ints
+from weka_gudel.core.fit import HeldOut
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.data.table import Table
 
@@ -35,6 +37,10 @@ class Dataset:
         """Each row's class index, or −1 where it has none. For a numeric target, its values."""
         values = table.values[:, self.class_index]
         return np.nan_to_num(values, nan=UNLABELLED).astype(np.int64) if self.classes else values
+
+    def held_out(self, rows: Ints) -> HeldOut:
+        table = self.test_table
+        return HeldOut(rows, self.labels(table)[rows], table.weights[rows], self.classes)
 
     @cached_property
     def digest(self) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data.cells import Converter, Survey, converter_for
 from weka_gudel.data.files import TextFile
-from weka_gudel.data.layout import Layout, Row, check_width, find_layout, rows_of
+from weka_gudel.data.layout import Layout, Record, check_width, find_layout, rows_of
 from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
@@ -103,7 +103,7 @@ def _blocks(file: TextFile, layout: Layout) -> Iterator[_Block]:
         yield _Block(lines, list(zip(*cells, strict=False)))
 
 
-def _data_rows(file: TextFile, layout: Layout) -> Iterator[Row]:
+def _data_rows(file: TextFile, layout: Layout) -> Iterator[Record]:
     file.stream.seek(0)
     gap = False
     for row in rows_of(file.stream, layout.delimiter, file.source):
@@ -127,7 +127,7 @@ def _data_rows(file: TextFile, layout: Layout) -> Iterator[Row]:
         layout.decisions.append("skipped empty rows")
 
 
-def _check_quotes(row: Row, layout: Layout, source: str) -> None:
+def _check_quotes(row: Record, layout: Layout, source: str) -> None:
     """A stray quote makes one cell of whole rows, and may leave the row's width right."""
     separators = layout.width - 1
     for cell in row.cells:
@@ -164,7 +164,7 @@ def _sums_up(values: Floats) -> bool:
     return any(match.sum() >= 2 for match in matches)
 
 
-def _stray(row: Row, file: TextFile, complaint: str) -> InputError:
+def _stray(row: Record, file: TextFile, complaint: str) -> InputError:
     return InputError(
         f"{file.source}, line {row.line}: {quoted(', '.join(row.cells))} {complaint}."
     )

@@ -20,7 +20,7 @@ _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
 _MOST_ALIKE = 0.8
 
 
-class Row(NamedTuple):
+class Record(NamedTuple):
     line: int
     cells: list[str]
 
@@ -41,7 +41,7 @@ class Layout(NamedTuple):
     decisions: list[str]
 
 
-def rows_of(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Row]:
+def rows_of(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Record]:
     """Each row with the line on which it starts, its cells unpadded. A blank row has no cells."""
     # Not strict, since that refuses a space after a closing quote; the caller checks widths.
     reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
@@ -50,7 +50,7 @@ def rows_of(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Row]:
             stripped = [cell.strip(_PADDING) for cell in cells]
             if not "".join(cells).isascii():  # A Mac may save é as e and an accent.
                 stripped = [unicodedata.normalize("NFC", cell) for cell in stripped]
-            yield Row(line, stripped if any(stripped) else [])
+            yield Record(line, stripped if any(stripped) else [])
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"{source}, line {line}: {error}. Is a quote left open?") from None
@@ -76,7 +76,7 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
         decisions.append(f"skipped the title above line {rows[start].line}")
     top, *body = rows[start:]
     if len(top.cells) == width - 1 and _are_row_names([row.cells[0] for row in body]):
-        top = Row(top.line, ["", *top.cells])  # R gives the column of row names no header.
+        top = Record(top.line, ["", *top.cells])  # R gives the column of row names no header.
     if not _has_header(top, body, width, reading, file.source):
         if reading.header is None:
             decisions.append("found no header, so the columns are named column1, column2, ...")
@@ -88,7 +88,7 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
     return Layout(delimiter, top.line + 1, width, names, empty, top.cells[:width], decisions)
 
 
-def check_width(row: Row, width: int, source: str) -> None:
+def check_width(row: Record, width: int, source: str) -> None:
     """Empty cells beyond the table's edge are harmless; all else would shift the columns."""
     if len(row.cells) < width or any(row.cells[width:]):
         remedy = (
@@ -133,7 +133,7 @@ def _delimiter(sample: list[str], source: str) -> str:
     return max(_DELIMITERS, key=merit)
 
 
-def _width(rows: list[Row]) -> int:
+def _width(rows: list[Record]) -> int:
     """The usual length of a row, less any empty columns at the right edge."""
     lengths = Counter(len(row.cells) for row in rows)
     width = max(lengths, key=lambda length: (lengths[length], length))
@@ -143,7 +143,7 @@ def _width(rows: list[Row]) -> int:
     )
 
 
-def _start(rows: list[Row], width: int, reading: Reading) -> int:
+def _start(rows: list[Record], width: int, reading: Reading) -> int:
     """How many rows of title stand above the table."""
 
     def could_be_title(cells: list[str]) -> bool:
@@ -165,7 +165,7 @@ def _start(rows: list[Row], width: int, reading: Reading) -> int:
     return start
 
 
-def _header_votes(top: Row, body: list[Row], width: int) -> list[bool]:
+def _header_votes(top: Record, body: list[Record], width: int) -> list[bool]:
     """For each column that can tell: is the top cell unlike those below it?"""
     over_numbers, over_labels = [], []
     absent = notation.ALWAYS_MISSING | notation.MISSING_AMONG_NUMBERS
@@ -181,7 +181,7 @@ def _header_votes(top: Row, body: list[Row], width: int) -> list[bool]:
     return over_numbers if over_numbers and all(over_numbers) else over_numbers + over_labels
 
 
-def _has_header(top: Row, body: list[Row], width: int, reading: Reading, source: str) -> bool:
+def _has_header(top: Record, body: list[Record], width: int, reading: Reading, source: str) -> bool:
     if reading.header is not None:
         return reading.header
     if reading.like is not None and set(reading.like.names) <= set(top.cells):
@@ -200,7 +200,7 @@ def _has_header(top: Row, body: list[Row], width: int, reading: Reading, source:
 
 
 def _names(
-    top: Row, body: list[Row], width: int, decisions: list[str], source: str
+    top: Record, body: list[Record], width: int, decisions: list[str], source: str
 ) -> dict[int, str]:
     names: dict[int, str] = {}
     for index, name in enumerate(top.cells[:width]):

@@ -1,6 +1,8 @@
-"""Run the same fold tasks on a Dask cluster. Workers touch no file: results come back to us."""
+"""Run the same tasks on a Dask cluster. Workers touch no file: results come back to us."""
 
 import logging
+import pickle
+import sys
 import threading
 import warnings
 from collections.abc import Iterator
@@ -14,12 +16,15 @@ from weka_gudel.bridge.training import Trainer
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, InputError, JavaError, quoted
 from weka_gudel.experiment.plan import Plan
-from weka_gudel.experiment.scoring import FailedFold, FoldTask, Outcome, run_fold
-from weka_gudel.experiment.threads import RunAll
+from weka_gudel.experiment.tasks import Outcome, RunAll, Task, failed, run_task
+from weka_gudel.experiment.waiting import as_finished
 
 _log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 5
+# Enough that a cluster which scales with its queue sees the need.
+_TASKS_QUEUED, _TASKS_A_THREAD = 256, 4
+_LOST = "The connection to the Dask scheduler was lost."
 _trainer_lock = threading.Lock()
 
 
@@ -42,36 +47,64 @@ def on_cluster(plan: Plan) -> Iterator[RunAll]:
     try:
         if not client.nthreads():
             _log.warning("The scheduler has no workers yet. Waiting for one; Ctrl-C stops.")
-        yield partial(_run_all, client, plan)
+        with _sent_whole(plan):
+            yield partial(_run_all, client, plan)
     finally:
         client.close()
 
 
-def _run_all(client: Any, plan: Plan, tasks: list[FoldTask]) -> Iterator[Outcome]:
-    from distributed import as_completed
+@contextmanager
+def _sent_whole(plan: Plan) -> Iterator[None]:
+    """A user's function travels as code, since the workers may not have its module."""
+    import cloudpickle
+
+    names = {getattr(own.function, "__module__", None) for own in plan.own.values()}
+    names -= {None, "__main__", *cloudpickle.list_registry_pickle_by_value()}
+    modules = [sys.modules[name] for name in names if name in sys.modules]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def _run_all(client: Any, plan: Plan, tasks: Iterator[Task]) -> Iterator[tuple[Task, Outcome]]:
+    import cloudpickle
 
     # A data set is a task of its own. So it travels once to each worker that needs it, and,
     # unlike scattered data, the scheduler can supply it again when a worker dies.
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Sending large graph")
-        datasets = {
-            index: client.submit(gudel_dataset, plan.datasets[index], pure=False)
-            for index in dict.fromkeys(task.id.dataset for task in tasks)
-        }
-    setup = plan.options.heap, plan.manifest.versions
-    folds = {
-        client.submit(gudel_fold, task, datasets[task.id.dataset], *setup, pure=False): task.id
-        for task in tasks
-    }
-    for future in as_completed(list(folds), loop=client.loop):
-        fold = folds.pop(future)
-        try:
-            yield future.result()
-        except Exception as error:  # Whatever a worker raised, or Dask's word that it died.
-            if client.status != "running":
-                raise GudelError("The connection to the Dask scheduler was lost.") from None
-            yield FailedFold(fold, f"{type(error).__name__}: {error}")
-        future.release()
+    @cache
+    def sent(name: str) -> Any:
+        return client.submit(gudel_dataset, plan.datasets[name], pure=False)
+
+    def submit(task: Task) -> Any:
+        # As bytes, which the scheduler need not open, and so need not understand.
+        content, setup = cloudpickle.dumps(task), (plan.options.heap, plan.manifest.versions)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return client.submit(gudel_fold, content, sent(task.fold.dataset), *setup, pure=False)
+
+    def most_at_once() -> int:
+        return _TASKS_QUEUED + _TASKS_A_THREAD * int(sum(client.nthreads().values()))
+
+    try:
+        for task, future in as_finished(submit, tasks, most_at_once):
+            yield task, _outcome(client, task, future)
+    except OSError:
+        raise GudelError(_LOST) from None
+
+
+def _outcome(client: Any, task: Task, future: Any) -> Outcome:
+    try:
+        outcome: Outcome = future.result()
+    except Exception as error:  # Whatever a worker raised, or Dask's word that it died.
+        if client.status != "running":
+            raise GudelError(_LOST) from None
+        return failed(task, f"{type(error).__name__}: {error}")
+    future.release()
+    return outcome
 
 
 # These two run on the workers, and Dask's dashboard shows their names.
@@ -82,14 +115,14 @@ def gudel_dataset(dataset: Dataset) -> Dataset:
 
 
 def gudel_fold(
-    task: FoldTask, dataset: Dataset, heap: str | None, versions: dict[str, str]
+    task: bytes, dataset: Dataset, heap: str | None, versions: dict[str, str]
 ) -> Outcome:
     with _trainer_lock:
         trainer = _workers_trainer(heap)
     for name, own in (("weka_gudel", __version__), ("weka", jvm.versions()["weka"])):
         if own != versions[name]:
             raise JavaError(f"A worker has {name} {own}, but this run has {versions[name]}.")
-    return run_fold(task, dataset, trainer)
+    return run_task(pickle.loads(task), dataset, trainer)
 
 
 @cache

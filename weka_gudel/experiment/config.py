@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from weka_gudel.data.files import open_text
 from weka_gudel.data.sources import catalogued
 from weka_gudel.errors import InputError, quoted, suggestion
-from weka_gudel.experiment import parsers
-from weka_gudel.experiment.options import DECLARATIONS, PROTOCOLS, Options, key_of
+from weka_gudel.experiment import functions, parsers
+from weka_gudel.experiment.options import DECLARATIONS, RESAMPLING_OPTIONS, ROLES, Options, key_of
 
 _NAMES = {key_of(name): name for name in DECLARATIONS} | {"data": "data", "format": "format"}
 
 
-class Request(NamedTuple):
+class Invocation(NamedTuple):
     """What to run. `output_format` matters only on the command line."""
 
     data: object
@@ -22,16 +22,18 @@ class Request(NamedTuple):
     output_format: object
 
 
-def request_of(given: Mapping[str, object]) -> Request:
+def invocation_of(given: Mapping[str, object]) -> Invocation:
     """Join what was given (options, data, format and config) with its config file, if any."""
     values = {name: value for name, value in given.items() if value is not None}
     if "config" in values:
         stored = _read(parsers.path("--config", values.pop("config")))
-        if any(name in values for name in PROTOCOLS):
-            stored = {name: value for name, value in stored.items() if name not in PROTOCOLS}
+        if any(name in values for name in RESAMPLING_OPTIONS):
+            stored = {
+                name: value for name, value in stored.items() if name not in RESAMPLING_OPTIONS
+            }
         values = stored | values
     data, output_format = values.pop("data", []), values.pop("format", "table")
-    return Request(data, Options.parse(values), output_format)
+    return Invocation(data, Options.parse(values), output_format)
 
 
 def _read(path: Path) -> dict[str, object]:
@@ -46,7 +48,7 @@ def _read(path: Path) -> dict[str, object]:
     values = {}
     for key, value in stored.items():
         if key not in _NAMES:
-            hint = " Keys stand at the top, under no [table]." * isinstance(value, dict)
+            hint = " Keys stand at the top, under no [table]." if isinstance(value, dict) else ""
             raise InputError(f"{path}: unknown key {quoted(key)}.{suggestion(key, _NAMES)}{hint}")
         try:
             values[_NAMES[key]] = _checked(key, value, path.parent)
@@ -65,6 +67,9 @@ def _checked(key: str, value: Any, folder: Path) -> object:
         return [located(item) for item in (value if isinstance(value, list) else [value])]
     if key in ("test", "out"):
         return located(value)
+    if key in ROLES:
+        entries = parsers.several(parsers.text, commas=True)(key, value)
+        value = [functions.located(entry, folder) for entry in entries]
     if key == "cost_matrix" and isinstance(value, str) and not value.startswith("["):
         value = located(value)
     return value if key == "format" else DECLARATIONS[_NAMES[key]].parse(key, value)

@@ -1,89 +1,115 @@
-"""Run the folds of a plan that are still missing, and keep each as it finishes."""
+"""Do the work that a plan still lacks, and keep each piece as it finishes."""
 
 import logging
+import math
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
-from weka_gudel.errors import FoldsFailedError
+from weka_gudel.core.fit import Fit
 from weka_gudel.experiment.cluster import on_cluster
+from weka_gudel.experiment.combining import weightings_at_hand
 from weka_gudel.experiment.plan import Plan
-from weka_gudel.experiment.scoring import FailedFold
+from weka_gudel.experiment.rescoring import within_stored_fits
+from weka_gudel.experiment.tasks import Failure, Outcome, RunAll, Task
 from weka_gudel.experiment.threads import on_threads
+from weka_gudel.experiment.totals import TrialTotals
+from weka_gudel.experiment.work import Work, missing_work, tasks_of
+from weka_gudel.store.fits import FitFiles, Fits, FitsInMemory
 from weka_gudel.store.folder import Folder
-from weka_gudel.store.manifest import FoldId, Manifest
-from weka_gudel.store.members import MemberArrays
-from weka_gudel.store.results import Results
+from weka_gudel.store.growth import Records
+from weka_gudel.store.members import member_arrays
+from weka_gudel.store.records import FoldRecord
 from weka_gudel.store.study import Study
 
 _log = logging.getLogger(__name__)
 
+_DEFAULT_FIT_BUDGET = 2 << 30
 # Called with the folds done, the folds in all, and the data set now being worked on.
 OnProgress = Callable[[int, int, str], None]
+WriteReport = Callable[[Study, Path], object]
 
 
-def execute(
-    plan: Plan, on_progress: OnProgress, write_report: Callable[[Study, Path], object]
-) -> Results:
+class Execution:
+    """Without a `folder`, the records are only held in memory."""
+
+    def __init__(
+        self, plan: Plan, fits: Fits, records: Records, folder: Folder | None = None
+    ) -> None:
+        self.plan, self.fits, self.folder = plan, fits, folder
+        given = plan.manifest.functions
+        self.records = {fold: own.current(own.functions | given) for fold, own in records.items()}
+        self.failures: list[Failure] = []
+        self._totals = TrialTotals(plan.manifest)
+        self._works = missing_work(plan, self.records, folder)
+        if not plan.datasets:
+            self._works = within_stored_fits(self._works, plan, fits, records)
+
+    @property
+    def study(self) -> Study:
+        """Just what the plan asked for."""
+        return Study(self.plan.manifest, self.records)
+
+    def run(self, run_all: RunAll, on_progress: OnProgress) -> None:
+        work_of = {fold: work for work in self._works for fold in work.wants}
+        asked = self.plan.manifest.asked_for()
+        done = sum(fold in self.records and fold not in work_of for fold in asked)
+        if done and self.plan.datasets and self.folder:
+            _log.warning("%s holds %d of %d folds already.", self.folder.path, done, len(asked))
+        total = done + len(work_of)
+        on_progress(done, total, "")
+        for task, outcome in run_all(tasks_of(self.plan, self._works, self.fits)):
+            self._keep(work_of[task.fold], task, outcome)
+            done += len(task.questions)
+            on_progress(done, total, task.fold.dataset)
+
+    def _keep(self, work: Work, task: Task, outcome: Outcome) -> None:
+        """The fit comes first, as all else can be made again from it, and a fold's record last."""
+        self.failures += outcome.failures
+        if outcome.fit and work.origin and task.must_train:
+            self.fits.keep(work.origin, outcome.fit)
+        for new in outcome.records:
+            fold, record = new.id, replace(new, functions=self.plan.manifest.functions)
+            if fold in self.records:
+                lost = {failure.result for failure in outcome.failures if failure.fold == fold}
+                record = self.records[fold].without(lost.__contains__).updated(record)
+            if outcome.fit and fold in work.exports:
+                self._export_members(record, outcome.fit, work.exports[fold])
+            if task.questions[fold]:
+                self._save(record)
+            if outcome.fit and (finished := self._totals.add(fold, outcome.fit)):
+                last, totals = finished
+                self._save(replace(self.records[last], totals=totals))
+
+    def _save(self, record: FoldRecord) -> None:
+        if self.folder is not None:
+            self.folder.save(record)
+        self.records[record.id] = record
+
+    def _export_members(self, record: FoldRecord, fit: Fit, size: int | None) -> None:
+        assert self.folder is not None
+        weightings = weightings_at_hand(self.plan.manifest, self.plan.own)
+        self.folder.save_members(record, member_arrays(fit, size, record.seed, weightings))
+
+
+def execute(plan: Plan, on_progress: OnProgress, write_report: WriteReport) -> Execution:
+    """Carry out a plan, in its results folder if it has one."""
+    options = plan.options
     with ExitStack() as stack:
-        run_all = stack.enter_context((on_cluster if plan.options.scheduler else on_threads)(plan))
-        folder, study = None, Study(plan.manifest)
-        if plan.options.out is not None:
-            claim = Folder.claim(plan.options.out, plan.manifest, plan.check_resumable)
-            folder = stack.enter_context(claim)
-            study = _resumed(folder, plan)
-        kept: dict[FoldId, MemberArrays] = {}
-        failures = []
-        tasks = [plan.task(fold) for fold in study.missing()]
-        total = len(study.records) + len(tasks)
-        on_progress(len(study.records), total, "")
-        for outcome in run_all(tasks):
-            if isinstance(outcome, FailedFold):
-                failures.append(outcome)
-                fold = outcome.id
-            else:
-                fold = outcome.record.id
-                if folder is not None:
-                    folder.save_fold(*outcome)
-                elif outcome.members is not None:
-                    kept[fold] = outcome.members
-                study.records[fold] = outcome.record
-            on_progress(len(study.records) + len(failures), total, plan.datasets[fold.dataset].name)
-        if folder is not None:
-            folder.export(study)
-            write_report(study, folder.path)
-    results = Results(study, kept.__getitem__ if folder is None else folder.members)
-    if failures:
-        error = FoldsFailedError(_described(failures, plan.manifest))
-        error.results = results
-        raise error
-    return results
-
-
-def _resumed(folder: Folder, plan: Plan) -> Study:
-    study = folder.read_study()
-    if plan.options.keep_members:
-        study.records = {
-            fold: record
-            for fold, record in study.records.items()
-            if plan.manifest.models[fold.model].ensemble is None or folder.has_members(fold)
-        }
-    if study.records:
-        total = len(plan.manifest.all_fold_ids())
-        _log.warning("%s holds %d of %d folds already.", folder.path, len(study.records), total)
-    return study
-
-
-def _described(failures: list[FailedFold], manifest: Manifest) -> str:
-    """One line for each data set, model and cause."""
-    alike: dict[tuple[int, int, str], list[FoldId]] = {}
-    for fold, cause, _ in sorted(failures):
-        alike.setdefault((fold.dataset, fold.model, cause), []).append(fold)
-    lines = [f"{len(failures)} of {len(manifest.all_fold_ids())} folds failed. Left out are:"]
-    for (dataset, model, cause), folds in alike.items():
-        others = f" and {len(folds) - 1} more" if len(folds) > 1 else ""
-        lines.append(
-            f"  {manifest.datasets[dataset].name}, {manifest.models[model]} "
-            f"(run {folds[0].run}, fold {folds[0].fold}{others}): {cause}"
-        )
-    return "\n".join(lines)
+        run_all = stack.enter_context((on_cluster if options.scheduler else on_threads)(plan))
+        if options.out is None:
+            execution = Execution(plan, FitsInMemory(options.keep_members), {})
+            execution.run(run_all, on_progress)
+            return execution
+        folder = stack.enter_context(Folder.claim(options.out, plan.manifest))
+        budget = _DEFAULT_FIT_BUDGET if options.fit_budget is None else options.fit_budget
+        fits = FitFiles(folder.path, math.inf if options.keep_members else budget)
+        stored = folder.read_study().records
+        execution = Execution(plan, fits, stored, folder)
+        folder.grow(plan.manifest, stored)
+        execution.run(run_all, on_progress)
+        everything = folder.settle(plan.manifest, execution.records)
+        folder.export(everything)
+        write_report(everything, folder.path)
+        return execution

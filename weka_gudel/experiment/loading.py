@@ -26,7 +26,8 @@ _log = logging.getLogger(__name__)
 def load(source: Source, options: Options) -> Dataset:
     reading = options.reading()
     whole = read(source, reading)
-    table, class_index = prepare.with_class(whole, options.class_, reading, options.is_regression)
+    is_numeric = options.loss.is_for_numbers
+    table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
     if options.test is None:
         return Dataset(source.name, table, class_index)
     test = read(Source("the test data", origin_of(options.test)), reading.for_test_set(table))

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from weka_gudel.core.decomposition import BASES, Loss, loss_named
-from weka_gudel.core.losses import DIVERGENCES, LOSS_FUNCTIONS, ZERO_ONE
+from weka_gudel.core.losses import BASES, LOSSES, ZERO_ONE, Loss, loss_named
+from weka_gudel.core.own import OwnFunction, name_of
 from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
@@ -19,11 +17,17 @@ from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, quoted, suggestion
 from weka_gudel.experiment import parsers
+from weka_gudel.experiment.functions import built_in_or_own
 from weka_gudel.experiment.parsers import Parser, choice, several, whole
+from weka_gudel.store.keys import function_key
+from weka_gudel.store.request import READING
 
 _log = logging.getLogger(__name__)
 
 DEFAULT_FOLDS = 10
+# The options that take a user's own functions, and what each such function is.
+ROLES = {"schemes": "scheme", "weightings": "weighting"}
+_OR_OWN = "or your own as FILE.py:FUNCTION or MODULE:FUNCTION, whose code is run."
 
 
 class Declaration(NamedTuple):
@@ -135,12 +139,13 @@ class Options:
         None, "--split-percentage P", parsers.percentage,
         "Train on P% of the shuffled rows and test on the rest, in place of folds.")
 
-    schemes: tuple[str, ...] = _option(
-        PAPER_SCHEMES, "--schemes LIST", _list_of(parsers.scheme),
-        f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}.")
-    weightings: tuple[str, ...] = _option(
-        ("uniform", "accuracy"), "--weightings LIST", _list_of(choice("weighting", WEIGHTINGS)),
-        f"Member weights: {', '.join(WEIGHTINGS)}.")
+    schemes: tuple[str | OwnFunction, ...] = _option(
+        PAPER_SCHEMES, "--schemes LIST", _list_of(built_in_or_own("scheme", SCHEMES)),
+        f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}, {_OR_OWN}")
+    weightings: tuple[str | OwnFunction, ...] = _option(
+        ("uniform", "accuracy"), "--weightings LIST",
+        _list_of(built_in_or_own("weighting", WEIGHTINGS)),
+        f"Member weights: {', '.join(WEIGHTINGS)}, {_OR_OWN}")
     ties: tuple[str, ...] = _option(
         ("random",), "--ties LIST", _list_of(choice("tie rule", TIE_RULES)),
         f"Tie rules: {', '.join(TIE_RULES)}. Weka's is first; split compares schemes best.")
@@ -148,7 +153,7 @@ class Options:
         "votes", "--basis BASIS", choice("basis", BASES),
         "Measure members by each scheme's votes, or by their beliefs, which all schemes share.")
     loss_function: str = _option(
-        ZERO_ONE, "--loss-function NAME", choice("loss function", LOSS_FUNCTIONS),
+        ZERO_ONE.name, "--loss-function NAME", choice("loss function", LOSSES),
         "brier or log score the probabilities; squared predicts a numeric target.")
     cost_matrix: Matrix | None = _option(
         None, "--cost-matrix FILE", parsers.cost_matrix,
@@ -156,10 +161,13 @@ class Options:
 
     out: Path | None = _option(
         None, "-o --out DIR", parsers.path,
-        "Write a results folder, or resume one. Without it, nothing is written.", setting=False)
+        "Write a results folder, or add to one. Without it, nothing is written.", setting=False)
+    fit_budget: int | None = _option(
+        None, "--fit-budget SIZE", parsers.size,
+        "Room in the folder for fits, which spare later training; 2g by default.", setting=False)
     keep_members: bool = _option(
         False, "--keep-members/--no-keep-members", parsers.switch,
-        "Keep each member's distributions.")
+        "Keep each member's distributions, whatever the budget.")
     instances: bool = _option(
         False, "--instances/--no-instances", parsers.switch,
         "Write instances.arff, with each row's prediction and terms.")
@@ -188,27 +196,17 @@ class Options:
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> "Options":
         """Check the options that a user gave. None stands for "not given"."""
-        values: dict[str, Any] = {}
-        for name, value in given.items():
-            if name not in DECLARATIONS:
-                raise InputError(f"Unknown option {quoted(name)}.{suggestion(name, DECLARATIONS)}")
-            if value is not None:
-                values[name] = DECLARATIONS[name].parse(flag_of(name), value)
-        protocols = [flag_of(name) for name in PROTOCOLS if name in values]
-        if len(protocols) > 1:
-            raise InputError(f"{' and '.join(protocols)} exclude each other. Give only one.")
+        values = parsed(given)
+        resamplings = [flag_of(name) for name in RESAMPLING_OPTIONS if name in values]
+        if len(resamplings) > 1:
+            raise InputError(f"{' and '.join(resamplings)} exclude each other. Give only one.")
         options = cls(**_implied(values) | values)
         options._check_together()
         return options
 
     @property
-    def is_regression(self) -> bool:
-        return self.loss_function == "squared"
-
     def loss(self) -> Loss:
-        return Loss(
-            self.loss_function, None if self.cost_matrix is None else np.array(self.cost_matrix)
-        )
+        return loss_named(self.loss_function, self.cost_matrix)
 
     def reading(self) -> Reading:
         return Reading(**{name: getattr(self, name) for name in READING_OPTIONS[1:]})
@@ -216,30 +214,57 @@ class Options:
     def settings(self) -> dict[str, object]:
         """What stored results depend on, as JSON holds it."""
         names = (name for name, declared in DECLARATIONS.items() if declared.is_setting)
-        return dict(json.loads(json.dumps({key_of(name): getattr(self, name) for name in names})))
+        values = {key_of(name): getattr(self, name) for name in names}
+        return dict(json.loads(json.dumps(values, default=name_of)))
+
+    def own_functions(self) -> dict[str, OwnFunction]:
+        return {
+            function_key(role, entry.name): entry
+            for option, role in ROLES.items()
+            for entry in getattr(self, option)
+            if isinstance(entry, OwnFunction)
+        }
 
     def _check_together(self) -> None:
         if self.test is not None and self.runs > 1:
             raise InputError("--runs would repeat one and the same test file. Leave it out.")
         if self.seed + self.runs - 1 > parsers.LARGEST_JAVA_INT:
             raise InputError(f"The last run's seed must not pass {parsers.LARGEST_JAVA_INT}.")
-        if self.is_regression and (self.instances or self.label_noise):
+        if self.loss.is_for_numbers and (self.instances or self.label_noise):
             raise InputError("--instances and --label-noise need classes, not a numeric target.")
         if self.instances and self.out is None:
             raise InputError("--instances writes a file, so it needs a folder: add -o DIR.")
 
 
+def parsed(given: Mapping[str, object]) -> dict[str, Any]:
+    """Check each option by itself, and leave out those that are None."""
+    values: dict[str, Any] = {}
+    for name, value in given.items():
+        if name not in DECLARATIONS:
+            raise InputError(f"Unknown option {quoted(name)}.{suggestion(name, DECLARATIONS)}")
+        if value is not None:
+            values[name] = DECLARATIONS[name].parse(flag_of(name), value)
+    for option in ROLES:
+        names = [entry.name for entry in values.get(option, ()) if isinstance(entry, OwnFunction)]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"Two {option} are named {quoted(twice[0])}. Rename one.")
+    return values
+
+
+def warn_of_unused(values: Mapping[str, Any], loss: Loss) -> None:
+    unused = [flag_of(name) for name in ("schemes", "ties", "basis") if name in values]
+    if unused and not loss.has_schemes:
+        _log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
+
+
 def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
     """The defaults that depend on other options."""
-    implied: dict[str, Any] = {
-        "loss_function": loss_named(values.get("loss_function"), "cost_matrix" in values)
-    }
-    if not any(name in values for name in PROTOCOLS):
+    loss = loss_named(values.get("loss_function"), values.get("cost_matrix"))
+    implied: dict[str, Any] = {"loss_function": loss.name}
+    if not any(name in values for name in RESAMPLING_OPTIONS):
         implied["folds"] = DEFAULT_FOLDS
-    unused = [flag_of(name) for name in ("schemes", "ties", "basis") if name in values]
-    if unused and implied["loss_function"] in DIVERGENCES:
-        _log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
-    if implied["loss_function"] == "squared":
+    warn_of_unused(values, loss)
+    if loss.is_for_numbers:
         implied |= {"learners": ("REPTree",), "weightings": ("uniform",)}
     if values.get("ensembles"):
         for name in ("learners", "members", "bag_percent", "bag_seed", "curves"):
@@ -251,22 +276,17 @@ def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
     return implied
 
 
-READING_OPTIONS = (
-    "class_",
-    "ignore",
-    "nominal",
-    "missing",
-    "encoding",
-    "delimiter",
-    "decimal",
-    "header",
-)
+READING_OPTIONS = ("class_", *READING[1:])
 TRIAL_OPTIONS = (
     *READING_OPTIONS,
     *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
-    *("jobs", "stock", "heap"),
+    *("out", "fit_budget", "progress", "jobs", "stock", "scheduler", "heap"),
 )
-PROTOCOLS = ("folds", "test", "split_percentage")
+SCORING_OPTIONS = (
+    *("members", "schemes", "weightings", "ties", "basis", "instances", "curves"),
+    *("progress", "jobs"),
+)
+RESAMPLING_OPTIONS = ("folds", "test", "split_percentage")
 DECLARATIONS: dict[str, Declaration] = {
     option.name: option.metadata["declaration"] for option in fields(Options)
 }

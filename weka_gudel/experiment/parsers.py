@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 import numpy as np
 
 from weka_gudel.core.costs import checked_costs
-from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.data.costs import Matrix, costs_in_brackets, read_costs
 from weka_gudel.errors import InputError, one_of, quoted
 
@@ -142,10 +141,11 @@ def cost_matrix(name: str, value: object) -> Matrix:
     return tuple(map(tuple, np.asarray(costs).tolist()))
 
 
-def scheme(name: str, value: object) -> str:
-    if callable(value):
+def size(name: str, value: object) -> int:
+    """In bytes. Only 0 may go without a unit."""
+    match = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([kmgt])i?b?|b)", str(value).lower())
+    if match is None and str(value) != "0":
         raise InputError(
-            "A study stores its schemes by name. For a function of your own, run with "
-            "keep_members=True and give it to wg.decompose with results.members(...)."
+            f"{name} must be 0, or a size with its unit, such as 500m or 2g, not {quoted(value)}."
         )
-    return one_of("scheme", value, SCHEMES)
+    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0

@@ -1,77 +1,84 @@
 """Everything that can be known and checked before the first model trains."""
 
 import logging
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from weka_gudel._version import __version__
 from weka_gudel.bridge import jvm
 from weka_gudel.bridge.capabilities import check_capable
-from weka_gudel.bridge.folds import training_size
-from weka_gudel.bridge.training import Protocol
+from weka_gudel.bridge.learners import resolve, version_id
+from weka_gudel.bridge.saved import describe_ensemble
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import find_sources
-from weka_gudel.errors import InputError, listed, quoted
+from weka_gudel.errors import InputError
+from weka_gudel.experiment.combining import Own, check_askable
+from weka_gudel.experiment.learners import filter_for
 from weka_gudel.experiment.loading import advise, load
-from weka_gudel.experiment.models import Model, filter_for, models_of
 from weka_gudel.experiment.options import Options
-from weka_gudel.experiment.scoring import FoldTask
-from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest
+from weka_gudel.experiment.rehearsal import fingerprints, rehearse
+from weka_gudel.experiment.resampling import resampling_of
+from weka_gudel.experiment.weka_keys import wrapping_classes
+from weka_gudel.store.manifest import DatasetEntry, Manifest
+from weka_gudel.store.request import Request
 
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
 class Plan:
-    options: Options
-    datasets: list[Dataset]
-    # For each data set, since a filter may name its class column.
-    models: list[list[Model]]
+    """The manifest says what is asked, and `options` where and with what means it is done.
+
+    Without `datasets` nothing can be trained, and only stored fits serve.
+    """
+
     manifest: Manifest
-
-    def task(self, fold: FoldId) -> FoldTask:
-        options = self.options
-        return FoldTask(
-            id=fold,
-            model=self.models[fold.dataset][fold.model],
-            protocol=Protocol(options.folds, options.split_percentage),
-            seed=options.seed + fold.run - 1,
-            instance_basis=options.basis if options.instances else None,
-            keep_members=options.keep_members,
-            curves=options.curves,
-            loss=options.loss(),
-        )
-
-    def check_resumable(self, stored: Manifest) -> None:
-        """Refuse to add to results that other settings, other data or another Weka made."""
-        if differences := list(_differences(stored, self.manifest)):
-            raise InputError(
-                f"{self.options.out} holds other results, and stays as it is: "
-                f"{'; '.join(differences)}. Choose another folder for -o."
-            )
+    options: Options
+    own: Own
+    datasets: dict[str, Dataset]
 
 
-def make_plan(data: object, options: Options) -> Plan:
+def make_plan(data: object, options: Options, **settings: object) -> Plan:
+    """`settings` go beyond those of the options."""
     sources = find_sources(data)
     if options.test is not None and len(sources) > 1:
         raise InputError(f"--test goes with one training set, but {len(sources)} were named.")
     if options.bag_seed != Options.bag_seed and (options.filters or options.label_noise):
         _log.warning("--bag-seed has no effect: with a filter or noise, Weka seeds the bag itself.")
-    jvm.start(options.heap)
-    unfiltered = models_of(options, None)
-    learners = {model.entry.learner: model.recipe.learner for model in unfiltered}
-    datasets, models = [], []
+    request = Request(tuple(source.name for source in sources), options.settings() | settings)
+    manifest, datasets = manifest_for(request, options), {}
     for source in sources:
-        datasets.append(dataset := load(source, options))
-        _check_size(dataset, options)
+        datasets[source.name] = dataset = load(source, options)
+        _check_size(dataset, request)
         _check_costs(dataset, options)
-        data_filter = filter_for(options, dataset)
-        check_capable(learners, data_filter, dataset)
+        manifest.filters[dataset.name] = data_filter = filter_for(options, dataset)
+        check_capable(manifest.learners, data_filter, dataset)
         advise(dataset, options)
-        models.append(unfiltered if data_filter is None else models_of(options, data_filter))
-    return Plan(options, datasets, models, _manifest(options, datasets, unfiltered))
+        manifest.datasets[dataset.name] = _entry_of(dataset)
+    rehearse(manifest, options.own_functions())
+    return Plan(manifest, options, options.own_functions(), datasets)
+
+
+def manifest_for(request: Request, options: Options) -> Manifest:
+    """With the learners checked by Weka, and as yet no data."""
+    jvm.start(options.heap)
+    found = jvm.versions()
+    learners = {spec: resolve(spec) for spec in request.specs}
+    manifest = Manifest(
+        requests=(request,),
+        datasets={},
+        models=tuple(request.results),
+        folds=resampling_of(request.settings).folds,
+        versions={"weka_gudel": __version__, "weka": found["weka"], "java": found["java"]},
+        learners=learners,
+        ensembles={spec: describe_ensemble(spec, learners[spec]) for spec in options.ensembles},
+        filters={},
+        version_ids={name: version_id(name) for name in wrapping_classes(request)},
+        functions=fingerprints(options.own_functions()),
+    )
+    check_askable(request, manifest)
+    return manifest
 
 
 def _check_costs(dataset: Dataset, options: Options) -> None:
@@ -83,76 +90,24 @@ def _check_costs(dataset: Dataset, options: Options) -> None:
         _log.warning("%s: %s", dataset.table.source, EXPONENTIAL_IS_STUCK)
 
 
-def _check_size(dataset: Dataset, options: Options) -> None:
-    source, rows = dataset.table.source, len(dataset.table)
+def _check_size(dataset: Dataset, request: Request) -> None:
     for table in (dataset.table, dataset.test_table):
         if not table.weights[is_labelled(dataset.labels(table))].any():
             raise InputError(f"{table.source} has no labelled rows with a weight above 0.")
-    training_rows = rows
-    if options.folds is not None:
-        if rows < options.folds:
-            raise InputError(
-                f"{source} has {rows} rows, too few for {options.folds} folds. "
-                f"Give --folds {rows} or fewer."
-            )
-        training_rows = rows * (options.folds - 1) // options.folds
-    elif options.split_percentage is not None:
-        training_rows = training_size(rows, options.split_percentage)
-        if training_rows in (0, rows):
-            raise InputError(
-                f"{source}: a split at {options.split_percentage:g}% of {rows} rows leaves one "
-                "side empty."
-            )
-    if training_rows * options.bag_percent < 100:
+    source, percent = dataset.table.source, request.settings["bag_percent"]
+    rows = resampling_of(request.settings).least_training_rows(len(dataset.table), source)
+    if rows * percent < 100:
         raise InputError(
-            f"{source}: --bag-percent {options.bag_percent} of {training_rows} training rows "
-            "leaves a member no rows."
+            f"{source}: --bag-percent {percent} of {rows} training rows leaves a member no rows."
         )
 
 
-def _manifest(options: Options, datasets: list[Dataset], models: list[Model]) -> Manifest:
-    found = jvm.versions()
-    return Manifest(
-        settings=options.settings(),
-        datasets=[
-            DatasetEntry(
-                name=dataset.name,
-                source=dataset.table.source,
-                test_source=None if dataset.test is None else dataset.test.source,
-                sha256=dataset.digest,
-                rows=len(dataset.table),
-                classes=list(dataset.classes),
-            )
-            for dataset in datasets
-        ],
-        models=[model.entry for model in models],
-        runs=options.runs,
-        folds=options.folds or 1,
-        versions={"weka_gudel": __version__, "weka": found["weka"], "java": found["java"]},
+def _entry_of(dataset: Dataset) -> DatasetEntry:
+    return DatasetEntry(
+        name=dataset.name,
+        source=dataset.table.source,
+        test_source=None if dataset.test is None else dataset.test.source,
+        sha256=dataset.digest,
+        rows=len(dataset.table),
+        classes=list(dataset.classes),
     )
-
-
-def _differences(stored: Manifest, wanted: Manifest) -> Iterator[str]:
-    # A setting that is newer than the folder had its default then.
-    settings = Options().settings() | stored.settings
-    for key, value in settings.items():
-        if value != wanted.settings.get(key):
-            yield f"{key} was {_shown(value)} and is now {_shown(wanted.settings.get(key))}"
-    before = {dataset.name: dataset.sha256 for dataset in stored.datasets}
-    now = {dataset.name: dataset.sha256 for dataset in wanted.datasets}
-    if gone := [name for name in before if name not in now]:
-        yield f"its data included {listed(gone)}"
-    if new := [name for name in now if name not in before]:
-        yield f"its data did not include {listed(new)}"
-    if not gone and not new and list(before) != list(now):
-        yield f"its data came in the order {listed(before)}"
-    if changed := [name for name in now if before.get(name, now[name]) != now[name]]:
-        yield f"the data of {listed(changed)} has changed"
-    if stored.versions["weka"] != wanted.versions["weka"]:
-        yield f"Weka was {stored.versions['weka']} and is now {wanted.versions['weka']}"
-
-
-def _shown(value: object) -> str:
-    if value is None or value == []:
-        return "not set"
-    return quoted(",".join(map(str, value)) if isinstance(value, list) else value)

@@ -1,53 +1,57 @@
-"""Run fold tasks on this machine's cores."""
+"""Run tasks on this machine's cores."""
 
 import logging
 import os
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
 from weka_gudel.bridge.training import Trainer
 from weka_gudel.experiment.plan import Plan
-from weka_gudel.experiment.scoring import FailedFold, FoldTask, Outcome, run_fold
+from weka_gudel.experiment.tasks import Outcome, RunAll, Task, run_task
+from weka_gudel.experiment.waiting import as_finished
 
 _log = logging.getLogger(__name__)
 
-# Yields each task's outcome as soon as it has one.
-RunAll = Callable[[list[FoldTask]], Iterator[Outcome]]
+_TASKS_A_THREAD = 3
 
 
 @contextmanager
 def on_threads(plan: Plan) -> Iterator[RunAll]:
-    """Folds that run out of memory side by side get a second try, one at a time."""
+    """Tasks that run out of memory side by side get a second try, one at a time."""
     jobs = plan.options.jobs or cores()
     with ExitStack() as stack:
 
-        def run_all(tasks: list[FoldTask]) -> Iterator[Outcome]:
-            starved = set()
-            for outcome in stack.enter_context(closing(_outcomes(plan, tasks, jobs))):
-                if jobs > 1 and isinstance(outcome, FailedFold) and outcome.for_want_of_memory:
-                    starved.add(outcome.id)
+        def run_all(tasks: Iterator[Task]) -> Iterator[tuple[Task, Outcome]]:
+            starved = []
+            for task, outcome in stack.enter_context(closing(_outcomes(plan, tasks, jobs))):
+                if jobs > 1 and outcome.for_want_of_memory:
+                    starved.append(task)
                 else:
-                    yield outcome
+                    yield task, outcome
             if starved:
                 _log.warning("Memory is short, so %d folds run again on one thread.", len(starved))
-                again = [task for task in tasks if task.id in starved]
-                yield from stack.enter_context(closing(_outcomes(plan, again, 1)))
+                yield from stack.enter_context(closing(_outcomes(plan, iter(starved), 1)))
 
         yield run_all
 
 
-def _outcomes(plan: Plan, tasks: list[FoldTask], jobs: int) -> Generator[Outcome, None, None]:
-    trainer, pool = Trainer(jobs), ThreadPoolExecutor(jobs, "gudel-fold")
+def _outcomes(
+    plan: Plan, tasks: Iterator[Task], jobs: int
+) -> Generator[tuple[Task, Outcome], None, None]:
+    trainer = Trainer(jobs) if plan.datasets else None
+    pool = ThreadPoolExecutor(jobs, "gudel-fold")
+
+    def submit(task: Task) -> Future[Outcome]:
+        return pool.submit(run_task, task, plan.datasets.get(task.fold.dataset), trainer)
+
     try:
-        # No list of futures is kept, so that a fold's members are freed once they are saved.
-        for future in as_completed(
-            pool.submit(run_fold, task, plan.datasets[task.id.dataset], trainer) for task in tasks
-        ):
-            yield future.result()
+        for task, future in as_finished(submit, tasks, lambda: _TASKS_A_THREAD * jobs):
+            yield task, future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
-        trainer.close()
+        if trainer is not None:
+            trainer.close()
 
 
 def cores() -> int:

@@ -3,60 +3,69 @@
 import numpy as np
 
 from weka_gudel.analysis.paired import holm
-from weka_gudel.analysis.panel import Panel
-from weka_gudel.analysis.within import SIGNIFICANCE, differ, scores_of
-from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.analysis.views import BagView
+from weka_gudel.analysis.within import SIGNIFICANCE, differ, losses_of
+from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.report.text import counted, joined, number
 
 _MANY_TIES = 0.2
 _ENOUGH_RUNS = 10
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_NUMBERS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2))
 
 
-def conclusion(panel: Panel, runs: int) -> str:
-    """`panel` holds one data set."""
-    series, schemes = panel.series[0], panel.schemes
-    terms = series.pooled("beliefs")
+def conclusion(view: BagView) -> str:
+    """`view` holds one data set."""
     sentences = [
-        f"{name.capitalize()} voting tied on {terms['tie_rate'][index]:.0%} of rows, so the tie "
-        "rule matters."
-        for name, index in schemes.items()
-        if terms["tie_rate"][index] >= _MANY_TIES
+        f"{_opening([name])} voting tied on {rate:.0%} of rows, so the tie rule matters."
+        for name, rate in _term(view, "tie_rate").items()
+        if rate >= _MANY_TIES
     ]
-    if panel.loss_function != ZERO_ONE:
-        sentences += _gain_over_members(panel)
-    elif len(schemes) > 1:
-        sentences += _reason(panel) + _ranking(panel, runs)
+    if not view.loss.is_rate:
+        sentences += _gain_over_members(view)
+    elif len(view.schemes) > 1:
+        sentences += _reason(view) + _ranking(view)
     return " ".join(sentences)
 
 
-def _gain_over_members(panel: Panel) -> list[str]:
-    terms = {name: values[0] for name, values in panel.terms("beliefs").items()}
-    best = int(terms["loss"].argmin())
-    members, loss = (number(terms[name][best], ".4f") for name in ("member_loss", "loss"))
-    subject = f"{list(panel.schemes)[best]} voting, which is least," if panel.ties else "combining"
+def _term(view: BagView, name: str) -> dict[str, float]:
+    """By scheme. On the basis of beliefs they share a member loss, and differ in diversity."""
+    return dict(zip(view.schemes, view.terms("beliefs")[name][0].tolist(), strict=True))
+
+
+def _opening(schemes: list[str]) -> str:
+    """To begin a sentence. A user's function keeps the spelling of its name."""
+    first, *others = schemes
+    return joined([first.capitalize() if first in SCHEMES else first, *others])
+
+
+def _gain_over_members(view: BagView) -> list[str]:
+    losses = _term(view, "loss")
+    best = min(losses, key=losses.__getitem__)
+    members, loss = (number(_term(view, name)[best], ".4f") for name in ("member_loss", "loss"))
+    subject = f"{best} voting, which is least," if view.loss.has_schemes else "combining"
     return [f"The members' loss is {members}, and that after {subject} is {loss}."]
 
 
-def _ranking(panel: Panel, runs: int) -> list[str]:
-    series, schemes, control = panel.series[0], panel.schemes, panel.control
-    can_repeat = series.dataset.test_source is None
-    loss = {name: series.pooled("votes")["loss"][index] for name, index in schemes.items()}
+def _ranking(view: BagView) -> list[str]:
+    schemes, control, loss = view.schemes, view.control, _term(view, "loss")
+    first = view.results[0][0]
+    can_repeat, runs = first.dataset.test_source is None, first.runs
     # Weka's test sets a fold's weight against its training rows; rows against rows is the truth.
-    rows = np.array([record.instances for record in series.records], np.float64)
+    rows = np.array([record.instances for record in first.records], np.float64)
     scores = {
-        name: scores_of(series, index)._replace(test_sizes=rows) for name, index in schemes.items()
+        name: losses_of(result)._replace(test_sizes=rows)
+        for name, result in zip(schemes, view.results[0], strict=True)
     }
-    verdicts = {
-        name: verdict
+    tests = {
+        name: own
         for name in schemes
-        if name != control and (verdict := differ(scores[name], scores[control]))
+        if name != control and (own := differ(scores[name], scores[control]))
     }
-    if not verdicts:
+    if not tests:
         return ["One weighted test set allows no test of these differences."]
-    adjusted = holm(np.array([verdict.p for verdict in verdicts.values()]))
-    apart = [name for name, p in zip(verdicts, adjusted, strict=True) if p < SIGNIFICANCE]
-    test = next(iter(verdicts.values())).test
+    adjusted = holm(np.array([own.p for own in tests.values()]))
+    apart = [name for name, p in zip(tests, adjusted, strict=True) if p < SIGNIFICANCE]
+    test = next(iter(tests.values())).test
     sentences = []
     for side, names in (
         ("better", [name for name in apart if loss[name] < loss[control]]),
@@ -64,14 +73,15 @@ def _ranking(panel: Panel, runs: int) -> list[str]:
     ):
         if names:
             sentences.append(
-                f"{joined(names).capitalize()} voting {'is' if len(names) == 1 else 'are'} {side} "
+                f"{_opening(names)} voting {'is' if len(names) == 1 else 'are'} {side} "
                 f"than {control} ({test}, Holm's p < {SIGNIFICANCE})."
             )
     close = [loss[name] for name in schemes if name not in apart]
     if len(close) > 1:
-        subject = f"{'The other' if apart else 'The'} {_NUMBERS[len(close)]}"
-        spread = round((max(close) - min(close)) * series.instances / runs, 1)
-        sentences.append(_too_close(subject + " schemes" * (not apart), spread, runs, can_repeat))
+        count = _NUMBERS.get(len(close), len(close))
+        subject = f"The other {count}" if apart else f"The {count} schemes"
+        spread = round((max(close) - min(close)) * first.instances / runs, 1)
+        sentences.append(_too_close(subject, spread, runs, can_repeat))
     return sentences
 
 
@@ -86,24 +96,19 @@ def _too_close(subject: str, spread: float, runs: int, can_repeat: bool) -> str:
     )
 
 
-def _reason(panel: Panel) -> list[str]:
-    """On the basis of beliefs the schemes share a member loss, so diversity is all that differs."""
-    terms, schemes, control = panel.series[0].pooled("beliefs"), panel.schemes, panel.control
-    best = min(schemes, key=lambda name: round(terms["loss"][schemes[name]], 9))
-    change = {
-        name: 100 * (terms[name][schemes[best]] - terms[name][schemes[control]])
-        for name in ("loss", "good_diversity", "bad_diversity")
-    }
-    if change["loss"] > -0.005:
+def _reason(view: BagView) -> list[str]:
+    control = view.control
+    losses = {name: round(loss, 9) for name, loss in _term(view, "loss").items()}
+    best, *equals = [name for name in losses if losses[name] == min(losses.values())] or [control]
+    lead, good, bad = (
+        100 * (terms[best] - terms[control])
+        for terms in (_term(view, name) for name in ("loss", "good_diversity", "bad_diversity"))
+    )
+    if not lead <= -0.005:
         return []
-    good, bad = change["good_diversity"], change["bad_diversity"]
-    least = round(terms["loss"][schemes[best]], 9)
-    equals = [
-        name for name in schemes if name != best and round(terms["loss"][schemes[name]], 9) == least
-    ]
-    company = f", as did {joined(equals)}" * bool(equals)
+    company = f", as did {joined(equals)}" if equals else ""
     return [
-        f"{best.capitalize()} voting erred least here{company}: from the same beliefs it draws "
+        f"{_opening([best])} voting erred least here{company}: from the same beliefs it draws "
         f"{abs(good):.2f} points {'more' if good >= 0 else 'less'} good diversity than {control}, "
         f"and {abs(bad):.2f} {'more' if bad > 0 else 'less'} bad."
     ]

@@ -2,8 +2,14 @@
 
 import re
 
-from weka_gudel.analysis.family import Family
-from weka_gudel.report.comparison import Cells, across_note, across_table, within_note, within_table
+from weka_gudel.analysis.comparison import Comparison
+from weka_gudel.report.comparisons import (
+    Cells,
+    across_note,
+    across_table,
+    within_note,
+    within_table,
+)
 from weka_gudel.report.text import harmless
 
 _ESCAPES = str.maketrans(
@@ -27,13 +33,23 @@ def escaped(text: str) -> str:
     return re.sub("-(?=-)", "-{}", harmless(text).translate(_ESCAPES))
 
 
-def as_latex(families: list[Family]) -> str:
+def as_latex(comparisons: list[Comparison]) -> str:
     tables = ["% Needs \\usepackage{booktabs}"]
-    for family in families:
-        tables.append(_table(within_table(family, family.names), family.title, within_note(family)))
-        if len(family.datasets) > 1:
+    for comparison in comparisons:
+        tables.append(
+            _table(
+                within_table(comparison, comparison.names),
+                comparison.title,
+                within_note(comparison),
+            )
+        )
+        if len(comparison.datasets) > 1:
             tables.append(
-                _table(across_table(family, family.names), family.title, across_note(family))
+                _table(
+                    across_table(comparison, comparison.names),
+                    comparison.title,
+                    across_note(comparison),
+                )
             )
     return "\n\n".join(tables) + "\n"
 

@@ -1,9 +1,10 @@
-"""Plain tables for the commands that train no study."""
+"""Plain tables for the commands decompose and bvd."""
 
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from weka_gudel.core.losses import LOSSES
 from weka_gudel.report.text import UNDEFINED, aligned, counted, number, term_columns, wrapped
 
 
@@ -11,7 +12,7 @@ def decomposition_table(rows: Sequence[Any]) -> str:
     blocks = []
     for _, group in groupby(rows, key=lambda row: (row["weighting"], row["ties"])):
         first, *_ = own = list(group)
-        columns = term_columns(first["loss_function"])
+        columns = term_columns(LOSSES[first["loss_function"]])
         settings = (f"{key} {first[key]}" for key in ("ties", "basis") if first[key])
         title = (
             f"{first['dataset']}: {counted(first['instances'], 'row')}, "

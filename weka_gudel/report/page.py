@@ -3,22 +3,21 @@
 import base64
 from collections.abc import Iterator
 from itertools import groupby, product
+from math import isnan
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
-from weka_gudel.analysis.comparison import families
-from weka_gudel.analysis.contenders import Identity, contenders_in_study
-from weka_gudel.analysis.panel import Panel, panels_of
-from weka_gudel.core.losses import ZERO_ONE
-from weka_gudel.report import comparison
-from weka_gudel.report.command import repeating_command
+from weka_gudel.analysis.comparing import comparisons_of
+from weka_gudel.analysis.methods import methods_in, title_of
+from weka_gudel.analysis.views import BagView, views_of
+from weka_gudel.experiment.command import commands_of
+from weka_gudel.report.comparisons import across_note, across_table, within_note, within_table
 from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.terminal import evaluation
 from weka_gudel.report.text import TermColumn, counted, harmless, joined, loss_column, term_columns
-from weka_gudel.store.atomic import atomically, write_text
+from weka_gudel.store.atomic import write_bytes, write_text
 from weka_gudel.store.folder import FIGURES, REPORT, safe_name
-from weka_gudel.store.records import BASELINE
 from weka_gudel.store.study import Study
 
 
@@ -31,7 +30,7 @@ class Picture(NamedTuple):
 def write_report(study: Study, folder: Path) -> Path:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    from weka_gudel.report.figures.catalogue import KINDS
+    from weka_gudel.report.figures.catalogue import CHARTS
 
     environment = Environment(
         loader=PackageLoader("weka_gudel.report", ""),
@@ -42,94 +41,91 @@ def write_report(study: Study, folder: Path) -> Path:
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
     # A figure of folds that are no longer there must not find its way into a paper.
-    for name, ending in product(KINDS, ("svg", "pdf")):
+    for name, ending in product(CHARTS, ("svg", "pdf")):
         for stale in (folder / FIGURES).glob(f"[0-9]*-{name}.{ending}"):
             stale.unlink()
-    manifest, panels = study.manifest, list(panels_of(study))
-    names = [dataset.name for dataset in manifest.datasets]
+    manifest, views = study.manifest, list(views_of(study, study.results))
+    names = manifest.span.datasets
     page = environment.get_template("page.html").generate(
         subject=joined(names) if len(names) < 4 else counted(len(names), "data set"),
-        method=f"{evaluation(manifest.settings)}, seed {manifest.settings['seed']}",
+        method=f"{evaluation(manifest.settings, manifest.span.runs)}, seed {manifest.seed_of(1)}",
         gaps=study.gaps(),
-        conclusions=[(panel.family.title, _conclusion(study, panel)) for panel in panels],
+        conclusions=[(title_of(view.key), _conclusion(view)) for view in views],
         comparisons=list(_comparisons(study)) if len(names) > 1 else [],
-        galleries=list(_galleries(study, panels, folder)),
-        columns=term_columns(study.loss_function),
+        galleries=list(_galleries(study, views, folder)),
+        columns=term_columns(study.loss),
         datasets=list(_tables(study)),
         basis=study.basis,
         manifest=manifest,
-        command=repeating_command(manifest),
+        commands=commands_of(manifest, "results", {}),
     )
     write_text(folder / REPORT, page)
     return folder / REPORT
 
 
-def _conclusion(study: Study, panel: Panel) -> str:
-    errors = panel.terms("votes")["loss"].mean(axis=0).round(9).tolist()
+def _conclusion(view: BagView) -> str:
+    errors = view.terms("votes")["loss"].mean(axis=0).round(9).tolist()
     best = [
-        scheme for scheme, error in zip(panel.schemes, errors, strict=True) if error == min(errors)
+        scheme for scheme, error in zip(view.schemes, errors, strict=True) if error == min(errors)
     ]
-    noun, sign = ("error", "%") if study.loss_function == ZERO_ONE else ("loss", "")
-    least = f"{loss_column(study.loss_function).shown(min(errors))}{sign} ({joined(best)})"
-    if len(panel.series) == 1:
-        return f"The least {noun} is {least}. {conclusion(panel, study.manifest.runs)}"
-    return f"Over {len(panel.series)} data sets, the least mean {noun} is {least}. " + (
-        comparison.across_note(panel.family) if len(panel.schemes) > 1 else ""
+    noun, sign = ("error", "%") if view.loss.is_rate else ("loss", "")
+    least = f"{loss_column(view.loss).shown(min(errors))}{sign} ({joined(best)})"
+    if len(view.datasets) == 1:
+        return f"The least {noun} is {least}. {conclusion(view)}"
+    return f"Over {len(view.datasets)} data sets, the least mean {noun} is {least}. " + (
+        across_note(view.comparison) if len(view.schemes) > 1 else ""
     )
 
 
 def _comparisons(study: Study) -> Iterator[dict[str, Any]]:
-    for family in families(contenders_in_study(study)):
-        has_tests = len(family.datasets) >= FEWEST_DATASETS
+    for comparison in comparisons_of(methods_in(study)):
+        has_tests = len(comparison.datasets) >= FEWEST_DATASETS
         yield {
-            "title": family.title,
-            "across": comparison.across_table(family, family.names),
-            "across_note": comparison.across_note(family),
-            "within": comparison.within_table(family, family.names),
-            "within_note": comparison.within_note(family),
+            "title": comparison.title,
+            "across": across_table(comparison, comparison.names),
+            "across_note": across_note(comparison),
+            "within": within_table(comparison, comparison.names),
+            "within_note": within_note(comparison),
             "is_short": not has_tests,
         }
 
 
 def _galleries(
-    study: Study, panels: list[Panel], folder: Path
+    study: Study, views: list[BagView], folder: Path
 ) -> Iterator[tuple[str, list[Picture]]]:
     """Each learner's figures, for its largest bag and the first weighting and tie rule."""
-    from weka_gudel.report.figures.catalogue import KINDS, rendered
+    from weka_gudel.report.figures.catalogue import CHARTS, rendered
 
     learners = [model.learner for model in study.manifest.models if model.ensemble]
-    for learner in dict.fromkeys(panel.learner for panel in panels):
-        panel, pictures = Panel.of(study, learner=learner), []
-        for name, kind in KINDS.items():
-            if kind.fits(panel):
+    for learner in dict.fromkeys(view.learner for view in views):
+        view, pictures = BagView.of(study, learner=learner), []
+        for name, chart in CHARTS.items():
+            if chart.fits(view):
                 stem = f"{FIGURES}/{safe_name(learners.index(learner), learner)}-{name}"
-                files = rendered(kind, panel)
+                files = rendered(chart, view)
                 for ending, content in files.items():
-                    with atomically(folder / f"{stem}.{ending}") as file:
-                        file.write(content)
+                    write_bytes(folder / f"{stem}.{ending}", content)
                 source = "data:image/svg+xml;base64," + base64.b64encode(files["svg"]).decode()
-                pictures.append(Picture(source, kind.caption, stem))
+                pictures.append(Picture(source, chart.caption, stem))
         yield learner, pictures
 
 
 def _tables(study: Study) -> Iterator[tuple[str, dict[str, list[list[str]]]]]:
-    """Each data set's summary rows as text, under their families' titles, baselines last."""
-    rows: list[Any] = study.summary_rows()
-    columns = term_columns(study.loss_function)
-    for dataset, own in groupby(rows, key=lambda row: row["dataset"]):
+    """Each data set's results as text, under their comparisons' titles, baselines last."""
+    columns, most_runs = term_columns(study.loss), study.manifest.span.runs
+    for dataset, results in groupby(study.results, key=lambda result: result.dataset.name):
         groups: dict[str, list[list[str]]] = {}
-        for row in sorted(own, key=lambda row: row["scheme"] == BASELINE):
-            if row["scheme"] == BASELINE:
-                size = f" ({row['members']} members)" if row["members"] else ""
-                title, cells = "Baselines", [row["learner"] + size, _shown(row, columns[0])]
-            else:
-                is_bag = row["ensemble"] != row["learner"]
-                identity = Identity._make(row[name] for name in Identity._fields)
-                title = (identity if is_bag else identity._replace(members=None)).family_title()
-                cells = [row["scheme"] or "combined", *(_shown(row, column) for column in columns)]
-            groups.setdefault(title, []).append(cells)
+        for result in sorted(results, key=lambda result: result.key.is_baseline):
+            key, terms = result.key, result.terms(study.basis)
+            name = (key.voting.scheme or "combined") if key.voting else key.learner
+            notes = [f"{key.members} members"] if key.is_baseline and key.members else []
+            notes += [counted(result.runs, "run")] if result.runs < most_runs else []
+            shown = columns[:1] if key.is_baseline else columns
+            cells = [_shown(float(terms[column.term]), column) for column in shown]
+            label = f"{name} ({', '.join(notes)})" if notes else name
+            groups.setdefault(title_of(key), []).append([label, *cells])
         yield dataset, groups
 
 
-def _shown(row: Any, column: TermColumn) -> str:
-    return "undefined" if row[column.term] is None else column.shown(row[column.term])
+def _shown(value: float, column: TermColumn) -> str:
+    return "undefined" if isnan(value) else column.shown(value)

@@ -1,127 +1,131 @@
 """The table for people: 80 columns, ending with what a reader may conclude."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
-from weka_gudel.analysis.panel import Panel, panels_of
-from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.analysis.views import BagView, scheme_name, views_of, voting_of
 from weka_gudel.data.costs import in_brackets
+from weka_gudel.experiment.resampling import resampling_of
 from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.text import aligned, counted, loss_column, term_columns, wrapped
-from weka_gudel.store.records import BASELINE
-from weka_gudel.store.study import Series, Study
+from weka_gudel.store.keys import Use
+from weka_gudel.store.study import PooledResult, Study
 
 # The least widths of the columns after the loss, so that all tables line up.
 _WIDTHS = (5, 8, 6, 6, 5, 5)
+# The losses as they are shown, by weighting and scheme.
+Losses = dict[str, dict[str, str]]
 
 
 def table(study: Study) -> str:
     """A block for each data set, learner, bag size and tie rule."""
     blocks = []
-    for dataset in study.manifest.datasets:
-        alone = {
-            series.model.learner: series
-            for series in study.series()
-            if series.dataset == dataset and not series.model.ensemble
-        }
-        for panel in panels_of(study, dataset=dataset.name):
-            blocks.append("\n".join(_block(study, panel, alone)))
-    return "\n\n\n".join(blocks) + "\n" * bool(blocks)
+    for _, group in groupby(study.results, key=lambda result: result.dataset.name):
+        results = list(group)
+        blocks += ["\n".join(_block(view, results)) + "\n" for view in views_of(study, results)]
+    return "\n\n".join(blocks)
 
 
-def evaluation(settings: dict[str, Any]) -> str:
+def evaluation(settings: dict[str, Any], runs: int) -> str:
     """How the models were tested, in a few words."""
-    if settings["folds"]:
-        method = f"{settings['folds']} folds"
-    elif settings["split_percentage"]:
-        method = f"{settings['split_percentage']:g}% split"
-    else:
-        method = "test file"
-    parts = [method if settings["runs"] == 1 else f"{settings['runs']} runs x {method}"]
-    if settings.get("cost_matrix"):
+    method = resampling_of(settings)
+    parts = [str(method) if runs == 1 else f"{runs} runs x {method}"]
+    if settings["cost_matrix"]:
         parts.append(f"costs {in_brackets(settings['cost_matrix'])}")
-    if settings.get("label_noise"):
+    if settings["label_noise"]:
         parts.append(f"{settings['label_noise']}% label noise")
-    return ", ".join(parts + [f"filter {spec}" for spec in settings.get("filters", ())])
+    return ", ".join(parts + [f"filter {spec}" for spec in settings["filters"]])
 
 
-def _block(study: Study, panel: Panel, alone: dict[str, Series]) -> Iterator[str]:
-    settings, bag = study.manifest.settings, panel.series[0]
-    others = [panel.weighted(weighting) for weighting in settings["weightings"][1:]]
-    voting = (
-        f"ties {panel.ties}, basis {study.basis}" if panel.ties else f"{study.loss_function} loss"
-    )
-    yield from wrapped(
-        f"{bag.dataset.name}: {counted(bag.dataset.rows, 'row')}, {panel.bag}, "
-        f"{evaluation(settings)}, seed {settings['seed']}, {voting}"
-        + f", {panel.weighting} weights"
-        * (panel.weighting != "uniform")
-    )
-    yield from wrapped(_baselines(study, bag, alone, panel.members))
+def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
+    study, bag = view.study, view.results[0][0]
+    settings = study.manifest.settings
+    beside = [result.first(bag.runs) for result in on_dataset]
+    title = [
+        f"{bag.dataset.name}: {counted(bag.dataset.rows, 'row')}",
+        view.bag,
+        evaluation(settings, bag.runs),
+        f"seed {settings['seed']}",
+        f"ties {view.ties}, basis {study.basis}" if view.ties else f"{view.loss.name} loss",
+    ]
+    if view.weighting != "uniform":
+        title.append(f"{view.weighting} weights")
+    yield from wrapped(", ".join(title))
+    yield from wrapped(_baselines(view, beside))
     # One more weighting fits beside the terms; several get a table of their own.
-    yield from ["", *_terms_table(panel, study.basis, others if len(others) == 1 else [])]
-    if len(others) > 1:
-        yield from ["", *_weightings_table([panel, *others])]
-    if settings.get("curves") and panel.members == max(settings["members"]):
-        yield from ["", *_curves_table(panel)]
-    if said := conclusion(panel, study.manifest.runs):
+    losses = _losses(view, beside)
+    others = {name: own for name, own in losses.items() if name != view.weighting}
+    fits_beside = [list(own) for own in others.values()] in ([], [view.schemes])
+    yield from ["", *_terms_table(view, others if fits_beside else {})]
+    if not fits_beside:
+        yield from ["", *_weightings_table(view, losses)]
+    is_largest = all((r.key.members or 0) <= view.size for r in beside if r.model == bag.model)
+    if view.curves and is_largest:
+        yield from ["", *_curves_table(view)]
+    if said := conclusion(view):
         yield from ["", *wrapped(said)]
 
 
-def _baselines(study: Study, bag: Series, alone: dict[str, Series], size: int | None) -> str:
-    is_rate, learner = study.loss_function == ZERO_ONE, bag.model.learner
-
-    def loss(series: Series, index: int = 0) -> str:
-        shown = loss_column(study.loss_function).shown(series.pooled("votes")["loss"][index])
-        return shown + "%" * is_rate
-
-    parts = [f"{'one ' * bool(size)}{learner} {loss(alone[learner])}"] if learner in alone else []
-    if size:
-        stock = [(key.scheme, key.members) for key in bag.results].index((BASELINE, size))
-        parts.append(f"{bag.model.ensemble} {loss(bag, stock)}")
-    asked_for = (spec for spec in study.manifest.settings["baselines"] if spec != learner)
-    parts += [f"{spec} {loss(alone[spec])}" for spec in asked_for if spec in alone]
-    one_row = 100 * study.manifest.runs / max(bag.instances, 1)
-    return f"Weka: {', '.join(parts)}." + f" One row is {one_row:.2g} points." * is_rate
+def _baselines(view: BagView, results: list[PooledResult]) -> str:
+    bag, asked_for = view.results[0][0], view.study.manifest.settings["baselines"]
+    alone = {result.key.learner: result for result in results if result.model.use is Use.ALONE}
+    named = {f"one {view.learner}" if view.key.members else view.learner: alone.get(view.learner)}
+    for result in results:
+        if result.key.is_baseline and (result.model, result.size) == (bag.model, bag.size):
+            named[str(bag.model.ensemble)] = result
+    pairs = [*named.items(), *((own, alone.get(own)) for own in asked_for if own != view.learner)]
+    unit = "%" if view.loss.is_rate else ""
+    said = f"Weka: {', '.join(f'{name} {_shown(own)}{unit}' for name, own in pairs if own)}."
+    one_row = 100 * bag.runs / max(bag.instances, 1)
+    return f"{said} One row is {one_row:.2g} points." if view.loss.is_rate else said
 
 
-def _terms_table(panel: Panel, basis: str, beside: list[Panel]) -> list[str]:
-    terms = {name: values[0] for name, values in panel.terms(basis).items()}
-    leads = terms["loss"] - terms["loss"][list(panel.schemes).index(panel.control)]
-    loss, *columns = term_columns(panel.loss_function)
+def _losses(view: BagView, results: list[PooledResult]) -> Losses:
+    found: Losses = {}
+    for result in results:
+        if result.key.voting and result.key[:3] == view.key[:3]:
+            _, weighting, ties = voting_of(result)
+            if ties == view.ties:
+                found.setdefault(weighting, {})[scheme_name(result)] = _shown(result)
+    return found
+
+
+def _terms_table(view: BagView, beside: Losses) -> list[str]:
+    terms = {name: values[0] for name, values in view.terms(view.study.basis).items()}
+    leads = terms["loss"] - terms["loss"][view.schemes.index(view.control)]
+    loss, *columns = term_columns(view.loss)
     headings = [c.heading.rjust(width) for c, width in zip(columns, _WIDTHS, strict=False)]
-    extra = ["weighted" if other.weighting == "accuracy" else other.weighting for other in beside]
-    rows = [["scheme", loss.heading, f"vs {panel.control[:3]}.", *headings, *extra]]
-    for index, scheme in enumerate(panel.schemes):
+    extra = ["weighted" if weighting == "accuracy" else weighting for weighting in beside]
+    rows = [["scheme", loss.heading, f"vs {view.control[:3]}.", *headings, *extra]]
+    for index, scheme in enumerate(view.schemes):
         rows.append(
             [
                 scheme,
-                _losses(panel)[index],
-                "" if scheme == panel.control else loss.shown(leads[index], "+"),
+                loss.shown(terms["loss"][index]),
+                "" if scheme == view.control else loss.shown(leads[index], "+"),
                 *(column.shown(terms[column.term][index]) for column in columns),
-                *(_losses(other)[index] for other in beside),
+                *(losses[scheme] for losses in beside.values()),
             ]
         )
-    if not panel.ties:  # A combiner has no rival and no ties.
+    if not view.loss.has_schemes:  # A combiner has no rival and no ties.
         rows = [row[:2] + row[4:] for row in rows]
     return aligned(rows, gap=1)
 
 
-def _weightings_table(panels: list[Panel]) -> list[str]:
-    heading = f"{loss_column(panels[0].loss_function).heading} by weighting"
-    rows = zip(panels[0].schemes, *map(_losses, panels), strict=True)
-    return aligned([[heading, *(panel.weighting for panel in panels)], *rows])
+def _weightings_table(view: BagView, losses: Losses) -> list[str]:
+    schemes = dict.fromkeys(scheme for own in losses.values() for scheme in own)
+    rows = [[scheme, *(own.get(scheme, "") for own in losses.values())] for scheme in schemes]
+    return aligned([[f"{view.loss.heading} by weighting", *losses], *rows])
 
 
-def _curves_table(panel: Panel) -> list[str]:
-    loss = loss_column(panel.loss_function)
-    sizes = sorted({round(panel.size ** (step / 7)) for step in range(8)})
-    rows = [
-        [scheme, *(loss.shown(terms["loss"][size - 1]) for size in sizes)]
-        for scheme, terms in panel.curves("votes").items()
-    ]
+def _curves_table(view: BagView) -> list[str]:
+    loss = loss_column(view.loss)
+    sizes = sorted({round(view.size ** (step / 7)) for step in range(8)})
+    curves = {scheme: view.curve(scheme, "votes")["loss"] for scheme in view.curves}
+    rows = [[name, *(loss.shown(own[size - 1]) for size in sizes)] for name, own in curves.items()]
     return aligned([[f"{loss.heading} by size", *map(str, sizes)], *rows], gap=1)
 
 
-def _losses(panel: Panel) -> list[str]:
-    return list(map(loss_column(panel.loss_function).shown, panel.terms("votes")["loss"][0]))
+def _shown(result: PooledResult) -> str:
+    return loss_column(result.loss).shown(float(result.terms("votes")["loss"]))

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.core.losses import Loss
 
 WIDTH = 80
 UNDEFINED = "-"
@@ -42,6 +42,7 @@ def number(value: float | None, form: str, scale: float = 1) -> str:
 
 def aligned(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
     """Lay out a table: the first column to the left, the others to the right."""
+    rows = [[harmless(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     cells = ([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])] for row in rows)
     return [(" " * gap).join(row).rstrip() for row in cells]
@@ -69,12 +70,11 @@ class TermColumn(NamedTuple):
         return number(value, sign + self.form, self.scale)
 
 
-def term_columns(loss_function: str) -> list[TermColumn]:
+def term_columns(loss: Loss) -> list[TermColumn]:
     """How to show the terms, the loss first. Only an error rate is a percentage."""
-    is_rate = loss_function == ZERO_ONE
-    unit = (".2f", 100) if is_rate else (".4f", 1)
+    unit = loss.form, loss.scale
     columns = [
-        TermColumn("error%" if is_rate else loss_function, "loss", *unit),
+        TermColumn(loss.heading, "loss", *unit),
         TermColumn("ties%", "tie_rate", ".1f", 100),
         TermColumn("members", "member_loss", *unit),
         TermColumn("-good", "good_diversity", *unit),
@@ -82,8 +82,8 @@ def term_columns(loss_function: str) -> list[TermColumn]:
         TermColumn("D_T", "diversity_when_right", ".2f", 1),
         TermColumn("D_F", "diversity_when_wrong", ".2f", 1),
     ]
-    return columns if is_rate else columns[:5]
+    return columns if loss.is_rate else columns[:5]
 
 
-def loss_column(loss_function: str) -> TermColumn:
-    return term_columns(loss_function)[0]
+def loss_column(loss: Loss) -> TermColumn:
+    return term_columns(loss)[0]

@@ -27,6 +27,11 @@ def atomically(path: Path) -> Iterator[BinaryIO]:
         raise GudelError(f"{path} cannot be written: {error.strerror or error}.") from None
 
 
+def write_bytes(path: Path, content: bytes) -> None:
+    with atomically(path) as file:
+        file.write(content)
+
+
 def write_text(path: Path, pieces: Iterable[str]) -> None:
     with atomically(path) as file:
         file.writelines(piece.encode(errors="replace") for piece in pieces)

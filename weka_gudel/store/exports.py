@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator
 
-from weka_gudel.core.decomposition import means
+from weka_gudel.core.losses import BASES
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.store.arff import Cell, Row, arff_lines, arff_of_rows, columns_of
+from weka_gudel.store.keys import ResultKey
 from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
-from weka_gudel.store.study import KEYS, SUMMARY_COLUMNS, TERMS, Series, Study
+from weka_gudel.store.rows import KEYS, SUMMARY_COLUMNS, by_fold, curve_rows, summary_rows
+from weka_gudel.store.study import Study
+from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 
+NAMES = ("results.arff", "summary.arff", "instances.arff", "curves.arff", "bvd.arff")
 _EXPERIMENTER_KEYS = (
     "Key_Dataset",
     "Key_Run",
@@ -18,74 +22,78 @@ _EXPERIMENTER_KEYS = (
 )
 
 
-def summary_arff(study: Study) -> Iterator[str]:
-    return arff_of_rows("gudel-summary", SUMMARY_COLUMNS, study.summary_rows())
+def files_of(study: Study) -> dict[str, Iterator[str]]:
+    """The lines of each file that the study calls for."""
+    files = {
+        "results.arff": _results_arff(study),
+        "summary.arff": arff_of_rows("gudel-summary", SUMMARY_COLUMNS, summary_rows(study)),
+    }
+    if study.manifest.settings["curves"]:
+        files["curves.arff"] = arff_of_rows("gudel-curves", SUMMARY_COLUMNS, curve_rows(study))
+    if study.manifest.settings["instances"]:
+        files["instances.arff"] = _instances_arff(study)
+    if study.manifest.span.is_bvd:
+        files["bvd.arff"] = arff_of_rows(
+            "gudel-bvd", (*BVD_COLUMNS, "ties", "trials"), bvd_rows(study)
+        )
+    return files
 
 
-def curves_arff(study: Study) -> Iterator[str]:
-    return arff_of_rows("gudel-curves", SUMMARY_COLUMNS, study.curve_rows())
-
-
-def results_arff(study: Study) -> Iterator[str]:
+def _results_arff(study: Study) -> Iterator[str]:
     """A row for each data set, run, fold and result, as Weka's Experimenter writes them."""
     # Two spellings of one command line are one scheme to Weka, which refuses a repeated row.
     unique: dict[tuple[Cell, ...], Row] = {}
-    for series in study.series():
-        for record in series.records:
-            for row in _experimenter_rows(series, record, study.basis):
-                unique.setdefault(tuple(row[key] for key in _EXPERIMENTER_KEYS), row)
+    for result, record, terms in by_fold(study.results, study.basis):
+        score = record.scores[result.key]
+        keys = result.dataset.name, str(record.id.run), str(record.id.fold), *score.weka_keys
+        row = {
+            **dict(zip(_EXPERIMENTER_KEYS, keys, strict=True)),
+            "Number_of_training_instances": record.training_rows,
+            **score.measures,
+            **{name.capitalize(): value for name, value in terms.items()},
+            "Fold_seed": record.seed,
+            **{name.capitalize(): value for name, value in result.key.cells().items()},
+            "Loss_function": study.loss.name,
+        }
+        unique.setdefault(keys, row)
     rows = list(unique.values())
     return arff_of_rows("gudel-results", list(rows[0] if rows else _EXPERIMENTER_KEYS), rows)
 
 
-def _experimenter_rows(series: Series, record: FoldRecord, basis: str) -> Iterator[Row]:
-    terms = means(record.sums[basis])
-    for index, key in enumerate(record.results):
-        place = series.dataset.name, str(record.id.run), str(record.id.fold)
-        command = key.weka_class, key.weka_options, key.weka_version_id
-        yield {
-            **dict(zip(_EXPERIMENTER_KEYS, (*place, *command), strict=True)),
-            "Number_of_training_instances": record.training_rows,
-            **{name: values[index] for name, values in record.measures.items()},
-            **{name.capitalize(): terms[name][index] for name in TERMS},
-            "Fold_seed": record.seed,
-            **{name.capitalize(): value for name, value in key.described().items()},
-            "Loss_function": series.loss_function,
-        }
-
-
-def instances_arff(study: Study) -> Iterator[str]:
+def _instances_arff(study: Study) -> Iterator[str]:
     """A row for each test instance and result."""
-    classes = [label for dataset in study.manifest.datasets for label in dataset.classes]
-    columns = columns_of(KEYS, study.summary_rows())
+    entries = (study.manifest.datasets[name] for name in study.manifest.span.datasets)
+    classes = [label for entry in entries for label in entry.classes]
+    columns = columns_of(KEYS, summary_rows(study))
     columns |= dict.fromkeys(("run", "fold", "row", "weight"))
     columns |= {name: list(dict.fromkeys(classes)) for name in ("label", "predicted")}
     columns |= dict.fromkeys(("tied_classes", *INSTANCE_TERMS))
+    parts = [
+        (record, result.key, _basis_held(record, result.key, study.basis))
+        for result, record, _ in by_fold(study.with_instances(), study.basis)
+    ]
+    # After a change of basis, rows that were not scored again say which basis they have.
+    is_mixed = any(basis != study.basis for _, _, basis in parts)
+    if is_mixed:
+        columns["basis"] = list(BASES)
     rows = (
-        row
-        for series in study.series()
-        for record in series.records
-        for row in _instance_rows(series, record)
+        [*row, basis] if is_mixed else row
+        for record, key, basis in parts
+        for row in _instance_rows(record, key, basis)
     )
     return arff_lines("gudel-instances", columns, rows)
 
 
-def _instance_rows(series: Series, record: FoldRecord) -> Iterator[list[Cell]]:
-    classes = series.dataset.classes
-    for index, key in enumerate(record.results):
-        leading = [series.dataset.name, *key.described().values(), record.id.run, record.id.fold]
-        winners = unpacked(record.winners[index], len(classes))
-        tied = unpacked(record.tied[index], len(classes)).sum(axis=1)
-        terms = record.extras["instance_terms"][index]
-        for i in record.rows.argsort():
-            label = None if record.labels[i] == UNLABELLED else classes[record.labels[i]]
-            predicted = classes[winners[i].argmax()] if winners[i].any() else None
-            yield [
-                *leading,
-                record.rows[i],
-                record.weights[i],
-                label,
-                predicted,
-                tied[i],
-                *terms[i],
-            ]
+def _basis_held(record: FoldRecord, key: ResultKey, wanted: str) -> str:
+    return next(basis for basis in (wanted, *BASES) if (key, basis) in record.instance_terms)
+
+
+def _instance_rows(record: FoldRecord, key: ResultKey, basis: str) -> Iterator[list[Cell]]:
+    test, score, terms = record.test, record.scores[key], record.instance_terms[key, basis]
+    leading = [record.id.dataset, *key.cells().values(), record.id.run, record.id.fold]
+    winners = unpacked(score.winners, len(test.classes))
+    tied = unpacked(score.tied, len(test.classes)).sum(axis=1)
+    for i in test.rows.argsort():
+        label = None if test.labels[i] == UNLABELLED else test.classes[test.labels[i]]
+        predicted = test.classes[winners[i].argmax()] if winners[i].any() else None
+        yield [*leading, test.rows[i], test.weights[i], label, predicted, tied[i], *terms[i]]

@@ -2,23 +2,26 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from weka_gudel.errors import InputError
-from weka_gudel.store import exports
-from weka_gudel.store.atomic import write_text
-from weka_gudel.store.manifest import FoldId, Manifest
-from weka_gudel.store.members import UNREADABLE, MemberArrays, read_members, write_members
+from weka_gudel.errors import InputError, quoted
+from weka_gudel.store import exports, growth, version1
+from weka_gudel.store.atomic import write_bytes, write_text
+from weka_gudel.store.keys import FoldId
+from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.store.manifest_file import manifest_json, read_manifest
+from weka_gudel.store.members import members_bytes, trusted_members
+from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, fault_of
+from weka_gudel.store.record_file import read_record, record_bytes
 from weka_gudel.store.records import FoldRecord
 from weka_gudel.store.study import Study
 
 _log = logging.getLogger(__name__)
 
 MANIFEST, REPORT, FIGURES = "manifest.json", "report.html", "figures"
-_EXPORTS = ("results.arff", "summary.arff", "instances.arff", "curves.arff")
-OUR_NAMES = ("folds", "members", REPORT, *_EXPORTS)
+OUR_NAMES = ("folds", "members", REPORT, *exports.NAMES)
 
 
 class Folder:
@@ -30,32 +33,18 @@ class Folder:
     def open(cls, path: Path) -> "Folder":
         if not (path / MANIFEST).is_file():
             raise InputError(f"{path} is not a results folder: it has no {MANIFEST}.")
-        return cls(path, Manifest.read(path / MANIFEST))
+        return cls(path, read_manifest(path / MANIFEST))
 
     @classmethod
     @contextmanager
-    def claim(
-        cls, path: Path, manifest: Manifest, check_same: Callable[[Manifest], None]
-    ) -> Iterator["Folder"]:
-        """Create the folder, or reopen one whose manifest passes `check_same`, for this process."""
+    def claim(cls, path: Path, wanted: Manifest) -> Iterator["Folder"]:
+        """Lock a new folder, or one to which `wanted` can be added, for this process."""
         from filelock import FileLock, Timeout
-
-        def stored() -> "Folder | None":
-            if (path / MANIFEST).exists():
-                folder = cls.open(path)
-                check_same(folder.manifest)
-                return folder
-            if taken := [name for name in OUR_NAMES if (path / name).exists()]:
-                raise InputError(
-                    f"{path} holds {taken[0]} but no {MANIFEST}, so it is not ours to overwrite. "
-                    "Choose another folder for -o."
-                )
-            return None
 
         # The system frees this kind of lock when its process dies.
         lock = FileLock(path / ".lock", blocking=False)
         try:
-            stored()  # Before the lock too: a folder that is refused stays untouched.
+            cls._fit_for(path, wanted)  # Before the lock too: a refused folder stays untouched.
             path.mkdir(parents=True, exist_ok=True)
             lock.acquire()
         except Timeout:
@@ -63,52 +52,97 @@ class Folder:
         except OSError as error:
             raise InputError(f"{path} cannot be a results folder: {error.strerror}.") from None
         try:
-            folder = stored()
-            if folder is None:
-                write_text(path / MANIFEST, [manifest.to_json()])
-            yield folder or cls(path, manifest)
+            yield cls._fit_for(path, wanted)
         finally:
             lock.release()
 
+    @classmethod
+    def _fit_for(cls, path: Path, wanted: Manifest) -> "Folder":
+        if not (path / MANIFEST).exists():
+            if taken := [name for name in OUR_NAMES if (path / name).exists()]:
+                raise InputError(
+                    f"{path} holds {taken[0]} but no {MANIFEST}, so it is not ours to overwrite. "
+                    "Choose another folder for -o."
+                )
+            return cls(path, wanted)
+        folder = cls.open(path)
+        if conflicts := list(growth.conflicts(folder.manifest, wanted)):
+            raise InputError(
+                f"{path} holds other results, and stays as it is: {'; '.join(conflicts)}. "
+                "Choose another folder for -o."
+            )
+        return folder
+
     def read_study(self) -> Study:
-        """Read the finished folds. A damaged one counts as missing."""
-        study = Study(self.manifest)
-        for fold in self.manifest.all_fold_ids():
-            path = self._file("folds", fold)
+        """Read the finished folds. One that cannot be trusted counts as missing."""
+        records, faults = {}, {}
+        for fold in self.manifest.asked_for():
             try:
-                record = FoldRecord.read(path)
-                if record.id != fold:
-                    raise ValueError("it belongs to another fold")
-                study.records[fold] = record
+                record = read_record(self._file("folds", fold), fold, self.manifest)
+                records[fold] = record.current(self.manifest.functions)
             except FileNotFoundError:
                 continue
-            except UNREADABLE:
-                _log.warning("%s is damaged, so that fold counts as missing.", path)
-        return study
+            except (OSError, DamagedError) as error:
+                faults[fold] = fault_of(error)
+        if self.manifest.format_version == 1:
+            faults |= dict.fromkeys(version1.outvoted(records), FOREIGN)
+        for fold, fault in faults.items():
+            _log.warning("%s %s, so that fold counts as missing.", self._file("folds", fold), fault)
+            records.pop(fold, None)
+        return Study(self.manifest, records)
 
-    def save_fold(self, record: FoldRecord, members: MemberArrays | None) -> None:
-        # Members first: the fold's own file is what marks it as finished.
-        if members is not None:
-            write_members(self._file("members", record.id), members)
-        record.write(self._file("folds", record.id))
+    def grow(self, wanted: Manifest, records: growth.Records) -> None:
+        """Take on the requests of `wanted`. A folder of an earlier format is migrated first."""
+        if self.manifest.format_version < FORMAT_VERSION:
+            # The manifest comes last: under the old one, both kinds of fold file are read.
+            for record in records.values():
+                self.save(record)
+        for name, fingerprint in wanted.functions.items():
+            if self.manifest.functions.get(name, fingerprint) != fingerprint:
+                role, _, own = name.partition(" ")
+                _log.warning(
+                    "The %s %s has changed, so its earlier results no longer count.",
+                    *(role, quoted(own)),
+                )
+        self._write(growth.grown(self.manifest, wanted))
 
-    def has_members(self, fold: FoldId) -> bool:
-        return self._file("members", fold).is_file()
+    def settle(self, wanted: Manifest, records: growth.Records) -> Study:
+        """Once the work for `wanted` has ended, all that the folder holds."""
+        self._write(growth.settled(self.manifest, records, wanted.requests))
+        return Study(self.manifest, records)
 
-    def members(self, fold: FoldId) -> MemberArrays:
-        return read_members(self._file("members", fold))
+    def save(self, record: FoldRecord) -> None:
+        write_bytes(self._file("folds", record.id), record_bytes(record, self.manifest))
+
+    def save_members(self, record: FoldRecord, arrays: Arrays) -> None:
+        """The weights of functions that are not at hand stay, while the bag's size does."""
+        earlier = self.members(record, quietly=True)
+        if earlier is not None and len(earlier["proba"]) == len(arrays["proba"]):
+            arrays = earlier | arrays
+        write_bytes(self._file("members", record.id), members_bytes(arrays, record, self.manifest))
+
+    def members(self, record: FoldRecord, quietly: bool = False) -> Arrays | None:
+        """A fold's file in members/, if it is there and can be trusted."""
+        path = self._file("members", record.id)
+        try:
+            return trusted_members(path, record, self.manifest)
+        except (OSError, DamagedError) as error:
+            if not (quietly or isinstance(error, FileNotFoundError)):
+                _log.warning("%s %s, so it counts as missing.", path, fault_of(error))
+            return None
 
     def export(self, study: Study) -> None:
-        write_text(self.path / "results.arff", exports.results_arff(study))
-        write_text(self.path / "summary.arff", exports.summary_arff(study))
-        if self.manifest.settings.get("curves"):
-            write_text(self.path / "curves.arff", exports.curves_arff(study))
-        if self.manifest.settings["instances"]:
-            write_text(self.path / "instances.arff", exports.instances_arff(study))
+        for name, lines in exports.files_of(study).items():
+            write_text(self.path / name, lines)
+
+    def _write(self, manifest: Manifest) -> None:
+        write_text(self.path / MANIFEST, [manifest_json(manifest)])
+        self.manifest = manifest
 
     def _file(self, kind: str, fold: FoldId) -> Path:
-        dataset = safe_name(fold.dataset, self.manifest.datasets[fold.dataset].name)
-        model = safe_name(fold.model, str(self.manifest.models[fold.model]))
+        place = self.manifest.place_of(fold)
+        dataset = safe_name(place["dataset"], fold.dataset)
+        model = safe_name(place["model"], str(fold.model))
         return self.path / kind / dataset / model / f"run{fold.run}-fold{fold.fold}.npz"
 
 

@@ -1,23 +1,19 @@
-"""What a results folder was made from, and which folds it should hold."""
+"""What a study was made from, and which folds it should hold."""
 
-import json
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from weka_gudel.errors import InputError
+from weka_gudel.core.losses import Loss
+from weka_gudel.store.commands import Command
+from weka_gudel.store.keys import FoldId, ModelKey, Use
+from weka_gudel.store.request import Request, spanning
 
-FORMAT_VERSION = 1
-
-
-class FoldId(NamedTuple):
-    """`dataset` and `model` index the manifest's lists. `run` and `fold` count from 1."""
-
-    dataset: int
-    model: int
-    run: int
-    fold: int
+FORMAT_VERSION = 2
+# What made a file, as JSON holds it.
+Origin = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -31,60 +27,91 @@ class DatasetEntry:
 
 
 @dataclass(frozen=True)
-class ModelEntry:
-    """Something that is trained once a fold: an ensemble of `learner`, or `learner` alone."""
+class EnsembleEntry:
+    """`members` is the number that it sets out to train."""
 
-    learner: str
-    ensemble: str | None
-
-    def __str__(self) -> str:
-        return (
-            self.learner
-            if self.ensemble in (None, self.learner)
-            else f"{self.ensemble} of {self.learner}"
-        )
+    members: int
+    draws_bootstraps: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Manifest:
-    settings: dict[str, Any]
-    datasets: list[DatasetEntry]
-    models: list[ModelEntry]
-    runs: int
+    """A folder's `datasets` and `models` only grow, since their places name its subfolders.
+
+    Attributes
+    ----------
+    folds : how many there are in a run
+    learners, ensembles, filters, version_ids : what Weka answered, by SPEC, data set and class.
+        With them, fits are found and command lines written without Java. Format 1 lacks them.
+    functions : a fingerprint of each of the user's own schemes and weightings
+    """
+
+    requests: tuple[Request, ...]
+    datasets: dict[str, DatasetEntry]
+    models: tuple[ModelKey, ...]
     folds: int
     versions: dict[str, str]
+    learners: dict[str, Command]
+    ensembles: dict[str, EnsembleEntry]
+    filters: dict[str, Command | None]
+    version_ids: dict[str, str]
+    functions: dict[str, str]
+    format_version: int = FORMAT_VERSION
 
-    def fold_ids(self, dataset: int, model: int) -> list[FoldId]:
-        numbers = product(range(1, self.runs + 1), range(1, self.folds + 1))
+    @cached_property
+    def span(self) -> Request:
+        """All the requests as one. It gives the order of the results."""
+        return spanning(self.requests)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.span.settings
+
+    @property
+    def basis(self) -> str:
+        return str(self.settings["basis"])
+
+    @property
+    def loss(self) -> Loss:
+        return self.span.loss
+
+    def seed_of(self, run: int) -> int:
+        return int(self.settings["seed"]) + run - 1
+
+    def fold_ids(self, dataset: str, model: ModelKey, runs: int) -> list[FoldId]:
+        numbers = product(range(1, runs + 1), range(1, self.folds + 1))
         return [FoldId(dataset, model, run, fold) for run, fold in numbers]
 
-    def pairs(self) -> list[tuple[int, int]]:
-        """Every (data set, model)."""
-        return list(product(range(len(self.datasets)), range(len(self.models))))
+    def asked_for(self) -> dict[FoldId, list[Request]]:
+        """Every fold, with the requests that need it."""
+        found: dict[FoldId, list[Request]] = {}
+        for request in self.requests:
+            for fold in self.folds_of(request):
+                found.setdefault(fold, []).append(request)
+        return found
 
-    def all_fold_ids(self) -> list[FoldId]:
-        return [fold_id for pair in self.pairs() for fold_id in self.fold_ids(*pair)]
+    def folds_of(self, request: Request) -> Iterator[FoldId]:
+        for pair in request.pairs():
+            yield from self.fold_ids(*pair, request.runs)
 
-    def to_json(self) -> str:
-        return json.dumps({"format_version": FORMAT_VERSION, **asdict(self)}, indent=2) + "\n"
+    def place_of(self, fold: FoldId) -> dict[str, int]:
+        """A fold in numbers. The data set's and the model's count from 0."""
+        return {
+            "dataset": list(self.datasets).index(fold.dataset),
+            "model": self.models.index(fold.model),
+            "run": fold.run,
+            "fold": fold.fold,
+            "seed": self.seed_of(fold.run),
+        }
 
-    @classmethod
-    def read(cls, path: Path) -> "Manifest":
-        try:
-            stored = json.loads(path.read_bytes())
-            version = stored["format_version"]
-            if version == FORMAT_VERSION:
-                return cls(
-                    dict(stored["settings"]),
-                    [DatasetEntry(**entry) for entry in stored["datasets"]],
-                    [ModelEntry(**entry) for entry in stored["models"]],
-                    int(stored["runs"]),
-                    int(stored["folds"]),
-                    dict(stored["versions"]),
-                )
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise InputError(f"{path} is not a readable manifest of results: {error!r}.") from None
-        raise InputError(
-            f"{path} has format version {version!r}, but this weka-gudel reads up to "
-            f"{FORMAT_VERSION}. Upgrade weka-gudel."
-        )
+    def origin_of(self, fold: FoldId) -> Origin:
+        """All on which a fold's stored rows depend."""
+        return {
+            "data": self.datasets[fold.dataset].sha256,
+            "learner": fold.model.learner,
+            "use": str(fold.model.use),
+            "run": fold.run,
+            "fold": fold.fold,
+            "weka": self.versions["weka"],
+            "settings": self.span.fixed(with_bags=fold.model.use is Use.BAGGED),
+        }

@@ -1,74 +1,114 @@
 """Members' distributions on one fold, in the .npz form that other tools can write too."""
 
-import zipfile
-import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from weka_gudel.core.fit import Fit
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.errors import InputError, one_of
-from weka_gudel.store.atomic import atomically
-from weka_gudel.store.manifest import FORMAT_VERSION
+from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, member_weights
+from weka_gudel.errors import FunctionError, InputError, one_of
+from weka_gudel.store.keys import function_key
+from weka_gudel.store.manifest import Manifest
+from weka_gudel.store.npz import (
+    FOREIGN,
+    Arrays,
+    DamagedError,
+    as_text,
+    from_text,
+    npz_bytes,
+    read_arrays,
+)
+from weka_gudel.store.records import FoldRecord
 
-MemberArrays = Mapping[str, NDArray[Any]]
-# All that reading a damaged or foreign .npz file can raise.
-UNREADABLE = (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error)
+# Of this form alone. It is older than the folder's, as it has not had to change.
+_FORM_VERSION = 1
+_WEIGHTS = "weights_"
 
 
-def member_arrays(
-    predictions: MemberPredictions, seed: int, weights: Mapping[str, NDArray[Any]]
-) -> MemberArrays:
-    return {
-        "format_version": np.array(FORMAT_VERSION),
+def member_arrays(fit: Fit, size: int | None, seed: int, asked_for: Iterable[Weighting]) -> Arrays:
+    """The first `size` members, with each weighting that was asked for or that says something."""
+    assert fit.members is not None
+    members = fit.members.first(size)
+    training, asked = members.training, {weighting.name: weighting for weighting in asked_for}
+
+    def is_known(weighting: Weighting) -> bool:
+        if not weighting.needs_accuracy:  # A bag has no weights of its own.
+            return fit.answer is not None
+        measure = training.oob_accuracy if weighting.needs_bootstraps else training.accuracy
+        return not np.isnan(measure).all()
+
+    known = {name: own for name, own in WEIGHTINGS.items() if name in asked or is_known(own)}
+    predictions = fit.test.predictions(members.proba)
+    arrays = {
+        "format_version": np.array(_FORM_VERSION),
         "proba": predictions.proba,
         "y_true": predictions.y_true,
         "classes": np.array(predictions.classes),
         "rows": predictions.rows,
         "seed": np.array(seed),
         "instance_weights": predictions.instance_weights,
-        **({} if predictions.leaf_counts is None else {"leaf_counts": predictions.leaf_counts}),
-        **{f"weights_{name}": values for name, values in weights.items()},
+        **({} if members.leaf_counts is None else {"leaf_counts": members.leaf_counts}),
     }
+    for name, weighting in (known | asked).items():
+        if name != UNIFORM.name and (training.is_measured or not weighting.needs_accuracy):
+            with suppress(FunctionError):  # Its scoring has reported that.
+                arrays[_WEIGHTS + name] = member_weights(weighting, training)
+    return arrays
 
 
-def stored_weightings(arrays: MemberArrays) -> list[str]:
-    stored = (name.removeprefix("weights_") for name in arrays if name.startswith("weights_"))
-    return list(dict.fromkeys(["uniform", *stored]))
+def members_bytes(arrays: Arrays, record: FoldRecord, manifest: Manifest) -> bytes:
+    """For members/, where a file says what made it."""
+    about = {"origin": manifest.origin_of(record.id), "functions": manifest.functions}
+    return npz_bytes(arrays | {"about": as_text(about)})
 
 
-def as_predictions(arrays: MemberArrays, weighting: str) -> MemberPredictions:
+def trusted_members(path: Path, record: FoldRecord, manifest: Manifest) -> Arrays:
+    """A file of members/, without the weights of functions that have changed since."""
+    arrays, origin = read_arrays(path), manifest.origin_of(record.id)
+    # Those of format 1 do not say what made them, and only their rows can be checked.
+    about = from_text(arrays.pop("about")) if "about" in arrays else {"origin": origin}
+    stated = {"rows": record.test.rows, "y_true": record.test.labels, "seed": np.array(record.seed)}
+    agrees = all(n in arrays and np.array_equal(arrays[n], own, True) for n, own in stated.items())
+    if about.get("origin") != origin or "proba" not in arrays or not agrees:
+        raise DamagedError(FOREIGN)
+    for name in stored_weightings(arrays):
+        key = function_key("weighting", name)
+        if about.get("functions", {}).get(key) != manifest.functions.get(key):
+            del arrays[_WEIGHTS + name]
+    return arrays
+
+
+def stored_weightings(arrays: Arrays) -> list[str]:
+    stored = (name.removeprefix(_WEIGHTS) for name in arrays if name.startswith(_WEIGHTS))
+    return list(dict.fromkeys([UNIFORM.name, *stored]))
+
+
+def as_predictions(arrays: Arrays, weighting: str) -> MemberPredictions:
     one_of("stored weighting", weighting, stored_weightings(arrays))
     return MemberPredictions(
         arrays["proba"],
         arrays["y_true"],
         classes=arrays.get("classes"),
-        member_weights=arrays.get(f"weights_{weighting}"),
+        member_weights=arrays.get(_WEIGHTS + weighting),
         instance_weights=arrays.get("instance_weights"),
         rows=arrays.get("rows"),
         leaf_counts=arrays.get("leaf_counts"),
     )
 
 
-def write_members(path: Path, arrays: MemberArrays) -> None:
-    with atomically(path) as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
-
-
-def read_members(path: Path) -> MemberArrays:
+def read_members(path: Path) -> Arrays:
     try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
-            arrays = dict(archive)
-    except UNREADABLE as error:
+        arrays = read_arrays(path)
+    except (OSError, DamagedError) as error:
         reason = (
             getattr(error, "strerror", None) or "it is damaged, or holds more than plain arrays"
         )
         raise InputError(f"{path} cannot be read as an .npz file: {reason}.") from None
     if lacking := [name for name in ("proba", "y_true") if name not in arrays]:
         raise InputError(f"{path} has no array named {lacking[0]}.")
-    if not np.array_equal(arrays.get("format_version", FORMAT_VERSION), FORMAT_VERSION):
+    if not np.array_equal(arrays.get("format_version", _FORM_VERSION), _FORM_VERSION):
         raise InputError(f"{path} has a later format version. Upgrade weka-gudel.")
     return arrays

@@ -1,115 +1,136 @@
-"""What is kept of one finished fold: enough to pool, report and test without the members."""
+"""What is kept of one model on one fold: enough to pool, report and test without its fit."""
 
-import json
-from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
+from weka_gudel.core.fit import HeldOut
 from weka_gudel.core.predictions import is_labelled
-from weka_gudel.store.atomic import atomically
-from weka_gudel.store.manifest import FORMAT_VERSION, FoldId
+from weka_gudel.store.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.store.request import Request
 
-BASELINE = "baseline"
 INSTANCE_TERMS = ("loss", "member_loss", "diversity", "good_diversity", "bad_diversity")
+_GROWING = ("scores", "instance_terms", "leads", "functions")
 
 
-class ResultKey(NamedTuple):
-    """One way of predicting, and the Weka command line that does the same."""
+class WekaKeys(NamedTuple):
+    """The Weka command line that gives a result, in the Experimenter's three columns."""
 
-    learner: str
-    ensemble: str | None
-    members: int | None
-    scheme: str
-    weighting: str | None
-    ties: str | None
     weka_class: str
     weka_options: str
     weka_version_id: str
 
-    def described(self) -> dict[str, str | int | None]:
-        """The fields that tell results apart, as the summary names them."""
-        described = dict(zip(self._fields[:6], self, strict=False))
-        # A loss with a combiner of its own has no tie rule, and the summary shows no scheme.
-        return (
-            described | {"scheme": None} if self.scheme != BASELINE and not self.ties else described
-        )
+
+class Score(NamedTuple):
+    """One result on one fold. `sums` has those of `core.terms` for each basis."""
+
+    weka_keys: WekaKeys
+    sums: dict[str, Floats]
+    measures: dict[str, float]
+    tied: NDArray[np.uint8]
+    winners: NDArray[np.uint8]
+
+
+class Totals(NamedTuple):
+    """For bvd, of the members over all trials up to this one."""
+
+    bias: float
+    member_loss: float
 
 
 @dataclass(frozen=True, eq=False)
 class FoldRecord:
-    """One model's results on one fold. docs/results-folder.md describes each field.
+    """docs/results-folder.md describes each part.
 
-    The arrays in `sums` and `measures` have an entry for each of `results`.
+    Attributes
+    ----------
+    curves : by `ResultKey.at_any_size`, the sums at sizes 1, 2, ...: (sizes, bases, sums)
+    instance_terms : by result and basis, (rows, terms)
+    leads : by the ensemble's size, each row's democratic lead; empty for a numeric target
+    functions : the fingerprints that the user's own functions had when they were scored
     """
 
     id: FoldId
     seed: int
     training_rows: int
-    results: tuple[ResultKey, ...]
-    sums: dict[str, dict[str, Floats]]
-    measures: dict[str, Floats]
-    rows: Ints
-    labels: NDArray[Any]
-    weights: Floats
-    tied: NDArray[np.uint8]
-    winners: NDArray[np.uint8]
-    extras: dict[str, NDArray[Any]]
+    test: HeldOut
+    scores: dict[ResultKey, Score] = field(default_factory=dict)
+    curves: dict[ResultKey, Floats] = field(default_factory=dict)
+    instance_terms: dict[tuple[ResultKey, str], Floats] = field(default_factory=dict)
+    leads: dict[int, Ints] = field(default_factory=dict)
+    functions: dict[str, str] = field(default_factory=dict)
+    totals: Totals | None = None
 
-    @property
+    @cached_property
     def instances(self) -> int:
-        return int(is_labelled(self.labels).sum())
+        return int(is_labelled(self.test.labels).sum())
 
     @property
     def size(self) -> int | None:
-        """The number of members that were trained; None for a learner alone."""
-        return int(self.extras["sizes"][-1]) if "sizes" in self.extras else None
+        """The most members that were scored; None for a learner alone."""
+        return max(self.leads, default=None)
 
-    def write(self, path: Path) -> None:
-        terms = list(next(iter(self.sums.values())))
-        about = {
-            "format_version": FORMAT_VERSION,
-            **self.id._asdict(),
-            "seed": self.seed,
-            "training_rows": self.training_rows,
-            "bases": list(self.sums),
-            "sums": terms,
-            "measures": list(self.measures),
-        }
-        arrays: dict[str, Any] = {
-            "about": np.bytes_(json.dumps(about)),
-            "results": np.bytes_(json.dumps([key._asdict() for key in self.results])),
-            "sums": [[on_basis[term] for term in terms] for on_basis in self.sums.values()],
-            "measures": list(self.measures.values()),
-            **{name: getattr(self, name) for name in _ROW_ARRAYS},
-            **self.extras,
-        }
-        with atomically(path) as file:
-            np.savez_compressed(file, **arrays)
+    def has_curve(self, key: ResultKey) -> bool:
+        return len(self.curves.get(key.at_any_size, ())) >= (key.members or 1)
 
-    @classmethod
-    def read(cls, path: Path) -> "FoldRecord":
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as archive:
-            arrays = dict(archive)
-        about = json.loads(arrays.pop("about").item())
-        sums = zip(about["bases"], arrays.pop("sums"), strict=True)
-        return cls(
-            id=FoldId(*(about[name] for name in FoldId._fields)),
-            seed=about["seed"],
-            training_rows=about["training_rows"],
-            results=_result_keys(arrays.pop("results").item()),
-            sums={basis: dict(zip(about["sums"], terms, strict=True)) for basis, terms in sums},
-            measures=dict(zip(about["measures"], arrays.pop("measures"), strict=True)),
-            **{name: arrays.pop(name) for name in _ROW_ARRAYS},
-            extras=arrays,
+    def updated(self, later: "FoldRecord") -> "FoldRecord":
+        joined = {name: getattr(self, name) | getattr(later, name) for name in _GROWING}
+        curves = self.curves | {
+            key: np.concatenate([curve, self.curves.get(key, curve)[len(curve) :]])
+            for key, curve in later.curves.items()
+        }
+        return replace(self, **joined, curves=curves, totals=later.totals or self.totals)
+
+    def without(self, is_unwanted: Callable[[ResultKey], bool]) -> "FoldRecord":
+        return replace(
+            self,
+            scores={key: own for key, own in self.scores.items() if not is_unwanted(key)},
+            curves={key: own for key, own in self.curves.items() if not is_unwanted(key)},
+            instance_terms={
+                k: own for k, own in self.instance_terms.items() if not is_unwanted(k[0])
+            },
         )
 
+    def current(self, functions: Mapping[str, str]) -> "FoldRecord":
+        """Without the results of functions that have changed since."""
+        stale = {name for name, then in self.functions.items() if functions.get(name) != then}
+        if not stale:
+            return self
+        return self.without(lambda key: bool(key.voting and stale & set(key.voting.functions)))
 
-_ROW_ARRAYS = ("rows", "labels", "weights", "tied", "winners")
+
+class Want(NamedTuple):
+    """What a result needs beside its score: a curve, and its rows' terms on a basis."""
+
+    curve: bool
+    instance_basis: str | None
+
+    def __or__(self, other: "Want") -> "Want":
+        return Want(self.curve or other.curve, self.instance_basis or other.instance_basis)
+
+
+def wants_of(request: Request, model: ModelKey) -> dict[ResultKey, Want]:
+    basis = request.settings["basis"] if request.settings["instances"] else None
+    return {key: Want(request.has_curve(key), basis) for key in request.results[model]}
+
+
+def lacking_in(
+    record: FoldRecord | None, request: Request, model: ModelKey
+) -> dict[ResultKey, Want]:
+    """The results that the request asks of a fold, and that its record does not hold in full."""
+    return {
+        key: want
+        for key, want in wants_of(request, model).items()
+        if record is None
+        or key not in record.scores
+        or (want.curve and not record.has_curve(key))
+        or (want.instance_basis and (key, want.instance_basis) not in record.instance_terms)
+    }
 
 
 def packed(classes_marked: Bools) -> NDArray[np.uint8]:
@@ -118,8 +139,3 @@ def packed(classes_marked: Bools) -> NDArray[np.uint8]:
 
 def unpacked(bits: NDArray[np.uint8], classes: int) -> Bools:
     return np.unpackbits(bits, axis=-1, count=classes).astype(bool)
-
-
-@lru_cache(maxsize=64)  # Thousands of folds share one list.
-def _result_keys(text: bytes) -> tuple[ResultKey, ...]:
-    return tuple(ResultKey(**key) for key in json.loads(text))

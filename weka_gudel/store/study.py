@@ -1,38 +1,36 @@
-"""A study's finished folds, and the rows that are derived from them."""
+"""A study's finished folds, pooled into results."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, fields
-from math import isnan
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
-from weka_gudel.core.decomposition import Decomposition, means
-from weka_gudel.core.losses import ZERO_ONE
-from weka_gudel.store.arff import Row
-from weka_gudel.store.manifest import DatasetEntry, FoldId, Manifest, ModelEntry
-from weka_gudel.store.records import FoldRecord, ResultKey
+from weka_gudel.core.losses import BASES, Loss
+from weka_gudel.core.terms import SUMS, Terms, means
+from weka_gudel.store.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.store.manifest import DatasetEntry, Manifest
+from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.request import Request
 
-TERMS = tuple(term.name for term in fields(Decomposition))
-KEYS = ("dataset", "learner", "ensemble", "members", "scheme", "weighting", "ties")
-SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
-FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
+Place = tuple[str, ModelKey, ResultKey]
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
-    """Every fold of one model on one data set, in order."""
+class PooledResult:
+    """One result on one data set, with every fold of its runs, in order."""
 
     dataset: DatasetEntry
-    model: ModelEntry
+    model: ModelKey
+    key: ResultKey
     records: list[FoldRecord]
-    loss_function: str
-    _pooled: dict[str, dict[str, Floats]] = field(default_factory=dict)
+    loss: Loss
+    _sums: dict[str, Floats] = field(default_factory=dict, init=False)
 
     @property
-    def results(self) -> tuple[ResultKey, ...]:
-        return self.records[0].results
+    def runs(self) -> int:
+        return self.records[-1].id.run
 
     @property
     def instances(self) -> int:
@@ -40,119 +38,119 @@ class Series:
 
     @property
     def size(self) -> int | None:
-        """The number of members trained, unless there are none or it differs between folds."""
-        sizes = {record.size for record in self.records}
+        """The number of members, unless there are none or it differs between folds."""
+        sizes = {self.key.members or record.size for record in self.records}
         return sizes.pop() if len(sizes) == 1 else None
 
-    def sums(self, basis: str) -> dict[str, Floats]:
-        """Each sum by fold and result, (folds, results)."""
-        by_fold = [record.sums[basis] for record in self.records]
-        return {name: np.array([sums[name] for sums in by_fold]) for name in by_fold[0]}
+    @property
+    def fold_weights(self) -> Floats:
+        """The weight of each fold's labelled rows."""
+        return self.sums("votes")[:, SUMS.index("weight")]
 
-    def pooled(self, basis: str) -> dict[str, Floats]:
-        """Each term over all folds and runs, (results,). Sums are pooled, never means."""
-        if basis not in self._pooled:
-            totals = {name: sums.sum(axis=0) for name, sums in self.sums(basis).items()}
-            self._pooled[basis] = means(totals)
-        return self._pooled[basis]
+    def first(self, runs: int) -> "PooledResult":
+        if runs >= self.runs:
+            return self
+        return replace(self, records=[r for r in self.records if r.id.run <= runs])
 
-    def curves(self, basis: str) -> Iterator[tuple[ResultKey, dict[str, Floats]]]:
-        """Each result of the largest bag, with its pooled terms at sizes 1, 2, ..."""
-        first = self.records[0]
-        if "curves" in first.extras:
-            pooled = np.sum([record.extras["curves"] for record in self.records], axis=0)
-            on_basis = pooled[:, :, list(first.sums).index(basis)]
-            keys = [key for key in self.results if key.members == len(pooled)]
-            for index, key in enumerate(keys):
-                yield key, means(dict(zip(first.sums[basis], on_basis[:, index].T, strict=True)))
+    def sums(self, basis: str) -> Floats:
+        """(folds, sums)"""
+        if basis not in self._sums:
+            self._sums[basis] = np.array([r.scores[self.key].sums[basis] for r in self.records])
+        return self._sums[basis]
+
+    def terms(self, basis: str) -> Terms:
+        """Over all folds and runs. Sums are pooled, never means."""
+        return means(self.sums(basis).sum(axis=0))
+
+    def curve(self, basis: str) -> Terms:
+        """The terms at sizes 1, 2, ... For one of `Study.curves`."""
+        curves = [r.curves[self.key.at_any_size][: self.key.members] for r in self.records]
+        return means(np.sum(curves, axis=0)[:, list(BASES).index(basis)])
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Study:
+    """The results that the manifest asks for. One that lacks a fold is never pooled."""
+
     manifest: Manifest
-    records: dict[FoldId, FoldRecord] = field(default_factory=dict)
+    records: Mapping[FoldId, FoldRecord]
 
     @property
     def basis(self) -> str:
-        return str(self.manifest.settings["basis"])
+        return self.manifest.basis
 
     @property
-    def loss_function(self) -> str:
-        return str(self.manifest.settings.get("loss_function", ZERO_ONE))
+    def loss(self) -> Loss:
+        return self.manifest.loss
 
-    def missing(self) -> list[FoldId]:
-        return [fold for fold in self.manifest.all_fold_ids() if fold not in self.records]
+    @cached_property
+    def results(self) -> list[PooledResult]:
+        return self._pooled(lambda request, key: True, lambda record, key: key in record.scores)
+
+    @cached_property
+    def curves(self) -> list[PooledResult]:
+        return self._pooled(Request.has_curve, FoldRecord.has_curve)
+
+    def with_instances(self) -> list[PooledResult]:
+        return self._pooled(
+            lambda request, key: request.settings["instances"],
+            lambda record, key: any((key, basis) in record.instance_terms for basis in BASES),
+        )
+
+    def find(self, dataset: str, key: ResultKey) -> PooledResult | None:
+        return self._by_key.get((dataset, key))
 
     def gaps(self) -> list[str]:
-        """A sentence for each model and data set that is left out for want of folds."""
-        absent = Counter((fold.dataset, fold.model) for fold in self.missing())
-        return [
-            f"{self.manifest.datasets[dataset].name}, {self.manifest.models[model]}: {count} of "
-            f"{self.manifest.runs * self.manifest.folds} folds are missing, so it is left out."
-            for (dataset, model), count in absent.items()
-        ]
+        """A sentence for each model and data set that lacks folds for something asked of it."""
+        sentences = []
+        for request in self.manifest.requests:
+            for dataset, model in request.pairs():
+                if lacking := [
+                    key
+                    for key in request.results[model]
+                    if (found := self.find(dataset, key)) is None or found.runs < request.runs
+                ]:
+                    sentences.append(self._gap(request, dataset, model, lacking))
+        return list(dict.fromkeys(sentences))
 
-    def series(self) -> Iterator[Series]:
-        """The models that have all their folds on a data set. The others are never pooled."""
-        for dataset, model in self.manifest.pairs():
-            folds = self.manifest.fold_ids(dataset, model)
-            if all(fold in self.records for fold in folds):
-                records = [self.records[fold] for fold in folds]
-                yield Series(
-                    self.manifest.datasets[dataset],
-                    self.manifest.models[model],
-                    records,
-                    self.loss_function,
-                )
+    def _gap(self, request: Request, dataset: str, model: ModelKey, keys: list[ResultKey]) -> str:
+        folds = self.manifest.fold_ids(dataset, model, request.runs)
+        scored = [self.records[fold].scores if fold in self.records else {} for fold in folds]
+        missing = sum(any(key not in scores for key in keys) for scores in scored)
+        if all(self.find(dataset, key) for key in keys):
+            outcome = "its later runs are left out"
+        elif len(keys) == len(request.results[model]):
+            outcome = "it is left out"
+        else:
+            outcome = f"{len(keys)} of its {len(request.results[model])} results are left out"
+        return f"{dataset}, {model}: {missing} of {len(folds)} folds are missing, so {outcome}."
 
-    def summary_rows(self) -> list[Row]:
-        rows: list[Row] = []
-        for series in self.series():
-            counts = {"runs": self.manifest.runs, "instances": series.instances}
-            rows += self._rows(series, counts, series.pooled(self.basis), members=series.size)
-        return rows
+    @cached_property
+    def _by_key(self) -> dict[tuple[str, ResultKey], PooledResult]:
+        return {(result.dataset.name, result.key): result for result in self.results}
 
-    def fold_rows(self) -> list[Row]:
-        rows: list[Row] = []
-        for series in self.series():
-            for record in series.records:
-                counts = {"run": record.id.run, "fold": record.id.fold}
-                counts["instances"] = record.instances
-                rows += self._rows(
-                    series, counts, means(record.sums[self.basis]), members=record.size
-                )
-        return rows
-
-    def curve_rows(self) -> list[Row]:
-        rows = []
-        for series in self.series():
-            counts = {"runs": self.manifest.runs, "instances": series.instances}
-            for key, terms in series.curves(self.basis):
-                sizes = (key._replace(members=n + 1) for n in range(len(terms["loss"])))
-                rows += self._rows(series, counts, terms, sizes)
-        return rows
-
-    def _rows(
+    def _pooled(
         self,
-        series: Series,
-        counts: Row,
-        terms: Mapping[str, Floats],
-        keys: Iterable[ResultKey] | None = None,
-        members: int | None = None,
-    ) -> list[Row]:
+        is_asked: Callable[[Request, ResultKey], bool],
+        is_held: Callable[[FoldRecord, ResultKey], bool],
+    ) -> list[PooledResult]:
+        """Each result with the most runs that a request asks for and all their folds hold."""
+        found: dict[Place, list[FoldRecord]] = {}
+        for request in sorted(self.manifest.requests, key=lambda request: request.runs):
+            for dataset, model, records in self._finished(request):
+                for key in request.results[model]:
+                    if is_asked(request, key) and all(is_held(record, key) for record in records):
+                        found[dataset, model, key] = records
+        span = self.manifest.span
         return [
-            {
-                "dataset": series.dataset.name,
-                **key.described(),
-                "members": key.members or members,
-                "basis": self.basis if key.ties else None,
-                "loss_function": self.loss_function,
-                **counts,
-                **{name: or_none(terms[name][index]) for name in TERMS},
-            }
-            for index, key in enumerate(keys or series.results)
+            PooledResult(self.manifest.datasets[dataset], model, key, own, self.loss)
+            for dataset, model in span.pairs()
+            for key in span.results[model]
+            if (own := found.get((dataset, model, key)))
         ]
 
-
-def or_none(value: float) -> float | None:
-    return None if isnan(value) else float(value)
+    def _finished(self, request: Request) -> Iterator[tuple[str, ModelKey, list[FoldRecord]]]:
+        for dataset, model in request.pairs():
+            folds = self.manifest.fold_ids(dataset, model, request.runs)
+            if all(fold in self.records for fold in folds):
+                yield dataset, model, [self.records[fold] for fold in folds]

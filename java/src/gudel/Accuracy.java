@@ -1,6 +1,7 @@
 package gudel;
 
 import java.io.Serializable;
+import java.util.BitSet;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.core.Instance;
@@ -20,6 +21,11 @@ public final class Accuracy implements Serializable {
   /** On the rows outside the member's bootstrap. */
   public final double outOfBag;
 
+  /** The rows that the member gets right, and those of its bootstrap. A saved model has neither. */
+  public final transient BitSet rightRows = new BitSet();
+
+  public final transient BitSet drawnRows = new BitSet();
+
   /** Takes an entry for each row. A label that is NaN or -1 is missing. Abstaining is wrong. */
   public Accuracy(double[] labels, double[] weights, int[] ballots, boolean[] inBag) {
     double right = 0;
@@ -33,6 +39,8 @@ public final class Accuracy implements Serializable {
       right += won;
       allOutside += inBag[row] ? 0 : weight;
       rightOutside += inBag[row] ? 0 : won;
+      rightRows.set(row, labels[row] >= 0 && ballots[row] == labels[row]);
+      drawnRows.set(row, inBag[row]);
     }
     training = right / all;
     outOfBag = rightOutside / allOutside;

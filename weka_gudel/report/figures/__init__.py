@@ -1,1 +1,1 @@
-"""Figures. Each function draws one panel on the Axes that it is given."""
+"""Figures. Each function draws one view of a bag on the Axes that it is given."""

@@ -11,96 +11,99 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
-from weka_gudel.analysis.panel import Panel
-from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.analysis.views import BagView
 from weka_gudel.report.figures import contrasts, terms
-from weka_gudel.report.figures.style import WIDTH_INCHES
+from weka_gudel.report.figures.style import WIDTH_INCHES, legend_columns
 
 # Text stays text that an editor can change, and the same results give the same bytes.
 _FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gudel"}
 _NO_DATES = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
 
 
-class Kind(NamedTuple):
-    """`fits` tells whether a panel has what `needs` says. `height` is in inches."""
+class Chart(NamedTuple):
+    """`fits` tells whether a view has what `needs` says. `height` is in inches."""
 
-    draw: Callable[[Panel, Axes], None]
+    draw: Callable[[BagView, Axes], None]
     caption: str
-    height: Callable[[Panel], float]
+    height: Callable[[BagView], float]
     needs: str = ""
-    fits: Callable[[Panel], bool] = lambda panel: True
+    fits: Callable[[BagView], bool] = lambda view: True
 
-    def size(self, panel: Panel) -> tuple[float, float]:
-        return WIDTH_INCHES, self.height(panel)
-
-
-def _has_rivals(panel: Panel) -> bool:
-    return len(panel.schemes) > 1 and bool(panel.family.datasets)
+    def size(self, view: BagView) -> tuple[float, float]:
+        return WIDTH_INCHES, self.height(view)
 
 
-def _counts_errors(panel: Panel) -> bool:
-    return panel.loss_function == ZERO_ONE
+def _has_rivals(view: BagView) -> bool:
+    return len(view.schemes) > 1 and bool(view.comparison.datasets)
 
 
-KINDS = {
-    "decomposition": Kind(
+def _legend_beyond_two_rows(view: BagView) -> float:
+    return 0.2 * max(0, (len(view.schemes) + 2) / legend_columns(view.schemes, 3) - 2.4)
+
+
+def _counts_errors(view: BagView) -> bool:
+    return view.loss.is_rate
+
+
+CHARTS = {
+    "decomposition": Chart(
         terms.decomposition,
         "Member loss, less good diversity, plus bad diversity, gives the loss. All schemes start "
         "from the same beliefs, so diversity is their whole difference.",
-        lambda panel: 1.5 + 0.72 * len(panel.schemes),
+        lambda view: 1.5 + 0.72 * len(view.schemes),
     ),
-    "diversity_plane": Kind(
+    "diversity_plane": Chart(
         terms.diversity_plane,
         "How much the members dissent where the ensemble is right, and where it is wrong: a point "
         "for each scheme and data set. At a given member loss, lower right is better.",
-        lambda panel: 4.6,
+        lambda view: 4.6 + _legend_beyond_two_rows(view),
         "0-1 loss",
         _counts_errors,
     ),
-    "curves": Kind(
+    "curves": Chart(
         terms.curves,
         "Loss (solid) and diversity (dotted) as the bag grows.",
-        lambda panel: 4.6,
+        lambda view: 4.6 + _legend_beyond_two_rows(view),
         "a run with --curves",
-        lambda panel: "curves" in panel.series[0].records[0].extras,
+        lambda view: bool(view.curves),
     ),
-    "fixes_and_breaks": Kind(
+    "fixes_and_breaks": Chart(
         contrasts.fixes_and_breaks,
         "The rows that each scheme gets right and the control does not (up), and the reverse "
         "(down), by how clear an unweighted democratic vote was.",
-        lambda panel: 4.2,
+        lambda view: 4.2 + _legend_beyond_two_rows(view),
         "two schemes under 0-1 loss",
-        lambda panel: _has_rivals(panel) and _counts_errors(panel),
+        lambda view: _has_rivals(view) and _counts_errors(view),
     ),
-    "against_control": Kind(
+    "against_control": Chart(
         contrasts.against_control,
         "Each scheme's loss less the control's, on each data set.",
-        lambda panel: 2.0 + 0.22 * len(panel.series),
+        lambda view: 2.0 + 0.22 * len(view.datasets) + _legend_beyond_two_rows(view),
         "two schemes",
         _has_rivals,
     ),
-    "critical_difference": Kind(
+    "critical_difference": Chart(
         contrasts.critical_difference,
         "Mean ranks over the data sets; 1 is best. Schemes that a bar joins cannot be told apart.",
-        lambda panel: 2.6,
+        lambda view: max(2.6, 1.4 + 0.14 * len(view.schemes)),
         f"three schemes that differ on {FEWEST_DATASETS} data sets",
-        lambda panel: _has_rivals(panel) and not isnan(panel.family.friedman_p),
+        lambda view: _has_rivals(view) and not isnan(view.comparison.friedman_p),
     ),
-    "independent_error": Kind(
+    "independent_error": Chart(
         terms.independent_error,
         "What a majority of this size would err if its members erred independently. Real members "
         "do not, so the curve is a yardstick and not a prediction.",
-        lambda panel: 4.6,
+        lambda view: 4.6,
         "democratic voting with uniform weights under 0-1 loss",
-        lambda panel: (
-            _counts_errors(panel) and panel.weighting == "uniform" and "democratic" in panel.schemes
+        lambda view: (
+            _counts_errors(view) and view.weighting == "uniform" and "democratic" in view.schemes
         ),
     ),
 }
 
 
-def rendered(kind: Kind, panel: Panel) -> dict[str, bytes]:
-    return as_files(kind.size(panel), lambda ax: kind.draw(panel, ax))
+def rendered(chart: Chart, view: BagView) -> dict[str, bytes]:
+    return as_files(chart.size(view), lambda ax: chart.draw(view, ax))
 
 
 def as_files(size: tuple[float, float], draw: Callable[[Axes], None]) -> dict[str, bytes]:

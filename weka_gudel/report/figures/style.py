@@ -1,19 +1,22 @@
 """One look for all figures. Shape and pattern carry what colour does, so grey loses nothing."""
 
 import textwrap
+from collections.abc import Iterable
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.transforms import offset_copy
 
-from weka_gudel.analysis.panel import Panel
+from weka_gudel.analysis.views import BagView
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.report.text import harmless, number, shortened
 
 WIDTH_INCHES = 6.4
 INK, FAINT = "#222222", "#dddddd"
+_LONGEST_SCHEME, _LEGEND_CHARACTERS = 22, 80
 
 
 class Look(NamedTuple):
@@ -36,14 +39,31 @@ _LOOKS = (
 )
 
 
-def look_of(scheme: str) -> Look:
-    return dict(zip(SCHEMES, _LOOKS, strict=True)).get(scheme, _LOOKS[0])
+def look_of(scheme: str, view: BagView) -> Look:
+    """A built-in scheme always looks the same. Others get the looks that are left, then blends."""
+    places = {name: place for place, name in enumerate(SCHEMES) if name in view.schemes}
+    left = (place for place in count() if place not in places.values())
+    own = [name for name in view.schemes if name not in places]
+    turn, place = divmod((places | dict(zip(own, left, strict=False)))[scheme], len(_LOOKS))
+    shifted = _LOOKS[(place + 2 * turn) % len(_LOOKS)]
+    return shifted._replace(colour=_LOOKS[place].colour)
 
 
-def marks(scheme: str, size: float) -> dict[str, Any]:
+def marks(scheme: str, view: BagView, size: float) -> dict[str, Any]:
     """Hollow, so that schemes which fall on one spot can all be seen."""
-    look = look_of(scheme)
+    look = look_of(scheme, view)
     return {"color": look.colour, "marker": look.marker, "markersize": size, "fillstyle": "none"}
+
+
+def label_of(scheme: str) -> str:
+    """Matplotlib leaves a label that begins with an underscore out of the legend."""
+    label = plain(scheme, _LONGEST_SCHEME)
+    return f" {label}" if label.startswith("_") else label
+
+
+def legend_columns(labels: Iterable[str], most: int) -> int:
+    longest = min(_LONGEST_SCHEME, max(map(len, labels)))
+    return max(1, min(most, _LEGEND_CHARACTERS // (longest + 6)))
 
 
 def plain(name: str, room: int = 28) -> str:
@@ -51,13 +71,12 @@ def plain(name: str, room: int = 28) -> str:
     return shortened(harmless(name), room).replace("$", r"\$")
 
 
-def finish(ax: Axes, panel: Panel, note: str = "") -> None:
+def finish(ax: Axes, view: BagView, note: str = "") -> None:
     """Say under which settings the figure holds, and take away what does not inform."""
-    data = panel.datasets[0] if len(panel.datasets) == 1 else f"{len(panel.datasets)} data sets"
-    title = (
-        f"{plain(data)}: {plain(panel.bag, 34)}, {panel.weighting} weights"
-        + f", ties {panel.ties}" * bool(panel.ties)
-    )
+    data = view.datasets[0] if len(view.datasets) == 1 else f"{len(view.datasets)} data sets"
+    title = f"{plain(data)}: {plain(view.bag, 34)}, {plain(view.weighting)} weights"
+    if view.ties:
+        title += f", ties {view.ties}"
     lines = [line for text in (title, note) for line in textwrap.wrap(text, 58)]
     ax.set_title("\n".join(lines), loc="left", fontsize=10)
     ax.spines[["top", "right"]].set_visible(False)
@@ -89,7 +108,7 @@ def waterfall(ax: Axes, labels: list[str], steps: dict[str, Floats], form: str) 
         (colour, hatch), left = fills[step], np.minimum(starts[step], starts[step] + change)
         heights = places + 0.21 * (step - 1.5)
         bars = ax.barh(heights, abs(change), 0.19, left, label=label, color=colour, hatch=hatch)
-        figures = [number(value, "+" * (step in (1, 2)) + form) for value in change]
+        figures = [number(value, f"+{form}" if step in (1, 2) else form) for value in change]
         ax.bar_label(bars, [text.replace("-", "−") for text in figures], padding=3, fontsize=8)
     ax.set_yticks(places, labels)
     ax.set_ylim(len(places) - 0.5, -0.5)

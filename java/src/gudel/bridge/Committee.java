@@ -3,18 +3,22 @@ package gudel.bridge;
 import gudel.Accuracy;
 import gudel.Workers;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.Function;
 
 /** Trained members, ready to hand over their distributions in bulk. */
 public abstract class Committee {
 
-  /** Bagging's settings, and whether to measure its members' accuracy. */
+  /** Bagging's settings. Members before the first are skipped: the caller has them already. */
   public static final class Bag {
+    final int first;
     final int size;
     final int percent;
     final int seed;
     final boolean measuresAccuracy;
 
-    public Bag(int size, int percent, int seed, boolean measuresAccuracy) {
+    public Bag(int first, int size, int percent, int seed, boolean measuresAccuracy) {
+      this.first = first;
       this.size = size;
       this.percent = percent;
       this.seed = seed;
@@ -27,6 +31,9 @@ public abstract class Committee {
   /** One for each member; null if it was not measured. */
   Accuracy[] accuracies;
 
+  /** The weight of each row on which accuracy was measured; NaN if it has no label. */
+  double[] rowWeights = new double[0];
+
   /** The weights that the ensemble itself gives its members. */
   double[] ownWeights;
 
@@ -37,7 +44,7 @@ public abstract class Committee {
     Arrays.fill(ownWeights, 1);
   }
 
-  /** The members' distributions for these test rows: member after member, row after row. */
+  /** The distributions for these test rows: model after model, row after row. */
   public abstract double[] distributions(int[] rows) throws Exception;
 
   /** As {@link #distributions}, the class counts in the leaves that the rows reach. For J48. */
@@ -51,6 +58,11 @@ public abstract class Committee {
     return accuracies.length;
   }
 
+  /** How many models answer: the members and, if one stands after them, their whole ensemble. */
+  public int answering() {
+    return size();
+  }
+
   public boolean knowsAccuracy() {
     return accuracies[0] != null;
   }
@@ -61,5 +73,28 @@ public abstract class Committee {
 
   public double[] outOfBagAccuracy() {
     return Arrays.stream(accuracies).mapToDouble(accuracy -> accuracy.outOfBag).toArray();
+  }
+
+  public double[] rowWeights() {
+    return rowWeights.clone();
+  }
+
+  public byte[] rightRows() {
+    return packed(accuracy -> accuracy.rightRows);
+  }
+
+  public byte[] drawnRows() {
+    return packed(accuracy -> accuracy.drawnRows);
+  }
+
+  /** Member after member, a bit for each row, from the lowest bit of each byte up. */
+  private byte[] packed(Function<Accuracy, BitSet> rows) {
+    int width = (rowWeights.length + 7) / 8;
+    byte[] flat = new byte[size() * width];
+    for (int c = 0; c < size(); c++) {
+      byte[] own = rows.apply(accuracies[c]).toByteArray();
+      System.arraycopy(own, 0, flat, c * width, own.length);
+    }
+    return flat;
   }
 }

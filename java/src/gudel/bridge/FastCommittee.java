@@ -24,7 +24,7 @@ public final class FastCommittee extends Committee {
   public FastCommittee(
       Workers workers, Learner learner, Bag bag, Columns data, int[] rows, Columns test)
       throws Exception {
-    super(workers, bag == null ? 1 : bag.size);
+    super(workers, bag == null ? 1 : bag.size - bag.first);
     this.test = test;
     members = new Learner.Model[size()];
     data.sortOn(workers);
@@ -34,6 +34,8 @@ public final class FastCommittee extends Committee {
     }
     double[] labels = Arrays.stream(rows).mapToDouble(row -> data.labels[row]).toArray();
     double[] weights = Arrays.stream(rows).mapToDouble(row -> data.weights[row]).toArray();
+    rowWeights = new double[rows.length];
+    Arrays.setAll(rowWeights, row -> labels[row] >= 0 ? weights[row] : Double.NaN);
     // Weka draws the bootstraps itself, from a stand-in that holds only the rows' numbers.
     Instances numbers = Tables.empty(new Attribute[] {new Attribute("row")}, rows.length);
     Tables.append(numbers, Arrays.stream(rows).asDoubleStream().toArray(), weights, false);
@@ -41,7 +43,7 @@ public final class FastCommittee extends Committee {
         members.length,
         member -> {
           boolean[] inBag = new boolean[rows.length];
-          Random generator = new Random(bag.seed + member);
+          Random generator = new Random(bag.seed + bag.first + member);
           Instances drawn = numbers.resampleWithWeights(generator, inBag, false, bag.percent);
           members[member] = learner.train(data, Folds.numbers(drawn), null);
           if (bag.measuresAccuracy) {

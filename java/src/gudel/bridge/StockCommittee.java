@@ -24,11 +24,13 @@ public final class StockCommittee extends Committee {
   private final OpenFilter filter;
   private final Instances test;
   private final Classifier[] members;
+  private Classifier[] asked;
 
   /** Members that are trained already. */
   public StockCommittee(Workers workers, Classifier[] members, Instances test, OpenFilter filter) {
     super(workers, members.length);
     this.members = members.clone();
+    asked = this.members;
     this.test = test;
     this.filter = filter;
   }
@@ -58,18 +60,23 @@ public final class StockCommittee extends Committee {
       OpenFilter filter,
       Bag bag)
       throws Exception {
-    OpenBagging bagging = new SharedThreadsBagging(workers, bag.measuresAccuracy);
+    SharedThreadsBagging bagging = new SharedThreadsBagging(workers, bag);
     bagging.setClassifier(AbstractClassifier.makeCopy(learner));
     bagging.setNumIterations(bag.size);
     bagging.setBagSizePercent(bag.percent);
     bagging.setSeed(bag.seed);
     train(bagging, filter, training);
-    StockCommittee committee = inside(workers, bagging, test, filter);
-    committee.accuracies = bagging.accuracies();
+    Classifier[] trained = Arrays.copyOfRange(Ensembles.members(bagging), bag.first, bag.size);
+    StockCommittee committee = new StockCommittee(workers, trained, test, filter);
+    committee.accuracies = Arrays.copyOfRange(bagging.accuracies(), bag.first, bag.size);
+    committee.rowWeights = bagging.rowWeights;
     return committee;
   }
 
-  /** Trains any ensemble whose members we can reach. Accuracy needs unfiltered data. */
+  /**
+   * Trains any ensemble whose members we can reach. Its own answer follows theirs. Accuracy needs
+   * unfiltered data.
+   */
   public static StockCommittee opened(
       Workers workers,
       Classifier template,
@@ -80,6 +87,11 @@ public final class StockCommittee extends Committee {
       throws Exception {
     Classifier ensemble = alone(workers, template, training, test, filter).members[0];
     StockCommittee committee = inside(workers, ensemble, test, filter);
+    committee.rowWeights = weightsOfLabelled(training);
+    committee.asked = Arrays.copyOf(committee.members, committee.size() + 1);
+    // Some learners change as they predict, so the whole does not share its members.
+    workers.forEach(
+        1, only -> committee.asked[committee.size()] = AbstractClassifier.makeCopy(ensemble));
     workers.forEach(
         measuresAccuracy ? committee.size() : 0,
         c -> {
@@ -95,6 +107,11 @@ public final class StockCommittee extends Committee {
 
   public Classifier[] members() {
     return members.clone();
+  }
+
+  @Override
+  public int answering() {
+    return asked.length;
   }
 
   @Override
@@ -122,12 +139,12 @@ public final class StockCommittee extends Committee {
     List<Integer> places = new ArrayList<>();
     Instances unlabelled = Predictions.withoutLabels(Tables.select(test, numbers));
     Instances shown = shownToMembers(unlabelled, places);
-    double[] flat = new double[members.length * rows * classes];
+    double[] flat = new double[asked.length * rows * classes];
     Arrays.fill(flat, test.classAttribute().isNumeric() ? Double.NaN : 0);
     workers.forEach(
-        places.isEmpty() ? 0 : members.length,
+        places.isEmpty() ? 0 : asked.length,
         member -> {
-          double[][] own = question.ask(members[member], new Instances(shown));
+          double[][] own = question.ask(asked[member], new Instances(shown));
           for (int i = 0; i < own.length; i++) {
             System.arraycopy(own[i], 0, flat, (member * rows + places.get(i)) * classes, classes);
           }
@@ -157,25 +174,35 @@ public final class StockCommittee extends Committee {
     }
   }
 
+  private static double[] weightsOfLabelled(Instances data) {
+    return data.stream()
+        .mapToDouble(row -> row.classIsMissing() ? Double.NaN : row.weight())
+        .toArray();
+  }
+
   private static final class SharedThreadsBagging extends OpenBagging {
     private static final long serialVersionUID = 1L;
 
     private final transient Workers workers;
-    private final boolean measureAccuracy;
+    private final transient Bag bag;
 
-    SharedThreadsBagging(Workers workers, boolean measureAccuracy) {
+    /** Of the rows that reach the bag, which a filter may have changed. */
+    private double[] rowWeights;
+
+    SharedThreadsBagging(Workers workers, Bag bag) {
       this.workers = workers;
-      this.measureAccuracy = measureAccuracy;
+      this.bag = bag;
     }
 
     @Override
     protected boolean measuresAccuracy() {
-      return measureAccuracy;
+      return bag.measuresAccuracy;
     }
 
     @Override
     protected void forEachMember(Workers.Job job) throws Exception {
-      workers.forEach(getNumIterations(), job);
+      rowWeights = weightsOfLabelled(m_data);
+      workers.forEach(bag.size - bag.first, later -> job.run(bag.first + later));
     }
   }
 }

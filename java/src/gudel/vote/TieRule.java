@@ -23,13 +23,13 @@ public enum TieRule {
    * Returns the scheme's vote shares. Weka predicts the argmax of a distribution, so the winner of
    * a tie is lifted just above the others, by less than the tolerance.
    */
-  public double[] decide(Election election, Scheme scheme, Instance instance, int seed) {
-    double[] shares = election.shares(scheme);
+  public double[] decide(VoteCount count, Scheme scheme, Instance instance, int seed) {
+    double[] shares = count.shares(scheme);
     int[] tied = atTop(shares, IntStream.range(0, shares.length).toArray());
     if (this != FIRST && tied.length > 1) {
       int winner =
           this == PROBABILITY
-              ? atTop(election.shares(Scheme.PROBABILISTIC), tied)[0]
+              ? atTop(count.shares(Scheme.PROBABILISTIC), tied)[0]
               : tied[generator(instance, seed).nextInt(tied.length)];
       int argmax = Utils.maxIndex(shares);
       shares[winner] = winner == argmax ? shares[argmax] : Math.nextUp(shares[argmax]);

@@ -5,9 +5,9 @@ import gudel.OpenBagging;
 import gudel.Predictions;
 import gudel.Workers;
 import gudel.vote.Choice;
-import gudel.vote.Election;
 import gudel.vote.Scheme;
 import gudel.vote.TieRule;
+import gudel.vote.VoteCount;
 import gudel.vote.Weighting;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -231,7 +231,7 @@ public final class GudelBagging extends OpenBagging {
     for (int c = 0; scheme.needsLeafCounts() && c < leafCounts.length; c++) {
       leafCounts[c] = LeafCounts.of(m_Classifiers[c], instance);
     }
-    return ties.decide(new Election(distributions, weights, leafCounts), scheme, instance, m_Seed);
+    return ties.decide(new VoteCount(distributions, weights, leafCounts), scheme, instance, m_Seed);
   }
 
   /** Bagging's own estimate is that of probabilistic voting. Here those who saw a row abstain. */

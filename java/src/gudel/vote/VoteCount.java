@@ -6,13 +6,13 @@ import java.util.stream.IntStream;
 import weka.core.Utils;
 
 /** The members' vote on one instance. */
-public final class Election {
+public final class VoteCount {
 
   private final int classes;
   private final Voter[] voters;
 
   /** Takes an entry for each member. All zeros abstain. The leaf counts may be nulls. */
-  public Election(double[][] distributions, double[] weights, double[][] leafCounts) {
+  public VoteCount(double[][] distributions, double[] weights, double[][] leafCounts) {
     classes = distributions[0].length;
     int[] favourites = Arrays.stream(distributions).mapToInt(Predictions::ballot).toArray();
     int[] voting = IntStream.range(0, weights.length).filter(c -> favourites[c] >= 0).toArray();

@@ -1,0 +1,22 @@
+"""What gudel run and gudel score share: carry out a plan, and print its results."""
+
+from weka_gudel.cli.console import show_rows
+from weka_gudel.errors import FoldsFailedError
+from weka_gudel.experiment.plan import Plan
+from weka_gudel.experiment.results import study_of
+from weka_gudel.report.terminal import table
+from weka_gudel.running import carry_out
+from weka_gudel.store.rows import SUMMARY_COLUMNS, summary_rows
+
+
+def show_study(plan: Plan, output_format: str) -> None:
+    """If folds fail, the other results are printed before the error."""
+    failure = None
+    try:
+        results = carry_out(plan)
+    except FoldsFailedError as error:
+        failure, results = error, error.results
+    study = study_of(results)
+    show_rows(output_format, SUMMARY_COLUMNS, summary_rows(study), lambda: table(study))
+    if failure is not None:
+        raise failure

@@ -1,0 +1,111 @@
+"""What one training leaves behind, as plain arrays. Every result is derived from it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.training import Training
+
+
+class Contents(NamedTuple):
+    """What a fit holds, or what a result needs of it.
+
+    `members` is 0 for a model that was not opened. Any other number stands for all the members
+    of an ensemble that chooses its own size.
+    """
+
+    members: int = 0
+    accuracy: bool = False
+    leaf_counts: bool = False
+
+    def __or__(self, other: "Contents") -> "Contents":
+        members = max(self.members, other.members)
+        return Contents(
+            members, self.accuracy or other.accuracy, self.leaf_counts or other.leaf_counts
+        )
+
+    def covers(self, needed: "Contents") -> bool:
+        return self | needed == self
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """`proba` and `leaf_counts` are (members, test rows, classes)."""
+
+    proba: Floats
+    leaf_counts: Floats | None
+    training: Training
+
+    def __len__(self) -> int:
+        return len(self.proba)
+
+    def first(self, size: int | None) -> "Members":
+        """A bag's first members are the smaller bag. None takes all."""
+        counts = None if self.leaf_counts is None else self.leaf_counts[:size]
+        return Members(self.proba[:size], counts, self.training.first(size or len(self)))
+
+    def followed_by(self, later: "Members") -> "Members":
+        counts = None
+        if self.leaf_counts is not None and later.leaf_counts is not None:
+            counts = np.concatenate([self.leaf_counts, later.leaf_counts])
+        proba = np.concatenate([self.proba, later.proba])
+        return Members(proba, counts, self.training.followed_by(later.training))
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """The rows that a fit is tested on: their places in the file, labels and weights."""
+
+    rows: Ints
+    labels: NDArray[Any]
+    weights: Floats
+    classes: tuple[str, ...]
+
+    def predictions(
+        self, proba: Floats, weights: Floats | None = None, leaf_counts: Floats | None = None
+    ) -> MemberPredictions:
+        return MemberPredictions(
+            proba,
+            self.labels,
+            classes=self.classes or None,
+            member_weights=weights,
+            instance_weights=self.weights,
+            rows=self.rows,
+            leaf_counts=leaf_counts,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One model on one split.
+
+    Attributes
+    ----------
+    members : None for a model that was not opened
+    answer : (test rows, classes), the model's own; None for a bag, whose members give it
+    training_rows, priors : the training fold's size and class shares, where they are known
+    """
+
+    test: HeldOut
+    members: Members | None
+    answer: Floats | None = None
+    training_rows: int = 0
+    priors: Floats | None = None
+
+    @classmethod
+    def of(cls, predictions: MemberPredictions) -> "Fit":
+        """Members that were trained elsewhere, of whose training nothing is known."""
+        classes = () if predictions.is_numeric else predictions.classes
+        test = HeldOut(predictions.rows, predictions.y_true, predictions.instance_weights, classes)
+        training = Training.unmeasured(np.ones(len(predictions.proba)))
+        return cls(test, Members(predictions.proba, predictions.leaf_counts, training))
+
+    @property
+    def contents(self) -> Contents:
+        if (members := self.members) is None:
+            return Contents()
+        return Contents(len(members), members.training.is_measured, members.leaf_counts is not None)

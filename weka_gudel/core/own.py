@@ -1,0 +1,78 @@
+"""Call a scheme or a weighting that may be a user's own, and name it if it goes wrong."""
+
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from os.path import basename
+from typing import Any
+
+import numpy as np
+
+from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats
+from weka_gudel.errors import FunctionError, quoted
+
+_NOT_THE_USERS = ("weka_gudel.", "runpy", "importlib", "_frozen_importlib")
+
+
+@dataclass(frozen=True)
+class OwnFunction:
+    """A user's function under its name in the results. `reference` is how it was typed."""
+
+    name: str
+    function: Callable[..., Any]
+    reference: str | None = field(default=None, compare=False)
+
+    def __call__(self, *arguments: object) -> Any:
+        return self.function(*arguments)
+
+
+def name_of(function: object) -> str:
+    if isinstance(function, OwnFunction):
+        return function.name
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def checked_call(
+    role: str,
+    name: str,
+    axes: Mapping[str, int],
+    function: Callable[..., object],
+    *arguments: object,
+) -> Floats:
+    """The function's numbers, which must fill `axes`, be finite and not be negative."""
+
+    def fault(complaint: str) -> FunctionError:
+        subject = f"The {role} {quoted(name)}"
+        return FunctionError(f"{subject} {complaint}", subject)
+
+    try:
+        returned = function(*arguments)
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise fault(f"failed{cause_of(error)}") from error
+    try:
+        numbers = np.asarray(returned).astype(np.float64, casting="same_kind", copy=False)
+    except (TypeError, ValueError):
+        raise fault(f"must return an array of real numbers, not {quoted(returned)}.") from None
+    if numbers.shape != (shape := tuple(axes.values())):
+        raise fault(
+            f"must return the shape ({', '.join(axes)}), here {shape}; it returned {numbers.shape}."
+        )
+    if not (np.isfinite(numbers).all() and numbers.min(initial=0) >= ROUNDING_BELOW_ZERO):
+        bad = numbers[~np.isfinite(numbers) | (numbers < ROUNDING_BELOW_ZERO)][0]
+        shown = "NaN" if np.isnan(bad) else f"{bad:.3g}"
+        raise fault(f"must return numbers that are finite and not negative; it returned {shown}.")
+    return numbers
+
+
+def cause_of(error: BaseException) -> str:
+    """The end of a sentence: where in the user's file an error arose, and what it says."""
+    places = [
+        (frame.f_code.co_filename, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not frame.f_globals.get("__name__", "").startswith(_NOT_THE_USERS)
+    ]
+    own = [(file, line) for file, line in places if file == places[0][0]]
+    place = f" at line {own[-1][1]} of {basename(own[-1][0])}" if own else ""  # noqa: PTH119
+    return f"{place}: {type(error).__name__}: {' '.join(str(error).split())}".rstrip(":. ") + "."

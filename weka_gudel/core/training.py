@@ -1,0 +1,81 @@
+"""What an ensemble's members did on their training fold: all that a weighting may see."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_gudel.core.arrays import Bools, Floats, read_only
+
+_BY_MEMBER = ("ensemble_weights", "accuracies", "packed")
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Its rows are the labelled ones that the ensemble was trained on, after any filter.
+
+    Attributes
+    ----------
+    ensemble_weights : (members,), the ensemble's own; all 1 but in boosting
+    accuracies : (members, 2), on all rows and out of bag, as Weka adds them up
+    packed : (members, 2, bytes), `right` and `in_bag` with a bit for each row
+    row_weights : (rows,), with NaN for the unlabelled; empty if accuracy was not measured
+    """
+
+    ensemble_weights: Floats
+    accuracies: Floats
+    packed: NDArray[np.uint8]
+    row_weights: Floats
+
+    @classmethod
+    def unmeasured(cls, ensemble_weights: Floats) -> "Training":
+        size = len(ensemble_weights)
+        no_bits = np.empty((size, 2, 0), np.uint8)
+        return cls(ensemble_weights, np.full((size, 2), np.nan), no_bits, np.empty(0))
+
+    def __len__(self) -> int:
+        return len(self.ensemble_weights)
+
+    @property
+    def is_measured(self) -> bool:
+        return len(self.row_weights) > 0
+
+    @property
+    def accuracy(self) -> Floats:
+        """Each member's instance-weighted accuracy, (members,)."""
+        return self.accuracies[:, 0].copy()
+
+    @property
+    def oob_accuracy(self) -> Floats:
+        """The same outside its bootstrap, or the others' mean if that left no row out."""
+        measured = self.accuracies[:, 1]
+        known = ~np.isnan(measured)
+        return np.where(known, measured, measured[known].mean() if known.any() else np.nan)
+
+    @property
+    def right(self) -> Bools:
+        """Whether each member's most probable class is the row's, (members, rows)."""
+        return self._unpacked[:, 0]
+
+    @property
+    def in_bag(self) -> Bools:
+        """Whether each member's bootstrap drew the row, (members, rows)."""
+        return self._unpacked[:, 1]
+
+    @property
+    def instance_weights(self) -> Floats:
+        """(rows,)"""
+        return self.row_weights[~np.isnan(self.row_weights)]
+
+    def first(self, size: int) -> "Training":
+        return replace(self, **{name: getattr(self, name)[:size] for name in _BY_MEMBER})
+
+    def followed_by(self, later: "Training") -> "Training":
+        pairs = {name: (getattr(self, name), getattr(later, name)) for name in _BY_MEMBER}
+        return replace(self, **{name: np.concatenate(pair) for name, pair in pairs.items()})
+
+    @cached_property
+    def _unpacked(self) -> Bools:
+        bits = np.unpackbits(self.packed, axis=-1, count=len(self.row_weights), bitorder="little")
+        return read_only(bits.view(bool)[..., ~np.isnan(self.row_weights)])

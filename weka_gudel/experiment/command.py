@@ -1,0 +1,81 @@
+"""The commands that make a study's results again."""
+
+import csv
+import io
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from weka_gudel.data.costs import in_brackets
+from weka_gudel.experiment.combining import Own
+from weka_gudel.experiment.options import (
+    DECLARATIONS,
+    ROLES,
+    TRIAL_OPTIONS,
+    Options,
+    flag_of,
+    key_of,
+)
+from weka_gudel.store.keys import function_key
+from weka_gudel.store.manifest import Manifest
+from weka_gudel.store.request import Request
+
+
+def commands_of(manifest: Manifest, out: str, own: Own) -> list[str]:
+    """For a POSIX shell. Options at their defaults are left out."""
+    commands = []
+    for request in manifest.requests:
+        entries = [manifest.datasets[name] for name in request.datasets]
+        start = ["gudel", "bvd" if request.is_bvd else "run"]
+        end = [*_flags(request, manifest, own), "-o", out]
+        if any(entry.test_source for entry in entries):  # --test goes with one data set.
+            data = [[_path(entry.source), "--test", str(entry.test_source)] for entry in entries]
+        else:
+            data = [[_path(entry.source) for entry in entries]]
+        commands += [shlex.join(start + words + end) for words in data]
+    return commands
+
+
+def _path(source: str) -> str:
+    return f"./{source}" if source.startswith("-") else source
+
+
+def _flags(request: Request, manifest: Manifest, own: Own) -> Iterator[str]:
+    def referred(role: str, name: str) -> str:
+        if (key := function_key(role, name)) not in manifest.functions:
+            return name
+        return (key in own and own[key].reference) or f"FILE.py:{name}"
+
+    settings = request.settings | {
+        option: [referred(role, name) for name in request.settings[option]]
+        for option, role in ROLES.items()
+    }
+    # Some defaults depend on these.
+    defaults = Options.parse({}).settings() | {
+        name: Options.parse({key: settings[key] for key in _IMPLYING}).settings()[name]
+        for name in ("learners", "weightings")
+    }
+    if request.is_bvd:
+        yield from ("--trials", str(request.runs))
+    for name in TRIAL_OPTIONS if request.is_bvd else DECLARATIONS:
+        value = settings.get(key_of(name))
+        if value is not None and value != defaults[key_of(name)]:
+            yield from _words(name, value)
+
+
+_IMPLYING = ("ensembles", "loss_function", "cost_matrix")
+
+
+def _words(name: str, value: Any) -> Iterator[str]:
+    flag, placeholder = flag_of(name), DECLARATIONS[name].placeholder
+    if placeholder is None:
+        yield flag if value else flag.replace("--", "--no-")
+    elif name == "cost_matrix":
+        yield from (flag, in_brackets(value))
+    elif placeholder == "SPEC":
+        yield from (word for spec in value for word in (flag, spec))
+    elif placeholder == "LIST":
+        csv.writer(text := io.StringIO(), lineterminator="").writerow(value)
+        yield from (flag, text.getvalue())
+    else:
+        yield from (flag, "tab" if value == "\t" else str(value))

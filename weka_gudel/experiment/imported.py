@@ -1,0 +1,103 @@
+"""Decompose an ensemble that is trained already: saved predictions, or a saved Weka model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from weka_gudel.bridge import jvm
+from weka_gudel.bridge.saved import open_model
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.combiners import Ensemble, Voter
+from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.fit import Fit
+from weka_gudel.core.own import OwnFunction
+from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.terms import means, sums
+from weka_gudel.core.weights import learned
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.matching import matched
+from weka_gudel.data.sources import Source, origin_of
+from weka_gudel.errors import InputError, one_of, quoted
+from weka_gudel.experiment.combining import needs_of, scheme_of
+from weka_gudel.experiment.loading import read
+from weka_gudel.experiment.options import Options
+from weka_gudel.store.arff import Row
+from weka_gudel.store.keys import ResultKey
+from weka_gudel.store.members import as_predictions, read_members, stored_weightings
+from weka_gudel.store.request import Request
+from weka_gudel.store.rows import row_of
+
+
+class Imported(NamedTuple):
+    """A fit, with the weights and the seed that came with it."""
+
+    name: str
+    fit: Fit
+    weights: dict[str, Floats]
+    seed: int | None
+
+
+def from_npz(path: Path) -> Imported:
+    arrays = read_members(path)
+    weighted = {name: as_predictions(arrays, name) for name in stored_weightings(arrays)}
+    weights = {
+        name: arrays.get(f"weights_{name}", w.member_weights) for name, w in weighted.items()
+    }
+    seed = int(arrays["seed"]) if "seed" in arrays else None
+    return Imported(path.stem, Fit.of(weighted["uniform"]), weights, seed)
+
+
+def from_model(path: Path, options: Options) -> Imported:
+    """The model's members on the test data."""
+    if options.test is None:
+        raise InputError("--model needs the data to test it on: add -T DATA.")
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    jvm.start(options.heap)
+    members, header, training = open_model(content, str(path))
+    if header.class_name is None:
+        raise InputError(f"The header in {path} names no class.")
+    test = read(
+        Source("the test data", origin_of(options.test)), options.reading().for_test_set(header)
+    )
+    header, test = matched(header, test, ignored=set())
+    dataset = Dataset(path.stem, test, header.names.index(str(header.class_name)))
+    votings = Request((), options.settings()).votings()
+    leaf_counts = any(needs_of(voting).leaf_counts for voting in votings)
+    weights = {"uniform": np.ones(len(training))}
+    if np.ptp(training.ensemble_weights):
+        weights["ensemble"] = training.ensemble_weights
+    return Imported(path.stem, members.tested_on(dataset, leaf_counts), weights, None)
+
+
+def decomposed_rows(imported: Imported, options: Options, given: set[str]) -> Iterator[Row]:
+    """Summary rows. What was not `given` comes with the fit, where that knows it."""
+    if "seed" not in given and imported.seed is not None:
+        options = replace(options, seed=imported.seed)
+    if "weightings" not in given:
+        options = replace(options, weightings=tuple(imported.weights))
+    for weighting in options.weightings:
+        if isinstance(weighting, OwnFunction):
+            raise InputError(
+                f"The weighting {quoted(weighting.name)} needs the training fold, of which nothing "
+                "is known here. Use gudel run or gudel score."
+            )
+        one_of("stored weighting", weighting, imported.weights)
+    ensemble, test = Ensemble(imported.fit, None, options.seed), imported.fit.test
+    for scheme in options.schemes:
+        checked_costs(options.cost_matrix, len(test.classes) or 1, scheme)
+    request, own = Request((), options.settings()), options.own_functions()
+    counts = {"runs": 1, "instances": int(is_labelled(test.labels).sum())}
+    for voting in sorted(request.votings(), key=lambda v: options.weightings.index(v.weighting)):
+        weighting_used = learned(voting.weighting, imported.weights[voting.weighting])
+        voter = Voter(scheme_of(voting.scheme, own), weighting_used, voting.ties)
+        judged = voter.judge(ensemble, request.loss)
+        terms = means(sums(judged.test, judged.terms[options.basis]))
+        key = ResultKey("", None, len(ensemble.members), voting)
+        row = row_of(imported.name, key, options.basis, request.loss, counts, terms)
+        yield {**row, "learner": None}

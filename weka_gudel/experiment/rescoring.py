@@ -1,0 +1,110 @@
+"""New questions for stored fits. This needs no Java and no data."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from weka_gudel.core.fit import Contents
+from weka_gudel.errors import InputError, listed
+from weka_gudel.experiment.combining import Own, check_askable
+from weka_gudel.experiment.command import commands_of
+from weka_gudel.experiment.options import ROLES, Options, flag_of, parsed, warn_of_unused
+from weka_gudel.experiment.plan import Plan
+from weka_gudel.experiment.rehearsal import fingerprints, rehearse
+from weka_gudel.experiment.work import Work
+from weka_gudel.store.fits import Fits
+from weka_gudel.store.growth import Records
+from weka_gudel.store.keys import function_key
+from weka_gudel.store.manifest import Manifest
+from weka_gudel.store.request import Request
+
+_log = logging.getLogger(__name__)
+
+_OF_BAGS = ("members", "curves")
+
+
+def plan_scoring(stored: Manifest, given: Mapping[str, object], at_hand: Own) -> Plan:
+    """What the study asked before, with the `given` options in place of its own."""
+    if stored.span.is_bvd:
+        raise InputError("These are the trials of bvd. Run gudel bvd again, which reuses the fits.")
+    values = parsed(given)
+    warn_of_unused(values, stored.loss)
+    options = Options(**values)
+    changes = {name: value for name, value in options.settings().items() if name in values}
+    if not stored.settings["learners"] and (useless := [n for n in _OF_BAGS if changes.get(n)]):
+        raise InputError(f"{flag_of(useless[0])} needs a bag, and here are only ensembles.")
+    if changes.get("instances") and stored.loss.is_for_numbers:
+        raise InputError("--instances needs classes, not a numeric target.")
+    own = {**at_hand, **options.own_functions()}
+    functions = stored.functions | fingerprints(options.own_functions())
+    # A change of basis needs no function: both are stored.
+    absent = set() if changes.keys() <= {"basis"} else functions.keys() - own.keys()
+    requests = list(_without(absent, [_changed(request, changes) for request in stored.requests]))
+    if not requests:
+        raise InputError("Nothing is left to score. Give --schemes or --weightings.")
+    manifest = replace(stored, requests=_distinct(requests), functions=functions)
+    for request in manifest.requests:
+        check_askable(request, manifest)
+    rehearse(manifest, own)
+    return Plan(manifest, options, own, {})
+
+
+def within_stored_fits(works: list[Work], plan: Plan, fits: Fits, records: Records) -> list[Work]:
+    """Folds that were never finished stay missing. Any other that lacks its fit is refused."""
+    possible, impossible = [], []
+    for work in works:
+        held = work.origin and fits.contents(work.origin)
+        if isinstance(held, Contents) and held.covers(work.needs):
+            possible.append(work)
+        elif any(fold in records for fold in work.wants):
+            impossible.append((work, held))
+    if impossible:
+        (work, held), count = impossible[0], len(impossible)
+        fold = next(iter(work.wants))
+        others = f" ({count} folds lack something)" if count > 1 else ""
+        raise InputError(
+            f"{fold.dataset}, {fold.model}: {_lack(held or None, work.needs)}{others}. "
+            f"{_remedy(plan, fits.home)}"
+        )
+    return possible
+
+
+def _lack(held: Contents | None, needs: Contents) -> str:
+    if held is None:
+        return "no fit was kept"
+    if held.members < needs.members:
+        return f"the fit has {held.members} members, not {needs.members}"
+    what = "the members' accuracy" if needs.accuracy > held.accuracy else "the leaf counts"
+    return f"the fit lacks {what}"
+
+
+def _remedy(plan: Plan, folder: Path | None) -> str:
+    if folder is None:
+        return "Give these options to run, with out= or keep_members=True to keep the fits."
+    commands = commands_of(plan.manifest, str(folder), plan.own)
+    return f"This trains what is missing: {' && '.join(commands)}"
+
+
+def _changed(request: Request, changes: dict[str, object]) -> Request:
+    has_bags = bool(request.settings["learners"])
+    return request.changed(**{n: v for n, v in changes.items() if has_bags or n not in _OF_BAGS})
+
+
+def _without(absent: set[str], requests: list[Request]) -> Iterator[Request]:
+    """Opening a folder never runs code, so it knows a user's function by name only."""
+    left_out: dict[str, None] = {}
+    for request in requests:
+        lists = {}
+        for option, role in ROLES.items():
+            names = request.settings[option]
+            lists[option] = [name for name in names if function_key(role, name) not in absent]
+            left_out |= dict.fromkeys(name for name in names if name not in lists[option])
+        if all(lists.values()):
+            yield request.changed(**lists)
+    if left_out:
+        _log.warning("Not scored, since a function must be given again: %s.", listed(left_out))
+
+
+def _distinct(requests: list[Request]) -> tuple[Request, ...]:
+    return tuple({repr((own.datasets, own.settings)): own for own in requests}.values())

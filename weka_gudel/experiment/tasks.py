@@ -1,0 +1,101 @@
+"""One fit's task, wherever it runs: train what the fit lacks, then answer what is asked of it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from weka_gudel.bridge.jvm import OutOfMemoryError
+from weka_gudel.bridge.training import Recipe, Trainer
+from weka_gudel.core.fit import Contents, Fit
+from weka_gudel.core.losses import Loss
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.errors import GudelError
+from weka_gudel.experiment.resampling import Resampling
+from weka_gudel.experiment.scoring import Question, Scorer
+from weka_gudel.store.keys import FoldId, ResultKey
+from weka_gudel.store.records import FoldRecord
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """All that a worker needs besides the data. The folds in `questions` share one fit."""
+
+    questions: dict[FoldId, list[Question]]
+    seed: int
+    loss: Loss
+    recipe: Recipe
+    resampling: Resampling
+    needs: Contents
+    stored: Fit | None
+    returns_fit: bool
+
+    @property
+    def fold(self) -> FoldId:
+        return next(iter(self.questions))
+
+    @property
+    def must_train(self) -> bool:
+        return self.stored is None or not self.stored.contents.covers(self.needs)
+
+
+class Failure(NamedTuple):
+    """If a user's own `function` failed, only the `result` is lost, and not the fold."""
+
+    fold: FoldId
+    cause: str
+    function: str | None = None
+    result: ResultKey | None = None
+
+
+class Outcome(NamedTuple):
+    records: list[FoldRecord]
+    failures: list[Failure]
+    fit: Fit | None = None
+    for_want_of_memory: bool = False
+
+
+# Yields each task with its outcome, as soon as it has one.
+RunAll = Callable[[Iterator[Task]], Iterator[tuple[Task, Outcome]]]
+
+
+def run_task(task: Task, dataset: Dataset | None, trainer: Trainer | None) -> Outcome:
+    """A failure is returned, not raised, so that the other tasks go on."""
+    try:
+        return _answered(task, _fit_for(task, dataset, trainer))
+    except GudelError as error:
+        return failed(task, str(error), isinstance(error, OutOfMemoryError))
+    except MemoryError:
+        cause = "The machine ran out of memory. Try fewer members, or a smaller --heap."
+        return failed(task, cause, for_want_of_memory=True)
+
+
+def failed(task: Task, cause: str, for_want_of_memory: bool = False) -> Outcome:
+    failures = [Failure(fold, cause) for fold in task.questions]
+    return Outcome([], failures, for_want_of_memory=for_want_of_memory)
+
+
+def _fit_for(task: Task, dataset: Dataset | None, trainer: Trainer | None) -> Fit:
+    stored = task.stored
+    if stored is not None and not task.must_train:
+        return stored
+    if dataset is None or trainer is None:
+        raise GudelError("Its fit is lost. gudel run trains it again.")
+    held = stored.contents if stored else Contents()
+    contents = held | task.needs
+    split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
+    if stored and stored.members and contents._replace(members=held.members) == held:
+        # A larger bag begins with the members that we have.
+        later = trainer.fit(dataset, split, task.recipe, contents, first=held.members).members
+        assert later is not None
+        return replace(stored, members=stored.members.followed_by(later))
+    return trainer.fit(dataset, split, task.recipe, contents)
+
+
+def _answered(task: Task, fit: Fit) -> Outcome:
+    records, failures = [], []
+    for fold, questions in task.questions.items():
+        scorer = Scorer(fit, fold, task.seed, task.loss)
+        scorer.answer(questions)
+        records.append(scorer.record)
+        failures += [Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()]
+    return Outcome(records, failures, fit if task.returns_fit else None)

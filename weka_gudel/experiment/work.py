@@ -1,0 +1,123 @@
+"""What a plan asks for and its records lack, fit by fit."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache, reduce
+
+from weka_gudel.core.fit import Contents
+from weka_gudel.experiment.combining import combiner_of, needs_of
+from weka_gudel.experiment.learners import fit_origin, recipe_of
+from weka_gudel.experiment.plan import Plan
+from weka_gudel.experiment.resampling import resampling_of
+from weka_gudel.experiment.scoring import Question
+from weka_gudel.experiment.tasks import Task
+from weka_gudel.experiment.weka_keys import weka_keys
+from weka_gudel.store.fits import Fits, name_of
+from weka_gudel.store.folder import Folder
+from weka_gudel.store.growth import Records
+from weka_gudel.store.keys import FoldId, ModelKey, ResultKey, Use, function_key
+from weka_gudel.store.manifest import Origin
+from weka_gudel.store.members import stored_weightings
+from weka_gudel.store.records import Want, lacking_in, wants_of
+from weka_gudel.store.request import Request
+
+
+@dataclass
+class Work:
+    """What is missing of the folds that share one fit.
+
+    `exports` are those whose file in members/ is to be written, with its number of members.
+    """
+
+    origin: Origin | None
+    wants: dict[FoldId, dict[ResultKey, Want]] = field(default_factory=dict)
+    exports: dict[FoldId, int | None] = field(default_factory=dict)
+    needs: Contents = field(default_factory=Contents)
+
+
+def missing_work(plan: Plan, records: Records, folder: Folder | None) -> list[Work]:
+    manifest = plan.manifest
+    by_fit: dict[object, Work] = {}
+    for fold, requests in manifest.asked_for().items():
+        wants = _wants(plan, fold, requests, records)
+        exports: dict[FoldId, int | None] = {}
+        keys = list(wants)
+        for request in requests:
+            if folder and request.settings["keep_members"] and fold.model.use is not Use.ALONE:
+                exports |= _export(plan, fold, request, records, folder)
+            if exports or _lacks_totals(fold, request, records):
+                keys += request.results[fold.model]
+        if keys:
+            origin = fit_origin(manifest, fold)
+            work = by_fit.setdefault(name_of(origin) if origin else fold, Work(origin))
+            work.wants[fold] = wants
+            work.exports |= exports
+            largest = Contents(exports.get(fold) or 0)
+            needs = {needs_of(key.voting, key.members) for key in keys}
+            work.needs = reduce(Contents.__or__, needs, work.needs | largest)
+    return list(by_fit.values())
+
+
+def tasks_of(plan: Plan, works: list[Work], fits: Fits) -> Iterator[Task]:
+    """Lazily, so that only the stored fits of the next few tasks are in memory."""
+    manifest = plan.manifest
+
+    @cache
+    def question(dataset: str, model: ModelKey, key: ResultKey, want: Want) -> Question:
+        combiner = combiner_of(key.voting, plan.own)
+        return Question(key, want, combiner, weka_keys(manifest, dataset, model, key))
+
+    for work in works:
+        assert work.origin is not None
+        first = next(iter(work.wants))
+        task = Task(
+            questions={
+                fold: [question(fold.dataset, fold.model, *wanted) for wanted in wants.items()]
+                for fold, wants in work.wants.items()
+            },
+            seed=manifest.seed_of(first.run),
+            loss=manifest.loss,
+            recipe=replace(recipe_of(manifest, first), stock=plan.options.stock),
+            resampling=resampling_of(manifest.settings),
+            needs=work.needs,
+            stored=fits.find(work.origin),
+            returns_fit=bool(work.exports) or manifest.span.is_bvd,
+        )
+        yield replace(task, returns_fit=True) if task.must_train and fits.has_room else task
+
+
+def _wants(
+    plan: Plan, fold: FoldId, requests: list[Request], records: Records
+) -> dict[ResultKey, Want]:
+    """A user's function is scored afresh whenever it is given, and never when it is not."""
+    wants: dict[ResultKey, Want] = {}
+    for request in requests:
+        lacking = lacking_in(records.get(fold), request, fold.model)
+        for key, want in wants_of(request, fold.model).items():
+            own = plan.manifest.functions.keys() & (key.voting.functions if key.voting else ())
+            if own <= plan.own.keys() and (own or key in lacking):
+                wants[key] = want | wants.get(key, want)
+    return wants
+
+
+def _export(
+    plan: Plan, fold: FoldId, request: Request, records: Records, folder: Folder
+) -> dict[FoldId, int | None]:
+    """The fold, unless its file in members/ is sound and has all that the request asks for."""
+    size = max(request.settings["members"]) if fold.model.use is Use.BAGGED else None
+    arrays = folder.members(records[fold]) if fold in records else None
+    if arrays is None:
+        return {fold: size}
+    is_current = all(
+        name in stored_weightings(arrays) and function_key("weighting", name) not in plan.own
+        for name in request.settings["weightings"]
+        if function_key("weighting", name) not in plan.manifest.functions.keys() - plan.own.keys()
+    )
+    held = len(arrays["proba"])
+    return {} if is_current and size in (None, held) else {fold: size and max(size, held)}
+
+
+def _lacks_totals(fold: FoldId, request: Request, records: Records) -> bool:
+    """The totals of bvd are kept with its last trial, and need the fits of all."""
+    last = records.get(fold._replace(run=request.runs))
+    return request.is_bvd and (last is None or last.totals is None)

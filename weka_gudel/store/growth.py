@@ -1,0 +1,121 @@
+"""How a folder's manifest grows: what a command may add, and how its requests stay few."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations
+
+from weka_gudel.errors import listed, quoted
+from weka_gudel.store.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.store.records import FoldRecord, lacking_in
+from weka_gudel.store.request import LISTS, SWITCHES, Request, spanning
+
+Records = Mapping[FoldId, FoldRecord]
+
+
+def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:
+    """What would change the meaning of a stored row."""
+    if stored.span.is_bvd != wanted.span.is_bvd:
+        yield f"it was made by gudel {'bvd' if stored.span.is_bvd else 'run'}"
+        return
+    with_bags = bool(stored.settings["learners"] and wanted.settings["learners"])
+    before, now = stored.span.fixed(with_bags), wanted.span.fixed(with_bags)
+    for name in before | now:
+        if before.get(name) != now.get(name):
+            was, is_now = (_shown(side.settings.get(name)) for side in (stored, wanted))
+            yield f"{name.removeprefix('bvd_')} was {was} and is now {is_now}"
+    if changed := [
+        name
+        for name, entry in wanted.datasets.items()
+        if stored.datasets.get(name, entry).sha256 != entry.sha256
+    ]:
+        yield f"the data of {listed(changed)} has changed"
+    if stored.versions["weka"] != wanted.versions["weka"]:
+        yield f"Weka was {stored.versions['weka']} and is now {wanted.versions['weka']}"
+        return
+    for spec, command in wanted.learners.items():
+        if stored.learners.get(spec, command) != command:
+            yield f"Weka now makes another learner of {quoted(spec)}"
+
+
+def grown(stored: Manifest, wanted: Manifest) -> Manifest:
+    """The earlier requests stay, so that their results stand while the new ones are unfinished."""
+    earlier = (request.changed(basis=wanted.basis) for request in stored.requests)
+    asked_again = [(request.datasets, request.settings) for request in wanted.requests]
+    others = [r for r in earlier if (r.datasets, r.settings) not in asked_again]
+    return Manifest(
+        requests=(*others, *wanted.requests),
+        datasets=stored.datasets | wanted.datasets,
+        models=tuple(dict.fromkeys(stored.models + wanted.models)),
+        folds=stored.folds,
+        versions=wanted.versions,
+        learners=stored.learners | wanted.learners,
+        ensembles=stored.ensembles | wanted.ensembles,
+        filters=stored.filters | wanted.filters,
+        version_ids=stored.version_ids | wanted.version_ids,
+        functions=stored.functions | wanted.functions,
+        format_version=FORMAT_VERSION,
+    )
+
+
+def settled(manifest: Manifest, records: Records, latest: tuple[Request, ...]) -> Manifest:
+    """Drop the requests that add nothing to finished ones, and join those that make one.
+
+    The `latest` stay while they are unfinished, so that the folder says what it lacks.
+    """
+    requests = list(manifest.requests)
+    if len(requests) == 1:
+        return manifest
+    finished = [request for request in requests if _is_finished(manifest, records, request)]
+    for request in manifest.requests:
+        others = [other for other in finished if other is not request and other in requests]
+        may_go = request in finished or request not in latest
+        if may_go and _adds_nothing(manifest, records, request, others):
+            requests.remove(request)
+    while pair := _joinable([request for request in requests if request in finished]):
+        finished.append(joined := spanning(pair))
+        requests[requests.index(pair[0])] = joined
+        requests.remove(pair[1])
+    return replace(manifest, requests=tuple(requests))
+
+
+def _is_finished(manifest: Manifest, records: Records, request: Request) -> bool:
+    # Rows' terms on the basis of their day are enough.
+    pooled = request.changed(instances=False)
+    return not any(
+        lacking_in(records.get(fold), pooled, fold.model) for fold in manifest.folds_of(request)
+    )
+
+
+def _adds_nothing(
+    manifest: Manifest, records: Records, request: Request, others: list[Request]
+) -> bool:
+    """Whether each score that is stored for the request is one that another asks for too."""
+    runs: dict[tuple[str, ModelKey, ResultKey], int] = {}
+    for other in sorted(others, key=lambda other: other.runs):
+        if all(other.settings[name] >= request.settings[name] for name in SWITCHES):
+            for dataset, model in other.pairs():
+                runs |= {(dataset, model, key): other.runs for key in other.results[model]}
+    return all(
+        fold.run <= runs.get((fold.dataset, fold.model, key), 0)
+        for fold in manifest.folds_of(request)
+        if fold in records
+        for key in request.results[fold.model]
+        if key in records[fold].scores
+    )
+
+
+def _joinable(requests: list[Request]) -> tuple[Request, Request] | None:
+    """Two that differ in one list alone ask together for just what their span does."""
+    for one, other in combinations(requests, 2):
+        left, right = ({"data": r.datasets, **r.settings} for r in (one, other))
+        differing = [name for name in left | right if left.get(name) != right.get(name)]
+        if len(differing) == 1 and differing[0] in ("data", *LISTS):
+            return one, other
+    return None
+
+
+def _shown(value: object) -> str:
+    if value is None or value == []:
+        return "not set"
+    return quoted(",".join(map(str, value)) if isinstance(value, list) else value)

@@ -1,0 +1,128 @@
+"""A fold's file in folds/, in every format version. It is checked against its manifest."""
+
+import json
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from weka_gudel.core.fit import HeldOut
+from weka_gudel.core.losses import BASES
+from weka_gudel.core.terms import SUMS
+from weka_gudel.store import version1
+from weka_gudel.store.keys import FoldId, ResultKey
+from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.store.npz import (
+    FOREIGN,
+    Arrays,
+    DamagedError,
+    as_text,
+    from_text,
+    npz_bytes,
+    read_arrays,
+)
+from weka_gudel.store.records import FoldRecord, Score, Totals, WekaKeys
+
+
+def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
+    keys, scores = list(record.scores), list(record.scores.values())
+    measures = list(dict.fromkeys(name for score in scores for name in score.measures))
+    about = {
+        "format_version": FORMAT_VERSION,
+        **manifest.place_of(record.id),
+        "training_rows": record.training_rows,
+        "bases": list(BASES),
+        "sums": SUMS,
+        "measures": measures,
+        "origin": manifest.origin_of(record.id),
+        "curves": [key._replace(members=len(own)).cells() for key, own in record.curves.items()],
+        "instance_terms": [[keys.index(key), basis] for key, basis in record.instance_terms],
+        "functions": record.functions,
+        "totals": record.totals,
+    }
+    arrays: dict[str, Any] = {
+        "about": as_text(about),
+        "results": as_text([k.cells() | s.weka_keys._asdict() for k, s in record.scores.items()]),
+        "sums": [np.transpose([score.sums[basis] for score in scores]) for basis in BASES],
+        "measures": [[score.measures.get(name, np.nan) for score in scores] for name in measures],
+        "rows": record.test.rows,
+        "labels": record.test.labels,
+        "weights": record.test.weights,
+        "tied": [score.tied for score in scores],
+        "winners": [score.winners for score in scores],
+    }
+    if sizes := sorted(record.leads):
+        arrays |= {"sizes": sizes, "lead": [record.leads[size] for size in sizes]}
+    if curves := list(record.curves.values()):
+        shape = max(map(len, curves)), len(curves), len(BASES), len(SUMS)
+        arrays["curves"] = np.full(shape, np.nan)
+        for index, curve in enumerate(curves):
+            arrays["curves"][: len(curve), index] = curve
+    if record.instance_terms:
+        arrays["instance_terms"] = list(record.instance_terms.values())
+    return npz_bytes(arrays)
+
+
+def read_record(path: Path, fold: FoldId, manifest: Manifest) -> FoldRecord:
+    arrays = read_arrays(path)
+    try:
+        about, results = from_text(arrays["about"]), _results(arrays["results"].item())
+        if about["format_version"] == manifest.format_version == 1:
+            about = version1.completed(about, list(results), arrays, fold, manifest)
+        if about.get("origin") != manifest.origin_of(fold):
+            raise DamagedError(FOREIGN)
+        return _record(fold, about, results, arrays, manifest)
+    except (LookupError, ValueError, TypeError, AttributeError) as error:
+        raise DamagedError("is damaged") from error
+
+
+def _record(
+    fold: FoldId,
+    about: dict[str, Any],
+    results: dict[ResultKey, WekaKeys],
+    arrays: Arrays,
+    manifest: Manifest,
+) -> FoldRecord:
+    keys, classes = list(results), tuple(manifest.datasets[fold.dataset].classes)
+    sums, measures = arrays["sums"].T, arrays["measures"].T.tolist()
+    scores = {
+        key: Score(
+            weka_keys,
+            dict(zip(about["bases"], sums[index].T, strict=True)),
+            dict(zip(about["measures"], measures[index], strict=True)),
+            arrays["tied"][index],
+            arrays["winners"][index],
+        )
+        for index, (key, weka_keys) in enumerate(results.items())
+    }
+    sizes = arrays["sizes"].tolist() if "sizes" in arrays else []
+    return FoldRecord(
+        id=fold,
+        seed=about["seed"],
+        training_rows=about["training_rows"],
+        test=HeldOut(arrays["rows"], arrays["labels"], arrays["weights"], classes),
+        scores=scores,
+        curves={
+            key.at_any_size: arrays["curves"][: key.members, index]
+            for index, key in enumerate(map(ResultKey.from_cells, about["curves"]))
+        },
+        instance_terms={
+            (keys[result], basis): arrays["instance_terms"][index]
+            for index, (result, basis) in enumerate(about["instance_terms"])
+        },
+        leads={
+            size: arrays["lead"][index] if classes else np.empty(0, np.int64)
+            for index, size in enumerate(sizes)
+        },
+        functions=about["functions"],
+        totals=about["totals"] and Totals(*about["totals"]),
+    )
+
+
+@lru_cache(maxsize=64)  # Thousands of folds share one list.
+def _results(text: bytes) -> dict[ResultKey, WekaKeys]:
+    return {
+        ResultKey.from_cells(cells): WekaKeys(*(cells[name] for name in WekaKeys._fields))
+        for cells in json.loads(text)
+    }

@@ -1,0 +1,110 @@
+"""What one command asked for. A results folder holds the answers to any number of requests."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from weka_gudel.core.losses import Loss, loss_named
+from weka_gudel.store.keys import BAGGING, ModelKey, ResultKey, Use, Voting
+
+# The settings to which a later command may add.
+LISTS = ("learners", "members", "ensembles", "baselines", "schemes", "weightings", "ties")
+SWITCHES = ("keep_members", "instances", "curves")
+# The data's hash covers what these do, so they may differ from one data set to the next.
+READING = ("class", "ignore", "nominal", "missing", "encoding", "delimiter", "decimal", "header")
+_FREE = frozenset((*LISTS, *SWITCHES, *READING, "runs", "basis"))
+_OF_BAGS = ("bag_percent", "bag_seed", "bvd_members")
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """`settings` are the options on which results depend, as JSON holds them."""
+
+    datasets: tuple[str, ...]
+    settings: dict[str, Any]
+
+    @property
+    def runs(self) -> int:
+        return int(self.settings["runs"])
+
+    @property
+    def is_bvd(self) -> bool:
+        return bool(self.settings.get("bvd_members"))
+
+    @cached_property
+    def loss(self) -> Loss:
+        return loss_named(self.settings["loss_function"], self.settings["cost_matrix"])
+
+    def fixed(self, with_bags: bool) -> dict[str, Any]:
+        """The settings that give a stored row its meaning.
+
+        Those that are not set are left out, so that a new option changes no stored row.
+        """
+        return {
+            name: value
+            for name, value in self.settings.items()
+            if value and name not in _FREE and (with_bags or name not in _OF_BAGS)
+        }
+
+    @property
+    def specs(self) -> list[str]:
+        lists = (self.settings[name] for name in ("learners", "ensembles", "baselines"))
+        return list(dict.fromkeys(spec for specs in lists for spec in specs))
+
+    @cached_property
+    def results(self) -> dict[ModelKey, tuple[ResultKey, ...]]:
+        """Each bag or ensemble with its learner alone, then the baselines that were asked for."""
+        learners, ensembles = self.settings["learners"], self.settings["ensembles"]
+        found = {}
+        for spec in self.specs:
+            if spec in learners:
+                found[ModelKey(spec, Use.BAGGED)] = tuple(self._of_bag(spec))
+            if spec in ensembles:
+                keys = (ResultKey(spec, spec, None, voting) for voting in self.votings())
+                found[ModelKey(spec, Use.OPENED)] = tuple(keys)
+            if not self.is_bvd:
+                found[ModelKey(spec, Use.ALONE)] = (ResultKey(spec, None, None, None),)
+        return found
+
+    def pairs(self) -> Iterator[tuple[str, ModelKey]]:
+        """Every data set with every model."""
+        return product(self.datasets, self.results)
+
+    def has_curve(self, key: ResultKey) -> bool:
+        return bool(self.settings["curves"] and key.members == max(self.settings["members"]))
+
+    def changed(self, **settings: Any) -> "Request":
+        return Request(self.datasets, self.settings | settings)
+
+    def _of_bag(self, spec: str) -> Iterator[ResultKey]:
+        name, *options = spec.split(maxsplit=1)
+        stock = " -- ".join([f"{BAGGING} -W {name}", *options])
+        for size in sorted(self.settings["members"]):
+            yield from (ResultKey(spec, BAGGING, size, voting) for voting in self.votings())
+            yield ResultKey(stock, BAGGING, size, None)
+
+    def votings(self) -> Iterator[Voting]:
+        schemes, rules = self.settings["schemes"], self.settings["ties"]
+        if not self.loss.has_schemes:
+            schemes = rules = [None]
+        for ties, weighting, scheme in product(rules, self.settings["weightings"], schemes):
+            yield Voting(scheme, weighting, ties)
+
+
+def spanning(requests: Sequence[Request]) -> Request:
+    """The least request that asks for all that these do. It may ask for more."""
+
+    def joined(lists: Iterable[Iterable[Any]]) -> list[Any]:
+        return list(dict.fromkeys(item for items in lists for item in items))
+
+    each = [request.settings for request in requests]
+    with_bags = next((settings for settings in each if settings["learners"]), {})
+    return Request(
+        tuple(joined(request.datasets for request in requests)),
+        each[-1]
+        | {name: with_bags[name] for name in _OF_BAGS if name in with_bags}
+        | {name: joined(settings[name] for settings in each) for name in LISTS}
+        | {name: max(settings[name] for settings in each) for name in (*SWITCHES, "runs")},
+    )

@@ -1,0 +1,90 @@
+"""A study as one long table: a row for each data set and result, pooled or fold by fold."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from itertools import groupby
+from math import isnan
+from typing import Any
+
+from weka_gudel.core.decomposition import Decomposition
+from weka_gudel.core.losses import Loss
+from weka_gudel.core.terms import means
+from weka_gudel.store.arff import Row
+from weka_gudel.store.keys import KEY_COLUMNS, ResultKey
+from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.study import PooledResult, Study
+
+TERMS = tuple(term.name for term in fields(Decomposition))
+KEYS = ("dataset", *KEY_COLUMNS)
+SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
+FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
+
+
+def summary_rows(study: Study) -> list[Row]:
+    return [
+        _pooled_row(result, result.size, study.basis, result.terms(study.basis))
+        for result in study.results
+    ]
+
+
+def fold_rows(study: Study) -> list[Row]:
+    rows = []
+    for result, record, terms in by_fold(study.results, study.basis):
+        key = result.key._replace(members=result.key.members or record.size)
+        counts = {"run": record.id.run, "fold": record.id.fold, "instances": record.instances}
+        rows.append(row_of(result.dataset.name, key, study.basis, study.loss, counts, terms))
+    return rows
+
+
+def curve_rows(study: Study) -> list[Row]:
+    """Where several curves reach one size, its row comes from that with the most runs."""
+    curves: dict[tuple[str, ResultKey], list[PooledResult]] = {}
+    for result in study.curves:
+        curves.setdefault((result.dataset.name, result.key.at_any_size), []).append(result)
+    rows: list[Row] = []
+    for alike in curves.values():
+        by_size = {}
+        for result in sorted(alike, key=lambda result: result.runs):
+            terms = result.curve(study.basis)
+            for index in range(len(terms["loss"])):
+                at_size = {name: values[index] for name, values in terms.items()}
+                by_size[index] = _pooled_row(result, index + 1, study.basis, at_size)
+        rows += by_size.values()
+    return rows
+
+
+def by_fold(
+    results: list[PooledResult], basis: str
+) -> Iterator[tuple[PooledResult, FoldRecord, dict[str, float]]]:
+    """Each result's terms on each fold, in the order of data sets, models, folds and results."""
+    for _, group in groupby(results, key=lambda result: (result.dataset.name, result.model)):
+        terms = {result: means(result.sums(basis)) for result in group}
+        for index in range(max(len(result.records) for result in terms)):
+            for result, own in terms.items():
+                if index < len(result.records):
+                    yield result, result.records[index], {name: own[name][index] for name in TERMS}
+
+
+def row_of(
+    dataset: str, key: ResultKey, basis: str, loss: Loss, counts: Row, terms: Mapping[str, Any]
+) -> Row:
+    return {
+        "dataset": dataset,
+        **key.cells(),
+        "basis": basis if loss.has_schemes and not key.is_baseline else None,
+        "loss_function": loss.name,
+        **counts,
+        **{name: or_none(terms[name]) for name in TERMS},
+    }
+
+
+def or_none(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+def _pooled_row(
+    result: PooledResult, size: int | None, basis: str, terms: Mapping[str, Any]
+) -> Row:
+    key = result.key._replace(members=size)
+    counts = {"runs": result.runs, "instances": result.instances}
+    return row_of(result.dataset.name, key, basis, result.loss, counts, terms)

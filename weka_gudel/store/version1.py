@@ -1,0 +1,57 @@
+"""Fold files of format 1 do not say what made them. They are taken if all that they say fits."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any
+
+from weka_gudel.store.keys import FoldId, ResultKey
+from weka_gudel.store.manifest import Manifest
+from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError
+from weka_gudel.store.records import FoldRecord
+
+
+def completed(
+    about: dict[str, Any], keys: list[ResultKey], arrays: Arrays, fold: FoldId, manifest: Manifest
+) -> dict[str, Any]:
+    """A file's `about`, as format 2 would have written it."""
+    (request,), entry = manifest.requests, manifest.datasets[fold.dataset]
+    rows = about["training_rows"] + (len(arrays["rows"]) if entry.test_source is None else 0)
+    is_in_place = manifest.place_of(fold).items() <= about.items()
+    curves = [key.cells() for key in keys if request.has_curve(key)]
+    with_terms = range(len(keys) if request.settings["instances"] else 0)
+    expected = request.results[fold.model], entry.rows, bool(curves), bool(with_terms)
+    found = tuple(keys), rows, "curves" in arrays, "instance_terms" in arrays
+    if not is_in_place or found != expected:
+        raise DamagedError(FOREIGN)
+    return about | {
+        "origin": manifest.origin_of(fold),
+        "curves": curves,
+        "instance_terms": [[index, manifest.basis] for index in with_terms],
+        "functions": {},
+        "totals": None,
+    }
+
+
+def outvoted(records: Mapping[FoldId, FoldRecord]) -> list[FoldId]:
+    """A model has one command line on all its folds, and all models share a fold's test rows."""
+
+    def command_lines(record: FoldRecord) -> Hashable:
+        return tuple(score.weka_keys for score in record.scores.values())
+
+    def test_rows(record: FoldRecord) -> Hashable:
+        test = record.test
+        return hash((test.rows.tobytes(), test.labels.tobytes(), test.weights.tobytes()))
+
+    by_model = _without_majority(records, lambda fold: fold[:2], command_lines)
+    by_split = _without_majority(records, lambda fold: (fold.dataset, *fold[2:]), test_rows)
+    return list(dict.fromkeys((*by_model, *by_split)))
+
+
+def _without_majority(
+    records: Mapping[FoldId, FoldRecord],
+    group_of: Callable[[FoldId], Hashable],
+    claim_of: Callable[[FoldRecord], Hashable],
+) -> Iterator[FoldId]:
+    claims = {fold: (group_of(fold), claim_of(record)) for fold, record in records.items()}
+    sizes, agreeing = Counter(map(group_of, records)), Counter(claims.values())
+    return (fold for fold, claim in claims.items() if 2 * agreeing[claim] <= sizes[claim[0]])
