@@ -25,3 +25,9 @@ def plants(tmp_path):
 def weighted_plants(tmp_path):
     """With instance weights and unlabelled rows."""
     return write_plants(tmp_path / "weighted.arff", weights=True, unlabelled=True)
+
+
+@pytest.fixture
+def no_report(monkeypatch):
+    """Drawing takes most of a small run's time."""
+    monkeypatch.setattr("weka_gudel.running.write_report", lambda study, folder: None)

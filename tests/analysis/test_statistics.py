@@ -8,10 +8,11 @@ from statsmodels.stats.multitest import multipletests
 
 from tests.helpers import shared
 from weka_gudel.analysis import across, paired
-from weka_gudel.analysis.comparison import families
-from weka_gudel.analysis.contenders import Contender, Identity
-from weka_gudel.analysis.within import Scores
+from weka_gudel.analysis.comparing import comparisons_of
+from weka_gudel.analysis.methods import Method
+from weka_gudel.analysis.within import FoldLosses
 from weka_gudel.bridge.jvm import java
+from weka_gudel.store.keys import ResultKey, Voting
 
 GENERATOR = np.random.default_rng(3)
 
@@ -35,18 +36,21 @@ def as_printed(value, like):
 def test_the_study_of_theory_md_follows_from_the_reference_losses(learner, friedman_p):
     reference = pd.read_csv(shared("reference/decomposition.csv"))
     chosen = reference.query("learner == @learner and weighting == 'uniform'")
-    contenders = [
-        Contender(
-            Identity(learner, "Bagging", 10, scheme, "uniform", "split"),
+    methods = [
+        Method(
+            ResultKey(learner, "Bagging", 10, Voting(scheme, "uniform", "split")),
             scheme,
-            {r.dataset: Scores((1,), *np.array([[r.loss], [1], [1]])) for r in rows.itertuples()},
+            {
+                r.dataset: FoldLosses((1,), *np.array([[r.loss], [1], [1]]))
+                for r in rows.itertuples()
+            },
         )
         for scheme, rows in chosen.groupby("scheme", sort=False)
     ]
-    (family,) = families(contenders)
+    (comparison,) = comparisons_of(methods)
     expected = expected_study(learner)
-    assert family.names == list(expected)
-    for row in family.rows:
+    assert comparison.names == list(expected)
+    for row in comparison.rows:
         error, rank, tally, p, p_holm = expected[row["scheme"]]
         figures = [(100 * row["mean_loss"], error), (row["mean_rank"], rank)]
         figures += [(row["friedman_p"], friedman_p)]

@@ -11,8 +11,8 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import GUDEL, gudel, gudel_json, rows_of, uci
+from weka_gudel.experiment.results import study_of
 from weka_gudel.report.terminal import table
-from weka_gudel.store.results import study_of
 
 KEYS = """dataset learner ensemble members scheme weighting ties basis loss_function runs instances
     tie_rate loss member_loss diversity diversity_when_right diversity_when_wrong

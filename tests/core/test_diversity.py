@@ -9,7 +9,7 @@ from sklearn.metrics import cohen_kappa_score, confusion_matrix, matthews_corrco
 
 import weka_gudel as wg
 from weka_gudel.core.bias_variance import MemberTotals
-from weka_gudel.core.decomposition import Loss
+from weka_gudel.core.losses import LOSSES
 
 GENERATOR = np.random.default_rng(5)
 Y = GENERATOR.integers(0, 3, 80)
@@ -80,7 +80,7 @@ def test_a_slots_bias_and_loss_over_trials_are_mlxtends():
         ("zero_one", "0-1_loss", votes, np.eye(2)[votes]),
         ("squared", "mse", numbers, numbers[..., None]),
     ):
-        totals = MemberTotals(Loss(loss))
+        totals = MemberTotals(LOSSES[loss])
         for trial in trials:
             totals.add(wg.MemberPredictions(trial[None], y))
         assert (totals.member_loss, totals.bias) == pytest.approx(mlxtends(rounds, y, theirs)[:2])

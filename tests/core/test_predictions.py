@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import weka_gudel as wg
+from weka_gudel.core.training import Training
 from weka_gudel.core.weights import WEIGHTINGS
 
 PROBA = [[[0.2, 0.8], [1, 0]]]
@@ -45,9 +48,13 @@ def test_all_zero_weights_fall_back_to_uniform():
     assert bag.member_weights.tolist() == [0.25] * 4
 
 
+def with_accuracies(*values):
+    return replace(Training.unmeasured(np.ones(3)), accuracies=np.column_stack([values, values]))
+
+
 def test_a_member_with_no_row_out_of_its_bag_gets_the_others_mean():
-    assert WEIGHTINGS["oob"].weigh(np.array([0.5, np.nan, 1])).tolist() == [0.5, 0.75, 1]
+    assert WEIGHTINGS["oob"].weigh(with_accuracies(0.5, np.nan, 1)).tolist() == [0.5, 0.75, 1]
 
 
 def test_best_is_the_first_among_equals():
-    assert WEIGHTINGS["best"].weigh(np.array([0.5, 0.9, 0.9])).tolist() == [0, 1, 0]
+    assert WEIGHTINGS["best"].weigh(with_accuracies(0.5, 0.9, 0.9)).tolist() == [0, 1, 0]

@@ -59,6 +59,26 @@ def test_a_worker_killed_midway_changes_nothing(client, plants, tmp_path):
     pd.testing.assert_frame_equal(remote.result().folds, local.folds, check_exact=True)
 
 
+def test_own_functions_growth_and_bvd_on_a_cluster(client, plants, tmp_path, monkeypatch):
+    """The workers can import neither the module nor the file."""
+    (tmp_path / "only_here.py").write_text(
+        "import numpy as np\nPOWER = 3\n"
+        "def cubic(proba, weights): return np.tensordot(weights, proba**POWER, 1).clip(0)\n"
+        "def sharp(training): return training.right.mean(axis=1) ** 8\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    own = {"schemes": "only_here:cubic", "weightings": f"{tmp_path}/only_here.py:sharp"}
+    remote = {"scheduler": client.scheduler.address, "out": tmp_path / "out", "folds": 3}
+    wg.run(plants, members=3, **remote)
+    grown, local = (
+        wg.run(plants, members=5, **remote, **own),
+        wg.run(plants, members=5, folds=3, **own),
+    )
+    pd.testing.assert_frame_equal(grown.folds, local.folds, check_exact=True)
+    tables = (wg.bvd(plants, trials=6, scheduler=where) for where in (remote["scheduler"], None))
+    pd.testing.assert_frame_equal(*tables, check_exact=True)
+
+
 def test_a_failure_on_a_worker_comes_back_as_its_cause(client, plants):
     with pytest.raises(wg.GudelError, match="Confidence has to be"):
         wg.run(plants, learners="J48 -C 7", folds=2, scheduler=client.scheduler.address)

@@ -7,7 +7,7 @@ import pytest
 import weka_gudel as wg
 from tests.helpers import ROOT, gudel
 from weka_gudel.errors import InputError
-from weka_gudel.experiment.config import request_of
+from weka_gudel.experiment.config import invocation_of
 from weka_gudel.experiment.options import DECLARATIONS, key_of
 
 STUDY = """
@@ -41,14 +41,14 @@ def test_flags_override_the_file_even_its_way_of_testing(study):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_from_windows(study, encoding):
     study.write_bytes(STUDY.replace("\n", " # größer\r\n").encode(encoding))
-    assert request_of({"config": study}).options.members == (2, 3)
+    assert invocation_of({"config": study}).options.members == (2, 3)
 
 
 @pytest.mark.parametrize("name", DECLARATIONS)
 def test_every_option_is_a_key(study, name):
     study.write_text(f"{key_of(name)} = {{ no = 'table' }}")
     with pytest.raises(InputError) as refusal:
-        request_of({"config": study})
+        invocation_of({"config": study})
     assert "unknown key" not in str(refusal.value)
 
 

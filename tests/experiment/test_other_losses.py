@@ -5,13 +5,13 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import classifier_of, cross_validated, instances_of, only, rows_of, shared, uci
-from weka_gudel.analysis.comparison import families_in
+from weka_gudel.analysis.comparing import comparisons_in
 from weka_gudel.bridge.jvm import java
 from weka_gudel.core.bias_variance import MemberTotals
 from weka_gudel.errors import InputError
-from weka_gudel.report.comparison import as_text
+from weka_gudel.experiment.results import study_of
+from weka_gudel.report.comparisons import as_text
 from weka_gudel.report.terminal import table
-from weka_gudel.store.results import study_of
 
 
 def test_probabilistic_voting_with_costs_is_cost_sensitive_classifier(tmp_path, caplog):
@@ -67,7 +67,10 @@ def test_squared_loss_is_wekas_on_a_numeric_target():
 def test_every_report_shows_a_loss_that_is_no_percentage(plants, tmp_path, options):
     results = wg.run({"one": plants, "two": plants}, learners="REPTree", out=tmp_path, **options)
     loss = f"{results.summary['loss'][0]:.4f}"
-    texts = [table(study_of(wg.load_results(tmp_path))), as_text(families_in(results, "REPTree"))]
+    texts = [
+        table(study_of(wg.load_results(tmp_path))),
+        as_text(comparisons_in(results, "REPTree")),
+    ]
     assert max(len(line) for text in texts for line in text.splitlines()) <= 80
     for text in (*texts, (tmp_path / "report.html").read_text()):
         assert loss in text

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import GUDEL, gudel, lacking, write_plants
+from tests.helpers import GUDEL, gudel, lacking, snapshot, write_plants
 from weka_gudel.errors import InputError
 
 OPTIONS = {"learners": "J48", "runs": 6, "folds": 5}
@@ -30,10 +30,6 @@ def unbroken(data):
 
 def finished(folder):
     return {path: path.stat().st_mtime_ns for path in folder.glob("folds/*/*/run*.npz")}
-
-
-def snapshot(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 @contextmanager
@@ -111,7 +107,8 @@ def test_damaged_folds_are_not_trusted(data, unbroken, tmp_path, caplog):
     empty.write_bytes(b"")
     misplaced.write_bytes(sound.read_bytes())
     wg.run(data, out=tmp_path, **OPTIONS)
-    assert caplog.text.count("is damaged") == 4
+    assert caplog.text.count("is damaged") == 3
+    assert f"{misplaced} belongs to another fold" in caplog.text
     assert (tmp_path / "results.arff").read_bytes() == unbroken
 
 
@@ -119,10 +116,15 @@ def test_other_settings_or_data_are_refused_and_nothing_is_touched(plants, tmp_p
     out = tmp_path / "out"
     wg.run(plants, folds=2, out=out)
     before = snapshot(out)
-    with pytest.raises(InputError, match=r"members was '10' and is now '3,4'; .*seed was '1'"):
-        wg.run(plants, folds=2, out=out, members=[3, 4], seed=2)
-    with pytest.raises(InputError, match="its data did not include 'iris'"):
-        wg.run([plants, "sample:iris"], folds=2, out=out)
+    for other, message in (
+        ({"seed": 2, "bag_percent": 50}, r"bag_percent was '100' and is now '50'; seed was '1'"),
+        ({"folds": 3}, "folds was '2' and is now '3'"),
+        ({"filters": "Normalize"}, "filters was not set and is now 'Normalize'"),
+        ({"loss_function": "log"}, "loss_function was 'zero_one' and is now 'log'"),
+        ({"ignore": "site"}, "the data of 'plants' has changed"),
+    ):
+        with pytest.raises(InputError, match=message):
+            wg.run(plants, runs=2, out=out, **{"folds": 2} | other)
     write_plants(plants, seed=1)
     with pytest.raises(InputError, match="the data of 'plants' has changed"):
         wg.run(plants, folds=2, out=out)

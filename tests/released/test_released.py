@@ -30,7 +30,8 @@ def each(name, paths):
 def assert_same_rows(now, then):
     for new, old in zip(now, then, strict=True):
         assert list(new) == list(old)
-        assert new == pytest.approx(old, rel=1e-12, abs=1e-12)
+        close = {k: pytest.approx(v, rel=1e-12) for k, v in old.items() if isinstance(v, float)}
+        assert new == old | close
 
 
 def recorded(file):

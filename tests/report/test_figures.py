@@ -8,9 +8,9 @@ from matplotlib.text import Text
 
 import weka_gudel as wg
 from tests.helpers import write_plants
-from weka_gudel.analysis.panel import Panel
-from weka_gudel.report.figures.catalogue import KINDS, rendered
-from weka_gudel.store.results import study_of
+from weka_gudel.analysis.views import BagView
+from weka_gudel.experiment.results import study_of
+from weka_gudel.report.figures.catalogue import CHARTS, rendered
 
 ODD_NAME = "$a_b$ <i>'\"\\x"
 
@@ -27,13 +27,13 @@ def results(tmp_path_factory):
 
 
 def drawn(name, results, **which):
-    size = KINDS[name].size(Panel.of(study_of(results), **which))
+    size = CHARTS[name].size(BagView.of(study_of(results), **which))
     ax = Figure(size, layout="constrained").add_subplot()
     assert getattr(wg.plot, name)(results, ax=ax, **which) is ax
     return ax
 
 
-@pytest.mark.parametrize("name", KINDS)
+@pytest.mark.parametrize("name", CHARTS)
 @pytest.mark.parametrize("dataset", [None, ODD_NAME])
 def test_no_label_overlaps_another_or_leaves_the_figure(results, name, dataset):
     if dataset and name == "critical_difference":
@@ -89,7 +89,7 @@ def test_fixes_less_breaks_is_the_gain_and_ties_stand_apart(results):
 
 
 def test_a_name_stays_text_in_the_svg(results):
-    svg = rendered(KINDS["against_control"], Panel.of(study_of(results)))["svg"]
+    svg = rendered(CHARTS["against_control"], BagView.of(study_of(results)))["svg"]
     assert ODD_NAME in ElementTree.fromstring(svg).itertext()
 
 

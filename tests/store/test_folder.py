@@ -84,7 +84,7 @@ def test_instances_name_their_rows_and_add_up_to_the_summary(stored):
 
 def test_every_npz_opens_without_pickle(stored):
     files = list(stored[0].rglob("*.npz"))
-    assert len(files) == 12 + 6
+    assert len(files) == 12 + 6 + 12
     for file in files:
         with np.load(file, allow_pickle=False) as archive:
             assert all(array.dtype != object for array in archive.values())
