@@ -30,4 +30,4 @@ def weighted_plants(tmp_path):
 @pytest.fixture
 def no_report(monkeypatch):
     """Drawing takes most of a small run's time."""
-    monkeypatch.setattr("weka_gudel.running.write_report", lambda study, folder: None)
+    monkeypatch.setattr("weka_gudel.report.page.write_report", lambda study, folder: None)

@@ -16,7 +16,8 @@ from weka_gudel.core.fit import Fit
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.plan import make_plan
 from weka_gudel.experiment.work import missing_work, tasks_of
-from weka_gudel.store.fits import FitsInMemory, arrays_of
+from weka_gudel.store.fit_files import arrays_of
+from weka_gudel.store.fits import FitsInMemory
 
 
 def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:

@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Any
 
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.config import invocation_of
-from weka_gudel.experiment.execution import execute
+from weka_gudel.experiment.execution import Execution
 from weka_gudel.experiment.options import DECLARATIONS
 from weka_gudel.experiment.plan import Plan, make_plan
 from weka_gudel.experiment.results import Results, frame_of, results_of, study_of
+from weka_gudel.experiment.threads import on_threads
 from weka_gudel.experiment.trials import DEFAULT_TRIALS, plan_trials
-from weka_gudel.report.page import write_report
 from weka_gudel.report.progress import progress_bar
+from weka_gudel.store.fits import FitsInMemory
 from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 
 if TYPE_CHECKING:
@@ -65,8 +66,20 @@ def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.Da
 
 
 def carry_out(plan: Plan) -> Results:
-    with progress_bar(plan.options.progress) as on_progress:
-        return results_of(execute(plan, on_progress, write_report))
+    """The code for clusters, folders and reports is imported only when it is needed."""
+    options, workers = plan.options, on_threads
+    if options.scheduler:
+        from weka_gudel.experiment.cluster import on_cluster as workers
+    with progress_bar(options.progress) as on_progress, workers(plan) as run_all:
+        if options.out is None:
+            execution = Execution(plan, FitsInMemory(options.keep_members), {})
+            execution.run(run_all, on_progress)
+        else:
+            from weka_gudel.experiment.in_folder import execute_in
+            from weka_gudel.report.page import write_report
+
+            execution = execute_in(options.out, plan, run_all, on_progress, write_report)
+    return results_of(execution)
 
 
 # So that help() and editors show each option with its default.

@@ -21,6 +21,9 @@ from tests.helpers import (
 )
 from weka_gudel.bridge.jvm import java
 from weka_gudel.errors import InputError
+from weka_gudel.experiment.results import study_of
+from weka_gudel.report.page import write_report
+from weka_gudel.report.terminal import table
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SOURCE = """
@@ -61,8 +64,8 @@ def test_it_gives_the_numbers_of_the_built_in_one_that_it_copies(weighted_plants
         **options,
     )
     assert {"squares", "outside"} < {*found.summary["scheme"], *found.summary["weighting"]}
-    for table in (lambda r: r.summary, lambda r: r.folds, lambda r: r.curves, wg.compare):
-        pd.testing.assert_frame_equal(table(found).replace(AS_BUILT_IN), table(expected))
+    for rows in (lambda r: r.summary, lambda r: r.folds, lambda r: r.curves, wg.compare):
+        pd.testing.assert_frame_equal(rows(found).replace(AS_BUILT_IN), rows(expected))
 
 
 def test_a_file_a_module_and_a_config_name_it(plants, mine, tmp_path):
@@ -152,10 +155,6 @@ def test_an_estimator_takes_one_too(plants):
 
 
 def test_any_number_of_schemes_with_any_names_are_drawn_apart(tmp_path):
-    from weka_gudel.experiment.results import study_of
-    from weka_gudel.report.page import write_report
-    from weka_gudel.report.terminal import table
-
     names = ["_hidden", "$a^$<b>", "x" * 40 + "1" + "x" * 40, "x" * 40 + "2" + "x" * 40]
     names += [f"power{n}" for n in range(20)]
     schemes = ["democratic", *(power(0.1 + n, name) for n, name in enumerate(names))]

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Bools, Floats, Ints, normalised, read_only
-from weka_gudel.core.scikit_learn import member_arguments
 from weka_gudel.errors import InputError, quoted
 
 UNLABELLED = -1
@@ -98,6 +97,8 @@ class MemberPredictions:
         It takes scikit-learn's bagging, forests and voting ensembles, and mlxtend's
         ``EnsembleVoteClassifier``. A voting ensemble's weights become the members' weights.
         """
+        from weka_gudel.core.scikit_learn import member_arguments
+
         return cls(**member_arguments(ensemble, X, y))
 
     @property

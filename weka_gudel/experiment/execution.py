@@ -1,41 +1,34 @@
 """Do the work that a plan still lacks, and keep each piece as it finishes."""
 
 import logging
-import math
 from collections.abc import Callable
-from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 from weka_gudel.core.fit import Fit
-from weka_gudel.experiment.cluster import on_cluster
 from weka_gudel.experiment.combining import weightings_at_hand
 from weka_gudel.experiment.plan import Plan
-from weka_gudel.experiment.rescoring import within_stored_fits
 from weka_gudel.experiment.tasks import Failure, Outcome, RunAll, Task
-from weka_gudel.experiment.threads import on_threads
 from weka_gudel.experiment.totals import TrialTotals
 from weka_gudel.experiment.work import Work, missing_work, tasks_of
-from weka_gudel.store.fits import FitFiles, Fits, FitsInMemory
-from weka_gudel.store.folder import Folder
-from weka_gudel.store.growth import Records
-from weka_gudel.store.members import member_arrays
-from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.fits import Fits
+from weka_gudel.store.records import FoldRecord, Records
 from weka_gudel.store.study import Study
+
+if TYPE_CHECKING:
+    from weka_gudel.store.folder import Folder
 
 _log = logging.getLogger(__name__)
 
-_DEFAULT_FIT_BUDGET = 2 << 30
 # Called with the folds done, the folds in all, and the data set now being worked on.
 OnProgress = Callable[[int, int, str], None]
-WriteReport = Callable[[Study, Path], object]
 
 
 class Execution:
     """Without a `folder`, the records are only held in memory."""
 
     def __init__(
-        self, plan: Plan, fits: Fits, records: Records, folder: Folder | None = None
+        self, plan: Plan, fits: Fits, records: Records, folder: "Folder | None" = None
     ) -> None:
         self.plan, self.fits, self.folder = plan, fits, folder
         given = plan.manifest.functions
@@ -44,6 +37,8 @@ class Execution:
         self._totals = TrialTotals(plan.manifest)
         self._works = missing_work(plan, self.records, folder)
         if not plan.datasets:
+            from weka_gudel.experiment.rescoring import within_stored_fits
+
             self._works = within_stored_fits(self._works, plan, fits, records)
 
     @property
@@ -90,26 +85,4 @@ class Execution:
     def _export_members(self, record: FoldRecord, fit: Fit, size: int | None) -> None:
         assert self.folder is not None
         weightings = weightings_at_hand(self.plan.manifest, self.plan.own)
-        self.folder.save_members(record, member_arrays(fit, size, record.seed, weightings))
-
-
-def execute(plan: Plan, on_progress: OnProgress, write_report: WriteReport) -> Execution:
-    """Carry out a plan, in its results folder if it has one."""
-    options = plan.options
-    with ExitStack() as stack:
-        run_all = stack.enter_context((on_cluster if options.scheduler else on_threads)(plan))
-        if options.out is None:
-            execution = Execution(plan, FitsInMemory(options.keep_members), {})
-            execution.run(run_all, on_progress)
-            return execution
-        folder = stack.enter_context(Folder.claim(options.out, plan.manifest))
-        budget = _DEFAULT_FIT_BUDGET if options.fit_budget is None else options.fit_budget
-        fits = FitFiles(folder.path, math.inf if options.keep_members else budget)
-        stored = folder.read_study().records
-        execution = Execution(plan, fits, stored, folder)
-        folder.grow(plan.manifest, stored)
-        execution.run(run_all, on_progress)
-        everything = folder.settle(plan.manifest, execution.records)
-        folder.export(everything)
-        write_report(everything, folder.path)
-        return execution
+        self.folder.save_members(record, fit, size, weightings)

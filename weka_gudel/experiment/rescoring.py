@@ -14,9 +14,9 @@ from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.rehearsal import fingerprints, rehearse
 from weka_gudel.experiment.work import Work
 from weka_gudel.store.fits import Fits
-from weka_gudel.store.growth import Records
 from weka_gudel.store.keys import function_key
 from weka_gudel.store.manifest import Manifest
+from weka_gudel.store.records import Records
 from weka_gudel.store.request import Request
 
 _log = logging.getLogger(__name__)

@@ -1,4 +1,4 @@
-"""A study's results, as Python users hold them."""
+"""A study's results, as Python users hold them. What a plain run does not need is imported late."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -7,29 +7,23 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from weka_gudel.core.fit import Contents
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.schemes import Scheme
 from weka_gudel.core.weights import Weigh
-from weka_gudel.errors import InputError, one_of
-from weka_gudel.experiment.combining import Own, weightings_at_hand
+from weka_gudel.errors import InputError
+from weka_gudel.experiment.combining import Own
 from weka_gudel.experiment.execution import Execution
 from weka_gudel.experiment.failures import error_of
-from weka_gudel.experiment.learners import fit_origin
-from weka_gudel.experiment.rescoring import plan_scoring
 from weka_gudel.experiment.threads import on_threads
 from weka_gudel.store import rows
 from weka_gudel.store.arff import Row
-from weka_gudel.store.fits import FitFiles, Fits
-from weka_gudel.store.folder import Folder
-from weka_gudel.store.keys import Use, function_key
-from weka_gudel.store.members import as_predictions, member_arrays, stored_weightings
-from weka_gudel.store.npz import Arrays
-from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.fits import Fits
 from weka_gudel.store.study import Study
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from weka_gudel.store.folder import Folder
 
 _log = logging.getLogger(__name__)
 
@@ -37,7 +31,7 @@ _log = logging.getLogger(__name__)
 class Results:
     """What `run` and `load_results` return. It is not made by hand."""
 
-    def __init__(self, study: Study, fits: Fits, folder: Folder | None, own: Own) -> None:
+    def __init__(self, study: Study, fits: Fits, folder: "Folder | None", own: Own) -> None:
         self._study, self._fits, self._folder, self._own = study, fits, folder, own
 
     def __repr__(self) -> str:
@@ -97,8 +91,15 @@ class Results:
         >>> results.score(schemes=[cubic, "median"]).summary["scheme"].unique().tolist()
         ['cubic', 'median', 'baseline']
         """
-        given = {"schemes": schemes, "weightings": weightings, "ties": ties, "basis": basis}
-        given |= {"members": members, "curves": curves, "jobs": jobs}  # type: ignore[dict-item]
+        from weka_gudel.experiment.rescoring import plan_scoring
+
+        given: dict[str, object] = {
+            "schemes": schemes,
+            "weightings": weightings,
+            "ties": ties,
+            "basis": basis,
+        }
+        given |= {"members": members, "curves": curves, "jobs": jobs}
         manifest = self._study.manifest
         in_memory = tuple(request.changed(instances=False) for request in manifest.requests)
         plan = plan_scoring(replace(manifest, requests=in_memory), given, self._own)
@@ -111,46 +112,13 @@ class Results:
         self, dataset: str, learner: str, *, run: int = 1, weighting: str = "uniform"
     ) -> list[MemberPredictions]:
         """The largest bag's predictions on each fold of a run. Needs ``keep_members=True``."""
-        manifest = self._study.manifest
-        requests = [request for request in manifest.requests if request.settings["keep_members"]]
-        if not requests:
-            raise InputError("The members were not kept. Run with keep_members=True.")
-        one_of("data set", dataset, dict.fromkeys(name for r in requests for name in r.datasets))
-        requests = [request for request in requests if dataset in request.datasets]
-        bags = {m.learner: m for r in requests for m in r.results if m.use is not Use.ALONE}
-        model = bags[one_of("learner", learner, bags)]
-        requests = [request for request in requests if model in request.results]
-        if run not in range(1, (runs := max(request.runs for request in requests)) + 1):
-            raise InputError(f"run must be from 1 to {runs}, not {run!r}.")
-        size = max(n for r in requests if r.runs >= run for n in r.settings["members"])
-        folds = [fold for fold in manifest.fold_ids(dataset, model, run) if fold.run == run]
-        if unfinished := [fold.fold for fold in folds if fold not in self._study.records]:
-            raise InputError(f"Fold {unfinished[0]} of run {run} on {dataset} did not finish.")
-        records = [self._study.records[fold] for fold in folds]
-        wanted = size if model.use is Use.BAGGED else None
-        return [as_predictions(self._arrays(r, wanted, weighting), weighting) for r in records]
+        from weka_gudel.experiment.kept import KeptMembers
 
-    def _arrays(self, record: FoldRecord, size: int | None, weighting: str) -> Arrays:
-        """From members/, which alone keeps the weights of a user's function, or from the fit."""
-        manifest, fold = self._study.manifest, record.id
-        arrays = self._folder and self._folder.members(record)
-        if arrays and size not in (None, len(arrays["proba"])):
-            arrays = None
-        is_given = function_key("weighting", weighting) in self._own
-        if arrays and weighting in stored_weightings(arrays) and not is_given:
-            return arrays
-        origin = fit_origin(manifest, fold)
-        if (fit := origin and self._fits.find(origin)) and fit.contents.covers(Contents(size or 1)):
-            return member_arrays(fit, size, record.seed, weightings_at_hand(manifest, self._own))
-        if arrays:
-            return arrays
-        raise InputError(
-            f"The members of fold {fold.fold} of run {fold.run} on {fold.dataset} are lost. "
-            "The same run, with keep_members=True, makes them again."
-        )
+        kept = KeptMembers(self._study, self._fits, self._folder, self._own)
+        return kept.of_run(dataset, learner, run, weighting)
 
 
-def results_of(execution: Execution, folder: Folder | None = None) -> Results:
+def results_of(execution: Execution, folder: "Folder | None" = None) -> Results:
     """Or, if anything failed, raise the error that says so and holds the rest."""
     study, own = execution.study, execution.plan.own
     results = Results(study, execution.fits, folder or execution.folder, own)
@@ -164,6 +132,9 @@ def results_of(execution: Execution, folder: Folder | None = None) -> Results:
 
 def load_results(folder: str | PathLike[str]) -> Results:
     """Open a results folder. This needs no Java, and runs no code that the folder names."""
+    from weka_gudel.store.fit_files import FitFiles
+    from weka_gudel.store.folder import Folder
+
     opened = Folder.open(Path(folder).expanduser())
     study = opened.read_study()
     warn_of_gaps(study)

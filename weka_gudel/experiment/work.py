@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
+from typing import TYPE_CHECKING
 
 from weka_gudel.core.fit import Contents
+from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.experiment.combining import combiner_of, needs_of
 from weka_gudel.experiment.learners import fit_origin, recipe_of
 from weka_gudel.experiment.plan import Plan
@@ -13,13 +15,13 @@ from weka_gudel.experiment.scoring import Question
 from weka_gudel.experiment.tasks import Task
 from weka_gudel.experiment.weka_keys import weka_keys
 from weka_gudel.store.fits import Fits, name_of
-from weka_gudel.store.folder import Folder
-from weka_gudel.store.growth import Records
-from weka_gudel.store.keys import FoldId, ModelKey, ResultKey, Use, function_key
+from weka_gudel.store.keys import FoldId, ModelKey, ResultKey, Use
 from weka_gudel.store.manifest import Origin
-from weka_gudel.store.members import stored_weightings
-from weka_gudel.store.records import Want, lacking_in, wants_of
+from weka_gudel.store.records import Records, Want, lacking_in, wants_of
 from weka_gudel.store.request import Request
+
+if TYPE_CHECKING:
+    from weka_gudel.store.folder import Folder
 
 
 @dataclass
@@ -35,7 +37,7 @@ class Work:
     needs: Contents = field(default_factory=Contents)
 
 
-def missing_work(plan: Plan, records: Records, folder: Folder | None) -> list[Work]:
+def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[Work]:
     manifest = plan.manifest
     by_fit: dict[object, Work] = {}
     for fold, requests in manifest.asked_for().items():
@@ -101,18 +103,17 @@ def _wants(
 
 
 def _export(
-    plan: Plan, fold: FoldId, request: Request, records: Records, folder: Folder
+    plan: Plan, fold: FoldId, request: Request, records: Records, folder: "Folder"
 ) -> dict[FoldId, int | None]:
     """The fold, unless its file in members/ is sound and has all that the request asks for."""
     size = max(request.settings["members"]) if fold.model.use is Use.BAGGED else None
     arrays = folder.members(records[fold]) if fold in records else None
     if arrays is None:
         return {fold: size}
-    is_current = all(
-        name in stored_weightings(arrays) and function_key("weighting", name) not in plan.own
-        for name in request.settings["weightings"]
-        if function_key("weighting", name) not in plan.manifest.functions.keys() - plan.own.keys()
-    )
+    given = {function.name for key, function in plan.own.items() if key.startswith("weighting")}
+    asked = set(request.settings["weightings"])
+    built_in = asked & WEIGHTINGS.keys() - {UNIFORM.name}
+    is_current = not asked & given and all(f"weights_{name}" in arrays for name in built_in)
     held = len(arrays["proba"])
     return {} if is_current and size in (None, held) else {fold: size and max(size, held)}
 

@@ -17,7 +17,7 @@ from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.terminal import evaluation
 from weka_gudel.report.text import TermColumn, counted, harmless, joined, loss_column, term_columns
 from weka_gudel.store.atomic import write_bytes, write_text
-from weka_gudel.store.folder import FIGURES, REPORT, safe_name
+from weka_gudel.store.names import FIGURES, REPORT, safe_name
 from weka_gudel.store.study import Study
 
 

@@ -11,7 +11,6 @@ from weka_gudel.store.rows import KEYS, SUMMARY_COLUMNS, by_fold, curve_rows, su
 from weka_gudel.store.study import Study
 from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 
-NAMES = ("results.arff", "summary.arff", "instances.arff", "curves.arff", "bvd.arff")
 _EXPERIMENTER_KEYS = (
     "Key_Dataset",
     "Key_Run",

@@ -2,30 +2,13 @@
 
 import hashlib
 import json
-import logging
-import math
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
-from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
-from weka_gudel.core.training import Training
-from weka_gudel.store.atomic import write_bytes
-from weka_gudel.store.manifest import FORMAT_VERSION, Origin
-from weka_gudel.store.npz import (
-    Arrays,
-    DamagedError,
-    as_text,
-    fault_of,
-    from_text,
-    npz_bytes,
-    read_arrays,
-)
+from weka_gudel.core.fit import Contents, Fit
+from weka_gudel.store.manifest import Origin
 
-_log = logging.getLogger(__name__)
-
-_NAME_LENGTH = 24
-_OF_TRAINING = ("ensemble_weights", "accuracies", "packed", "row_weights")
+NAME_LENGTH = 24
 
 
 class Fits(Protocol):
@@ -60,98 +43,5 @@ class FitsInMemory:
             self._fits[name_of(origin)] = fit
 
 
-class FitFiles:
-    """A file for each fit. None is added that would take them past `budget` bytes."""
-
-    def __init__(self, home: Path, budget: float = math.inf) -> None:
-        self.home: Path | None = home
-        self._folder, self._budget = home / "fits", budget
-        self._reported: set[Path] = set()
-        self.has_room = budget > 0
-
-    def contents(self, origin: Origin) -> Contents | None:
-        arrays = self._read(origin, ["about"])
-        return None if arrays is None else Contents(**from_text(arrays["about"])["contents"])
-
-    def find(self, origin: Origin) -> Fit | None:
-        arrays = self._read(origin, None)
-        return None if arrays is None else _fit_of(arrays)
-
-    def keep(self, origin: Origin, fit: Fit) -> None:
-        if not self.has_room:
-            return
-        path = self._path(origin)
-        content = npz_bytes({"about": as_text(_about(fit, origin)), **arrays_of(fit)})
-        spent = self._spent + len(content) - (path.stat().st_size if path.exists() else 0)
-        if spent > self._budget:
-            self.has_room = False
-            _log.warning(
-                "%s has spent its --fit-budget. The results are all kept, but new questions "
-                "about the remaining folds will need them trained again.",
-                self.home,
-            )
-            return
-        write_bytes(path, content)
-        self._spent = spent
-
-    @cached_property
-    def _spent(self) -> int:
-        files = self._folder.glob("[0-9a-f]" * _NAME_LENGTH + ".npz")
-        return sum(file.stat().st_size for file in files)
-
-    def _path(self, origin: Origin) -> Path:
-        return self._folder / f"{name_of(origin)}.npz"
-
-    def _read(self, origin: Origin, names: list[str] | None) -> Arrays | None:
-        path = self._path(origin)
-        try:
-            arrays = read_arrays(path, names)
-            if "about" not in arrays or from_text(arrays["about"]).get("origin") != origin:
-                raise DamagedError("holds another fit")
-        except FileNotFoundError:
-            return None
-        except (OSError, DamagedError) as error:
-            if path not in self._reported:
-                self._reported.add(path)
-                _log.warning("%s %s, so that fit counts as missing.", path, fault_of(error))
-            return None
-        return arrays
-
-
 def name_of(origin: Origin) -> str:
-    return hashlib.sha256(json.dumps(origin, sort_keys=True).encode()).hexdigest()[:_NAME_LENGTH]
-
-
-def _about(fit: Fit, origin: Origin) -> dict[str, Any]:
-    return {
-        "format_version": FORMAT_VERSION,
-        "origin": origin,
-        "contents": fit.contents._asdict(),
-        "classes": fit.test.classes,
-        "training_rows": fit.training_rows,
-    }
-
-
-def arrays_of(fit: Fit) -> Arrays:
-    arrays = {
-        "rows": fit.test.rows,
-        "y_true": fit.test.labels,
-        "instance_weights": fit.test.weights,
-        "priors": fit.priors,
-        "answer": fit.answer,
-    }
-    if (members := fit.members) is not None:
-        arrays |= {"proba": members.proba, "leaf_counts": members.leaf_counts}
-        arrays |= {name: getattr(members.training, name) for name in _OF_TRAINING}
-    return {name: array for name, array in arrays.items() if array is not None}
-
-
-def _fit_of(arrays: Arrays) -> Fit:
-    about, members = from_text(arrays["about"]), None
-    if "proba" in arrays:
-        training = Training(**{name: arrays[name] for name in _OF_TRAINING})
-        members = Members(arrays["proba"], arrays.get("leaf_counts"), training)
-    test = HeldOut(
-        arrays["rows"], arrays["y_true"], arrays["instance_weights"], tuple(about["classes"])
-    )
-    return Fit(test, members, arrays.get("answer"), about["training_rows"], arrays.get("priors"))
+    return hashlib.sha256(json.dumps(origin, sort_keys=True).encode()).hexdigest()[:NAME_LENGTH]

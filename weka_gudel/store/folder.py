@@ -1,27 +1,26 @@
 """A results folder on disk."""
 
 import logging
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from weka_gudel.core.fit import Fit
+from weka_gudel.core.weights import Weighting
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.store import exports, growth, version1
 from weka_gudel.store.atomic import write_bytes, write_text
 from weka_gudel.store.keys import FoldId
 from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
 from weka_gudel.store.manifest_file import manifest_json, read_manifest
-from weka_gudel.store.members import members_bytes, trusted_members
+from weka_gudel.store.members import member_arrays, members_bytes, trusted_members
+from weka_gudel.store.names import MANIFEST, OUR_NAMES, safe_name
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, fault_of
 from weka_gudel.store.record_file import read_record, record_bytes
-from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.records import FoldRecord, Records
 from weka_gudel.store.study import Study
 
 _log = logging.getLogger(__name__)
-
-MANIFEST, REPORT, FIGURES = "manifest.json", "report.html", "figures"
-OUR_NAMES = ("folds", "members", REPORT, *exports.NAMES)
 
 
 class Folder:
@@ -91,7 +90,7 @@ class Folder:
             records.pop(fold, None)
         return Study(self.manifest, records)
 
-    def grow(self, wanted: Manifest, records: growth.Records) -> None:
+    def grow(self, wanted: Manifest, records: Records) -> None:
         """Take on the requests of `wanted`. A folder of an earlier format is migrated first."""
         if self.manifest.format_version < FORMAT_VERSION:
             # The manifest comes last: under the old one, both kinds of fold file are read.
@@ -106,7 +105,7 @@ class Folder:
                 )
         self._write(growth.grown(self.manifest, wanted))
 
-    def settle(self, wanted: Manifest, records: growth.Records) -> Study:
+    def settle(self, wanted: Manifest, records: Records) -> Study:
         """Once the work for `wanted` has ended, all that the folder holds."""
         self._write(growth.settled(self.manifest, records, wanted.requests))
         return Study(self.manifest, records)
@@ -114,8 +113,11 @@ class Folder:
     def save(self, record: FoldRecord) -> None:
         write_bytes(self._file("folds", record.id), record_bytes(record, self.manifest))
 
-    def save_members(self, record: FoldRecord, arrays: Arrays) -> None:
+    def save_members(
+        self, record: FoldRecord, fit: Fit, size: int | None, weightings: list[Weighting]
+    ) -> None:
         """The weights of functions that are not at hand stay, while the bag's size does."""
+        arrays = member_arrays(fit, size, record.seed, weightings)
         earlier = self.members(record, quietly=True)
         if earlier is not None and len(earlier["proba"]) == len(arrays["proba"]):
             arrays = earlier | arrays
@@ -144,8 +146,3 @@ class Folder:
         dataset = safe_name(place["dataset"], fold.dataset)
         model = safe_name(place["model"], str(fold.model))
         return self.path / kind / dataset / model / f"run{fold.run}-fold{fold.fold}.npz"
-
-
-def safe_name(index: int, name: str) -> str:
-    """The number makes it unique; the rest is for people, and safe on every file system."""
-    return "-".join([str(index + 1), *re.findall("[A-Za-z0-9]+", name[:40])])

@@ -1,16 +1,14 @@
 """How a folder's manifest grows: what a command may add, and how its requests stay few."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
 from weka_gudel.errors import listed, quoted
-from weka_gudel.store.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.store.keys import ModelKey, ResultKey
 from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
-from weka_gudel.store.records import FoldRecord, lacking_in
+from weka_gudel.store.records import Records, lacking_in
 from weka_gudel.store.request import LISTS, SWITCHES, Request, spanning
-
-Records = Mapping[FoldId, FoldRecord]
 
 
 def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:

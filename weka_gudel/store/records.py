@@ -104,6 +104,9 @@ class FoldRecord:
         return self.without(lambda key: bool(key.voting and stale & set(key.voting.functions)))
 
 
+Records = Mapping[FoldId, FoldRecord]
+
+
 class Want(NamedTuple):
     """What a result needs beside its score: a curve, and its rows' terms on a basis."""
 

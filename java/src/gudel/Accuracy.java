@@ -22,9 +22,9 @@ public final class Accuracy implements Serializable {
   public final double outOfBag;
 
   /** The rows that the member gets right, and those of its bootstrap. A saved model has neither. */
-  public final transient BitSet rightRows = new BitSet();
+  public final transient BitSet rightRows;
 
-  public final transient BitSet drawnRows = new BitSet();
+  public final transient BitSet drawnRows;
 
   /** Takes an entry for each row. A label that is NaN or -1 is missing. Abstaining is wrong. */
   public Accuracy(double[] labels, double[] weights, int[] ballots, boolean[] inBag) {
@@ -32,6 +32,8 @@ public final class Accuracy implements Serializable {
     double all = 0;
     double rightOutside = 0;
     double allOutside = 0;
+    long[] rightWords = new long[(ballots.length + 63) / 64];
+    long[] drawnWords = new long[rightWords.length];
     for (int row = 0; row < ballots.length; row++) {
       double weight = labels[row] >= 0 ? weights[row] : 0;
       double won = ballots[row] == labels[row] ? weight : 0;
@@ -39,9 +41,12 @@ public final class Accuracy implements Serializable {
       right += won;
       allOutside += inBag[row] ? 0 : weight;
       rightOutside += inBag[row] ? 0 : won;
-      rightRows.set(row, labels[row] >= 0 && ballots[row] == labels[row]);
-      drawnRows.set(row, inBag[row]);
+      // Without a branch, which would be as hard to predict as the member itself.
+      rightWords[row / 64] |= (labels[row] >= 0 & ballots[row] == labels[row] ? 1L : 0L) << row;
+      drawnWords[row / 64] |= (inBag[row] ? 1L : 0L) << row;
     }
+    rightRows = BitSet.valueOf(rightWords);
+    drawnRows = BitSet.valueOf(drawnWords);
     training = right / all;
     outOfBag = rightOutside / allOutside;
   }
