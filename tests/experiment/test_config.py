@@ -17,6 +17,7 @@ learners = ["J48 -M 3"]
 members = [2, 3]
 split_percentage = 60
 out = "out"
+fit_budget = "1.5 GB"
 """
 
 

@@ -72,4 +72,6 @@ def _checked(key: str, value: Any, folder: Path) -> object:
         value = [functions.located(entry, folder) for entry in entries]
     if key == "cost_matrix" and isinstance(value, str) and not value.startswith("["):
         value = located(value)
-    return value if key == "format" else DECLARATIONS[_NAMES[key]].parse(key, value)
+    if key != "format":
+        DECLARATIONS[_NAMES[key]].parse(key, value)  # Here, so that an error names the file.
+    return value
