@@ -8,8 +8,10 @@ import weka_gudel as wg
 from tests.helpers import gudel, gudel_json, only, rows_of, uci, weka, write_plants
 from weka_gudel.analysis.comparing import comparisons_in
 from weka_gudel.errors import InputError
+from weka_gudel.experiment.results import study_of
 from weka_gudel.report.comparisons import as_text
 from weka_gudel.report.latex import as_latex
+from weka_gudel.report.terminal import table
 
 SETS = ["glass", "iris", "sonar", "zoo", "labor", "autos", "lymph"]
 KEYS = """learner ensemble members scheme weighting ties control mean_loss mean_rank wins draws
@@ -41,6 +43,23 @@ def test_the_marks_are_those_of_wekas_tester(folder, control, base):
 
 def test_a_folder_and_its_arff_give_the_same_tests(folder):
     pd.testing.assert_frame_equal(wg.compare(folder / "results.arff"), wg.compare(folder))
+
+
+def test_the_scale_of_instance_weights_changes_no_verdict(tmp_path, no_report):
+    header, rows = re.split(r"(?i)@data\s+", uci("glass").read_text())
+    heavy = [f"{row},{{20}}" for row in rows.splitlines() if row[:1].isdigit()]
+    (tmp_path / "glass.arff").write_text("\n".join([header, "@data", *heavy, ""]))
+    results = wg.run(tmp_path / "glass.arff", learners="J48", ties="split", out=tmp_path / "out")
+    losses = results.folds.query("weighting == 'uniform'").pivot(
+        index="fold", columns="scheme", values="loss"
+    )
+    change = losses["aristocratic"] - losses["democratic"]
+    t = change.mean() / ((1 / 10 + 1 / 9) * change.var()) ** 0.5
+    for source in (results, tmp_path / "out/results.arff"):
+        tests = wg.compare(source, per_dataset=True)
+        found = only(tests, scheme="aristocratic", weighting="uniform")
+        assert (found.p, found.mark) == (pytest.approx(2 * stats.t.sf(t, 9)), "*")
+    assert "Aristocratic voting is worse" in " ".join(table(study_of(results)).split())
 
 
 def test_without_our_own_columns_the_command_lines_tell_the_schemes(folder, tmp_path):

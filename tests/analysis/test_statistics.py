@@ -10,8 +10,9 @@ from tests.helpers import shared
 from weka_gudel.analysis import across, paired
 from weka_gudel.analysis.comparing import comparisons_of
 from weka_gudel.analysis.methods import Method
-from weka_gudel.analysis.within import FoldLosses
+from weka_gudel.analysis.within import FoldLosses, differ
 from weka_gudel.bridge.jvm import java
+from weka_gudel.core.losses import COST, ZERO_ONE
 from weka_gudel.store.keys import ResultKey, Voting
 
 GENERATOR = np.random.default_rng(3)
@@ -41,7 +42,7 @@ def test_the_study_of_theory_md_follows_from_the_reference_losses(learner, fried
             ResultKey(learner, "Bagging", 10, Voting(scheme, "uniform", "split")),
             scheme,
             {
-                r.dataset: FoldLosses((1,), *np.array([[r.loss], [1], [1]]))
+                r.dataset: FoldLosses((1,), *np.array([[r.loss], [1], [1], [1]]))
                 for r in rows.itertuples()
             },
         )
@@ -49,15 +50,21 @@ def test_the_study_of_theory_md_follows_from_the_reference_losses(learner, fried
     ]
     (comparison,) = comparisons_of(methods)
     expected = expected_study(learner)
+    stated = re.search(
+        r"four p become (.*) for J48, and (.*) for", shared("methods.md").read_text()
+    )
+    exact_p = iter(re.split(", | and ", stated[1 if learner == "J48" else 2]))
     assert comparison.names == list(expected)
     for row in comparison.rows:
-        error, rank, tally, p, p_holm = expected[row["scheme"]]
+        error, rank, tally, *_ = expected[row["scheme"]]
         figures = [(100 * row["mean_loss"], error), (row["mean_rank"], rank)]
         figures += [(row["friedman_p"], friedman_p)]
         if tally:
             assert "{wins}/{draws}/{losses}".format(**row) == tally
-            figures += [(row["p"], p), (row["p_holm"], p_holm)]
+            figures += [(row["p"], next(exact_p))]
         assert [as_printed(*pair) for pair in figures] == [float(text) for _, text in figures]
+    p, p_holm = ([row[key] for row in comparison.rows[1:]] for key in ("p", "p_holm"))
+    assert p_holm == pytest.approx(multipletests(p, method="holm")[1])
 
 
 @pytest.mark.parametrize("differences", [GENERATOR.normal(0.4, 1, 20), np.zeros(5), np.ones(5)])
@@ -91,17 +98,38 @@ def test_holm_equals_statsmodels():
     assert paired.holm(p) == pytest.approx(multipletests(p, method="holm")[1])
 
 
-@pytest.mark.parametrize("count", [6, 10, 35])
-def test_the_interval_ends_where_the_exact_signed_rank_test_starts_to_reject(count):
+@pytest.mark.parametrize("count", [6, 10, 35, 50, 51, 80])
+def test_the_interval_ends_where_the_signed_rank_test_starts_to_reject(count):
     differences = GENERATOR.normal(1, 1, count)
     effect, low, high = across.hodges_lehmann(differences)
 
     def p(shift):
-        return stats.wilcoxon(differences - shift, method="exact").pvalue
+        return across.wilcoxon(differences - shift)
 
     assert p(low - 1e-9) < 0.05 <= p(low + 1e-9)
     assert p(high + 1e-9) < 0.05 <= p(high - 1e-9)
     assert p(effect + 1e-9) > 0.9
+
+
+@pytest.mark.parametrize(
+    ("differences", "p"),
+    [([-1, 2, 3, 4, 5, 6], 4 / 2**6), (range(1, 9), 2 / 2**8), ([0, 0, *[1] * 8], 2 / 2**8)],
+)
+def test_wilcoxons_p_counts_the_patterns_of_signs(differences, p):
+    assert across.wilcoxon(np.array(differences, float)) == pytest.approx(p)
+
+
+def folds_with(errors, rows):
+    rows = np.array(rows, float)
+    return FoldLosses(tuple(range(len(rows))), errors / rows, rows, rows, rows.sum() - rows)
+
+
+@pytest.mark.parametrize("loss", [ZERO_ONE, COST])
+@pytest.mark.parametrize("rows", [[107, 107], [107, 106], [50, 50, 49], [22] * 4 + [21] * 6])
+def test_folds_that_all_differ_by_one_row_get_the_sign_test(rows, loss):
+    errors = np.arange(len(rows)) + 5
+    found = differ(folds_with(errors, rows), folds_with(errors + 1, rows), loss)
+    assert found == ("sign test", pytest.approx(stats.binomtest(0, len(rows)).pvalue), True)
 
 
 def test_the_effect_leaves_out_draws_as_the_test_does():

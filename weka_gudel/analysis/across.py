@@ -1,5 +1,8 @@
 """Tests over many data sets, after Demšar (2006). Each data set gives one loss a method."""
 
+from math import ceil
+from statistics import NormalDist
+
 import numpy as np
 
 from weka_gudel.analysis.within import SIGNIFICANCE
@@ -9,6 +12,8 @@ from weka_gudel.core.arrays import Floats
 FEWEST_DATASETS = 6
 # Losses that differ by less than this are equal: the rest is rounding.
 DIGITS = 9
+# Beyond this many differences, SciPy's test takes the normal approximation.
+_MOST_EXACT = 50
 
 
 def mean_ranks(losses: Floats) -> Floats:
@@ -20,12 +25,12 @@ def mean_ranks(losses: Floats) -> Floats:
 
 
 def wilcoxon(differences: Floats) -> float:
-    """The two-sided p of the signed-rank test (normal approximation, zeros dropped), or NaN."""
+    """The two-sided p of the signed-rank test without the zeros, exact where it can be, or NaN."""
     if np.count_nonzero(differences) < FEWEST_DATASETS:
         return np.nan
     from scipy import stats
 
-    return float(stats.wilcoxon(differences[differences != 0], method="approx").pvalue)
+    return float(stats.wilcoxon(differences[differences != 0], method="auto").pvalue)
 
 
 def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
@@ -39,12 +44,20 @@ def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
     estimate = float(np.median(pair_means))
     if count < FEWEST_DATASETS:
         return estimate, np.nan, np.nan
-    # The signed-rank sum's distribution: each rank is counted or not, by a fair coin.
-    chances = np.ones(1)
-    for rank in range(1, count + 1):
-        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
-    outside = int(np.searchsorted(chances.cumsum(), SIGNIFICANCE / 2))
+    outside = _least_unrejected_sum(count)
     return estimate, float(pair_means[outside - 1]), float(pair_means[-outside])
+
+
+def _least_unrejected_sum(count: int) -> int:
+    """Of signed ranks, by the distribution that `wilcoxon` uses for this many differences."""
+    if count > _MOST_EXACT:
+        pairs = count * (count + 1) / 2
+        sums = NormalDist(pairs / 2, np.sqrt(pairs * (2 * count + 1) / 12))
+        return ceil(sums.inv_cdf(SIGNIFICANCE / 2))
+    chances = np.ones(1)
+    for rank in range(1, count + 1):  # Each rank is counted or not, by a fair coin.
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    return int(np.searchsorted(chances.cumsum(), SIGNIFICANCE / 2))
 
 
 def friedman(losses: Floats) -> float:

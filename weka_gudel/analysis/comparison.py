@@ -80,26 +80,27 @@ class Comparison:
     def tests(self) -> dict[tuple[str, int], PairedTest | None]:
         """Each method's test against the control within each data set."""
         return {
-            (name, index): differ(own, each[0])
+            (name, index): differ(own, each[0], self.control.loss)
             for name, each in self._folds.items()
             for index, own in enumerate(each)
             if index
         }
 
-    def mark(self, dataset: str, index: int) -> str:
+    def mark(self, dataset: str, index: int, by_holm: bool = False) -> str:
         """Weka's mark: v for significantly better than the control, * for worse."""
-        test = self.tests.get((dataset, index))
-        if test is None or test.p > SIGNIFICANCE:
+        if (test := self.tests.get((dataset, index))) is None:
             return ""
-        # Weka averages folds, where the summary pools their rows.
-        change = self._folds[dataset][index].losses - self._folds[dataset][0].losses
-        return BETTER if np.nanmean(change) < 0 else WORSE
+        p = test.p
+        if by_holm:
+            family = (self.tests[dataset, other] for other in range(1, len(self.methods)))
+            p = holm(np.array([own.p if own else np.nan for own in family]))[index - 1]
+        return "" if p > SIGNIFICANCE else BETTER if test.is_lower else WORSE
 
     def dataset_rows(self) -> Iterator[Row]:
         for name, losses in zip(self.datasets, self.losses.tolist(), strict=True):
             for index, method in enumerate(self.methods):
                 effect = losses[index] - losses[0] if index else None
-                test, p = self.tests.get((name, index)) or (None, None)
+                test, p, _ = self.tests.get((name, index)) or (None, None, None)
                 cells = (
                     name,
                     *method.key.cells().values(),

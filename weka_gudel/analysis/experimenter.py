@@ -53,9 +53,18 @@ def methods_in_arff(path: Path) -> list[Method]:
         for dataset, by_fold in datasets.items():
             folds = tuple(sorted(by_fold))
             rows = [by_fold[fold] for fold in folds]
-            by_dataset[dataset] = FoldLosses(folds, losses[rows], tested[rows], trained[rows])
+            sizes = _test_rows(folds, tested[rows], trained[rows]) if is_ours else tested[rows]
+            by_dataset[dataset] = FoldLosses(
+                folds, losses[rows], tested[rows], sizes, trained[rows]
+            )
         found.append((_stated(stated[rows[0]]) if is_ours else _key_of(*command), by_dataset))
     return named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours)
+
+
+def _test_rows(folds: tuple[tuple[str, str], ...], weights: Floats, trained: Floats) -> Floats:
+    """The file has only their weight. In a cross-validation they are the rows not trained on."""
+    count = len({fold for _, fold in folds})
+    return weights if count == 1 else trained.mean() * count / (count - 1) - trained
 
 
 def _stated(texts: tuple[str, ...]) -> ResultKey:

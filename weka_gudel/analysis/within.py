@@ -7,6 +7,7 @@ import numpy as np
 
 from weka_gudel.analysis.paired import corrected_t_test, mcnemar
 from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.losses import Loss
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import means, parts_won
 from weka_gudel.store.keys import ResultKey
@@ -14,28 +15,28 @@ from weka_gudel.store.records import FoldRecord, unpacked
 from weka_gudel.store.study import PooledResult
 
 SIGNIFICANCE = 0.05
-T_TEST, MCNEMAR = "corrected t-test", "McNemar's test"
+T_TEST, SIGN_TEST, MCNEMAR = "corrected t-test", "sign test", "McNemar's test"
 
 
 class FoldLosses(NamedTuple):
     """One result on one data set.
 
-    `losses`, `test_sizes` and `training_sizes` have a value for each of `folds`; a size may be
-    NaN. `right` says how much of each row was won; it is known only for a single test set
-    without instance weights.
+    The arrays but `right` have a value for each of `folds`; all but a loss may be unknown, as NaN.
+    `weights` are those of the labelled test rows, and the sizes count rows. `right` says how much
+    of each row was won; it is known only for a single test set without instance weights.
     """
 
     folds: tuple[object, ...]
     losses: Floats
+    weights: Floats
     test_sizes: Floats
     training_sizes: Floats
     right: Floats | None = None
-    mean_weight: float = 1
 
     @property
     def loss(self) -> float:
         """Pooled over the folds' instances, as in the summary."""
-        weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.test_sizes, nan=1))
+        weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.weights, nan=1))
         return float(ratio(np.nansum(self.losses * weights), weights.sum()))
 
     def on(self, folds: Set[object]) -> "FoldLosses":
@@ -43,18 +44,22 @@ class FoldLosses(NamedTuple):
         return self._replace(
             folds=tuple(self.folds[index] for index in kept),
             losses=self.losses[kept],
+            weights=self.weights[kept],
             test_sizes=self.test_sizes[kept],
             training_sizes=self.training_sizes[kept],
         )
 
 
 class PairedTest(NamedTuple):
+    """`is_lower` says which way the losses differ. As in Weka, it goes by the mean of the folds."""
+
     test: str
     p: float
+    is_lower: bool
 
 
 def losses_of(result: PooledResult) -> FoldLosses:
-    records, sizes = result.records, result.fold_weights
+    records = result.records
     test, right = records[0].test, None
     is_one_test_set = len(records) == 1 and result.loss.is_rate
     if is_one_test_set and len(np.unique(test.weights[is_labelled(test.labels)])) == 1:
@@ -62,10 +67,10 @@ def losses_of(result: PooledResult) -> FoldLosses:
     return FoldLosses(
         tuple((record.id.run, record.id.fold) for record in records),
         means(result.sums("votes"))["loss"],
-        sizes,
+        result.fold_weights,
+        np.array([len(record.test.rows) for record in records], np.float64),
         np.array([record.training_rows for record in records], np.float64),
         right,
-        float(ratio(sizes.sum(), result.instances)),
     )
 
 
@@ -76,20 +81,32 @@ def rows_won(record: FoldRecord, key: ResultKey) -> Floats:
     return won[labelled, test.labels[labelled]]
 
 
-def differ(one: FoldLosses, other: FoldLosses) -> PairedTest | None:
-    """The corrected t-test over folds, McNemar's on a single test set, or None if neither fits."""
+def differ(one: FoldLosses, other: FoldLosses, loss: Loss) -> PairedTest | None:
+    """The test that fits the folds, or None if none does."""
     if one.folds != other.folds:
         return None
-    differences = one.losses - other.losses
-    scored = ~np.isnan(differences)
-    if scored.sum() > 1:
+    scored = ~np.isnan(one.losses - other.losses)
+    differences = (one.losses - other.losses)[scored]
+    if len(differences) > 1:
         size_ratio = float(ratio(np.nansum(one.test_sizes) or np.nan, one.training_sizes.sum()))
         if not np.isfinite(size_ratio):
             return None
-        return PairedTest(T_TEST, corrected_t_test(differences[scored], size_ratio))
+        is_lower = bool(differences.mean() < 0)
+        if _are_alike(differences, one.test_sizes[scored], loss):
+            return PairedTest(SIGN_TEST, 2 * 0.5 ** len(differences), is_lower)
+        return PairedTest(T_TEST, corrected_t_test(differences, size_ratio), is_lower)
     if one.right is None or other.right is None:
         return None
     # A split tie is a part of a row; the parts are added up to whole rows.
     change = one.right - other.right
     fixed, broken = round(change[change > 0].sum()), round(-change[change < 0].sum())
-    return PairedTest(MCNEMAR, mcnemar(fixed, broken))
+    return PairedTest(MCNEMAR, mcnemar(fixed, broken), fixed > broken)
+
+
+def _are_alike(differences: Floats, rows: Floats, loss: Loss) -> bool:
+    """Whether all folds differ by the same, so that a t-test would divide by mere rounding."""
+    if differences.min() <= 0 <= differences.max():
+        return False
+    totals = differences * rows
+    grain = 0.5 if loss.is_rate else 1e-9 * abs(totals).max()
+    return bool(min(np.ptp(totals), np.ptp(differences) * rows.max()) < grain)

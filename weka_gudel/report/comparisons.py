@@ -71,8 +71,6 @@ def within_note(comparison: Comparison) -> str:
             "the same several folds or runs, with their sizes; McNemar's needs each row's result, "
             "unweighted."
         )
-    if any(abs(own.mean_weight - 1) > 0.1 for own in comparison.control.by_dataset.values()):
-        notes.append("Weka's t-test needs instance weights with a mean of 1, which these lack.")
     if comparison.uneven:
         notes.append(f"On {listed(comparison.uneven)}, only the runs that all have are used.")
     if comparison.left_out:

@@ -1,10 +1,8 @@
 """What a reader may conclude about the schemes on one data set."""
 
-import numpy as np
-
-from weka_gudel.analysis.paired import holm
+from weka_gudel.analysis.comparison import BETTER, WORSE
 from weka_gudel.analysis.views import BagView
-from weka_gudel.analysis.within import SIGNIFICANCE, differ, losses_of
+from weka_gudel.analysis.within import SIGNIFICANCE
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.report.text import counted, joined, number
 
@@ -50,27 +48,16 @@ def _ranking(view: BagView) -> list[str]:
     schemes, control, loss = view.schemes, view.control, _term(view, "loss")
     first = view.results[0][0]
     can_repeat, runs = first.dataset.test_source is None, first.runs
-    # Weka's test sets a fold's weight against its training rows; rows against rows is the truth.
-    rows = np.array([record.instances for record in first.records], np.float64)
-    scores = {
-        name: losses_of(result)._replace(test_sizes=rows)
-        for name, result in zip(schemes, view.results[0], strict=True)
-    }
-    tests = {
-        name: own
-        for name in schemes
-        if name != control and (own := differ(scores[name], scores[control]))
-    }
-    if not tests:
+    comparison, dataset = view.comparison, first.dataset.name
+    tests = {name: comparison.tests.get((dataset, n)) for n, name in enumerate(comparison.names)}
+    if not any(tests.values()):
         return ["One weighted test set allows no test of these differences."]
-    adjusted = holm(np.array([own.p for own in tests.values()]))
-    apart = [name for name, p in zip(tests, adjusted, strict=True) if p < SIGNIFICANCE]
-    test = next(iter(tests.values())).test
+    marks = {name: comparison.mark(dataset, n, by_holm=True) for n, name in enumerate(tests)}
+    apart = [name for name in schemes if marks[name]]
     sentences = []
-    for side, names in (
-        ("better", [name for name in apart if loss[name] < loss[control]]),
-        ("worse", [name for name in apart if loss[name] >= loss[control]]),
-    ):
+    for side, mark in (("better", BETTER), ("worse", WORSE)):
+        names = [name for name in apart if marks[name] == mark]
+        test = " or ".join(sorted({own.test for name in names if (own := tests[name])}))
         if names:
             sentences.append(
                 f"{_opening(names)} voting {'is' if len(names) == 1 else 'are'} {side} "
