@@ -66,3 +66,19 @@ def test_a_grid_search_on_two_processes_equals_one_on_this(frame):
     ]
     assert scores[0] == scores[1]
     assert len(set(scores[0])) > 1
+
+
+@pytest.mark.parametrize(
+    ("trained", "asked"),
+    [
+        ([True, False], [1, 0]),
+        (pd.Categorical([3, 7]), [3.0, 7.0]),
+        (["1", "9", "?"], ["1", "9"]),
+    ],
+)
+def test_a_column_may_come_back_with_another_type(trained, asked):
+    X = pd.concat([pd.DataFrame({"x": trained})] * 10)
+    model = wg.GudelClassifier().fit(X, list("aba")[: len(trained)] * 10)
+    assert model.predict(pd.DataFrame({"x": asked})).tolist() == ["a", "b"]
+    with pytest.warns(UserWarning, match="feature names"):
+        assert model.predict(np.array(asked)[:, None]).tolist() == ["a", "b"]

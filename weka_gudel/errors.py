@@ -48,11 +48,11 @@ def quoted(value: object) -> str:
     return repr(text)
 
 
-def listed(values: Iterable[object]) -> str:
+def listed(values: Iterable[object], most: int = _MOST_CHOICES_SHOWN) -> str:
     """Show the first few of a user's values in a message."""
     shown = [quoted(value) for value in values]
-    hidden = len(shown) - _MOST_CHOICES_SHOWN
-    return ", ".join(shown[:_MOST_CHOICES_SHOWN]) + (f" and {hidden} more" if hidden > 0 else "")
+    hidden = len(shown) - most
+    return ", ".join(shown[:most]) + (f" and {hidden} more" if hidden > 0 else "")
 
 
 def suggestion(name: object, choices: Iterable[str]) -> str:
@@ -62,11 +62,12 @@ def suggestion(name: object, choices: Iterable[str]) -> str:
     return f" Did you mean {quoted(by_folded[nearest[0]])}?" if nearest else ""
 
 
-def one_of(what: str, name: object, choices: Iterable[str]) -> str:
+def one_of(what: str, name: object, choices: Iterable[str], hint: str = "") -> str:
     """Return `name` if it is among `choices`; otherwise refuse it and show them."""
     valid = list(choices)
     if isinstance(name, str) and name in valid:
         return name
     raise InputError(
         f"Unknown {what} {quoted(name)}.{suggestion(name, valid)} Choose from {listed(valid)}."
+        + hint
     )

@@ -23,7 +23,7 @@ from weka_gudel.core.arrays import Floats, normalised
 from weka_gudel.core.combiners import Ensemble
 from weka_gudel.core.own import OwnFunction, name_of
 from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme
-from weka_gudel.core.voting import Vote
+from weka_gudel.core.voting import Vote, VoteCount
 from weka_gudel.core.weights import Weigh, learned, member_weights
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.frames import read_frame
@@ -32,8 +32,9 @@ from weka_gudel.data.prepare import check_values
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.experiment.combining import needs_of, weighting_of
-from weka_gudel.experiment.options import Options
-from weka_gudel.experiment.plan import manifest_for
+from weka_gudel.experiment.options import Options, parsed
+from weka_gudel.experiment.plan import entry_of, manifest_for
+from weka_gudel.experiment.rehearsal import rehearse
 from weka_gudel.store.request import Request
 
 # Unlike any name that a column of X is likely to have.
@@ -112,7 +113,10 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("Every sample weight is zero.")
         dataset = Dataset("X", table, len(table.columns) - 1)
         request = Request(("X",), options.settings())
-        learners = manifest_for(request, options).learners
+        manifest = manifest_for(request, options)
+        manifest.datasets[dataset.name] = entry_of(dataset)
+        rehearse(manifest, options.own_functions())
+        learners = manifest.learners
         # A bootstrap has no weights, so the learner need not take them.
         unweighted = replace(dataset, table=replace(table, weights=np.ones(len(table))))
         check_capable(learners, None, unweighted)
@@ -137,28 +141,30 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _vote(self, X: Any) -> Vote:
         check_is_fitted(self)
-        frame = self._frame(X, reset=False).set_axis(self._header.names[:-1], axis="columns").copy()
-        for column in self._header.columns[:-1]:
-            if column.labels:
-                # A label that the members never saw tells them no more than a missing one.
-                labels = frame[column.name].astype(object).map(str, na_action="ignore")
-                frame[column.name] = labels.where(labels.isin(column.labels))
+        (scheme,) = parsed({"schemes": [_named(self.scheme)]})["schemes"]
+        return self._count(X, SCHEMES.get(scheme) in ON_LEAF_COUNTS).vote(scheme, self.ties)
+
+    def _count(self, X: Any, leaf_counts: bool = False) -> VoteCount:
+        """The members' weighted answers. Training has decided each column's type."""
+        frame = self._frame(X, reset=False).set_axis(self._header.names[:-1], axis="columns")
         rows = read_frame(
             frame.assign(**{_CLASS: np.nan}), "X", Reading().for_test_set(self._header)
         )
-        _, test = matched(self._header, rows, ignored=set())
-        scheme = SCHEMES.get(self.scheme, self.scheme)  # type: ignore[arg-type]
-        fit = self._members.tested_on(
-            Dataset("X", test, len(test.columns) - 1), scheme in ON_LEAF_COUNTS
-        )
-        count = Ensemble(fit, None, seed=1).weighted(learned("learned", self.member_weights_))
-        return count.vote(scheme, self.ties)
+        _, test = matched(replace(self._header, source="fit"), rows, _CLASS, ignored=set())
+        fit = self._members.tested_on(Dataset("X", test, len(test.columns) - 1), leaf_counts)
+        return Ensemble(fit, None, seed=1).weighted(learned("learned", self.member_weights_))
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=reset, skip_check_array=True)
             return X
+        if not reset and (hasattr(self, "feature_names_in_") or self._has_labels()):
+            rules = {"dtype": object, "ensure_all_finite": False}
+            return pd.DataFrame(validate_data(self, X, reset=False, **rules))
         return pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite="allow-nan"))
+
+    def _has_labels(self) -> bool:
+        return any(column.labels for column in self._header.columns[:-1])
 
     def _options(self) -> Options:
         seed = self.random_state
@@ -179,4 +185,4 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _named(choice: object) -> object:
     """An estimator stores no results, so its functions may have any name, or none."""
-    return OwnFunction(name_of(choice), choice) if callable(choice) else choice
+    return OwnFunction(f"{name_of(choice)}()", choice) if callable(choice) else choice

@@ -1,4 +1,6 @@
 import gzip
+import re
+import shlex
 
 import pytest
 
@@ -53,6 +55,12 @@ SAVED = {
     "pandas' index": (text(f",{HEADER}", *(f"{9 - i},{r}" for i, r in enumerate(ROWS))), "index"),
     "reset index": (text(f"index,{HEADER}", *(f"{i},{r}" for i, r in enumerate(ROWS))), "index"),
     "R's row names": (text(HEADER, *(f"r{i},{r}" for i, r in enumerate(ROWS))), "index"),
+    "Weka's quotes": (CLEAN.replace("New York", "'New York'"), "single quotes"),
+    "lined up": (
+        CLEAN.replace(",,", ",?,").replace("New York", '"New York"').replace(",", "   "),
+        "split at spaces",
+    ),
+    "a comment": (text(HEADER, ROWS[0], "| by Ann, in May", *ROWS[1:]), "comments"),
     "NA": (CLEAN.replace(",,", ",NA,"), "read 'NA' as missing in 'count'"),
 }
 
@@ -99,7 +107,13 @@ def column_of(values):
         (CLEAN + "Total,29,,\n", "line 8: .* looks like a total"),
         (text(HEADER, "-,-,-,-", *ROWS), "line 2: .* row of units"),
         (text("2019,2020,town,paid", *ROWS), "line 1: .* --header or --no-header"),
-        (CLEAN.replace(",", " "), "only one column"),
+        (CLEAN.replace(",", "/").replace("New ", ""), "only one column"),
+        (CLEAN.replace(",", " "), "line 3: expected 4 values, but the row has 3"),
+        (text(*(f'"{line}"' for line in LINES)), "line 1: .* one quoted cell"),
+        (CLEAN.replace(ROWS[3], f'"{ROWS[3]}"'), "line 5: .* one quoted cell"),
+        (text(*(f"New York,{n},a" for n in range(9)), "New York,b"), "line 10: expected 3"),
+        (column_of([*range(5)] * 9 + ["4x"]), "line 47, column 'x': '4x' stands in"),
+        (column_of(f"{n}{'KM'[n % 2]}" for n in range(20)), "is a number with a unit"),
         (column_of(["1,234", "5,678", "12"]), "line 2, column 'x': '1,234' could be 1234 or 1.234"),
         (column_of(f"{n}%" for n in range(20)), "line 2, column 'x': '0%' is a number with a unit"),
         (column_of(f"{n}/02/2024" for n in range(1, 20)), "is a date in a local form"),
@@ -137,6 +151,15 @@ def test_a_broken_or_ambiguous_file_is_refused(tmp_path, content, message):
         (column_of(["NA", "EU", "EU"]), {}, ["NA", "EU", "EU"]),
         (column_of(["NA", "EU", "EU"]), {"missing": "NA"}, [None, "EU", "EU"]),
         (column_of(["1970-01-02", "1970-01-01T01:00+01:00"]), {}, [86_400_000, 0]),
+        (column_of(["'s-Gravendeel", "'a'"]), {}, ["'s-Gravendeel", "'a'"]),
+        ("x,y\n's-Gravendeel,a\n'b',b\n", {}, ["'s-Gravendeel", "'b'"]),
+        ("1 234\ta\n5 678\tb\n", {}, [1234, 5678]),
+        ('1.5   8  \t"a b"\n2.5   4  \t"c d"\n', {}, [1.5, 2.5]),
+        ("1,5 7 a\n2,5 8 b\n", {}, [1.5, 2.5]),
+        ("5,a.|17\n6,b.|18\n", {"class_": 1}, ["5", "6"]),
+        (column_of([2, 4, "more"] * 2), {}, ["2", "4", "more"] * 2),
+        ("x,z,y\na,1,a\nb,2,b\nTotal,,\n", {"keep_rows": True}, ["a", "b", "Total"]),
+        ("x,y\nx,y\n-,-\n", {"keep_rows": True, "header": True}, ["x", "-"]),
         (column_of(["10-19", "20-29"]), {}, ["10-19", "20-29"]),
         (column_of(["да", "нет"]).encode("koi8-r"), {"encoding": "koi8-r"}, ["да", "нет"]),
         ("x  y\n1 a\n2   b\n", {"delimiter": "space"}, [1, 2]),
@@ -155,3 +178,12 @@ def test_a_late_surprise_in_a_long_file_is_still_seen(tmp_path):
         load(saved(tmp_path, column_of([*values, "oops"])))
     read = cells(load(saved(tmp_path, column_of([*values, "NA"]))).table)["x"]
     assert read == [*map(float, values), None]
+
+
+def test_one_refusal_names_every_column_with_the_fault_and_its_remedy_works(tmp_path):
+    rows = [f"{n}.5,{n}%,{n}.25,{n},{'ab'[n % 2]}" for n in range(20)]
+    path = saved(tmp_path, text('a,share,"b, c",d,y', *rows, "oops,1%,lost,7,a"))
+    with pytest.raises(InputError, match=r"column 'a': 'oops' .* holds for 'b, c'\.") as refusal:
+        load(path)
+    (ignored,) = shlex.split(re.search("--ignore (.*) leaves them", str(refusal.value))[1])
+    assert load(path, ignore=f"{ignored},share").table.names == ["d", "y"]

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from functools import cache
+from functools import cache, partial
 
 import pytest
 
@@ -11,18 +11,23 @@ from tests.helpers import cross_validated, incorrect_in, only, shared, weka
 from weka_gudel.errors import InputError
 
 INPUTS = shared("inputs")
-CASES = list(csv.DictReader((INPUTS / "expected.tsv").read_text().splitlines(), delimiter="\t"))
+CASES = [
+    case | {"folder": folder}
+    for folder in (INPUTS, shared("more-inputs"))
+    for case in csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t")
+]
 
 
 @cache
-def numbers(name, test=None):
-    summary = wg.run(INPUTS / name, test=test and INPUTS / test).summary
+def numbers_in(folder, name, test=None):
+    summary = wg.run(folder / name, test=test and folder / test).summary
     return summary.drop(columns="dataset").to_json(double_precision=15)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["file"])
 def test_outcome(case):
     outcome, _, detail = case["expected"].partition(":")
+    numbers = partial(numbers_in, case["folder"])
     if outcome == "same-as":
         assert numbers(case["file"]) == numbers(detail)
     elif outcome == "test-as":

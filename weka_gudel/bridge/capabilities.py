@@ -1,7 +1,7 @@
 """Ask Weka, before any training, whether its filter and learners can take the data."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import FILTER, template
 from weka_gudel.bridge.tables import to_instances
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.faults import also_in
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.store.commands import Command
@@ -42,6 +43,17 @@ def check_capable(
                 raise InputError(f"{refusal} {_culprit(capabilities, instances)}")
 
 
+def idle_filters(filters: Mapping[str, Command], dataset: Dataset) -> Iterator[str]:
+    """The SPECs of those that, in their turn, leave every value as it is."""
+    with translated():
+        before = to_instances(dataset.table, dataset.class_index) if filters else None
+        for spec, command in filters.items():
+            after = java("gudel.bridge.OpenFilter")(template(command, FILTER)).preview(before)
+            if java("gudel.bridge.Tables").holdTheSame(before, after):
+                yield spec
+            before = after
+
+
 def _refuse_overflow(table: Table) -> None:
     """J48 cuts halfway between two values. If their sum is infinite, it cuts again for ever."""
     for sign, extremes in ((1, np.fmax.reduce(table.values)), (-1, np.fmin.reduce(table.values))):
@@ -58,12 +70,14 @@ def _refuse_overflow(table: Table) -> None:
 def _culprit(capabilities: Any, instances: Any) -> str:
     """Weka says which kind of column it cannot handle, but not which column."""
     reason = str(capabilities.getFailReason().getMessage()).split(": ", 1)[-1].rstrip("!.")
-    for index in range(instances.numAttributes()):
-        column, is_class = instances.attribute(index), index == instances.classIndex()
-        if capabilities.test(column, is_class):
-            continue
-        if is_class:
-            return f"the class {quoted(column.name())}. {reason}."
-        remedy = ", or take it as labels with --nominal" if column.isString() else ""
-        return f"the column {quoted(column.name())}. {reason}. Leave it out with --ignore{remedy}."
-    return f"this data. {reason}."
+    target = int(instances.classIndex())
+    columns = [instances.attribute(index) for index in range(instances.numAttributes())]
+    refused = [own for own in columns if not capabilities.test(own, own.index() == target)]
+    if not refused:
+        return f"this data. {reason}."
+    if (first := refused[0]).index() == target:
+        return f"the class {quoted(first.name())}. {reason}."
+    alike = [str(c.name()) for c in refused if c.type() == first.type() and c.index() != target]
+    remedy = " --nominal takes it as labels, and --filter StringToWordVector as words."
+    ending = (remedy if first.isString() else "") + also_in(alike)
+    return f"the column {quoted(alike[0])}. {reason}.{ending}"

@@ -11,8 +11,8 @@ from weka_gudel.errors import InputError
 
 
 @with_options(
-    *("test", "missing", "encoding", "delimiter", "decimal", "header", "seed", "schemes"),
-    *("weightings", "ties", "basis", "loss_function", "cost_matrix", "heap"),
+    *("test", "missing", "encoding", "delimiter", "decimal", "header", "keep_rows", "seed"),
+    *("schemes", "weightings", "ties", "basis", "loss_function", "cost_matrix", "heap"),
 )
 def decompose(
     file: Annotated[

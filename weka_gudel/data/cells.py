@@ -10,12 +10,16 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits, notation
+from weka_gudel.data.faults import ColumnError
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.table import Column, Kind
-from weka_gudel.errors import InputError, listed, quoted
+from weka_gudel.errors import listed, quoted
 
 # Up to this many different values can pass for labels, even if they look like measurements.
 _FEW_LABELS = 10
+_SEVERAL_WORDS, _MANY_WORDS = 5, 20
+# Measurements share a few units, such as K, M and B. Codes have letters of their own.
+_MOST_UNITS = 3
 _PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+\x00)*+")
 
 
@@ -53,8 +57,9 @@ class Survey:
             else:
                 self.first_lines.setdefault(cell, first_lines[cell])
                 self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
-        where, remedy = self.place(lines[-1]), " Leave the column out with --ignore."
-        limits.check(len(self.first_lines), limits.LABELS, "labels", where, remedy)
+        if self.kind is not Kind.TEXT:
+            where = self.place(lines[-1])
+            limits.check(len(self.first_lines), limits.LABELS, "labels", where, limits.NOT_LABELS)
 
     def place(self, line: int) -> str:
         return f"{self.source}, line {line}, column {quoted(self.name)}"
@@ -106,9 +111,10 @@ def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Conve
         return _labels(survey)
     if survey.first_date is not None and survey.numbers:
         line, cell = survey.first_date
-        raise InputError(
+        raise ColumnError(
             f"{survey.place(line)}: the column holds both numbers and dates, such as "
-            f"{quoted(cell)}. Correct it, or take the column as labels with --nominal."
+            f"{quoted(cell)}. Correct it, or take the column as labels with --nominal.",
+            "numbers and dates",
         )
     if survey.dates and (survey.dates >= survey.words or survey.kind is Kind.NUMERIC):
         return _dates(survey, words)
@@ -118,7 +124,7 @@ def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Conve
         or len(survey.some_numbers) > max(_FEW_LABELS, len(words))
         or not survey.first_lines
     )
-    if not holds_numbers:
+    if not holds_numbers or (survey.kind is None and _are_levels_or_codes(survey, words)):
         _refuse_disguised_numbers(survey, words)
         return _labels(survey)
     if words:
@@ -131,10 +137,21 @@ def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Conve
     return _numbers(survey, _decimal_mark(survey, marks, ordered))
 
 
-def _refusal(survey: Survey, cell: str, complaint: str) -> InputError:
-    return InputError(
+def _are_levels_or_codes(survey: Survey, words: list[str]) -> bool:
+    """Whether the words among numbers are meant, as in 1, 2, 3, more. A slip is rare and alone."""
+    levels = len(survey.some_numbers)
+    are_levels = (
+        levels <= _FEW_LABELS and survey.numbers >= 2 * levels and survey.words > len(words)
+    )
+    is_often = len(words) >= _SEVERAL_WORDS and 10 * survey.words >= survey.numbers
+    return are_levels or is_often or len(words) > _MANY_WORDS
+
+
+def _refusal(survey: Survey, cell: str, complaint: str) -> ColumnError:
+    return ColumnError(
         f"{survey.place(survey.first_lines[cell])}: {quoted(cell)} {complaint} take the column "
-        "as labels with --nominal."
+        "as labels with --nominal.",
+        complaint,
     )
 
 
@@ -145,37 +162,48 @@ def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:
         (notation.NUMBER_WITH_UNIT, "is a number with a unit, a sign or quotes. Remove those, or"),
     ):
         fitting = [word for word in words if pattern.fullmatch(word)]
+        if pattern is notation.NUMBER_WITH_UNIT and not _share_units(fitting):
+            continue
         if len(fitting) > max(_FEW_LABELS, len(words) / 2):
             raise _refusal(survey, fitting[0], complaint)
+
+
+def _share_units(words: list[str]) -> bool:
+    units = Counter(re.sub(r"[-0-9.,\s]", "", word) for word in words)
+    return sum(count for _, count in units.most_common(_MOST_UNITS)) > 0.9 * len(words)
 
 
 def _refuse_codes(survey: Survey) -> None:
     for cell in sorted(survey.some_numbers):
         if cell.isdigit() and (plain := cell.lstrip("0") or "0") in survey.some_numbers - {cell}:
-            raise InputError(
+            raise ColumnError(
                 f"{survey.source}, column {quoted(survey.name)}: {cell!r} and {plain!r} "
-                "would be one number. Write them alike, or keep them apart with --nominal."
+                "would be one number. Write them alike, or keep them apart with --nominal.",
+                "codes",
             )
 
 
 def _decimal_mark(survey: Survey, marks: set[str], ordered: str | None) -> str:
     if ordered in survey.misfits:
         line, cell = survey.misfits[ordered]
-        raise InputError(f"{survey.place(line)}: {quoted(cell)} does not fit --decimal {ordered}")
+        misfit = f"does not fit --decimal {quoted(ordered)}."
+        raise ColumnError(f"{survey.place(line)}: {quoted(cell)} {misfit}", misfit)
     own = survey.decimal_marks()
     if not own:
         earlier, later = sorted(survey.misfits.values())
-        raise InputError(
+        raise ColumnError(
             f"{survey.place(later.line)}: {quoted(later.cell)} has another decimal mark than "
-            f"{quoted(earlier.cell)} on line {earlier.line}. Use one throughout."
+            f"{quoted(earlier.cell)} on line {earlier.line}. Use one throughout.",
+            "two marks",
         )
     if len(own) > 1 and survey.ambiguous is not None:
         line, cell = survey.ambiguous
         if len(marks) != 1:
             readings = " or ".join(f"{written.value(cell):g}" for written in NOTATIONS.values())
-            raise InputError(
+            raise ColumnError(
                 f"{survey.place(line)}: {quoted(cell)} could be {readings}. Name the decimal "
-                "mark with --decimal . or --decimal ,"
+                "mark with --decimal '.' or --decimal ','.",
+                "either mark",
             )
         own = marks
     return max(own)  # The point, where both give the same numbers.
@@ -215,11 +243,14 @@ def _dates(survey: Survey, words: list[str]) -> Converter:
 def _labels(survey: Survey) -> Converter:
     """Labels are numbered as they first appear, as Weka's own loader numbers them."""
     codes: dict[str, int] = {}
+    kind = survey.kind or Kind.NOMINAL
 
     def convert(cells: Sequence[str]) -> Floats:
         missing = survey.missing
         coded = [nan if cell in missing else codes.setdefault(cell, len(codes)) for cell in cells]
-        limits.check(len(codes), limits.LABELS, f"labels in {quoted(survey.name)}", survey.source)
+        if kind is Kind.NOMINAL:
+            what = f"labels in {quoted(survey.name)}"
+            limits.check(len(codes), limits.LABELS, what, survey.source, limits.NOT_LABELS)
         return np.array(coded, np.float64)
 
     doubtful = [word for word in survey.first_lines if word.lower() in notation.LIKELY_MISSING]
@@ -227,7 +258,9 @@ def _labels(survey: Survey) -> Converter:
     quantities = sum(1 for word in survey.first_lines if notation.QUANTITY.match(word))
     if survey.kind is None and quantities + survey.dates > max(2, len(survey.first_lines) / 2):
         decision = "took figures with words or signs as labels, which have no order,"
-    return Converter(convert, lambda: Column(survey.name, Kind.NOMINAL, tuple(codes)), decision)
+    elif survey.kind is None and survey.numbers > survey.words:
+        decision = "took numbers among words as labels, which have no order,"
+    return Converter(convert, lambda: Column(survey.name, kind, tuple(codes)), decision)
 
 
 def _are_plain(joined: str, count: int) -> bool:

@@ -9,8 +9,10 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data.cells import Converter, Survey, converter_for
+from weka_gudel.data.dialects import Record
+from weka_gudel.data.faults import ColumnFaults
 from weka_gudel.data.files import TextFile
-from weka_gudel.data.layout import Layout, Record, check_width, find_layout, rows_of
+from weka_gudel.data.layout import Layout, check_width, find_layout
 from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
@@ -19,6 +21,7 @@ from weka_gudel.errors import InputError, listed, quoted
 _log = logging.getLogger(__name__)
 
 _BLOCK_CELLS = 100_000
+_OR_KEEP = "or say with --keep-rows that it is data"
 _TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 
 
@@ -39,25 +42,28 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         if kinds.get(index, Kind.NUMERIC) is not None
     }
     rows = 0
-    for block in _blocks(file, layout):
+    for block in _blocks(file, layout, reading):
         rows += len(block.lines)
         for index, survey in surveys.items():
             survey.see(block.columns[places[index]], block.lines)
-    if rows > 2 and _is_note([column[-1] for column in block.columns][: layout.width]):
+    last_row = [column[-1] for column in block.columns][: layout.width] if rows else []
+    if rows > 2 and not reading.keep_rows and _is_note(last_row):
         raise _footer(file, block.lines[-1])
 
     marks = _decimal_marks(list(surveys.values()), layout, reading)
-    converters = {
-        index: converter_for(survey, marks, reading.decimal) for index, survey in surveys.items()
-    }
+    converters, faults = {}, ColumnFaults(can_ignore=reading.like is None)
+    for index, survey in surveys.items():
+        with faults.minding(survey.name):
+            converters[index] = converter_for(survey, marks, reading.decimal)
+    faults.refuse()
     values, lines, done = np.full((rows, len(names)), np.nan), np.empty(rows, np.int64), 0
-    for block in _blocks(file, layout):
+    for block in _blocks(file, layout, reading):
         span = slice(done, done := done + len(block.lines))
         lines[span] = block.lines
         for index, converter in converters.items():
             values[span, index] = converter.convert(block.columns[places[index]])
 
-    if rows > 10 and not block.columns[layout.width - 1][-1] and _sums_up(values):
+    if rows > 10 and not (reading.keep_rows or last_row[-1]) and _sums_up(values):
         raise _footer(file, lines[-1])
     _tell(file.source, layout, {names[index]: made for index, made in converters.items()})
     columns = tuple(
@@ -65,7 +71,10 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         for index, name in enumerate(names)
     )
     decimal = min(marks) if len(marks) == 1 else None
-    return Table(file.source, columns, values, np.ones(rows), lines, decimal=decimal)
+    undeclared = frozenset(column.name for column in columns if column.labels)
+    return Table(
+        file.source, columns, values, np.ones(rows), lines, decimal=decimal, undeclared=undeclared
+    )
 
 
 def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None:
@@ -91,22 +100,22 @@ def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> s
         return {reading.like.decimal}
     doubts = "".join(survey.ambiguous.cell for survey in surveys if survey.ambiguous)
     # Semicolons come with decimal commas, so among them neither mark can be taken for granted.
-    if layout.delimiter == ";":
+    if layout.dialect.delimiter == ";":
         return shown | {","} if shown and "," in doubts else shown or set(NOTATIONS)
     return shown or (set(NOTATIONS) if "," in doubts else {"."})
 
 
-def _blocks(file: TextFile, layout: Layout) -> Iterator[_Block]:
-    rows = _data_rows(file, layout)
+def _blocks(file: TextFile, layout: Layout, reading: Reading) -> Iterator[_Block]:
+    rows = _data_rows(file, layout, reading)
     while block := list(islice(rows, max(1, _BLOCK_CELLS // layout.width))):
         lines, cells = zip(*block, strict=True)
         yield _Block(lines, list(zip(*cells, strict=False)))
 
 
-def _data_rows(file: TextFile, layout: Layout) -> Iterator[Record]:
+def _data_rows(file: TextFile, layout: Layout, reading: Reading) -> Iterator[Record]:
     file.stream.seek(0)
     gap = False
-    for row in rows_of(file.stream, layout.delimiter, file.source):
+    for row in layout.dialect.rows(file.stream, file.source):
         if row.line < layout.first_line:
             continue
         if not row.cells:
@@ -114,29 +123,34 @@ def _data_rows(file: TextFile, layout: Layout) -> Iterator[Record]:
             continue
         if len(row.cells) != layout.width:
             check_width(row, layout.width, file.source)
-        if "\n" in "".join(row.cells):
-            _check_quotes(row, layout, file.source)
-        if row.cells[: layout.width] == layout.header:
-            raise _stray(row, file, "repeats the header. Delete it")
-        if row.cells[0].startswith("-") and not "".join(row.cells).strip("-"):
-            raise _stray(row, file, "looks like a rule or a row of units. Delete it")
+        if not reading.keep_rows:
+            _check_is_data(row, layout, file)
         if layout.empty and any(row.cells[index] for index in layout.empty):
             raise _stray(row, file, "has a value in a column with no name. Name the column")
         yield row
     if gap:
-        layout.decisions.append("skipped empty rows")
+        layout.decisions.append("skipped empty rows or comments")
+
+
+def _check_is_data(row: Record, layout: Layout, file: TextFile) -> None:
+    if "\n" in "".join(row.cells):
+        _check_quotes(row, layout, file.source)
+    if row.cells[: layout.width] == layout.header:
+        raise _stray(row, file, f"repeats the header. Delete it, {_OR_KEEP}")
+    if row.cells[0].startswith("-") and not "".join(row.cells).strip("-"):
+        raise _stray(row, file, f"looks like a rule or a row of units. Delete it, {_OR_KEEP}")
 
 
 def _check_quotes(row: Record, layout: Layout, source: str) -> None:
     """A stray quote makes one cell of whole rows, and may leave the row's width right."""
     separators = layout.width - 1
     for cell in row.cells:
-        per_line = [line.count(layout.delimiter) for line in cell.split("\n")]
+        per_line = [line.count(layout.dialect.delimiter) for line in cell.split("\n")]
         breaks = len(per_line) - 1
         if breaks and (separators in per_line[1:] or sum(per_line) == breaks * separators):
             raise InputError(
                 f"{source}, line {row.line}: a quote opens here and takes in the next rows, as "
-                f'{quoted(cell)}. Close it, or write a quote inside a value as "".'
+                f'{quoted(cell)}. Close it, write a quote inside a value as "", {_OR_KEEP}.'
             )
     layout.decisions.append("kept line breaks inside quoted cells")
 
@@ -144,7 +158,7 @@ def _check_quotes(row: Record, layout: Layout, source: str) -> None:
 def _footer(file: TextFile, line: int) -> InputError:
     return InputError(
         f"{file.source}, line {line}: the last row looks like a total or a note below the table. "
-        "Delete it."
+        f"Delete it, {_OR_KEEP}."
     )
 
 
@@ -154,14 +168,11 @@ def _is_note(cells: list[str]) -> bool:
 
 
 def _sums_up(values: Floats) -> bool:
-    """Whether the last row holds the others' sums, or their means, in several columns."""
+    """Whether the last row holds the others' sums in several columns, as no ordinary row could."""
     filled = values[:, ~np.isnan(values[-1]) & ~np.isnan(values[:-1]).all(axis=0)]
     with np.errstate(over="ignore", invalid="ignore"):
-        summaries = np.nansum(filled[:-1], axis=0), np.nanmean(filled[:-1], axis=0)
-        matches = [
-            np.isclose(filled[-1], summary, rtol=0.01) & (summary != 0) for summary in summaries
-        ]
-    return any(match.sum() >= 2 for match in matches)
+        is_sum = np.isclose(filled[-1], np.nansum(filled[:-1], axis=0), rtol=0.01)
+    return bool((is_sum & (abs(filled[-1]) > np.nanmax(abs(filled[:-1]), axis=0))).sum() >= 2)
 
 
 def _stray(row: Record, file: TextFile, complaint: str) -> InputError:

@@ -7,6 +7,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
+from weka_gudel.data.faults import ColumnError, ColumnFaults
 from weka_gudel.data.notation import ALWAYS_MISSING, LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.data.table import Column, Kind, Table
@@ -28,32 +29,41 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     check_unique(names, source)
     kinds = reading.kinds(names, source)
     columns, values = [], np.full(frame.shape, np.nan)
+    faults, undeclared = ColumnFaults(can_ignore=reading.like is None), set()
     for index, name in enumerate(names):
         column = Column(name, Kind.NUMERIC)
-        if (kind := kinds.get(index, Kind.NUMERIC)) is not None:
-            series = frame.iloc[:, index]
+        if kinds.get(index, True) is not None:
+            series, kind = frame.iloc[:, index], kinds.get(index)
             if series.dtype.kind == "O" and series.dtype != "category":
-                series = _without_markers(series, reading, f"{source}, column {quoted(name)}")
-            column, values[:, index] = _converted(series, name, source, kind is not Kind.NUMERIC)
+                where = f"{source}, column {quoted(name)}"
+                series = _without_markers(series, reading, where, may_be_numbers=kind is None)
+            with faults.minding(name):
+                column, values[:, index] = _converted(series, name, source, kind)
+            if column.labels and series.dtype != "category":
+                undeclared.add(name)
         columns.append(column)
-    return Table(source, tuple(columns), values, np.ones(len(frame)))
+    faults.refuse()
+    weights = np.ones(len(frame))
+    return Table(source, tuple(columns), values, weights, undeclared=frozenset(undeclared))
 
 
-def _without_markers(series: Any, reading: Reading, where: str) -> Any:
+def _without_markers(series: Any, reading: Reading, where: str, may_be_numbers: bool) -> Any:
     """pandas leaves a file's ? in place, and then holds that column's numbers as text."""
     texts = series.map(str, na_action="ignore")
     marked = texts.isin(ALWAYS_MISSING.union(reading.missing))
     if unasked := set(texts[marked]) - set(reading.missing):
         _log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
     distinct = texts[~marked].dropna().unique()
-    if doubtful := [text for text in distinct if text.lower() in LIKELY_MISSING]:
+    doubtful = [text for text in distinct if text.lower() in LIKELY_MISSING]
+    if doubtful and reading.like is None:
         _log.warning("%s: kept %s as a label (--missing overrides).", where, listed(doubtful))
-    if marked.any() and all(map(NOTATIONS["."].fits, distinct)):
+    if may_be_numbers and marked.any() and all(map(NOTATIONS["."].fits, distinct)):
         return texts.mask(marked).map(NOTATIONS["."].value, na_action="ignore").astype(float)
     return series.mask(marked)
 
 
-def _converted(series: Any, name: str, source: str, as_labels: bool) -> tuple[Column, Floats]:
+def _converted(series: Any, name: str, source: str, kind: Kind | None) -> tuple[Column, Floats]:
+    """`kind` is set if the user or the training data settled it; the caller sees to that."""
     import pandas as pd
 
     where = f"{source}, column {quoted(name)}"
@@ -68,25 +78,24 @@ def _converted(series: Any, name: str, source: str, as_labels: bool) -> tuple[Co
         return Column(name, Kind.NUMERIC), milliseconds.to_numpy(np.float64, na_value=np.nan)
     if holds == "categorical":
         codes, labels = series.cat.codes.to_numpy(), series.cat.categories
-    elif holds in ("string", "boolean") or as_labels:
+    elif holds in ("string", "boolean") or kind is not None:
         codes, labels = pd.factorize(series.map(str, na_action="ignore"))
     else:
         raise _mixed(series, name, source)
-    limits.check(
-        len(labels), limits.LABELS, "labels", where, " Leave the column out with --ignore."
-    )
+    if kind is not Kind.TEXT:
+        limits.check(len(labels), limits.LABELS, "labels", where, limits.NOT_LABELS)
     texts = tuple(map(str, labels))
     if len(set(texts)) < len(texts):
         raise InputError(f"{where}: two of its categories read alike as text. Rename one.")
     return Column(name, Kind.NOMINAL, texts), np.where(codes < 0, np.nan, codes)
 
 
-def _mixed(series: Any, name: str, source: str) -> InputError:
+def _mixed(series: Any, name: str, source: str) -> ColumnError:
     """Point at the first cell of the column's rarest type."""
     present = series.reset_index(drop=True).dropna()
     types = present.map(lambda cell: type(cell).__name__)
     row = types.index[types == types.value_counts().index[-1]][0]
-    return InputError(
+    return ColumnError(
         f"{source}, row {row + 1}, column {quoted(name)}: {quoted(present[row])} is of type "
         f"{types[row]}, but a column must hold all numbers, all labels or all dates. Correct it, "
         "list it in --missing, or take the column as labels with --nominal."

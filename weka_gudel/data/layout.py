@@ -1,28 +1,23 @@
-"""Find the table in a CSV file: its separator, where it starts, and its header."""
+"""Find the table in a CSV file: where it starts, how wide it is, and its header."""
 
-import csv
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from weka_gudel.data import limits, notation
+from weka_gudel.data.dialects import Dialect, Record, find_dialect
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.errors import InputError, quoted
 
-_DELIMITERS = ",\t;|"
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1 << 20
-_PADDING = " \t\n\x1a\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
 _MOST_ALIKE = 0.8
-
-
-class Record(NamedTuple):
-    line: int
-    cells: list[str]
+_IN_ONE_CELL = (
+    "A whole row is saved as one quoted cell. Split the cells into columns in your spreadsheet "
+    "(Text to Columns), and save it again"
+)
 
 
 class Layout(NamedTuple):
@@ -32,7 +27,7 @@ class Layout(NamedTuple):
     neither name nor values. `decisions` collects what the user must be told.
     """
 
-    delimiter: str
+    dialect: Dialect
     first_line: int
     width: int
     names: dict[int, str]
@@ -41,35 +36,17 @@ class Layout(NamedTuple):
     decisions: list[str]
 
 
-def rows_of(lines: Iterable[str], delimiter: str, source: str) -> Iterator[Record]:
-    """Each row with the line on which it starts, its cells unpadded. A blank row has no cells."""
-    # Not strict, since that refuses a space after a closing quote; the caller checks widths.
-    reader, line = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 1
-    try:
-        for cells in reader:
-            stripped = [cell.strip(_PADDING) for cell in cells]
-            if not "".join(cells).isascii():  # A Mac may save é as e and an accent.
-                stripped = [unicodedata.normalize("NFC", cell) for cell in stripped]
-            yield Record(line, stripped if any(stripped) else [])
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{source}, line {line}: {error}. Is a quote left open?") from None
-
-
 def find_layout(file: TextFile, reading: Reading) -> Layout:
     sample = _sample(file)
-    delimiter = reading.delimiter or _delimiter(sample, file.source)
-    rows = [row for row in rows_of(sample, delimiter, file.source) if row.cells]
+    dialect = find_dialect(file, sample, reading)
+    rows = [row for row in dialect.rows(sample, file.source) if row.cells]
     if not rows:
         raise InputError(f"{file.source} has no rows.")
     width = _width(rows)
     limits.check_shape(file.lines, width, file.source)
     if width < 2:
-        raise InputError(
-            f"{file.source}, line {rows[0].line}: {quoted(delimiter)} splits it into only one "
-            "column. Name the right separator with --delimiter."
-        )
-    decisions = [] if reading.delimiter or delimiter in ",\t" else [f"split at {quoted(delimiter)}"]
+        raise _one_column(sample[rows[-1].line - 1], rows, dialect, file.source)
+    decisions = list(dialect.decisions(reading))
 
     start = _start(rows, width, reading)
     if start:
@@ -81,11 +58,11 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
         if reading.header is None:
             decisions.append("found no header, so the columns are named column1, column2, ...")
         names = {index: f"column{index + 1}" for index in range(width)}
-        return Layout(delimiter, top.line, width, names, [], None, decisions)
+        return Layout(dialect, top.line, width, names, [], None, decisions)
     check_width(top, width, file.source)
     names = _names(top, body, width, decisions, file.source)
     empty = [i for i in range(width) if not any(any(row.cells[i : i + 1]) for row in [top, *body])]
-    return Layout(delimiter, top.line + 1, width, names, empty, top.cells[:width], decisions)
+    return Layout(dialect, top.line + 1, width, names, empty, top.cells[:width], decisions)
 
 
 def check_width(row: Record, width: int, source: str) -> None:
@@ -96,10 +73,23 @@ def check_width(row: Record, width: int, source: str) -> None:
             if len(row.cells) > width
             else "Add an empty cell for each missing value, close any open quote, or delete the row"
         )
+        if len(row.cells) == 1 and max(map(row.cells[0].count, ",;\t|")) >= width - 1:
+            remedy = _IN_ONE_CELL
         raise InputError(
             f"{source}, line {row.line}: expected {width} values, but the row has "
             f"{len(row.cells)}. {remedy}. The row is {quoted(', '.join(row.cells))}."
         )
+
+
+def _one_column(last_line: str, rows: list[Record], dialect: Dialect, source: str) -> InputError:
+    where = f"{source}, line {rows[0].line}"
+    has_marks = any(all(mark in row.cells[0] for row in rows) for mark in ",;\t|")
+    if has_marks and last_line.startswith('"'):
+        return InputError(f"{where}: {_IN_ONE_CELL}.")
+    return InputError(
+        f"{where}: {quoted(dialect.delimiter)} splits it into only one column. Name the right "
+        "separator with --delimiter."
+    )
 
 
 def _sample(file: TextFile) -> list[str]:
@@ -114,23 +104,6 @@ def _sample(file: TextFile) -> list[str]:
             f"{file.source} is not a text file. Save it as CSV, or name its --encoding."
         )
     return lines
-
-
-def _delimiter(sample: list[str], source: str) -> str:
-    """The one that gives most rows the same width, and then most numbers.
-
-    csv.Sniffer takes a decimal comma for the separator when a title or no header is on top.
-    """
-
-    def merit(delimiter: str) -> tuple[int, int]:
-        try:
-            rows = [row.cells for row in rows_of(sample, delimiter, source) if len(row.cells) > 1]
-        except InputError:
-            return 0, 0
-        alike = max(Counter(map(len, rows)).values(), default=0)
-        return alike, sum(notation.is_number(cell) for row in rows[-20:] for cell in row[:100])
-
-    return max(_DELIMITERS, key=merit)
 
 
 def _width(rows: list[Record]) -> int:

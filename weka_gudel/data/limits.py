@@ -10,6 +10,7 @@ COLUMNS = 50_000
 CELLS = 200_000_000
 LABELS = 100_000
 CLASSES = 1_000
+NOT_LABELS = " Leave the column out with --ignore, or take it as free text with --text."
 
 
 def check(count: int, limit: int, what: str, where: str, remedy: str = "") -> None:

@@ -1,27 +1,32 @@
 """Fit a test table to its training table, by column name and label, never by position."""
 
 import logging
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats
-from weka_gudel.data.notation import NOTATIONS
-from weka_gudel.data.prepare import as_nominal, check_values, recoded
+from weka_gudel.core.arrays import Bools, Floats
+from weka_gudel.data.faults import ColumnError, ColumnFaults, also_in
+from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, milliseconds
+from weka_gudel.data.prepare import as_kind, check_values, recoded
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, quoted, suggestion
 
 _log = logging.getLogger(__name__)
 
+_UNKNOWN = -1
 
-def matched(training: Table, test: Table, ignored: set[str]) -> tuple[Table, Table]:
+
+def matched(training: Table, test: Table, target: str, ignored: set[str]) -> tuple[Table, Table]:
     """Return both tables with the same columns. Only text columns gain new values."""
     places = {name: index for index, name in enumerate(test.names)}
     if lacking := [name for name in training.names if name not in places]:
         raise InputError(
             f"{test.source} has no column {quoted(lacking[0])}, which {training.source} has."
-            f"{suggestion(lacking[0], list(places.keys() - set(training.names))[:1000])} A test "
-            "file needs a header that names the class and every column that is not ignored."
+            f"{suggestion(lacking[0], list(places.keys() - set(training.names))[:1000])}"
+            f"{also_in(lacking, can_ignore=False)} A test file needs a header that names the class "
+            "and every column that is not ignored."
         )
     known = {*training.names, *ignored}
     if unused := [name for name in test.names if name not in known]:
@@ -29,48 +34,84 @@ def matched(training: Table, test: Table, ignored: set[str]) -> tuple[Table, Tab
     test = test.select([places[name] for name in training.names])
     check_values(test)
     columns, values = list(training.columns), np.empty_like(test.values)
+    faults = ColumnFaults(can_ignore=False)
     for index, column in enumerate(columns):
         if column.kind is Kind.NUMERIC:
-            values[:, index] = _numbers(test, index, training.source)
+            with faults.minding(column.name):
+                values[:, index] = _numbers(test, index, training.source)
             continue
-        test = as_nominal(test, index)
+        test = as_kind(test, index, column.kind)
         if column.kind is Kind.TEXT:
             texts = dict.fromkeys(column.labels + test.columns[index].labels)
-            columns[index] = replace(column, labels=tuple(texts))
-        values[:, index] = _codes(test, index, columns[index].labels, training.source)
+            columns[index] = column = replace(column, labels=tuple(texts))
+        codes = recoded(test.values[:, index], _codes(test.columns[index].labels, column.labels))
+        if (unknown := codes == _UNKNOWN).any():
+            _mind_unknown(test, index, unknown, training, is_target=column.name == target)
+        values[:, index] = np.where(unknown, np.nan, codes)
+    faults.refuse()
     header = tuple(columns)
     return replace(training, columns=header), replace(test, columns=header, values=values)
 
 
 def _numbers(test: Table, index: int, training_source: str) -> Floats:
     column, values = test.columns[index], test.values[:, index]
-    if column.kind is not Kind.NUMERIC and (known := ~np.isnan(values)).any():
-        row = int(known.argmax())
-        raise InputError(
+    if column.kind is Kind.NUMERIC:
+        return values
+    meant = [_number_in(label) for label in column.labels]
+    if (words := recoded(values, [number is None for number in meant]) == 1).any():
+        row = int(words.argmax())
+        raise ColumnError(
             f"{test.place(row, index)}: {quoted(column.labels[int(values[row])])} is a label, but "
             f"the column is numeric in {training_source}. Give it one type in both."
         )
-    return values
+    return recoded(values, np.array(meant, np.float64))
 
 
-def _codes(test: Table, index: int, wanted: tuple[str, ...], training_source: str) -> Floats:
-    code_of = {_as_number(label): code for code, label in enumerate(wanted)}
+def _number_in(label: str) -> float | None:
+    """NaN for a word that means missing, and None for any other."""
+    if isinstance(value := _value_of(label), float):
+        return value if math.isfinite(value) else None
+    return math.nan if label.lower() in MISSING_AMONG_NUMBERS else milliseconds(label)
+
+
+def _codes(labels: tuple[str, ...], wanted: tuple[str, ...]) -> list[int]:
+    """By the letter, or else by value if only one label has it: 1.0 and True find the label 1."""
+    code_of: dict[float | str, int] = {}
+    for code, label in enumerate(wanted):
+        value = _value_of(label)
+        code_of[value] = _UNKNOWN if value in code_of else code
     code_of |= {label: code for code, label in enumerate(wanted)}
-    labels, values = test.columns[index].labels, test.values[:, index]
-    codes = recoded(
-        values, [code_of.get(name, code_of.get(_as_number(name), -1)) for name in labels]
-    )
-    if (unknown := codes == -1).any():
-        row = int(unknown.argmax())
-        label = labels[int(values[row])]
+    return [code_of.get(label, code_of.get(_value_of(label), _UNKNOWN)) for label in labels]
+
+
+def _value_of(label: str) -> float | str:
+    if NOTATIONS["."].fits(label):
+        return NOTATIONS["."].value(label)
+    return {"false": 0.0, "true": 1.0}.get(label.lower(), label)
+
+
+def _mind_unknown(
+    test: Table, index: int, unknown: Bools, training: Table, is_target: bool
+) -> None:
+    """An unknown class is refused. In a feature, it tells a model no more than a missing value."""
+    values, wanted = test.values[:, index], training.columns[index].labels
+    labels = [test.columns[index].labels[int(code)] for code in dict.fromkeys(values[unknown])]
+    nearest = suggestion(labels[0], wanted[:1000])
+    if is_target:
         raise InputError(
-            f"{test.place(row, index)}: the label {quoted(label)} is unknown to {training_source}."
-            f"{suggestion(label, wanted[:1000])} Correct it, declare it in an ARFF header of the "
+            f"{test.place(int(unknown.argmax()), index)}: the label {quoted(labels[0])} is unknown "
+            f"to {training.source}.{nearest} Correct it, declare it in an ARFF header of the "
             "training data, or list it in --missing."
         )
-    return codes
-
-
-def _as_number(label: str) -> float | str:
-    """So that the label 1.0 finds the label 1, where nothing matches to the letter."""
-    return NOTATIONS["."].value(label) if NOTATIONS["."].fits(label) else label
+    where = f"{test.source}, column {quoted(test.names[index])}"
+    if (unknown | np.isnan(values)).all():
+        _log.warning(
+            "%s: no label is known from training, so the whole column counts as missing. It has "
+            "%s, where training had %s.",
+            *(where, listed(labels), listed(wanted)),
+        )
+    else:
+        _log.warning(
+            "%s: %d of %d values count as missing, since training never saw %s.%s",
+            *(where, unknown.sum(), len(values), listed(labels), nearest),
+        )

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
+from weka_gudel.data.faults import also_in
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading, find_column
 from weka_gudel.data.table import Column, Kind, Table
@@ -21,12 +22,12 @@ _MOST_NUMBERED_CLASSES = 30
 
 
 def tidied(table: Table, reading: Reading) -> Table:
-    """Apply --missing and --nominal, whatever the source. Columns keep their places."""
+    """Apply --missing, --nominal and --text, whatever the source. Columns keep their places."""
     if reading.missing:
         table = _without(table, reading.missing)
     for index, kind in reading.kinds(table.names, table.source).items():
-        if kind is Kind.NOMINAL:
-            table = as_nominal(table, index)
+        if kind in (Kind.NOMINAL, Kind.TEXT):
+            table = as_kind(table, index, kind)
     return table
 
 
@@ -43,8 +44,9 @@ def with_class(
         chosen = kept[0] if which == "first" else kept[-1]
     elif which is not None:
         chosen = find_column(table.names, which, "--class", table.source)
-    elif table.class_name in table.names:
-        chosen = table.names.index(table.class_name)
+    elif table.class_name is not None:
+        chosen = _own_class(table)
+    _warn_of_other_targets(table, [table.names[index] for index in kept if index != chosen])
     if chosen not in kept:
         raise InputError(
             f"{table.source}: --ignore names the class, {quoted(table.names[chosen])}."
@@ -58,6 +60,27 @@ def with_class(
             f"{quoted(table.names[index])} holds labels."
         )
     return table if numeric else _with_nominal_class(table, index), index
+
+
+def _own_class(table: Table) -> int:
+    if table.class_name in table.names:
+        return table.names.index(table.class_name)
+    targets = _targets(table)
+    fault = "several targets" if len(targets) > 1 else "a target that is none of its columns"
+    raise InputError(f"{table.source} names {fault}: {listed(targets)}. Choose with --class.")
+
+
+def _targets(table: Table) -> list[str]:
+    return [name.strip() for name in (table.class_name or "").split(",")]
+
+
+def _warn_of_other_targets(table: Table, features: list[str]) -> None:
+    targets = _targets(table)
+    if len(targets) > 1 and (leaking := [name for name in targets if name in features]):
+        _log.warning(
+            "%s: its other targets, %s, serve as features. --ignore leaves them out.",
+            *(table.source, listed(leaking)),
+        )
 
 
 def _without(table: Table, missing: tuple[str, ...]) -> Table:
@@ -91,9 +114,10 @@ def check_values(table: Table) -> None:
             limits.check(len(column.labels), limits.LABELS, "labels", table.source)
     if (infinite := np.isinf(table.values)).any():
         row, index = divmod(int(infinite.argmax()), len(table.columns))
+        columns = dict.fromkeys([index, *np.flatnonzero(infinite.any(axis=0))])
         raise InputError(
-            f"{table.place(row, index)}: the value is infinite. "
-            "Replace it with a number, or mark it as missing."
+            f"{table.place(row, index)}: the value is infinite. Replace it with a number, or mark "
+            f"it as missing.{also_in([table.names[own] for own in columns])}"
         )
     if (invalid := ~(np.isfinite(table.weights) & (table.weights >= 0))).any():
         row = int(invalid.argmax())
@@ -126,26 +150,29 @@ def _with_nominal_class(table: Table, index: int) -> Table:
     remedy = " Name the right column with --class."
     limits.check(max(len(present), len(column.labels)), limits.CLASSES, "classes", where, remedy)
     if column.kind is not Kind.NOMINAL:
-        table = as_nominal(table, index)
+        table = as_kind(table, index, Kind.NOMINAL)
         _log.warning("%s is read as the labels %s.", where, listed(table.columns[index].labels))
     return table
 
 
-def as_nominal(table: Table, index: int) -> Table:
-    """Take a column's values as labels, in the order in which they first appear."""
+def as_kind(table: Table, index: int, kind: Kind) -> Table:
+    """Take a column's values as labels or as texts, in the order in which they first appear."""
     column, values = table.columns[index], table.values[:, index]
-    if column.kind is Kind.NOMINAL:
+    if column.kind is kind:
         return table
     known = ~np.isnan(values)
     distinct, first_row, codes = np.unique(values[known], return_index=True, return_inverse=True)
-    limits.check(len(distinct), limits.LABELS, f"labels in {quoted(column.name)}", table.source)
+    if kind is Kind.NOMINAL:
+        what = f"labels in {quoted(column.name)}"
+        limits.check(len(distinct), limits.LABELS, what, table.source, limits.NOT_LABELS)
     order = first_row.argsort()
     labels = tuple(label_of(column, value) for value in distinct[order])
     cells = table.values.copy()
     cells[known, index] = order.argsort()[codes]
     columns = list(table.columns)
-    columns[index] = replace(column, kind=Kind.NOMINAL, labels=labels)
-    return replace(table, columns=tuple(columns), values=cells)
+    columns[index] = replace(column, kind=kind, labels=labels)
+    undeclared = table.undeclared | {column.name}
+    return replace(table, columns=tuple(columns), values=cells, undeclared=undeclared)
 
 
 def label_of(column: Column, value: float) -> str:

@@ -17,6 +17,8 @@ class Reading:
     delimiter: str | None = None
     decimal: str | None = None
     header: bool | None = None
+    text: tuple[str, ...] = ()
+    keep_rows: bool = False
     like: Table | None = None
 
     def for_test_set(self, training: Table) -> "Reading":
@@ -27,9 +29,15 @@ class Reading:
         if self.like is not None:
             known = {column.name: column.kind for column in self.like.columns}
             return {index: known.get(name) for index, name in enumerate(names)}
-        nominal = [find_column(names, which, "--nominal", source) for which in self.nominal]
-        ignored = [find_column(names, which, "--ignore", source) for which in self.ignore]
-        return {**dict.fromkeys(nominal, Kind.NOMINAL), **dict.fromkeys(ignored)}
+        return {
+            find_column(names, which, flag, source): kind
+            for flag, columns, kind in (
+                ("--nominal", self.nominal, Kind.NOMINAL),
+                ("--text", self.text, Kind.TEXT),
+                ("--ignore", self.ignore, None),
+            )
+            for which in columns
+        }
 
 
 def find_column(names: list[str], which: str, flag: str, source: str) -> int:

@@ -36,8 +36,9 @@ class Table:
     weights : (rows,)
     lines : (rows,), each row's line in its file; None if there is no file
     sparse : whether the rows were sparse, on which some of Weka's seeds depend
-    class_name : the class column, if the source itself names one
+    class_name : the class column, if the source itself names one; or several, with commas
     decimal : the decimal mark, if the source was CSV and settled it
+    undeclared : the columns whose labels nobody declared, and so stand as they first appear
     """
 
     source: str
@@ -48,6 +49,7 @@ class Table:
     sparse: bool = False
     class_name: str | None = None
     decimal: str | None = None
+    undeclared: frozenset[str] = frozenset()
 
     def __len__(self) -> int:
         return len(self.values)

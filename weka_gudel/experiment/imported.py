@@ -65,7 +65,7 @@ def from_model(path: Path, options: Options) -> Imported:
     test = read(
         Source("the test data", origin_of(options.test)), options.reading().for_test_set(header)
     )
-    header, test = matched(header, test, ignored=set())
+    header, test = matched(header, test, header.class_name, ignored=set())
     dataset = Dataset(path.stem, test, header.names.index(str(header.class_name)))
     votings = Request((), options.settings()).votings()
     leaf_counts = any(needs_of(voting).leaf_counts for voting in votings)

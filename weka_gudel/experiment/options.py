@@ -81,6 +81,9 @@ class Options:
     nominal: tuple[str, ...] = _option(
         (), "--nominal LIST", _WORDS,
         "Columns whose values are labels, even if they look like numbers.")
+    text: tuple[str, ...] = _option(
+        (), "--text LIST", _WORDS,
+        "Columns of free text, for a filter such as StringToWordVector.")
     missing: tuple[str, ...] = _option(
         (), "--missing LIST", _WORDS,
         "Values that mean missing, in any column, such as NA,-999.")
@@ -96,6 +99,9 @@ class Options:
     header: bool | None = _option(
         None, "--header/--no-header", parsers.switch,
         "Whether a CSV file's first row names the columns.")
+    keep_rows: bool = _option(
+        False, "--keep-rows/--no-keep-rows", parsers.switch,
+        "Take each row of a CSV file as data, even if it looks like a total, a header or a note.")
     filters: tuple[str, ...] = _option(
         (), "--filter SPEC", _SPECS,
         "A Weka filter, fitted on each training fold. Repeatable.")
@@ -207,6 +213,10 @@ class Options:
     @property
     def loss(self) -> Loss:
         return loss_named(self.loss_function, self.cost_matrix)
+
+    @property
+    def specs(self) -> tuple[str, ...]:
+        return *self.learners, *self.ensembles, *self.baselines
 
     def reading(self) -> Reading:
         return Reading(**{name: getattr(self, name) for name in READING_OPTIONS[1:]})

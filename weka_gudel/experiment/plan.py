@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 from weka_gudel._version import __version__
 from weka_gudel.bridge import jvm
-from weka_gudel.bridge.capabilities import check_capable
-from weka_gudel.bridge.learners import resolve, version_id
+from weka_gudel.bridge.capabilities import check_capable, idle_filters
+from weka_gudel.bridge.learners import FILTER, resolve, version_id
 from weka_gudel.bridge.saved import describe_ensemble
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import find_sources
-from weka_gudel.errors import InputError
+from weka_gudel.data.texts import reads_text
+from weka_gudel.errors import InputError, quoted
 from weka_gudel.experiment.combining import Own, check_askable
 from weka_gudel.experiment.learners import filter_for
 from weka_gudel.experiment.loading import advise, load
@@ -30,13 +31,17 @@ _log = logging.getLogger(__name__)
 class Plan:
     """The manifest says what is asked, and `options` where and with what means it is done.
 
-    Without `datasets` nothing can be trained, and only stored fits serve.
+    Without `datasets`, only stored fits serve.
     """
 
     manifest: Manifest
     options: Options
     own: Own
     datasets: dict[str, Dataset]
+
+    @property
+    def can_train(self) -> bool:
+        return bool(self.datasets)
 
 
 def make_plan(data: object, options: Options, **settings: object) -> Plan:
@@ -55,7 +60,8 @@ def make_plan(data: object, options: Options, **settings: object) -> Plan:
         manifest.filters[dataset.name] = data_filter = filter_for(options, dataset)
         check_capable(manifest.learners, data_filter, dataset)
         advise(dataset, options)
-        manifest.datasets[dataset.name] = _entry_of(dataset)
+        _warn_of_idle_filters(dataset, options)
+        manifest.datasets[dataset.name] = entry_of(dataset)
     rehearse(manifest, options.own_functions())
     return Plan(manifest, options, options.own_functions(), datasets)
 
@@ -81,6 +87,15 @@ def manifest_for(request: Request, options: Options) -> Manifest:
     return manifest
 
 
+def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
+    filters = {spec: resolve(spec, FILTER) for spec in options.filters}
+    for spec in idle_filters(filters, dataset):
+        if filters[spec].class_name != "weka.filters.AllFilter":
+            remedy = " Name the columns of text with --text." if reads_text([spec]) else ""
+            where = dataset.table.source
+            _log.warning("%s: the filter %s changes nothing here.%s", where, quoted(spec), remedy)
+
+
 def _check_costs(dataset: Dataset, options: Options) -> None:
     try:
         costs = checked_costs(options.cost_matrix, len(dataset.classes))
@@ -102,7 +117,7 @@ def _check_size(dataset: Dataset, request: Request) -> None:
         )
 
 
-def _entry_of(dataset: Dataset) -> DatasetEntry:
+def entry_of(dataset: Dataset) -> DatasetEntry:
     return DatasetEntry(
         name=dataset.name,
         source=dataset.table.source,

@@ -86,3 +86,8 @@ class ResultKey(NamedTuple):
 
 def function_key(role: str, name: str | None) -> str:
     return f"{role} {name}"
+
+
+def role_in(key: str) -> str:
+    """Of a `function_key`."""
+    return key.partition(" ")[0]

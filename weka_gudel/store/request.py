@@ -13,7 +13,10 @@ from weka_gudel.store.keys import BAGGING, ModelKey, ResultKey, Use, Voting
 LISTS = ("learners", "members", "ensembles", "baselines", "schemes", "weightings", "ties")
 SWITCHES = ("keep_members", "instances", "curves")
 # The data's hash covers what these do, so they may differ from one data set to the next.
-READING = ("class", "ignore", "nominal", "missing", "encoding", "delimiter", "decimal", "header")
+READING = (
+    *("class", "ignore", "nominal", "text", "missing"),
+    *("encoding", "delimiter", "decimal", "header", "keep_rows"),
+)
 _FREE = frozenset((*LISTS, *SWITCHES, *READING, "runs", "basis"))
 _OF_BAGS = ("bag_percent", "bag_seed", "bvd_members")
 
@@ -74,6 +77,19 @@ class Request:
 
     def has_curve(self, key: ResultKey) -> bool:
         return bool(self.settings["curves"] and key.members == max(self.settings["members"]))
+
+    def exceeds(self, other: "Request") -> bool:
+        """Whether it asks for all that the other does, and for more."""
+        mine, theirs = (
+            {
+                "data": set(own.datasets),
+                **{name: set(own.settings[name]) for name in LISTS},
+                **{name: own.settings[name] for name in (*SWITCHES, "runs")},
+            }
+            for own in (self, other)
+        )
+        reads_alike = all(self.settings.get(n) == other.settings.get(n) for n in READING)
+        return reads_alike and mine != theirs and all(mine[name] >= theirs[name] for name in mine)
 
     def changed(self, **settings: Any) -> "Request":
         return Request(self.datasets, self.settings | settings)

@@ -66,6 +66,23 @@ public final class Tables {
     return !data.isEmpty() && data.firstInstance() instanceof SparseInstance;
   }
 
+  /** Whether the columns and the rows are the same. The columns may stand in another order. */
+  public static boolean holdTheSame(Instances one, Instances other) {
+    if (one.numAttributes() != other.numAttributes() || one.size() != other.size()) {
+      return false;
+    }
+    for (int index = 0; index < one.numAttributes(); index++) {
+      Attribute twin = other.attribute(one.attribute(index).name());
+      if (!one.attribute(index).equals(twin)
+          || one.attribute(index).weight() != twin.weight()
+          || !Arrays.equals(
+              one.attributeToDoubleArray(index), other.attributeToDoubleArray(twin.index()))) {
+        return false;
+      }
+    }
+    return Arrays.equals(weights(one), weights(other));
+  }
+
   /** The given rows, in the given order. */
   public static Instances select(Instances data, int[] rows) {
     Instances selected = new Instances(data, rows.length);

@@ -1,13 +1,10 @@
-"""DataFrames and OpenML."""
+"""DataFrames."""
 
-import gzip
 import io
-from importlib.resources import files
 
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets.tests.test_openml import _monkey_patch_webbased_functions as replay
 
 import weka_gudel as wg
 from tests.data.loading import cells, load
@@ -53,7 +50,6 @@ def test_a_frames_types_are_taken_at_their_word():
         (pd.DataFrame({"y": list("ab")}), "at least one more column"),
         (np.zeros((3, 3)), "not ndarray"),
         ("sample:whine", "Did you mean 'wine'"),
-        ("openml:iris", "give the data set's number"),
     ],
 )
 def test_bad_data_is_refused(data, message):
@@ -61,31 +57,27 @@ def test_bad_data_is_refused(data, message):
         load(data)
 
 
-@pytest.mark.filterwarnings("ignore:Version 1 of dataset", "ignore:OpenML raised")
-@pytest.mark.parametrize("number", [61, 3, 292], ids=["numeric", "nominal", "sparse"])
-def test_openml_gives_what_weka_reads_from_the_same_reply(number, monkeypatch, tmp_path):
-    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
-    replay(monkeypatch, number, True)
-    replies = files("sklearn.datasets.tests.data.openml") / f"id_{number}"
-    (reply,) = (file for file in replies.iterdir() if file.name.endswith(".arff.gz"))
-    (tmp_path / "reply.arff").write_bytes(gzip.decompress(reply.read_bytes()))
-    fetched = load(f"openml:{number}")
-    target = fetched.table.names[fetched.class_index]
-    wekas = load(tmp_path / "reply.arff", class_=target)
-    assert fetched.name == f"openml-{number}"
-    assert cells(fetched.table) == cells(wekas.table)
-    if number != 292:  # Its reply declares the class numeric, so the labels have no order.
-        assert fetched.table.columns == wekas.table.columns
-
-
-def test_openml_data_with_columns_of_text(monkeypatch, tmp_path):
-    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
-    replay(monkeypatch, 40945, True)
-    titanic = load("openml:40945", ignore="name")
-    assert (titanic.table.names[titanic.class_index], len(titanic.table)) == ("survived", 1309)
-
-
 def test_the_question_marks_that_pandas_leaves_are_missing(caplog):
     frame = pd.read_csv(io.StringIO("x,y\n1,a\n?,b\n3,?\n"))
     assert cells(load(frame).table) == {"x": [1, None, 3], "y": ["a", "b", None]}
     assert "read '?' as missing" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("trained", "tested", "expected"),
+    [
+        ([True, False], [0, 1], ["False", "True"]),
+        ([True, False], [0.0, np.nan], ["False", None]),
+        ([True, False], ["TRUE", "false"], ["True", "False"]),
+        (pd.Categorical([3, 7]), [7.0, 3.0], ["7", "3"]),
+        (pd.Categorical([1, 0]), [False, True], ["0", "1"]),
+        (["1.5", "?"], ["2", "3.5"], [2, 3.5]),
+        ([1.5, 2], [True, False], [1, 0]),
+        ([1.5, 2], pd.Categorical([9, 4]), [9, 4]),
+        (["01", "1"], ["01", "?"], ["01", None]),
+        (pd.to_datetime(["1970-01-01"] * 2), ["1970-01-02", None], [86_400_000, None]),
+    ],
+)
+def test_training_decides_a_columns_type_and_labels_match_by_value(trained, tested, expected):
+    training, test = (pd.DataFrame({"x": x, "y": ["a", "b"]}) for x in (trained, tested))
+    assert cells(load(training, test=test).test)["x"] == expected

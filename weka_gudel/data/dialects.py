@@ -1,0 +1,143 @@
+"""How a text file parts and quotes its cells, and its rows once that is known."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from weka_gudel.data import notation
+from weka_gudel.data.files import TextFile
+from weka_gudel.data.reading import Reading
+from weka_gudel.errors import InputError, quoted
+
+_DELIMITERS = ",\t;|"
+_PADDING = " \t\n\x1a\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
+_LAST_ROWS = 20
+# C4.5 ends a row with a full stop, after which a bar may begin a comment.
+_CLOSING_STOP = re.compile(r"\.[ \t]*(?:\|[^,\n]*)?$")
+_WEKAS_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+class Record(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Dialect(NamedTuple):
+    """A space as the `delimiter` stands for any run of spaces and tabs.
+
+    Attributes
+    ----------
+    single_quotes : whether cells are quoted as Weka's CSVSaver quotes them
+    closing_stops : whether each row ends with C4.5's full stop
+    commas_in_a_row : if known, a line that starts with a bar and has another number is a comment
+    """
+
+    delimiter: str
+    single_quotes: bool = False
+    closing_stops: bool = False
+    commas_in_a_row: int | None = None
+
+    def rows(self, lines: Iterable[str], source: str) -> Iterator[Record]:
+        """Each row with the line on which it starts, its cells unpadded. A blank row has none."""
+        if self.commas_in_a_row is not None:
+            lines = ("\n" if self.is_comment(line) else line for line in lines)
+        if self.closing_stops:
+            lines = (_CLOSING_STOP.sub("", line) for line in lines)
+        if self.delimiter == " ":
+            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+        if self.single_quotes:
+            cell = _single_quoted(self.delimiter)
+            lines = (cell.sub(_double_quoted, line) for line in lines)
+        # Not strict, since that refuses a space after a closing quote; the caller checks widths.
+        reader, line = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True), 1
+        try:
+            for cells in reader:
+                stripped = [cell.strip(_PADDING) for cell in cells]
+                if not "".join(cells).isascii():  # A Mac may save é as e and an accent.
+                    stripped = [unicodedata.normalize("NFC", cell) for cell in stripped]
+                yield Record(line, stripped if any(stripped) else [])
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise InputError(f"{source}, line {line}: {error}. Is a quote left open?") from None
+
+    def is_comment(self, line: str) -> bool:
+        return line.startswith("|") and self.commas_in_a_row not in (None, line.count(","))
+
+    def decisions(self, reading: Reading) -> Iterator[str]:
+        """What the user must be told."""
+        if reading.delimiter is None and self.delimiter not in ",\t":
+            yield f"split at {'spaces' if self.delimiter == ' ' else quoted(self.delimiter)}"
+        if self.single_quotes:
+            yield "read single quotes as Weka writes them"
+        if self.closing_stops:
+            yield "left out the full stop that ends each row"
+
+
+def find_dialect(file: TextFile, sample: list[str], reading: Reading) -> Dialect:
+    delimiter = reading.delimiter or _delimiter(sample, file.source)
+    dialect = Dialect(delimiter, _has_single_quotes(file, delimiter))
+    lines = [line for line in sample if line.strip()]
+    if delimiter != "," or not lines:
+        return dialect
+    if not reading.keep_rows:
+        commas = Counter(line.count(",") for line in lines).most_common(1)[0][0]
+        dialect = dialect._replace(commas_in_a_row=commas)
+    rows = (line for line in lines if not dialect.is_comment(line))
+    return dialect._replace(closing_stops=all(map(_CLOSING_STOP.search, rows)))
+
+
+def _delimiter(sample: list[str], source: str) -> str:
+    """The one that gives most rows the same width, and then most numbers.
+
+    csv.Sniffer takes a decimal comma for the separator when a title or no header is on top.
+    """
+    rows = {delimiter: _split(sample, delimiter, source) for delimiter in _DELIMITERS + " "}
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        alike = max(Counter(map(len, rows[delimiter])).values(), default=0)
+        cells = (cell for row in rows[delimiter][-_LAST_ROWS:] for cell in row[:100])
+        return alike, sum(map(notation.is_number, cells))
+
+    best = max(_DELIMITERS, key=merit)
+    # Spaces also stand inside values, so they must do better, and leave no other mark unexplained.
+    cells = (cell for row in rows[" "][-_LAST_ROWS:] for cell in row if " " not in cell)
+    if merit(" ") <= merit(best) or any(
+        re.search(r"[;|]|,(?![0-9])|(?<![0-9]),", c) for c in cells
+    ):
+        return best
+    is_aligned = any("  " in cell for row in rows[best][-_LAST_ROWS:] for cell in row)
+    return best if best == "\t" and merit(best)[0] >= merit(" ")[0] and not is_aligned else " "
+
+
+def _split(sample: list[str], delimiter: str, source: str) -> list[list[str]]:
+    try:
+        return [row.cells for row in Dialect(delimiter).rows(sample, source) if len(row.cells) > 1]
+    except InputError:
+        return []
+
+
+def _has_single_quotes(file: TextFile, delimiter: str) -> bool:
+    """Whether some cell is in single quotes, and no line leaves another reading open."""
+    whole_cell, found = _single_quoted(delimiter), False
+    other_quote = re.compile(rf"(?:^|{re.escape(delimiter)}) *+['\"]")
+    file.stream.seek(0)
+    for line in file.stream:
+        if "'" in line or '"' in line:
+            rest, count = whole_cell.subn(r"\1x", line)
+            if other_quote.search(rest):
+                return False
+            found = found or count > 0
+    return found
+
+
+def _single_quoted(delimiter: str) -> re.Pattern[str]:
+    edge, padding = re.escape(delimiter), "" if delimiter == " " else " *+"
+    return re.compile(rf"(^|{edge}){padding}'((?:[^'\\]|\\.)*+)'(?= *+$|{padding}{edge})")
+
+
+def _double_quoted(cell: re.Match[str]) -> str:
+    text = re.sub(r"\\(.)", lambda escape: _WEKAS_ESCAPES.get(escape[1], escape[1]), cell[2])
+    return '{}"{}"'.format(cell[1], text.replace('"', '""'))

@@ -1,0 +1,52 @@
+"""One refusal for all the columns that share a fault, so that one more try is enough."""
+
+import csv
+import io
+import shlex
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from weka_gudel.errors import InputError, listed
+
+# More names than this would make no command that anyone types.
+_MOST_NAMED = 100
+
+
+class ColumnError(InputError):
+    """`fault` is alike for columns that have the same thing wrong with them."""
+
+    def __init__(self, message: str, fault: str = "") -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
+class ColumnFaults:
+    """Try every column under `minding`, and then call `refuse`."""
+
+    def __init__(self, can_ignore: bool = True) -> None:
+        self._can_ignore = can_ignore
+        self._found: dict[str, ColumnError] = {}
+
+    @contextmanager
+    def minding(self, column: str) -> Iterator[None]:
+        try:
+            yield
+        except ColumnError as error:
+            self._found[column] = error
+
+    def refuse(self) -> None:
+        for first in self._found.values():
+            alike = [name for name, own in self._found.items() if own.fault == first.fault]
+            raise InputError(f"{first}{also_in(alike, self._can_ignore)}")
+
+
+def also_in(columns: Sequence[str], can_ignore: bool = True) -> str:
+    """How a message ends that is about the first of `columns`."""
+    others = columns[1:]
+    ending = f" The same holds for {listed(others, _MOST_NAMED)}." if others else ""
+    if not can_ignore:
+        return ending
+    csv.writer(names := io.StringIO(), lineterminator="").writerow(columns)
+    is_short = len(columns) <= _MOST_NAMED and max(map(len, columns)) <= _MOST_NAMED
+    flag = f"--ignore {shlex.quote(names.getvalue())}" if is_short else "--ignore"
+    return f"{ending} {flag} leaves {'them' if others else 'the column'} out."
