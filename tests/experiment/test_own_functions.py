@@ -187,6 +187,9 @@ def in_place(proba, weights):
         ("schemes", lambda p, w: None, "array of real numbers, not 'None'"),
         ("schemes", lambda p, w: p[0] * np.nan, "it returned NaN"),
         ("schemes", lambda p, w: np.log(p).sum(axis=0), "not negative; it returned -"),
+        ("schemes", lambda p, w: -1e-20 * p[0], "not negative; it returned -"),
+        ("schemes", lambda p, w: 1e308 + p[0], "it returned inf"),
+        ("weightings", lambda t: t.ensemble_weights.__imul__(2), "read-only"),
         ("weightings", fails, "weighting 'fails' failed"),
         ("weightings", lambda t: t.right, r"shape \(members\), here \(10,\)"),
         ("weightings", lambda t: t.accuracy - 1, "not negative"),
@@ -208,6 +211,34 @@ def test_a_bad_function_is_named_before_any_training(
         wg.run(plants, out=tmp_path / "out", **{option: function})
     assert not trained
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("only_if", "notice"),
+    [
+        (lambda proba: proba == 0, "'mine' has changed"),
+        (lambda proba: proba.shape[1] == 45, "scheme mine now gives other results"),
+    ],
+)
+def test_a_change_that_shows_only_on_some_members(plants, tmp_path, caplog, only_if, notice):
+    for floor in (0, 0.7):
+
+        def mine(proba, weights, floor=floor):
+            return (proba.clip(0) + floor * only_if(proba)).prod(axis=0)
+
+        wg.run(plants, learners="J48", folds=2, schemes=mine, out=tmp_path / "out")
+    assert notice in caplog.text
+
+
+def test_a_scheme_that_mixes_rows_gets_a_warning(plants, caplog):
+    wg.run(plants, folds=2, schemes=[power(2, "sound"), lambda p, w: p[0] / p[0].sum(0).clip(1)])
+    assert [m.partition(" gives")[0] for m in caplog.messages] == ["The scheme '<lambda>'"]
+
+
+def test_an_estimator_tries_its_function_before_it_trains(trained):
+    with pytest.raises(InputError, match="must return the shape"):
+        wg.GudelClassifier(scheme=lambda p, w: p.sum(axis=1)).fit([[0], [1]], [0, 1])
+    assert not trained
 
 
 def test_a_file_that_does_not_run_is_one_line(plants, mine):

@@ -112,3 +112,11 @@ def test_results_in_memory_score_if_their_members_were_kept(plants):
 def test_what_is_refused(plants, study, question, message):
     with pytest.raises(InputError, match=message):
         wg.run(plants, folds=2, keep_members=True, **study).score(**question)
+
+
+def test_the_basis_changes_without_fits_even_if_instances_were_asked_for(plants, tmp_path):
+    options = {"learners": "J48", "folds": 2}
+    wg.run(plants, instances=True, fit_budget=0, out=tmp_path, **options)
+    rows = gudel_json("score", tmp_path, "--basis", "beliefs")
+    expected = wg.run(plants, basis="beliefs", **options).summary["good_diversity"].dropna()
+    assert [row["good_diversity"] for row in rows if row["basis"]] == expected.tolist()

@@ -82,6 +82,47 @@ def test_nor_are_they_in_a_folder_of_format_1(tmp_path, caplog, ours, theirs):
     assert f"{ours}/run1-fold1.npz belongs to another fold or study" in caplog.text
 
 
+@pytest.mark.parametrize(
+    ("name", "setting", "value"),
+    [
+        ("plain", "bag_seed", 7),
+        ("plain", "label_noise", 5),
+        ("plain", "loss_function", "brier"),
+        ("brier", "loss_function", "zero_one"),
+        ("filtered", "filters", ["Standardize"]),
+        ("cost", "cost_matrix", [[0, 7], [7, 0]]),
+    ],
+)
+def test_format_1_files_that_agree_among_themselves_must_fit_the_settings_too(
+    tmp_path, caplog, name, setting, value
+):
+    copy = shutil.copytree(RELEASE_1 / name, tmp_path / "copy")
+    before = len(wg.load_results(copy).summary)
+    assert not caplog.messages
+    manifest = json.loads((copy / "manifest.json").read_text())
+    manifest["settings"][setting] = value
+    (copy / "manifest.json").write_text(json.dumps(manifest))
+    assert len(wg.load_results(copy).summary) < before
+    assert "belongs to another fold or study" in caplog.text
+
+
+def test_members_that_do_not_say_what_made_them_must_vote_as_recorded(plants, tmp_path):
+    wg.run(plants, out=tmp_path, **OPTIONS | {"learners": ["J48", "NaiveBayes"]})
+    trees, ours = sorted(tmp_path.glob("members/*/*/run1-fold1.npz"))
+    expected = read_arrays(ours)["proba"]
+    np.savez(ours, **{name: own for name, own in read_arrays(trees).items() if name != "about"})
+    assert (wg.load_results(tmp_path).members("plants", "NaiveBayes")[0].proba == expected).all()
+
+
+def test_scoring_says_which_earlier_results_a_damaged_fold_has_cost(plants, tmp_path):
+    expected = wg.run(plants, out=tmp_path, **OPTIONS).summary
+    next(tmp_path.glob(f"folds/{FIRST}")).write_bytes(b"cut")
+    said = gudel("score", tmp_path, "--schemes", "median").stderr
+    assert "10 of its 11 results are left out. gudel score makes them" in said
+    assert gudel("score", tmp_path).returncode == 0
+    assert len(wg.load_results(tmp_path).summary) == len(expected) + 2
+
+
 @pytest.mark.parametrize("kinds", [["members"], ["fits"], ["members", "fits"], ["folds", "fits"]])
 @pytest.mark.parametrize("damage", ["cut", "swapped"])
 def test_damaged_files_are_made_again(plants, tmp_path, caplog, kinds, damage):

@@ -59,11 +59,22 @@ def checked_call(
         raise fault(
             f"must return the shape ({', '.join(axes)}), here {shape}; it returned {numbers.shape}."
         )
-    if not (np.isfinite(numbers).all() and numbers.min(initial=0) >= ROUNDING_BELOW_ZERO):
-        bad = numbers[~np.isfinite(numbers) | (numbers < ROUNDING_BELOW_ZERO)][0]
+    if (bad := _unusable(numbers)) is not None:
         shown = "NaN" if np.isnan(bad) else f"{bad:.3g}"
         raise fault(f"must return numbers that are finite and not negative; it returned {shown}.")
     return numbers
+
+
+def _unusable(numbers: Floats) -> float | None:
+    """Scores have any scale. So they must add up, and only rounding may take one below 0."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = float(numbers.sum())
+    if not np.isfinite(total):
+        return float(next(iter(numbers[~np.isfinite(numbers)]), total))
+    least = float(numbers.min(initial=0))
+    if least < 0 and (least < ROUNDING_BELOW_ZERO or (numbers < 0).all(axis=-1).any()):
+        return least
+    return None
 
 
 def cause_of(error: BaseException) -> str:

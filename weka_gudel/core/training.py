@@ -28,6 +28,10 @@ class Training:
     packed: NDArray[np.uint8]
     row_weights: Floats
 
+    def __post_init__(self) -> None:
+        # A user's weighting must not be able to change a fit that is then stored.
+        vars(self).update({name: read_only(array) for name, array in vars(self).items()})
+
     @classmethod
     def unmeasured(cls, ensemble_weights: Floats) -> "Training":
         size = len(ensemble_weights)

@@ -25,6 +25,8 @@ def commands_of(manifest: Manifest, out: str, own: Own) -> list[str]:
     """For a POSIX shell. Options at their defaults are left out."""
     commands = []
     for request in manifest.requests:
+        if any(other.exceeds(request) for other in manifest.requests):
+            continue
         entries = [manifest.datasets[name] for name in request.datasets]
         start = ["gudel", "bvd" if request.is_bvd else "run"]
         end = [*_flags(request, manifest, own), "-o", out]

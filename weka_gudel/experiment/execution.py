@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from weka_gudel.core.fit import Fit
 from weka_gudel.experiment.combining import weightings_at_hand
 from weka_gudel.experiment.plan import Plan
@@ -34,9 +36,10 @@ class Execution:
         given = plan.manifest.functions
         self.records = {fold: own.current(own.functions | given) for fold, own in records.items()}
         self.failures: list[Failure] = []
+        self._told: set[str] = set()
         self._totals = TrialTotals(plan.manifest)
         self._works = missing_work(plan, self.records, folder)
-        if not plan.datasets:
+        if not plan.can_train:
             from weka_gudel.experiment.rescoring import within_stored_fits
 
             self._works = within_stored_fits(self._works, plan, fits, records)
@@ -50,7 +53,7 @@ class Execution:
         work_of = {fold: work for work in self._works for fold in work.wants}
         asked = self.plan.manifest.asked_for()
         done = sum(fold in self.records and fold not in work_of for fold in asked)
-        if done and self.plan.datasets and self.folder:
+        if done and self.plan.can_train and self.folder:
             _log.warning("%s holds %d of %d folds already.", self.folder.path, done, len(asked))
         total = done + len(work_of)
         on_progress(done, total, "")
@@ -68,6 +71,7 @@ class Execution:
             fold, record = new.id, replace(new, functions=self.plan.manifest.functions)
             if fold in self.records:
                 lost = {failure.result for failure in outcome.failures if failure.fold == fold}
+                self._compare(self.records[fold], record)
                 record = self.records[fold].without(lost.__contains__).updated(record)
             if outcome.fit and fold in work.exports:
                 self._export_members(record, outcome.fit, work.exports[fold])
@@ -76,6 +80,22 @@ class Execution:
             if outcome.fit and (finished := self._totals.add(fold, outcome.fit)):
                 last, totals = finished
                 self._save(replace(self.records[last], totals=totals))
+
+    def _compare(self, earlier: FoldRecord, later: FoldRecord) -> None:
+        """A change to a user's function may show on real members, and not in its fingerprint."""
+        for key in earlier.scores.keys() & later.scores.keys():
+            names = [f for f in (key.voting.functions if key.voting else ()) if f in self.plan.own]
+            before, now = (record.scores[key].sums["votes"] for record in (earlier, later))
+            if names and not np.allclose(before, now, rtol=1e-9, equal_nan=True):
+                self._tell(
+                    f"The {' or '.join(names)} now gives other results on the same fits. Its "
+                    "earlier results on any other folds are out of date: give it to gudel score."
+                )
+
+    def _tell(self, notice: str) -> None:
+        if notice not in self._told:
+            self._told.add(notice)
+            _log.warning("%s", notice)
 
     def _save(self, record: FoldRecord) -> None:
         if self.folder is not None:

@@ -13,6 +13,9 @@ from weka_gudel.errors import FunctionError, InputError, one_of, quoted, suggest
 from weka_gudel.experiment.parsers import Parser
 from weka_gudel.store.keys import BASELINE_CELL
 
+# A folder must not hold a user's results under a name that is to become one of ours.
+_RESERVED = ("stacked", "pruned")
+
 
 def built_in_or_own(role: str, built_in: Iterable[str]) -> Parser[str | OwnFunction]:
     def parse(flag: str, value: object) -> str | OwnFunction:
@@ -21,7 +24,7 @@ def built_in_or_own(role: str, built_in: Iterable[str]) -> Parser[str | OwnFunct
         elif isinstance(value, str) and value.endswith(".py"):
             raise InputError(f"{flag} {quoted(value)} needs a function too, as FILE.py:FUNCTION.")
         elif not callable(value):
-            return one_of(role, value, built_in)
+            return one_of(role, value, built_in, " Or give your own, as FILE.py:FUNCTION.")
         elif not isinstance(value, OwnFunction):
             if not isinstance(name := getattr(value, "__name__", None), str) or not name:
                 raise InputError(
@@ -29,7 +32,7 @@ def built_in_or_own(role: str, built_in: Iterable[str]) -> Parser[str | OwnFunct
                     "Set one, or write the function with def."
                 )
             value = OwnFunction(name, value)
-        if value.name in (*built_in, BASELINE_CELL):
+        if value.name in (*built_in, BASELINE_CELL, *_RESERVED):
             raise InputError(f"The name {quoted(value.name)} is taken. Rename your {role}.")
         return value
 

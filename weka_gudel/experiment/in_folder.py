@@ -1,5 +1,6 @@
 """Carry out a plan in its results folder."""
 
+import logging
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,8 @@ from weka_gudel.experiment.tasks import RunAll
 from weka_gudel.store.fit_files import FitFiles
 from weka_gudel.store.folder import Folder
 from weka_gudel.store.study import Study
+
+_log = logging.getLogger(__name__)
 
 _DEFAULT_FIT_BUDGET = 2 << 30
 
@@ -30,6 +33,10 @@ def execute_in(
         folder.grow(plan.manifest, stored)
         execution.run(run_all, on_progress)
         everything = folder.settle(plan.manifest, execution.records)
+        said = execution.study.gaps()  # The caller reports these.
+        for gap in everything.gaps():
+            if gap not in said and not execution.failures:
+                _log.warning("%s, among its earlier results: %s", path, gap)
         folder.export(everything)
         write_report(everything, path)
         return execution

@@ -21,7 +21,7 @@ from weka_gudel.store.request import Request
 
 _log = logging.getLogger(__name__)
 
-_OF_BAGS = ("members", "curves")
+_NEEDING_A_BAG = ("members", "curves")
 
 
 def plan_scoring(stored: Manifest, given: Mapping[str, object], at_hand: Own) -> Plan:
@@ -32,7 +32,9 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object], at_hand: Own) ->
     warn_of_unused(values, stored.loss)
     options = Options(**values)
     changes = {name: value for name, value in options.settings().items() if name in values}
-    if not stored.settings["learners"] and (useless := [n for n in _OF_BAGS if changes.get(n)]):
+    if not stored.settings["learners"] and (
+        useless := [n for n in _NEEDING_A_BAG if changes.get(n)]
+    ):
         raise InputError(f"{flag_of(useless[0])} needs a bag, and here are only ensembles.")
     if changes.get("instances") and stored.loss.is_for_numbers:
         raise InputError("--instances needs classes, not a numeric target.")
@@ -52,27 +54,43 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object], at_hand: Own) ->
 
 def within_stored_fits(works: list[Work], plan: Plan, fits: Fits, records: Records) -> list[Work]:
     """Folds that were never finished stay missing. Any other that lacks its fit is refused."""
-    possible, impossible = [], []
+    possible, impossible, is_behind = [], [], False
     for work in works:
         held = work.origin and fits.contents(work.origin)
         if isinstance(held, Contents) and held.covers(work.needs):
             possible.append(work)
+        elif _lacks_only_a_basis(work, records):
+            is_behind = True
         elif any(fold in records for fold in work.wants):
             impossible.append((work, held))
     if impossible:
         (work, held), count = impossible[0], len(impossible)
         fold = next(iter(work.wants))
-        others = f" ({count} folds lack something)" if count > 1 else ""
+        others = f" ({count} folds in the study lack something)" if count > 1 else ""
         raise InputError(
             f"{fold.dataset}, {fold.model}: {_lack(held or None, work.needs)}{others}. "
             f"{_remedy(plan, fits.home)}"
         )
+    if is_behind:
+        _log.warning("Where no fit was kept, instances.arff stays on its earlier basis.")
     return possible
+
+
+def _lacks_only_a_basis(work: Work, records: Records) -> bool:
+    return all(
+        fold in records
+        and want.instance_basis
+        and (not want.curve or records[fold].has_curve(key))
+        and any(held == key for held, _ in records[fold].instance_terms)
+        and not (key.voting and records[fold].functions.keys() & key.voting.functions)
+        for fold, wants in work.wants.items()
+        for key, want in wants.items()
+    ) and any(work.wants.values())
 
 
 def _lack(held: Contents | None, needs: Contents) -> str:
     if held is None:
-        return "no fit was kept"
+        return "no fit was kept, or it is lost"
     if held.members < needs.members:
         return f"the fit has {held.members} members, not {needs.members}"
     what = "the members' accuracy" if needs.accuracy > held.accuracy else "the leaf counts"
@@ -82,13 +100,18 @@ def _lack(held: Contents | None, needs: Contents) -> str:
 def _remedy(plan: Plan, folder: Path | None) -> str:
     if folder is None:
         return "Give these options to run, with out= or keep_members=True to keep the fits."
+    in_memory = any(entry.source == entry.name for entry in plan.manifest.datasets.values())
+    if in_memory or any(function.reference is None for function in plan.own.values()):
+        return f"Give these options to run, with out={str(folder)!r}. It trains what is missing."
     commands = commands_of(plan.manifest, str(folder), plan.own)
     return f"This trains what is missing: {' && '.join(commands)}"
 
 
 def _changed(request: Request, changes: dict[str, object]) -> Request:
     has_bags = bool(request.settings["learners"])
-    return request.changed(**{n: v for n, v in changes.items() if has_bags or n not in _OF_BAGS})
+    return request.changed(
+        **{n: v for n, v in changes.items() if has_bags or n not in _NEEDING_A_BAG}
+    )
 
 
 def _without(absent: set[str], requests: list[Request]) -> Iterator[Request]:
@@ -103,7 +126,10 @@ def _without(absent: set[str], requests: list[Request]) -> Iterator[Request]:
         if all(lists.values()):
             yield request.changed(**lists)
     if left_out:
-        _log.warning("Not scored, since a function must be given again: %s.", listed(left_out))
+        hint = "On the command line, as FILE.py:FUNCTION."
+        _log.warning(
+            "Not scored, since a function must be given again: %s. %s", listed(left_out), hint
+        )
 
 
 def _distinct(requests: list[Request]) -> tuple[Request, ...]:

@@ -39,7 +39,7 @@ def on_threads(plan: Plan) -> Iterator[RunAll]:
 def _outcomes(
     plan: Plan, tasks: Iterator[Task], jobs: int
 ) -> Generator[tuple[Task, Outcome], None, None]:
-    trainer = Trainer(jobs) if plan.datasets else None
+    trainer = Trainer(jobs) if plan.can_train else None
     pool = ThreadPoolExecutor(jobs, "gudel-fold")
 
     def submit(task: Task) -> Future[Outcome]:

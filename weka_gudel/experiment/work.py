@@ -15,7 +15,7 @@ from weka_gudel.experiment.scoring import Question
 from weka_gudel.experiment.tasks import Task
 from weka_gudel.experiment.weka_keys import weka_keys
 from weka_gudel.store.fits import Fits, name_of
-from weka_gudel.store.keys import FoldId, ModelKey, ResultKey, Use
+from weka_gudel.store.keys import FoldId, ModelKey, ResultKey, Use, role_in
 from weka_gudel.store.manifest import Origin
 from weka_gudel.store.records import Records, Want, lacking_in, wants_of
 from weka_gudel.store.request import Request
@@ -110,7 +110,7 @@ def _export(
     arrays = folder.members(records[fold]) if fold in records else None
     if arrays is None:
         return {fold: size}
-    given = {function.name for key, function in plan.own.items() if key.startswith("weighting")}
+    given = {function.name for key, function in plan.own.items() if role_in(key) == "weighting"}
     asked = set(request.settings["weightings"])
     built_in = asked & WEIGHTINGS.keys() - {UNIFORM.name}
     is_current = not asked & given and all(f"weights_{name}" in arrays for name in built_in)

@@ -12,6 +12,7 @@ from weka_gudel.report.comparisons import (
 )
 from weka_gudel.report.text import harmless
 
+_COLUMNS_ABREAST = 6
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # Special after \\.
@@ -36,13 +37,10 @@ def escaped(text: str) -> str:
 def as_latex(comparisons: list[Comparison]) -> str:
     tables = ["% Needs \\usepackage{booktabs}"]
     for comparison in comparisons:
-        tables.append(
-            _table(
-                within_table(comparison, comparison.names),
-                comparison.title,
-                within_note(comparison),
-            )
-        )
+        within, count = within_table(comparison, comparison.names), len(comparison.names)
+        for start in range(1, count + 1, _COLUMNS_ABREAST):
+            part = [[row[0], *row[start : start + _COLUMNS_ABREAST]] for row in within]
+            tables.append(_table(part, comparison.title, within_note(comparison)))
         if len(comparison.datasets) > 1:
             tables.append(
                 _table(

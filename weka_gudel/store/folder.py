@@ -61,7 +61,7 @@ class Folder:
             if taken := [name for name in OUR_NAMES if (path / name).exists()]:
                 raise InputError(
                     f"{path} holds {taken[0]} but no {MANIFEST}, so it is not ours to overwrite. "
-                    "Choose another folder for -o."
+                    "Choose another folder for -o; any fits/ that you copy there spare training."
                 )
             return cls(path, wanted)
         folder = cls.open(path)
@@ -84,7 +84,9 @@ class Folder:
             except (OSError, DamagedError) as error:
                 faults[fold] = fault_of(error)
         if self.manifest.format_version == 1:
-            faults |= dict.fromkeys(version1.outvoted(records), FOREIGN)
+            likely = {f: r for f, r in records.items() if version1.fits_settings(r, self.manifest)}
+            foreign = [fold for fold in records if fold not in likely] + version1.outvoted(likely)
+            faults |= dict.fromkeys(foreign, FOREIGN)
         for fold, fault in faults.items():
             _log.warning("%s %s, so that fold counts as missing.", self._file("folds", fold), fault)
             records.pop(fold, None)

@@ -8,6 +8,7 @@ import numpy as np
 
 from weka_gudel.core.fit import Fit
 from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.voting import democratic_lead
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, member_weights
 from weka_gudel.errors import FunctionError, InputError, one_of
 from weka_gudel.store.keys import function_key
@@ -68,12 +69,17 @@ def members_bytes(arrays: Arrays, record: FoldRecord, manifest: Manifest) -> byt
 def trusted_members(path: Path, record: FoldRecord, manifest: Manifest) -> Arrays:
     """A file of members/, without the weights of functions that have changed since."""
     arrays, origin = read_arrays(path), manifest.origin_of(record.id)
-    # Those of format 1 do not say what made them, and only their rows can be checked.
-    about = from_text(arrays.pop("about")) if "about" in arrays else {"origin": origin}
+    # Those of format 1 do not say what made them, so their rows and their votes are checked.
+    is_stamped = "about" in arrays
+    about = from_text(arrays.pop("about")) if is_stamped else {"origin": origin}
     stated = {"rows": record.test.rows, "y_true": record.test.labels, "seed": np.array(record.seed)}
     agrees = all(n in arrays and np.array_equal(arrays[n], own, True) for n, own in stated.items())
     if about.get("origin") != origin or "proba" not in arrays or not agrees:
         raise DamagedError(FOREIGN)
+    if not is_stamped and record.test.classes:
+        lead = record.leads.get(len(arrays["proba"]), ())
+        if not np.array_equal(democratic_lead(arrays["proba"]), lead):
+            raise DamagedError(FOREIGN)
     for name in stored_weightings(arrays):
         key = function_key("weighting", name)
         if about.get("functions", {}).get(key) != manifest.functions.get(key):

@@ -116,6 +116,14 @@ class Study:
     def _gap(self, request: Request, dataset: str, model: ModelKey, keys: list[ResultKey]) -> str:
         folds = self.manifest.fold_ids(dataset, model, request.runs)
         scored = [self.records[fold].scores if fold in self.records else {} for fold in folds]
+        functions = self.manifest.functions.keys()
+        own = [functions & set(key.voting.functions if key.voting else ()) for key in keys]
+        if all(own) and all(scored):
+            names = " and the ".join(sorted(set().union(*own)))
+            return (
+                f"{dataset}, {model}: some results of the {names} are out of date or unfinished, "
+                "and left out. Give the function to gudel score."
+            )
         missing = sum(any(key not in scores for key in keys) for scores in scored)
         if all(self.find(dataset, key) for key in keys):
             outcome = "its later runs are left out"
@@ -123,7 +131,9 @@ class Study:
             outcome = "it is left out"
         else:
             outcome = f"{len(keys)} of its {len(request.results[model])} results are left out"
-        return f"{dataset}, {model}: {missing} of {len(folds)} folds are missing, so {outcome}."
+        remedy = " gudel score makes them from the fits." if all(scored) else ""
+        lack = f"{missing} of {len(folds)} folds are {'incomplete' if remedy else 'missing'}"
+        return f"{dataset}, {model}: {lack}, so {outcome}.{remedy}"
 
     @cached_property
     def _by_key(self) -> dict[tuple[str, ResultKey], PooledResult]:

@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any
 
-from weka_gudel.store.keys import FoldId, ResultKey
+import numpy as np
+
+from weka_gudel.core.terms import SUMS, sums
+from weka_gudel.store.keys import FoldId, ResultKey, Use
 from weka_gudel.store.manifest import Manifest
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError
-from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.records import FoldRecord, unpacked
 
 
 def completed(
@@ -30,6 +33,34 @@ def completed(
         "functions": {},
         "totals": None,
     }
+
+
+def fits_settings(record: FoldRecord, manifest: Manifest) -> bool:
+    """Whether the command lines and the sums are of the kind that the settings give."""
+    settings, loss, test = manifest.settings, manifest.loss, record.test
+    words = [spec.split()[0].strip("\"'").rpartition(".")[2] for spec in settings["filters"]]
+    words += [f"-P {settings['label_noise']} "] if settings["label_noise"] else []
+    is_filtered = bool(words)
+    if record.id.model.use is Use.BAGGED:
+        words.append(f"-P {settings['bag_percent']} -S {settings['bag_seed']} ")
+    if loss.costs is not None and len(loss.costs) != len(test.classes):
+        return False
+    for key, score in record.scores.items():
+        name, options, _ = score.weka_keys
+        wraps = name.endswith(".FilteredClassifier") and "FilteredClassifier" not in key.learner
+        if wraps > is_filtered or not all(word in options for word in words):
+            return False
+        summed = dict(zip(SUMS, score.sums["votes"], strict=True))
+        if summed["weight"] and np.isnan(summed["right"]) == loss.is_rate:
+            return False
+        if key.is_baseline and loss.has_schemes:
+            answer = test.predictions(
+                unpacked(score.winners, len(test.classes))[None].astype(float)
+            )
+            again = sums(answer, loss.judge_baseline(answer).terms["votes"])
+            if not np.allclose(again, score.sums["votes"], equal_nan=True):
+                return False
+    return True
 
 
 def outvoted(records: Mapping[FoldId, FoldRecord]) -> list[FoldId]:
