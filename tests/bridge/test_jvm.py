@@ -97,6 +97,40 @@ except KeyboardInterrupt:
     assert done.stdout == "interrupted\n"
 
 
+@pytest.mark.parametrize("start", [RUN, "import weka.core.jvm; weka.core.jvm.start()"])
+def test_a_forked_process_is_refused_at_once(plants, start):
+    done = python(
+        f"""
+import os, sys, weka_gudel as wg
+{start}
+if os.fork() == 0:
+    try:
+        {RUN}
+    except wg.GudelError as error:
+        print(error, flush=True)
+    os._exit(0)
+os.wait()
+""",
+        plants,
+    )
+    assert "'spawn'" in done.stdout
+
+
+def test_the_default_number_of_threads_is_what_java_is_allowed(plants):
+    done = python(
+        "import sys, threading, weka_gudel as wg\n"
+        "seen = set()\n"
+        "def noting(proba, weights):\n"
+        "    seen.add(threading.current_thread().name)\n"
+        "    return proba[0]\n"
+        "wg.run(sys.argv[1], schemes=noting)\n"
+        "print(*sorted(seen))",
+        plants,
+        env={"JAVA_TOOL_OPTIONS": "-XX:ActiveProcessorCount=1"},
+    )
+    assert done.stdout.split() == ["MainThread", "gudel-fold_0"]
+
+
 def test_gudel_java_home_comes_first():
     home = Path(program("java")).resolve().parent.parent
     assert f"{home}\n" in gudel("info", env={"GUDEL_JAVA_HOME": home}).stdout

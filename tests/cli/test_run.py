@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import GUDEL, gudel, gudel_json, rows_of, uci
+from tests.helpers import FAILS_ON_FOLDS, GUDEL, gudel, gudel_json, rows_of, uci
 from weka_gudel.experiment.results import study_of
 from weka_gudel.report.terminal import table
 
@@ -109,12 +109,12 @@ def test_no_usable_java_is_one_line_and_exit_1(plants, tmp_path):
 
 
 def test_a_failing_learner_is_reported_and_the_rest_goes_on(plants):
-    done = gudel("run", plants, "-W", "J48 -C 7", "-W", "OneR", "-x", "2")
+    done = gudel("run", plants, "-W", FAILS_ON_FOLDS, "-W", "OneR", "-x", "2")
     assert done.returncode == 1
     assert "10 x OneR" in done.stdout
-    assert "J48" not in done.stdout
+    assert "Stacking" not in done.stdout
     assert "4 of 8 folds failed" in done.stderr
-    assert "Confidence has to be" in done.stderr
+    assert "Not enough training instances" in done.stderr
     assert "Traceback" not in done.stderr
     assert "weka.classifiers" not in done.stderr
 

@@ -11,6 +11,8 @@ import pytest
 from distributed import Client, LocalCluster, get_task_stream
 
 import weka_gudel as wg
+from tests.helpers import FAILS_ON_FOLDS
+from weka_gudel.bridge import jvm
 from weka_gudel.errors import InputError
 
 OPTIONS = {"runs": 4, "folds": 5, "filters": "Normalize", "keep_members": True}
@@ -80,8 +82,36 @@ def test_own_functions_growth_and_bvd_on_a_cluster(client, plants, tmp_path, mon
 
 
 def test_a_failure_on_a_worker_comes_back_as_its_cause(client, plants):
-    with pytest.raises(wg.GudelError, match="Confidence has to be"):
-        wg.run(plants, learners="J48 -C 7", folds=2, scheduler=client.scheduler.address)
+    with pytest.raises(wg.GudelError, match="Not enough training instances"):
+        wg.run(plants, learners=FAILS_ON_FOLDS, folds=2, scheduler=client.scheduler.address)
+
+
+def test_a_workers_heap_is_half_its_limit_and_a_pause_is_reported(plants, caplog, monkeypatch):
+    monkeypatch.setattr("weka_gudel.experiment.cluster._PATIENCE_SECONDS", 1)
+
+    def pause_at(fraction, dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = fraction
+
+    layout = {"n_workers": 1, "memory_limit": "2GiB", "processes": True}
+    with (
+        LocalCluster(host="127.0.0.1", dashboard_address="127.0.0.1:0", **layout) as cluster,
+        Client(cluster) as client,
+        ThreadPoolExecutor() as pool,
+    ):
+        client.run(pause_at, 1e-6)
+        while next(iter(client.scheduler_info()["workers"].values()))["status"] != "paused":
+            time.sleep(0.05)
+        remote = pool.submit(wg.run, plants, folds=2, scheduler=cluster.scheduler_address)
+        try:
+            deadline = time.monotonic() + 60
+            while "Dask pauses one" not in caplog.text:
+                assert time.monotonic() < deadline
+                time.sleep(0.05)
+        finally:
+            client.run(pause_at, 0.8)
+        assert len(remote.result().summary) == 24
+        (heap,) = client.run(jvm.heap_megabytes).values()
+        assert 900 < heap <= 1024
 
 
 def test_an_unreachable_scheduler_is_a_clear_error(plants, tmp_path):

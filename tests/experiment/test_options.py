@@ -3,6 +3,7 @@ import inspect
 import pytest
 
 import weka_gudel as wg
+from tests.helpers import FAILS_ON_FOLDS
 from weka_gudel.errors import InputError
 
 
@@ -48,7 +49,7 @@ def test_help_shows_each_option_with_its_default():
 
 def test_a_failed_fold_leaves_the_other_results_on_the_error(plants):
     with pytest.raises(wg.GudelError, match="folds failed") as caught:
-        wg.run(plants, learners=["J48 -C 7", "OneR"], folds=2)
+        wg.run(plants, learners=[FAILS_ON_FOLDS, "OneR"], folds=2)
     assert set(caught.value.results.summary["learner"]) == {"OneR", "Bagging -W OneR"}
 
 
@@ -56,3 +57,32 @@ def test_attribute_weights_are_refused_before_training_as_bagging_would_refuse_t
     plants.write_text(plants.read_text().replace("height numeric", "height numeric {2}"))
     with pytest.raises(InputError, match="column 'height' has a weight"):
         wg.run(plants, learners="NaiveBayes")
+
+
+@pytest.mark.parametrize(
+    ("option", "spec", "message"),
+    [
+        ("learners", "J48 -C 7", "Confidence has to be"),
+        ("learners", "J48 -R", "not implemented"),
+        ("baselines", "Bagging -W J48 -- -C 7", "Confidence has to be"),
+        ("learners", "RandomForest -I 0", "no members"),
+        ("ensembles", "RandomForest -I 0", "no members"),
+        (
+            "learners",
+            "FilteredClassifier -W J48 -M 5",
+            "after --: FilteredClassifier -W J48 -- -M 5",
+        ),
+        ("learners", "SMO -K RBFKernel -G 0.5", 'in quotes with it: SMO -K "RBFKernel -G 0.5"'),
+    ],
+)
+def test_a_bad_option_is_refused_before_the_study_starts(plants, tmp_path, option, spec, message):
+    with pytest.raises(InputError, match=message):
+        wg.run(plants, out=tmp_path / "out", **{option: spec})
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["scheme", "ties", "basis", "loss_function"])
+def test_an_unknown_name_is_refused_even_where_it_would_do_nothing(name):
+    bag = wg.MemberPredictions([[[1, 0]]], [0])
+    with pytest.raises(InputError, match=r"Unknown .* 'nonsense'"):
+        wg.decompose(bag, **{"loss_function": "brier", name: "nonsense"})

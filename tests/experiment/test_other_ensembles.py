@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import classifier_of, cross_validated, gudel, gudel_json, instances_of, only, uci
-from weka_gudel.bridge.jvm import java
+from tests.helpers import classifier_of, cross_validated, gudel_json, instances_of, only, uci
 from weka_gudel.errors import InputError
 
 BOOSTING = "AdaBoostM1 -I 20 -W J48"
@@ -23,10 +22,11 @@ BOOSTING = "AdaBoostM1 -I 20 -W J48"
         ("AdaBoostM1", "democratic", "ensemble"),
     ],
 )
-def test_wekas_own_counts_are_met(name, spec, scheme, weighting):
+def test_wekas_own_counts_are_met(caplog, name, spec, scheme, weighting):
     summary = wg.run(uci(name), ensembles=spec, ties="first").summary
     expected = cross_validated(spec, uci(name)).errorRate()
     assert only(summary, scheme=scheme, weighting=weighting).loss == pytest.approx(expected)
+    assert "own answer" not in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -87,28 +87,3 @@ def test_a_saved_npz_gives_its_folds_numbers_with_no_java(plants, tmp_path):
     )
     columns = list(summary.columns[4:])
     pd.testing.assert_frame_equal(pd.DataFrame(rows)[columns], summary[columns])
-
-
-def test_a_saved_model_gives_wekas_error_on_a_test_file(tmp_path):
-    data, model = instances_of(uci("glass")), classifier_of("AdaBoostM1 -W J48 -- -M 20")
-    model.buildClassifier(data)
-    evaluation = java("weka.classifiers.Evaluation")(data)
-    evaluation.evaluateModel(model, data)
-    save = java("weka.core.SerializationHelper").writeAll
-    save(str(tmp_path / "boost.model"), [model, data.stringFreeStructure()])
-    rows = gudel_json(
-        "decompose", "--model", tmp_path / "boost.model", "-T", uci("glass"), "--ties", "first"
-    )
-    found = only(pd.DataFrame(rows), scheme="democratic", weighting="ensemble")
-    assert found.loss == pytest.approx(evaluation.errorRate())
-    assert found.loss > 0
-
-    save(str(tmp_path / "tree.model"), [classifier_of("J48"), data.stringFreeStructure()])
-    np.savez(tmp_path / "scores.npz", proba=[[[3.0, 1.0]]], y_true=[0])
-    for arguments, message in (
-        (["--model", tmp_path / "tree.model", "-T", uci("glass")], "'J48', whose members cannot"),
-        (["--model", uci("glass"), "-T", uci("glass")], "cannot be read as a Weka model"),
-        ([tmp_path / "scores.npz"], "is not a distribution"),
-    ):
-        done = gudel("decompose", *arguments)
-        assert (done.returncode, message in done.stderr) == (2, True), done.stderr

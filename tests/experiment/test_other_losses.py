@@ -4,7 +4,16 @@ import pandas as pd
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import classifier_of, cross_validated, instances_of, only, rows_of, shared, uci
+from tests.helpers import (
+    classifier_of,
+    cross_validated,
+    gudel,
+    instances_of,
+    only,
+    rows_of,
+    shared,
+    uci,
+)
 from weka_gudel.analysis.comparing import comparisons_in
 from weka_gudel.bridge.jvm import java
 from weka_gudel.core.bias_variance import MemberTotals
@@ -83,6 +92,8 @@ def test_every_report_shows_a_loss_that_is_no_percentage(plants, tmp_path, optio
     ("options", "message"),
     [
         ({"cost_matrix": "[0 1; 1 0]"}, r"plants\.arff: .* but there are 3 classes"),
+        ({"cost_matrix": {"fern": {"mos": 2}}}, "'mos'. Did you mean 'moss'"),
+        ({"cost_matrix": '{"fern": 2}'}, "from the true label to the predicted"),
         ({"cost_matrix": "[0 1; 1]"}, "all of one length"),
         ({"cost_matrix": "[0 x; 1 0]"}, "'x' is not a cost"),
         ({"loss_function": "squared"}, "needs a numeric target"),
@@ -116,3 +127,28 @@ def test_a_bag_of_one_has_no_diversity_effect_and_trials_repeat(weighted_plants)
     found = wg.bvd(weighted_plants, **options)
     assert found["diversity_effect"].tolist() == pytest.approx([0] * 5)
     pd.testing.assert_frame_equal(found, wg.bvd(weighted_plants, jobs=1, **options))
+
+
+def test_costs_by_label_do_not_depend_on_the_order_of_the_labels(tmp_path, caplog):
+    frame = pd.DataFrame(rows_of(uci("diabetes"))).iloc[:200]
+    ill, well = frame["class"].unique()
+    declared = frame.assign(**{"class": pd.Categorical(frame["class"], [well, ill])})
+    options = {"learners": "NaiveBayes", "schemes": "probabilistic", "folds": 3}
+
+    def loss(data, costs):
+        return wg.run(data, cost_matrix=costs, **options).summary["loss"].tolist()
+
+    expected = loss(declared, [[0, 1], [4, 0]])
+    assert not caplog.messages
+    assert loss(frame, [[0, 1], [4, 0]]) != expected
+    assert f"stand for '{ill}', '{well}'" in caplog.text
+    labelled = pd.DataFrame([[0, 1], [4, 0]], [well, ill], [well, ill])
+    for data in (frame, declared):
+        for costs in ({ill: {well: 4}}, labelled):
+            assert loss(data, costs) == pytest.approx(expected)
+
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    config = tmp_path / "study.toml"
+    config.write_text(f'data = "data.csv"\ncost_matrix.{ill}.{well} = 4\n')
+    printed = " ".join(gudel("run", "--config", config, "-x", 2).stdout.split())
+    assert f"cost of predicting {ill} {well} if it is {ill} 0 4 if it is {well} 1 0" in printed

@@ -25,8 +25,7 @@ def installed(tmp_path_factory):
     weka("weka.core.WekaPackageManager", *install, env=env)
     # The package manager exits with 0 even if it fails.
     assert (folder / "home/packages/gudel/gudel.jar").is_file()
-    offline = "-Dweka.packageManager.offline=true"
-    return lambda *words: weka(offline, *words, env=env)
+    return lambda *words: weka(*words, env=env)
 
 
 def test_weka_run_finds_it_and_prints_the_decomposition(installed, plants):

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import wraps
 from typing import ParamSpec, TypeVar
 
@@ -10,6 +10,8 @@ from weka_gudel.bridge.jvm import java
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+# On Windows, Ctrl-C does not break into a wait that has no end.
+WAIT_SECONDS = 0.2
 
 
 def interruptible(call: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -22,10 +24,13 @@ def interruptible(call: Callable[Arguments, Result]) -> Callable[Arguments, Resu
     def wrapped(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         if threading.current_thread() is not threading.main_thread():
             return call(*arguments, **keywords)
+        detach = java("java.lang.Thread").detach
         helper = ThreadPoolExecutor(1, "gudel-call")
         try:
             outcome = helper.submit(call, *arguments, **keywords)
-            helper.submit(java("java.lang.Thread").detach)  # Or Java would keep each ended thread.
+            helper.submit(detach)  # Or Java would keep each ended thread.
+            while not wait([outcome], WAIT_SECONDS).done:
+                pass
             return outcome.result()
         finally:
             helper.shutdown(wait=False)

@@ -1,5 +1,6 @@
 """Weka's classifiers and filters, from the words that name them."""
 
+import re
 import threading
 from contextlib import suppress
 from functools import cache
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.errors import InputError, quoted, suggestion
-from weka_gudel.store.commands import Command
+from weka_gudel.store.commands import Command, join_options
 
 # Weka's search for a class by its short name clears a cache that all threads share.
 _search_lock = threading.Lock()
@@ -23,6 +24,7 @@ class Role(NamedTuple):
 
 LEARNER = Role("learner", "weka.classifiers.Classifier", "J48 or weka.classifiers.lazy.IBk")
 FILTER = Role("filter", "weka.filters.Filter", "Normalize or supervised.attribute.Discretize")
+_ITERATED = "weka.classifiers.IteratedSingleClassifierEnhancer"
 # The default learners. For any other, Weka's search reads the index of every jar first.
 _AT_HAND = {"J48": "weka.classifiers.trees.J48", "NaiveBayes": "weka.classifiers.bayes.NaiveBayes"}
 
@@ -50,6 +52,10 @@ def template(command: Command, role: Role = LEARNER) -> Any:
     return _configured(command.class_name, command.options, role)
 
 
+def has_fast_equivalent(learner: Command) -> bool:
+    return java("gudel.fast.Learner").like(template(learner)) is not None
+
+
 def split_options(text: str) -> list[str]:
     return [str(word) for word in java("weka.core.Utils").splitOptions(text)]
 
@@ -71,8 +77,28 @@ def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
                     scheme.setOptions(unread)
                 java("weka.core.Utils").checkForRemainingOptions(unread)
         except InputError as error:
-            raise InputError(f"{error}. {_valid_options(scheme)}") from None
+            hint = _misplaced(name, options, unread) if "Illegal options" in str(error) else ""
+            raise InputError(f"{str(error).rstrip('. ')}. {hint}{_valid_options(scheme)}") from None
+        if isinstance(scheme, java(_ITERATED)) and scheme.getNumIterations() < 1:
+            raise InputError(f"{context}it would have no members. Give it at least one.")
     return scheme
+
+
+def _misplaced(name: str, options: tuple[str, ...], unread: Any) -> str:
+    """Options that are left over may be meant for the inner scheme that is named before them."""
+    left = [index for index, word in enumerate(unread) if word]
+    if not left or "--" in options[: left[0]]:
+        return ""
+    inner = [n for n in range(1, left[0]) if re.fullmatch(r"[\w.]*[A-Z]\w*[a-z0-9]\w*", options[n])]
+    if not inner:
+        return ""
+    place, own = inner[-1], [options[index] for index in left]
+    words = [word for index, word in enumerate(options) if index not in left]
+    if options[place - 1] == "-W":
+        how, words = "after --", [*words, "--", *own]
+    else:
+        how, words[place] = "in quotes with it", " ".join([words[place], *own])
+    return f"The options of {options[place]} go {how}: {join_options([name, *words])}. "
 
 
 def _class(name: str, role: Role) -> str:

@@ -2,7 +2,8 @@
 
 import logging
 import threading
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -11,13 +12,15 @@ import numpy as np
 from weka_gudel.bridge.folds import LoadedData, Split
 from weka_gudel.bridge.interrupts import interruptible
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.learners import FILTER, template
+from weka_gudel.bridge.learners import FILTER, has_fast_equivalent, template
+from weka_gudel.bridge.strangers import stranger_in, workers_for
 from weka_gudel.bridge.tables import chunks, java_array
-from weka_gudel.core.arrays import Floats, Ints
-from weka_gudel.core.fit import Contents, Fit, Members
+from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats, Ints
+from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
 from weka_gudel.core.measures import class_priors
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.errors import JavaError, quoted
 from weka_gudel.store.commands import Command
 
 _log = logging.getLogger(__name__)
@@ -63,21 +66,30 @@ class Trainer:
         self, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents, first: int = 0
     ) -> Fit:
         """Train and predict. Of a bag, the members before the `first` are left out."""
-        classes = len(dataset.classes) or 1
-        with translated():
-            committee = self.committee(dataset, split.training, recipe, contents, first)
-            proba, counts = answers_of(committee, split.test, classes, contents.leaf_counts)
-            size = int(committee.size()) if contents.members else 0
-            members = Members(proba[:size], counts, training_of(committee)) if size else None
+        with translated(), self.turn_of(recipe) as workers:
+            committee = self.committee(workers, dataset, split.training, recipe, contents, first)
+            fit = fit_of(committee, dataset.held_out(split.test), contents)
         labels, priors = dataset.labels(dataset.table)[split.training], None
-        if dataset.classes:
+        if classes := len(dataset.classes):
             priors = class_priors(labels, dataset.table.weights[split.training], classes)
-        answer = proba[size] if size < len(proba) else None
-        return Fit(dataset.held_out(split.test), members, answer, len(labels), priors)
+        return replace(fit, training_rows=len(labels), priors=priors)
+
+    def turn_of(self, recipe: Recipe) -> AbstractContextManager[Any]:
+        """Gives the workers on which the recipe may be trained and asked."""
+        with self._lock:
+            if stranger := _stranger_in(recipe.learner, recipe.data_filter):
+                self._explain("%s is not known to be safe on threads, so it runs alone.", stranger)
+        return workers_for(stranger, self._workers)
 
     @interruptible
     def committee(
-        self, dataset: Dataset, rows: Ints, recipe: Recipe, contents: Contents, first: int = 0
+        self,
+        workers: Any,
+        dataset: Dataset,
+        rows: Ints,
+        recipe: Recipe,
+        contents: Contents,
+        first: int = 0,
     ) -> Any:
         """The trained members, as a Java object. For use inside the bridge."""
         data, learner, bag = self.load(dataset), template(recipe.learner), None
@@ -87,7 +99,7 @@ class Trainer:
         if (obstacle := self.obstacle(dataset, recipe)) is None:
             (training, test), fast = data.columns(), java("gudel.fast.Learner").like(learner)
             return java("gudel.bridge.FastCommittee")(
-                self._workers, fast, bag, training, _java_rows(rows), test
+                workers, fast, bag, training, _java_rows(rows), test
             )
         with self._lock:
             self._explain("%s: using Weka's own %s, as %s.", dataset.name, recipe.learner, obstacle)
@@ -96,7 +108,7 @@ class Trainer:
             data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
         training = java("gudel.bridge.Tables").select(data.training, _java_rows(rows))
         stock = java("gudel.bridge.StockCommittee")
-        common = self._workers, learner, training, data.test, data_filter
+        common = workers, learner, training, data.test, data_filter
         if bag is not None:
             return stock.bagged(*common, bag)
         return (
@@ -109,27 +121,43 @@ class Trainer:
             return "--stock asks for it"
         if recipe.data_filter is not None:
             return "the data is filtered, or has label noise"
-        if java("gudel.fast.Learner").like(template(recipe.learner)) is None:
+        if not has_fast_equivalent(recipe.learner):
             return "only J48 and NaiveBayes have faster equivalents, and not for all options"
         found = self.load(dataset).columns()[0].obstacle()
         return None if found is None else str(found)
 
 
-@interruptible
-def answers_of(
-    committee: Any, rows: Ints, classes: int, leaf_counts: bool
-) -> tuple[Floats, Floats | None]:
-    """Bring a committee's distributions and leaf counts across, chunk by chunk."""
-    models = int(committee.answering())
+@cache
+def _stranger_in(learner: Command, data_filter: Command | None) -> str | None:
+    if has_fast_equivalent(learner) and data_filter is None:
+        return None
+    in_filter = None if data_filter is None else stranger_in(template(data_filter, FILTER))
+    return stranger_in(template(learner)) or in_filter
 
-    def fetched(question: Any) -> Floats:
+
+@interruptible
+def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
+    """Bring a committee's distributions and leaf counts across, chunk by chunk."""
+    rows, classes = test.rows, len(test.classes) or 1
+
+    def fetched(question: Any, models: int) -> Floats:
         answers = np.empty((models, len(rows), classes))
         for chunk in chunks(len(rows), models * classes):
             flat = np.asarray(question(_java_rows(rows[chunk])))
             answers[:, chunk] = flat.reshape(models, -1, classes)
         return answers
 
-    return fetched(committee.distributions), fetched(committee.leafCounts) if leaf_counts else None
+    proba = fetched(committee.distributions, int(committee.answering()))
+    size = int(committee.size()) if contents.members else 0
+    if test.classes and not (proba.min(initial=0) >= ROUNDING_BELOW_ZERO and proba.sum() < np.inf):
+        model, row = np.argwhere(~((proba >= ROUNDING_BELOW_ZERO) & (proba < np.inf)).all(2))[0]
+        raise JavaError(
+            f"{f'Member {model + 1}' if model < size else 'The model'} answers row {rows[row] + 1} "
+            f"with {quoted(proba[model, row].tolist())}, which are no probabilities."
+        )
+    counts = fetched(committee.leafCounts, size) if contents.leaf_counts else None
+    members = Members(proba[:size], counts, training_of(committee)) if size else None
+    return Fit(test, members, proba[size] if size < len(proba) else None)
 
 
 def training_of(committee: Any) -> Training:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.costs import CostMatrix, checked_costs
 from weka_gudel.core.losses import BASES, loss_named
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.schemes import Scheme
+from weka_gudel.core.schemes import SCHEMES, Scheme
 from weka_gudel.core.terms import means, sums
+from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.errors import one_of
 
@@ -58,7 +58,7 @@ def decompose(
     basis: str = "votes",
     seed: int = 1,
     loss_function: str | None = None,
-    cost_matrix: ArrayLike | None = None,
+    cost_matrix: CostMatrix | None = None,
 ) -> Decomposition:
     """Vote as `vote` does, and split the ensemble's loss into member loss and diversity.
 
@@ -81,7 +81,11 @@ def decompose(
     (0.0, 0.4, 0.4)
     """
     one_of("basis", basis, BASES)
+    one_of("tie rule", ties, TIE_RULES)
+    if not callable(scheme):
+        one_of("scheme", scheme, SCHEMES)
     count = VoteCount(predictions, seed)
-    loss = loss_named(loss_function, checked_costs(cost_matrix, len(predictions.classes), scheme))
+    costs = checked_costs(cost_matrix, predictions.classes, scheme)
+    loss = loss_named(loss_function, costs, predictions.classes)
     pooled = means(sums(predictions, loss.judge(count, scheme, ties, [basis]).terms[basis]))
     return Decomposition(**{name: float(value) for name, value in pooled.items()})

@@ -76,6 +76,7 @@ class HeldOut:
             instance_weights=self.weights,
             rows=self.rows,
             leaf_counts=leaf_counts,
+            check_sums=False,
         )
 
 

@@ -1,16 +1,15 @@
 """The losses. Each knows how members combine under it, its terms, and how it is shown."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from weka_gudel.core import divergences
 from weka_gudel.core.arrays import Floats, Ints
-from weka_gudel.core.costs import cost_terms
+from weka_gudel.core.costs import CostMatrix, checked_costs, cost_terms
 from weka_gudel.core.divergences import Divergence, combine
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.schemes import Scheme
@@ -43,7 +42,7 @@ class Loss(ABC):
     is_rate : whether it is the share of rows that are wrong, and so is shown as a percentage
     is_for_numbers : whether the target is numeric
     divergence : if the loss has one, it combines the members, in place of schemes and tie rules
-    costs : the cost matrix, if there is one
+    costs : the cost matrix, once the classes are known
     """
 
     name: str
@@ -150,7 +149,8 @@ class _OfDivergence(Loss):
             outcome, terms = self._combined(models)
         else:
             outcome = weka_vote(models)
-            _, terms = self._combined(MemberPredictions(outcome.shares[None], models.y_true))
+            own = MemberPredictions(outcome.shares[None], models.y_true, check_sums=False)
+            _, terms = self._combined(own)
         return outcome, {"loss": terms["loss"]}
 
     def _combined(self, members: MemberPredictions) -> tuple[Vote, Terms]:
@@ -178,12 +178,14 @@ LOSSES: dict[str, Loss] = {
 }
 
 
-def loss_named(name: str | None, costs: ArrayLike | None = None) -> Loss:
-    """0-1 loss by default, or the cost if there are `costs`."""
+def loss_named(
+    name: str | None, costs: CostMatrix | None = None, classes: Sequence[str] | None = None
+) -> Loss:
+    """0-1 loss by default, or the cost if there are `costs`. To judge, it needs the `classes`."""
     default = ZERO_ONE if costs is None else COST
-    loss = LOSSES[one_of("loss function", name or default.name, LOSSES)]
+    loss = LOSSES[one_of("loss function", default.name if name is None else name, LOSSES)]
     if (costs is not None) != (loss is COST):
         raise InputError(
             f"A cost matrix is its own loss function, {COST.name!r}, and goes only with it."
         )
-    return loss if costs is None else replace(loss, costs=np.asarray(costs, np.float64))
+    return loss if classes is None else replace(loss, costs=checked_costs(costs, classes))

@@ -44,6 +44,8 @@ class MemberPredictions:
         0 to n − 1 by default.
     leaf_counts : (members, instances, classes), optional
         For trees, the class counts in each instance's leaf, which confidence voting needs.
+    check_sums : bool, optional
+        False lets a distribution have any sum. It then votes as it is, as in Weka's Bagging.
 
     Examples
     --------
@@ -70,6 +72,7 @@ class MemberPredictions:
         instance_weights: ArrayLike | None = None,
         rows: ArrayLike | None = None,
         leaf_counts: ArrayLike | None = None,
+        check_sums: bool = True,
     ) -> None:
         proba = _numbers("proba", proba)
         if proba.ndim != 3 or 0 in (proba.shape[0], proba.shape[2]):
@@ -87,15 +90,17 @@ class MemberPredictions:
             instance_weights=read_only(_weights("instance", instance_weights, instances)),
             rows=_indices("rows", rows, instances, 0, _LAST_ROW),
             leaf_counts=None if leaf_counts is None else _leaf_counts(leaf_counts, proba.shape),
-            _has_abstainer=_abstentions(proba),
+            _has_abstainer=_abstentions(proba, check_sums),
         )
 
     @classmethod
     def from_sklearn(cls, ensemble: object, X: Any, y: ArrayLike) -> "MemberPredictions":  # noqa: N803
         """Ask the members of a fitted ensemble about `X`, whose true labels are `y`.
 
-        It takes scikit-learn's bagging, forests and voting ensembles, and mlxtend's
-        ``EnsembleVoteClassifier``. A voting ensemble's weights become the members' weights.
+        It takes scikit-learn's bagging, forests and voting ensembles, mlxtend's
+        ``EnsembleVoteClassifier`` and `GudelClassifier`, also at the end of a Pipeline or inside
+        a search; or a list of fitted models. A missing label leaves its row unscored. A voting
+        ensemble's weights become the members' weights.
         """
         from weka_gudel.core.scikit_learn import member_arguments
 
@@ -113,6 +118,11 @@ class MemberPredictions:
 def is_labelled(targets: NDArray[Any]) -> Bools:
     """Class indices are whole numbers, with −1 for none. Numeric targets are floats, with NaN."""
     return np.asarray(~np.isnan(targets) if targets.dtype.kind == "f" else targets != UNLABELLED)
+
+
+def sums_to_one(totals: Floats) -> Bools:
+    """Or to 0, which abstains."""
+    return np.asarray((abs(totals - 1) <= _SUM_TOLERANCE) | (totals == 0))
 
 
 def voting_blocks(
@@ -144,7 +154,7 @@ def _blocks(proba: Floats) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, instances, step))
 
 
-def _abstentions(proba: Floats) -> Bools:
+def _abstentions(proba: Floats, check_sums: bool) -> Bools:
     """Check that `proba` holds distributions, and mark the instances on which one is all zeros."""
     if proba.shape[2] == 1:
         if np.isinf(proba).any():
@@ -155,7 +165,7 @@ def _abstentions(proba: Floats) -> Bools:
         part = proba[:, block]
         totals = np.einsum("cik->ci", part)
         abstains[block] = (totals == 0).any(axis=0)
-        valid = (abs(totals - 1) <= _SUM_TOLERANCE) | (totals == 0)
+        valid = sums_to_one(totals) if check_sums else np.isfinite(totals)
         if not valid.all() or part.min() < ROUNDING_BELOW_ZERO:
             member, instance = np.argwhere(~valid | (part < ROUNDING_BELOW_ZERO).any(axis=2))[0]
             raise InputError(

@@ -1,12 +1,13 @@
 """Ask the members of a fitted scikit-learn or mlxtend ensemble, without importing either."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Floats
+from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.errors import InputError, listed
 
 _RESAMPLING = {"BaseBagging", "BaseForest"}
@@ -15,39 +16,79 @@ _VOTING = {"_BaseVoting", "EnsembleVoteClassifier"}
 
 def member_arguments(ensemble: Any, features: Any, targets: ArrayLike) -> dict[str, Any]:
     """The arguments of `MemberPredictions`."""
-    name = type(ensemble).__name__
-    ancestry = {ancestor.__name__ for ancestor in type(ensemble).__mro__}
+    ensemble, features = _unwrapped(ensemble, features)
+    if "GudelClassifier" in _ancestry(ensemble):
+        own = ensemble._count(features).predictions
+        answers = {"proba": own.proba, "member_weights": own.member_weights, "check_sums": False}
+        return answers | _labels(ensemble.classes_.tolist(), targets)
+    if isinstance(ensemble, list | tuple):
+        members, classes = [(model, features) for model in ensemble], _shared_classes(ensemble)
+    else:
+        _check(ensemble)
+        is_resampling = bool(_ancestry(ensemble) & _RESAMPLING)
+        members = list((_resampled if is_resampling else _voting)(ensemble, features))
+        classes = ensemble.classes_.tolist() if hasattr(ensemble, "classes_") else None
+    arguments = {"member_weights": _weights(ensemble)}
+    if classes is None:
+        predictions = [np.ravel(member.predict(own)) for member, own in members]
+        values = [np.nan if _is_missing(value) else value for value in _listed(targets)]
+        return arguments | {"proba": np.array(predictions)[..., None], "y_true": values}
+    if len(classes) < 2:
+        raise InputError(f"This {type(ensemble).__name__} was fitted on only one class.")
+    is_hard = getattr(ensemble, "voting", None) == "hard"
+    proba = np.zeros((len(members), len(_listed(targets)), len(classes)))
+    for filled, (member, own) in zip(proba, members, strict=True):
+        if len(said := _distributions(member, own, is_hard)) != len(filled):
+            raise InputError(f"X has {len(said)} rows, but y has {len(filled)}.")
+        filled[:, _places(member, ensemble, classes)] = said
+    return arguments | {"proba": proba} | _labels(classes, targets)
+
+
+def _ancestry(model: Any) -> set[str]:
+    return {ancestor.__name__ for ancestor in type(model).__mro__}
+
+
+def _unwrapped(model: Any, features: Any) -> tuple[Any, Any]:
+    """The ensemble inside a pipeline, a search or a frozen estimator, and what it is shown."""
+    if "Pipeline" in _ancestry(model):
+        before = [step for _, step in model.steps[:-1] if step not in (None, "passthrough")]
+        for step in before:
+            features = step.transform(features) if hasattr(step, "transform") else features
+        return _unwrapped(model.steps[-1][1], features)
+    if "FrozenEstimator" in _ancestry(model):
+        return _unwrapped(model.estimator, features)
+    if hasattr(model, "best_estimator_"):
+        return _unwrapped(model.best_estimator_, features)
+    return model, features
+
+
+def _check(ensemble: Any) -> None:
+    name, ancestry = type(ensemble).__name__, _ancestry(ensemble)
     if not ancestry & (_RESAMPLING | _VOTING):
         raise InputError(
             f"The members of {name} cannot be reached, or do not vote. Give a bagging, forest or "
-            "voting ensemble; from a pipeline, its last step and the transformed data."
+            "voting ensemble, or a list of fitted models."
         )
+    if not ancestry & {"ClassifierMixin", "RegressorMixin"}:
+        raise InputError(f"{name} is neither a classifier nor a regressor, so it has no loss.")
     if not (hasattr(ensemble, "estimators_") or hasattr(ensemble, "clfs_")):
         raise InputError(f"This {name} is not fitted yet.")
     if getattr(ensemble, "n_outputs_", 1) > 1:
         raise InputError(f"This {name} has several targets; only one is supported.")
-    asked = (
-        _resampled(ensemble, features) if ancestry & _RESAMPLING else _voting(ensemble, features)
-    )
-    members = list(asked)
-    arguments = {"member_weights": _weights(ensemble)}
-    if not hasattr(ensemble, "classes_"):
-        predictions = [member.predict(own) for member, own in members]
-        return arguments | {"proba": np.array(predictions)[..., None], "y_true": targets}
-    index_of = {label: index for index, label in enumerate(ensemble.classes_.tolist())}
-    if len(index_of) < 2:
-        raise InputError(f"This {name} was fitted on only one class.")
-    labels = np.ravel(targets).tolist()
-    if unknown := [label for label in dict.fromkeys(labels) if label not in index_of]:
-        raise InputError(f"y holds {listed(unknown)}, but the classes are {listed(index_of)}.")
-    # Members are fitted on class indices, unless mlxtend was given them ready-made.
-    is_coded = getattr(ensemble, "fit_base_estimators", True)
-    place = {index: index for index in index_of.values()} if is_coded else index_of
-    return arguments | {
-        "proba": [_distributions(member, own, place) for member, own in members],
-        "y_true": [index_of[label] for label in labels],
-        "classes": list(index_of),
-    }
+
+
+def _shared_classes(models: Sequence[Any]) -> list[Any] | None:
+    """None for regressors."""
+    tags = (getattr(model, "__sklearn_tags__", None) for model in models)
+    kinds = {own().estimator_type if own else None for own in tags}
+    if kinds == {"regressor"}:
+        return None
+    if not models or not all(hasattr(model, "classes_") for model in models):
+        raise InputError("A list must hold fitted classifiers, or fitted regressors.")
+    labels = dict.fromkeys(label for model in models for label in model.classes_.tolist())
+    if len({isinstance(label, str) for label in labels}) > 1:
+        raise InputError(f"The models were fitted on unlike labels: {listed(labels)}.")
+    return sorted(labels)
 
 
 def _resampled(ensemble: Any, features: Any) -> Iterator[tuple[Any, Any]]:
@@ -56,6 +97,8 @@ def _resampled(ensemble: Any, features: Any) -> Iterator[tuple[Any, Any]]:
     if names is not None and list(getattr(features, "columns", names)) != list(names):
         raise InputError(f"X must have the columns {listed(names)}, in that order.")
     array = features.tocsr() if hasattr(features, "tocsr") else np.asarray(features)
+    if array.dtype == object:
+        array = np.where(np.vectorize(_is_missing, [bool])(array), np.nan, array)
     if array.ndim != 2 or array.shape[1] != ensemble.n_features_in_:
         raise InputError(
             f"X must have {ensemble.n_features_in_} columns; its shape is {array.shape}."
@@ -77,13 +120,44 @@ def _weights(ensemble: Any) -> Any:
     return [w for w, (_, own) in zip(weights, ensemble.estimators, strict=True) if own != "drop"]
 
 
-def _distributions(member: Any, features: Any, place: dict[Any, int]) -> Floats:
-    """A bootstrap may lack a class. A member with no probabilities gives all to its answer."""
-    own_classes = member.classes_
-    if hasattr(member, "predict_proba"):
-        own = member.predict_proba(features)
-    else:
-        own = np.asarray(member.predict(features))[:, None] == own_classes
-    proba = np.zeros((len(own), len(place)))
-    proba[:, [place[label] for label in own_classes.tolist()]] = own
-    return proba
+def _distributions(member: Any, features: Any, is_hard: bool) -> Floats:
+    """A member gives all to its prediction if it has no probabilities.
+
+    So it does in a hard vote if they do not lead to its prediction, as under another threshold.
+    """
+    proba = member.predict_proba(features) if hasattr(member, "predict_proba") else None
+    if proba is None or is_hard:
+        chosen = np.asarray(member.predict(features))[:, None] == member.classes_
+        if proba is None or (chosen.argmax(axis=1) != np.argmax(proba, axis=1)).any():
+            return np.asarray(chosen, np.float64)
+    return np.asarray(proba, np.float64)
+
+
+def _places(member: Any, ensemble: Any, classes: list[Any]) -> list[int]:
+    """An ensemble fits its members on class indices. Those that came fitted know the labels."""
+    own = member.classes_.tolist()
+    came_fitted = isinstance(ensemble, list | tuple) or set(own) == set(classes)
+    if "FrozenEstimator" in _ancestry(member) or not getattr(ensemble, "fit_base_estimators", True):
+        came_fitted = came_fitted or set(own) <= set(classes)
+    known = classes if came_fitted else list(range(len(classes)))
+    if unknown := [label for label in own if label not in known]:
+        raise InputError(
+            f"A member knows {listed(unknown)}, but the classes are {listed(classes)}."
+        )
+    return [known.index(label) for label in own]
+
+
+def _labels(classes: list[Any], targets: ArrayLike) -> dict[str, Any]:
+    index_of = {label: index for index, label in enumerate(classes)}
+    labels = [None if _is_missing(label) else label for label in _listed(targets)]
+    if unknown := [own for own in dict.fromkeys(labels) if own is not None and own not in index_of]:
+        raise InputError(f"y holds {listed(unknown)}, but the classes are {listed(classes)}.")
+    return {"y_true": [index_of.get(label, UNLABELLED) for label in labels], "classes": classes}
+
+
+def _listed(targets: ArrayLike) -> list[Any]:
+    return list(np.asarray(targets, object).ravel().tolist())
+
+
+def _is_missing(value: Any) -> bool:
+    return value is None or type(value).__name__ == "NAType" or bool(value != value)

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
-from weka_gudel.core.costs import checked_costs, expected_costs
+from weka_gudel.core.costs import CostMatrix, checked_costs, expected_costs
 from weka_gudel.core.own import checked_call, name_of
 from weka_gudel.core.predictions import MemberPredictions, voting_blocks
 from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme, ballot_counts
@@ -45,7 +44,7 @@ def vote(
     scheme: str | Scheme = "probabilistic",
     ties: str = "random",
     seed: int = 1,
-    cost_matrix: ArrayLike | None = None,
+    cost_matrix: CostMatrix | None = None,
 ) -> Vote:
     """Let the members vote on each instance.
 
@@ -61,7 +60,8 @@ def vote(
     seed
         Fixes how ``random`` ties fall.
     cost_matrix : (true classes, predicted classes)
-        With it, the class with the least expected cost under the vote share wins.
+        With it, the class with the least expected cost under the vote share wins. It may go by
+        label, as in ``{"sick": {"healthy": 5}}``, where any other mistake costs 1.
 
     Examples
     --------
@@ -70,7 +70,7 @@ def vote(
     (array([1]), array([0]))
     """
     count = VoteCount(predictions, seed)
-    return count.vote(scheme, ties, checked_costs(cost_matrix, len(predictions.classes), scheme))
+    return count.vote(scheme, ties, checked_costs(cost_matrix, predictions.classes, scheme))
 
 
 class VoteCount:

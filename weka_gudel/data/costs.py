@@ -1,13 +1,15 @@
 """Cost matrices as Weka writes them."""
 
 import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from weka_gudel.data.files import open_text
 from weka_gudel.data.notation import NOTATIONS
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, listed, quoted
 
 Matrix = tuple[tuple[float, ...], ...]
+ByLabel = dict[str, dict[str, float]]
 
 
 def read_costs(path: Path) -> Matrix:
@@ -33,8 +35,12 @@ def costs_in_brackets(text: str, where: str) -> Matrix:
     return tuple(_numbers(row, where) for row in text.strip("[] ").split(";"))
 
 
-def in_brackets(costs: Matrix) -> str:
+def in_brackets(costs: Iterable[Iterable[float]]) -> str:
     return f"[{'; '.join(' '.join(map(repr, row)) for row in costs)}]"
+
+
+def order_of(classes: Sequence[str]) -> str:
+    return f"the cost matrix's rows (true) and columns (predicted) stand for {listed(classes)}"
 
 
 def _numbers(text: str, where: str) -> tuple[float, ...]:

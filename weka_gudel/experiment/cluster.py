@@ -1,9 +1,11 @@
 """Run the same tasks on a Dask cluster. Workers touch no file: results come back to us."""
 
 import logging
+import math
 import pickle
 import sys
 import threading
+import time
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,8 +24,14 @@ from weka_gudel.experiment.waiting import as_finished
 _log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 5
+_LEAST_HEAP_MB = 64
 # Enough that a cluster which scales with its queue sees the need.
 _TASKS_QUEUED, _TASKS_A_THREAD = 256, 4
+_SECONDS_BETWEEN_LOOKS, _PATIENCE_SECONDS = 1, 20
+_PAUSED = (
+    "Dask pauses one at 80% of its memory limit, and Java does not give memory back. Restart the "
+    "workers with a higher limit, or give a smaller --heap."
+)
 _LOST = "The connection to the Dask scheduler was lost."
 _trainer_lock = threading.Lock()
 
@@ -86,14 +94,40 @@ def _run_all(client: Any, plan: Plan, tasks: Iterator[Task]) -> Iterator[tuple[T
             warnings.filterwarnings("ignore", "Sending large graph")
             return client.submit(gudel_fold, content, sent(task.fold.dataset), *setup, pure=False)
 
+    watch = _Watch(client)
+
     def most_at_once() -> int:
-        return _TASKS_QUEUED + _TASKS_A_THREAD * int(sum(client.nthreads().values()))
+        return _TASKS_QUEUED + _TASKS_A_THREAD * watch.running_threads()
 
     try:
         for task, future in as_finished(submit, tasks, most_at_once):
             yield task, _outcome(client, task, future)
     except OSError:
         raise GudelError(_LOST) from None
+
+
+class _Watch:
+    """Dask pauses a worker that is short of memory, and says so only in the worker's own log."""
+
+    def __init__(self, client: Any) -> None:
+        self._client, self._threads = client, 0
+        self._last_asked, self._last_running = -math.inf, time.monotonic()
+
+    def running_threads(self) -> int:
+        if (now := time.monotonic()) - self._last_asked < _SECONDS_BETWEEN_LOOKS:
+            return self._threads
+        self._last_asked = now
+        workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
+        self._threads = sum(own["nthreads"] for own in workers if own["status"] == "running")
+        if self._threads:
+            self._last_running = now
+        elif now - self._last_running > _PATIENCE_SECONDS:
+            self._last_running = math.inf
+            _log.warning(
+                "No worker has been running for %d seconds. %s Ctrl-C stops.",
+                *(_PATIENCE_SECONDS, _PAUSED if workers else "The scheduler has none."),
+            )
+        return self._threads
 
 
 def _outcome(client: Any, task: Task, future: Any) -> Outcome:
@@ -129,5 +163,9 @@ def gudel_fold(
 def _workers_trainer(heap: str | None) -> Trainer:
     from distributed import get_worker
 
+    worker = get_worker()
+    # Java's own default goes by the machine's memory, of which a worker may have a small part.
+    if heap is None and not jvm.is_running() and (limit := worker.memory_manager.memory_limit):
+        heap = f"{max(limit // 2 >> 20, _LEAST_HEAP_MB)}m"
     jvm.start(heap)
-    return Trainer(get_worker().state.nthreads)
+    return Trainer(worker.state.nthreads)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import shlex
 from collections.abc import Iterator
 from typing import Any
@@ -73,7 +74,7 @@ def _words(name: str, value: Any) -> Iterator[str]:
     if placeholder is None:
         yield flag if value else flag.replace("--", "--no-")
     elif name == "cost_matrix":
-        yield from (flag, in_brackets(value))
+        yield from (flag, json.dumps(value) if isinstance(value, dict) else in_brackets(value))
     elif placeholder == "SPEC":
         yield from (word for spec in value for word in (flag, spec))
     elif placeholder == "LIST":

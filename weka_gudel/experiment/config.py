@@ -70,7 +70,7 @@ def _checked(key: str, value: Any, folder: Path) -> object:
     if key in ROLES:
         entries = parsers.several(parsers.text, commas=True)(key, value)
         value = [functions.located(entry, folder) for entry in entries]
-    if key == "cost_matrix" and isinstance(value, str) and not value.startswith("["):
+    if key == "cost_matrix" and isinstance(value, str) and not value.startswith(("[", "{")):
         value = located(value)
     if key != "format":
         DECLARATIONS[_NAMES[key]].parse(key, value)  # Here, so that an error names the file.

@@ -65,6 +65,8 @@ class Execution:
     def _keep(self, work: Work, task: Task, outcome: Outcome) -> None:
         """The fit comes first, as all else can be made again from it, and a fold's record last."""
         self.failures += outcome.failures
+        for remark in outcome.remarks:
+            self._tell(f"{task.fold.dataset}, {task.fold.model}: {remark}")
         if outcome.fit and work.origin and task.must_train:
             self.fits.keep(work.origin, outcome.fit)
         for new in outcome.records:

@@ -1,5 +1,6 @@
 """Decompose an ensemble that is trained already: saved predictions, or a saved Weka model."""
 
+import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from weka_gudel.bridge import jvm
-from weka_gudel.bridge.saved import open_model
+from weka_gudel.bridge.saved import SavedModel
 from weka_gudel.core.arrays import Floats
+from weka_gudel.core.audit import remarks_on
 from weka_gudel.core.combiners import Ensemble, Voter
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.fit import Fit
@@ -17,6 +19,7 @@ from weka_gudel.core.own import OwnFunction
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import means, sums
 from weka_gudel.core.weights import learned
+from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.matching import matched
 from weka_gudel.data.sources import Source, origin_of
@@ -29,6 +32,8 @@ from weka_gudel.store.keys import ResultKey
 from weka_gudel.store.members import as_predictions, read_members, stored_weightings
 from weka_gudel.store.request import Request
 from weka_gudel.store.rows import row_of
+
+_log = logging.getLogger(__name__)
 
 
 class Imported(NamedTuple):
@@ -59,20 +64,25 @@ def from_model(path: Path, options: Options) -> Imported:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     jvm.start(options.heap)
-    members, header, training = open_model(content, str(path))
+    model = SavedModel(content, str(path))
+    header = model.header
     if header.class_name is None:
         raise InputError(f"The header in {path} names no class.")
     test = read(
         Source("the test data", origin_of(options.test)), options.reading().for_test_set(header)
     )
     header, test = matched(header, test, header.class_name, ignored=set())
-    dataset = Dataset(path.stem, test, header.names.index(str(header.class_name)))
+    name = Path(path.name.removesuffix(".gz")).stem
+    dataset = Dataset(name, test, header.names.index(str(header.class_name)))
     votings = Request((), options.settings()).votings()
     leaf_counts = any(needs_of(voting).leaf_counts for voting in votings)
-    weights = {"uniform": np.ones(len(training))}
-    if np.ptp(training.ensemble_weights):
-        weights["ensemble"] = training.ensemble_weights
-    return Imported(path.stem, members.tested_on(dataset, leaf_counts), weights, None)
+    fit = model.tested_on(dataset, leaf_counts)
+    for remark in remarks_on(fit, model.scheme):
+        _log.warning("%s: %s", path, remark)
+    assert fit.members is not None
+    own = fit.members.training.ensemble_weights
+    weights = {"uniform": np.ones(len(own))} | ({"ensemble": own} if np.ptp(own) else {})
+    return Imported(name, fit, weights, None)
 
 
 def decomposed_rows(imported: Imported, options: Options, given: set[str]) -> Iterator[Row]:
@@ -89,14 +99,20 @@ def decomposed_rows(imported: Imported, options: Options, given: set[str]) -> It
             )
         one_of("stored weighting", weighting, imported.weights)
     ensemble, test = Ensemble(imported.fit, None, options.seed), imported.fit.test
+    if not test.weights[is_labelled(test.labels)].any():
+        raise InputError(
+            f"{imported.name}: the test data has no labelled rows with a weight above 0."
+        )
     for scheme in options.schemes:
-        checked_costs(options.cost_matrix, len(test.classes) or 1, scheme)
+        checked_costs(options.cost_matrix, test.classes, scheme)
+    if isinstance(options.cost_matrix, tuple):
+        _log.warning("%s: %s.", imported.name, order_of(test.classes))
     request, own = Request((), options.settings()), options.own_functions()
     counts = {"runs": 1, "instances": int(is_labelled(test.labels).sum())}
     for voting in sorted(request.votings(), key=lambda v: options.weightings.index(v.weighting)):
         weighting_used = learned(voting.weighting, imported.weights[voting.weighting])
         voter = Voter(scheme_of(voting.scheme, own), weighting_used, voting.ties)
-        judged = voter.judge(ensemble, request.loss)
+        judged = voter.judge(ensemble, request.loss_for(test.classes))
         terms = means(sums(judged.test, judged.terms[options.basis]))
         key = ResultKey("", None, len(ensemble.members), voting)
         row = row_of(imported.name, key, options.basis, request.loss, counts, terms)

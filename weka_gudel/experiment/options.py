@@ -12,7 +12,7 @@ from weka_gudel.core.own import OwnFunction, name_of
 from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
-from weka_gudel.data.costs import Matrix
+from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, quoted, suggestion
@@ -161,9 +161,10 @@ class Options:
     loss_function: str = _option(
         ZERO_ONE.name, "--loss-function NAME", choice("loss function", LOSSES),
         "brier or log score the probabilities; squared predicts a numeric target.")
-    cost_matrix: Matrix | None = _option(
+    cost_matrix: Matrix | ByLabel | None = _option(
         None, "--cost-matrix FILE", parsers.cost_matrix,
-        "Vote for the least expected cost. Weka's cost file, or such as '[0 1; 5 0]'.")
+        "Vote for the least expected cost. Weka's cost file, such as '[0 1; 5 0]', or by true and "
+        """predicted label, such as '{"sick": {"healthy": 5}}'.""")
 
     out: Path | None = _option(
         None, "-o --out DIR", parsers.path,

@@ -5,17 +5,16 @@ Each parser takes the option's name, for messages, and the value.
 
 import codecs
 import csv
+import json
 import os
 import re
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import numpy as np
-
-from weka_gudel.core.costs import checked_costs
-from weka_gudel.data.costs import Matrix, costs_in_brackets, read_costs
+from weka_gudel.core.costs import by_label, square
+from weka_gudel.data.costs import ByLabel, Matrix, costs_in_brackets, read_costs
 from weka_gudel.errors import InputError, one_of, quoted
 
 T = TypeVar("T")
@@ -130,15 +129,18 @@ def delimiter(name: str, value: object) -> str:
     return character
 
 
-def cost_matrix(name: str, value: object) -> Matrix:
-    """A file, the bracket form of Weka's command line, or rows of numbers."""
+def cost_matrix(name: str, value: object) -> Matrix | ByLabel:
+    """A file, the bracket form of Weka's command line, rows of numbers, or costs by label."""
     if isinstance(value, str) and value.lstrip().startswith("["):
         value = costs_in_brackets(value, name)
+    elif isinstance(value, str) and value.lstrip().startswith("{"):
+        try:
+            value = json.loads(value)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"{name} is not JSON: {error}. Labels need double quotes.") from None
     elif isinstance(value, str | os.PathLike):
         value = read_costs(path(name, value))
-    rows: Any = value
-    costs = checked_costs(rows, len(rows) if isinstance(rows, Sized) else 0)
-    return tuple(map(tuple, np.asarray(costs).tolist()))
+    return by_label(value) or tuple(map(tuple, square(value).tolist()))
 
 
 def size(name: str, value: object) -> int:

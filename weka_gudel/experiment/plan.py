@@ -10,6 +10,7 @@ from weka_gudel.bridge.learners import FILTER, resolve, version_id
 from weka_gudel.bridge.saved import describe_ensemble
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
 from weka_gudel.core.predictions import is_labelled
+from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import find_sources
 from weka_gudel.data.texts import reads_text
@@ -20,6 +21,7 @@ from weka_gudel.experiment.loading import advise, load
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.rehearsal import fingerprints, rehearse
 from weka_gudel.experiment.resampling import resampling_of
+from weka_gudel.experiment.trying import try_learners
 from weka_gudel.experiment.weka_keys import wrapping_classes
 from weka_gudel.store.manifest import DatasetEntry, Manifest
 from weka_gudel.store.request import Request
@@ -63,6 +65,7 @@ def make_plan(data: object, options: Options, **settings: object) -> Plan:
         _warn_of_idle_filters(dataset, options)
         manifest.datasets[dataset.name] = entry_of(dataset)
     rehearse(manifest, options.own_functions())
+    try_learners(manifest, list(datasets.values()))
     return Plan(manifest, options, options.own_functions(), datasets)
 
 
@@ -98,9 +101,15 @@ def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
 
 def _check_costs(dataset: Dataset, options: Options) -> None:
     try:
-        costs = checked_costs(options.cost_matrix, len(dataset.classes))
+        costs = checked_costs(options.cost_matrix, dataset.classes)
     except InputError as error:
         raise InputError(f"{dataset.table.source}: {error}") from None
+    is_declared = dataset.table.names[dataset.class_index] not in dataset.table.undeclared
+    if isinstance(options.cost_matrix, tuple) and not is_declared:
+        _log.warning(
+            "%s: %s, in which order the labels first appear. Costs can also go by label.",
+            *(dataset.table.source, order_of(dataset.classes)),
+        )
     if costs is not None and "exponential" in options.schemes and leaves_exponential_stuck(costs):
         _log.warning("%s: %s", dataset.table.source, EXPONENTIAL_IS_STUCK)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from weka_gudel.bridge.jvm import OutOfMemoryError
 from weka_gudel.bridge.training import Recipe, Trainer
+from weka_gudel.core.audit import remarks_on
 from weka_gudel.core.fit import Contents, Fit
 from weka_gudel.core.losses import Loss
 from weka_gudel.data.dataset import Dataset
@@ -18,7 +19,10 @@ from weka_gudel.store.records import FoldRecord
 
 @dataclass(frozen=True, eq=False)
 class Task:
-    """All that a worker needs besides the data. The folds in `questions` share one fit."""
+    """All that a worker needs besides the data. The folds in `questions` share one fit.
+
+    `own_scheme` is the scheme that should give an opened ensemble's own answer.
+    """
 
     questions: dict[FoldId, list[Question]]
     seed: int
@@ -28,6 +32,7 @@ class Task:
     needs: Contents
     stored: Fit | None
     returns_fit: bool
+    own_scheme: str | None
 
     @property
     def fold(self) -> FoldId:
@@ -52,6 +57,7 @@ class Outcome(NamedTuple):
     failures: list[Failure]
     fit: Fit | None = None
     for_want_of_memory: bool = False
+    remarks: tuple[str, ...] = ()
 
 
 # Yields each task with its outcome, as soon as it has one.
@@ -98,4 +104,5 @@ def _answered(task: Task, fit: Fit) -> Outcome:
         scorer.answer(questions)
         records.append(scorer.record)
         failures += [Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()]
-    return Outcome(records, failures, fit if task.returns_fit else None)
+    remarks = tuple(remarks_on(fit, task.own_scheme))
+    return Outcome(records, failures, fit if task.returns_fit else None, remarks=remarks)

@@ -1,11 +1,11 @@
 """Run tasks on this machine's cores."""
 
 import logging
-import os
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 
+from weka_gudel.bridge import jvm
 from weka_gudel.bridge.training import Trainer
 from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.tasks import Outcome, RunAll, Task, run_task
@@ -19,7 +19,7 @@ _TASKS_A_THREAD = 3
 @contextmanager
 def on_threads(plan: Plan) -> Iterator[RunAll]:
     """Tasks that run out of memory side by side get a second try, one at a time."""
-    jobs = plan.options.jobs or cores()
+    jobs = plan.options.jobs or _cores(plan)
     with ExitStack() as stack:
 
         def run_all(tasks: Iterator[Task]) -> Iterator[tuple[Task, Outcome]]:
@@ -54,5 +54,10 @@ def _outcomes(
             trainer.close()
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _cores(plan: Plan) -> int:
+    """Both counts respect a container's quota. Java's spares a plain run a slow import."""
+    if plan.can_train:
+        return jvm.processors()
+    from joblib import cpu_count
+
+    return int(cpu_count())

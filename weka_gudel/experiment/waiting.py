@@ -6,10 +6,8 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from weka_gudel.bridge.interrupts import WAIT_SECONDS
 from weka_gudel.experiment.tasks import Task
-
-# On Windows, Ctrl-C does not break into a wait that has no end.
-_WAIT_SECONDS = 0.2
 
 
 def as_finished(
@@ -25,5 +23,5 @@ def as_finished(
         if not under_way:
             return
         with suppress(Empty):
-            yield finished.get(timeout=_WAIT_SECONDS)
+            yield finished.get(timeout=WAIT_SECONDS)
             under_way -= 1

@@ -41,7 +41,7 @@ def wrapping_classes(request: Request) -> Iterator[str]:
 def weka_keys(manifest: Manifest, dataset: str, model: ModelKey, key: ResultKey) -> WekaKeys:
     command = manifest.learners[model.learner]
     if model.use is Use.BAGGED:
-        command = _of_bag(manifest, command, key)
+        command = _of_bag(manifest, manifest.loss_on(dataset), command, key)
     elif key.voting:
         words = *_voting_words(key.voting, manifest.loss), *command.as_inner()
         command = Command(_LABEL, words, _OUR_VERSION_ID)
@@ -51,8 +51,8 @@ def weka_keys(manifest: Manifest, dataset: str, model: ModelKey, key: ResultKey)
     return WekaKeys(command.class_name, join_options(command.options), command.version_id)
 
 
-def _of_bag(manifest: Manifest, learner: Command, key: ResultKey) -> Command:
-    settings, loss, voting = manifest.settings, manifest.loss, key.voting
+def _of_bag(manifest: Manifest, loss: Loss, learner: Command, key: ResultKey) -> Command:
+    settings, voting = manifest.settings, key.voting
     bagging = (
         *("-P", str(settings["bag_percent"]), "-S", str(settings["bag_seed"])),
         *("-num-slots", "1", "-I", str(key.members), *learner.as_inner()),
@@ -67,7 +67,7 @@ def _of_bag(manifest: Manifest, learner: Command, key: ResultKey) -> Command:
     command = Command(GUDEL_BAGGING if in_weka else _LABEL, words, _OUR_VERSION_ID)
     if loss.costs is None:
         return command
-    costs = in_brackets(settings["cost_matrix"])
+    costs = in_brackets(loss.costs.tolist())
     words = "-cost-matrix", costs, "-M", "-S", "1", *command.as_inner()
     return Command(_COST_SENSITIVE, words, manifest.version_ids[_COST_SENSITIVE])
 

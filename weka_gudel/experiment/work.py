@@ -63,6 +63,7 @@ def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[
 def tasks_of(plan: Plan, works: list[Work], fits: Fits) -> Iterator[Task]:
     """Lazily, so that only the stored fits of the next few tasks are in memory."""
     manifest = plan.manifest
+    loss_on = cache(manifest.loss_on)
 
     @cache
     def question(dataset: str, model: ModelKey, key: ResultKey, want: Want) -> Question:
@@ -72,18 +73,20 @@ def tasks_of(plan: Plan, works: list[Work], fits: Fits) -> Iterator[Task]:
     for work in works:
         assert work.origin is not None
         first = next(iter(work.wants))
+        ensemble = manifest.ensembles.get(first.model.learner)
         task = Task(
             questions={
                 fold: [question(fold.dataset, fold.model, *wanted) for wanted in wants.items()]
                 for fold, wants in work.wants.items()
             },
             seed=manifest.seed_of(first.run),
-            loss=manifest.loss,
+            loss=loss_on(first.dataset),
             recipe=replace(recipe_of(manifest, first), stock=plan.options.stock),
             resampling=resampling_of(manifest.settings),
             needs=work.needs,
             stored=fits.find(work.origin),
             returns_fit=bool(work.exports) or manifest.span.is_bvd,
+            own_scheme=ensemble.scheme if ensemble else None,
         )
         yield replace(task, returns_fit=True) if task.must_train and fits.has_room else task
 

@@ -14,7 +14,7 @@ from weka_gudel.analysis.views import BagView, views_of
 from weka_gudel.experiment.command import commands_of
 from weka_gudel.report.comparisons import across_note, across_table, within_note, within_table
 from weka_gudel.report.conclusion import conclusion
-from weka_gudel.report.terminal import evaluation
+from weka_gudel.report.terminal import cost_table, evaluation
 from weka_gudel.report.text import TermColumn, counted, harmless, joined, loss_column, term_columns
 from weka_gudel.store.atomic import write_bytes, write_text
 from weka_gudel.store.names import FIGURES, REPORT, safe_name
@@ -55,6 +55,7 @@ def write_report(study: Study, folder: Path) -> Path:
         galleries=list(_galleries(study, views, folder)),
         columns=term_columns(study.loss),
         datasets=list(_tables(study)),
+        costs={name: cost_table(study, name) for name in names},
         basis=study.basis,
         manifest=manifest,
         commands=commands_of(manifest, "results", {}),

@@ -5,7 +5,6 @@ from itertools import groupby
 from typing import Any
 
 from weka_gudel.analysis.views import BagView, scheme_name, views_of, voting_of
-from weka_gudel.data.costs import in_brackets
 from weka_gudel.experiment.resampling import resampling_of
 from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.text import aligned, counted, loss_column, term_columns, wrapped
@@ -32,10 +31,22 @@ def evaluation(settings: dict[str, Any], runs: int) -> str:
     method = resampling_of(settings)
     parts = [str(method) if runs == 1 else f"{runs} runs x {method}"]
     if settings["cost_matrix"]:
-        parts.append(f"costs {in_brackets(settings['cost_matrix'])}")
+        parts.append("with costs")
     if settings["label_noise"]:
         parts.append(f"{settings['label_noise']}% label noise")
     return ", ".join(parts + [f"filter {spec}" for spec in settings["filters"]])
+
+
+def cost_table(study: Study, dataset: str) -> list[list[str]]:
+    """The cost matrix with its labels, or nothing if there is none."""
+    if (costs := study.manifest.loss_on(dataset).costs) is None:
+        return []
+    classes = study.manifest.datasets[dataset].classes
+    rows = zip(classes, costs, strict=True)
+    return [
+        ["cost of predicting", *classes],
+        *([f"if it is {label}", *(f"{cost:g}" for cost in row)] for label, row in rows),
+    ]
 
 
 def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
@@ -53,6 +64,8 @@ def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
         title.append(f"{view.weighting} weights")
     yield from wrapped(", ".join(title))
     yield from wrapped(_baselines(view, beside))
+    if costs := cost_table(study, bag.dataset.name):
+        yield from ["", *aligned(costs)]
     # One more weighting fits beside the terms; several get a table of their own.
     losses = _losses(view, beside)
     others = {name: own for name, own in losses.items() if name != view.weighting}

@@ -28,10 +28,11 @@ class DatasetEntry:
 
 @dataclass(frozen=True)
 class EnsembleEntry:
-    """`members` is the number that it sets out to train."""
+    """`members` is the number that it sets out to train. `scheme` equals its rule, if one does."""
 
     members: int
     draws_bootstraps: bool
+    scheme: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,9 @@ class Manifest:
     @property
     def loss(self) -> Loss:
         return self.span.loss
+
+    def loss_on(self, dataset: str) -> Loss:
+        return self.span.loss_for(self.datasets[dataset].classes)
 
     def seed_of(self, run: int) -> int:
         return int(self.settings["seed"]) + run - 1

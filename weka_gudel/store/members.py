@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from weka_gudel.core.fit import Fit
-from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.predictions import MemberPredictions, sums_to_one
 from weka_gudel.core.voting import democratic_lead
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, member_weights
 from weka_gudel.errors import FunctionError, InputError, one_of
@@ -53,6 +53,8 @@ def member_arrays(fit: Fit, size: int | None, seed: int, asked_for: Iterable[Wei
         "instance_weights": predictions.instance_weights,
         **({} if members.leaf_counts is None else {"leaf_counts": members.leaf_counts}),
     }
+    if fit.test.classes and not sums_to_one(members.proba.sum(axis=2)).all():
+        arrays["check_sums"] = np.array(False)
     for name, weighting in (known | asked).items():
         if name != UNIFORM.name and (training.is_measured or not weighting.needs_accuracy):
             with suppress(FunctionError):  # Its scoring has reported that.
@@ -102,6 +104,7 @@ def as_predictions(arrays: Arrays, weighting: str) -> MemberPredictions:
         instance_weights=arrays.get("instance_weights"),
         rows=arrays.get("rows"),
         leaf_counts=arrays.get("leaf_counts"),
+        check_sums=bool(np.all(arrays.get("check_sums", True))),
     )
 
 

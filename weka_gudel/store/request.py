@@ -40,6 +40,10 @@ class Request:
     def loss(self) -> Loss:
         return loss_named(self.settings["loss_function"], self.settings["cost_matrix"])
 
+    def loss_for(self, classes: Sequence[str]) -> Loss:
+        """With its costs, if it has any, in the order of these classes."""
+        return loss_named(self.settings["loss_function"], self.settings["cost_matrix"], classes)
+
     def fixed(self, with_bags: bool) -> dict[str, Any]:
         """The settings that give a stored row its meaning.
 

@@ -37,14 +37,13 @@ def completed(
 
 def fits_settings(record: FoldRecord, manifest: Manifest) -> bool:
     """Whether the command lines and the sums are of the kind that the settings give."""
-    settings, loss, test = manifest.settings, manifest.loss, record.test
+    settings, test = manifest.settings, record.test
     words = [spec.split()[0].strip("\"'").rpartition(".")[2] for spec in settings["filters"]]
     words += [f"-P {settings['label_noise']} "] if settings["label_noise"] else []
     is_filtered = bool(words)
     if record.id.model.use is Use.BAGGED:
         words.append(f"-P {settings['bag_percent']} -S {settings['bag_seed']} ")
-    if loss.costs is not None and len(loss.costs) != len(test.classes):
-        return False
+    loss = manifest.loss_on(record.id.dataset)
     for key, score in record.scores.items():
         name, options, _ = score.weka_keys
         wraps = name.endswith(".FilteredClassifier") and "FilteredClassifier" not in key.learner

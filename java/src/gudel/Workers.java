@@ -18,11 +18,24 @@ public final class Workers implements AutoCloseable {
 
   private final int threads;
   private final ExecutorService pool;
-  private final Set<Thread> callers = ConcurrentHashMap.newKeySet();
+  private final Set<Thread> callers;
 
   public Workers(int threads) {
+    this(
+        threads,
+        Executors.newFixedThreadPool(threads, Workers::daemon),
+        ConcurrentHashMap.newKeySet());
+  }
+
+  private Workers(int threads, ExecutorService pool, Set<Thread> callers) {
     this.threads = threads;
-    pool = Executors.newFixedThreadPool(threads, Workers::daemon);
+    this.pool = pool;
+    this.callers = callers;
+  }
+
+  /** The same threads, of which each call uses only one. Closing either closes both. */
+  public Workers oneAtATime() {
+    return new Workers(1, pool, callers);
   }
 
   /** Runs jobs 0 to count - 1 and waits for them. Several threads may call this at once. */

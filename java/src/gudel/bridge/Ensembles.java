@@ -2,6 +2,8 @@ package gudel.bridge;
 
 import gudel.Fields;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import weka.classifiers.Classifier;
 import weka.classifiers.IteratedSingleClassifierEnhancer;
 import weka.classifiers.meta.AdaBoostM1;
@@ -24,9 +26,36 @@ public final class Ensembles {
         || model instanceof Vote;
   }
 
+  /** Our scheme that, with the ensemble's own weights, is the ensemble's rule; or null. */
+  public static String scheme(Classifier ensemble) {
+    if (ensemble instanceof Vote) {
+      switch (((Vote) ensemble).getCombinationRule().getSelectedTag().getID()) {
+        case Vote.AVERAGE_RULE:
+          return "probabilistic";
+        case Vote.MAJORITY_VOTING_RULE:
+          return "democratic";
+        case Vote.MAX_RULE:
+          return "aristocratic";
+        case Vote.MIN_RULE:
+          return "minimum";
+        case Vote.PRODUCT_RULE:
+          return "product";
+        default:
+          return null;
+      }
+    }
+    // It has a choice of rules, and may come from another class loader.
+    if (ensemble.getClass().getSimpleName().equals("GudelBagging")) {
+      return null;
+    }
+    return ensemble instanceof AdaBoostM1 ? "democratic" : "probabilistic";
+  }
+
   static Classifier[] members(Classifier trained) throws ReflectiveOperationException {
     if (trained instanceof Vote) {
-      return ((Vote) trained).getClassifiers();
+      List<?> loaded = (List<?>) Fields.read(trained, Vote.class, "m_preBuiltClassifiers");
+      return Stream.concat(Arrays.stream(((Vote) trained).getClassifiers()), loaded.stream())
+          .toArray(Classifier[]::new);
     }
     Class<?> declarer = IteratedSingleClassifierEnhancer.class;
     Classifier[] members = (Classifier[]) Fields.read(trained, declarer, "m_Classifiers");

@@ -14,33 +14,37 @@ import weka.classifiers.meta.Bagging;
 import weka.core.Instance;
 import weka.core.Instances;
 
-/** Members trained by Weka's own ensembles and learners. A filter may be null. */
+/** Members trained by Weka's own ensembles and learners. A filter or passage may be null. */
 public final class StockCommittee extends Committee {
 
   private interface Question {
     double[][] ask(Classifier member, Instances rows) throws Exception;
   }
 
-  private final OpenFilter filter;
+  private final Passage passage;
   private final Instances test;
   private final Classifier[] members;
   private Classifier[] asked;
 
   /** Members that are trained already. */
-  public StockCommittee(Workers workers, Classifier[] members, Instances test, OpenFilter filter) {
+  public StockCommittee(Workers workers, Classifier[] members, Instances test, Passage passage) {
     super(workers, members.length);
     this.members = members.clone();
     asked = this.members;
     this.test = test;
-    this.filter = filter;
+    this.passage = passage;
   }
 
-  /** The members of an ensemble that is trained already. */
-  public static StockCommittee inside(
-      Workers workers, Classifier ensemble, Instances test, OpenFilter filter) throws Exception {
+  /** The members of an ensemble that is trained already. Its own answer follows theirs. */
+  static StockCommittee inside(
+      Workers workers, Classifier ensemble, Instances test, Passage passage) throws Exception {
     StockCommittee committee =
-        new StockCommittee(workers, Ensembles.members(ensemble), test, filter);
+        new StockCommittee(workers, Ensembles.members(ensemble), test, passage);
     committee.ownWeights = Ensembles.weights(ensemble, committee.size());
+    committee.asked = Arrays.copyOf(committee.members, committee.size() + 1);
+    // Some learners change as they predict, so the whole does not share its members.
+    workers.forEach(
+        1, only -> committee.asked[committee.size()] = AbstractClassifier.makeCopy(ensemble));
     return committee;
   }
 
@@ -48,8 +52,9 @@ public final class StockCommittee extends Committee {
       Workers workers, Classifier learner, Instances training, Instances test, OpenFilter filter)
       throws Exception {
     Classifier copy = AbstractClassifier.makeCopy(learner);
-    workers.forEach(1, only -> train(copy, filter, training));
-    return new StockCommittee(workers, new Classifier[] {copy}, test, filter);
+    Passage[] passage = new Passage[1];
+    workers.forEach(1, only -> passage[0] = train(copy, filter, training));
+    return new StockCommittee(workers, new Classifier[] {copy}, test, passage[0]);
   }
 
   public static StockCommittee bagged(
@@ -65,18 +70,15 @@ public final class StockCommittee extends Committee {
     bagging.setNumIterations(bag.size);
     bagging.setBagSizePercent(bag.percent);
     bagging.setSeed(bag.seed);
-    train(bagging, filter, training);
+    Passage passage = train(bagging, filter, training);
     Classifier[] trained = Arrays.copyOfRange(Ensembles.members(bagging), bag.first, bag.size);
-    StockCommittee committee = new StockCommittee(workers, trained, test, filter);
+    StockCommittee committee = new StockCommittee(workers, trained, test, passage);
     committee.accuracies = Arrays.copyOfRange(bagging.accuracies(), bag.first, bag.size);
     committee.rowWeights = bagging.rowWeights;
     return committee;
   }
 
-  /**
-   * Trains any ensemble whose members we can reach. Its own answer follows theirs. Accuracy needs
-   * unfiltered data.
-   */
+  /** Trains any ensemble whose members we can reach. Accuracy needs unfiltered data. */
   public static StockCommittee opened(
       Workers workers,
       Classifier template,
@@ -85,13 +87,10 @@ public final class StockCommittee extends Committee {
       OpenFilter filter,
       boolean measuresAccuracy)
       throws Exception {
-    Classifier ensemble = alone(workers, template, training, test, filter).members[0];
-    StockCommittee committee = inside(workers, ensemble, test, filter);
+    StockCommittee whole = alone(workers, template, training, test, filter);
+    Classifier ensemble = whole.members[0];
+    StockCommittee committee = inside(workers, ensemble, test, whole.passage);
     committee.rowWeights = weightsOfLabelled(training);
-    committee.asked = Arrays.copyOf(committee.members, committee.size() + 1);
-    // Some learners change as they predict, so the whole does not share its members.
-    workers.forEach(
-        1, only -> committee.asked[committee.size()] = AbstractClassifier.makeCopy(ensemble));
     workers.forEach(
         measuresAccuracy ? committee.size() : 0,
         c -> {
@@ -116,12 +115,13 @@ public final class StockCommittee extends Committee {
 
   @Override
   public double[] distributions(int[] rows) throws Exception {
-    return askAll(rows, Predictions::of);
+    return askAll(asked, rows, Predictions::of);
   }
 
   @Override
   public double[] leafCounts(int[] rows) throws Exception {
     return askAll(
+        members,
         rows,
         (member, shown) -> {
           double[][] counts = new double[shown.numInstances()][];
@@ -133,7 +133,7 @@ public final class StockCommittee extends Committee {
   }
 
   /** All members abstain on a row that the filter removes. */
-  private double[] askAll(int[] numbers, Question question) throws Exception {
+  private double[] askAll(Classifier[] asked, int[] numbers, Question question) throws Exception {
     int classes = test.numClasses();
     int rows = numbers.length;
     List<Integer> places = new ArrayList<>();
@@ -156,7 +156,7 @@ public final class StockCommittee extends Committee {
   private Instances shownToMembers(Instances rows, List<Integer> places) throws Exception {
     Instances shown = null;
     for (int i = 0; i < rows.numInstances(); i++) {
-      Instance row = filter == null ? rows.instance(i) : filter.pass(rows.instance(i));
+      Instance row = passage == null ? rows.instance(i) : passage.pass(rows.instance(i));
       if (row != null) {
         shown = shown == null ? new Instances(row.dataset(), rows.numInstances()) : shown;
         shown.add(row);
@@ -166,12 +166,13 @@ public final class StockCommittee extends Committee {
     return shown;
   }
 
-  private static void train(Classifier model, OpenFilter filter, Instances data) throws Exception {
-    if (filter == null) {
-      model.buildClassifier(data);
-    } else {
-      filter.train(model, data);
+  private static Passage train(Classifier model, OpenFilter filter, Instances data)
+      throws Exception {
+    if (filter != null) {
+      return filter.train(model, data);
     }
+    model.buildClassifier(data);
+    return null;
   }
 
   private static double[] weightsOfLabelled(Instances data) {

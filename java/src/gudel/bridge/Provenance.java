@@ -1,0 +1,60 @@
+package gudel.bridge;
+
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.security.CodeSource;
+import java.util.Arrays;
+import java.util.Objects;
+import weka.classifiers.meta.Vote;
+import weka.classifiers.misc.InputMappedClassifier;
+import weka.classifiers.misc.SerializedClassifier;
+import weka.core.Instances;
+
+/**
+ * Finds code that is neither Java's, Weka's own nor ours. It may keep state in static fields, as
+ * LibSVM and LibLINEAR keep a random generator, and so must not run on two threads.
+ */
+public final class Provenance extends ObjectOutputStream {
+
+  private String stranger;
+
+  private Provenance() throws IOException {
+    super(
+        new OutputStream() {
+          @Override
+          public void write(int ignored) {}
+        });
+    enableReplaceObject(true);
+  }
+
+  /** The name of such a class anywhere inside the object, or null. Serialising meets them all. */
+  public static String strangerIn(Object scheme) throws IOException {
+    try (Provenance search = new Provenance()) {
+      search.writeObject(scheme);
+      return search.stranger;
+    }
+  }
+
+  @Override
+  protected Object replaceObject(Object part) {
+    if (stranger == null && (!isKnown(part.getClass()) || loadsModels(part))) {
+      stranger = part.getClass().getName();
+    }
+    return part;
+  }
+
+  private static boolean isKnown(Class<?> type) {
+    CodeSource source = type.getProtectionDomain().getCodeSource();
+    return source == null
+        || Objects.equals(source, Instances.class.getProtectionDomain().getCodeSource())
+        || Objects.equals(source, Provenance.class.getProtectionDomain().getCodeSource());
+  }
+
+  /** What these will load from files cannot be seen yet. */
+  private static boolean loadsModels(Object part) {
+    return part instanceof SerializedClassifier
+        || part instanceof InputMappedClassifier
+        || part instanceof Vote && Arrays.asList(((Vote) part).getOptions()).contains("-P");
+  }
+}

@@ -1,0 +1,32 @@
+"""Code from Weka's packages runs on one thread at a time, since it may keep static state."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from weka_gudel.bridge.interrupts import WAIT_SECONDS
+from weka_gudel.bridge.jvm import java
+
+# One for the process, as there is one JVM.
+_turn = threading.Lock()
+
+
+def stranger_in(scheme: Any) -> str | None:
+    """The name of a class inside a Java object that we do not know to be safe on threads."""
+    name = java("gudel.bridge.Provenance").strangerIn(scheme)
+    return None if name is None else str(name)
+
+
+@contextmanager
+def workers_for(stranger: str | None, shared: Any) -> Iterator[Any]:
+    """The `shared` workers, or for a stranger one of them, once no other stranger runs."""
+    if stranger is None:
+        yield shared
+        return
+    while not _turn.acquire(timeout=WAIT_SECONDS):
+        pass
+    try:
+        yield shared.oneAtATime()
+    finally:
+        _turn.release()
