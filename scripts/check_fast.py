@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.bridge.training import Trainer
+from weka_gudel.bridge.training import Recipe, Trainer
 from weka_gudel.core.fit import Fit
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.plan import make_plan
@@ -26,15 +26,17 @@ def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
     Compared is all that a fit holds, of each bag and of the learner alone, on each fold.
     """
     plan, trainer = make_plan(data, Options.parse(options)), Trainer(2)
-    tasks = tasks_of(plan, missing_work(plan, {}, None), FitsInMemory(False))
+    tasks = tasks_of(plan, missing_work(plan, {}, None), FitsInMemory(0))
     for name, own in groupby(tasks, key=lambda task: task.fold.dataset):
         dataset, compared, differing = plan.datasets[name], 0, 0
         for task in own:
-            if obstacle := trainer.obstacle(dataset, task.recipe):
+            recipe = task.learner
+            assert isinstance(recipe, Recipe)
+            if obstacle := trainer.obstacle(dataset, recipe):
                 raise ValueError(f"{name} would compare stock Weka with itself: {obstacle}")
             split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
             ours, wekas = (
-                _numbers(trainer.fit(dataset, split, replace(task.recipe, stock=s), task.needs))
+                _numbers(trainer.fit(dataset, split, replace(recipe, stock=s), task.needs))
                 for s in (False, True)
             )
             is_same = (ours.view(np.int64) == wekas.view(np.int64)) | np.isnan(ours) & np.isnan(

@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.model_selection import GridSearchCV
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -10,7 +11,8 @@ import weka_gudel as wg
 from tests.helpers import classifier_of, instances_of, rows_of
 
 EXCEPTIONS = {
-    "check_sample_weight_equivalence_on_dense_data": "repeated rows change the bootstraps"
+    f"check_sample_weight_equivalence_on_{form}_data": "repeated rows change the bootstraps"
+    for form in ("dense", "sparse")
 }
 
 
@@ -82,3 +84,23 @@ def test_a_column_may_come_back_with_another_type(trained, asked):
     assert model.predict(pd.DataFrame({"x": asked})).tolist() == ["a", "b"]
     with pytest.warns(UserWarning, match="feature names"):
         assert model.predict(np.array(asked)[:, None]).tolist() == ["a", "b"]
+
+
+def test_with_costs_it_predicts_what_cost_sensitive_classifier_does(plants):
+    frame, data = pd.DataFrame(rows_of(plants)), instances_of(plants)
+    costs = '-cost-matrix "[0 1 1; 9 0 1; 1 1 0]"'
+    wekas = classifier_of(f"CostSensitiveClassifier -M {costs} -W .Bagging -- -W J48")
+    wekas.buildClassifier(data)
+    X, y = frame.drop(columns="kind"), frame["kind"]
+    predicted = wg.GudelClassifier(cost_matrix={"moss": {"fern": 9}}).fit(X, y).predict(X)
+    assert predicted.tolist() == [
+        data.classAttribute().value(int(wekas.classifyInstance(row))) for row in data
+    ]
+    assert (predicted != wg.GudelClassifier().fit(X, y).predict(X)).any()
+
+
+def test_sparse_input_gives_what_dense_input_does():
+    X = sparse.random_array((60, 5), density=0.4, rng=0).tocsr()
+    y = X.toarray()[:, 0] > 0
+    shares = [wg.GudelClassifier().fit(own, y).predict_proba(own) for own in (X, X.toarray())]
+    np.testing.assert_array_equal(*shares)

@@ -36,6 +36,10 @@ class JavaError(GudelError):
     """Java cannot start, or Weka failed at its work."""
 
 
+class LearnerError(GudelError):
+    """An estimator of scikit-learn's failed at its work."""
+
+
 class FoldsFailedError(GudelError):
     """Some folds failed. Its message has a line for each cause."""
 

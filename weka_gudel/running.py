@@ -1,6 +1,7 @@
 """`run` and `bvd`: plan a study, carry it out, and return its results."""
 
 import inspect
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from weka_gudel.errors import InputError
@@ -18,6 +19,8 @@ from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 if TYPE_CHECKING:
     import pandas as pd
 
+_FITS_IN_MEMORY = 256 << 20
+
 
 def run(data: object = None, **options: Any) -> Results:
     """Bag Weka learners on data sets, and score and decompose every way of voting.
@@ -25,12 +28,14 @@ def run(data: object = None, **options: Any) -> Results:
     Parameters
     ----------
     data
-        A file, a folder, ``"sample:NAME"``, ``"openml:ID"``, a DataFrame or the wrapper's
-        ``Instances``; a list of these; or a dict that names them.
+        A file, a folder, ``"sample:NAME"``, ``"openml:ID"``, a DataFrame, ``(X, y)`` or the
+        wrapper's ``Instances``; a list of these; or a dict that names them. In a list or dict,
+        ``{"source": ..., "class_": "first"}`` gives one data set reading options of its own.
     **options
         The options of ``gudel run``, with underscores, and in the plural if repeatable.
         ``--class`` is ``class_``. They, and `data`, override those in a ``config`` file.
-        `schemes` and `weightings` may hold your own functions.
+        `schemes` and `weightings` may hold your own functions, and `learners`, `ensembles` and
+        `baselines` scikit-learn's estimators.
 
     Raises
     ------
@@ -47,7 +52,7 @@ def run(data: object = None, **options: Any) -> Results:
     if "format" in options:
         raise InputError("format is for the command line. In Python, use results.summary.")
     invocation = invocation_of({"data": data, **options})
-    return carry_out(make_plan(invocation.data, invocation.options))
+    return carry_out(make_plan(invocation.data, invocation.options), _FITS_IN_MEMORY)
 
 
 def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.DataFrame":
@@ -65,14 +70,18 @@ def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.Da
     return frame_of(bvd_rows(study_of(results)), BVD_COLUMNS)
 
 
-def carry_out(plan: Plan) -> Results:
-    """The code for clusters, folders and reports is imported only when it is needed."""
+def carry_out(plan: Plan, budget: float = 0) -> Results:
+    """`budget` is the default room for fits where there is no folder.
+
+    The code for clusters, folders and reports is imported only when it is needed.
+    """
     options, workers = plan.options, on_threads
     if options.scheduler:
         from weka_gudel.experiment.cluster import on_cluster as workers
     with progress_bar(options.progress) as on_progress, workers(plan) as run_all:
         if options.out is None:
-            execution = Execution(plan, FitsInMemory(options.keep_members), {})
+            budget = budget if options.fit_budget is None else options.fit_budget
+            execution = Execution(plan, FitsInMemory(inf if options.keep_members else budget), {})
             execution.run(run_all, on_progress)
         else:
             from weka_gudel.experiment.in_folder import execute_in

@@ -62,6 +62,13 @@ def test_the_scale_of_instance_weights_changes_no_verdict(tmp_path, no_report):
     assert "Aristocratic voting is worse" in " ".join(table(study_of(results)).split())
 
 
+def test_a_weighted_split_has_the_same_tests_in_its_arff(weighted_plants, tmp_path, no_report):
+    wg.run(weighted_plants, learners="J48", split_percentage=66, runs=4, out=tmp_path)
+    pd.testing.assert_frame_equal(
+        *(wg.compare(own, per_dataset=True) for own in (tmp_path, tmp_path / "results.arff"))
+    )
+
+
 def test_without_our_own_columns_the_command_lines_tell_the_schemes(folder, tmp_path):
     (tmp_path / "wekas.arff").write_text(
         (folder / "results.arff").read_text().replace("Loss_function", "Other")

@@ -104,7 +104,7 @@ def test_the_interval_ends_where_the_signed_rank_test_starts_to_reject(count):
     effect, low, high = across.hodges_lehmann(differences)
 
     def p(shift):
-        return across.wilcoxon(differences - shift)
+        return stats.wilcoxon(differences - shift).pvalue
 
     assert p(low - 1e-9) < 0.05 <= p(low + 1e-9)
     assert p(high + 1e-9) < 0.05 <= p(high - 1e-9)
@@ -117,6 +117,18 @@ def test_the_interval_ends_where_the_signed_rank_test_starts_to_reject(count):
 )
 def test_wilcoxons_p_counts_the_patterns_of_signs(differences, p):
     assert across.wilcoxon(np.array(differences, float)) == pytest.approx(p)
+
+
+@pytest.mark.parametrize("count", [7, 9, 14, 19, 50, 60])
+@pytest.mark.parametrize("digits", [1, 2, 9])
+def test_wilcoxons_p_is_scipys_and_agrees_with_the_interval(count, digits):
+    for seed in range(3 if count < 14 else 40):
+        differences = np.random.default_rng(seed).normal(2 / count**0.5, 1, count).round(digits)
+        if len(differences := differences[differences != 0]) in (5, 12, 13):  # SciPy takes long.
+            continue
+        p, (_, low, high) = across.wilcoxon(differences), across.hodges_lehmann(differences)
+        assert p == pytest.approx(stats.wilcoxon(differences, method="auto").pvalue)
+        assert low * high == 0 or (p < 0.05) == (low * high > 0)
 
 
 def folds_with(errors, rows):

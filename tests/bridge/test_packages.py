@@ -1,5 +1,6 @@
 """A learner from a Weka package, which we cannot know to behave."""
 
+import re
 import shutil
 import zipfile
 from pathlib import Path
@@ -42,7 +43,9 @@ def test_on_any_number_of_threads_it_gives_wekas_count(env, plants, learner):
 def test_answers_that_do_not_sum_to_one_are_named_and_kept(env, plants, tmp_path):
     flags = "-W", "Lottery", "-x", 2, "-I", 2, "--keep-members", "-o", tmp_path
     said = gudel("run", plants, *flags, env=env).stderr
-    assert said.count("plants, Bagging of Lottery: some members' answers do not sum to 1") == 1
+    assert (
+        len(re.findall(r"Bagging of Lottery: member 1's answer to row \d+ sums to 0\.", said)) == 1
+    )
     results = wg.load_results(tmp_path)
     folds = results.folds.query("scheme == 'quadratic' and weighting == 'uniform'")
     again = [wg.decompose(f, scheme="quadratic").loss for f in results.members("plants", "Lottery")]

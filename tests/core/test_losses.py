@@ -3,6 +3,7 @@ from math import isnan
 
 import numpy as np
 import pytest
+import sklearn
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx  # noqa: PT013
@@ -62,6 +63,7 @@ def test_the_identity_under_squared_loss_with_abstainers(seed):
     assert d.loss == approx(np.nanmean((np.nanmean(predictions, 0)[:, 0] - targets) ** 2))
 
 
+@pytest.mark.skipif(sklearn.__version__.startswith("1.6"), reason="its Brier score is binary")
 def test_brier_and_log_equal_scikit_learns():
     generator = np.random.default_rng(1)
     proba, y = generator.dirichlet(np.ones(3), (4, 50)), generator.integers(0, 3, 50)

@@ -87,7 +87,8 @@ def test_hard_voting_follows_each_members_prediction():
     asked = wg.MemberPredictions.from_sklearn(model, X[1::2], y[1::2])
     by_probability = sum(own.predict_proba(X[1::2]).argmax(axis=1) for own in model.estimators_) > 1
     assert (model.predict(X[1::2]) != by_probability).any()
-    assert (wg.vote(asked, scheme="democratic").predicted == model.predict(X[1::2])).all()
+    for members in (asked, wg.MemberPredictions.from_sklearn(model.estimators_, X[1::2], y[1::2])):
+        assert (wg.vote(members, scheme="democratic").predicted == model.predict(X[1::2])).all()
 
 
 def test_a_list_of_models_votes_as_a_voting_classifier_would():

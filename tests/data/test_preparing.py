@@ -93,6 +93,12 @@ def test_a_features_unknown_label_counts_as_missing(tmp_path, caplog, first, rea
     assert re.search(f"column 'code': {notice}", caplog.text)
 
 
+def test_a_full_stop_that_belongs_to_the_labels_stays(tmp_path):
+    training = saved(tmp_path, "1,Inc.\n2,Ltd.\n3,none\n")
+    dataset = load(training, test=saved(tmp_path, "1,Ltd.\n2,Inc.\n", "test.csv"))
+    assert cells(dataset.test)["column2"] == ["Ltd.", "Inc."]
+
+
 def test_a_test_file_inherits_the_decimal_mark(tmp_path):
     training = saved(tmp_path, "x\ty\n1.250,5\ta\n3\tb\n")
     dataset = load(training, test=saved(tmp_path, "x\ty\n1.250\ta\n", "test.csv"))

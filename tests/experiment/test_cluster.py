@@ -9,6 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster, get_task_stream
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import weka_gudel as wg
 from tests.helpers import FAILS_ON_FOLDS
@@ -78,6 +81,16 @@ def test_own_functions_growth_and_bvd_on_a_cluster(client, plants, tmp_path, mon
     )
     pd.testing.assert_frame_equal(grown.folds, local.folds, check_exact=True)
     tables = (wg.bvd(plants, trials=6, scheduler=where) for where in (remote["scheduler"], None))
+    pd.testing.assert_frame_equal(*tables, check_exact=True)
+
+
+def test_estimators_groups_and_metrics_on_a_cluster(client, plants):
+    steps = FunctionTransformer(lambda X: X[["width"]].fillna(0)), GaussianNB()
+    options = {"learners": make_pipeline(*steps), "ensembles": "sklearn:ExtraTreesClassifier"}
+    options |= {"group": "height", "metrics": "roc_auc", "folds": 2, "members": 2}
+    tables = (
+        wg.run(plants, scheduler=own, **options).folds for own in (client.scheduler.address, None)
+    )
     pd.testing.assert_frame_equal(*tables, check_exact=True)
 
 

@@ -68,7 +68,6 @@ def test_bagging_as_an_ensemble_is_our_bag(weighted_plants):
     [
         ({"ensembles": "LogitBoost"}, "members cannot be reached"),
         ({"ensembles": "RandomForest", "members": 5}, "complete, so --members cannot"),
-        ({"ensembles": "RandomForest", "learners": "J48"}, "complete, so --learner cannot"),
         ({"ensembles": "RandomCommittee", "weightings": "oob"}, "needs bootstraps"),
         ({"schemes": "confidence"}, "which 'NaiveBayes' lacks"),
     ],

@@ -35,6 +35,7 @@ def decomposed(path, **given):
     ("spec", "scheme", "weighting"),
     [
         ("AdaBoostM1 -W J48 -- -M 20", "democratic", "ensemble"),
+        ("GudelBagging -scheme aristocratic -W J48", "aristocratic", "uniform"),
         ("FilteredClassifier -W .Bagging -- -W J48", "probabilistic", "uniform"),
         ("InputMappedClassifier -M -W .Bagging -- -W J48", "probabilistic", "uniform"),
         (
@@ -71,8 +72,13 @@ def test_members_that_do_not_give_the_ensembles_answer_are_reported(tmp_path):
     saved("Vote -B .NaiveBayes -B J48 -B RandomTree", path := tmp_path / "vote.model")
     fit = from_model(path, Options.parse({"test": uci("glass")})).fit
     assert not list(remarks_on(fit, "probabilistic"))
-    (remark,) = remarks_on(replace(fit, members=fit.members.first(1)), "probabilistic")
+    (remark,) = remarks_on(replace(fit, members=fit.members.first(1)), "probabilistic").values()
     assert "should give the ensemble's own answer" in remark
+
+
+def test_a_majority_vote_of_members_that_are_torn_raises_no_alarm(caplog):
+    wg.run(uci("glass"), ensembles='Vote -R MAJ -B "IBk -K 2" -B J48 -B RandomTree', folds=3)
+    assert "own answer" not in caplog.text
 
 
 def test_what_is_refused(tmp_path):

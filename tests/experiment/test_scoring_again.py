@@ -93,11 +93,11 @@ def test_what_a_fit_lacks_is_refused_with_the_command_that_trains_it(
     assert all(row in scored for row in rows)
 
 
-def test_results_in_memory_score_if_their_members_were_kept(plants):
-    kept = wg.run(plants, folds=2, keep_members=True).score(members=4).score(ties="split")
+def test_results_in_memory_score_if_their_fits_had_room(plants):
+    kept = wg.run(plants, folds=2).score(members=4).score(ties="split")
     assert_same(kept.summary, wg.run(plants, folds=2, members=4, ties="split").summary)
     with pytest.raises(InputError, match=r"no fit was kept.* out= or keep_members=True"):
-        wg.run(plants, folds=2).score(schemes="median")
+        wg.run(plants, folds=2, fit_budget="1k").score(schemes="median")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Tests over many data sets, after Demšar (2006). Each data set gives one loss a method."""
 
-from math import ceil
-from statistics import NormalDist
+from bisect import bisect_left
+from collections.abc import Callable
+from math import erfc
 
 import numpy as np
 
@@ -13,24 +14,39 @@ FEWEST_DATASETS = 6
 # Losses that differ by less than this are equal: the rest is rounding.
 DIGITS = 9
 # Beyond this many differences, SciPy's test takes the normal approximation.
-_MOST_EXACT = 50
+_MOST_EXACT, _MOST_EXACT_WITH_TIES = 50, 13
 
 
 def mean_ranks(losses: Floats) -> Floats:
     """`losses` is (data sets, methods). The least loss has rank 1, and equals share a rank."""
-    rounded = losses.round(DIGITS)
-    below = (rounded[:, None, :] < rounded[:, :, None]).sum(axis=2)
-    equal = (rounded[:, None, :] == rounded[:, :, None]).sum(axis=2)
-    return np.asarray((below + (equal + 1) / 2).mean(axis=0))
+    return np.asarray(np.mean([_ranks(own) for own in losses.round(DIGITS)], axis=0))
 
 
 def wilcoxon(differences: Floats) -> float:
-    """The two-sided p of the signed-rank test without the zeros, exact where it can be, or NaN."""
-    if np.count_nonzero(differences) < FEWEST_DATASETS:
+    """The two-sided p of the signed-rank test without the zeros, or NaN."""
+    if len(differences := differences[differences != 0]) < FEWEST_DATASETS:
         return np.nan
-    from scipy import stats
+    ranks = _ranks(abs(differences))
+    smaller_sum = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    return min(1.0, 2 * _chance_of_at_most(ranks)(smaller_sum))
 
-    return float(stats.wilcoxon(differences[differences != 0], method="auto").pvalue)
+
+def _ranks(values: Floats) -> Floats:
+    ordered = np.sort(values)
+    below, up_to = ordered.searchsorted(values), ordered.searchsorted(values, "right")
+    return np.asarray((below + up_to + 1) / 2)
+
+
+def _chance_of_at_most(ranks: Floats) -> Callable[[float], float]:
+    """For a sum in which each rank counts or not, by a fair coin. It is exact where SciPy's is."""
+    has_ties = len(set(ranks)) < len(ranks)
+    if len(ranks) > (_MOST_EXACT_WITH_TIES if has_ties else _MOST_EXACT):
+        spread = np.sqrt(ranks @ ranks / 2)
+        return lambda total: erfc((ranks.sum() / 2 - total) / spread) / 2
+    chances = np.ones(1)
+    for doubled in (2 * ranks).astype(int):
+        chances = (np.pad(chances, (0, doubled)) + np.pad(chances, (doubled, 0))) / 2
+    return lambda total: float(chances[: round(2 * total) + 1].sum())
 
 
 def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
@@ -44,20 +60,9 @@ def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
     estimate = float(np.median(pair_means))
     if count < FEWEST_DATASETS:
         return estimate, np.nan, np.nan
-    outside = _least_unrejected_sum(count)
+    chance = _chance_of_at_most(_ranks(abs(differences)))
+    outside = bisect_left(range(len(pair_means)), SIGNIFICANCE / 2, key=chance)
     return estimate, float(pair_means[outside - 1]), float(pair_means[-outside])
-
-
-def _least_unrejected_sum(count: int) -> int:
-    """Of signed ranks, by the distribution that `wilcoxon` uses for this many differences."""
-    if count > _MOST_EXACT:
-        pairs = count * (count + 1) / 2
-        sums = NormalDist(pairs / 2, np.sqrt(pairs * (2 * count + 1) / 12))
-        return ceil(sums.inv_cdf(SIGNIFICANCE / 2))
-    chances = np.ones(1)
-    for rank in range(1, count + 1):  # Each rank is counted or not, by a fair coin.
-        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
-    return int(np.searchsorted(chances.cumsum(), SIGNIFICANCE / 2))
 
 
 def friedman(losses: Floats) -> float:

@@ -8,6 +8,7 @@ from weka_gudel.analysis.comparison import COLUMNS, DATASET_COLUMNS, Comparison
 from weka_gudel.analysis.experimenter import methods_in_arff
 from weka_gudel.analysis.methods import Method, methods_in, title_of
 from weka_gudel.analysis.views import DEMOCRATIC
+from weka_gudel.core.metrics import METRICS
 from weka_gudel.data.sources import origin_of
 from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.experiment.results import Results, frame_of, load_results, study_of
@@ -22,6 +23,7 @@ def compare(
     *,
     control: str | None = None,
     per_dataset: bool = False,
+    metric: str | None = None,
 ) -> "pd.DataFrame":
     """Test the schemes of each bag, and the baselines, against a control.
 
@@ -33,6 +35,8 @@ def compare(
         A scheme or a baseline. By default, democratic voting and the first baseline.
     per_dataset
         Return the tests within each data set, in place of those across data sets.
+    metric
+        Compare by this metric, whose values then stand in the columns of the loss.
 
     Examples
     --------
@@ -41,25 +45,28 @@ def compare(
     >>> compare(results)["control"].unique().tolist()
     ['democratic', 'Bagging -W J48']
     """
-    columns, rows = rows_of(comparisons_in(results, control), per_dataset)
+    columns, rows = rows_of(comparisons_in(results, control, metric), per_dataset)
     return frame_of(rows, columns)
 
 
 def rows_of(comparisons: list[Comparison], per_dataset: bool) -> tuple[tuple[str, ...], list[Row]]:
-    if per_dataset:
-        return DATASET_COLUMNS, [
-            row for comparison in comparisons for row in comparison.dataset_rows()
-        ]
-    return COLUMNS, [row for comparison in comparisons for row in comparison.rows]
+    columns = DATASET_COLUMNS if per_dataset else COLUMNS
+    rows = [row for own in comparisons for row in (own.dataset_rows() if per_dataset else own.rows)]
+    if metric := comparisons[0].control.metric:
+        return (*columns, "metric"), [{**row, "metric": metric.name} for row in rows]
+    return columns, rows
 
 
-def comparisons_in(results: object, control: str | None) -> list[Comparison]:
+def comparisons_in(
+    results: object, control: str | None, metric: str | None = None
+) -> list[Comparison]:
     origin = origin_of(results)
+    measure = None if metric is None else METRICS[one_of("metric", metric, METRICS)]
     if isinstance(origin, Path) and not origin.is_dir():
-        methods = methods_in_arff(origin)
+        methods = methods_in_arff(origin, measure)
     else:
         opened = load_results(origin) if isinstance(origin, Path) else origin
-        methods = methods_in(study_of(opened))
+        methods = methods_in(study_of(opened), measure)
     if not (found := comparisons_of(methods, control)):
         raise InputError("There is nothing to compare: no two results share a data set.")
     if control is not None and all(own.control.name != _named(control, methods) for own in found):

@@ -28,6 +28,9 @@ class Comparison:
 
     def __init__(self, title: str, methods: list[Method]) -> None:
         self.title, self.methods, self.control = title, methods, methods[0]
+        self.measure = self.control.measure
+        # Times this, less is better.
+        self.sign = -1 if self.measure.more_is_better else 1
         known = dict.fromkeys(name for method in methods for name in method.by_dataset)
         self.datasets = [
             name
@@ -57,14 +60,14 @@ class Comparison:
 
     @cached_property
     def rows(self) -> list[Row]:
-        """A row for each method. Effects are its loss less the control's."""
+        """A row for each method. Effects are its loss, or its metric, less the control's."""
         differences = (self.losses - self.losses[:, :1]).round(across.DIGITS).T
         p = np.array([across.wilcoxon(own) for own in differences])
         p_holm = [np.nan, *holm(p[1:])]
-        ranks = across.mean_ranks(self.losses)
+        ranks = across.mean_ranks(self.sign * self.losses)
         rows: list[Row] = []
         for index, (method, own) in enumerate(zip(self.methods, differences, strict=True)):
-            tally = (int((own < 0).sum()), int((own == 0).sum()), int((own > 0).sum()))
+            tally = (int((np.sign(own) == side).sum()) for side in (-self.sign, 0, self.sign))
             figures = map(or_none, (*across.hodges_lehmann(own), p[index], p_holm[index]))
             against_control = (*tally, *figures) if index else (None,) * 8
             cells = (
@@ -80,7 +83,7 @@ class Comparison:
     def tests(self) -> dict[tuple[str, int], PairedTest | None]:
         """Each method's test against the control within each data set."""
         return {
-            (name, index): differ(own, each[0], self.control.loss)
+            (name, index): differ(own, each[0], self.measure)
             for name, each in self._folds.items()
             for index, own in enumerate(each)
             if index
@@ -94,7 +97,7 @@ class Comparison:
         if by_holm:
             family = (self.tests[dataset, other] for other in range(1, len(self.methods)))
             p = holm(np.array([own.p if own else np.nan for own in family]))[index - 1]
-        return "" if p > SIGNIFICANCE else BETTER if test.is_lower else WORSE
+        return "" if p > SIGNIFICANCE else BETTER if test.is_lower == (self.sign > 0) else WORSE
 
     def dataset_rows(self) -> Iterator[Row]:
         for name, losses in zip(self.datasets, self.losses.tolist(), strict=True):

@@ -1,6 +1,8 @@
 """Read the methods in an ARFF file of Weka's Experimenter, or in our own results.arff."""
 
+import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,8 @@ from weka_gudel.analysis.methods import Method, named
 from weka_gudel.analysis.within import FoldLosses
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import LOSSES, ZERO_ONE
+from weka_gudel.core.metrics import Metric
+from weka_gudel.data.files import open_text
 from weka_gudel.data.prepare import label_of
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Source
@@ -16,6 +20,7 @@ from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.experiment.loading import read
 from weka_gudel.experiment.weka_keys import GUDEL_BAGGING
+from weka_gudel.store.exports import TEST_ROWS
 from weka_gudel.store.keys import BAGGING, KEY_COLUMNS, ResultKey, Voting
 
 _NEEDED = ("Key_Dataset", "Key_Run", "Key_Scheme", "Key_Scheme_options")
@@ -27,7 +32,7 @@ _GUDEL_COMMAND = re.compile(
 _PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
 
 
-def methods_in_arff(path: Path) -> list[Method]:
+def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
     """Our own file says what each row is, and which loss it has. Weka's has only command lines."""
     table = read(Source(path.stem, path), Reading())
     is_ours = "Loss_function" in table.names
@@ -43,28 +48,37 @@ def methods_in_arff(path: Path) -> list[Method]:
     if others:
         raise InputError(f"{path} mixes results under several loss functions.")
     losses = _numbers(table, "Loss") if is_ours else 1 - _numbers(table, "Percent_correct") / 100
+    if metric is not None:
+        if not is_ours or metric.name.capitalize() not in table.names:
+            raise InputError(
+                f"{path} has no column {metric.name.capitalize()}, which gudel run writes with "
+                f"--metrics {metric.name}."
+            )
+        losses = _numbers(table, metric.name.capitalize())
     tested, trained = (
         _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
     )
     stated = list(zip(*(_texts(table, name.capitalize()) for name in KEY_COLUMNS), strict=True))
-    found = []
+    found, noted = [], _test_rows(path)
     for command, datasets in _rows_by_key(table).items():
         by_dataset = {}
         for dataset, by_fold in datasets.items():
             folds = tuple(sorted(by_fold))
             rows = [by_fold[fold] for fold in folds]
-            sizes = _test_rows(folds, tested[rows], trained[rows]) if is_ours else tested[rows]
+            sizes = np.full(len(rows), noted[dataset]) if dataset in noted else tested[rows]
             by_dataset[dataset] = FoldLosses(
                 folds, losses[rows], tested[rows], sizes, trained[rows]
             )
         found.append((_stated(stated[rows[0]]) if is_ours else _key_of(*command), by_dataset))
-    return named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours)
+    return named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours, metric)
 
 
-def _test_rows(folds: tuple[tuple[str, str], ...], weights: Floats, trained: Floats) -> Floats:
-    """The file has only their weight. In a cross-validation they are the rows not trained on."""
-    count = len({fold for _, fold in folds})
-    return weights if count == 1 else trained.mean() * count / (count - 1) - trained
+def _test_rows(path: Path) -> dict[str, float]:
+    """Each data set's mean fold size, which our own file notes where it is not the rows' weight."""
+    with open_text(path, None) as file, suppress(ValueError, TypeError, AttributeError):
+        noted = json.loads(file.stream.readline().removeprefix(TEST_ROWS))
+        return {name: float(rows) for name, rows in noted.items()}
+    return {}
 
 
 def _stated(texts: tuple[str, ...]) -> ResultKey:

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from weka_gudel.analysis.within import FoldLosses, losses_of
+from weka_gudel.analysis.within import FoldLosses, losses_of, values_of
 from weka_gudel.core.losses import ZERO_ONE, Loss
+from weka_gudel.core.metrics import Metric
+from weka_gudel.errors import InputError
 from weka_gudel.store.keys import ResultKey
 from weka_gudel.store.study import Study
 
@@ -21,16 +23,30 @@ class Method:
     by_dataset: dict[str, FoldLosses]
     loss: Loss = ZERO_ONE
     is_ours: bool = True
+    metric: Metric | None = None
+
+    @property
+    def measure(self) -> Loss | Metric:
+        """What `by_dataset` holds."""
+        return self.metric or self.loss
 
 
-def methods_in(study: Study) -> list[Method]:
+def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
     found: dict[ResultKey, dict[str, FoldLosses]] = {}
     for result in study.results:
-        found.setdefault(result.key, {})[result.dataset.name] = losses_of(result)
-    return named(found.items(), study.loss, is_ours=True)
+        if metric and not result.dataset.classes:
+            raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
+        if own := losses_of(result) if metric is None else values_of(result, metric):
+            found.setdefault(result.key, {})[result.dataset.name] = own
+    if metric and study.results and not found:
+        raise InputError(
+            f"These results were not scored for {metric.name}. Add it with gudel score DIR "
+            f"--metrics {metric.name}, or with results.score(metrics=...)."
+        )
+    return named(found.items(), study.loss, is_ours=True, metric=metric)
 
 
-def named(found: Found, loss: Loss, is_ours: bool) -> list[Method]:
+def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> list[Method]:
     found = list(found)
     uses = Counter(key.learner for key, _ in found if key.is_baseline)
 
@@ -41,7 +57,7 @@ def named(found: Found, loss: Loss, is_ours: bool) -> list[Method]:
             return key.learner.replace(" -W ", f" -I {key.members} -W ", 1)
         return key.learner
 
-    return [Method(key, name(key), losses, loss, is_ours) for key, losses in found]
+    return [Method(key, name(key), losses, loss, is_ours, metric) for key, losses in found]
 
 
 def title_of(key: ResultKey) -> str:

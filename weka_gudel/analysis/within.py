@@ -1,13 +1,14 @@
 """Whether two results on one data set differ by more than chance."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from typing import NamedTuple
 
 import numpy as np
 
 from weka_gudel.analysis.paired import corrected_t_test, mcnemar
-from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.arrays import Floats, Ints, ratio
 from weka_gudel.core.losses import Loss
+from weka_gudel.core.metrics import Metric
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import means, parts_won
 from weka_gudel.store.keys import ResultKey
@@ -24,6 +25,8 @@ class FoldLosses(NamedTuple):
     The arrays but `right` have a value for each of `folds`; all but a loss may be unknown, as NaN.
     `weights` are those of the labelled test rows, and the sizes count rows. `right` says how much
     of each row was won; it is known only for a single test set without instance weights.
+
+    The losses may be a metric's values, which `pool` joins over the folds at these `places`.
     """
 
     folds: tuple[object, ...]
@@ -32,10 +35,14 @@ class FoldLosses(NamedTuple):
     test_sizes: Floats
     training_sizes: Floats
     right: Floats | None = None
+    pool: Callable[[Ints], float] | None = None
+    places: Ints | None = None
 
     @property
     def loss(self) -> float:
         """Pooled over the folds' instances, as in the summary."""
+        if self.pool is not None and self.places is not None:
+            return self.pool(self.places)
         weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.weights, nan=1))
         return float(ratio(np.nansum(self.losses * weights), weights.sum()))
 
@@ -43,6 +50,7 @@ class FoldLosses(NamedTuple):
         kept = [index for index, fold in enumerate(self.folds) if fold in folds]
         return self._replace(
             folds=tuple(self.folds[index] for index in kept),
+            places=None if self.places is None else self.places[kept],
             losses=self.losses[kept],
             weights=self.weights[kept],
             test_sizes=self.test_sizes[kept],
@@ -74,6 +82,19 @@ def losses_of(result: PooledResult) -> FoldLosses:
     )
 
 
+def values_of(result: PooledResult, metric: Metric) -> FoldLosses | None:
+    """None if the result was not scored for the metric."""
+    if (tallies := result.tallies(metric)) is None:
+        return None
+
+    def pool(places: Ints) -> float:
+        return metric.value(tallies[places], result.dataset.positive_index)
+
+    places = np.arange(len(tallies))
+    values = np.array([pool(places[[place]]) for place in places])
+    return losses_of(result)._replace(losses=values, right=None, pool=pool, places=places)
+
+
 def rows_won(record: FoldRecord, key: ResultKey) -> Floats:
     """The part of each labelled row that its true class wins."""
     test, labelled = record.test, is_labelled(record.test.labels)
@@ -81,7 +102,7 @@ def rows_won(record: FoldRecord, key: ResultKey) -> Floats:
     return won[labelled, test.labels[labelled]]
 
 
-def differ(one: FoldLosses, other: FoldLosses, loss: Loss) -> PairedTest | None:
+def differ(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> PairedTest | None:
     """The test that fits the folds, or None if none does."""
     if one.folds != other.folds:
         return None
@@ -103,7 +124,7 @@ def differ(one: FoldLosses, other: FoldLosses, loss: Loss) -> PairedTest | None:
     return PairedTest(MCNEMAR, mcnemar(fixed, broken), fixed > broken)
 
 
-def _are_alike(differences: Floats, rows: Floats, loss: Loss) -> bool:
+def _are_alike(differences: Floats, rows: Floats, loss: Loss | Metric) -> bool:
     """Whether all folds differ by the same, so that a t-test would divide by mere rounding."""
     if differences.min() <= 0 <= differences.max():
         return False

@@ -2,13 +2,14 @@
 
 import math
 import threading
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.tables import to_instances
-from weka_gudel.core.arrays import Ints
+from weka_gudel.bridge.tables import java_array, to_instances
+from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.dataset import Dataset
 
 
@@ -59,6 +60,15 @@ class LoadedData:
         order = _rows(java("gudel.bridge.Folds").shuffled(self.training, seed))
         cut = training_size(len(order), percentage)
         return Split(order[:cut], order[cut:])
+
+
+def bootstraps(weights: Floats, percent: int, seeds: list[int]) -> Iterator[Ints]:
+    """The places among rows with these weights that Bagging draws with each seed."""
+    places = java_array(np.arange(len(weights), dtype=np.int32))
+    with translated():
+        drawer = java("gudel.bridge.Bootstraps")(places, java_array(weights), percent)
+        for seed in seeds:
+            yield _rows(drawer.draw((seed + 2**31) % 2**32 - 2**31, None))  # Java's int wraps.
 
 
 def training_size(rows: int, percentage: float) -> int:

@@ -1,4 +1,4 @@
-"""Code from Weka's packages runs on one thread at a time, since it may keep static state."""
+"""Code that we do not know, such as that of Weka's packages, runs on one thread at a time."""
 
 import threading
 from collections.abc import Iterator
@@ -24,9 +24,15 @@ def workers_for(stranger: str | None, shared: Any) -> Iterator[Any]:
     if stranger is None:
         yield shared
         return
+    with strangers_turn():
+        yield shared.oneAtATime()
+
+
+@contextmanager
+def strangers_turn() -> Iterator[None]:
     while not _turn.acquire(timeout=WAIT_SECONDS):
         pass
     try:
-        yield shared.oneAtATime()
+        yield
     finally:
         _turn.release()

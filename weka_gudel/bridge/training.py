@@ -1,9 +1,10 @@
 """Train in Weka, and bring the members' distributions back."""
 
 import logging
+import re
 import threading
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -17,7 +18,6 @@ from weka_gudel.bridge.strangers import stranger_in, workers_for
 from weka_gudel.bridge.tables import chunks, java_array
 from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats, Ints
 from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
-from weka_gudel.core.measures import class_priors
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import JavaError, quoted
@@ -41,6 +41,11 @@ class Recipe:
     bag: Bag | None
     data_filter: Command | None
     stock: bool = False
+
+    def train(
+        self, trainer: "Trainer", dataset: Dataset, split: Split, contents: Contents, first: int = 0
+    ) -> Fit:
+        return trainer.fit(dataset, split, self, contents, first)
 
 
 class Trainer:
@@ -68,11 +73,7 @@ class Trainer:
         """Train and predict. Of a bag, the members before the `first` are left out."""
         with translated(), self.turn_of(recipe) as workers:
             committee = self.committee(workers, dataset, split.training, recipe, contents, first)
-            fit = fit_of(committee, dataset.held_out(split.test), contents)
-        labels, priors = dataset.labels(dataset.table)[split.training], None
-        if classes := len(dataset.classes):
-            priors = class_priors(labels, dataset.table.weights[split.training], classes)
-        return replace(fit, training_rows=len(labels), priors=priors)
+            return fit_of(committee, dataset.held_out(split.test), contents)
 
     def turn_of(self, recipe: Recipe) -> AbstractContextManager[Any]:
         """Gives the workers on which the recipe may be trained and asked."""
@@ -132,7 +133,13 @@ def _stranger_in(learner: Command, data_filter: Command | None) -> str | None:
     if has_fast_equivalent(learner) and data_filter is None:
         return None
     in_filter = None if data_filter is None else stranger_in(template(data_filter, FILTER))
-    return stranger_in(template(learner)) or in_filter
+    stranger = stranger_in(template(learner))
+    if stranger and re.search(r"-num-slots (?!1\b)", str(learner)):
+        _log.warning(
+            "%s is not known to be safe on threads, so with -num-slots its results may vary.",
+            stranger,
+        )
+    return stranger or in_filter
 
 
 @interruptible

@@ -12,6 +12,7 @@ from weka_gudel.cli.bvd import bvd
 from weka_gudel.cli.compare import compare
 from weka_gudel.cli.decompose import decompose
 from weka_gudel.cli.info import info
+from weka_gudel.cli.inspect import inspect
 from weka_gudel.cli.package import package
 from weka_gudel.cli.report import report
 from weka_gudel.cli.run import run
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (run, score, report, compare, decompose, bvd, package, info):
+for command in (run, score, inspect, report, compare, decompose, bvd, package, info):
     app.command()(command)
 
 

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from weka_gudel.cli.console import Debug, show
-from weka_gudel.errors import one_of
+from weka_gudel.cli.console import Debug, FormatOrLatex, show
 
 
 def compare(
@@ -16,9 +15,11 @@ def compare(
         str | None,
         typer.Option(metavar="NAME", help="A scheme or a baseline. Default: democratic."),
     ] = None,
-    output_format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help="table, json, csv, arff or latex.")
-    ] = "table",
+    metric: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Compare by one of run's --metrics, not by the loss."),
+    ] = None,
+    output_format: FormatOrLatex = "table",
     per_dataset: Annotated[
         bool,
         typer.Option("--per-dataset", help="In json, csv and arff: the tests within data sets."),
@@ -31,8 +32,7 @@ def compare(
     from weka_gudel.report.formats import FORMATS
     from weka_gudel.report.latex import as_latex
 
-    one_of("format", output_format, ["table", *FORMATS, "latex"])
-    comparisons = comparisons_in(results, control)
+    comparisons = comparisons_in(results, control, metric)
     if output_format == "table":
         show(as_text(comparisons))
     elif output_format == "latex":

@@ -3,7 +3,9 @@
 import io
 import logging
 import sys
+import warnings
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Annotated
 
 import typer
@@ -26,6 +28,9 @@ def set_up() -> None:
     _log.addHandler(_Notices())
     _log.propagate = False
     jvm.mute(True)
+    # A library's warning, such as that a fit did not converge, is said once and without its source.
+    tell_once = cache(tell)
+    warnings.showwarning = lambda message, *_: tell_once(" ".join(str(message).split()))
 
 
 def debugging() -> bool:
@@ -49,6 +54,10 @@ def show(text: str, for_people: bool = True) -> None:
 
 def checked_format(name: object) -> str:
     return one_of("format", name, ["table", *FORMATS])
+
+
+def checked_format_or_latex(name: object) -> str:
+    return one_of("format", name, ["table", *FORMATS, "latex"])
 
 
 def show_rows(
@@ -76,5 +85,14 @@ Format = Annotated[
     str,
     typer.Option(
         "--format", metavar="FORMAT", callback=checked_format, help="table, json, csv or arff."
+    ),
+]
+FormatOrLatex = Annotated[
+    str,
+    typer.Option(
+        "--format",
+        metavar="FORMAT",
+        callback=checked_format_or_latex,
+        help="table, json, csv, arff or latex.",
     ),
 ]

@@ -11,7 +11,17 @@ from weka_gudel.errors import InputError
 
 
 @with_options(
-    *("test", "missing", "encoding", "delimiter", "decimal", "header", "keep_rows", "seed"),
+    *(
+        "test",
+        "missing",
+        "encoding",
+        "delimiter",
+        "decimal",
+        "header",
+        "quote",
+        "keep_rows",
+        "seed",
+    ),
     *("schemes", "weightings", "ties", "basis", "loss_function", "cost_matrix", "heap"),
 )
 def decompose(

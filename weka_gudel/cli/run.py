@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from weka_gudel.cli.console import Debug, checked_format
+from weka_gudel.cli.console import Debug, checked_format_or_latex
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.options import DECLARATIONS
@@ -28,7 +28,9 @@ def run(
     ] = None,
     output_format: Annotated[
         str | None,
-        typer.Option("--format", metavar="FORMAT", help="table (the default), json, csv or arff."),
+        typer.Option(
+            "--format", metavar="FORMAT", help="table (default), json, csv, arff or latex."
+        ),
     ] = None,
     debug: Debug = False,
     **flags: Any,
@@ -39,7 +41,7 @@ def run(
 
     own = {"data": data or None, "config": config, "format": output_format}
     sources, options, wanted = invocation_of(own | given(flags))
-    output_format = checked_format(wanted)
+    output_format = checked_format_or_latex(wanted)
     if options.keep_members and options.out is None:
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
     jvm.start_soon(options.heap)

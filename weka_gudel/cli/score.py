@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from weka_gudel.cli.console import Debug, Format
+from weka_gudel.cli.console import Debug, FormatOrLatex
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.experiment.options import SCORING_OPTIONS
 
@@ -13,7 +13,7 @@ from weka_gudel.experiment.options import SCORING_OPTIONS
 @with_options(*SCORING_OPTIONS, show_defaults=False)
 def score(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
-    output_format: Format = "table",
+    output_format: FormatOrLatex = "table",
     debug: Debug = False,
     **flags: Any,
 ) -> None:

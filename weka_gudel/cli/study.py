@@ -1,12 +1,13 @@
 """What gudel run and gudel score share: carry out a plan, and print its results."""
 
-from weka_gudel.cli.console import show_rows
+from weka_gudel.cli.console import show
 from weka_gudel.errors import FoldsFailedError
 from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.results import study_of
+from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.terminal import table
 from weka_gudel.running import carry_out
-from weka_gudel.store.rows import SUMMARY_COLUMNS, summary_rows
+from weka_gudel.store.rows import SUMMARY_COLUMNS, summary_rows, with_metrics
 
 
 def show_study(plan: Plan, output_format: str) -> None:
@@ -17,6 +18,14 @@ def show_study(plan: Plan, output_format: str) -> None:
     except FoldsFailedError as error:
         failure, results = error, error.results
     study = study_of(results)
-    show_rows(output_format, SUMMARY_COLUMNS, summary_rows(study), lambda: table(study))
+    if output_format == "latex":
+        from weka_gudel.report.latex import summary_as_latex
+
+        show(summary_as_latex(study), for_people=False)
+    elif output_format == "table":
+        show(table(study))
+    else:
+        columns = with_metrics(SUMMARY_COLUMNS, study)
+        show(FORMATS[output_format](columns, summary_rows(study)), for_people=False)
     if failure is not None:
         raise failure

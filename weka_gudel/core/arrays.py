@@ -29,3 +29,8 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def uniform_draws(seed: int, count: int) -> Floats:
+    """From the generator's raw stream, which no version of NumPy changes."""
+    return np.asarray((np.random.PCG64(seed).random_raw(count) >> np.uint64(11)) / 2**53)

@@ -13,7 +13,7 @@ class Ensemble:
     """The first `size` members of a fit, or all. Combiners share the votes that it has counted."""
 
     def __init__(self, fit: Fit, size: int | None, seed: int) -> None:
-        self.fit, self._size, self._seed = fit, size, seed
+        self.fit, self._size, self.seed = fit, size, seed
         self._counts: dict[str, VoteCount] = {}
 
     @property
@@ -26,7 +26,7 @@ class Ensemble:
             members = self.members
             weights = member_weights(weighting, members.training)
             predictions = self.fit.test.predictions(members.proba, weights, members.leaf_counts)
-            self._counts[weighting.name] = VoteCount(predictions, self._seed)
+            self._counts[weighting.name] = VoteCount(predictions, self.seed)
         return self._counts[weighting.name]
 
 
@@ -46,9 +46,9 @@ class Voter(NamedTuple):
 
 
 class OwnAnswer:
-    """What the model itself predicts in Weka, which makes a baseline."""
+    """What the model itself predicts, which makes a baseline."""
 
     def judge(self, ensemble: Ensemble, loss: Loss) -> Judgement:
         if (answer := ensemble.fit.answer) is None:
             return loss.judge_baseline(ensemble.weighted(UNIFORM).predictions)
-        return loss.judge_baseline(ensemble.fit.test.predictions(answer[None]))
+        return loss.judge_baseline(ensemble.fit.test.predictions(answer[None]), ensemble.fit.chosen)

@@ -56,11 +56,11 @@ def square(rows: object) -> Floats:
 
 def by_label(cost_matrix: Any) -> dict[str, dict[str, float]] | None:
     """Costs by true and then predicted label, from a dict of dicts or a labelled DataFrame."""
-    if _has_names(getattr(cost_matrix, "columns", None)):
-        names = cost_matrix.columns
-        index = cost_matrix.index if _has_names(cost_matrix.index) else names
-        rows = zip(index, square(cost_matrix), strict=True)
-        cost_matrix = {true: dict(zip(names, row, strict=True)) for true, row in rows}
+    axes = [list(axis) for axis in getattr(cost_matrix, "axes", ()) if _has_names(axis)]
+    # Unlike names on the two axes, such as "true a" and "predicted a", are only captions.
+    if axes and set(axes[0]) == set(axes[-1]):
+        rows = zip(axes[0], square(cost_matrix), strict=True)
+        cost_matrix = {true: dict(zip(axes[-1], row, strict=True)) for true, row in rows}
     if not isinstance(cost_matrix, Mapping):
         return None
     if not cost_matrix or not all(
@@ -78,7 +78,7 @@ def by_label(cost_matrix: Any) -> dict[str, dict[str, float]] | None:
 
 
 def _has_names(axis: Any) -> bool:
-    return axis is not None and type(axis).__name__ != "RangeIndex"
+    return type(axis).__name__ != "RangeIndex"
 
 
 def _is_cost(value: object) -> bool:
@@ -86,7 +86,9 @@ def _is_cost(value: object) -> bool:
 
 
 def _place(label: str, classes: Sequence[str]) -> int:
-    return classes.index(one_of("label in the cost matrix:", label, classes))
+    forms = label, label.removesuffix(".0"), f"{label}.0"
+    known = next((form for form in forms if form in classes), label)
+    return classes.index(one_of("label in the cost matrix:", known, classes))
 
 
 def leaves_exponential_stuck(costs: Floats) -> bool:

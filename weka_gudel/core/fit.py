@@ -89,6 +89,7 @@ class Fit:
     members : None for a model that was not opened
     answer : (test rows, classes), the model's own; None for a bag, whose members give it
     training_rows, priors : the training fold's size and class shares, where they are known
+    chosen : (test rows,), the classes that the model predicts, if it decides apart from `answer`
     """
 
     test: HeldOut
@@ -96,6 +97,7 @@ class Fit:
     answer: Floats | None = None
     training_rows: int = 0
     priors: Floats | None = None
+    chosen: Ints | None = None
 
     @classmethod
     def of(cls, predictions: MemberPredictions) -> "Fit":
@@ -104,6 +106,16 @@ class Fit:
         test = HeldOut(predictions.rows, predictions.y_true, predictions.instance_weights, classes)
         training = Training.unmeasured(np.ones(len(predictions.proba)))
         return cls(test, Members(predictions.proba, predictions.leaf_counts, training))
+
+    @property
+    def bytes(self) -> int:
+        """Of its larger arrays."""
+        own = self.members
+        arrays = (
+            self.answer,
+            *(() if own is None else (own.proba, own.leaf_counts, own.training.packed)),
+        )
+        return sum(array.nbytes for array in arrays if array is not None)
 
     @property
     def contents(self) -> Contents:

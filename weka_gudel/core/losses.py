@@ -51,6 +51,8 @@ class Loss(ABC):
     divergence: Divergence | None = None
     costs: Floats | None = None
 
+    more_is_better = False
+
     @property
     def has_schemes(self) -> bool:
         return self.divergence is None
@@ -77,13 +79,13 @@ class Loss(ABC):
     ) -> Judgement:
         """Combine the members, and decompose their answer's loss."""
 
-    def judge_baseline(self, models: MemberPredictions) -> Judgement:
-        """Weka's own answer from one model, or from a bag, has a loss and nothing to decompose."""
-        outcome, terms = self._baseline(models)
+    def judge_baseline(self, models: MemberPredictions, chosen: Ints | None = None) -> Judgement:
+        """The own answer of one model, or of a bag, has a loss and nothing to decompose."""
+        outcome, terms = self._baseline(models, weka_vote(models, chosen))
         return Judgement(models, outcome, dict.fromkeys(BASES, with_undefined(**terms)))
 
     @abstractmethod
-    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]: ...
+    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]: ...
 
 
 class _OfVotes(Loss):
@@ -108,8 +110,7 @@ class _ZeroOne(_OfVotes):
     def _terms(self, outcome: Vote, q: Floats, y_true: Ints) -> Terms:
         return zero_one_terms(outcome, q, y_true)
 
-    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]:
-        outcome = weka_vote(models)
+    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]:
         right = parts_won(outcome.winners)[np.arange(len(models.y_true)), models.y_true]
         return outcome, {"right": right, "loss": 1 - right}
 
@@ -122,9 +123,9 @@ class _Cost(_OfVotes):
             tied=tied, **cost_terms(parts_won(outcome.winners), q, y_true, self.costs)
         )
 
-    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]:
+    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]:
         assert self.costs is not None
-        outcome, costs = weka_vote(models), self.costs[models.y_true]
+        costs = self.costs[models.y_true]
         won = parts_won(outcome.winners)
         # Weka charges an unclassified row the highest cost of its class.
         charged = np.where(won.any(axis=1), (won * costs).sum(axis=1), costs.max(axis=1))
@@ -144,11 +145,10 @@ class _OfDivergence(Loss):
         terms = with_undefined(**own, good_diversity=good, bad_diversity=bad)
         return Judgement(count.predictions, outcome, dict.fromkeys(bases, terms))
 
-    def _baseline(self, models: MemberPredictions) -> tuple[Vote, Terms]:
+    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]:
         if self.is_for_numbers:
             outcome, terms = self._combined(models)
         else:
-            outcome = weka_vote(models)
             own = MemberPredictions(outcome.shares[None], models.y_true, check_sums=False)
             _, terms = self._combined(own)
         return outcome, {"loss": terms["loss"]}

@@ -35,7 +35,7 @@ def member_arguments(ensemble: Any, features: Any, targets: ArrayLike) -> dict[s
         return arguments | {"proba": np.array(predictions)[..., None], "y_true": values}
     if len(classes) < 2:
         raise InputError(f"This {type(ensemble).__name__} was fitted on only one class.")
-    is_hard = getattr(ensemble, "voting", None) == "hard"
+    is_hard = isinstance(ensemble, list | tuple) or getattr(ensemble, "voting", None) == "hard"
     proba = np.zeros((len(members), len(_listed(targets)), len(classes)))
     for filled, (member, own) in zip(proba, members, strict=True):
         if len(said := _distributions(member, own, is_hard)) != len(filled):
@@ -62,7 +62,8 @@ def _unwrapped(model: Any, features: Any) -> tuple[Any, Any]:
     return model, features
 
 
-def _check(ensemble: Any) -> None:
+def check_open(ensemble: Any) -> None:
+    """Refuse one whose members cannot be asked, even once it is fitted."""
     name, ancestry = type(ensemble).__name__, _ancestry(ensemble)
     if not ancestry & (_RESAMPLING | _VOTING):
         raise InputError(
@@ -71,6 +72,11 @@ def _check(ensemble: Any) -> None:
         )
     if not ancestry & {"ClassifierMixin", "RegressorMixin"}:
         raise InputError(f"{name} is neither a classifier nor a regressor, so it has no loss.")
+
+
+def _check(ensemble: Any) -> None:
+    check_open(ensemble)
+    name = type(ensemble).__name__
     if not (hasattr(ensemble, "estimators_") or hasattr(ensemble, "clfs_")):
         raise InputError(f"This {name} is not fitted yet.")
     if getattr(ensemble, "n_outputs_", 1) > 1:
@@ -123,14 +129,16 @@ def _weights(ensemble: Any) -> Any:
 def _distributions(member: Any, features: Any, is_hard: bool) -> Floats:
     """A member gives all to its prediction if it has no probabilities.
 
-    So it does in a hard vote if they do not lead to its prediction, as under another threshold.
+    In a hard vote it also does on a row where they do not lead to its prediction.
     """
     proba = member.predict_proba(features) if hasattr(member, "predict_proba") else None
-    if proba is None or is_hard:
-        chosen = np.asarray(member.predict(features))[:, None] == member.classes_
-        if proba is None or (chosen.argmax(axis=1) != np.argmax(proba, axis=1)).any():
-            return np.asarray(chosen, np.float64)
-    return np.asarray(proba, np.float64)
+    if proba is not None and not is_hard:
+        return np.asarray(proba, np.float64)
+    chosen = np.asarray(member.predict(features))[:, None] == member.classes_
+    if proba is None:
+        return np.asarray(chosen, np.float64)
+    agrees = chosen.argmax(axis=1) == np.argmax(proba, axis=1)
+    return np.asarray(np.where(agrees[:, None], proba, chosen), np.float64)
 
 
 def _places(member: Any, ensemble: Any, classes: list[Any]) -> list[int]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from weka_gudel.core.arrays import Bools, Floats, Ints
+from weka_gudel.core.arrays import Bools, Floats, Ints, uniform_draws
 
 TOLERANCE = 1e-12
 
@@ -34,8 +34,7 @@ def first_largest(values: Floats | Bools) -> Bools:
 
 def random(standing: Standing) -> Bools:
     """The paper's rule. A row's draw depends on the seed and its place in the file alone."""
-    raw = np.random.PCG64(standing.seed).random_raw(int(standing.rows.max(initial=0)) + 1)
-    draw = (raw[standing.rows] >> np.uint64(11)) / 2**53
+    draw = uniform_draws(standing.seed, int(standing.rows.max(initial=0)) + 1)[standing.rows]
     instance, tied_class = np.divmod(np.flatnonzero(standing.tied), standing.tied.shape[1])
     count = np.bincount(instance, minlength=len(draw))
     chosen = tied_class[count.cumsum() - count + (draw * count).astype(np.int64)]

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Bools, Floats, read_only
+from weka_gudel.core.arrays import Bools, Floats, ratio, read_only
 
 _BY_MEMBER = ("ensemble_weights", "accuracies", "packed")
 
@@ -37,6 +37,17 @@ class Training:
         size = len(ensemble_weights)
         no_bits = np.empty((size, 2, 0), np.uint8)
         return cls(ensemble_weights, np.full((size, 2), np.nan), no_bits, np.empty(0))
+
+    @classmethod
+    def measured(
+        cls, ensemble_weights: Floats, right: Bools, in_bag: Bools, row_weights: Floats
+    ) -> "Training":
+        """`right` and `in_bag` are (members, rows)."""
+        weights = np.nan_to_num(row_weights)
+        inside = ratio(right @ weights, weights.sum())
+        outside = ratio((right & ~in_bag) @ weights, ~in_bag @ weights)
+        packed = np.packbits(np.stack([right, in_bag], axis=1), axis=-1, bitorder="little")
+        return cls(ensemble_weights, np.column_stack([inside, outside]), packed, row_weights)
 
     def __len__(self) -> int:
         return len(self.ensemble_weights)

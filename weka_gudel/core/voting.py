@@ -112,16 +112,20 @@ class VoteCount:
         return Vote(shares, tied, rule(standing))
 
 
-def weka_vote(predictions: MemberPredictions) -> Vote:
+def weka_vote(predictions: MemberPredictions, chosen: Ints | None = None) -> Vote:
     """What Weka's Evaluation makes of one classifier, or of Bagging over several.
 
     It differs from probabilistic voting under ``first`` only where all members abstain:
-    Weka leaves such a row unclassified, so no class wins it.
+    Weka leaves such a row unclassified, so no class wins it. A model that is not Weka's may
+    have `chosen` its classes in another way.
     """
     scores = predictions.proba.sum(axis=0)
     classified = scores.any(axis=1, keepdims=True)
     shares = scores if len(predictions.proba) == 1 else _shares_of(scores) * classified
-    return Vote(shares, tied_at_top(shares), first_largest(shares) & classified)
+    winners = (
+        first_largest(shares) if chosen is None else np.eye(shares.shape[1], dtype=bool)[chosen]
+    )
+    return Vote(shares, tied_at_top(shares), winners & classified)
 
 
 def democratic_lead(proba: Floats) -> Ints:

@@ -17,9 +17,9 @@ from weka_gudel.errors import listed, quoted
 
 # Up to this many different values can pass for labels, even if they look like measurements.
 _FEW_LABELS = 10
-_SEVERAL_WORDS, _MANY_WORDS = 5, 20
+_SEVERAL_WORDS, _MANY_WORDS, _OFTEN = 5, 20, 0.1
 # Measurements share a few units, such as K, M and B. Codes have letters of their own.
-_MOST_UNITS = 3
+_MOST_UNITS = 8
 _PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+\x00)*+")
 
 
@@ -139,12 +139,14 @@ def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Conve
 
 def _are_levels_or_codes(survey: Survey, words: list[str]) -> bool:
     """Whether the words among numbers are meant, as in 1, 2, 3, more. A slip is rare and alone."""
-    levels = len(survey.some_numbers)
-    are_levels = (
-        levels <= _FEW_LABELS and survey.numbers >= 2 * levels and survey.words > len(words)
-    )
-    is_often = len(words) >= _SEVERAL_WORDS and 10 * survey.words >= survey.numbers
-    return are_levels or is_often or len(words) > _MANY_WORDS
+    levels, share = len(survey.some_numbers), survey.words / (survey.words + survey.numbers or 1)
+    recur = survey.numbers >= 2 * levels and survey.words > len(words)
+    if levels <= _FEW_LABELS and recur and share >= _OFTEN / 2:
+        return True
+    measurements = [word for word in words if notation.NUMBER_WITH_UNIT.fullmatch(word)]
+    if 2 * len(measurements) > len(words) and _share_units(measurements):  # Such as <0.5.
+        return False
+    return len(words) > _MANY_WORDS or (len(words) >= _SEVERAL_WORDS and share >= _OFTEN)
 
 
 def _refusal(survey: Survey, cell: str, complaint: str) -> ColumnError:
@@ -170,7 +172,8 @@ def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:
 
 def _share_units(words: list[str]) -> bool:
     units = Counter(re.sub(r"[-0-9.,\s]", "", word) for word in words)
-    return sum(count for _, count in units.most_common(_MOST_UNITS)) > 0.9 * len(words)
+    shared = (count for _, count in units.most_common(_MOST_UNITS) if count > 1)
+    return sum(shared) > 0.8 * len(words)
 
 
 def _refuse_codes(survey: Survey) -> None:
@@ -254,7 +257,8 @@ def _labels(survey: Survey) -> Converter:
         return np.array(coded, np.float64)
 
     doubtful = [word for word in survey.first_lines if word.lower() in notation.LIKELY_MISSING]
-    decision = f"kept {listed(doubtful)} as a label (--missing overrides)" if doubtful else None
+    is_in_doubt = doubtful and kind is Kind.NOMINAL
+    decision = f"kept {listed(doubtful)} as a label (--missing overrides)" if is_in_doubt else None
     quantities = sum(1 for word in survey.first_lines if notation.QUANTITY.match(word))
     if survey.kind is None and quantities + survey.dates > max(2, len(survey.first_lines) / 2):
         decision = "took figures with words or signs as labels, which have no order,"

@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import astuple, dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,18 @@ from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.data.table import Table
 
 
+class Groups(NamedTuple):
+    """Each row's group, numbered from 0. If they `are_folds`, each is tested in turn."""
+
+    column: str
+    numbers: Ints
+    are_folds: bool
+
+    @property
+    def size(self) -> int:
+        return int(self.numbers.max()) + 1
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """`test`, if there is one, has the columns and labels of `table`, in the same order."""
@@ -23,6 +35,7 @@ class Dataset:
     table: Table
     class_index: int
     test: Table | None = None
+    groups: Groups | None = None
 
     @property
     def classes(self) -> tuple[str, ...]:
@@ -44,11 +57,13 @@ class Dataset:
 
     @cached_property
     def digest(self) -> str:
-        """A hash of all that Weka sees, and so not of comments, separators or the file's name."""
+        """A hash of all that Weka sees, and the groups; not of comments or the file's name."""
         header = [self.class_index, self.table.sparse, *map(astuple, self.table.columns)]
         digest = hashlib.sha256(json.dumps(header).encode())
         for table in (self.table, *([] if self.test is None else [self.test])):
             for column in (*table.values.T, table.weights):
                 # Missing values have many bit patterns; no value is infinite.
                 digest.update(np.where(np.isnan(column), np.inf, column).astype("<f8").data)
+        if self.groups is not None:
+            digest.update(np.append(self.groups.numbers, self.groups.are_folds).astype("<i8").data)
         return digest.hexdigest()

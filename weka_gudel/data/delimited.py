@@ -114,22 +114,26 @@ def _blocks(file: TextFile, layout: Layout, reading: Reading) -> Iterator[_Block
 
 def _data_rows(file: TextFile, layout: Layout, reading: Reading) -> Iterator[Record]:
     file.stream.seek(0)
-    gap = False
+    gaps = []
     for row in layout.dialect.rows(file.stream, file.source):
         if row.line < layout.first_line:
             continue
         if not row.cells:
-            gap = True
+            gaps.append(row.line)
             continue
         if len(row.cells) != layout.width:
             check_width(row, layout.width, file.source)
+        if "\n" in "".join(row.cells):
+            layout.decisions.append("kept line breaks inside quoted cells")
         if not reading.keep_rows:
             _check_is_data(row, layout, file)
         if layout.empty and any(row.cells[index] for index in layout.empty):
-            raise _stray(row, file, "has a value in a column with no name. Name the column")
+            raise _stray(row, file, "has a value in a column with no name. Name it, or --ignore it")
         yield row
-    if gap:
-        layout.decisions.append("skipped empty rows or comments")
+    if gaps:
+        layout.decisions.append(
+            f"skipped empty rows or comments ({len(gaps)}, from line {gaps[0]})"
+        )
 
 
 def _check_is_data(row: Record, layout: Layout, file: TextFile) -> None:
@@ -150,9 +154,9 @@ def _check_quotes(row: Record, layout: Layout, source: str) -> None:
         if breaks and (separators in per_line[1:] or sum(per_line) == breaks * separators):
             raise InputError(
                 f"{source}, line {row.line}: a quote opens here and takes in the next rows, as "
-                f'{quoted(cell)}. Close it, write a quote inside a value as "", {_OR_KEEP}.'
+                f'{quoted(cell)}. Close it, or write a quote inside a value as "". '
+                "--quote none takes quotes as plain characters, and --keep-rows this as one cell."
             )
-    layout.decisions.append("kept line breaks inside quoted cells")
 
 
 def _footer(file: TextFile, line: int) -> InputError:

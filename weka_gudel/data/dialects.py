@@ -30,13 +30,13 @@ class Dialect(NamedTuple):
 
     Attributes
     ----------
-    single_quotes : whether cells are quoted as Weka's CSVSaver quotes them
+    quote : double, none, or single as Weka's CSVSaver writes them
     closing_stops : whether each row ends with C4.5's full stop
     commas_in_a_row : if known, a line that starts with a bar and has another number is a comment
     """
 
     delimiter: str
-    single_quotes: bool = False
+    quote: str = "double"
     closing_stops: bool = False
     commas_in_a_row: int | None = None
 
@@ -48,11 +48,17 @@ class Dialect(NamedTuple):
             lines = (_CLOSING_STOP.sub("", line) for line in lines)
         if self.delimiter == " ":
             lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-        if self.single_quotes:
+        if self.quote == "single":
             cell = _single_quoted(self.delimiter)
             lines = (cell.sub(_double_quoted, line) for line in lines)
         # Not strict, since that refuses a space after a closing quote; the caller checks widths.
-        reader, line = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True), 1
+        reader = csv.reader(
+            lines,
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_NONE if self.quote == "none" else csv.QUOTE_MINIMAL,
+            skipinitialspace=True,
+        )
+        line = 1
         try:
             for cells in reader:
                 stripped = [cell.strip(_PADDING) for cell in cells]
@@ -61,32 +67,34 @@ class Dialect(NamedTuple):
                 yield Record(line, stripped if any(stripped) else [])
                 line = reader.line_num + 1
         except csv.Error as error:
-            raise InputError(f"{source}, line {line}: {error}. Is a quote left open?") from None
+            raise InputError(
+                f"{source}, line {line}: {error}. Is a quote left open? Try --quote none."
+            ) from None
 
     def is_comment(self, line: str) -> bool:
-        return line.startswith("|") and self.commas_in_a_row not in (None, line.count(","))
+        return line.startswith("|") and self.commas_in_a_row not in (None, _commas(line))
 
     def decisions(self, reading: Reading) -> Iterator[str]:
         """What the user must be told."""
         if reading.delimiter is None and self.delimiter not in ",\t":
             yield f"split at {'spaces' if self.delimiter == ' ' else quoted(self.delimiter)}"
-        if self.single_quotes:
-            yield "read single quotes as Weka writes them"
+        if reading.quote is None and self.quote == "single":
+            yield "read single quotes as Weka writes them (--quote overrides)"
         if self.closing_stops:
-            yield "left out the full stop that ends each row"
+            yield "left out the full stop that ends each row (--keep-rows overrides)"
 
 
 def find_dialect(file: TextFile, sample: list[str], reading: Reading) -> Dialect:
     delimiter = reading.delimiter or _delimiter(sample, file.source)
-    dialect = Dialect(delimiter, _has_single_quotes(file, delimiter))
+    dialect = Dialect(delimiter, reading.quote or _quote(file, delimiter))
     lines = [line for line in sample if line.strip()]
-    if delimiter != "," or not lines:
+    if delimiter != "," or not lines or reading.keep_rows:
         return dialect
-    if not reading.keep_rows:
-        commas = Counter(line.count(",") for line in lines).most_common(1)[0][0]
-        dialect = dialect._replace(commas_in_a_row=commas)
+    dialect = dialect._replace(commas_in_a_row=Counter(map(_commas, lines)).most_common(1)[0][0])
     rows = (line for line in lines if not dialect.is_comment(line))
-    return dialect._replace(closing_stops=all(map(_CLOSING_STOP.search, rows)))
+    trained = reading.like.columns[-1].labels if reading.like else ()
+    are_meant = any(label.endswith(".") for label in trained)
+    return dialect._replace(closing_stops=not are_meant and all(map(_CLOSING_STOP.search, rows)))
 
 
 def _delimiter(sample: list[str], source: str) -> str:
@@ -108,8 +116,14 @@ def _delimiter(sample: list[str], source: str) -> str:
         re.search(r"[;|]|,(?![0-9])|(?<![0-9]),", c) for c in cells
     ):
         return best
-    is_aligned = any("  " in cell for row in rows[best][-_LAST_ROWS:] for cell in row)
+    is_aligned = all(
+        re.search(r"[0-9?]  +[-0-9?]", "\t".join(row)) for row in rows[best][-_LAST_ROWS:]
+    )
     return best if best == "\t" and merit(best)[0] >= merit(" ")[0] and not is_aligned else " "
+
+
+def _commas(line: str) -> int:
+    return re.sub(r"\"[^\"]*\"|(?<![^,])'[^']*'", "", line).count(",")
 
 
 def _split(sample: list[str], delimiter: str, source: str) -> list[list[str]]:
@@ -119,18 +133,18 @@ def _split(sample: list[str], delimiter: str, source: str) -> list[list[str]]:
         return []
 
 
-def _has_single_quotes(file: TextFile, delimiter: str) -> bool:
-    """Whether some cell is in single quotes, and no line leaves another reading open."""
-    whole_cell, found = _single_quoted(delimiter), False
+def _quote(file: TextFile, delimiter: str) -> str:
+    """Single, if some cell needs those that it has, and no line leaves another reading open."""
+    whole_cell, are_needed = _single_quoted(delimiter), False
     other_quote = re.compile(rf"(?:^|{re.escape(delimiter)}) *+['\"]")
     file.stream.seek(0)
     for line in file.stream:
         if "'" in line or '"' in line:
-            rest, count = whole_cell.subn(r"\1x", line)
-            if other_quote.search(rest):
-                return False
-            found = found or count > 0
-    return found
+            if other_quote.search(whole_cell.sub(r"\1x", line)):
+                return "double"
+            texts = (cell[2] for cell in whole_cell.finditer(line))
+            are_needed = are_needed or any(re.search(r"[ ,{}]|\\['\"%\\]", own) for own in texts)
+    return "single" if are_needed else "double"
 
 
 def _single_quoted(delimiter: str) -> re.Pattern[str]:

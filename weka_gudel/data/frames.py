@@ -49,7 +49,7 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
 
 def _without_markers(series: Any, reading: Reading, where: str, may_be_numbers: bool) -> Any:
     """pandas leaves a file's ? in place, and then holds that column's numbers as text."""
-    texts = series.map(str, na_action="ignore")
+    texts = series.astype(object).map(str, na_action="ignore")
     marked = texts.isin(ALWAYS_MISSING.union(reading.missing))
     if unasked := set(texts[marked]) - set(reading.missing):
         _log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
@@ -79,7 +79,7 @@ def _converted(series: Any, name: str, source: str, kind: Kind | None) -> tuple[
     if holds == "categorical":
         codes, labels = series.cat.codes.to_numpy(), series.cat.categories
     elif holds in ("string", "boolean") or kind is not None:
-        codes, labels = pd.factorize(series.map(str, na_action="ignore"))
+        codes, labels = pd.factorize(series.astype(object).map(str, na_action="ignore"))
     else:
         raise _mixed(series, name, source)
     if kind is not Kind.TEXT:
@@ -100,3 +100,25 @@ def _mixed(series: Any, name: str, source: str) -> ColumnError:
         f"{types[row]}, but a column must hold all numbers, all labels or all dates. Correct it, "
         "list it in --missing, or take the column as labels with --nominal."
     )
+
+
+def frame_of_pair(features: Any, targets: Any, source: str, as_numbers: bool) -> "pd.DataFrame":
+    """(X, y), with y as the last column. Its classes are sorted, as scikit-learn sorts them."""
+    import pandas as pd
+
+    if hasattr(features, "toarray"):
+        limits.check_shape(features.shape[0], features.shape[1], source)
+        features = features.toarray()
+    if np.ndim(features) != 2 or len(features) != len(targets):
+        raise InputError(
+            f"{source}: X must be a table with a row for each of the {len(targets)} values of y; "
+            f"its shape is {np.shape(features)}."
+        )
+    frame = pd.DataFrame(features).reset_index(drop=True).infer_objects()
+    target = pd.Series(targets).reset_index(drop=True)
+    if not as_numbers and target.dtype.kind != "f":
+        target = target.astype("category")
+    name = str(target.name or "class")
+    while name in map(str, frame.columns):
+        name += "_"
+    return pd.concat([frame, target.rename(name)], axis="columns")

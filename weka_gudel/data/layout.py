@@ -42,7 +42,9 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
     rows = [row for row in dialect.rows(sample, file.source) if row.cells]
     if not rows:
         raise InputError(f"{file.source} has no rows.")
-    width = _width(rows)
+    # A column with no name can be ignored by its number, even if it is nearly empty.
+    ignored = {int(own) - 1 for own in reading.ignore if own.isdecimal() and len(own) < 9}
+    width = _width(rows, ignored)
     limits.check_shape(file.lines, width, file.source)
     if width < 2:
         raise _one_column(sample[rows[-1].line - 1], rows, dialect, file.source)
@@ -60,8 +62,9 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
         names = {index: f"column{index + 1}" for index in range(width)}
         return Layout(dialect, top.line, width, names, [], None, decisions)
     check_width(top, width, file.source)
-    names = _names(top, body, width, decisions, file.source)
-    empty = [i for i in range(width) if not any(any(row.cells[i : i + 1]) for row in [top, *body])]
+    names = _names(top, body, width, ignored, decisions, file.source)
+    unnamed = (index for index in range(width) if index not in names)
+    empty = [i for i in unnamed if not any(any(row.cells[i : i + 1]) for row in [top, *body])]
     return Layout(dialect, top.line + 1, width, names, empty, top.cells[:width], decisions)
 
 
@@ -106,12 +109,15 @@ def _sample(file: TextFile) -> list[str]:
     return lines
 
 
-def _width(rows: list[Record]) -> int:
+def _width(rows: list[Record], ignored: set[int]) -> int:
     """The usual length of a row, less any empty columns at the right edge."""
     lengths = Counter(len(row.cells) for row in rows)
     width = max(lengths, key=lambda length: (lengths[length], length))
     return max(
-        max((index + 1 for index, cell in enumerate(row.cells[:width]) if cell), default=0)
+        max(
+            (index + 1 for index, cell in enumerate(row.cells[:width]) if cell or index in ignored),
+            default=0,
+        )
         for row in rows
     )
 
@@ -148,7 +154,7 @@ def _header_votes(top: Record, body: list[Record], width: int) -> list[bool]:
         if cell.lower() in absent or not below:
             continue
         if 2 * sum(map(notation.is_number, below[:50])) > len(below[:50]):
-            over_numbers.append(not notation.is_number(cell))
+            over_numbers.append(not notation.is_number(cell) and below.count(cell) < 2)
         elif 2 * len(set(below)) <= len(below):
             over_labels.append(cell not in below)
     return over_numbers if over_numbers and all(over_numbers) else over_numbers + over_labels
@@ -173,11 +179,18 @@ def _has_header(top: Record, body: list[Record], width: int, reading: Reading, s
 
 
 def _names(
-    top: Record, body: list[Record], width: int, decisions: list[str], source: str
+    top: Record,
+    body: list[Record],
+    width: int,
+    ignored: set[int],
+    decisions: list[str],
+    source: str,
 ) -> dict[int, str]:
     names: dict[int, str] = {}
     for index, name in enumerate(top.cells[:width]):
         below = [row.cells[index] for row in body if len(row.cells) > index]
+        if not name and names and index in ignored:
+            name = f"column{index + 1}"
         if not name and not any(below):
             continue
         if not names and _INDEX_NAME.fullmatch(name) and _is_index(below, named=name.isalpha()):
@@ -187,9 +200,10 @@ def _names(
         else:
             raise InputError(
                 f"{source}, line {top.line}: column {index + 1} has values but no name. "
-                "Name it, or delete it."
+                f"Name it, delete it, or leave it out with --ignore {index + 1}."
             )
-    check_unique(list(names.values()), f"{source}, line {top.line}")
+    remedy = " If this is a row of data, say --no-header."
+    check_unique(list(names.values()), f"{source}, line {top.line}", remedy)
     return names
 
 

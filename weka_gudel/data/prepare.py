@@ -35,8 +35,8 @@ def with_class(
     table: Table, which: str | None, reading: Reading, numeric: bool = False
 ) -> tuple[Table, int]:
     """Leave out the ignored columns, and return the rest with the index of their class."""
-    kinds = reading.kinds(table.names, table.source)
-    kept = [index for index in range(len(table.columns)) if kinds.get(index, True)]
+    left_out = reading.left_out(table.names, table.source)
+    kept = [index for index in range(len(table.columns)) if index not in left_out]
     if len(kept) < 2:
         raise InputError(f"{table.source} needs a class and at least one more column.")
     chosen = kept[-1]
@@ -48,9 +48,9 @@ def with_class(
         chosen = _own_class(table)
     _warn_of_other_targets(table, [table.names[index] for index in kept if index != chosen])
     if chosen not in kept:
-        raise InputError(
-            f"{table.source}: --ignore names the class, {quoted(table.names[chosen])}."
-        )
+        is_cutting = chosen == reading.cutting_column(table.names, table.source)
+        flag = "--ignore" if not is_cutting else "--group" if reading.group else "--fold-column"
+        raise InputError(f"{table.source}: {flag} names the class, {quoted(table.names[chosen])}.")
     table = table.select(kept)
     check_values(table)
     index = kept.index(chosen)

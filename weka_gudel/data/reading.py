@@ -1,9 +1,15 @@
 """What the user has said about how to read the data."""
 
+import re
 from dataclasses import dataclass, replace
 
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, quoted, suggestion
+
+_SUBJECT_NAME = re.compile(
+    r"(?i:^(patient|subject|participant|person|speaker|user|customer|animal)"
+    r"[\W_]*(nbr|nr|no|number|#)?$|(^|[\W_])id$|^(patient|subject|user)id$)|[a-z](Id|ID)$"
+)
 
 
 @dataclass(frozen=True)
@@ -18,26 +24,47 @@ class Reading:
     decimal: str | None = None
     header: bool | None = None
     text: tuple[str, ...] = ()
+    quote: str | None = None
     keep_rows: bool = False
+    group: str | None = None
+    fold_column: str | None = None
     like: Table | None = None
 
     def for_test_set(self, training: Table) -> "Reading":
         return replace(self, like=training)
 
     def kinds(self, names: list[str], source: str) -> dict[int, Kind | None]:
-        """The columns whose kind is settled before they are read. None leaves a column out."""
+        """The columns whose kind is settled before they are read. None leaves a column unread."""
         if self.like is not None:
             known = {column.name: column.kind for column in self.like.columns}
             return {index: known.get(name) for index, name in enumerate(names)}
-        return {
-            find_column(names, which, flag, source): kind
-            for flag, columns, kind in (
-                ("--nominal", self.nominal, Kind.NOMINAL),
-                ("--text", self.text, Kind.TEXT),
-                ("--ignore", self.ignore, None),
-            )
-            for which in columns
-        }
+        nominal = [find_column(names, which, "--nominal", source) for which in self.nominal]
+        texts = [find_column(names, which, "--text", source) for which in self.text]
+        kinds: dict[int, Kind | None] = dict.fromkeys(nominal, Kind.NOMINAL)
+        kinds |= dict.fromkeys(texts, Kind.TEXT)
+        for index in self.left_out(names, source):
+            # An ignored id is still read, to see whether its subjects repeat.
+            is_read = index == self.cutting_column(names, source) or names_a_subject(names[index])
+            kinds[index] = Kind.TEXT if is_read else None
+        return kinds
+
+    def left_out(self, names: list[str], source: str) -> set[int]:
+        """The columns that are not features."""
+        ignored = {find_column(names, which, "--ignore", source) for which in self.ignore}
+        cutting = self.cutting_column(names, source)
+        return ignored if cutting is None else {*ignored, cutting}
+
+    def cutting_column(self, names: list[str], source: str) -> int | None:
+        """The one that holds the groups or the folds."""
+        if self.group is not None:
+            return find_column(names, self.group, "--group", source)
+        if self.fold_column is not None:
+            return find_column(names, self.fold_column, "--fold-column", source)
+        return None
+
+
+def names_a_subject(name: str) -> bool:
+    return bool(_SUBJECT_NAME.search(name))
 
 
 def find_column(names: list[str], which: str, flag: str, source: str) -> int:
@@ -59,11 +86,11 @@ def find_column(names: list[str], which: str, flag: str, source: str) -> int:
     return found
 
 
-def check_unique(names: list[str], where: str) -> None:
+def check_unique(names: list[str], where: str, remedy: str = "") -> None:
     first_use: dict[str, int] = {}
     for number, name in enumerate(names, 1):
         if first_use.setdefault(name, number) != number:
             raise InputError(
                 f"{where}: columns {first_use[name]} and {number} are both named {quoted(name)}. "
-                "Rename one of them."
+                f"Rename one of them.{remedy}"
             )

@@ -2,11 +2,11 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from weka_gudel.errors import InputError, quoted, suggestion
+from weka_gudel.errors import InputError, listed, quoted, suggestion
 from weka_gudel.store.names import MANIFEST, OUR_NAMES
 
 _log = logging.getLogger(__name__)
@@ -26,23 +26,47 @@ class Catalogued(NamedTuple):
 
 
 class Source(NamedTuple):
-    """`origin` is a Path, a `Catalogued`, or an object in memory."""
+    """`origin` is a Path, a `Catalogued`, or an object in memory. `options` are its own."""
 
     name: str
     origin: object
+    options: Mapping[str, object] = {}
 
 
 def find_sources(data: object) -> list[Source]:
     """Expand folders, check that files exist, and give every data set a different name."""
     if isinstance(data, Mapping):
-        found = [Source(str(name), origin_of(item)) for name, item in data.items()]
+        found = [_described(item)._replace(name=str(name)) for name, item in data.items()]
     else:
-        items = data if isinstance(data, list | tuple | Iterator) else [data]
-        origins = [file for item in items for file in _expanded(origin_of(item))]
-        found = [Source(_name(origin), origin) for origin in origins]
+        is_many = isinstance(data, list | tuple | Iterator) and not is_pair(data)
+        items: Iterable[object] = data if is_many else [data]  # type: ignore[assignment]
+        found = [
+            Source(name or _name(file), file, options)
+            for name, origin, options in map(_described, items)
+            for file in _expanded(origin)
+        ]
     if not found:
         raise InputError("No data was named. Give a file, a folder, or sample:wine.")
     return _with_unique_names(found)
+
+
+def _described(item: object) -> Source:
+    """With an empty name unless one is given."""
+    if not isinstance(item, Mapping):
+        return Source("", origin_of(item))
+    options = dict(item)
+    if "source" not in options:
+        raise InputError(
+            f"A data set with options of its own needs a source, beside {listed(item)}."
+        )
+    return Source(str(options.pop("name", "")), origin_of(options.pop("source")), options)
+
+
+def is_pair(item: object) -> bool:
+    """Whether it is (X, y)."""
+    if not (isinstance(item, tuple) and len(item) == 2):
+        return False
+    return isinstance(item[1], list) or getattr(item[1], "ndim", None) == 1
 
 
 def catalogued(item: object) -> Catalogued | None:
@@ -104,5 +128,5 @@ def _with_unique_names(sources: list[Source]) -> list[Source]:
             name = f"{source.name}-{number}"
         if number > 1 and isinstance(source.origin, Path):
             _log.warning("%s: called %s, since its name is taken.", source.origin, quoted(name))
-        renamed[name] = Source(name, source.origin)
+        renamed[name] = source._replace(name=name)
     return list(renamed.values())

@@ -30,12 +30,13 @@ def commands_of(manifest: Manifest, out: str, own: Own) -> list[str]:
             continue
         entries = [manifest.datasets[name] for name in request.datasets]
         start = ["gudel", "bvd" if request.is_bvd else "run"]
-        end = [*_flags(request, manifest, own), "-o", out]
-        if any(entry.test_source for entry in entries):  # --test goes with one data set.
-            data = [[_path(entry.source), "--test", str(entry.test_source)] for entry in entries]
-        else:
-            data = [[_path(entry.source) for entry in entries]]
-        commands += [shlex.join(start + words + end) for words in data]
+        # --test goes with one data set, and so do a data set's own options.
+        are_apart = any(entry.test_source or entry.options for entry in entries)
+        for part in [[entry] for entry in entries] if are_apart else [entries]:
+            data = [_path(entry.source) for entry in part]
+            test = ["--test", part[0].test_source] if part[0].test_source else []
+            flags = _flags(request.changed(**part[0].options), manifest, own)
+            commands.append(shlex.join([*start, *data, *test, *flags, "-o", out]))
     return commands
 
 
@@ -58,6 +59,10 @@ def _flags(request: Request, manifest: Manifest, own: Own) -> Iterator[str]:
         name: Options.parse({key: settings[key] for key in _IMPLYING}).settings()[name]
         for name in ("learners", "weightings")
     }
+    if settings["learners"] and settings["ensembles"]:  # Neither default would give this.
+        defaults |= {"learners": None, "weightings": None}
+    if settings["fold_column"]:
+        settings["folds"] = None
     if request.is_bvd:
         yield from ("--trials", str(request.runs))
     for name in TRIAL_OPTIONS if request.is_bvd else DECLARATIONS:

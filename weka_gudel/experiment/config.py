@@ -61,10 +61,16 @@ def _checked(key: str, value: Any, folder: Path) -> object:
     def located(item: object) -> object:
         return item if catalogued(item) and key != "out" else folder / parsers.path(key, item)
 
+    def described(item: object) -> object:
+        if not isinstance(item, dict):
+            return located(item)
+        own = {_NAMES.get(name, name): option for name, option in item.items()}
+        return own | ({"source": located(own["source"])} if "source" in own else {})
+
     if key == "data":
         if isinstance(value, dict):
-            return {name: located(item) for name, item in value.items()}
-        return [located(item) for item in (value if isinstance(value, list) else [value])]
+            return {name: described(item) for name, item in value.items()}
+        return [described(item) for item in (value if isinstance(value, list) else [value])]
     if key in ("test", "out"):
         return located(value)
     if key in ROLES:

@@ -36,7 +36,7 @@ class Execution:
         given = plan.manifest.functions
         self.records = {fold: own.current(own.functions | given) for fold, own in records.items()}
         self.failures: list[Failure] = []
-        self._told: set[str] = set()
+        self._told: set[object] = set()
         self._totals = TrialTotals(plan.manifest)
         self._works = missing_work(plan, self.records, folder)
         if not plan.can_train:
@@ -65,8 +65,8 @@ class Execution:
     def _keep(self, work: Work, task: Task, outcome: Outcome) -> None:
         """The fit comes first, as all else can be made again from it, and a fold's record last."""
         self.failures += outcome.failures
-        for remark in outcome.remarks:
-            self._tell(f"{task.fold.dataset}, {task.fold.model}: {remark}")
+        for kind, remark in outcome.remarks.items():
+            self._tell((*task.fold[:2], kind), f"{task.fold.dataset}, {task.fold.model}: {remark}")
         if outcome.fit and work.origin and task.must_train:
             self.fits.keep(work.origin, outcome.fit)
         for new in outcome.records:
@@ -90,13 +90,15 @@ class Execution:
             before, now = (record.scores[key].sums["votes"] for record in (earlier, later))
             if names and not np.allclose(before, now, rtol=1e-9, equal_nan=True):
                 self._tell(
+                    tuple(names),
                     f"The {' or '.join(names)} now gives other results on the same fits. Its "
-                    "earlier results on any other folds are out of date: give it to gudel score."
+                    "earlier results on any other folds are out of date: give it to gudel score.",
                 )
 
-    def _tell(self, notice: str) -> None:
-        if notice not in self._told:
-            self._told.add(notice)
+    def _tell(self, subject: object, notice: str) -> None:
+        """Once for each subject."""
+        if subject not in self._told:
+            self._told.add(subject)
             _log.warning("%s", notice)
 
     def _save(self, record: FoldRecord) -> None:

@@ -77,7 +77,7 @@ def from_model(path: Path, options: Options) -> Imported:
     votings = Request((), options.settings()).votings()
     leaf_counts = any(needs_of(voting).leaf_counts for voting in votings)
     fit = model.tested_on(dataset, leaf_counts)
-    for remark in remarks_on(fit, model.scheme):
+    for remark in remarks_on(fit, model.scheme).values():
         _log.warning("%s: %s", path, remark)
     assert fit.members is not None
     own = fit.members.training.ensemble_weights

@@ -1,13 +1,57 @@
 """From the SPECs that a user typed to what is trained, and to the origin of each fit."""
 
+from dataclasses import replace
+from typing import Protocol
+
+from weka_gudel.bridge.folds import Split
 from weka_gudel.bridge.learners import FILTER, resolve
-from weka_gudel.bridge.training import Bag, Recipe
+from weka_gudel.bridge.saved import describe_ensemble
+from weka_gudel.bridge.training import Bag, Recipe, Trainer
+from weka_gudel.core.fit import Contents, Fit
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.resampling import resampling_of
-from weka_gudel.store.commands import Command, join_options
+from weka_gudel.store.commands import Command, is_sklearn, join_options
 from weka_gudel.store.keys import FoldId, Use
-from weka_gudel.store.manifest import Manifest, Origin
+from weka_gudel.store.manifest import EnsembleEntry, Manifest, Origin
+
+
+class Learner(Protocol):
+    """Weka's learner or scikit-learn's: in a bag, an ensemble to open, or alone."""
+
+    def train(
+        self, trainer: Trainer, dataset: Dataset, split: Split, contents: Contents, first: int = 0
+    ) -> Fit:
+        """Of a bag, the members before the `first` are left out."""
+
+
+def command_of(spec: str) -> Command:
+    """A SPEC in full, or the reason why it names no learner."""
+    if not is_sklearn(spec):
+        return resolve(spec)
+    from weka_gudel.scikit import specs
+
+    return specs.command_of(spec)
+
+
+def ensemble_of(spec: str, command: Command) -> EnsembleEntry:
+    if not is_sklearn(spec):
+        return describe_ensemble(spec, command)
+    from weka_gudel.scikit import specs
+
+    return specs.describe_ensemble(spec)
+
+
+def learner_of(manifest: Manifest, fold: FoldId, given: tuple[str, ...], stock: bool) -> Learner:
+    """`given` are the SPECs of this command, which may carry estimators. To score needs none."""
+    recipe = replace(_recipe_of(manifest, fold), stock=stock)
+    if not is_sklearn(name := fold.model.learner) or name not in given:
+        return recipe
+    from weka_gudel.scikit.specs import estimator_of
+    from weka_gudel.scikit.training import EstimatorRecipe
+
+    version = recipe.learner.version_id.rpartition("-")[0]
+    return EstimatorRecipe(estimator_of(given[given.index(name)]), recipe.bag, version)
 
 
 def filter_for(options: Options, dataset: Dataset) -> Command | None:
@@ -24,10 +68,10 @@ def filter_for(options: Options, dataset: Dataset) -> Command | None:
     return resolve(join_options(("weka.filters.MultiFilter", *chain)), FILTER)
 
 
-def recipe_of(manifest: Manifest, fold: FoldId) -> Recipe:
+def _recipe_of(manifest: Manifest, fold: FoldId) -> Recipe:
     settings, bag = manifest.settings, None
     if fold.model.use is Use.BAGGED:
-        seed = resampling_of(settings).bag_seed(settings["bag_seed"], fold.run)
+        seed = resampling_of(manifest, fold.dataset).bag_seed(settings["bag_seed"], fold.run)
         bag = Bag(settings["bag_percent"], seed)
     return Recipe(manifest.learners[fold.model.learner], bag, manifest.filters[fold.dataset])
 
@@ -39,10 +83,10 @@ def fit_origin(manifest: Manifest, fold: FoldId) -> Origin | None:
     """
     if fold.model.learner not in manifest.learners or fold.dataset not in manifest.filters:
         return None
-    recipe = recipe_of(manifest, fold)
+    recipe = _recipe_of(manifest, fold)
     return {
         "data": manifest.datasets[fold.dataset].sha256,
-        "split": resampling_of(manifest.settings).origin(fold.run, fold.fold),
+        "split": resampling_of(manifest, fold.dataset).origin(fold.run, fold.fold),
         "learner": str(recipe.learner),
         "learner_version": recipe.learner.version_id,
         "bag": recipe.bag and recipe.bag._asdict(),

@@ -12,30 +12,40 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.delimited import read_delimited
 from weka_gudel.data.files import TextFile, open_text
 from weka_gudel.data.foreign import refuse_foreign
-from weka_gudel.data.frames import read_frame
+from weka_gudel.data.frames import frame_of_pair, read_frame
+from weka_gudel.data.groups import about_subjects, groups_in
 from weka_gudel.data.matching import matched
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.samples import read_sample
-from weka_gudel.data.sources import Catalogued, Source, ending, origin_of
+from weka_gudel.data.sources import Catalogued, Source, ending, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed
 from weka_gudel.experiment.options import Options
+from weka_gudel.store.commands import is_sklearn
 
 _log = logging.getLogger(__name__)
 
 
 def load(source: Source, options: Options) -> Dataset:
-    reading = options.reading()
-    whole = read(source, reading)
-    is_numeric = options.loss.is_for_numbers
+    reading, is_numeric = options.reading(), options.loss.is_for_numbers
+    whole = read(source, reading, is_numeric)
     table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
-    if texts.reads_text([*options.filters, *options.specs]) and not options.text:
+    target, groups = table.names[class_index], groups_in(whole, reading)
+    if (
+        texts.reads_text(
+            [*options.filters, *(spec for spec in options.specs if not is_sklearn(spec))]
+        )
+        and not options.text
+    ):
         named = {whole.names[index] for index in reading.kinds(whole.names, whole.source)}
-        table = texts.with_free_text(table, settled={*named, table.names[class_index]})
+        table = texts.with_free_text(table, settled={*named, target})
     if options.test is None:
-        return Dataset(source.name, table, class_index)
-    test = read(Source("the test data", origin_of(options.test)), reading.for_test_set(table))
-    table, test = matched(table, test, table.names[class_index], ignored=set(whole.names))
+        if groups is None and (notice := about_subjects(whole, target)):
+            _log.warning("%s", notice)
+        return Dataset(source.name, table, class_index, groups=groups)
+    test_source = Source("the test data", origin_of(options.test))
+    test = read(test_source, reading.for_test_set(table), is_numeric)
+    table, test = matched(table, test, target, ignored=set(whole.names))
     return Dataset(source.name, table, class_index, test)
 
 
@@ -45,7 +55,7 @@ def advise(dataset: Dataset, options: Options) -> None:
         _log.warning("%s", warning)
 
 
-def read(source: Source, reading: Reading) -> Table:
+def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
     origin, pandas = source.origin, sys.modules.get("pandas")
     if isinstance(origin, Path):
         table = _read_file(origin, reading)
@@ -54,11 +64,15 @@ def read(source: Source, reading: Reading) -> Table:
         table = read_sample(origin) if is_sample else _read_openml(origin, reading)
     elif pandas is not None and isinstance(origin, pandas.DataFrame):
         table = read_frame(origin, source.name, reading)
+    elif isinstance(origin, tuple) and is_pair(origin):
+        frame = frame_of_pair(origin[0], origin[1], source.name, is_numeric)
+        table = replace(read_frame(frame, source.name, reading), class_name=str(frame.columns[-1]))
     elif is_instances(origin):
         table = read_instances(origin, source.name)
     else:
         raise InputError(
-            f"Data must be a path, a DataFrame or Weka's Instances, not {type(origin).__name__}."
+            "Data must be a path, a DataFrame, a pair (X, y) or Weka's Instances, not "
+            f"{type(origin).__name__}."
         )
     return prepare.tidied(table, reading)
 
@@ -68,9 +82,11 @@ def _read_file(path: Path, reading: Reading) -> Table:
         if ending(path) == ".arff" or arff.is_arff(file):
             return _read_arff(file, reading)
         refuse_foreign(path, file)
-        if ending(path) in libsvm.ENDINGS or (not reading.delimiter and libsvm.is_libsvm(file)):
-            return libsvm.read_libsvm(file, reading)
-        return read_delimited(file, reading)
+        if ending(path) not in libsvm.ENDINGS:
+            if reading.delimiter or not libsvm.is_libsvm(file):
+                return read_delimited(file, reading)
+            _log.warning("%s: read as libsvm's form (--delimiter space overrides).", path)
+        return libsvm.read_libsvm(file, reading)
 
 
 def _read_arff(file: TextFile, reading: Reading) -> Table:

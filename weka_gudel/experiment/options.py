@@ -3,11 +3,12 @@
 import json
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from weka_gudel.core.losses import BASES, LOSSES, ZERO_ONE, Loss, loss_named
+from weka_gudel.core.metrics import METRICS
 from weka_gudel.core.own import OwnFunction, name_of
 from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
 from weka_gudel.core.ties import TIE_RULES
@@ -15,16 +16,18 @@ from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
-from weka_gudel.errors import InputError, quoted, suggestion
+from weka_gudel.errors import InputError, one_of, quoted, suggestion
 from weka_gudel.experiment import parsers
 from weka_gudel.experiment.functions import built_in_or_own
 from weka_gudel.experiment.parsers import Parser, choice, several, whole
+from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.keys import function_key
 from weka_gudel.store.request import READING
 
 _log = logging.getLogger(__name__)
 
 DEFAULT_FOLDS = 10
+ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
 # The options that take a user's own functions, and what each such function is.
 ROLES = {"schemes": "scheme", "weightings": "weighting"}
 _OR_OWN = "or your own as FILE.py:FUNCTION or MODULE:FUNCTION, whose code is run."
@@ -99,9 +102,12 @@ class Options:
     header: bool | None = _option(
         None, "--header/--no-header", parsers.switch,
         "Whether a CSV file's first row names the columns.")
+    quote: str | None = _option(
+        None, "--quote KIND", choice("kind of quote", ("double", "single", "none")),
+        "What quotes a CSV file's cells: double, single as Weka writes them, or none.")
     keep_rows: bool = _option(
         False, "--keep-rows/--no-keep-rows", parsers.switch,
-        "Take each row of a CSV file as data, even if it looks like a total, a header or a note.")
+        "Take each row of a CSV file as it is, even if it looks like a total, a header or a note.")
     filters: tuple[str, ...] = _option(
         (), "--filter SPEC", _SPECS,
         "A Weka filter, fitted on each training fold. Repeatable.")
@@ -111,7 +117,7 @@ class Options:
 
     learners: tuple[str, ...] = _option(
         ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.spec, commas=False, least=1),
-        'A Weka classifier to bag, such as "J48 -C 0.1". Repeatable.')
+        'What to bag, such as "J48 -C 0.1" or "sklearn:GaussianNB". Repeatable.')
     members: tuple[int, ...] = _option(
         (10,), "-I --members LIST", _list_of(whole(1, 100_000)),
         "Bag sizes. Only the largest is trained; the others are its prefixes.")
@@ -123,10 +129,10 @@ class Options:
         "Bagging's own seed.")
     ensembles: tuple[str, ...] = _option(
         (), "--ensemble SPEC", _SPECS,
-        "Another Weka ensemble with all its options, in place of Bagging. Repeatable.")
+        "Another Weka ensemble with all its options, or one of scikit-learn's. Repeatable.")
     baselines: tuple[str, ...] = _option(
         (), "--baseline SPEC", _SPECS,
-        "Any Weka classifier, scored on the same folds. Repeatable.")
+        "Any classifier, scored on the same folds. Repeatable.")
 
     folds: int | None = _option(
         None, "-x --folds N", whole(2),
@@ -137,6 +143,12 @@ class Options:
     runs: int = _option(
         1, "--runs N", whole(1, 10_000),
         "How often to repeat the cross-validation or the split.")
+    group: str | None = _option(
+        None, "--group COLUMN", parsers.text,
+        "Rows with one value here, such as a patient's, stay in one fold. It is not a feature.")
+    fold_column: str | None = _option(
+        None, "--fold-column COLUMN", parsers.text,
+        "Your own folds: each value here is tested in turn. It is not a feature.")
     # Not a setting: the data's hash covers the test file, wherever it lies.
     test: object = _option(
         None, "-T --test FILE", parsers.as_given,
@@ -165,6 +177,13 @@ class Options:
         None, "--cost-matrix FILE", parsers.cost_matrix,
         "Vote for the least expected cost. Weka's cost file, such as '[0 1; 5 0]', or by true and "
         """predicted label, such as '{"sick": {"healthy": 5}}'.""")
+
+    metrics: tuple[str, ...] = _option(
+        (), "--metrics LIST", several(choice("metric", METRICS), commas=True),
+        f"More to report beside the loss: {', '.join(METRICS)}.")
+    positive: str | None = _option(
+        None, "--positive LABEL", parsers.label,
+        "Of two classes, the one that precision, recall, f1 and the areas are of; else the rarer.")
 
     out: Path | None = _option(
         None, "-o --out DIR", parsers.path,
@@ -199,6 +218,9 @@ class Options:
         None, "--heap SIZE", parsers.heap,
         "Java's memory, such as 4g; a quarter of the machine's by default.", setting=False)
     # fmt: on
+
+    # Bags and other ensembles then each get their own.
+    has_default_weightings: bool = False
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> "Options":
@@ -236,7 +258,30 @@ class Options:
             if isinstance(entry, OwnFunction)
         }
 
+    def for_dataset(self, own: Mapping[str, object]) -> "Options":
+        """With the options that one data set has for itself."""
+        for name in own:
+            one_of("option of a data set", name, DATASET_OPTIONS)
+        options = replace(self, **parsed(own))
+        options._check_together()
+        return options
+
     def _check_together(self) -> None:
+        if self.fold_column and (
+            self.group or self.runs > 1 or self.test is not None or self.split_percentage
+        ):
+            raise InputError(
+                "--fold-column fixes the folds, so --group, --runs, --test and --split-percentage "
+                "cannot go with it."
+            )
+        estimators = [spec for spec in self.specs if is_sklearn(spec)]
+        if estimators and (self.filters or self.label_noise):
+            raise InputError(
+                f"--filter and --label-noise work inside Weka, so not for {quoted(estimators[0])}. "
+                "Put such steps into a Pipeline."
+            )
+        if self.group and self.test is not None:
+            raise InputError("--test cuts no folds, so --group cannot go with it. Use --ignore.")
         if self.test is not None and self.runs > 1:
             raise InputError("--runs would repeat one and the same test file. Leave it out.")
         if self.seed + self.runs - 1 > parsers.LARGEST_JAVA_INT:
@@ -277,29 +322,33 @@ def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
     warn_of_unused(values, loss)
     if loss.is_for_numbers:
         implied |= {"learners": ("REPTree",), "weightings": ("uniform",)}
-    if values.get("ensembles"):
-        for name in ("learners", "members", "bag_percent", "bag_seed", "curves"):
+    if values.get("ensembles") and "learners" not in values:
+        for name in ("members", "bag_percent", "bag_seed", "curves"):
             if values.get(name):
                 raise InputError(
-                    f"--ensemble's SPEC is complete, so {flag_of(name)} cannot go with it."
+                    f"--ensemble's SPEC is complete, so {flag_of(name)} cannot go with it. For a "
+                    "bag beside it, add -W."
                 )
-        implied |= {"learners": (), "weightings": ("uniform", "ensemble")}
+        implied |= {"learners": (), "weightings": ENSEMBLE_WEIGHTINGS}
+    elif values.get("ensembles") and "weightings" not in values:
+        implied["has_default_weightings"] = True
     return implied
 
 
 READING_OPTIONS = ("class_", *READING[1:])
 TRIAL_OPTIONS = (
-    *READING_OPTIONS,
+    *(name for name in READING_OPTIONS if name not in ("group", "fold_column")),
     *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
     *("out", "fit_budget", "progress", "jobs", "stock", "scheduler", "heap"),
 )
 SCORING_OPTIONS = (
     *("members", "schemes", "weightings", "ties", "basis", "instances", "curves"),
-    *("progress", "jobs"),
+    *("metrics", "positive", "progress", "jobs"),
 )
-RESAMPLING_OPTIONS = ("folds", "test", "split_percentage")
+DATASET_OPTIONS = (*READING_OPTIONS, "positive")
+RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")
 DECLARATIONS: dict[str, Declaration] = {
-    option.name: option.metadata["declaration"] for option in fields(Options)
+    option.name: option.metadata["declaration"] for option in fields(Options) if option.metadata
 }
 
 

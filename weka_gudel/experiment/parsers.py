@@ -13,6 +13,8 @@ from numbers import Integral, Real
 from pathlib import Path
 from typing import TypeVar
 
+import numpy as np
+
 from weka_gudel.core.costs import by_label, square
 from weka_gudel.data.costs import ByLabel, Matrix, costs_in_brackets, read_costs
 from weka_gudel.errors import InputError, one_of, quoted
@@ -60,6 +62,11 @@ def text(name: str, value: object) -> str:
     return str(value)
 
 
+def label(name: str, value: object) -> str:
+    """A class as its column holds it, so 1 and True are labels too."""
+    return str(value) if isinstance(value, bool | np.generic) else text(name, value)
+
+
 def path(name: str, value: object) -> Path:
     if not isinstance(value, str | os.PathLike) or value == "":
         raise InputError(f"{name} must be a path, not {quoted(value)}.")
@@ -75,7 +82,14 @@ def choice(what: str, choices: Iterable[str]) -> Parser[str]:
 
 
 def spec(name: str, value: object) -> str:
-    """A Weka command line, or one of python-weka-wrapper3's objects that has one."""
+    """A Weka command line, or one of python-weka-wrapper3's objects that has one.
+
+    Or one of scikit-learn's estimators.
+    """
+    if hasattr(value, "get_params"):
+        from weka_gudel.scikit.specs import spec_of
+
+        return spec_of(value)
     if hasattr(value, "to_commandline"):
         return str(value.to_commandline()).strip()
     if not isinstance(value, str):
@@ -105,7 +119,7 @@ def several(parse: Parser[T], *, commas: bool, least: int = 0) -> Parser[tuple[T
                 cells = (cell for row in csv.reader(value.splitlines()) for cell in row)
                 items = [cell.strip() for cell in cells if cell.strip()]
         elif isinstance(value, Iterable) and not isinstance(value, dict):
-            items = value
+            items = items if hasattr(value, "fit") else value  # A forest can be iterated over.
         parsed = tuple(dict.fromkeys(parse(name, item) for item in items))
         if len(parsed) < least:
             raise InputError(f"{name} needs at least one value.")

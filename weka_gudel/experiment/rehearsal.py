@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Floats, uniform_draws
 from weka_gudel.core.own import OwnFunction
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
@@ -109,12 +109,8 @@ def _training(members: int, is_harsh: bool) -> Training:
     best, worst = (1, 0) if is_harsh else (0.9, 0.75)
     right = draws[:, 0] < np.linspace(best, worst, members)[:, None]
     in_bag = draws[:, 1] < 0.63
-    accuracies = right.mean(axis=1), (right & ~in_bag).sum(axis=1) / (~in_bag).sum(axis=1)
-    packed = np.packbits(np.stack([right, in_bag], axis=1), axis=-1, bitorder="little")
-    return Training(np.ones(members), np.column_stack(accuracies), packed, np.ones(_TRAINING_ROWS))
+    return Training.measured(np.ones(members), right, in_bag, np.ones(_TRAINING_ROWS))
 
 
 def _uniform(*shape: int) -> Floats:
-    """From the raw stream, which no version of NumPy changes."""
-    raw = np.random.PCG64(1).random_raw(int(np.prod(shape)))
-    return np.asarray((raw >> np.uint64(11)).reshape(shape) / 2**53)
+    return uniform_draws(1, int(np.prod(shape))).reshape(shape)

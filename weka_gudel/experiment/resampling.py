@@ -9,7 +9,11 @@ from typing import Any, Self
 import numpy as np
 
 from weka_gudel.bridge.folds import LoadedData, Split, training_size
-from weka_gudel.errors import InputError
+from weka_gudel.core.arrays import Bools, Ints
+from weka_gudel.core.grouping import grouped_folds, grouped_split
+from weka_gudel.data.dataset import Dataset, Groups
+from weka_gudel.errors import InputError, quoted
+from weka_gudel.store.manifest import DatasetEntry, Manifest
 
 Settings = Mapping[str, Any]
 
@@ -17,11 +21,9 @@ Settings = Mapping[str, Any]
 class Resampling(ABC):
     """Runs and folds count from 1."""
 
-    folds = 1
-
     @classmethod
     @abstractmethod
-    def chosen_by(cls, settings: Settings) -> Self | None: ...
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None: ...
 
     @abstractmethod
     def __str__(self) -> str:
@@ -35,7 +37,7 @@ class Resampling(ABC):
     def split(self, data: LoadedData, run: int, fold: int) -> Split: ...
 
     @abstractmethod
-    def least_training_rows(self, rows: int, source: str) -> int:
+    def least_training_rows(self, dataset: Dataset) -> int:
         """Or refuse a data set that is too small."""
 
     def bag_seed(self, given: int, run: int) -> int:
@@ -50,7 +52,7 @@ class CrossValidation(Resampling):
     folds: int
 
     @classmethod
-    def chosen_by(cls, settings: Settings) -> Self | None:
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
         return cls(settings["seed"], settings["folds"]) if settings["folds"] else None
 
     def __str__(self) -> str:
@@ -62,7 +64,8 @@ class CrossValidation(Resampling):
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
         return data.fold(self.folds, self.seed + run - 1, fold)
 
-    def least_training_rows(self, rows: int, source: str) -> int:
+    def least_training_rows(self, dataset: Dataset) -> int:
+        rows, source = len(dataset.table), dataset.table.source
         if rows < self.folds:
             raise InputError(
                 f"{source} has {rows} rows, too few for {self.folds} folds. "
@@ -79,7 +82,7 @@ class PercentageSplit(Resampling):
     percentage: float
 
     @classmethod
-    def chosen_by(cls, settings: Settings) -> Self | None:
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
         percentage = settings["split_percentage"]
         return cls(settings["seed"], percentage) if percentage else None
 
@@ -92,12 +95,101 @@ class PercentageSplit(Resampling):
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
         return data.percentage_split(self.percentage, self.seed + run - 1)
 
-    def least_training_rows(self, rows: int, source: str) -> int:
+    def least_training_rows(self, dataset: Dataset) -> int:
+        rows, source = len(dataset.table), dataset.table.source
         if (size := training_size(rows, self.percentage)) in (0, rows):
             raise InputError(
                 f"{source}: a split at {self.percentage:g}% of {rows} rows leaves one side empty."
             )
         return size
+
+
+@dataclass(frozen=True)
+class GroupedFolds(CrossValidation):
+    """Each group stays in one fold. The data's hash covers the groups."""
+
+    column: str
+
+    @classmethod
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
+        folds = settings["folds"]
+        return cls(settings["seed"], folds, entry.group) if folds and entry.group else None
+
+    def __str__(self) -> str:
+        return f"{self.folds} folds grouped by {self.column}"
+
+    def split(self, data: LoadedData, run: int, fold: int) -> Split:
+        return _split_at(_grouped_folds(data.dataset, self.folds, self.seed + run - 1) == fold - 1)
+
+    def least_training_rows(self, dataset: Dataset) -> int:
+        if (count := _groups(dataset).size) < self.folds:
+            raise InputError(
+                f"{dataset.table.source}: column {quoted(self.column)} has {count} groups, too few "
+                f"for {self.folds} folds. Give --folds {count} or fewer."
+            )
+        sizes = np.bincount(_grouped_folds(dataset, self.folds, self.seed))
+        return len(dataset.table) - int(sizes.max())
+
+
+@dataclass(frozen=True)
+class GroupedSplit(PercentageSplit):
+    column: str
+
+    @classmethod
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
+        share = settings["split_percentage"]
+        return cls(settings["seed"], share, entry.group) if share and entry.group else None
+
+    def __str__(self) -> str:
+        return f"{self.percentage:g}% split grouped by {self.column}"
+
+    def split(self, data: LoadedData, run: int, fold: int) -> Split:
+        numbers = _groups(data.dataset).numbers
+        return _split_at(grouped_split(numbers, self.percentage / 100, self.seed + run - 1))
+
+    def least_training_rows(self, dataset: Dataset) -> int:
+        is_tested = grouped_split(_groups(dataset).numbers, self.percentage / 100, self.seed)
+        return int((~is_tested).sum())
+
+
+@dataclass(frozen=True)
+class GivenFolds(Resampling):
+    """The user's own, from a column."""
+
+    folds: int
+    column: str
+
+    @classmethod
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
+        return cls(entry.folds, entry.fold_column) if entry.folds and entry.fold_column else None
+
+    def __str__(self) -> str:
+        return f"{self.folds} folds from {self.column}"
+
+    def origin(self, run: int, fold: int) -> dict[str, object]:
+        return {"given_fold": fold}
+
+    def split(self, data: LoadedData, run: int, fold: int) -> Split:
+        return _split_at(_groups(data.dataset).numbers == fold - 1)
+
+    def least_training_rows(self, dataset: Dataset) -> int:
+        return len(dataset.table) - int(np.bincount(_groups(dataset).numbers).max())
+
+
+def _groups(dataset: Dataset) -> Groups:
+    assert dataset.groups is not None
+    return dataset.groups
+
+
+@lru_cache(maxsize=2)  # A run's folds follow each other.
+def _grouped_folds(dataset: Dataset, folds: int, seed: int) -> Ints:
+    labels = dataset.labels(dataset.table)
+    strata = labels + 1 if dataset.classes else np.zeros(len(labels), np.int64)
+    return grouped_folds(_groups(dataset).numbers, strata, folds, seed)
+
+
+def _split_at(is_tested: Bools) -> Split:
+    return Split(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))
 
 
 @dataclass(frozen=True)
@@ -108,7 +200,7 @@ class Subsamples(Resampling):
     members: int
 
     @classmethod
-    def chosen_by(cls, settings: Settings) -> Self | None:
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
         members = settings.get("bvd_members")
         return cls(settings["seed"], members) if members else None
 
@@ -122,7 +214,8 @@ class Subsamples(Resampling):
         pool, test = data.fold(3, self.seed, 1)
         return Split(pool[_draws(self.seed, len(pool)).of_trial(run)], test)
 
-    def least_training_rows(self, rows: int, source: str) -> int:
+    def least_training_rows(self, dataset: Dataset) -> int:
+        rows, source = len(dataset.table), dataset.table.source
         if rows < 3:
             raise InputError(f"{source} has {rows} rows, too few to hold out a third.")
         return round(0.9 * (rows * 2 // 3))
@@ -137,7 +230,7 @@ class SeparateTestSet(Resampling):
     """The data set's own test file. It is what remains when no other is chosen."""
 
     @classmethod
-    def chosen_by(cls, settings: Settings) -> Self:
+    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self:
         return cls()
 
     def __str__(self) -> str:
@@ -149,20 +242,24 @@ class SeparateTestSet(Resampling):
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
         return Split(np.arange(len(data.dataset.table)), np.arange(len(data.dataset.test_table)))
 
-    def least_training_rows(self, rows: int, source: str) -> int:
-        return rows
+    def least_training_rows(self, dataset: Dataset) -> int:
+        return len(dataset.table)
 
 
 RESAMPLINGS: tuple[type[Resampling], ...] = (
     Subsamples,
+    GivenFolds,
+    GroupedFolds,
+    GroupedSplit,
     CrossValidation,
     PercentageSplit,
     SeparateTestSet,
 )
 
 
-def resampling_of(settings: Settings) -> Resampling:
-    return next(filter(None, (kind.chosen_by(settings) for kind in RESAMPLINGS)))
+def resampling_of(manifest: Manifest, dataset: str) -> Resampling:
+    settings, entry = manifest.settings, manifest.datasets[dataset]
+    return next(filter(None, (kind.chosen_by(settings, entry) for kind in RESAMPLINGS)))
 
 
 class _Draws:

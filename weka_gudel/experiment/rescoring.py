@@ -6,13 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from weka_gudel.core.fit import Contents
+from weka_gudel.core.metrics import METRICS
 from weka_gudel.errors import InputError, listed
 from weka_gudel.experiment.combining import Own, check_askable
 from weka_gudel.experiment.command import commands_of
+from weka_gudel.experiment.metrics import check_metrics, with_positive
 from weka_gudel.experiment.options import ROLES, Options, flag_of, parsed, warn_of_unused
 from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.rehearsal import fingerprints, rehearse
 from weka_gudel.experiment.work import Work
+from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.keys import function_key
 from weka_gudel.store.manifest import Manifest
@@ -21,6 +24,8 @@ from weka_gudel.store.request import Request
 
 _log = logging.getLogger(__name__)
 
+# What these ask can be read off the stored scores, also those of a function that is not at hand.
+_STORED = {"basis", "positive", "metrics"}
 _NEEDING_A_BAG = ("members", "curves")
 
 
@@ -40,12 +45,14 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object], at_hand: Own) ->
         raise InputError("--instances needs classes, not a numeric target.")
     own = {**at_hand, **options.own_functions()}
     functions = stored.functions | fingerprints(options.own_functions())
-    # A change of basis needs no function: both are stored.
-    absent = set() if changes.keys() <= {"basis"} else functions.keys() - own.keys()
+    tallied = any(METRICS[name].tally for name in options.metrics)
+    absent = set() if changes.keys() <= _STORED and not tallied else functions.keys() - own.keys()
     requests = list(_without(absent, [_changed(request, changes) for request in stored.requests]))
     if not requests:
         raise InputError("Nothing is left to score. Give --schemes or --weightings.")
-    manifest = replace(stored, requests=_distinct(requests), functions=functions)
+    datasets = with_positive(stored.datasets, options.positive or stored.settings["positive"])
+    manifest = replace(stored, requests=_distinct(requests), datasets=datasets, functions=functions)
+    check_metrics(manifest.settings["metrics"], datasets.values())
     for request in manifest.requests:
         check_askable(request, manifest)
     rehearse(manifest, own)
@@ -80,6 +87,8 @@ def _lacks_only_a_basis(work: Work, records: Records) -> bool:
     return all(
         fold in records
         and want.instance_basis
+        and key in records[fold].scores
+        and want.tallies <= records[fold].scores[key].tallies.keys()
         and (not want.curve or records[fold].has_curve(key))
         and any(held == key for held, _ in records[fold].instance_terms)
         and not (key.voting and records[fold].functions.keys() & key.voting.functions)
@@ -99,8 +108,9 @@ def _lack(held: Contents | None, needs: Contents) -> str:
 
 def _remedy(plan: Plan, folder: Path | None) -> str:
     if folder is None:
-        return "Give these options to run, with out= or keep_members=True to keep the fits."
+        return "Give these options to run, with out= or keep_members=True to keep all fits."
     in_memory = any(entry.source == entry.name for entry in plan.manifest.datasets.values())
+    in_memory |= any(is_sklearn(spec) and "(" in spec for spec in plan.manifest.learners)
     if in_memory or any(function.reference is None for function in plan.own.values()):
         return f"Give these options to run, with out={str(folder)!r}. It trains what is missing."
     commands = commands_of(plan.manifest, str(folder), plan.own)

@@ -23,6 +23,7 @@ from weka_gudel.store.study import Study
 if TYPE_CHECKING:
     import pandas as pd
 
+    from weka_gudel.experiment.inspecting import Inspector
     from weka_gudel.store.folder import Folder
 
 _log = logging.getLogger(__name__)
@@ -47,12 +48,16 @@ class Results:
     @property
     def summary(self) -> "pd.DataFrame":
         """A row for each data set and result, pooled over folds and runs."""
-        return frame_of(rows.summary_rows(self._study), rows.SUMMARY_COLUMNS)
+        return frame_of(
+            rows.summary_rows(self._study), rows.with_metrics(rows.SUMMARY_COLUMNS, self._study)
+        )
 
     @property
     def folds(self) -> "pd.DataFrame":
         """As `summary`, with a row for each run and fold."""
-        return frame_of(rows.fold_rows(self._study), rows.FOLD_COLUMNS)
+        return frame_of(
+            rows.fold_rows(self._study), rows.with_metrics(rows.FOLD_COLUMNS, self._study)
+        )
 
     @property
     def curves(self) -> "pd.DataFrame":
@@ -70,6 +75,8 @@ class Results:
         basis: str | None = None,
         members: int | str | Iterable[int] | None = None,
         curves: bool | None = None,
+        metrics: str | Iterable[str] | None = None,
+        positive: object = None,
         jobs: int | None = None,
     ) -> "Results":
         """Ask new questions of the stored fits. This needs no Java and no data.
@@ -87,7 +94,7 @@ class Results:
         >>> import weka_gudel as wg
         >>> def cubic(proba, weights):
         ...     return (weights[:, None, None] * proba**3).sum(axis=0)
-        >>> results = wg.run("sample:iris", learners="J48", keep_members=True)
+        >>> results = wg.run("sample:iris", learners="J48")
         >>> results.score(schemes=[cubic, "median"]).summary["scheme"].unique().tolist()
         ['cubic', 'median', 'baseline']
         """
@@ -100,6 +107,7 @@ class Results:
             "basis": basis,
         }
         given |= {"members": members, "curves": curves, "jobs": jobs}
+        given |= {"metrics": metrics, "positive": positive}
         manifest = self._study.manifest
         in_memory = tuple(request.changed(instances=False) for request in manifest.requests)
         plan = plan_scoring(replace(manifest, requests=in_memory), given, self._own)
@@ -107,6 +115,57 @@ class Results:
         with on_threads(plan) as run_all:
             execution.run(run_all, lambda done, total, dataset: None)
         return results_of(execution, self._folder)
+
+    def confusion(
+        self,
+        dataset: str | None = None,
+        learner: str | None = None,
+        *,
+        scheme: str | None = None,
+        weighting: str | None = None,
+        ties: str | None = None,
+        members: int | None = None,
+    ) -> "pd.DataFrame":
+        """The weight of the rows of each true class (the index) by their predicted class.
+
+        It is summed over folds and runs. By default it is that of the first data set and learner,
+        the largest bag and probabilistic voting; ``scheme="baseline"`` gives the learner alone.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> wg.run("sample:iris", learners="J48").confusion("iris", "J48").sum(axis=1).tolist()
+        [50.0, 50.0, 50.0]
+        """
+        import pandas as pd
+
+        from weka_gudel.experiment.choosing import chosen
+        from weka_gudel.experiment.inspecting import confusion_of
+
+        which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
+        result = chosen(self._study, dataset, learner, which)[0]
+        predicted, matrix = confusion_of(result)
+        true = pd.Index(result.dataset.classes, name="true")
+        return pd.DataFrame(matrix, true, pd.Index(predicted, name="predicted"))
+
+    @property
+    def per_class(self) -> "pd.DataFrame":
+        """For each result and class: its ``support``, ``precision``, ``recall`` and ``f1``."""
+        return inspector_of(self).per_class(self._study.results)
+
+    @property
+    def per_member(self) -> "pd.DataFrame":
+        """For each vote and member: its ``error``, ``weight``, ``agreement`` and ``loss_change``.
+
+        The last is the loss without the member, less that with it. These use the test labels, so
+        choosing members by them leaks those labels.
+        """
+        return inspector_of(self).per_member(self._study.results)
+
+    @property
+    def instances(self) -> "pd.DataFrame":
+        """For each result, run and test row: its place, its prediction and ``members_wrong``."""
+        return inspector_of(self).instances(self._study.results)
 
     def members(
         self, dataset: str, learner: str, *, run: int = 1, weighting: str = "uniform"
@@ -153,13 +212,19 @@ def study_of(results: object) -> Study:
     return results._study
 
 
+def inspector_of(results: Results) -> "Inspector":
+    from weka_gudel.experiment.inspecting import Inspector
+
+    return Inspector(results._study, results._fits, results._own)
+
+
 def frame_of(table: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
     import pandas as pd
 
     frame = pd.DataFrame(table, columns=list(columns))
     # A column with gaps, or with nothing else, would not get its type from its values.
     counts = ("members", "wins", "draws", "losses")
-    texts = (*rows.KEYS, "basis", "loss_function", "control", "test", "mark")
+    texts = (*rows.KEYS, "basis", "loss_function", "control", "test", "mark", "metric")
     gaps = [name for name in columns if name not in texts and frame[name].isna().all()]
     whole = [name for name in counts if name in columns]
     return frame.astype(dict.fromkeys(gaps, "float64") | dict.fromkeys(whole, "Int64"))

@@ -12,6 +12,7 @@ from weka_gudel.core.combiners import Combiner, Ensemble
 from weka_gudel.core.fit import Fit
 from weka_gudel.core.losses import BASES, Judgement, Loss
 from weka_gudel.core.measures import regression_measures, weka_measures
+from weka_gudel.core.metrics import METRICS, Answers
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import sums
 from weka_gudel.core.voting import democratic_lead
@@ -56,7 +57,9 @@ class Scorer:
             measures = weka_measures(test, vote, self._fit.priors)
         on_bases = dict(zip(BASES, _sums(judged), strict=True))
         marks = packed(vote.tied), packed(vote.winners)
-        self.record.scores[question.key] = Score(question.weka_keys, on_bases, measures, *marks)
+        tallies = _tallies(judged, question.want.tallies)
+        score = Score(question.weka_keys, on_bases, measures, *marks, tallies)
+        self.record.scores[question.key] = score
         if basis := question.want.instance_basis:
             per_row = np.column_stack([terms[basis][name] for name in INSTANCE_TERMS])
             per_row[~is_labelled(test.y_true)] = np.nan
@@ -91,3 +94,10 @@ class Scorer:
 
 def _sums(judged: Judgement) -> list[Floats]:
     return [sums(judged.test, judged.terms[basis]) for basis in BASES]
+
+
+def _tallies(judged: Judgement, names: frozenset[str]) -> dict[str, list[float]]:
+    if not names:
+        return {}
+    answers = Answers.of(judged.test.y_true, judged.vote.shares, judged.test.instance_weights)
+    return {name: own(answers).tolist() for name in sorted(names) if (own := METRICS[name].tally)}

@@ -1,16 +1,18 @@
 """One fit's task, wherever it runs: train what the fit lacks, then answer what is asked of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from weka_gudel.bridge.jvm import OutOfMemoryError
-from weka_gudel.bridge.training import Recipe, Trainer
+from weka_gudel.bridge.training import Trainer
 from weka_gudel.core.audit import remarks_on
 from weka_gudel.core.fit import Contents, Fit
 from weka_gudel.core.losses import Loss
+from weka_gudel.core.measures import class_priors
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError
+from weka_gudel.experiment.learners import Learner
 from weka_gudel.experiment.resampling import Resampling
 from weka_gudel.experiment.scoring import Question, Scorer
 from weka_gudel.store.keys import FoldId, ResultKey
@@ -27,7 +29,7 @@ class Task:
     questions: dict[FoldId, list[Question]]
     seed: int
     loss: Loss
-    recipe: Recipe
+    learner: Learner
     resampling: Resampling
     needs: Contents
     stored: Fit | None
@@ -57,7 +59,7 @@ class Outcome(NamedTuple):
     failures: list[Failure]
     fit: Fit | None = None
     for_want_of_memory: bool = False
-    remarks: tuple[str, ...] = ()
+    remarks: Mapping[str, str] = {}
 
 
 # Yields each task with its outcome, as soon as it has one.
@@ -91,10 +93,14 @@ def _fit_for(task: Task, dataset: Dataset | None, trainer: Trainer | None) -> Fi
     split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
     if stored and stored.members and contents._replace(members=held.members) == held:
         # A larger bag begins with the members that we have.
-        later = trainer.fit(dataset, split, task.recipe, contents, first=held.members).members
+        later = task.learner.train(trainer, dataset, split, contents, first=held.members).members
         assert later is not None
         return replace(stored, members=stored.members.followed_by(later))
-    return trainer.fit(dataset, split, task.recipe, contents)
+    fit, priors = task.learner.train(trainer, dataset, split, contents), None
+    if classes := len(dataset.classes):
+        labels, weights = dataset.labels(dataset.table), dataset.table.weights
+        priors = class_priors(labels[split.training], weights[split.training], classes)
+    return replace(fit, training_rows=len(split.training), priors=priors)
 
 
 def _answered(task: Task, fit: Fit) -> Outcome:
@@ -104,5 +110,5 @@ def _answered(task: Task, fit: Fit) -> Outcome:
         scorer.answer(questions)
         records.append(scorer.record)
         failures += [Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()]
-    remarks = tuple(remarks_on(fit, task.own_scheme))
+    remarks = remarks_on(fit, task.own_scheme)
     return Outcome(records, failures, fit if task.returns_fit else None, remarks=remarks)

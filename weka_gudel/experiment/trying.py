@@ -1,5 +1,6 @@
-"""Try each learner on a few rows. Weka checks many options only once it trains."""
+"""Try each learner on a few rows, since many faults of options and data show only in training."""
 
+import warnings
 from contextlib import closing
 from dataclasses import replace
 
@@ -8,49 +9,63 @@ import numpy as np
 from weka_gudel.bridge.folds import Split
 from weka_gudel.bridge.jvm import OutOfMemoryError
 from weka_gudel.bridge.learners import has_fast_equivalent
-from weka_gudel.bridge.training import Recipe, Trainer
+from weka_gudel.bridge.training import Trainer
 from weka_gudel.core.fit import Contents
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import InputError, JavaError, quoted
+from weka_gudel.data.table import Table
+from weka_gudel.errors import GudelError, InputError, quoted
+from weka_gudel.experiment.learners import Learner, learner_of
+from weka_gudel.store.commands import is_sklearn
+from weka_gudel.store.keys import FoldId, ModelKey, Use
 from weka_gudel.store.manifest import Manifest
 
 _FEW_ROWS = 30
 
 
-def try_learners(manifest: Manifest, datasets: list[Dataset]) -> None:
-    """Refuse one that fails on every data set. One that fails on some is left to its folds."""
-    smallest = min(datasets, key=lambda dataset: dataset.table.values.size)
-    for spec, command in manifest.learners.items():
-        if has_fast_equivalent(command):
+def try_learners(manifest: Manifest, specs: tuple[str, ...], datasets: list[Dataset]) -> None:
+    """Weka has said what its learners can take, so one data set is enough to try their options."""
+    by_size = sorted(datasets, key=lambda dataset: dataset.table.values.size)
+    for spec in dict.fromkeys(specs):
+        if not is_sklearn(spec) and has_fast_equivalent(manifest.learners[spec]):
             continue
-        # A few rows may be too few for a learner, so in the end a whole data set decides.
-        trials = [*((dataset, _FEW_ROWS) for dataset in datasets), (smallest, len(smallest.table))]
-        for dataset, rows in trials:
-            recipe = Recipe(command, None, manifest.filters[dataset.name], stock=True)
-            if (cause := _failure(recipe, _sample(dataset, rows))) is None:
+        refusals = []
+        for dataset in by_size:
+            fold = FoldId(dataset.name, ModelKey(spec, Use.ALONE), 1, 1)
+            learner = learner_of(manifest, fold, specs, stock=True)
+            # A few rows may be too few for a learner, so in the end all of them decide.
+            if cause := _failure(learner, _sample(dataset)) and _failure(learner, dataset):
+                refusals.append(
+                    f"{dataset.table.source}: {quoted(spec)} cannot be trained. {cause}"
+                )
+            elif not is_sklearn(spec):
+                refusals.clear()
                 break
-        else:
-            raise InputError(
-                f"{quoted(spec)} cannot be trained, as tried on {smallest.name}: {cause}"
-            )
+        if refusals:
+            raise InputError(refusals[0])
 
 
-def _sample(dataset: Dataset, count: int) -> Dataset:
-    """Rows from all over the classes."""
-    table = dataset.table
-    by_class = dataset.labels(table).argsort(kind="stable")
-    rows = by_class[np.unique(np.linspace(0, len(table) - 1, count).round().astype(int))]
-    few = replace(table, values=table.values[rows], weights=table.weights[rows], lines=None)
-    return replace(dataset, table=few, test=None)
+def _sample(dataset: Dataset) -> Dataset:
+    """Rows from all over the classes, with a gap and a negative value if there is one."""
+
+    def few(table: Table) -> Table:
+        by_class = dataset.labels(table).argsort(kind="stable")
+        spread = by_class[np.linspace(0, len(table) - 1, _FEW_ROWS).round().astype(int)]
+        values = np.delete(table.values, dataset.class_index, axis=1)
+        odd = np.isnan(values).any(axis=1), (values < 0).any(axis=1), table.weights != 1
+        rows = np.union1d(spread, [marked.argmax() for marked in odd])
+        return replace(table, values=table.values[rows], weights=table.weights[rows], lines=None)
+
+    test = None if dataset.test is None else few(dataset.test)
+    return replace(dataset, table=few(dataset.table), test=test, groups=None)
 
 
-def _failure(recipe: Recipe, dataset: Dataset) -> str | None:
-    rows = np.arange(len(dataset.table))
+def _failure(learner: Learner, dataset: Dataset) -> str | None:
+    split = Split(np.arange(len(dataset.table)), np.arange(len(dataset.test_table)))
     try:
-        with closing(Trainer(1)) as trainer:
-            trainer.fit(dataset, Split(rows, rows[:1]), recipe, Contents())
+        with closing(Trainer(1)) as trainer, warnings.catch_warnings(action="ignore"):
+            learner.train(trainer, dataset, split, Contents())
     except OutOfMemoryError:
         return None
-    except JavaError as error:
+    except GudelError as error:
         return str(error)
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
-from weka_gudel.store.commands import Command, join_options
+from weka_gudel.store.commands import Command, is_sklearn, join_options
 from weka_gudel.store.keys import ModelKey, ResultKey, Use, Voting
 from weka_gudel.store.manifest import Manifest
 from weka_gudel.store.records import WekaKeys
@@ -57,6 +57,9 @@ def _of_bag(manifest: Manifest, loss: Loss, learner: Command, key: ResultKey) ->
         *("-P", str(settings["bag_percent"]), "-S", str(settings["bag_seed"])),
         *("-num-slots", "1", "-I", str(key.members), *learner.as_inner()),
     )
+    if is_sklearn(learner.class_name):
+        words = _voting_words(voting, loss) if voting else ()
+        return Command(_LABEL, words + bagging, _OUR_VERSION_ID)
     if voting is None or loss.is_for_numbers:
         return Command(_BAGGING, bagging, manifest.version_ids[_BAGGING])
     if voting.weighting == "ensemble":  # Bagging's own weights are uniform.

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from weka_gudel.core.fit import Contents
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.experiment.combining import combiner_of, needs_of
-from weka_gudel.experiment.learners import fit_origin, recipe_of
+from weka_gudel.experiment.learners import fit_origin, learner_of
 from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.resampling import resampling_of
 from weka_gudel.experiment.scoring import Question
@@ -81,8 +81,8 @@ def tasks_of(plan: Plan, works: list[Work], fits: Fits) -> Iterator[Task]:
             },
             seed=manifest.seed_of(first.run),
             loss=loss_on(first.dataset),
-            recipe=replace(recipe_of(manifest, first), stock=plan.options.stock),
-            resampling=resampling_of(manifest.settings),
+            learner=learner_of(manifest, first, plan.options.specs, plan.options.stock),
+            resampling=resampling_of(manifest, first.dataset),
             needs=work.needs,
             stored=fits.find(work.origin),
             returns_fit=bool(work.exports) or manifest.span.is_bvd,

@@ -26,7 +26,7 @@ _LONGEST_NAME, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 6
 
 def within_table(comparison: Comparison, names: list[str]) -> Cells:
     """Each data set's errors. A cell ends with its mark, or with a space in its place."""
-    shown = loss_column(comparison.control.loss)
+    shown = loss_column(comparison.measure)
     rows = [[shown.heading, *names]]
     for dataset, losses in zip(comparison.datasets, comparison.losses, strict=True):
         marks = (comparison.mark(dataset, index) or " " for index in range(len(names)))
@@ -36,7 +36,7 @@ def within_table(comparison: Comparison, names: list[str]) -> Cells:
 
 
 def across_table(comparison: Comparison, names: list[str]) -> Cells:
-    loss = loss_column(comparison.control.loss)
+    loss = loss_column(comparison.measure)
     rows = [["", loss.heading, "rank", "W/D/L", "effect", "95% interval", "p", "Holm"]]
     row: Any
     for name, row in zip(names, comparison.rows, strict=True):
@@ -74,7 +74,9 @@ def within_note(comparison: Comparison) -> str:
     if comparison.uneven:
         notes.append(f"On {listed(comparison.uneven)}, only the runs that all have are used.")
     if comparison.left_out:
-        notes.append(f"Left out for want of results: {listed(comparison.left_out)}.")
+        notes.append(
+            f"Left out for want of results, or as undefined: {listed(comparison.left_out)}."
+        )
     return " ".join(notes)
 
 
@@ -91,8 +93,8 @@ def across_note(comparison: Comparison) -> str:
     notes = [
         f"{side} than {control}: {joined(names)}."
         for side, names in (
-            ("Better", [name for name, row in apart if row["effect"] < 0]),
-            ("Worse", [name for name, row in apart if row["effect"] >= 0]),
+            ("Better", [name for name, row in apart if comparison.sign * row["effect"] < 0]),
+            ("Worse", [name for name, row in apart if comparison.sign * row["effect"] >= 0]),
         )
         if names
     ]

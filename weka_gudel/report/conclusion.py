@@ -1,12 +1,18 @@
 """What a reader may conclude about the schemes on one data set."""
 
+from math import isnan
+
 from weka_gudel.analysis.comparison import BETTER, WORSE
 from weka_gudel.analysis.views import BagView
 from weka_gudel.analysis.within import SIGNIFICANCE
+from weka_gudel.core.metrics import PerClass
 from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.errors import quoted
 from weka_gudel.report.text import counted, joined, number
 
 _MANY_TIES = 0.2
+# The rarest class's rows, as a share of the commonest's.
+_IMBALANCED = 1 / 3
 _ENOUGH_RUNS = 10
 _NUMBERS = dict(enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine"), 2))
 
@@ -22,7 +28,24 @@ def conclusion(view: BagView) -> str:
         sentences += _gain_over_members(view)
     elif len(view.schemes) > 1:
         sentences += _reason(view) + _ranking(view)
-    return " ".join(sentences)
+    return " ".join(sentences + _rare_class(view))
+
+
+def _rare_class(view: BagView) -> list[str]:
+    """On imbalanced data, a low error may hide that the rare class is missed."""
+    entry = view.results[0][0].dataset
+    if not entry.classes or entry.counts[entry.rarest] > _IMBALANCED * max(entry.counts):
+        return []
+    matrices = (result.confusions.sum(axis=0) for result in view.results[0])
+    recalls = sorted(PerClass.of(matrix).recall[entry.rarest] for matrix in matrices)
+    if isnan(recalls[0]):
+        return []
+    span = " to ".join(dict.fromkeys(f"{recall:.2f}" for recall in (recalls[0], recalls[-1])))
+    share = 100 * entry.counts[entry.rarest] / sum(entry.counts)
+    return [
+        f"The rarest class, {quoted(entry.classes[entry.rarest])} ({share:.2g}% of rows), has a "
+        f"recall of {span}."
+    ]
 
 
 def _term(view: BagView, name: str) -> dict[str, float]:

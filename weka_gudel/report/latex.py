@@ -1,6 +1,7 @@
 """Comparisons as booktabs tables."""
 
 import re
+from collections.abc import Callable
 
 from weka_gudel.analysis.comparison import Comparison
 from weka_gudel.report.comparisons import (
@@ -10,8 +11,11 @@ from weka_gudel.report.comparisons import (
     within_note,
     within_table,
 )
+from weka_gudel.report.metrics import metrics_table
 from weka_gudel.report.text import harmless
+from weka_gudel.store.study import Study
 
+_PREAMBLE = "% Needs \\usepackage{booktabs}"
 _COLUMNS_ABREAST = 6
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -35,7 +39,7 @@ def escaped(text: str) -> str:
 
 
 def as_latex(comparisons: list[Comparison]) -> str:
-    tables = ["% Needs \\usepackage{booktabs}"]
+    tables = [_PREAMBLE]
     for comparison in comparisons:
         within, count = within_table(comparison, comparison.names), len(comparison.names)
         for start in range(1, count + 1, _COLUMNS_ABREAST):
@@ -52,16 +56,33 @@ def as_latex(comparisons: list[Comparison]) -> str:
     return "\n\n".join(tables) + "\n"
 
 
+def summary_as_latex(study: Study) -> str:
+    """For each data set, every result's loss and metrics."""
+    tables = [_PREAMBLE]
+    for results in study.by_dataset():
+        found = metrics_table(study, results)
+        cells = [["", *found.headings]]
+        for title, group in found.groups.items():
+            cells += [[title], *([name, *own] for name, own in group)]
+        tables.append(_table(cells, found.caption.removesuffix("."), ""))
+    return "\n\n".join(tables) + "\n"
+
+
 def _table(cells: Cells, title: str, note: str) -> str:
-    head, *body = (
-        " & ".join([escaped(row[0]), *map(_figure if number else escaped, row[1:])]) + r" \\"
-        for number, row in enumerate(cells)
-    )
+    """A row of one cell is a heading for those below it."""
+
+    def line(row: list[str], shown: Callable[[str], str]) -> str:
+        if len(row) == 1:
+            heading = rf"\emph{{{escaped(row[0])}}}"
+            return rf"\addlinespace\multicolumn{{{len(cells[0])}}}{{l}}{{{heading}}} \\"
+        return " & ".join([escaped(row[0]), *map(shown, row[1:])]) + r" \\"
+
+    head, body = line(cells[0], escaped), [line(row, _figure) for row in cells[1:]]
     return "\n".join(
         [
             r"\begin{table}",
             r"\centering\small\setlength{\tabcolsep}{4pt}",
-            rf"\caption{{{escaped(f'{title}. {note}')}}}",
+            rf"\caption{{{escaped(f'{title}. {note}'.strip())}}}",
             rf"\begin{{tabular}}{{l{'r' * (len(cells[0]) - 1)}}}",
             *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
             r"\end{tabular}",

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Iterator
-from itertools import groupby, product
+from itertools import product
 from math import isnan
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from weka_gudel.analysis.views import BagView, views_of
 from weka_gudel.experiment.command import commands_of
 from weka_gudel.report.comparisons import across_note, across_table, within_note, within_table
 from weka_gudel.report.conclusion import conclusion
+from weka_gudel.report.metrics import label_of, metrics_table
 from weka_gudel.report.terminal import cost_table, evaluation
 from weka_gudel.report.text import TermColumn, counted, harmless, joined, loss_column, term_columns
 from weka_gudel.store.atomic import write_bytes, write_text
@@ -46,9 +47,11 @@ def write_report(study: Study, folder: Path) -> Path:
             stale.unlink()
     manifest, views = study.manifest, list(views_of(study, study.results))
     names = manifest.span.datasets
+    methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in names)
     page = environment.get_template("page.html").generate(
         subject=joined(names) if len(names) < 4 else counted(len(names), "data set"),
-        method=f"{evaluation(manifest.settings, manifest.span.runs)}, seed {manifest.seed_of(1)}",
+        method=f"{' or '.join(methods)}, seed {manifest.seed_of(1)}",
+        metrics=[metrics_table(study, own) for own in study.by_dataset()] if study.metrics else [],
         gaps=study.gaps(),
         conclusions=[(title_of(view.key), _conclusion(view)) for view in views],
         comparisons=list(_comparisons(study)) if len(names) > 1 else [],
@@ -113,19 +116,15 @@ def _galleries(
 
 def _tables(study: Study) -> Iterator[tuple[str, dict[str, list[list[str]]]]]:
     """Each data set's results as text, under their comparisons' titles, baselines last."""
-    columns, most_runs = term_columns(study.loss), study.manifest.span.runs
-    for dataset, results in groupby(study.results, key=lambda result: result.dataset.name):
+    columns = term_columns(study.loss)
+    for results in study.by_dataset():
         groups: dict[str, list[list[str]]] = {}
         for result in sorted(results, key=lambda result: result.key.is_baseline):
             key, terms = result.key, result.terms(study.basis)
-            name = (key.voting.scheme or "combined") if key.voting else key.learner
-            notes = [f"{key.members} members"] if key.is_baseline and key.members else []
-            notes += [counted(result.runs, "run")] if result.runs < most_runs else []
             shown = columns[:1] if key.is_baseline else columns
             cells = [_shown(float(terms[column.term]), column) for column in shown]
-            label = f"{name} ({', '.join(notes)})" if notes else name
-            groups.setdefault(title_of(key), []).append([label, *cells])
-        yield dataset, groups
+            groups.setdefault(title_of(key), []).append([label_of(result, study), *cells])
+        yield results[0].dataset.name, groups
 
 
 def _shown(value: float, column: TermColumn) -> str:

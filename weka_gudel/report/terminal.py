@@ -1,18 +1,29 @@
 """The table for people: 80 columns, ending with what a reader may conclude."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from typing import Any
+from itertools import islice
 
 from weka_gudel.analysis.views import BagView, scheme_name, views_of, voting_of
 from weka_gudel.experiment.resampling import resampling_of
 from weka_gudel.report.conclusion import conclusion
-from weka_gudel.report.text import aligned, counted, loss_column, term_columns, wrapped
+from weka_gudel.report.metrics import metrics_table
+from weka_gudel.report.text import (
+    WIDTH,
+    aligned,
+    counted,
+    loss_column,
+    shortened,
+    term_columns,
+    wrapped,
+)
+from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.keys import Use
+from weka_gudel.store.manifest import Manifest
 from weka_gudel.store.study import PooledResult, Study
 
 # The least widths of the columns after the loss, so that all tables line up.
 _WIDTHS = (5, 8, 6, 6, 5, 5)
+_METRICS_ABREAST = 4
 # The losses as they are shown, by weighting and scheme.
 Losses = dict[str, dict[str, str]]
 
@@ -20,15 +31,16 @@ Losses = dict[str, dict[str, str]]
 def table(study: Study) -> str:
     """A block for each data set, learner, bag size and tie rule."""
     blocks = []
-    for _, group in groupby(study.results, key=lambda result: result.dataset.name):
-        results = list(group)
+    for results in study.by_dataset():
         blocks += ["\n".join(_block(view, results)) + "\n" for view in views_of(study, results)]
+        if study.metrics:
+            blocks.append("\n".join(_metrics_block(study, results)) + "\n")
     return "\n\n".join(blocks)
 
 
-def evaluation(settings: dict[str, Any], runs: int) -> str:
+def evaluation(manifest: Manifest, dataset: str, runs: int) -> str:
     """How the models were tested, in a few words."""
-    method = resampling_of(settings)
+    settings, method = manifest.settings, resampling_of(manifest, dataset)
     parts = [str(method) if runs == 1 else f"{runs} runs x {method}"]
     if settings["cost_matrix"]:
         parts.append("with costs")
@@ -56,7 +68,7 @@ def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
     title = [
         f"{bag.dataset.name}: {counted(bag.dataset.rows, 'row')}",
         view.bag,
-        evaluation(settings, bag.runs),
+        evaluation(study.manifest, bag.dataset.name, bag.runs),
         f"seed {settings['seed']}",
         f"ties {view.ties}, basis {study.basis}" if view.ties else f"{view.loss.name} loss",
     ]
@@ -80,6 +92,23 @@ def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
         yield from ["", *wrapped(said)]
 
 
+def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
+    found = metrics_table(study, results)
+    yield from wrapped(found.caption)
+    for start in range(0, len(found.headings), _METRICS_ABREAST):
+        part = slice(start, start + _METRICS_ABREAST)
+        rows = [[name, *cells[part]] for group in found.groups.values() for name, cells in group]
+        head = ["", *found.headings[part]]
+        room = WIDTH - sum(max(len(heading), 6) + 2 for heading in head[1:]) - 2
+        heading, *lines = aligned(
+            [head, *([f"  {shortened(row[0], room)}", *row[1:]] for row in rows)]
+        )
+        yield from ("", heading)
+        remaining = iter(lines)
+        for title, group in found.groups.items():
+            yield from (*wrapped(title), *islice(remaining, len(group)))
+
+
 def _baselines(view: BagView, results: list[PooledResult]) -> str:
     bag, asked_for = view.results[0][0], view.study.manifest.settings["baselines"]
     alone = {result.key.learner: result for result in results if result.model.use is Use.ALONE}
@@ -89,7 +118,8 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
             named[str(bag.model.ensemble)] = result
     pairs = [*named.items(), *((own, alone.get(own)) for own in asked_for if own != view.learner)]
     unit = "%" if view.loss.is_rate else ""
-    said = f"Weka: {', '.join(f'{name} {_shown(own)}{unit}' for name, own in pairs if own)}."
+    owner = "Baselines" if any(is_sklearn(own.model.learner) for _, own in pairs if own) else "Weka"
+    said = f"{owner}: {', '.join(f'{name} {_shown(own)}{unit}' for name, own in pairs if own)}."
     one_row = 100 * bag.runs / max(bag.instances, 1)
     return f"{said} One row is {one_row:.2g} points." if view.loss.is_rate else said
 

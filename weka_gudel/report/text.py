@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from weka_gudel.core.losses import Loss
+from weka_gudel.core.metrics import Metric
 
 WIDTH = 80
 UNDEFINED = "-"
@@ -74,7 +75,7 @@ def term_columns(loss: Loss) -> list[TermColumn]:
     """How to show the terms, the loss first. Only an error rate is a percentage."""
     unit = loss.form, loss.scale
     columns = [
-        TermColumn(loss.heading, "loss", *unit),
+        loss_column(loss),
         TermColumn("ties%", "tie_rate", ".1f", 100),
         TermColumn("members", "member_loss", *unit),
         TermColumn("-good", "good_diversity", *unit),
@@ -85,5 +86,5 @@ def term_columns(loss: Loss) -> list[TermColumn]:
     return columns if loss.is_rate else columns[:5]
 
 
-def loss_column(loss: Loss) -> TermColumn:
-    return term_columns(loss)[0]
+def loss_column(measure: Loss | Metric) -> TermColumn:
+    return TermColumn(measure.heading, "loss", measure.form, measure.scale)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+SKLEARN = "sklearn:"
 # Java's white space, which leaves out the spaces that do not break, and the two quotes.
 _NEEDS_QUOTES = re.compile(r"""[^\S\x85\xa0\u2007\u202f]|["']""")
 _ESCAPES = str.maketrans(
@@ -26,6 +27,10 @@ class Command:
     def as_inner(self) -> tuple[str, ...]:
         """The words by which a meta-classifier names this one."""
         return "-W", self.class_name, *(("--", *self.options) if self.options else ())
+
+
+def is_sklearn(spec: str) -> bool:
+    return spec.startswith(SKLEARN)
 
 
 def join_options(words: Iterable[str]) -> str:

@@ -1,16 +1,29 @@
 """The ARFF files of a results folder. Each is derived from the fold files."""
 
+import json
 from collections.abc import Iterator
+
+import numpy as np
 
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.store.arff import Cell, Row, arff_lines, arff_of_rows, columns_of
 from weka_gudel.store.keys import ResultKey
 from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
-from weka_gudel.store.rows import KEYS, SUMMARY_COLUMNS, by_fold, curve_rows, summary_rows
+from weka_gudel.store.rows import (
+    KEYS,
+    SUMMARY_COLUMNS,
+    TERMS,
+    by_fold,
+    curve_rows,
+    summary_rows,
+    with_metrics,
+)
 from weka_gudel.store.study import Study
 from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 
+# Weka's column holds the test rows' weight. Where their number differs, this comment gives it.
+TEST_ROWS = "% Rows in a test fold: "
 _EXPERIMENTER_KEYS = (
     "Key_Dataset",
     "Key_Run",
@@ -25,7 +38,9 @@ def files_of(study: Study) -> dict[str, Iterator[str]]:
     """The lines of each file that the study calls for."""
     files = {
         "results.arff": _results_arff(study),
-        "summary.arff": arff_of_rows("gudel-summary", SUMMARY_COLUMNS, summary_rows(study)),
+        "summary.arff": arff_of_rows(
+            "gudel-summary", with_metrics(SUMMARY_COLUMNS, study), summary_rows(study)
+        ),
     }
     if study.manifest.settings["curves"]:
         files["curves.arff"] = arff_of_rows("gudel-curves", SUMMARY_COLUMNS, curve_rows(study))
@@ -42,21 +57,29 @@ def _results_arff(study: Study) -> Iterator[str]:
     """A row for each data set, run, fold and result, as Weka's Experimenter writes them."""
     # Two spellings of one command line are one scheme to Weka, which refuses a repeated row.
     unique: dict[tuple[Cell, ...], Row] = {}
-    for result, record, terms in by_fold(study.results, study.basis):
+    for result, record, figures in by_fold(study, study.results):
         score = record.scores[result.key]
         keys = result.dataset.name, str(record.id.run), str(record.id.fold), *score.weka_keys
         row = {
             **dict(zip(_EXPERIMENTER_KEYS, keys, strict=True)),
             "Number_of_training_instances": record.training_rows,
             **score.measures,
-            **{name.capitalize(): value for name, value in terms.items()},
+            **{name.capitalize(): figures[name] for name in TERMS},
             "Fold_seed": record.seed,
             **{name.capitalize(): value for name, value in result.key.cells().items()},
             "Loss_function": study.loss.name,
+            **{metric.name.capitalize(): figures[metric.name] for metric in study.metrics},
         }
         unique.setdefault(keys, row)
     rows = list(unique.values())
-    return arff_of_rows("gudel-results", list(rows[0] if rows else _EXPERIMENTER_KEYS), rows)
+    sizes = {
+        result.dataset.name: np.mean(counts)
+        for result in study.results
+        if (result.fold_weights != (counts := [len(r.test.rows) for r in result.records])).any()
+    }
+    if sizes:
+        yield f"{TEST_ROWS}{json.dumps(sizes)}\n"
+    yield from arff_of_rows("gudel-results", list(rows[0] if rows else _EXPERIMENTER_KEYS), rows)
 
 
 def _instances_arff(study: Study) -> Iterator[str]:
@@ -69,7 +92,7 @@ def _instances_arff(study: Study) -> Iterator[str]:
     columns |= dict.fromkeys(("tied_classes", *INSTANCE_TERMS))
     parts = [
         (record, result.key, _basis_held(record, result.key, study.basis))
-        for result, record, _ in by_fold(study.with_instances(), study.basis)
+        for result, record, _ in by_fold(study, study.with_instances())
     ]
     # After a change of basis, rows that were not scored again say which basis they have.
     is_mixed = any(basis != study.basis for _, _, basis in parts)

@@ -101,6 +101,7 @@ def arrays_of(fit: Fit) -> Arrays:
         "instance_weights": fit.test.weights,
         "priors": fit.priors,
         "answer": fit.answer,
+        "chosen": fit.chosen,
     }
     if (members := fit.members) is not None:
         arrays |= {"proba": members.proba, "leaf_counts": members.leaf_counts}
@@ -116,4 +117,5 @@ def _fit_of(arrays: Arrays) -> Fit:
     test = HeldOut(
         arrays["rows"], arrays["y_true"], arrays["instance_weights"], tuple(about["classes"])
     )
-    return Fit(test, members, arrays.get("answer"), about["training_rows"], arrays.get("priors"))
+    answer, priors, chosen = map(arrays.get, ("answer", "priors", "chosen"))
+    return Fit(test, members, answer, about["training_rows"], priors, chosen)

@@ -26,9 +26,11 @@ class Fits(Protocol):
 
 
 class FitsInMemory:
-    def __init__(self, has_room: bool) -> None:
+    """None is added that would take them past `budget` bytes."""
+
+    def __init__(self, budget: float) -> None:
         self.home: Path | None = None
-        self.has_room = has_room
+        self.has_room, self._room = budget > 0, budget
         self._fits: dict[str, Fit] = {}
 
     def contents(self, origin: Origin) -> Contents | None:
@@ -39,6 +41,8 @@ class FitsInMemory:
         return self._fits.get(name_of(origin))
 
     def keep(self, origin: Origin, fit: Fit) -> None:
+        self._room -= fit.bytes
+        self.has_room = self.has_room and self._room >= 0
         if self.has_room:
             self._fits[name_of(origin)] = fit
 

@@ -10,6 +10,9 @@ from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
 from weka_gudel.store.records import Records, lacking_in
 from weka_gudel.store.request import LISTS, SWITCHES, Request, spanning
 
+# These only choose among what is stored, so the latest command decides for the whole folder.
+_VIEWS = ("basis", "positive")
+
 
 def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     """What would change the meaning of a stored row."""
@@ -22,23 +25,33 @@ def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:
         if before.get(name) != now.get(name):
             was, is_now = (_shown(side.settings.get(name)) for side in (stored, wanted))
             yield f"{name.removeprefix('bvd_')} was {was} and is now {is_now}"
-    if changed := [
-        name
-        for name, entry in wanted.datasets.items()
-        if stored.datasets.get(name, entry).sha256 != entry.sha256
-    ]:
-        yield f"the data of {listed(changed)} has changed"
+    yield from _of_data(stored, wanted)
     if stored.versions["weka"] != wanted.versions["weka"]:
         yield f"Weka was {stored.versions['weka']} and is now {wanted.versions['weka']}"
         return
     for spec, command in wanted.learners.items():
         if stored.learners.get(spec, command) != command:
-            yield f"Weka now makes another learner of {quoted(spec)}"
+            yield f"{quoted(spec)} now stands for another learner, or another version of it"
+
+
+def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
+    changed = []
+    for name, entry in wanted.datasets.items():
+        earlier = stored.datasets.get(name, entry)
+        if earlier.sha256 == entry.sha256:
+            continue
+        if (earlier.group, earlier.fold_column) == (entry.group, entry.fold_column):
+            changed.append(name)
+        else:
+            yield f"the folds of {quoted(name)} were cut by another --group or --fold-column"
+    if changed:
+        yield f"the data of {listed(changed)} has changed"
 
 
 def grown(stored: Manifest, wanted: Manifest) -> Manifest:
     """The earlier requests stay, so that their results stand while the new ones are unfinished."""
-    earlier = (request.changed(basis=wanted.basis) for request in stored.requests)
+    views = {name: wanted.settings[name] for name in _VIEWS}
+    earlier = (request.changed(**views) for request in stored.requests)
     asked_again = [(request.datasets, request.settings) for request in wanted.requests]
     others = [r for r in earlier if (r.datasets, r.settings) not in asked_again]
     return Manifest(
@@ -91,7 +104,8 @@ def _adds_nothing(
     """Whether each score that is stored for the request is one that another asks for too."""
     runs: dict[tuple[str, ModelKey, ResultKey], int] = {}
     for other in sorted(others, key=lambda other: other.runs):
-        if all(other.settings[name] >= request.settings[name] for name in SWITCHES):
+        has_metrics = set(other.settings["metrics"]) >= set(request.settings["metrics"])
+        if has_metrics and all(other.settings[name] >= request.settings[name] for name in SWITCHES):
             for dataset, model in other.pairs():
                 runs |= {(dataset, model, key): other.runs for key in other.results[model]}
     return all(

@@ -1,7 +1,7 @@
 """What a study was made from, and which folds it should hold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -18,12 +18,44 @@ Origin = dict[str, Any]
 
 @dataclass(frozen=True)
 class DatasetEntry:
+    """Format 1 lacks the fields that have defaults.
+
+    Attributes
+    ----------
+    counts : the rows of each class
+    positive : the positive class, if the user named it
+    group, fold_column : the column that cuts the folds, if one does
+    folds : their number, if a column gives them
+    options : those that the user gave for this data set alone
+    lines : pairs of a test row and its line in the file, from which the next rows' follow
+    """
+
     name: str
     source: str
     test_source: str | None
     sha256: str
     rows: int
     classes: list[str]
+    counts: list[int] = field(default_factory=list)
+    positive: str | None = None
+    group: str | None = None
+    fold_column: str | None = None
+    folds: int | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    lines: list[list[int]] = field(default_factory=list)
+
+    @property
+    def rarest(self) -> int:
+        """Of the classes that occur; the last among equals."""
+        occurring = [k for k, count in enumerate(self.counts) if count]
+        return min(reversed(occurring), key=self.counts.__getitem__)
+
+    @property
+    def positive_index(self) -> int | None:
+        """None unless there are just two classes."""
+        if len(self.classes) != 2:
+            return None
+        return self.rarest if self.positive is None else self.classes.index(self.positive)
 
 
 @dataclass(frozen=True)
@@ -41,7 +73,7 @@ class Manifest:
 
     Attributes
     ----------
-    folds : how many there are in a run
+    folds : how many there are in a run, unless a data set brings its own
     learners, ensembles, filters, version_ids : what Weka answered, by SPEC, data set and class.
         With them, fits are found and command lines written without Java. Format 1 lacks them.
     functions : a fingerprint of each of the user's own schemes and weightings
@@ -83,7 +115,9 @@ class Manifest:
         return int(self.settings["seed"]) + run - 1
 
     def fold_ids(self, dataset: str, model: ModelKey, runs: int) -> list[FoldId]:
-        numbers = product(range(1, runs + 1), range(1, self.folds + 1))
+        numbers = product(
+            range(1, runs + 1), range(1, (self.datasets[dataset].folds or self.folds) + 1)
+        )
         return [FoldId(dataset, model, run, fold) for run, fold in numbers]
 
     def asked_for(self) -> dict[FoldId, list[Request]]:

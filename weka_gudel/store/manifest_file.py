@@ -13,11 +13,14 @@ from weka_gudel.store.keys import ModelKey, Use
 from weka_gudel.store.manifest import FORMAT_VERSION, DatasetEntry, EnsembleEntry, Manifest
 from weka_gudel.store.request import LISTS, SWITCHES, Request
 
-# The first folders of version 1 are older than these settings.
+# Some or all folders of version 1 are older than these settings.
 _LATER_SETTINGS: dict[str, Any] = {
     "ensembles": [],
     "loss_function": ZERO_ONE.name,
     "cost_matrix": None,
+    **{name: [] for name in ("text", "metrics")},
+    **dict.fromkeys(("quote", "group", "fold_column", "positive")),
+    "keep_rows": False,
 }
 _REMEDY = (
     "Put the original back. Or run the study into a new folder, after copying fits/ there if "

@@ -40,6 +40,7 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
         "instance_terms": [[keys.index(key), basis] for key, basis in record.instance_terms],
         "functions": record.functions,
         "totals": record.totals,
+        "tallies": [score.tallies for score in scores],
     }
     arrays: dict[str, Any] = {
         "about": as_text(about),
@@ -93,6 +94,7 @@ def _record(
             dict(zip(about["measures"], measures[index], strict=True)),
             arrays["tied"][index],
             arrays["winners"][index],
+            about["tallies"][index],
         )
         for index, (key, weka_keys) in enumerate(results.items())
     }

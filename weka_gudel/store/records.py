@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.core.fit import HeldOut
+from weka_gudel.core.metrics import confusion
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.store.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.store.request import Request
@@ -27,13 +28,17 @@ class WekaKeys(NamedTuple):
 
 
 class Score(NamedTuple):
-    """One result on one fold. `sums` has those of `core.terms` for each basis."""
+    """One result on one fold. `sums` has those of `core.terms` for each basis.
+
+    `tallies` are those of the metrics that need more than the winners.
+    """
 
     weka_keys: WekaKeys
     sums: dict[str, Floats]
     measures: dict[str, float]
     tied: NDArray[np.uint8]
     winners: NDArray[np.uint8]
+    tallies: dict[str, list[float]]
 
 
 class Totals(NamedTuple):
@@ -75,11 +80,18 @@ class FoldRecord:
         """The most members that were scored; None for a learner alone."""
         return max(self.leads, default=None)
 
+    def confusion(self, key: ResultKey) -> Floats:
+        winners = unpacked(self.scores[key].winners, len(self.test.classes))
+        return confusion(self.test.labels, winners, self.test.weights)
+
     def has_curve(self, key: ResultKey) -> bool:
         return len(self.curves.get(key.at_any_size, ())) >= (key.members or 1)
 
     def updated(self, later: "FoldRecord") -> "FoldRecord":
         joined = {name: getattr(self, name) | getattr(later, name) for name in _GROWING}
+        for key in self.scores.keys() & later.scores.keys():
+            tallies = self.scores[key].tallies | later.scores[key].tallies
+            joined["scores"][key] = later.scores[key]._replace(tallies=tallies)
         curves = self.curves | {
             key: np.concatenate([curve, self.curves.get(key, curve)[len(curve) :]])
             for key, curve in later.curves.items()
@@ -108,18 +120,22 @@ Records = Mapping[FoldId, FoldRecord]
 
 
 class Want(NamedTuple):
-    """What a result needs beside its score: a curve, and its rows' terms on a basis."""
+    """What a result needs beside its score: a curve, its rows' terms on a basis, and tallies."""
 
     curve: bool
     instance_basis: str | None
+    tallies: frozenset[str]
 
     def __or__(self, other: "Want") -> "Want":
-        return Want(self.curve or other.curve, self.instance_basis or other.instance_basis)
+        basis = self.instance_basis or other.instance_basis
+        return Want(self.curve or other.curve, basis, self.tallies | other.tallies)
 
 
 def wants_of(request: Request, model: ModelKey) -> dict[ResultKey, Want]:
     basis = request.settings["basis"] if request.settings["instances"] else None
-    return {key: Want(request.has_curve(key), basis) for key in request.results[model]}
+    return {
+        key: Want(request.has_curve(key), basis, request.tallied) for key in request.results[model]
+    }
 
 
 def lacking_in(
@@ -131,6 +147,7 @@ def lacking_in(
         for key, want in wants_of(request, model).items()
         if record is None
         or key not in record.scores
+        or not want.tallies <= record.scores[key].tallies.keys()
         or (want.curve and not record.has_curve(key))
         or (want.instance_basis and (key, want.instance_basis) not in record.instance_terms)
     }

@@ -7,17 +7,21 @@ from itertools import product
 from typing import Any
 
 from weka_gudel.core.losses import Loss, loss_named
+from weka_gudel.core.metrics import METRICS
 from weka_gudel.store.keys import BAGGING, ModelKey, ResultKey, Use, Voting
 
 # The settings to which a later command may add.
-LISTS = ("learners", "members", "ensembles", "baselines", "schemes", "weightings", "ties")
+LISTS = (
+    *("learners", "members", "ensembles", "baselines"),
+    *("schemes", "weightings", "ties", "metrics"),
+)
 SWITCHES = ("keep_members", "instances", "curves")
 # The data's hash covers what these do, so they may differ from one data set to the next.
 READING = (
     *("class", "ignore", "nominal", "text", "missing"),
-    *("encoding", "delimiter", "decimal", "header", "keep_rows"),
+    *("encoding", "delimiter", "decimal", "header", "quote", "keep_rows", "group", "fold_column"),
 )
-_FREE = frozenset((*LISTS, *SWITCHES, *READING, "runs", "basis"))
+_FREE = frozenset((*LISTS, *SWITCHES, *READING, "runs", "basis", "positive"))
 _OF_BAGS = ("bag_percent", "bag_seed", "bvd_members")
 
 
@@ -78,6 +82,11 @@ class Request:
     def pairs(self) -> Iterator[tuple[str, ModelKey]]:
         """Every data set with every model."""
         return product(self.datasets, self.results)
+
+    @cached_property
+    def tallied(self) -> frozenset[str]:
+        """The metrics that a fold's winners are not enough for."""
+        return frozenset(name for name in self.settings["metrics"] if METRICS[name].tally)
 
     def has_curve(self, key: ResultKey) -> bool:
         return bool(self.settings["curves"] and key.members == max(self.settings["members"]))

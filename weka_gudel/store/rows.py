@@ -20,19 +20,27 @@ SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
 FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
 
 
+def with_metrics(columns: tuple[str, ...], study: Study) -> tuple[str, ...]:
+    return *columns, *(metric.name for metric in study.metrics)
+
+
 def summary_rows(study: Study) -> list[Row]:
     return [
-        _pooled_row(result, result.size, study.basis, result.terms(study.basis))
+        {
+            **_pooled_row(result, result.size, study.basis, result.terms(study.basis)),
+            **{metric.name: or_none(result.metric(metric)) for metric in study.metrics},
+        }
         for result in study.results
     ]
 
 
 def fold_rows(study: Study) -> list[Row]:
-    rows = []
-    for result, record, terms in by_fold(study.results, study.basis):
+    rows: list[Row] = []
+    for result, record, figures in by_fold(study, study.results):
         key = result.key._replace(members=result.key.members or record.size)
         counts = {"run": record.id.run, "fold": record.id.fold, "instances": record.instances}
-        rows.append(row_of(result.dataset.name, key, study.basis, study.loss, counts, terms))
+        row = row_of(result.dataset.name, key, study.basis, study.loss, counts, figures)
+        rows.append({**row, **{own.name: or_none(figures[own.name]) for own in study.metrics}})
     return rows
 
 
@@ -54,15 +62,18 @@ def curve_rows(study: Study) -> list[Row]:
 
 
 def by_fold(
-    results: list[PooledResult], basis: str
+    study: Study, results: list[PooledResult]
 ) -> Iterator[tuple[PooledResult, FoldRecord, dict[str, float]]]:
-    """Each result's terms on each fold, in the order of data sets, models, folds and results."""
+    """Each fold's terms and metrics, in the order of data sets, models, folds and results."""
+    metrics = study.metrics
     for _, group in groupby(results, key=lambda result: (result.dataset.name, result.model)):
-        terms = {result: means(result.sums(basis)) for result in group}
+        terms = {result: means(result.sums(study.basis)) for result in group}
         for index in range(max(len(result.records) for result in terms)):
             for result, own in terms.items():
                 if index < len(result.records):
-                    yield result, result.records[index], {name: own[name][index] for name in TERMS}
+                    figures = {name: own[name][index] for name in TERMS}
+                    figures |= {metric.name: result.metric(metric, index) for metric in metrics}
+                    yield result, result.records[index], figures
 
 
 def row_of(

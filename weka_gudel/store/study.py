@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import BASES, Loss
+from weka_gudel.core.metrics import METRICS, Metric
+from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import SUMS, Terms, means
 from weka_gudel.store.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.store.manifest import DatasetEntry, Manifest
@@ -62,6 +65,27 @@ class PooledResult:
         """Over all folds and runs. Sums are pooled, never means."""
         return means(self.sums(basis).sum(axis=0))
 
+    @cached_property
+    def confusions(self) -> Floats:
+        """(folds, true classes, predicted classes and then none)"""
+        return np.array([record.confusion(self.key) for record in self.records])
+
+    def tallies(self, metric: Metric) -> Floats | None:
+        """One for each fold, unless some fold was not scored for the metric."""
+        if metric.tally is None:
+            return self.confusions
+        held = [record.scores[self.key].tallies.get(metric.name) for record in self.records]
+        return None if None in held else np.array(held)
+
+    def metric(self, metric: Metric, fold: int | None = None) -> float:
+        """Over all folds, or on the one with this index. NaN if it is undefined or not scored."""
+        if fold is not None and metric.tally is not None:
+            own = self.records[fold].scores[self.key].tallies.get(metric.name)
+            tallies = None if own is None else np.array([own])
+        else:
+            tallies = self.tallies(metric) if fold is None else self.confusions[[fold]]
+        return np.nan if tallies is None else metric.value(tallies, self.dataset.positive_index)
+
     def curve(self, basis: str) -> Terms:
         """The terms at sizes 1, 2, ... For one of `Study.curves`."""
         curves = [r.curves[self.key.at_any_size][: self.key.members] for r in self.records]
@@ -83,6 +107,10 @@ class Study:
     def loss(self) -> Loss:
         return self.manifest.loss
 
+    @property
+    def metrics(self) -> list[Metric]:
+        return [METRICS[name] for name in self.manifest.settings["metrics"]]
+
     @cached_property
     def results(self) -> list[PooledResult]:
         return self._pooled(lambda request, key: True, lambda record, key: key in record.scores)
@@ -96,6 +124,9 @@ class Study:
             lambda request, key: request.settings["instances"],
             lambda record, key: any((key, basis) in record.instance_terms for basis in BASES),
         )
+
+    def by_dataset(self) -> list[list[PooledResult]]:
+        return [list(own) for _, own in groupby(self.results, key=lambda own: own.dataset.name)]
 
     def find(self, dataset: str, key: ResultKey) -> PooledResult | None:
         return self._by_key.get((dataset, key))
@@ -153,7 +184,7 @@ class Study:
                         found[dataset, model, key] = records
         span = self.manifest.span
         return [
-            PooledResult(self.manifest.datasets[dataset], model, key, own, self.loss)
+            PooledResult(_counted(self.manifest.datasets[dataset], own), model, key, own, self.loss)
             for dataset, model in span.pairs()
             for key in span.results[model]
             if (own := found.get((dataset, model, key)))
@@ -164,3 +195,12 @@ class Study:
             folds = self.manifest.fold_ids(dataset, model, request.runs)
             if all(fold in self.records for fold in folds):
                 yield dataset, model, [self.records[fold] for fold in folds]
+
+
+def _counted(entry: DatasetEntry, records: list[FoldRecord]) -> DatasetEntry:
+    """A folder of format 1 does not know the sizes of the classes, but its test rows tell."""
+    if entry.counts or not entry.classes:
+        return entry
+    labels = np.concatenate([record.test.labels for record in records if record.id.run == 1])
+    counts = np.bincount(labels[is_labelled(labels)], minlength=len(entry.classes))
+    return replace(entry, counts=counts.tolist())

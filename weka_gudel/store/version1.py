@@ -32,6 +32,7 @@ def completed(
         "instance_terms": [[index, manifest.basis] for index in with_terms],
         "functions": {},
         "totals": None,
+        "tallies": [{} for _ in keys],
     }
 
 

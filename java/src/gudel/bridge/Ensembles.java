@@ -44,9 +44,12 @@ public final class Ensembles {
           return null;
       }
     }
-    // It has a choice of rules, and may come from another class loader.
+    // It may come from another class loader. Its weights are known here only if they are uniform.
     if (ensemble.getClass().getSimpleName().equals("GudelBagging")) {
-      return null;
+      List<String> words = Arrays.asList(((Bagging) ensemble).getOptions());
+      String scheme = words.get(words.indexOf("-scheme") + 1);
+      boolean isUniform = words.get(words.indexOf("-weighting") + 1).equals("uniform");
+      return isUniform && !scheme.equals("confidence") ? scheme : null;
     }
     return ensemble instanceof AdaBoostM1 ? "democratic" : "probabilistic";
   }

@@ -5,9 +5,6 @@ import gudel.Workers;
 import gudel.fast.Columns;
 import gudel.fast.Learner;
 import java.util.Arrays;
-import java.util.Random;
-import weka.core.Attribute;
-import weka.core.Instances;
 
 /** The members that Weka would train, from the same bootstraps, by our faster learners. */
 public final class FastCommittee extends Committee {
@@ -36,16 +33,13 @@ public final class FastCommittee extends Committee {
     double[] weights = Arrays.stream(rows).mapToDouble(row -> data.weights[row]).toArray();
     rowWeights = new double[rows.length];
     Arrays.setAll(rowWeights, row -> labels[row] >= 0 ? weights[row] : Double.NaN);
-    // Weka draws the bootstraps itself, from a stand-in that holds only the rows' numbers.
-    Instances numbers = Tables.empty(new Attribute[] {new Attribute("row")}, rows.length);
-    Tables.append(numbers, Arrays.stream(rows).asDoubleStream().toArray(), weights, false);
+    Bootstraps bootstraps = new Bootstraps(rows, weights, bag.percent);
     workers.forEach(
         members.length,
         member -> {
           boolean[] inBag = new boolean[rows.length];
-          Random generator = new Random(bag.seed + bag.first + member);
-          Instances drawn = numbers.resampleWithWeights(generator, inBag, false, bag.percent);
-          members[member] = learner.train(data, Folds.numbers(drawn), null);
+          int[] drawn = bootstraps.draw(bag.seed + bag.first + member, inBag);
+          members[member] = learner.train(data, drawn, null);
           if (bag.measuresAccuracy) {
             int[] ballots = members[member].ballots(data, rows);
             accuracies[member] = new Accuracy(labels, weights, ballots, inBag);

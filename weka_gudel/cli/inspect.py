@@ -1,0 +1,47 @@
+"""gudel inspect"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from weka_gudel.cli import console
+from weka_gudel.errors import one_of
+
+
+def inspect(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
+    show: Annotated[
+        str, typer.Option(metavar="WHAT", help="confusion, classes, members or rows.")
+    ] = "confusion",
+    dataset: Annotated[str | None, typer.Option(metavar="NAME", help="Default: each.")] = None,
+    learner: Annotated[
+        str | None,
+        typer.Option("-W", "--learner", metavar="SPEC", help="Default: each that votes."),
+    ] = None,
+    scheme: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Or baseline. Default: probabilistic.")
+    ] = None,
+    weighting: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: the first.")
+    ] = None,
+    ties: Annotated[str | None, typer.Option(metavar="RULE", help="Default: the first.")] = None,
+    members: Annotated[
+        str | None, typer.Option("-I", "--members", metavar="N", help="Default: the largest bag.")
+    ] = None,
+    output_format: console.Format = "table",
+    debug: console.Debug = False,
+) -> None:
+    """Take a result apart: its confusion matrix, classes, members or hardest rows."""
+    from weka_gudel.experiment.choosing import chosen
+    from weka_gudel.experiment.results import inspector_of, load_results, study_of
+    from weka_gudel.report.formats import FORMATS
+    from weka_gudel.report.inspection import VIEWS
+
+    view, stored = VIEWS[one_of("value of --show", show, VIEWS)], load_results(folder)
+    which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
+    results, inspector = chosen(study_of(stored), dataset, learner, which), inspector_of(stored)
+    if output_format == "table":
+        console.show(view.text(inspector, results))
+    else:
+        console.show(FORMATS[output_format](*view.rows(inspector, results)), for_people=False)

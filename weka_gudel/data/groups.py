@@ -1,0 +1,56 @@
+"""The column that says which rows belong together, or in which fold each is."""
+
+import re
+
+import numpy as np
+
+from weka_gudel.data.dataset import Groups
+from weka_gudel.data.notation import LIKELY_MISSING, NOTATIONS
+from weka_gudel.data.prepare import recoded
+from weka_gudel.data.reading import Reading, names_a_subject
+from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.errors import InputError, quoted
+
+_FEWEST_SUBJECTS, _LEAST_ROWS_A_SUBJECT = 10, 1.2
+_CODE = re.compile(r"[A-Za-z]{1,12}[-_ ]?[0-9]+")
+
+
+def groups_in(table: Table, reading: Reading) -> Groups | None:
+    """Groups are numbered in the order of their values, as numbers if all are numbers."""
+    if (index := reading.cutting_column(table.names, table.source)) is None:
+        return None
+    column, what = table.columns[index], "group" if reading.group else "fold"
+    texts = [label for label in column.labels if label.lower() not in LIKELY_MISSING]
+    are_numbers = all(map(NOTATIONS["."].fits, texts))
+    ordered = sorted(texts, key=lambda text: (are_numbers and NOTATIONS["."].value(text), text))
+    place = {text: number for number, text in enumerate(ordered)}
+    numbers = recoded(table.values[:, index], [place.get(own, np.nan) for own in column.labels])
+    if (gaps := np.flatnonzero(np.isnan(numbers))).size:
+        more = f", nor have {len(gaps) - 1} more" if len(gaps) > 1 else ""
+        raise InputError(
+            f"{table.place(gaps[0], index)}: the row has no {what}{more}. Give each one."
+        )
+    distinct, dense = np.unique(numbers, return_inverse=True)
+    if len(distinct) < 2:
+        raise InputError(f"{table.source}: column {quoted(column.name)} holds only one {what}.")
+    return Groups(column.name, dense.astype(np.int64), are_folds=not reading.group)
+
+
+def about_subjects(table: Table, target: str) -> str | None:
+    """A notice about the first column that looks like the id of a subject with several rows."""
+    for index, column in enumerate(table.columns):
+        if column.name != target and (names_a_subject(column.name) or _holds_codes(column)):
+            values = table.values[~np.isnan(table.values[:, index]), index]
+            count = len(np.unique(values))
+            if _FEWEST_SUBJECTS <= count <= len(values) / _LEAST_ROWS_A_SUBJECT:
+                return (
+                    f"{table.source}: column {quoted(column.name)} looks like the id of {count} "
+                    "subjects with several rows each. If so, name it with --group, or each is "
+                    "tested on what was learned from its own rows."
+                )
+    return None
+
+
+def _holds_codes(column: Column) -> bool:
+    is_many = column.kind is not Kind.NUMERIC and len(column.labels) > 3 * _FEWEST_SUBJECTS
+    return is_many and all(map(_CODE.fullmatch, column.labels))

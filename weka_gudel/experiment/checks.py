@@ -1,0 +1,62 @@
+"""Whether a data set suits what is asked of it."""
+
+import logging
+
+from weka_gudel.bridge.capabilities import check_capable, idle_filters
+from weka_gudel.bridge.learners import FILTER, resolve
+from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
+from weka_gudel.core.predictions import is_labelled
+from weka_gudel.data.costs import order_of
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.texts import reads_text
+from weka_gudel.errors import InputError, quoted
+from weka_gudel.experiment.options import Options
+from weka_gudel.experiment.resampling import resampling_of
+from weka_gudel.store.commands import is_sklearn
+from weka_gudel.store.manifest import Manifest
+
+_log = logging.getLogger(__name__)
+
+
+def check_dataset(dataset: Dataset, manifest: Manifest, options: Options) -> None:
+    _check_size(dataset, manifest)
+    _check_costs(dataset, options)
+    wekas = {spec: own for spec, own in manifest.learners.items() if not is_sklearn(spec)}
+    check_capable(wekas, manifest.filters[dataset.name], dataset)
+    _warn_of_idle_filters(dataset, options)
+
+
+def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
+    filters = {spec: resolve(spec, FILTER) for spec in options.filters}
+    for spec in idle_filters(filters, dataset):
+        if filters[spec].class_name != "weka.filters.AllFilter":
+            remedy = " Name the columns of text with --text." if reads_text([spec]) else ""
+            where = dataset.table.source
+            _log.warning("%s: the filter %s changes nothing here.%s", where, quoted(spec), remedy)
+
+
+def _check_costs(dataset: Dataset, options: Options) -> None:
+    try:
+        costs = checked_costs(options.cost_matrix, dataset.classes)
+    except InputError as error:
+        raise InputError(f"{dataset.table.source}: {error}") from None
+    is_declared = dataset.table.names[dataset.class_index] not in dataset.table.undeclared
+    if isinstance(options.cost_matrix, tuple) and not is_declared:
+        _log.warning(
+            "%s: %s, in which order the labels first appear. Costs can also go by label.",
+            *(dataset.table.source, order_of(dataset.classes)),
+        )
+    if costs is not None and "exponential" in options.schemes and leaves_exponential_stuck(costs):
+        _log.warning("%s: %s", dataset.table.source, EXPONENTIAL_IS_STUCK)
+
+
+def _check_size(dataset: Dataset, manifest: Manifest) -> None:
+    for table in (dataset.table, dataset.test_table):
+        if not table.weights[is_labelled(dataset.labels(table))].any():
+            raise InputError(f"{table.source} has no labelled rows with a weight above 0.")
+    source, percent = dataset.table.source, manifest.settings["bag_percent"]
+    rows = resampling_of(manifest, dataset.name).least_training_rows(dataset)
+    if rows * percent < 100:
+        raise InputError(
+            f"{source}: --bag-percent {percent} of {rows} training rows leaves a member no rows."
+        )

@@ -1,0 +1,127 @@
+"""What gudel inspect shows, as rows for programs and as tables for people."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from weka_gudel.analysis.methods import title_of
+from weka_gudel.experiment.inspecting import Inspector, confusion_of
+from weka_gudel.report.text import (
+    UNDEFINED,
+    WIDTH,
+    aligned,
+    loss_column,
+    number,
+    shortened,
+    wrapped,
+)
+from weka_gudel.store.arff import Row
+from weka_gudel.store.study import PooledResult
+
+_MOST_ROWS_SHOWN, _LONGEST_LABEL = 20, 24
+
+
+class View(NamedTuple):
+    frame: Callable[[Inspector, list[PooledResult]], pd.DataFrame]
+    lines: Callable[[PooledResult, list[Any]], Iterator[str]]
+
+    def rows(
+        self, inspector: Inspector, results: list[PooledResult]
+    ) -> tuple[list[str], list[Row]]:
+        frame = self.frame(inspector, results).astype(object)
+        records: Any = frame.where(frame.notna(), None).to_dict("records")
+        return list(frame.columns), records
+
+    def text(self, inspector: Inspector, results: list[PooledResult]) -> str:
+        blocks = (
+            "\n".join([*wrapped(_title(own)), "", *self.lines(own, self.rows(inspector, [own])[1])])
+            for own in results
+        )
+        return "\n\n\n".join(blocks) + "\n"
+
+
+def _title(result: PooledResult) -> str:
+    key, runs = result.key, f", over {result.runs} runs" if result.runs > 1 else ""
+    scheme = f", {key.voting.scheme} voting" if key.voting and key.voting.scheme else ""
+    return f"{result.dataset.name}: {title_of(key) if key.voting else key.learner}{scheme}{runs}"
+
+
+def _amount(weight: float) -> str:
+    return f"{weight:.1f}".removesuffix(".0")
+
+
+def _confusion(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+    """If the labels do not fit across, the columns go by the rows' numbers."""
+    predicted, matrix = confusion_of(result)
+    names = [shortened(label, _LONGEST_LABEL) for label in result.dataset.classes]
+    cells = [[_amount(weight) for weight in row] for row in matrix]
+    corner = "true \\ predicted"
+    table = aligned([[corner, *predicted], *([n, *c] for n, c in zip(names, cells, strict=True))])
+    if len(table[0]) <= WIDTH:
+        yield from table
+        return
+    heads = [*map(str, range(1, len(names) + 1)), "none"][: len(predicted)]
+    labels = [corner, *(f"{place} {name}" for place, name in enumerate(names, 1))]
+    widest = max(len(cell) for row in (heads, *cells) for cell in row)
+    step = (WIDTH - max(map(len, labels))) // (widest + 1)
+    for start in range(0, len(heads), step):
+        parts = (row[start : start + step] for row in (heads, *cells))
+        yield from [""] if start else []
+        yield from aligned([[n, *part] for n, part in zip(labels, parts, strict=True)], gap=1)
+
+
+def _classes(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+    figures = "precision", "recall", "f1"
+    cells = (
+        [
+            shortened(row["class"], 40),
+            _amount(row["support"]),
+            *(number(row[f], ".4f") for f in figures),
+        ]
+        for row in rows
+    )
+    yield from aligned([["class", "support", *figures], *cells])
+
+
+def _members(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+    loss = loss_column(result.loss)
+    cells = (
+        [
+            str(row["member"]),
+            number(row["error"], ".2f", 100),
+            number(row["weight"], ".4f"),
+            number(row["agreement"], ".2f", 100),
+            loss.shown(row["loss_change"], "+"),
+        ]
+        for row in rows
+    )
+    head = ["member", "error%", "weight", "agrees%", f"change in {loss.heading} without it"]
+    yield from (*aligned([head, *cells]), "")
+    yield from wrapped(
+        "A member is a place in the ensemble, which another model holds on each fold. These "
+        "figures use the test labels, so choosing members by them leaks those labels."
+    )
+
+
+def _rows(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+    cells = (
+        [
+            shortened(row["label"], _LONGEST_LABEL),
+            str(row["row"]),
+            str(row["line"] or UNDEFINED),
+            *(number(row[name], ".0f", 100) for name in ("members_wrong", "wrong")),
+        ]
+        for row in rows[:_MOST_ROWS_SHOWN]
+    )
+    yield from (*aligned([["label", "row", "line", "members wrong%", "wrong%"], *cells]), "")
+    more = f" --format csv gives all {len(rows):,}." if len(rows) > _MOST_ROWS_SHOWN else ""
+    yield from wrapped(f"Rows count from 0, and lines of the file from 1.{more}")
+
+
+VIEWS = {
+    "confusion": View(Inspector.confusions, _confusion),
+    "classes": View(Inspector.per_class, _classes),
+    "members": View(Inspector.per_member, _members),
+    "rows": View(Inspector.hardest_rows, _rows),
+}

@@ -1,0 +1,44 @@
+"""One data set's results with their loss and metrics, for the terminal, the page and LaTeX."""
+
+from typing import NamedTuple
+
+from weka_gudel.analysis.methods import title_of
+from weka_gudel.errors import quoted
+from weka_gudel.report.text import counted, loss_column
+from weka_gudel.store.study import PooledResult, Study
+
+
+class MetricsTable(NamedTuple):
+    """`groups` has rows of a name and its figures, under their titles."""
+
+    caption: str
+    headings: list[str]
+    groups: dict[str, list[tuple[str, list[str]]]]
+
+
+def metrics_table(study: Study, results: list[PooledResult]) -> MetricsTable:
+    groups: dict[str, list[tuple[str, list[str]]]] = {}
+    for result in sorted(results, key=lambda result: result.key.is_baseline):
+        figures = [loss_column(study.loss).shown(float(result.terms("votes")["loss"]))]
+        figures += [loss_column(metric).shown(result.metric(metric)) for metric in study.metrics]
+        groups.setdefault(title_of(result.key), []).append((label_of(result, study), figures))
+    entry = results[0].dataset
+    caption = f"{entry.name}: every result"
+    if any(metric.has_positive for metric in study.metrics):
+        positive = entry.positive_index
+        caption += (
+            ", with means over the classes"
+            if positive is None
+            else f", with {quoted(entry.classes[positive])} as the positive class"
+        )
+    headings = [study.loss.heading, *(metric.heading for metric in study.metrics)]
+    return MetricsTable(f"{caption}.", headings, groups)
+
+
+def label_of(result: PooledResult, study: Study) -> str:
+    """What tells a result from the others under its title."""
+    key = result.key
+    name = (key.voting.scheme or "combined") if key.voting else key.learner
+    notes = [f"{key.members} members"] if key.is_baseline and key.members else []
+    notes += [counted(result.runs, "run")] if result.runs < study.manifest.span.runs else []
+    return f"{name} ({', '.join(notes)})" if notes else name

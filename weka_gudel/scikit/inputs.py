@@ -1,0 +1,67 @@
+"""A table's rows as scikit-learn takes them."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.data import limits
+from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.errors import InputError, quoted
+
+
+def features(estimator: Any, table: Table, class_index: int, rows: Ints) -> Any:
+    """A Pipeline gets a DataFrame with categories, and any other estimator one-hot numbers."""
+    places = [index for index in range(len(table.columns)) if index != class_index]
+    columns = [(table.columns[index], table.values[rows, index]) for index in places]
+    if final_step(estimator) is not None:
+        import pandas as pd
+
+        return pd.DataFrame({column.name: _series(column, values) for column, values in columns})
+    if texts := [column.name for column, _ in columns if column.kind is Kind.TEXT]:
+        raise InputError(f"Column {quoted(texts[0])} holds text, which only a Pipeline can take")
+    width = sum(len(column.labels) or 1 for column, _ in columns)
+    limits.check(len(table) * width, limits.CELLS, "cells once labels are one-hot", table.source)
+    return np.column_stack([_one_hot(column, values) for column, values in columns])
+
+
+def final_step(estimator: Any) -> tuple[str, Any] | None:
+    """Of a Pipeline, also of one inside a search or another wrapper."""
+    if hasattr(estimator, "steps"):
+        name, step = estimator.steps[-1]
+        return name, step
+    is_wrapper = hasattr(getattr(estimator, "estimator", None), "steps")
+    return final_step(estimator.estimator) if is_wrapper and not _resamples(estimator) else None
+
+
+def class_values(classes: tuple[str, ...]) -> Any:
+    """The labels as their user wrote them, so that they sort alike and class_weight works."""
+    if all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", label) for label in classes):
+        return np.array([int(label) for label in classes])
+    if set(classes) <= {"True", "False"}:
+        return np.array([label == "True" for label in classes])
+    return np.array(classes, object)
+
+
+def _resamples(estimator: Any) -> bool:
+    """Bagging and boosting make an array of whatever they get."""
+    return hasattr(estimator, "n_estimators")
+
+
+def _series(column: Column, values: Floats) -> Any:
+    import pandas as pd
+
+    if column.kind is Kind.NUMERIC:
+        return values
+    labels = pd.Categorical.from_codes(
+        np.nan_to_num(values, nan=-1).astype(int), pd.Index(column.labels)
+    )
+    return labels if column.kind is Kind.NOMINAL else np.asarray(labels, object)
+
+
+def _one_hot(column: Column, values: Floats) -> Floats:
+    if column.kind is Kind.NUMERIC:
+        return values[:, None]
+    marks = values[:, None] == np.arange(len(column.labels))
+    return np.where(np.isnan(values)[:, None], np.nan, marks)
