@@ -14,6 +14,8 @@ settings.load_profile("seeded")
 # The user's own Weka packages must not change a test, nor a test the user's Weka.
 _weka_home = tempfile.TemporaryDirectory()
 os.environ["WEKA_HOME"] = _weka_home.name
+# Hundreds of processes import the package, and none should have to compile it.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture
@@ -31,3 +33,4 @@ def weighted_plants(tmp_path):
 def no_report(monkeypatch):
     """Drawing takes most of a small run's time."""
     monkeypatch.setattr("weka_gudel.report.page.write_report", lambda study, folder: None)
+    monkeypatch.setattr("tests.helpers.FOR_STUDIES", ["--no-report"])

@@ -23,6 +23,8 @@ MORE_SCHEMES = ["product", "minimum", "median"]
 TIE_RULES = ["random", "split", "probability", "first"]
 # It passes the trial on all 90 plants, but half of them are too few for its inner folds.
 FAILS_ON_FOLDS = "Stacking -X 60"
+# Flags that a fixture adds to each command that makes a study.
+FOR_STUDIES = []
 GUDEL = [sys.executable, "-m", "weka_gudel"]
 
 
@@ -58,8 +60,16 @@ def execute(*command, env=None, **options):
     )
 
 
+def completed(arguments):
+    return (
+        [*arguments, *FOR_STUDIES]
+        if arguments[:1] in [("run",), ("score",), ("bvd",)]
+        else arguments
+    )
+
+
 def gudel(*arguments, **options):
-    return execute(*GUDEL, *arguments, **options)
+    return execute(*GUDEL, *completed(arguments), **options)
 
 
 def gudel_json(*arguments, **options):
@@ -174,6 +184,6 @@ os.replace = lambda *paths: (
     os.kill(os.getpid(), signal.SIGKILL) if next(count) == last else replace(*paths)
 )
 main()"""
-    done = execute(sys.executable, "-c", source, number, *arguments, **options)
+    done = execute(sys.executable, "-c", source, number, *completed(arguments), **options)
     assert done.returncode in (0, -9), done.stderr
     return done.returncode == -9

@@ -85,9 +85,10 @@ def carry_out(plan: Plan, budget: float = 0) -> Results:
             execution.run(run_all, on_progress)
         else:
             from weka_gudel.experiment.in_folder import execute_in
-            from weka_gudel.report.page import write_report
+            from weka_gudel.report import page
 
-            execution = execute_in(options.out, plan, run_all, on_progress, write_report)
+            report = page.write_report if options.report else page.remove_report
+            execution = execute_in(options.out, plan, run_all, on_progress, report)
     return results_of(execution)
 
 

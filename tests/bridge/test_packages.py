@@ -12,6 +12,8 @@ import weka_gudel as wg
 from tests.helpers import execute, gudel, gudel_json, incorrect_in, only, program, weka
 from weka_gudel.bridge.jars import weka_jars
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 
 @pytest.fixture(scope="module")
 def env(tmp_path_factory):

@@ -32,7 +32,7 @@ def test_the_table_for_glass():
     said = " ".join(lines[10:])
     assert "tied on 63% of rows" in said
     assert "Aristocratic voting is worse than democratic" in said
-    assert said.endswith("within 3 rows of each other, which one run cannot rank: try --runs 10.")
+    assert "within 3 rows of each other, which one run cannot rank: try --runs 10. The" in said
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from tests.data.loading import cells, load, saved
 from tests.helpers import rows_of
 from weka_gudel.store.arff import arff_of_rows
 
+pytestmark = pytest.mark.usefixtures("no_report")
 AWKWARD = "'\",;{}%\\?@=<>$ \t\n\r\x1bab1é中\U0001f600"
 texts = st.text(AWKWARD, min_size=1, max_size=6)
 numbers = st.floats(allow_nan=False, allow_infinity=False)

@@ -10,6 +10,7 @@ from weka_gudel.errors import InputError
 from weka_gudel.experiment.config import invocation_of
 from weka_gudel.experiment.options import DECLARATIONS, key_of
 
+pytestmark = pytest.mark.usefixtures("no_report")
 STUDY = """
 data = "plants.arff"  # beside this file
 class = 4

@@ -23,6 +23,7 @@ import weka_gudel as wg
 from tests.helpers import assert_same, gudel, gudel_json, instances_of, only, rows_of
 from weka_gudel.bridge.jvm import java
 from weka_gudel.errors import InputError
+from weka_gudel.scikit.specs import spec_of
 from weka_gudel.scikit.training import EstimatorRecipe
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -147,12 +148,24 @@ def test_text_and_object_are_one_learner_and_a_study_resumes(plants, tmp_path, m
     assert [row["loss"] for row in rows] == first.summary["loss"].tolist()[:-1]
 
 
-def test_estimators_that_differ_only_in_a_function_stay_apart(plants):
-    steps = [
-        FunctionTransformer(lambda X, own=own: X[[own]].fillna(0)) for own in ("height", "width")
-    ]
-    baselines = [make_pipeline(step, GaussianNB()) for step in steps]
-    assert wg.run(plants, baselines=baselines, **QUICK).summary["loss"].tail(2).nunique() == 2
+COLUMNS = []
+
+
+@pytest.mark.parametrize("way", ["closure", "constant", "default", "global"])
+def test_estimators_that_differ_only_inside_a_function_have_two_names(way):
+    def named(columns):
+        COLUMNS[:] = columns
+        functions = {
+            "closure": lambda X: X[columns],
+            "constant": (lambda X: X[["a", "b", "c"]])
+            if "a" in columns
+            else lambda X: X[["d", "b", "c"]],
+            "default": lambda X, *, own=tuple(columns): X[list(own)],
+            "global": lambda X: X[COLUMNS],
+        }
+        return spec_of(make_pipeline(FunctionTransformer(functions[way]), GaussianNB()))
+
+    assert named(["a"]) == named(["a"]) != named(["d"])
 
 
 def test_a_pair_with_a_numeric_target_or_sparse_features():
@@ -183,7 +196,12 @@ def test_what_is_refused_before_any_training(plants, tmp_path, options, message)
     assert not (tmp_path / "out").exists()
 
 
-def test_an_estimator_that_takes_no_weights_is_refused_on_weighted_rows(weighted_plants):
-    flags = "--ignore", "width", "--baseline", "sklearn:KNeighborsClassifier"
-    done = gudel("run", weighted_plants, *flags)
-    assert (done.returncode, "takes no sample_weight" in done.stderr) == (2, True)
+def test_what_an_estimator_cannot_do_is_said(weighted_plants):
+    flags = "-W", "sklearn:KNeighborsClassifier", "--baseline", "sklearn:RidgeClassifier"
+    done = gudel("run", weighted_plants, "--ignore", "width", "--metrics", "roc_auc", *flags)
+    said = [line.partition(", so")[0] for line in done.stderr.splitlines() if "sklearn" in line]
+    assert said == [
+        "gudel: weighted: 'sklearn:KNeighborsClassifier' takes no sample_weight",
+        "gudel: weighted: 'sklearn:RidgeClassifier' has no predict_proba",
+    ]
+    assert done.returncode == 0

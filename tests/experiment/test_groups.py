@@ -82,6 +82,7 @@ def test_the_users_own_folds_give_wekas_error_on_each(plants):
         ({"site": ["p", "NA", "q"] * 150}, {"fold_column": "site"}, "no fold, nor have 149 more"),
         ({"site": "p"}, {"fold_column": "site"}, "only one fold"),
         ({}, {"group": "patient"}, "Did you mean 'patient_id'"),
+        ({}, {"group": np.arange(450)}, "takes a column's name"),
         ({}, {"group": "ill"}, "--group names the class"),
         ({}, {"fold_column": "a", "runs": 2}, "fixes the folds"),
         ({}, {"fold_column": "a", "folds": 2}, "exclude each other"),

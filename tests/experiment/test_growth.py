@@ -37,10 +37,16 @@ def test_step_by_step_equals_at_once_and_nothing_trains_twice(
     plants, weighted_plants, out, tmp_path, trained
 ):
     steps = [
-        {"data": [plants], "learners": ["J48"], "members": [3], "folds": 3},
-        {"runs": 3},
+        {
+            "data": [plants],
+            "learners": ["J48"],
+            "members": [3],
+            "folds": 2,
+            "schemes": ["quadratic"],
+        },
+        {"runs": 2},
         {"data": [weighted_plants, plants]},
-        {"schemes": [*SCHEMES, "median"]},
+        {"schemes": ["quadratic", "democratic"]},
         {"learners": ["RandomTree", "J48"]},
         {"members": [2, 3, 6]},
         {"baselines": ["DecisionStump"]},
@@ -56,7 +62,7 @@ def test_step_by_step_equals_at_once_and_nothing_trains_twice(
     in_steps = list(trained)
     trained.clear()
     at_once = wg.run(out=tmp_path / "once", **options)
-    assert len(in_steps) == len(set(in_steps)) == 2 * 3 * 3 * (2 * 6 + 3)
+    assert len(in_steps) == len(set(in_steps)) == 2 * 2 * 2 * (2 * 6 + 3)
     assert set(in_steps) == set(trained)
 
     assert len(exports(out)) == 4

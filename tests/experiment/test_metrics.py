@@ -115,6 +115,24 @@ def test_metrics_and_the_positive_class_can_be_asked_later(two_classes, tmp_path
     assert_same(held.drop(columns="brier"), expected.summary)
 
 
+def test_a_folder_that_grows_keeps_its_metrics_and_its_positive_class(two_classes, tmp_path):
+    options, question = (
+        {"learners": "J48", "folds": 3},
+        {"metrics": "recall,roc_auc", "positive": "moss"},
+    )
+    wg.run(two_classes, out=tmp_path / "out", **options, **question)
+    wg.run(two_classes, out=tmp_path / "out", runs=2, baselines="ZeroR", **options)
+    expected = wg.run(two_classes, runs=2, baselines="ZeroR", **options, **question)
+    assert_same(wg.load_results(tmp_path / "out").summary, expected.summary)
+
+
+def test_an_undefined_metric_takes_only_its_own_result_out_of_a_comparison(two_classes, caplog):
+    results = wg.run(two_classes, learners="J48", baselines="ZeroR", folds=3)
+    baselines = wg.compare(results, metric="mcc").query("scheme == 'baseline'")
+    assert baselines["learner"].tolist() == ["Bagging -W J48", "J48"]
+    assert "mcc is undefined or missing for 'ZeroR'" in caplog.text
+
+
 def test_what_is_undefined_is_not_shown_as_zero(two_classes):
     flags = "-W", "ZeroR", "-x", 2, "--metrics", "precision,recall,mcc", "--schemes", "democratic"
     done = gudel("run", two_classes, *flags)

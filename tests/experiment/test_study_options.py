@@ -7,6 +7,7 @@ import weka_gudel as wg
 from tests.helpers import cross_validated, incorrect_in, only, rows_of, uci, weka, write_plants
 from weka_gudel.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("no_report")
 DISCRETIZE = "weka.filters.supervised.attribute.Discretize"
 REMOVE_ROWS = "RemoveWithValues -C 1 -S 4.5"
 

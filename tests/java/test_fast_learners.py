@@ -12,6 +12,7 @@ from scripts.check_fast import differences
 from tests.helpers import gudel, uci, write_plants
 from weka_gudel.errors import InputError
 
+pytestmark = pytest.mark.usefixtures("no_report")
 LEARNERS = [
     *(
         "J48",

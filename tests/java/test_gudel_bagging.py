@@ -19,6 +19,8 @@ from tests.helpers import (
 )
 from weka_gudel.bridge.jvm import java
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 
 def built(command_line, data):
     classifier = classifier_of(command_line)

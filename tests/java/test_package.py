@@ -7,6 +7,7 @@ import pytest
 import weka_gudel as wg
 from tests.helpers import SCHEMES, gudel, incorrect_in, only, rows_of, weka, write_plants
 
+pytestmark = pytest.mark.usefixtures("no_report")
 OURS, STOCK = "weka.classifiers.meta.GudelBagging", "weka.classifiers.meta.Bagging"
 TERMS = [
     *("member_loss", "diversity", "diversity_when_right", "diversity_when_wrong"),

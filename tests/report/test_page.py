@@ -108,3 +108,11 @@ def test_a_folder_with_missing_folds_says_so_and_needs_no_java(browser, plants, 
     with opened(browser, tmp_path) as page:
         assert "Bagging of J48: 1 of 2 folds are missing" in page.locator(".gaps").inner_text()
         assert "x J48" not in page.locator("details.dataset").inner_text()
+
+
+def test_without_a_report_no_stale_one_is_left(plants, tmp_path):
+    options = {"learners": "OneR", "folds": 2, "schemes": "democratic", "out": tmp_path / "out"}
+    wg.run(plants, **options)
+    assert list(tmp_path.glob("out/figures/*"))
+    wg.run(plants, runs=2, report=False, **options)
+    assert not [*tmp_path.glob("out/figures/*"), *tmp_path.glob("out/*.html")]

@@ -8,6 +8,7 @@ import pytest
 import weka_gudel as wg
 from tests.helpers import only, python, rows_of, write_plants
 
+pytestmark = pytest.mark.usefixtures("no_report")
 OPTIONS = {"learners": "J48", "folds": 3, "runs": 2, "seed": 5, "ties": "random,split"}
 
 

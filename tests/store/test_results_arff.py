@@ -8,6 +8,8 @@ import weka_gudel as wg
 from tests.helpers import classifier_of, instances_of, rows_of, weka, write_plants
 from weka_gudel.bridge.jvm import java
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 
 def experimenters_rows(classifier, path, folds):
     evaluator = java("weka.experiment.ClassifierSplitEvaluator")()

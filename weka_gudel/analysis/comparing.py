@@ -1,6 +1,8 @@
 """`compare`: sort results into comparisons, and test each against its control."""
 
+import logging
 import os
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,12 +12,14 @@ from weka_gudel.analysis.methods import Method, methods_in, title_of
 from weka_gudel.analysis.views import DEMOCRATIC
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.data.sources import origin_of
-from weka_gudel.errors import InputError, one_of, quoted
+from weka_gudel.errors import InputError, listed, one_of, quoted
 from weka_gudel.experiment.results import Results, frame_of, load_results, study_of
 from weka_gudel.store.arff import Row
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_log = logging.getLogger(__name__)
 
 
 def compare(
@@ -67,6 +71,11 @@ def comparisons_in(
     else:
         opened = load_results(origin) if isinstance(origin, Path) else origin
         methods = methods_in(study_of(opened), measure)
+    undefined = [m for m in methods if all(isnan(own.loss) for own in m.by_dataset.values())]
+    if measure and undefined:
+        names = listed(dict.fromkeys(method.name for method in undefined))
+        _log.warning("%s is undefined or missing for %s, which is left out.", metric, names)
+        methods = [method for method in methods if method not in undefined]
     if not (found := comparisons_of(methods, control)):
         raise InputError("There is nothing to compare: no two results share a data set.")
     if control is not None and all(own.control.name != _named(control, methods) for own in found):

@@ -1,5 +1,6 @@
 """The things that are compared: ways of predicting, each with its losses on the data sets."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from weka_gudel.core.metrics import Metric
 from weka_gudel.errors import InputError
 from weka_gudel.store.keys import ResultKey
 from weka_gudel.store.study import Study
+
+_log = logging.getLogger(__name__)
 
 Found = Iterable[tuple[ResultKey, dict[str, FoldLosses]]]
 
@@ -38,11 +41,11 @@ def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
             raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
         if own := losses_of(result) if metric is None else values_of(result, metric):
             found.setdefault(result.key, {})[result.dataset.name] = own
-    if metric and study.results and not found:
-        raise InputError(
-            f"These results were not scored for {metric.name}. Add it with gudel score DIR "
-            f"--metrics {metric.name}, or with results.score(metrics=...)."
-        )
+    if metric and (unscored := sum(own.tallies(metric) is None for own in study.results)):
+        remedy = f"gudel score DIR --metrics {metric.name} adds it, as does results.score."
+        if not found:
+            raise InputError(f"These results were not scored for {metric.name}. {remedy}")
+        _log.warning("%d results were not scored for %s. %s", unscored, metric.name, remedy)
     return named(found.items(), study.loss, is_ours=True, metric=metric)
 
 

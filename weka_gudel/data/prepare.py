@@ -46,6 +46,9 @@ def with_class(
         chosen = find_column(table.names, which, "--class", table.source)
     elif table.class_name is not None:
         chosen = _own_class(table)
+    elif reading.cutting_column(table.names, table.source) == len(table.columns) - 1:
+        name = quoted(table.names[chosen])
+        _log.warning("%s: the last column cuts the folds, so the class is %s.", table.source, name)
     _warn_of_other_targets(table, [table.names[index] for index in kept if index != chosen])
     if chosen not in kept:
         is_cutting = chosen == reading.cutting_column(table.names, table.source)

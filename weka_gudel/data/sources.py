@@ -38,6 +38,10 @@ def find_sources(data: object) -> list[Source]:
     if isinstance(data, Mapping):
         found = [_described(item)._replace(name=str(name)) for name, item in data.items()]
     else:
+        if isinstance(data, tuple) and len(data) > 2 and is_pair(data[:2]):
+            raise InputError(
+                "A pair (X, y) has no third part. Make groups a column of X, and name it."
+            )
         is_many = isinstance(data, list | tuple | Iterator) and not is_pair(data)
         items: Iterable[object] = data if is_many else [data]  # type: ignore[assignment]
         found = [

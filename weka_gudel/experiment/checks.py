@@ -24,6 +24,12 @@ def check_dataset(dataset: Dataset, manifest: Manifest, options: Options) -> Non
     wekas = {spec: own for spec, own in manifest.learners.items() if not is_sklearn(spec)}
     check_capable(wekas, manifest.filters[dataset.name], dataset)
     _warn_of_idle_filters(dataset, options)
+    for spec in filter(is_sklearn, dict.fromkeys(options.specs)):
+        from weka_gudel.scikit.specs import shortcomings
+
+        has_weights = bool((dataset.table.weights != 1).any())
+        for lack in shortcomings(spec, has_weights, bool(manifest.span.tallied)):
+            _log.warning("%s: %s %s.", dataset.name, quoted(spec), lack)
 
 
 def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:

@@ -144,10 +144,10 @@ class Options:
         1, "--runs N", whole(1, 10_000),
         "How often to repeat the cross-validation or the split.")
     group: str | None = _option(
-        None, "--group COLUMN", parsers.text,
+        None, "--group COLUMN", parsers.column,
         "Rows with one value here, such as a patient's, stay in one fold. It is not a feature.")
     fold_column: str | None = _option(
-        None, "--fold-column COLUMN", parsers.text,
+        None, "--fold-column COLUMN", parsers.column,
         "Your own folds: each value here is tested in turn. It is not a feature.")
     # Not a setting: the data's hash covers the test file, wherever it lies.
     test: object = _option(
@@ -200,6 +200,9 @@ class Options:
     curves: bool = _option(
         False, "--curves/--no-curves", parsers.switch,
         "Also score every prefix of the bag.")
+    report: bool = _option(
+        True, "--report/--no-report", parsers.switch,
+        "Write report.html and its figures. gudel report can do so later.", setting=False)
     progress: bool = _option(
         True, "--progress/--no-progress", parsers.switch,
         "Show a progress bar if standard error is a terminal.", setting=False)
@@ -339,11 +342,11 @@ READING_OPTIONS = ("class_", *READING[1:])
 TRIAL_OPTIONS = (
     *(name for name in READING_OPTIONS if name not in ("group", "fold_column")),
     *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
-    *("out", "fit_budget", "progress", "jobs", "stock", "scheduler", "heap"),
+    *("out", "fit_budget", "report", "progress", "jobs", "stock", "scheduler", "heap"),
 )
 SCORING_OPTIONS = (
     *("members", "schemes", "weightings", "ties", "basis", "instances", "curves"),
-    *("metrics", "positive", "progress", "jobs"),
+    *("metrics", "positive", "report", "progress", "jobs"),
 )
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")
 RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")

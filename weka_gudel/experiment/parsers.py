@@ -62,6 +62,12 @@ def text(name: str, value: object) -> str:
     return str(value)
 
 
+def column(name: str, value: object) -> str:
+    if isinstance(value, list) or np.ndim(value):  # type: ignore[arg-type]
+        raise InputError(f"{name} takes a column's name. Put these values into the data as one.")
+    return text(name, value)
+
+
 def label(name: str, value: object) -> str:
     """A class as its column holds it, so 1 and True are labels too."""
     return str(value) if isinstance(value, bool | np.generic) else text(name, value)

@@ -50,7 +50,15 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object], at_hand: Own) ->
     requests = list(_without(absent, [_changed(request, changes) for request in stored.requests]))
     if not requests:
         raise InputError("Nothing is left to score. Give --schemes or --weightings.")
-    datasets = with_positive(stored.datasets, options.positive or stored.settings["positive"])
+    datasets = stored.datasets
+    if options.positive is not None:
+        anew = {
+            name: replace(
+                entry, options={k: v for k, v in entry.options.items() if k != "positive"}
+            )
+            for name, entry in datasets.items()
+        }
+        datasets = with_positive(anew, options.positive)
     manifest = replace(stored, requests=_distinct(requests), datasets=datasets, functions=functions)
     check_metrics(manifest.settings["metrics"], datasets.values())
     for request in manifest.requests:

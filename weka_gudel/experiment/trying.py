@@ -10,9 +10,10 @@ from weka_gudel.bridge.folds import Split
 from weka_gudel.bridge.jvm import OutOfMemoryError
 from weka_gudel.bridge.learners import has_fast_equivalent
 from weka_gudel.bridge.training import Trainer
+from weka_gudel.core.arrays import uniform_draws
 from weka_gudel.core.fit import Contents
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.table import Table
+from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import GudelError, InputError, quoted
 from weka_gudel.experiment.learners import Learner, learner_of
 from weka_gudel.store.commands import is_sklearn
@@ -32,8 +33,9 @@ def try_learners(manifest: Manifest, specs: tuple[str, ...], datasets: list[Data
         for dataset in by_size:
             fold = FoldId(dataset.name, ModelKey(spec, Use.ALONE), 1, 1)
             learner = learner_of(manifest, fold, specs, stock=True)
+            shown = dataset if is_sklearn(spec) else _tamed(dataset)
             # A few rows may be too few for a learner, so in the end all of them decide.
-            if cause := _failure(learner, _sample(dataset)) and _failure(learner, dataset):
+            if cause := _failure(learner, _sample(shown)) and _failure(learner, shown):
                 refusals.append(
                     f"{dataset.table.source}: {quoted(spec)} cannot be trained. {cause}"
                 )
@@ -42,6 +44,15 @@ def try_learners(manifest: Manifest, specs: tuple[str, ...], datasets: list[Data
                 break
         if refusals:
             raise InputError(refusals[0])
+
+
+def _tamed(dataset: Dataset) -> Dataset:
+    """With plain numbers, so that only the options can be at fault. A fold reports all else."""
+    table, values = dataset.table, dataset.table.values.copy()
+    for index, column in enumerate(table.columns):
+        if column.kind is Kind.NUMERIC and index != dataset.class_index:
+            values[:, index] = 1 + uniform_draws(index, len(table))
+    return replace(dataset, table=replace(table, values=values), test=None)
 
 
 def _sample(dataset: Dataset) -> Dataset:

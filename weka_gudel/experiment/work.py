@@ -40,8 +40,11 @@ class Work:
 def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[Work]:
     manifest = plan.manifest
     by_fit: dict[object, Work] = {}
+    # New folds get the folder's metrics too, or its results would lose them.
+    beside = Want(False, None, folder.manifest.span.tallied if folder else frozenset())
     for fold, requests in manifest.asked_for().items():
         wants = _wants(plan, fold, requests, records)
+        wants = {key: want | beside for key, want in wants.items()}
         exports: dict[FoldId, int | None] = {}
         keys = list(wants)
         for request in requests:

@@ -68,8 +68,8 @@ def within_note(comparison: Comparison) -> str:
     if untested := {dataset: None for (dataset, _), v in comparison.tests.items() if v is None}:
         notes.append(
             f"No test fits {listed(untested) if tests else 'a data set here'}: the t-test needs "
-            "the same several folds or runs, with their sizes; McNemar's needs each row's result, "
-            "unweighted."
+            "the same several folds or runs, with their sizes and defined values; McNemar's needs "
+            "each row's error, unweighted."
         )
     if comparison.uneven:
         notes.append(f"On {listed(comparison.uneven)}, only the runs that all have are used.")

@@ -31,6 +31,8 @@ def metrics_table(study: Study, results: list[PooledResult]) -> MetricsTable:
             if positive is None
             else f", with {quoted(entry.classes[positive])} as the positive class"
         )
+    if any(result.tallies(metric) is None for result in results for metric in study.metrics):
+        caption += ". Some blanks were not scored, which gudel score --metrics mends"
     headings = [study.loss.heading, *(metric.heading for metric in study.metrics)]
     return MetricsTable(f"{caption}.", headings, groups)
 

@@ -3,7 +3,6 @@
 import base64
 from collections.abc import Iterator
 from itertools import product
-from math import isnan
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +15,7 @@ from weka_gudel.report.comparisons import across_note, across_table, within_note
 from weka_gudel.report.conclusion import conclusion
 from weka_gudel.report.metrics import label_of, metrics_table
 from weka_gudel.report.terminal import cost_table, evaluation
-from weka_gudel.report.text import TermColumn, counted, harmless, joined, loss_column, term_columns
+from weka_gudel.report.text import counted, harmless, joined, loss_column, term_columns
 from weka_gudel.store.atomic import write_bytes, write_text
 from weka_gudel.store.names import FIGURES, REPORT, safe_name
 from weka_gudel.store.study import Study
@@ -31,8 +30,6 @@ class Picture(NamedTuple):
 def write_report(study: Study, folder: Path) -> Path:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    from weka_gudel.report.figures.catalogue import CHARTS
-
     environment = Environment(
         loader=PackageLoader("weka_gudel.report", ""),
         autoescape=True,
@@ -41,10 +38,7 @@ def write_report(study: Study, folder: Path) -> Path:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
-    # A figure of folds that are no longer there must not find its way into a paper.
-    for name, ending in product(CHARTS, ("svg", "pdf")):
-        for stale in (folder / FIGURES).glob(f"[0-9]*-{name}.{ending}"):
-            stale.unlink()
+    _remove_figures(folder)
     manifest, views = study.manifest, list(views_of(study, study.results))
     names = manifest.span.datasets
     methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in names)
@@ -65,6 +59,22 @@ def write_report(study: Study, folder: Path) -> Path:
     )
     write_text(folder / REPORT, page)
     return folder / REPORT
+
+
+def remove_report(study: Study, folder: Path) -> None:
+    """An earlier one would no longer be that of the study."""
+    if (folder / REPORT).exists():
+        _remove_figures(folder)
+        (folder / REPORT).unlink()
+
+
+def _remove_figures(folder: Path) -> None:
+    """A figure of folds that are no longer there must not find its way into a paper."""
+    from weka_gudel.report.figures.catalogue import CHARTS
+
+    for name, ending in product(CHARTS, ("svg", "pdf")):
+        for stale in (folder / FIGURES).glob(f"[0-9]*-{name}.{ending}"):
+            stale.unlink()
 
 
 def _conclusion(view: BagView) -> str:
@@ -114,18 +124,14 @@ def _galleries(
         yield learner, pictures
 
 
-def _tables(study: Study) -> Iterator[tuple[str, dict[str, list[list[str]]]]]:
+def _tables(study: Study) -> Iterator[tuple[str, dict[str, list[tuple[str, list[str]]]]]]:
     """Each data set's results as text, under their comparisons' titles, baselines last."""
     columns = term_columns(study.loss)
     for results in study.by_dataset():
-        groups: dict[str, list[list[str]]] = {}
+        groups: dict[str, list[tuple[str, list[str]]]] = {}
         for result in sorted(results, key=lambda result: result.key.is_baseline):
             key, terms = result.key, result.terms(study.basis)
             shown = columns[:1] if key.is_baseline else columns
-            cells = [_shown(float(terms[column.term]), column) for column in shown]
-            groups.setdefault(title_of(key), []).append([label_of(result, study), *cells])
+            cells = [column.shown(float(terms[column.term])) for column in shown]
+            groups.setdefault(title_of(key), []).append((label_of(result, study), cells))
         yield results[0].dataset.name, groups
-
-
-def _shown(value: float, column: TermColumn) -> str:
-    return "undefined" if isnan(value) else column.shown(value)

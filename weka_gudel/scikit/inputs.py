@@ -1,6 +1,7 @@
 """A table's rows as scikit-learn takes them."""
 
 import re
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,19 @@ def final_step(estimator: Any) -> tuple[str, Any] | None:
         return name, step
     is_wrapper = hasattr(getattr(estimator, "estimator", None), "steps")
     return final_step(estimator.estimator) if is_wrapper and not _resamples(estimator) else None
+
+
+def weights_keyword(estimator: Any) -> str | None:
+    """By which `fit` takes the rows' weights, if it does."""
+    prefix, learner = "", estimator
+    if step := final_step(estimator):
+        prefix, learner = f"{step[0]}__", step[1]
+    while "sample_weight" not in signature(learner.fit).parameters:
+        # A search passes them on.
+        if not hasattr(learner, "param_grid") and not hasattr(learner, "param_distributions"):
+            return None
+        learner = learner.estimator
+    return f"{prefix}sample_weight"
 
 
 def class_values(classes: tuple[str, ...]) -> Any:

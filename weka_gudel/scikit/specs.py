@@ -1,19 +1,19 @@
 """From an estimator, or from text such as "sklearn:GaussianNB", to its name and its identity."""
 
 import ast
-import hashlib
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from weka_gudel.core.scikit_learn import check_open
 from weka_gudel.errors import InputError, one_of, quoted, suggestion
+from weka_gudel.scikit.identity import PLAIN, identity_of
+from weka_gudel.scikit.inputs import weights_keyword
 from weka_gudel.store.commands import SKLEARN, Command
 from weka_gudel.store.manifest import EnsembleEntry
 
-_PLAIN = (str, int, float, bool, type(None))
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 
 
@@ -35,13 +35,11 @@ def spec_of(estimator: Any) -> EstimatorSpec:
     changed = {
         k: v for k, v in template.get_params(deep=False).items() if re.search(rf"[( ]{k}=", shown)
     }
-    if _catalogue().get(name) is type(template) and all(
-        type(v) in _PLAIN for v in changed.values()
-    ):
+    if _catalogue().get(name) is type(template) and all(type(v) in PLAIN for v in changed.values()):
         words = (f"{k}={v if _value(str(v)) == v else repr(v)}" for k, v in changed.items())
         shown = shlex.join([name, *words])
     elif "<" in shown or "..." in shown:  # The text does not tell it from others.
-        shown += f" #{_identity(template)[:8]}"
+        shown += f" #{identity_of(template)[:8]}"
     spec = EstimatorSpec(SKLEARN + shown)
     spec.estimator = template
     return spec
@@ -78,7 +76,7 @@ def command_of(spec: str) -> Command:
     from sklearn import __version__
 
     name, *options = spec.split(" ")
-    return Command(name, tuple(options), f"{__version__}-{_identity(estimator_of(spec))[:16]}")
+    return Command(name, tuple(options), f"{__version__}-{identity_of(estimator_of(spec))[:16]}")
 
 
 def describe_ensemble(spec: str) -> EnsembleEntry:
@@ -90,6 +88,15 @@ def describe_ensemble(spec: str) -> EnsembleEntry:
     is_hard = getattr(model, "voting", None) == "hard"
     bootstraps = bool(getattr(model, "bootstrap", False))
     return EnsembleEntry(size, bootstraps, "democratic" if is_hard else "probabilistic")
+
+
+def shortcomings(spec: str, has_weights: bool, needs_shares: bool) -> Iterator[str]:
+    """What the user must know of the estimator's results, as the end of a sentence."""
+    estimator = estimator_of(spec)
+    if has_weights and weights_keyword(estimator) is None:
+        yield "takes no sample_weight, so outside a bag it learns without the rows' weights"
+    if needs_shares and not hasattr(estimator, "predict_proba"):
+        yield "has no predict_proba, so its areas, log loss and Brier score are of hard labels"
 
 
 def is_safe_on_threads(estimator: Any) -> bool:
@@ -112,32 +119,3 @@ def _value(text: str) -> object:
         return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
     except (ValueError, SyntaxError, RecursionError, MemoryError):
         return text
-
-
-def _identity(estimator: Any) -> str:
-    return hashlib.sha256("\0".join(_described(estimator)).encode()).hexdigest()
-
-
-def _described(value: Any) -> Iterator[str]:
-    """The same in every process, which a pickle is not."""
-    if isinstance(value, _PLAIN):
-        yield repr(value)
-    elif isinstance(value, list | tuple):
-        yield from ("[", *(text for item in value for text in _described(item)), "]")
-    elif isinstance(value, Mapping):
-        yield from _described(sorted(value.items(), key=lambda item: repr(item[0])))
-    elif hasattr(value, "__qualname__"):  # A class, or a function and what it is made of.
-        yield f"{getattr(value, '__module__', '')}.{value.__qualname__}"
-        if (code := getattr(value, "__code__", None)) is not None:
-            cells = [cell.cell_contents for cell in value.__closure__ or ()]
-            parts = *code.co_consts, *code.co_names, *(value.__defaults__ or ()), *cells
-            yield from (
-                code.co_code.hex(),
-                *(repr(own) for own in parts if isinstance(own, _PLAIN)),
-            )
-    elif hasattr(value, "get_params") and type(value).__name__ != "FrozenEstimator":
-        yield from _described([type(value), value.get_params(deep=False)])
-    else:
-        import joblib
-
-        yield str(joblib.hash(value))

@@ -16,7 +16,7 @@ from weka_gudel.core.predictions import MemberPredictions, is_labelled
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, LearnerError
-from weka_gudel.scikit.inputs import class_values, features, final_step
+from weka_gudel.scikit.inputs import class_values, features, weights_keyword
 from weka_gudel.scikit.specs import is_safe_on_threads
 
 # For an estimator that is not bagged, as for Weka's own learners.
@@ -108,9 +108,8 @@ class _Fold:
         ]
         model.set_params(**dict.fromkeys(unseeded, seed))
         labels, given = self._labels[rows], {}
-        if weighted and (self._weights[rows] != 1).any():
-            step = final_step(model)
-            given[f"{step[0]}__sample_weight" if step else "sample_weight"] = self._weights[rows]
+        if weighted and (self._weights[rows] != 1).any() and (keyword := weights_keyword(model)):
+            given[keyword] = self._weights[rows]
         shown = (
             self._training.iloc[rows] if hasattr(self._training, "iloc") else self._training[rows]
         )
@@ -156,6 +155,4 @@ def _translated() -> Iterator[None]:
         raise
     except Exception as error:  # The estimator may be anyone's.
         message = " ".join(str(error).split())
-        if "sample_weight" in message:
-            message = "It takes no sample_weight, and the rows have weights."
         raise LearnerError(f"{type(error).__name__}: {message[:300]}") from error

@@ -10,9 +10,6 @@ from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
 from weka_gudel.store.records import Records, lacking_in
 from weka_gudel.store.request import LISTS, SWITCHES, Request, spanning
 
-# These only choose among what is stored, so the latest command decides for the whole folder.
-_VIEWS = ("basis", "positive")
-
 
 def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     """What would change the meaning of a stored row."""
@@ -50,13 +47,16 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
 
 def grown(stored: Manifest, wanted: Manifest) -> Manifest:
     """The earlier requests stay, so that their results stand while the new ones are unfinished."""
-    views = {name: wanted.settings[name] for name in _VIEWS}
-    earlier = (request.changed(**views) for request in stored.requests)
+    earlier = (request.changed(basis=wanted.basis) for request in stored.requests)
     asked_again = [(request.datasets, request.settings) for request in wanted.requests]
     others = [r for r in earlier if (r.datasets, r.settings) not in asked_again]
+    datasets = {
+        name: replace(entry, positive=entry.positive or stored.datasets.get(name, entry).positive)
+        for name, entry in wanted.datasets.items()
+    }
     return Manifest(
         requests=(*others, *wanted.requests),
-        datasets=stored.datasets | wanted.datasets,
+        datasets=stored.datasets | datasets,
         models=tuple(dict.fromkeys(stored.models + wanted.models)),
         folds=stored.folds,
         versions=wanted.versions,

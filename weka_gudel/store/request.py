@@ -8,6 +8,7 @@ from typing import Any
 
 from weka_gudel.core.losses import Loss, loss_named
 from weka_gudel.core.metrics import METRICS
+from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.keys import BAGGING, ModelKey, ResultKey, Use, Voting
 
 # The settings to which a later command may add.
@@ -108,7 +109,7 @@ class Request:
         return Request(self.datasets, self.settings | settings)
 
     def _of_bag(self, spec: str) -> Iterator[ResultKey]:
-        name, *options = spec.split(maxsplit=1)
+        name, *options = [spec] if is_sklearn(spec) else spec.split(maxsplit=1)
         stock = " -- ".join([f"{BAGGING} -W {name}", *options])
         for size in sorted(self.settings["members"]):
             yield from (ResultKey(spec, BAGGING, size, voting) for voting in self.votings())
