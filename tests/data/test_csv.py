@@ -105,6 +105,7 @@ def column_of(values):
         (CLEAN.replace("count", ""), "line 1: column 2 has values but no name"),
         (CLEAN + CLEAN, "line 8: .* repeats the header"),
         (CLEAN + "Total,29,,\n", "line 8: .* looks like a total"),
+        (text(HEADER, ",-,,", *ROWS), "line 2: .* row of units"),
         (text(HEADER, "-,-,-,-", *ROWS), "line 2: .* row of units"),
         (text("2019,2020,town,paid", *ROWS), "line 1: .* --header or --no-header"),
         (CLEAN.replace(",", "/").replace("New ", ""), "only one column"),

@@ -171,7 +171,7 @@ def test_estimators_that_differ_only_inside_a_function_have_two_names(way):
 def test_a_pair_with_a_numeric_target_or_sparse_features():
     X, y = load_diabetes(return_X_y=True)
     options = {"loss_function": "squared", "learners": Ridge(), "members": 2}
-    found = wg.run((X, y), test=(sparse.csr_array(X[:50]), y[:50]), **options).summary
+    found = wg.run((X, y), test=(sparse.csr_array(X[:50]), y[:50, None]), **options).summary
     expected = ((Ridge().fit(X, y).predict(X[:50]) - y[:50]) ** 2).mean()
     assert only(found, learner="sklearn:Ridge", scheme="baseline").loss == pytest.approx(expected)
 

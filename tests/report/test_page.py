@@ -116,3 +116,8 @@ def test_without_a_report_no_stale_one_is_left(plants, tmp_path):
     assert list(tmp_path.glob("out/figures/*"))
     wg.run(plants, runs=2, report=False, **options)
     assert not [*tmp_path.glob("out/figures/*"), *tmp_path.glob("out/*.html")]
+
+
+def test_the_page_of_bvd_has_its_table(plants, tmp_path):
+    table = wg.bvd(plants, learners="OneR", trials=2, schemes="democratic", out=tmp_path / "out")
+    assert f"<td>{table['bias'][0]:.4f}</td>" in (tmp_path / "out/report.html").read_text()

@@ -141,7 +141,7 @@ def _check_is_data(row: Record, layout: Layout, file: TextFile) -> None:
         _check_quotes(row, layout, file.source)
     if row.cells[: layout.width] == layout.header:
         raise _stray(row, file, f"repeats the header. Delete it, {_OR_KEEP}")
-    if row.cells[0].startswith("-") and not "".join(row.cells).strip("-"):
+    if row.cells[0][:1] in ("", "-") and not "".join(row.cells).strip("-"):
         raise _stray(row, file, f"looks like a rule or a row of units. Delete it, {_OR_KEEP}")
 
 

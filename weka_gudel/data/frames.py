@@ -115,7 +115,7 @@ def frame_of_pair(features: Any, targets: Any, source: str, as_numbers: bool) ->
             f"its shape is {np.shape(features)}."
         )
     frame = pd.DataFrame(features).reset_index(drop=True).infer_objects()
-    target = pd.Series(targets).reset_index(drop=True)
+    target = pd.DataFrame(targets).iloc[:, 0].reset_index(drop=True)
     if not as_numbers and target.dtype.kind != "f":
         target = target.astype("category")
     name = str(target.name or "class")

@@ -70,7 +70,7 @@ def is_pair(item: object) -> bool:
     """Whether it is (X, y)."""
     if not (isinstance(item, tuple) and len(item) == 2):
         return False
-    return isinstance(item[1], list) or getattr(item[1], "ndim", None) == 1
+    return isinstance(item[1], list) or getattr(item[1], "shape", (0, 0))[1:] in ((), (1,))
 
 
 def catalogued(item: object) -> Catalogued | None:

@@ -91,18 +91,20 @@ def _ranking(view: BagView) -> list[str]:
         count = _NUMBERS.get(len(close), len(close))
         subject = f"The other {count}" if apart else f"The {count} schemes"
         spread = round((max(close) - min(close)) * first.instances / runs, 1)
-        sentences.append(_too_close(subject, spread, runs, can_repeat))
+        flag = "--trials" if view.study.manifest.span.is_bvd else "--runs"
+        sentences.append(_too_close(subject, spread, runs, flag if can_repeat else None))
     return sentences
 
 
-def _too_close(subject: str, spread: float, runs: int, can_repeat: bool) -> str:
+def _too_close(subject: str, spread: float, runs: int, flag: str | None) -> str:
+    """`flag` asks for more runs, where there can be more."""
     if spread == 0:
         return f"{subject} err equally often."
     effort = "one run" if runs == 1 else f"{runs} runs"
-    advice = f": try --runs {_ENOUGH_RUNS}" if can_repeat and runs < _ENOUGH_RUNS else ""
+    advice = f": try {flag} {_ENOUGH_RUNS}" if flag and runs < _ENOUGH_RUNS else ""
     return (
         f"{subject} lie within {counted(spread, 'row')} of each other, which "
-        f"{effort if can_repeat else 'one test set'} cannot rank{advice}."
+        f"{effort if flag else 'one test set'} cannot rank{advice}."
     )
 
 

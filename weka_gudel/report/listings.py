@@ -1,6 +1,6 @@
 """Plain tables for the commands decompose and bvd."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -27,8 +27,12 @@ def decomposition_table(rows: Sequence[Any]) -> str:
 
 
 def bvd_table(rows: Sequence[Any]) -> str:
+    blocks = ("\n".join([*wrapped(title), "", *aligned(cells)]) for title, cells in bvd_cells(rows))
+    return "\n\n\n".join(blocks) + "\n"
+
+
+def bvd_cells(rows: Sequence[Any]) -> Iterator[tuple[str, list[list[str]]]]:
     terms = ("loss", "bias", "variance_effect", "diversity_effect")
-    blocks = []
     for (dataset, learner), group in groupby(
         rows, key=lambda row: (row["dataset"], row["learner"])
     ):
@@ -36,5 +40,4 @@ def bvd_table(rows: Sequence[Any]) -> str:
         cells += [
             [row["scheme"] or UNDEFINED, *(number(row[t], ".4f") for t in terms)] for row in group
         ]
-        blocks.append("\n".join([*wrapped(f"{dataset}: {learner}"), "", *aligned(cells)]))
-    return "\n\n\n".join(blocks) + "\n"
+        yield f"{dataset}: {learner}", cells

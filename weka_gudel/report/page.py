@@ -13,12 +13,14 @@ from weka_gudel.analysis.views import BagView, views_of
 from weka_gudel.experiment.command import commands_of
 from weka_gudel.report.comparisons import across_note, across_table, within_note, within_table
 from weka_gudel.report.conclusion import conclusion
+from weka_gudel.report.listings import bvd_cells
 from weka_gudel.report.metrics import label_of, metrics_table
 from weka_gudel.report.terminal import cost_table, evaluation
 from weka_gudel.report.text import counted, harmless, joined, loss_column, term_columns
 from weka_gudel.store.atomic import write_bytes, write_text
 from weka_gudel.store.names import FIGURES, REPORT, safe_name
 from weka_gudel.store.study import Study
+from weka_gudel.store.trials import bvd_rows
 
 
 class Picture(NamedTuple):
@@ -47,6 +49,7 @@ def write_report(study: Study, folder: Path) -> Path:
         method=f"{' or '.join(methods)}, seed {manifest.seed_of(1)}",
         metrics=[metrics_table(study, own) for own in study.by_dataset()] if study.metrics else [],
         gaps=study.gaps(),
+        bvd=list(bvd_cells(bvd_rows(study))),
         conclusions=[(title_of(view.key), _conclusion(view)) for view in views],
         comparisons=list(_comparisons(study)) if len(names) > 1 else [],
         galleries=list(_galleries(study, views, folder)),
