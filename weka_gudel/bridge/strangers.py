@@ -8,8 +8,8 @@ from typing import Any
 from weka_gudel.bridge.interrupts import WAIT_SECONDS
 from weka_gudel.bridge.jvm import java
 
-# One for the process, as there is one JVM.
-_turn = threading.Lock()
+# One for the process, as there is one JVM. An estimator may hold it and then call Weka.
+_turn = threading.RLock()
 
 
 def stranger_in(scheme: Any) -> str | None:

@@ -175,8 +175,8 @@ class Options:
         "brier or log score the probabilities; squared predicts a numeric target.")
     cost_matrix: Matrix | ByLabel | None = _option(
         None, "--cost-matrix FILE", parsers.cost_matrix,
-        "Vote for the least expected cost. Weka's cost file, such as '[0 1; 5 0]', or by true and "
-        """predicted label, such as '{"sick": {"healthy": 5}}'.""")
+        "Vote for the least expected cost. Weka's cost file, or as '[0 1; 5 0]', or by true and "
+        """predicted label as '{"sick": {"healthy": 5}}'.""")
 
     metrics: tuple[str, ...] = _option(
         (), "--metrics LIST", several(choice("metric", METRICS), commas=True),
