@@ -13,6 +13,7 @@ from typing import Any
 
 import jpype
 
+from weka_gudel.bridge.chatter import MUTED
 from weka_gudel.bridge.jars import GUDEL_JAR, weka_jars
 from weka_gudel.errors import GudelError, JavaError
 
@@ -61,7 +62,6 @@ class _State:
     origin: str | None = None
     heap: str | None = None
     heap_megabytes: int = 0
-    muted: bool = False
     is_forked: bool = False
     # Java forgets a logger's level once nothing refers to the logger.
     silenced_logger: Any = None
@@ -74,11 +74,6 @@ if hasattr(os, "register_at_fork"):
 
 class OutOfMemoryError(JavaError):
     """Java's heap is full. The JVM stays usable."""
-
-
-def mute(muted: bool) -> None:
-    """Discard whatever Weka prints. For a process that is ours; call it before the start."""
-    _state.muted = muted
 
 
 def start(heap: str | None = None) -> None:
@@ -216,7 +211,7 @@ def _quieten() -> None:
     logger.setLevel(jpype.JClass("java.util.logging.Level").OFF)
     _state.silenced_logger = logger
     system = jpype.JClass("java.lang.System")
-    if _state.muted:
+    if MUTED.is_set():
         nowhere = jpype.JClass("java.io.OutputStream").nullOutputStream()
         system.setErr(jpype.JClass("java.io.PrintStream")(nowhere))
     # Standard output belongs to the results.

@@ -1,37 +1,47 @@
 """The `gudel` command: its subcommands, and what their errors become."""
 
 import re
+import sys
 import traceback
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from weka_gudel._version import __version__
 from weka_gudel.cli import console
-from weka_gudel.cli.bvd import bvd
-from weka_gudel.cli.compare import compare
-from weka_gudel.cli.decompose import decompose
-from weka_gudel.cli.info import info
-from weka_gudel.cli.inspect import inspect
-from weka_gudel.cli.package import package
-from weka_gudel.cli.report import report
-from weka_gudel.cli.run import run
-from weka_gudel.cli.score import score
 from weka_gudel.errors import FoldsFailedError, GudelError
 
 _INTERRUPTED = 130
+# Each is the function of that name, in the module of that name.
+_COMMANDS = {
+    "run": "Bag learners, and compare the ways in which they can vote.",
+    "score": "Ask new questions of a results folder, with no training.",
+    "inspect": "Show a result's confusion matrix, classes, members or rows.",
+    "report": "Write a results folder's page, figures and ARFF files again.",
+    "compare": "Test which schemes and baselines differ.",
+    "decompose": "Vote and decompose with an ensemble that is trained already.",
+    "bvd": "Split a bag's expected loss into bias, variance and diversity.",
+    "package": "Write the Weka package, for the Explorer and the Experimenter.",
+    "info": "Show the versions in use, and which Java runs Weka.",
+}
 
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (run, score, inspect, report, compare, decompose, bvd, package, info):
-    app.command()(command)
+
+def _app_for(arguments: list[str]) -> typer.Typer:
+    """Only a command that the arguments name is loaded. The others are there to be listed."""
+    app = typer.Typer(
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(gudel)
+    for name, summary in _COMMANDS.items():
+        module = import_module(f"weka_gudel.cli.{name}") if name in arguments else None
+        app.command(name, short_help=summary)(getattr(module, name) if module else lambda: None)
+    return app
 
 
-@app.callback(invoke_without_command=True)
 def gudel(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
@@ -47,7 +57,7 @@ def exit_status() -> int:
     """Run the command line."""
     console.set_up()
     try:
-        status = app(prog_name="gudel", standalone_mode=False) or 0
+        status = _app_for(sys.argv[1:])(prog_name="gudel", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         status = _INTERRUPTED
     except BrokenPipeError:  # As after `gudel run ... | head`.

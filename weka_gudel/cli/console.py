@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from weka_gudel.bridge import jvm
+from weka_gudel.bridge.chatter import MUTED
 from weka_gudel.errors import one_of
 from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.text import harmless
@@ -27,7 +27,7 @@ class _Notices(logging.Handler):
 def set_up() -> None:
     _log.addHandler(_Notices())
     _log.propagate = False
-    jvm.mute(True)
+    MUTED.set()
     # A library's warning, such as that a fit did not converge, is said once and without its source.
     tell_once = cache(tell)
     warnings.showwarning = lambda message, *_: tell_once(" ".join(str(message).split()))
@@ -72,7 +72,7 @@ def show_rows(
 def _debug(wanted: bool) -> None:
     if wanted:
         _log.setLevel(logging.DEBUG)
-        jvm.mute(False)
+        MUTED.clear()
 
 
 Debug = Annotated[

@@ -15,7 +15,7 @@ def main() -> NoReturn:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # The cores are for folds. Once NumPy is imported, idle threads of its own would spin on them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # JPype swallows a KeyboardInterrupt while it imports NumPy, so until then Ctrl-C simply kills.
+    # JPype swallows a KeyboardInterrupt if it imports NumPy. Until that is loaded, Ctrl-C kills.
     on_ctrl_c = signal.getsignal(signal.SIGINT)
     if callable(on_ctrl_c):
         signal.signal(signal.SIGINT, signal.SIG_DFL)
