@@ -30,13 +30,14 @@ def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
     for name, own in groupby(tasks, key=lambda task: task.fold.dataset):
         dataset, compared, differing = plan.datasets[name], 0, 0
         for task in own:
-            recipe = task.learner
+            (order,) = task.orders.values()
+            recipe = order.learner
             assert isinstance(recipe, Recipe)
             if obstacle := trainer.obstacle(dataset, recipe):
                 raise ValueError(f"{name} would compare stock Weka with itself: {obstacle}")
             split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
             ours, wekas = (
-                _numbers(trainer.fit(dataset, split, replace(recipe, stock=s), task.needs))
+                _numbers(trainer.fit(dataset, split, replace(recipe, stock=s), order.needs))
                 for s in (False, True)
             )
             is_same = (ours.view(np.int64) == wekas.view(np.int64)) | np.isnan(ours) & np.isnan(

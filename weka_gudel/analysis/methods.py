@@ -9,7 +9,7 @@ from weka_gudel.analysis.within import FoldLosses, losses_of, values_of
 from weka_gudel.core.losses import ZERO_ONE, Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.errors import InputError
-from weka_gudel.store.keys import ResultKey
+from weka_gudel.store.keys import POOL_SIGN, ResultKey
 from weka_gudel.store.study import Study
 
 _log = logging.getLogger(__name__)
@@ -63,10 +63,17 @@ def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> lis
     return [Method(key, name(key), losses, loss, is_ours, metric) for key, losses in found]
 
 
+def bag_of(key: ResultKey) -> str:
+    """A pool's size is that of all its learners' members together."""
+    if not key.members:
+        return key.learner
+    return f"{key.members} {'from' if POOL_SIGN in key.learner else 'x'} {key.learner}"
+
+
 def title_of(key: ResultKey) -> str:
     """Results with one title are tested together."""
     if key.voting is None:
         return "Baselines"
-    bag = f"{key.ensemble} of {key.members} x {key.learner}" if key.members else key.learner
+    bag = f"{key.ensemble} of {bag_of(key)}" if key.members else key.learner
     title = f"{bag}, {key.voting.weighting} weights"
     return f"{title}, ties {key.voting.ties}" if key.voting.ties else title

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from weka_gudel.analysis.comparison import Comparison
-from weka_gudel.analysis.methods import Method, title_of
+from weka_gudel.analysis.methods import Method, bag_of, title_of
 from weka_gudel.analysis.within import losses_of
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import Loss
@@ -78,7 +78,7 @@ class BagView:
 
     @property
     def bag(self) -> str:
-        return f"{self.key.members} x {self.learner}" if self.key.members else self.learner
+        return bag_of(self.key)
 
     @property
     def datasets(self) -> list[str]:

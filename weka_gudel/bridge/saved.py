@@ -114,7 +114,9 @@ def describe_ensemble(spec: str, command: Command) -> EnsembleEntry:
     is_vote = isinstance(model, java("weka.classifiers.meta.Vote"))
     loaded = command.options.count("-P")
     size = len(model.getClassifiers()) + loaded if is_vote else int(model.getNumIterations())
-    is_bag = isinstance(model, java("weka.classifiers.meta.Bagging"))  # As RandomForest is.
+    if isinstance(model, java("weka.classifiers.meta.GudelStack")):
+        size *= len(model.getClassifiers())
+    is_bag = bool(java("gudel.bridge.Ensembles").keepsBootstraps(model))
     return EnsembleEntry(size, is_bag, _scheme_of(model))
 
 

@@ -18,6 +18,8 @@ from weka_gudel.bridge.strangers import stranger_in, workers_for
 from weka_gudel.bridge.tables import chunks, java_array
 from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats, Ints
 from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
+from weka_gudel.core.out_of_bag import OutOfBag
+from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import JavaError, quoted
@@ -112,9 +114,9 @@ class Trainer:
         common = workers, learner, training, data.test, data_filter
         if bag is not None:
             return stock.bagged(*common, bag)
-        return (
-            stock.opened(*common, contents.accuracy) if contents.members else stock.alone(*common)
-        )
+        if contents.members:
+            return stock.opened(*common, contents.accuracy)
+        return stock.alone(*common)
 
     def obstacle(self, dataset: Dataset, recipe: Recipe) -> str | None:
         """Why our faster learners cannot do this training, if they cannot."""
@@ -163,7 +165,10 @@ def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
             f"with {quoted(proba[model, row].tolist())}, which are no probabilities."
         )
     counts = fetched(committee.leafCounts, size) if contents.leaf_counts else None
-    members = Members(proba[:size], counts, training_of(committee)) if size else None
+    members = None
+    if size:
+        left_out = out_of_bag_of(committee, contents.out_of_bag)
+        members = Members(proba[:size], counts, training_of(committee), left_out)
     return Fit(test, members, proba[size] if size < len(proba) else None)
 
 
@@ -175,6 +180,17 @@ def training_of(committee: Any) -> Training:
     bits = np.array([np.asarray(committee.rightRows()), np.asarray(committee.drawnRows())])
     packed = bits.view(np.uint8).reshape(2, len(weights), -1).swapaxes(0, 1)
     return Training(weights, np.column_stack(accuracies), packed, np.array(committee.rowWeights()))
+
+
+def out_of_bag_of(committee: Any, sizes: tuple[int, ...]) -> OutOfBag | None:
+    if not sizes:
+        return None
+    weights, labels = np.array(committee.rowWeights()), np.array(committee.rowLabels())
+    counts = [size or int(committee.size()) for size in sizes]
+    found = zip(sizes, committee.outOfBagMeans(counts), strict=True)
+    means = {size: np.array(flat).reshape(1, len(labels), -1) for size, flat in found}
+    labels = np.nan_to_num(labels, nan=UNLABELLED).astype(np.int64)
+    return OutOfBag(labels, np.nan_to_num(weights), means)
 
 
 def _java_rows(rows: Ints) -> Any:

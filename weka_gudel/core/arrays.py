@@ -1,5 +1,6 @@
 """Array types, and the rules for dividing by nothing and for scaling weights."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -34,3 +35,8 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 def uniform_draws(seed: int, count: int) -> Floats:
     """From the generator's raw stream, which no version of NumPy changes."""
     return np.asarray((np.random.PCG64(seed).random_raw(count) >> np.uint64(11)) / 2**53)
+
+
+def in_turns(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """The first entry of each array, then the second of each, and so on."""
+    return np.stack(arrays, axis=1).reshape(len(arrays) * len(arrays[0]), *arrays[0].shape[1:])

@@ -1,12 +1,14 @@
 """What one training leaves behind, as plain arrays. Every result is derived from it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.arrays import Floats, Ints, in_turns
+from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
 
@@ -15,18 +17,27 @@ class Contents(NamedTuple):
     """What a fit holds, or what a result needs of it.
 
     `members` is 0 for a model that was not opened. Any other number stands for all the members
-    of an ensemble that chooses its own size.
+    of an ensemble that chooses its own size. `out_of_bag` has the sizes at which a stack can be
+    learned, in order.
     """
 
     members: int = 0
     accuracy: bool = False
     leaf_counts: bool = False
+    out_of_bag: tuple[int, ...] = ()
 
     def __or__(self, other: "Contents") -> "Contents":
-        members = max(self.members, other.members)
         return Contents(
-            members, self.accuracy or other.accuracy, self.leaf_counts or other.leaf_counts
+            max(self.members, other.members),
+            self.accuracy or other.accuracy,
+            self.leaf_counts or other.leaf_counts,
+            tuple(sorted({*self.out_of_bag, *other.out_of_bag})),
         )
+
+    def of_each(self, bags: int) -> "Contents":
+        """What a pool of so many bags needs of each."""
+        sizes = tuple(size // bags for size in self.out_of_bag)
+        return self._replace(members=self.members // bags, out_of_bag=sizes)
 
     def covers(self, needed: "Contents") -> bool:
         return self | needed == self
@@ -39,6 +50,21 @@ class Members:
     proba: Floats
     leaf_counts: Floats | None
     training: Training
+    out_of_bag: OutOfBag | None = None
+
+    @classmethod
+    def pooled(cls, bags: Sequence["Members"]) -> "Members":
+        """The bags' members take turns, so that the first of them are the smaller pool."""
+        size = min(map(len, bags))
+        bags = [bag.first(size) for bag in bags]
+        counts = [bag.leaf_counts for bag in bags if bag.leaf_counts is not None]
+        left_out = [bag.out_of_bag for bag in bags if bag.out_of_bag is not None]
+        return cls(
+            in_turns([bag.proba for bag in bags]),
+            in_turns(counts) if len(counts) == len(bags) else None,
+            Training.pooled([bag.training for bag in bags]),
+            OutOfBag.pooled(left_out) if len(left_out) == len(bags) else None,
+        )
 
     def __len__(self) -> int:
         return len(self.proba)
@@ -46,14 +72,15 @@ class Members:
     def first(self, size: int | None) -> "Members":
         """A bag's first members are the smaller bag. None takes all."""
         counts = None if self.leaf_counts is None else self.leaf_counts[:size]
-        return Members(self.proba[:size], counts, self.training.first(size or len(self)))
+        training = self.training.first(size or len(self))
+        return Members(self.proba[:size], counts, training, self.out_of_bag)
 
     def followed_by(self, later: "Members") -> "Members":
         counts = None
         if self.leaf_counts is not None and later.leaf_counts is not None:
             counts = np.concatenate([self.leaf_counts, later.leaf_counts])
         proba = np.concatenate([self.proba, later.proba])
-        return Members(proba, counts, self.training.followed_by(later.training))
+        return Members(proba, counts, self.training.followed_by(later.training), self.out_of_bag)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +134,13 @@ class Fit:
         training = Training.unmeasured(np.ones(len(predictions.proba)))
         return cls(test, Members(predictions.proba, predictions.leaf_counts, training))
 
+    @classmethod
+    def pooled(cls, bags: Sequence["Fit"]) -> "Fit":
+        """One bag of the members of several, on one split. One fit stays as it is."""
+        if len(bags) == 1:
+            return bags[0]
+        return replace(bags[0], members=Members.pooled([b.members for b in bags if b.members]))
+
     @property
     def bytes(self) -> int:
         """Of its larger arrays."""
@@ -114,6 +148,7 @@ class Fit:
         arrays = (
             self.answer,
             *(() if own is None else (own.proba, own.leaf_counts, own.training.packed)),
+            *(own.out_of_bag.means.values() if own and own.out_of_bag else ()),
         )
         return sum(array.nbytes for array in arrays if array is not None)
 
@@ -121,4 +156,6 @@ class Fit:
     def contents(self) -> Contents:
         if (members := self.members) is None:
             return Contents()
-        return Contents(len(members), members.training.is_measured, members.leaf_counts is not None)
+        sizes = tuple(sorted(members.out_of_bag.means)) if members.out_of_bag else ()
+        has_counts = members.leaf_counts is not None
+        return Contents(len(members), members.training.is_measured, has_counts, sizes)

@@ -26,11 +26,15 @@ BASES: dict[str, Callable[[VoteCount, Vote], Floats]] = {
 
 
 class Judgement(NamedTuple):
-    """An answer to the rows of `test`, and each row's terms on each basis."""
+    """An answer to the rows of `test`, and each row's terms on each basis.
+
+    `trust` is that of a stack in each of its bags.
+    """
 
     test: MemberPredictions
     vote: Vote
     terms: dict[str, Terms]
+    trust: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

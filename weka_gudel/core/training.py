@@ -1,12 +1,13 @@
 """What an ensemble's members did on their training fold: all that a weighting may see."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Bools, Floats, ratio, read_only
+from weka_gudel.core.arrays import Bools, Floats, in_turns, ratio, read_only
 
 _BY_MEMBER = ("ensemble_weights", "accuracies", "packed")
 
@@ -48,6 +49,14 @@ class Training:
         outside = ratio((right & ~in_bag) @ weights, ~in_bag @ weights)
         packed = np.packbits(np.stack([right, in_bag], axis=1), axis=-1, bitorder="little")
         return cls(ensemble_weights, np.column_stack([inside, outside]), packed, row_weights)
+
+    @classmethod
+    def pooled(cls, bags: Sequence["Training"]) -> "Training":
+        """Of bags of one size on the same rows, whose members take turns."""
+        if not all(bag.is_measured for bag in bags):
+            return cls.unmeasured(in_turns([bag.ensemble_weights for bag in bags]))
+        joined = {name: in_turns([getattr(bag, name) for bag in bags]) for name in _BY_MEMBER}
+        return replace(bags[0], **joined)
 
     def __len__(self) -> int:
         return len(self.ensemble_weights)

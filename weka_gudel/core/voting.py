@@ -85,10 +85,16 @@ class VoteCount:
             raise InputError(f"seed must be a whole number from 0 up, not {seed!r}.")
         self.predictions: MemberPredictions = predictions
         self._seed: int = seed
-        self._shares: dict[Scheme, Floats] = {}
+        self._shares: dict[str | Scheme, Floats] = {}
+
+    def enter(self, scheme: str, shares: Floats) -> None:
+        """The shares of a scheme that needs more than the members' answers, as a stack does."""
+        self._shares[scheme] = shares
 
     def shares(self, scheme: str | Scheme | None) -> Floats:
         """The vote share q, (instances, classes)."""
+        if isinstance(scheme, str) and scheme in self._shares:
+            return self._shares[scheme]
         score = scheme if callable(scheme) else SCHEMES[one_of("scheme", scheme, SCHEMES)]
         if score not in self._shares:
             self._shares[score] = _shares_of(_scores(self.predictions, score))

@@ -5,20 +5,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.core.own import checked_call
 from weka_gudel.core.training import Training
 
 Weigh = Callable[[Training], Floats]
 
+# Pruning keeps a fifth of the members, and aims at a margin of 3/40 on every training row.
+_ONE_IN, _AIM, _AIM_UNIT = 5, 3, 40
+_TOLERANCE = 1e-12
+
 
 class Weighting(NamedTuple):
-    """`weigh` gives a weight of any scale for each member."""
+    """`weigh` gives a weight of any scale for each member.
+
+    If it `prunes`, a member of weight 0 is gone, also for a scheme that ignores weights.
+    """
 
     name: str
     weigh: Weigh
     needs_accuracy: bool = True
     needs_bootstraps: bool = False
+    prunes: bool = False
+
+    def kept(self, weights: Floats) -> Ints | slice:
+        return np.flatnonzero(weights) if self.prunes else slice(None)
 
 
 def uniform(training: Training) -> Floats:
@@ -38,6 +49,20 @@ def best(training: Training) -> Floats:
     return np.where(np.arange(len(training)) == training.accuracy.argmax(), 1.0, 0.0)
 
 
+def pruned(training: Training) -> Floats:
+    """Add, one by one, the member that brings the rows' margins nearest to the aim."""
+    signs, size = np.where(training.right, 1.0, -1.0), len(training)
+    margins, kept = np.zeros(signs.shape[1]), np.zeros(size, bool)
+    for _ in range(-(-size // _ONE_IN)):
+        # Of the squared distance to the aim, only this product differs between the members.
+        excess = training.instance_weights * (_AIM_UNIT * margins - _AIM * size)
+        distances = np.where(kept, np.inf, signs @ excess)
+        chosen = (distances <= distances.min() + _TOLERANCE * abs(excess).sum()).argmax()
+        kept[chosen] = True
+        margins += signs[chosen]
+    return kept.astype(np.float64)
+
+
 def ensemble(training: Training) -> Floats:
     return training.ensemble_weights
 
@@ -50,6 +75,7 @@ WEIGHTINGS: dict[str, Weighting] = {
         Weighting("accuracy", accuracy),
         Weighting("oob", oob, needs_bootstraps=True),
         Weighting("best", best),
+        Weighting("pruned", pruned, prunes=True),
         Weighting("ensemble", ensemble, needs_accuracy=False),
     )
 }
@@ -62,4 +88,5 @@ def member_weights(weighting: Weighting, training: Training) -> Floats:
 
 def learned(name: str, weights: Floats) -> Weighting:
     """Weights that were found earlier, or by another program."""
-    return Weighting(name, lambda training: weights, needs_accuracy=False)
+    prunes = name in WEIGHTINGS and WEIGHTINGS[name].prunes
+    return Weighting(name, lambda training: weights, needs_accuracy=False, prunes=prunes)

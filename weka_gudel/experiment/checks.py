@@ -12,6 +12,7 @@ from weka_gudel.data.texts import reads_text
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.resampling import resampling_of
+from weka_gudel.experiment.stacking import check_rows_to_stack, check_stackable
 from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.manifest import Manifest
 
@@ -20,6 +21,7 @@ _log = logging.getLogger(__name__)
 
 def check_dataset(dataset: Dataset, manifest: Manifest, options: Options) -> None:
     _check_size(dataset, manifest)
+    check_stackable(manifest.span, manifest)
     _check_costs(dataset, options)
     wekas = {spec: own for spec, own in manifest.learners.items() if not is_sklearn(spec)}
     check_capable(wekas, manifest.filters[dataset.name], dataset)
@@ -66,3 +68,5 @@ def _check_size(dataset: Dataset, manifest: Manifest) -> None:
         raise InputError(
             f"{source}: --bag-percent {percent} of {rows} training rows leaves a member no rows."
         )
+    labelled = is_labelled(dataset.labels(dataset.table)).mean()
+    check_rows_to_stack(manifest.span, source, rows * labelled)

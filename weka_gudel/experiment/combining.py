@@ -4,10 +4,13 @@ from collections.abc import Mapping
 
 from weka_gudel.core.combiners import Combiner, OwnAnswer, Voter
 from weka_gudel.core.fit import Contents
+from weka_gudel.core.out_of_bag import ALL_MEMBERS
 from weka_gudel.core.own import OwnFunction
 from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES
+from weka_gudel.core.stack import STACKED
 from weka_gudel.core.weights import WEIGHTINGS, Weighting
 from weka_gudel.errors import InputError, quoted
+from weka_gudel.experiment.stacking import check_stackable
 from weka_gudel.store.keys import ModelKey, Use, Voting, function_key
 from weka_gudel.store.manifest import Manifest
 from weka_gudel.store.request import Request
@@ -46,11 +49,13 @@ def needs_of(voting: Voting | None, members: int | None = None) -> Contents:
         members=members or 1,
         accuracy=built_in is None or built_in.needs_accuracy,
         leaf_counts=SCHEMES.get(str(voting.scheme)) in ON_LEAF_COUNTS,
+        out_of_bag=(members or ALL_MEMBERS,) if voting.scheme == STACKED else (),
     )
 
 
 def check_askable(request: Request, manifest: Manifest) -> None:
     """Refuse a scheme or a weighting that needs what a model cannot give."""
+    check_stackable(request, manifest)
     is_filtered = request.settings["filters"] or request.settings["label_noise"]
     for model, keys in request.results.items():
         for key in keys:
@@ -79,5 +84,5 @@ def check_askable(request: Request, manifest: Manifest) -> None:
 
 def _may_have_leaves(model: ModelKey, manifest: Manifest) -> bool:
     """A folder of format 1 does not say what its learners are."""
-    command = manifest.learners.get(model.learner)
-    return command is None or command.class_name == _J48
+    commands = (manifest.learners.get(part.learner) for part in manifest.parts_of(model))
+    return all(command is None or command.class_name == _J48 for command in commands)

@@ -65,21 +65,23 @@ class Execution:
     def _keep(self, work: Work, task: Task, outcome: Outcome) -> None:
         """The fit comes first, as all else can be made again from it, and a fold's record last."""
         self.failures += outcome.failures
-        for kind, remark in outcome.remarks.items():
-            self._tell((*task.fold[:2], kind), f"{task.fold.dataset}, {task.fold.model}: {remark}")
-        if outcome.fit and work.origin and task.must_train:
-            self.fits.keep(work.origin, outcome.fit)
+        for name, (fold, origin, _) in work.needs.items():
+            for kind, remark in outcome.remarks.get(name, {}).items():
+                self._tell((*fold[:2], kind), f"{fold.dataset}, {fold.model}: {remark}")
+            if name in outcome.fits and origin and task.orders[name].must_train:
+                self.fits.keep(origin, outcome.fits[name])
         for new in outcome.records:
+            fit = outcome.fits.get(work.parts[new.id][0])
             fold, record = new.id, replace(new, functions=self.plan.manifest.functions)
             if fold in self.records:
                 lost = {failure.result for failure in outcome.failures if failure.fold == fold}
                 self._compare(self.records[fold], record)
                 record = self.records[fold].without(lost.__contains__).updated(record)
-            if outcome.fit and fold in work.exports:
-                self._export_members(record, outcome.fit, work.exports[fold])
+            if fit and fold in work.exports:
+                self._export_members(record, fit, work.exports[fold])
             if task.questions[fold]:
                 self._save(record)
-            if outcome.fit and (finished := self._totals.add(fold, outcome.fit)):
+            if fit and (finished := self._totals.add(fold, fit)):
                 last, totals = finished
                 self._save(replace(self.records[last], totals=totals))
 

@@ -1,5 +1,6 @@
 """The one error that says which folds failed, and why."""
 
+from weka_gudel.core.stack import STACKED
 from weka_gudel.errors import FoldsFailedError
 from weka_gudel.experiment.tasks import Failure
 from weka_gudel.store.keys import FoldId
@@ -22,7 +23,8 @@ def error_of(failures: list[Failure], manifest: Manifest) -> FoldsFailedError:
         lines += [f"{count} of {len(places)} folds failed. Left out are:"]
         lines += map(_line, of_folds.values())
     if of_functions:
-        lines += ["Where your function failed, its results are left out. All others stand."]
+        what = "the stack" if of_functions.keys() == {STACKED} else "your function"
+        lines += [f"Where {what} failed, its results are left out. All others stand."]
         lines += (_line(list(alike.values())) for alike in of_functions.values())
     return FoldsFailedError("\n".join(lines))
 

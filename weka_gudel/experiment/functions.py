@@ -13,9 +13,6 @@ from weka_gudel.errors import FunctionError, InputError, one_of, quoted, suggest
 from weka_gudel.experiment.parsers import Parser
 from weka_gudel.store.keys import BASELINE_CELL
 
-# A folder must not hold a user's results under a name that is to become one of ours.
-_RESERVED = ("stacked", "pruned")
-
 
 def built_in_or_own(role: str, built_in: Iterable[str]) -> Parser[str | OwnFunction]:
     def parse(flag: str, value: object) -> str | OwnFunction:
@@ -32,7 +29,7 @@ def built_in_or_own(role: str, built_in: Iterable[str]) -> Parser[str | OwnFunct
                     "Set one, or write the function with def."
                 )
             value = OwnFunction(name, value)
-        if value.name in (*built_in, BASELINE_CELL, *_RESERVED):
+        if value.name in (*built_in, BASELINE_CELL):
             raise InputError(f"The name {quoted(value.name)} is taken. Rename your {role}.")
         return value
 

@@ -17,6 +17,7 @@ from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.fit import Fit
 from weka_gudel.core.own import OwnFunction
 from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.stack import STACKED
 from weka_gudel.core.terms import means, sums
 from weka_gudel.core.weights import learned
 from weka_gudel.data.costs import order_of
@@ -87,6 +88,11 @@ def from_model(path: Path, options: Options) -> Imported:
 
 def decomposed_rows(imported: Imported, options: Options, given: set[str]) -> Iterator[Row]:
     """Summary rows. What was not `given` comes with the fit, where that knows it."""
+    if STACKED in options.schemes:
+        raise InputError(
+            "A stack is learned from the training fold, of which nothing is known here. Use gudel "
+            "run --stack."
+        )
     if "seed" not in given and imported.seed is not None:
         options = replace(options, seed=imported.seed)
     if "weightings" not in given:

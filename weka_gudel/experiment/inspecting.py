@@ -139,8 +139,10 @@ class Inspector:
         return {"run": record.id.run, "fold": record.id.fold, **by_row}
 
     def _find(self, fold: FoldId) -> Fit | None:
-        origin = fit_origin(self._manifest, fold)
-        return self._fits.find(origin) if origin else None
+        parts = (fold._replace(model=model) for model in self._manifest.parts_of(fold.model))
+        origins = [fit_origin(self._manifest, part) for part in parts]
+        found = [fit for origin in origins if origin and (fit := self._fits.find(origin))]
+        return Fit.pooled(found) if len(found) == len(origins) else None
 
     def _no_fit(self, fold: FoldId) -> InputError:
         return InputError(

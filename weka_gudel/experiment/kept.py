@@ -9,7 +9,7 @@ from weka_gudel.experiment.combining import Own, weightings_at_hand
 from weka_gudel.experiment.learners import fit_origin
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.folder import Folder
-from weka_gudel.store.keys import Use, function_key
+from weka_gudel.store.keys import WITH_OWN_MEMBERS, Use, function_key
 from weka_gudel.store.members import as_predictions, member_arrays, stored_weightings
 from weka_gudel.store.npz import Arrays
 from weka_gudel.store.records import FoldRecord
@@ -31,7 +31,7 @@ class KeptMembers(NamedTuple):
             raise InputError("The members were not kept. Run with keep_members=True.")
         one_of("data set", dataset, dict.fromkeys(name for r in requests for name in r.datasets))
         requests = [request for request in requests if dataset in request.datasets]
-        bags = {m.learner: m for r in requests for m in r.results if m.use is not Use.ALONE}
+        bags = {m.learner: m for r in requests for m in r.results if m.use in WITH_OWN_MEMBERS}
         model = bags[one_of("learner", learner, bags)]
         requests = [request for request in requests if model in request.results]
         if run not in range(1, (runs := max(request.runs for request in requests)) + 1):

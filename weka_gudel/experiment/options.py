@@ -11,6 +11,7 @@ from weka_gudel.core.losses import BASES, LOSSES, ZERO_ONE, Loss, loss_named
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.core.own import OwnFunction, name_of
 from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
+from weka_gudel.core.stack import STACKED
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
@@ -158,8 +159,11 @@ class Options:
         "Train on P% of the shuffled rows and test on the rest, in place of folds.")
 
     schemes: tuple[str | OwnFunction, ...] = _option(
-        PAPER_SCHEMES, "--schemes LIST", _list_of(built_in_or_own("scheme", SCHEMES)),
+        PAPER_SCHEMES, "--schemes LIST", _list_of(built_in_or_own("scheme", [*SCHEMES, STACKED])),
         f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}, {_OR_OWN}")
+    stack: bool = _option(
+        False, "--stack/--no-stack", parsers.switch,
+        "Add the scheme stacked, which is learned out of bag, and a bag of all learners' members.")
     weightings: tuple[str | OwnFunction, ...] = _option(
         ("uniform", "accuracy"), "--weightings LIST",
         _list_of(built_in_or_own("weighting", WEIGHTINGS)),
@@ -345,7 +349,7 @@ TRIAL_OPTIONS = (
     *("out", "fit_budget", "report", "progress", "jobs", "stock", "scheduler", "heap"),
 )
 SCORING_OPTIONS = (
-    *("members", "schemes", "weightings", "ties", "basis", "instances", "curves"),
+    *("members", "schemes", "stack", "weightings", "ties", "basis", "instances", "curves"),
     *("metrics", "positive", "report", "progress", "jobs"),
 )
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")

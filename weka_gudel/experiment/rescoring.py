@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from weka_gudel.core.fit import Contents
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.errors import InputError, listed
 from weka_gudel.experiment.combining import Own, check_askable
@@ -14,7 +13,7 @@ from weka_gudel.experiment.metrics import check_metrics, with_positive
 from weka_gudel.experiment.options import ROLES, Options, flag_of, parsed, warn_of_unused
 from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.rehearsal import fingerprints, rehearse
-from weka_gudel.experiment.work import Work
+from weka_gudel.experiment.work import Need, Work
 from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.keys import function_key
@@ -71,20 +70,18 @@ def within_stored_fits(works: list[Work], plan: Plan, fits: Fits, records: Recor
     """Folds that were never finished stay missing. Any other that lacks its fit is refused."""
     possible, impossible, is_behind = [], [], False
     for work in works:
-        held = work.origin and fits.contents(work.origin)
-        if isinstance(held, Contents) and held.covers(work.needs):
+        lacks = [(need.fold, lack) for need in work.needs.values() if (lack := _lack(need, fits))]
+        if not lacks:
             possible.append(work)
         elif _lacks_only_a_basis(work, records):
             is_behind = True
         elif any(fold in records for fold in work.wants):
-            impossible.append((work, held))
+            impossible.append(lacks[0])
     if impossible:
-        (work, held), count = impossible[0], len(impossible)
-        fold = next(iter(work.wants))
+        (fold, lack), count = impossible[0], len(impossible)
         others = f" ({count} folds in the study lack something)" if count > 1 else ""
         raise InputError(
-            f"{fold.dataset}, {fold.model}: {_lack(held or None, work.needs)}{others}. "
-            f"{_remedy(plan, fits.home)}"
+            f"{fold.dataset}, {fold.model}: {lack}{others}. {_remedy(plan, fits.home)}"
         )
     if is_behind:
         _log.warning("Where no fit was kept, instances.arff stays on its earlier basis.")
@@ -105,11 +102,16 @@ def _lacks_only_a_basis(work: Work, records: Records) -> bool:
     ) and any(work.wants.values())
 
 
-def _lack(held: Contents | None, needs: Contents) -> str:
+def _lack(need: Need, fits: Fits) -> str | None:
+    held, needs = fits.contents(need.origin) if need.origin else None, need.contents
     if held is None:
         return "no fit was kept, or it is lost"
+    if held.covers(needs):
+        return None
     if held.members < needs.members:
         return f"the fit has {held.members} members, not {needs.members}"
+    if not set(needs.out_of_bag) <= set(held.out_of_bag):
+        return "the fit lacks the out-of-bag answers that a stack of this size learns from"
     what = "the members' accuracy" if needs.accuracy > held.accuracy else "the leaf counts"
     return f"the fit lacks {what}"
 

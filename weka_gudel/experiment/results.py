@@ -66,10 +66,21 @@ class Results:
             raise InputError("No curves were scored. Run or score with curves=True.")
         return frame_of(rows.curve_rows(self._study), rows.SUMMARY_COLUMNS)
 
+    @property
+    def trust(self) -> "pd.DataFrame":
+        """For each stack and ``bag`` in it: its ``trust`` β, and that as a ``share`` of all.
+
+        Each is the mean over the folds. Needs ``stack=True``.
+        """
+        if not self._study.manifest.span.stacks:
+            raise InputError("Nothing was stacked. Run with stack=True.")
+        return frame_of(rows.trust_rows(self._study), rows.TRUST_COLUMNS)
+
     def score(
         self,
         *,
         schemes: str | Scheme | Iterable[str | Scheme] | None = None,
+        stack: bool | None = None,
         weightings: str | Weigh | Iterable[str | Weigh] | None = None,
         ties: str | Iterable[str] | None = None,
         basis: str | None = None,
@@ -107,7 +118,7 @@ class Results:
             "basis": basis,
         }
         given |= {"members": members, "curves": curves, "jobs": jobs}
-        given |= {"metrics": metrics, "positive": positive}
+        given |= {"metrics": metrics, "positive": positive, "stack": stack}
         manifest = self._study.manifest
         in_memory = tuple(request.changed(instances=False) for request in manifest.requests)
         plan = plan_scoring(replace(manifest, requests=in_memory), given, self._own)
@@ -224,7 +235,7 @@ def frame_of(table: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
     frame = pd.DataFrame(table, columns=list(columns))
     # A column with gaps, or with nothing else, would not get its type from its values.
     counts = ("members", "wins", "draws", "losses")
-    texts = (*rows.KEYS, "basis", "loss_function", "control", "test", "mark", "metric")
+    texts = (*rows.KEYS, "basis", "loss_function", "control", "test", "mark", "metric", "bag")
     gaps = [name for name in columns if name not in texts and frame[name].isna().all()]
     whole = [name for name in counts if name in columns]
     return frame.astype(dict.fromkeys(gaps, "float64") | dict.fromkeys(whole, "Int64"))

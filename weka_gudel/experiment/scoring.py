@@ -14,6 +14,7 @@ from weka_gudel.core.losses import BASES, Judgement, Loss
 from weka_gudel.core.measures import regression_measures, weka_measures
 from weka_gudel.core.metrics import METRICS, Answers
 from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.stack import TooFewRowsError
 from weka_gudel.core.terms import sums
 from weka_gudel.core.voting import democratic_lead
 from weka_gudel.errors import FunctionError
@@ -31,12 +32,12 @@ class Question(NamedTuple):
 
 
 class Scorer:
-    """`faults` collects what went wrong in a user's own functions. The other results go on."""
+    """`faults` has the failures of a user's function or a stack. The other results go on."""
 
     def __init__(self, fit: Fit, fold: FoldId, seed: int, loss: Loss) -> None:
         self._fit, self._seed, self._loss = fit, seed, loss
         self.record = FoldRecord(fold, seed, fit.training_rows, fit.test)
-        self.faults: dict[ResultKey, FunctionError] = {}
+        self.faults: dict[ResultKey, FunctionError | TooFewRowsError] = {}
 
     def answer(self, questions: Sequence[Question]) -> None:
         # Only one size's vote shares are held at a time.
@@ -50,7 +51,7 @@ class Scorer:
         self._trace([question for question in questions if question.want.curve])
 
     def _score(self, question: Question, judged: Judgement) -> None:
-        test, vote, terms = judged
+        test, vote, terms, trust = judged
         if self._fit.priors is None:
             measures = regression_measures(test, vote.shares)
         else:
@@ -58,7 +59,7 @@ class Scorer:
         on_bases = dict(zip(BASES, _sums(judged), strict=True))
         marks = packed(vote.tied), packed(vote.winners)
         tallies = _tallies(judged, question.want.tallies)
-        score = Score(question.weka_keys, on_bases, measures, *marks, tallies)
+        score = Score(question.weka_keys, on_bases, measures, *marks, tallies, trust)
         self.record.scores[question.key] = score
         if basis := question.want.instance_basis:
             per_row = np.column_stack([terms[basis][name] for name in INSTANCE_TERMS])
@@ -88,7 +89,7 @@ class Scorer:
     def _minding(self, question: Question) -> Iterator[None]:
         try:
             yield
-        except FunctionError as error:
+        except (FunctionError, TooFewRowsError) as error:
             self.faults[question.key] = error
 
 

@@ -1,4 +1,4 @@
-"""One fit's task, wherever it runs: train what the fit lacks, then answer what is asked of it."""
+"""One task, wherever it runs: train what its fits lack, then answer what is asked of them."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -20,33 +20,41 @@ from weka_gudel.store.records import FoldRecord
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
-    """All that a worker needs besides the data. The folds in `questions` share one fit.
+class Order:
+    """One fit that a task needs. `own_scheme` should give an opened ensemble's own answer."""
 
-    `own_scheme` is the scheme that should give an opened ensemble's own answer.
-    """
-
-    questions: dict[FoldId, list[Question]]
-    seed: int
-    loss: Loss
     learner: Learner
-    resampling: Resampling
     needs: Contents
     stored: Fit | None
     returns_fit: bool
     own_scheme: str | None
 
     @property
-    def fold(self) -> FoldId:
-        return next(iter(self.questions))
-
-    @property
     def must_train(self) -> bool:
         return self.stored is None or not self.stored.contents.covers(self.needs)
 
 
+@dataclass(frozen=True, eq=False)
+class Task:
+    """All that a worker needs besides the data. The folds in `questions` share one split.
+
+    `parts` names each fold's fits among the `orders`: one, or several for a pool.
+    """
+
+    questions: dict[FoldId, list[Question]]
+    parts: dict[FoldId, list[str]]
+    orders: dict[str, Order]
+    seed: int
+    loss: Loss
+    resampling: Resampling
+
+    @property
+    def fold(self) -> FoldId:
+        return next(iter(self.questions))
+
+
 class Failure(NamedTuple):
-    """If a user's own `function` failed, only the `result` is lost, and not the fold."""
+    """If a user's own `function` or a stack failed, only the `result` is lost, and not the fold."""
 
     fold: FoldId
     cause: str
@@ -55,11 +63,13 @@ class Failure(NamedTuple):
 
 
 class Outcome(NamedTuple):
+    """`fits` and `remarks` are by the name of their order."""
+
     records: list[FoldRecord]
     failures: list[Failure]
-    fit: Fit | None = None
+    fits: Mapping[str, Fit] = {}
     for_want_of_memory: bool = False
-    remarks: Mapping[str, str] = {}
+    remarks: Mapping[str, Mapping[str, str]] = {}
 
 
 # Yields each task with its outcome, as soon as it has one.
@@ -69,7 +79,7 @@ RunAll = Callable[[Iterator[Task]], Iterator[tuple[Task, Outcome]]]
 def run_task(task: Task, dataset: Dataset | None, trainer: Trainer | None) -> Outcome:
     """A failure is returned, not raised, so that the other tasks go on."""
     try:
-        return _answered(task, _fit_for(task, dataset, trainer))
+        return _answered(task, *_fits_for(task, dataset, trainer))
     except GudelError as error:
         return failed(task, str(error), isinstance(error, OutOfMemoryError))
     except MemoryError:
@@ -82,33 +92,54 @@ def failed(task: Task, cause: str, for_want_of_memory: bool = False) -> Outcome:
     return Outcome([], failures, for_want_of_memory=for_want_of_memory)
 
 
-def _fit_for(task: Task, dataset: Dataset | None, trainer: Trainer | None) -> Fit:
-    stored = task.stored
-    if stored is not None and not task.must_train:
+def _fits_for(
+    task: Task, dataset: Dataset | None, trainer: Trainer | None
+) -> tuple[dict[str, Fit], dict[str, str]]:
+    """The fits, and why any of them failed."""
+    fits, causes = {}, {}
+    for name, order in task.orders.items():
+        try:
+            fits[name] = _fit_for(task, order, dataset, trainer)
+        except OutOfMemoryError:
+            raise
+        except GudelError as error:
+            causes[name] = str(error)
+    return fits, causes
+
+
+def _fit_for(task: Task, order: Order, dataset: Dataset | None, trainer: Trainer | None) -> Fit:
+    stored, train = order.stored, order.learner.train
+    if stored is not None and not order.must_train:
         return stored
     if dataset is None or trainer is None:
         raise GudelError("Its fit is lost. gudel run trains it again.")
     held = stored.contents if stored else Contents()
-    contents = held | task.needs
+    contents = held | order.needs
     split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
     if stored and stored.members and contents._replace(members=held.members) == held:
         # A larger bag begins with the members that we have.
-        later = task.learner.train(trainer, dataset, split, contents, first=held.members).members
+        rest = contents._replace(out_of_bag=())
+        later = train(trainer, dataset, split, rest, first=held.members).members
         assert later is not None
         return replace(stored, members=stored.members.followed_by(later))
-    fit, priors = task.learner.train(trainer, dataset, split, contents), None
+    fit, priors = train(trainer, dataset, split, contents), None
     if classes := len(dataset.classes):
         labels, weights = dataset.labels(dataset.table), dataset.table.weights
         priors = class_priors(labels[split.training], weights[split.training], classes)
     return replace(fit, training_rows=len(split.training), priors=priors)
 
 
-def _answered(task: Task, fit: Fit) -> Outcome:
+def _answered(task: Task, fits: dict[str, Fit], causes: dict[str, str]) -> Outcome:
     records, failures = [], []
     for fold, questions in task.questions.items():
+        if lost := [causes[name] for name in task.parts[fold] if name in causes]:
+            failures.append(Failure(fold, lost[0]))
+            continue
+        fit = Fit.pooled([fits[name] for name in task.parts[fold]])
         scorer = Scorer(fit, fold, task.seed, task.loss)
         scorer.answer(questions)
         records.append(scorer.record)
         failures += [Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()]
-    remarks = remarks_on(fit, task.own_scheme)
-    return Outcome(records, failures, fit if task.returns_fit else None, remarks=remarks)
+    remarks = {name: remarks_on(fit, task.orders[name].own_scheme) for name, fit in fits.items()}
+    returned = {name: fit for name, fit in fits.items() if task.orders[name].returns_fit}
+    return Outcome(records, failures, returned, remarks=remarks)

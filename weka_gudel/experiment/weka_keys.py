@@ -6,12 +6,13 @@ from weka_gudel.core.losses import Loss
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
 from weka_gudel.store.commands import Command, is_sklearn, join_options
-from weka_gudel.store.keys import ModelKey, ResultKey, Use, Voting
+from weka_gudel.store.keys import ModelKey, ResultKey, Voting
 from weka_gudel.store.manifest import Manifest
 from weka_gudel.store.records import WekaKeys
 from weka_gudel.store.request import Request
 
 GUDEL_BAGGING = "weka.classifiers.meta.GudelBagging"
+GUDEL_STACK = "weka.classifiers.meta.GudelStack"
 _BAGGING = "weka.classifiers.meta.Bagging"
 _FILTERED = "weka.classifiers.meta.FilteredClassifier"
 _COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
@@ -22,7 +23,7 @@ _OUR_VERSION_ID = "1"
 _IN_WEKA = {
     *("democratic", "probabilistic", "aristocratic", "quadratic", "exponential"),
     *("product", "minimum", "median", "confidence"),
-    *("uniform", "accuracy", "oob", "best"),
+    *("uniform", "accuracy", "oob", "best", "pruned"),
     *("random", "split", "probability", "first"),
 }
 
@@ -39,9 +40,10 @@ def wrapping_classes(request: Request) -> Iterator[str]:
 
 
 def weka_keys(manifest: Manifest, dataset: str, model: ModelKey, key: ResultKey) -> WekaKeys:
-    command = manifest.learners[model.learner]
-    if model.use is Use.BAGGED:
-        command = _of_bag(manifest, manifest.loss_on(dataset), command, key)
+    learners = [manifest.learners[part.learner] for part in manifest.parts_of(model)]
+    command = learners[0]
+    if model.is_bag:
+        command = command_of_bag(manifest, manifest.loss_on(dataset), learners, key)
     elif key.voting:
         words = *_voting_words(key.voting, manifest.loss), *command.as_inner()
         command = Command(_LABEL, words, _OUR_VERSION_ID)
@@ -51,13 +53,19 @@ def weka_keys(manifest: Manifest, dataset: str, model: ModelKey, key: ResultKey)
     return WekaKeys(command.class_name, join_options(command.options), command.version_id)
 
 
-def _of_bag(manifest: Manifest, loss: Loss, learner: Command, key: ResultKey) -> Command:
+def command_of_bag(
+    manifest: Manifest, loss: Loss, learners: list[Command], key: ResultKey
+) -> Command:
+    """Of one learner's bag, or of a pool."""
     settings, voting = manifest.settings, key.voting
+    inner = learners[0].as_inner()
+    if key.is_stacked or len(learners) > 1:
+        inner = tuple(word for learner in learners for word in ("-B", str(learner)))
     bagging = (
         *("-P", str(settings["bag_percent"]), "-S", str(settings["bag_seed"])),
-        *("-num-slots", "1", "-I", str(key.members), *learner.as_inner()),
+        *("-num-slots", "1", "-I", str((key.members or 0) // len(learners)), *inner),
     )
-    if is_sklearn(learner.class_name):
+    if any(is_sklearn(learner.class_name) for learner in learners):
         words = _voting_words(voting, loss) if voting else ()
         return Command(_LABEL, words + bagging, _OUR_VERSION_ID)
     if voting is None or loss.is_for_numbers:
@@ -65,9 +73,11 @@ def _of_bag(manifest: Manifest, loss: Loss, learner: Command, key: ResultKey) ->
     if voting.weighting == "ensemble":  # Bagging's own weights are uniform.
         voting = voting._replace(weighting=UNIFORM.name)
     is_own = bool(manifest.functions.keys() & voting.functions)
-    in_weka = _IN_WEKA.issuperset(filter(None, voting)) and not is_own
+    in_weka = _IN_WEKA.issuperset(filter(None, voting)) and not is_own and len(learners) == 1
     words = _voting_words(voting, loss) + bagging
     command = Command(GUDEL_BAGGING if in_weka else _LABEL, words, _OUR_VERSION_ID)
+    if key.is_stacked:
+        command = Command(GUDEL_STACK, bagging, _OUR_VERSION_ID)
     if loss.costs is None:
         return command
     costs = in_brackets(loss.costs.tolist())

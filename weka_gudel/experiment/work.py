@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from weka_gudel.core.fit import Contents
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
@@ -12,11 +12,11 @@ from weka_gudel.experiment.learners import fit_origin, learner_of
 from weka_gudel.experiment.plan import Plan
 from weka_gudel.experiment.resampling import resampling_of
 from weka_gudel.experiment.scoring import Question
-from weka_gudel.experiment.tasks import Task
+from weka_gudel.experiment.tasks import Order, Task
 from weka_gudel.experiment.weka_keys import weka_keys
 from weka_gudel.store.fits import Fits, name_of
-from weka_gudel.store.keys import FoldId, ModelKey, ResultKey, Use, role_in
-from weka_gudel.store.manifest import Origin
+from weka_gudel.store.keys import WITH_OWN_MEMBERS, FoldId, ModelKey, ResultKey, Use, role_in
+from weka_gudel.store.manifest import Manifest, Origin
 from weka_gudel.store.records import Records, Want, lacking_in, wants_of
 from weka_gudel.store.request import Request
 
@@ -24,22 +24,38 @@ if TYPE_CHECKING:
     from weka_gudel.store.folder import Folder
 
 
+class Need(NamedTuple):
+    """What is needed of one fit. `fold` is one of those whose fit it is."""
+
+    fold: FoldId
+    origin: Origin | None
+    contents: Contents
+
+
 @dataclass
 class Work:
-    """What is missing of the folds that share one fit.
+    """What is missing of the folds that share one fit, or of a pool and its bags.
 
-    `exports` are those whose file in members/ is to be written, with its number of members.
+    `needs` are by the fits' names, which `parts` gives for each fold. `exports` are the folds whose
+    file in members/ is to be written, with its number of members.
     """
 
-    origin: Origin | None
     wants: dict[FoldId, dict[ResultKey, Want]] = field(default_factory=dict)
     exports: dict[FoldId, int | None] = field(default_factory=dict)
-    needs: Contents = field(default_factory=Contents)
+    parts: dict[FoldId, list[str]] = field(default_factory=dict)
+    needs: dict[str, Need] = field(default_factory=dict)
+
+    def need(self, fold: FoldId, parts: list[tuple[str, Need]], contents: Contents) -> None:
+        self.parts[fold] = [name for name, _ in parts]
+        for name, part in parts:
+            known = self.needs.get(name, part)
+            self.needs[name] = known._replace(contents=known.contents | contents)
 
 
 def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[Work]:
     manifest = plan.manifest
-    by_fit: dict[object, Work] = {}
+    works: dict[object, Work] = {}
+    pooled = {model for pool in manifest.span.pools for model in (pool, *manifest.parts_of(pool))}
     # New folds get the folder's metrics too, or its results would lose them.
     beside = Want(False, None, folder.manifest.span.tallied if folder else frozenset())
     for fold, requests in manifest.asked_for().items():
@@ -48,19 +64,20 @@ def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[
         exports: dict[FoldId, int | None] = {}
         keys = list(wants)
         for request in requests:
-            if folder and request.settings["keep_members"] and fold.model.use is not Use.ALONE:
+            if folder and request.settings["keep_members"] and fold.model.use in WITH_OWN_MEMBERS:
                 exports |= _export(plan, fold, request, records, folder)
             if exports or _lacks_totals(fold, request, records):
                 keys += request.results[fold.model]
         if keys:
-            origin = fit_origin(manifest, fold)
-            work = by_fit.setdefault(name_of(origin) if origin else fold, Work(origin))
+            parts = _parts_of(manifest, fold)
+            split = fold.dataset, fold.run, fold.fold
+            work = works.setdefault(split if fold.model in pooled else parts[0][0], Work())
             work.wants[fold] = wants
             work.exports |= exports
-            largest = Contents(exports.get(fold) or 0)
             needs = {needs_of(key.voting, key.members) for key in keys}
-            work.needs = reduce(Contents.__or__, needs, work.needs | largest)
-    return list(by_fit.values())
+            whole = reduce(Contents.__or__, needs, Contents(exports.get(fold) or 0))
+            work.need(fold, parts, whole.of_each(len(parts)))
+    return list(works.values())
 
 
 def tasks_of(plan: Plan, works: list[Work], fits: Fits) -> Iterator[Task]:
@@ -73,25 +90,38 @@ def tasks_of(plan: Plan, works: list[Work], fits: Fits) -> Iterator[Task]:
         combiner = combiner_of(key.voting, plan.own)
         return Question(key, want, combiner, weka_keys(manifest, dataset, model, key))
 
+    def order(need: Need, is_exported: bool) -> Order:
+        assert need.origin is not None
+        ensemble = manifest.ensembles.get(need.fold.model.learner)
+        found = Order(
+            learner=learner_of(manifest, need.fold, plan.options.specs, plan.options.stock),
+            needs=need.contents,
+            stored=fits.find(need.origin),
+            returns_fit=is_exported or manifest.span.is_bvd,
+            own_scheme=ensemble.scheme if ensemble else None,
+        )
+        return replace(found, returns_fit=True) if found.must_train and fits.has_room else found
+
     for work in works:
-        assert work.origin is not None
         first = next(iter(work.wants))
-        ensemble = manifest.ensembles.get(first.model.learner)
-        task = Task(
+        yield Task(
             questions={
                 fold: [question(fold.dataset, fold.model, *wanted) for wanted in wants.items()]
                 for fold, wants in work.wants.items()
             },
+            parts=work.parts,
+            orders={name: order(need, bool(work.exports)) for name, need in work.needs.items()},
             seed=manifest.seed_of(first.run),
             loss=loss_on(first.dataset),
-            learner=learner_of(manifest, first, plan.options.specs, plan.options.stock),
             resampling=resampling_of(manifest, first.dataset),
-            needs=work.needs,
-            stored=fits.find(work.origin),
-            returns_fit=bool(work.exports) or manifest.span.is_bvd,
-            own_scheme=ensemble.scheme if ensemble else None,
         )
-        yield replace(task, returns_fit=True) if task.must_train and fits.has_room else task
+
+
+def _parts_of(manifest: Manifest, fold: FoldId) -> list[tuple[str, Need]]:
+    """With their names. Two spellings of a learner have one."""
+    parts = [fold._replace(model=model) for model in manifest.parts_of(fold.model)]
+    needs = (Need(part, fit_origin(manifest, part), Contents()) for part in parts)
+    return [(name_of(need.origin) if need.origin else str(need.fold), need) for need in needs]
 
 
 def _wants(

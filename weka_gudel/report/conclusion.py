@@ -1,14 +1,21 @@
 """What a reader may conclude about the schemes on one data set."""
 
+from collections.abc import Sequence
 from math import isnan
+
+import numpy as np
 
 from weka_gudel.analysis.comparison import BETTER, WORSE
 from weka_gudel.analysis.views import BagView
 from weka_gudel.analysis.within import SIGNIFICANCE
+from weka_gudel.core.arrays import Floats, ratio
 from weka_gudel.core.metrics import PerClass
 from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.stack import STACKED
+from weka_gudel.core.weights import UNIFORM
 from weka_gudel.errors import quoted
 from weka_gudel.report.text import counted, joined, number
+from weka_gudel.store.keys import Voting
 
 _MANY_TIES = 0.2
 # The rarest class's rows, as a share of the commonest's.
@@ -29,6 +36,25 @@ def conclusion(view: BagView) -> str:
     elif len(view.schemes) > 1:
         sentences += _reason(view) + _ranking(view)
     return " ".join(sentences + _rare_class(view))
+
+
+def trust_in(view: BagView) -> str:
+    """How far the bag's stack trusts each learner, as the mean over the data sets and folds."""
+    key = view.key._replace(voting=Voting(STACKED, UNIFORM.name, view.ties))
+    stacks = (view.study.find(name, key) for name in view.datasets)
+    if not (found := [stack for stack in stacks if stack]):
+        return ""
+    bags = [part.learner for part in view.study.manifest.parts_of(found[0].model)]
+    return trust_sentence(bags, np.mean([stack.trust for stack in found], axis=0))
+
+
+def trust_sentence(bags: Sequence[str], trust: Floats) -> str:
+    if len(bags) == 1:
+        effect = "sharpens" if trust[0] > 1 else "softens"
+        return f"The stack {effect} the bag's probabilities, with a trust of {trust[0]:.2f}."
+    shares = zip(bags, ratio(trust, trust.sum()), strict=True)
+    said = joined([f"{number(share, '.0f', 100)}% to {bag}" for bag, share in shares])
+    return f"Of its trust, {trust.sum():.2f} in all, the stack gives {said}."
 
 
 def _rare_class(view: BagView) -> list[str]:
@@ -56,7 +82,7 @@ def _term(view: BagView, name: str) -> dict[str, float]:
 def _opening(schemes: list[str]) -> str:
     """To begin a sentence. A user's function keeps the spelling of its name."""
     first, *others = schemes
-    return joined([first.capitalize() if first in SCHEMES else first, *others])
+    return joined([first.capitalize() if first in (*SCHEMES, STACKED) else first, *others])
 
 
 def _gain_over_members(view: BagView) -> list[str]:

@@ -12,7 +12,7 @@ from weka_gudel.analysis.methods import methods_in, title_of
 from weka_gudel.analysis.views import BagView, views_of
 from weka_gudel.experiment.command import commands_of
 from weka_gudel.report.comparisons import across_note, across_table, within_note, within_table
-from weka_gudel.report.conclusion import conclusion
+from weka_gudel.report.conclusion import conclusion, trust_in
 from weka_gudel.report.listings import bvd_cells
 from weka_gudel.report.metrics import label_of, metrics_table
 from weka_gudel.report.terminal import cost_table, evaluation
@@ -50,7 +50,9 @@ def write_report(study: Study, folder: Path) -> Path:
         metrics=[metrics_table(study, own) for own in study.by_dataset()] if study.metrics else [],
         gaps=study.gaps(),
         bvd=list(bvd_cells(bvd_rows(study))),
-        conclusions=[(title_of(view.key), _conclusion(view)) for view in views],
+        conclusions=[
+            (title_of(view.key), f"{_conclusion(view)} {trust_in(view)}".strip()) for view in views
+        ],
         comparisons=list(_comparisons(study)) if len(names) > 1 else [],
         galleries=list(_galleries(study, views, folder)),
         columns=term_columns(study.loss),

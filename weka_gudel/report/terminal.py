@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from weka_gudel.analysis.views import BagView, scheme_name, views_of, voting_of
+from weka_gudel.core.stack import STACKED
 from weka_gudel.experiment.resampling import resampling_of
-from weka_gudel.report.conclusion import conclusion
+from weka_gudel.report.conclusion import conclusion, trust_in
 from weka_gudel.report.metrics import metrics_table
 from weka_gudel.report.text import (
     WIDTH,
@@ -81,14 +82,15 @@ def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
     # One more weighting fits beside the terms; several get a table of their own.
     losses = _losses(view, beside)
     others = {name: own for name, own in losses.items() if name != view.weighting}
-    fits_beside = [list(own) for own in others.values()] in ([], [view.schemes])
+    weighable = [scheme for scheme in view.schemes if scheme != STACKED]
+    fits_beside = [list(own) for own in others.values()] in ([], [weighable])
     yield from ["", *_terms_table(view, others if fits_beside else {})]
     if not fits_beside:
         yield from ["", *_weightings_table(view, losses)]
     is_largest = all((r.key.members or 0) <= view.size for r in beside if r.model == bag.model)
     if view.curves and is_largest:
         yield from ["", *_curves_table(view)]
-    if said := conclusion(view):
+    if said := " ".join(filter(None, [conclusion(view), trust_in(view)])):
         yield from ["", *wrapped(said)]
 
 
@@ -113,9 +115,11 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
     bag, asked_for = view.results[0][0], view.study.manifest.settings["baselines"]
     alone = {result.key.learner: result for result in results if result.model.use is Use.ALONE}
     named = {f"one {view.learner}" if view.key.members else view.learner: alone.get(view.learner)}
+    parts = view.study.manifest.parts_of(bag.model)
     for result in results:
-        if result.key.is_baseline and (result.model, result.size) == (bag.model, bag.size):
-            named[str(bag.model.ensemble)] = result
+        size = result.size and result.size * len(parts)
+        if result.key.is_baseline and result.model in parts and size == bag.size:
+            named[str(bag.model.ensemble if len(parts) == 1 else result.model)] = result
     pairs = [*named.items(), *((own, alone.get(own)) for own in asked_for if own != view.learner)]
     unit = "%" if view.loss.is_rate else ""
     owner = "Baselines" if any(is_sklearn(own.model.learner) for _, own in pairs if own) else "Weka"
@@ -148,7 +152,7 @@ def _terms_table(view: BagView, beside: Losses) -> list[str]:
                 loss.shown(terms["loss"][index]),
                 "" if scheme == view.control else loss.shown(leads[index], "+"),
                 *(column.shown(terms[column.term][index]) for column in columns),
-                *(losses[scheme] for losses in beside.values()),
+                *(losses.get(scheme, "") for losses in beside.values()),
             ]
         )
     if not view.loss.has_schemes:  # A combiner has no rival and no ties.

@@ -12,6 +12,7 @@ from weka_gudel.bridge.strangers import strangers_turn
 from weka_gudel.bridge.training import Bag, Trainer
 from weka_gudel.core.arrays import Bools, Floats, Ints, normalised
 from weka_gudel.core.fit import Contents, Fit, Members
+from weka_gudel.core.out_of_bag import OutOfBagMeans
 from weka_gudel.core.predictions import MemberPredictions, is_labelled
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
@@ -44,7 +45,7 @@ class EstimatorRecipe:
             fold = _Fold(self.estimator, dataset, split)
             if self.bag is None:
                 return fold.whole(contents)
-            return fold.bagged(self.bag, range(first, contents.members), contents.accuracy)
+            return fold.bagged(self.bag, range(first, contents.members), contents)
 
 
 class _Fold:
@@ -60,43 +61,52 @@ class _Fold:
         self._training = features(estimator, dataset.table, dataset.class_index, split.training)
         self._test = features(estimator, dataset.test_table, dataset.class_index, split.test)
 
-    def bagged(self, bag: Bag, members: range, measures_accuracy: bool) -> Fit:
-        proba, right, in_bag = [], [], []
+    def bagged(self, bag: Bag, members: range, contents: Contents) -> Fit:
+        proba, right, in_bag, left_out = [], [], [], self._out_of_bag(contents)
         draws = bootstraps(self._weights, bag.percent, [bag.seed + member for member in members])
         for member, drawn in zip(members, draws, strict=True):
             model = self._fitted(drawn, bag.seed + member, weighted=False)
             proba.append(self._distributions(model, self._test))
-            if measures_accuracy:
-                right.append(self._is_right(self._distributions(model, self._training)))
+            if contents.accuracy or contents.out_of_bag:
+                own = self._distributions(model, self._training)
+                right.append(self._is_right(own))
                 in_bag.append(np.bincount(drawn, minlength=len(self._labels)) > 0)
+                left_out.add(~in_bag[-1], own)
         training = self._training_of(np.ones(len(members)), right, in_bag)
-        return Fit(
-            self._dataset.held_out(self._split.test), Members(np.array(proba), None, training)
-        )
+        found = Members(np.array(proba), None, training, left_out.finished())
+        return Fit(self._dataset.held_out(self._split.test), found)
 
     def whole(self, contents: Contents) -> Fit:
         # In the file's order, as scikit-learn's own cross-validation would pass them.
         order = self._split.training.argsort()
         order = order[is_labelled(self._labels[order])]
         model = self._fitted(order, _DEFAULT_SEED, weighted=True)
-        members = self._opened(model, order, contents.accuracy) if contents.members else None
+        members = self._opened(model, order, contents) if contents.members else None
         chosen = None if self._classes is None else self._places(model.predict(self._test))
         answer = self._distributions(model, self._test)
         return Fit(self._dataset.held_out(self._split.test), members, answer, chosen=chosen)
 
-    def _opened(self, model: Any, order: Ints, measures_accuracy: bool) -> Members:
+    def _opened(self, model: Any, order: Ints, contents: Contents) -> Members:
         def asked(rows: Any) -> tuple[Floats, Floats]:
             own = MemberPredictions.from_sklearn(model, rows, np.full(len(rows), np.nan))
             proba = own.proba if self._classes is None else self._spread(own.proba, model)
             return proba, own.member_weights
 
         proba, weights = asked(self._test)
-        right, in_bag = [], []
-        if measures_accuracy:
-            right = [self._is_right(own) for own in asked(self._training)[0]]
+        right, in_bag, left_out = [], [], self._out_of_bag(contents)
+        if contents.accuracy or contents.out_of_bag:
+            answers = asked(self._training)[0]
+            right = [self._is_right(own) for own in answers]
             samples = getattr(model, "estimators_samples_", [slice(None)] * len(proba))
             in_bag = [np.bincount(order[own], minlength=len(self._labels)) > 0 for own in samples]
-        return Members(proba, None, self._training_of(normalised(weights), right, in_bag))
+            for drawn, own in zip(in_bag, answers, strict=True):
+                left_out.add(~drawn, own)
+        training = self._training_of(normalised(weights), right, in_bag)
+        return Members(proba, None, training, left_out.finished())
+
+    def _out_of_bag(self, contents: Contents) -> OutOfBagMeans:
+        classes = len(self._dataset.classes) or 1
+        return OutOfBagMeans(self._labels, self._weights, classes, contents.out_of_bag)
 
     def _fitted(self, rows: Ints, seed: int, weighted: bool) -> Any:
         """`rows` are places in the training fold. A random_state that is None becomes `seed`."""

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
+from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.training import Training
 from weka_gudel.store.atomic import write_bytes
 from weka_gudel.store.fits import NAME_LENGTH, name_of
@@ -37,7 +38,10 @@ class FitFiles:
 
     def contents(self, origin: Origin) -> Contents | None:
         arrays = self._read(origin, ["about"])
-        return None if arrays is None else Contents(**from_text(arrays["about"])["contents"])
+        if arrays is None:
+            return None
+        held = from_text(arrays["about"])["contents"]
+        return Contents(**held | {"out_of_bag": tuple(held["out_of_bag"])})
 
     def find(self, origin: Origin) -> Fit | None:
         arrays = self._read(origin, None)
@@ -106,6 +110,9 @@ def arrays_of(fit: Fit) -> Arrays:
     if (members := fit.members) is not None:
         arrays |= {"proba": members.proba, "leaf_counts": members.leaf_counts}
         arrays |= {name: getattr(members.training, name) for name in _OF_TRAINING}
+        if (left_out := members.out_of_bag) is not None:
+            arrays |= {"oob_labels": left_out.labels, "oob_weights": left_out.weights}
+            arrays |= {f"oob_means_{size}": means for size, means in left_out.means.items()}
     return {name: array for name, array in arrays.items() if array is not None}
 
 
@@ -113,7 +120,9 @@ def _fit_of(arrays: Arrays) -> Fit:
     about, members = from_text(arrays["about"]), None
     if "proba" in arrays:
         training = Training(**{name: arrays[name] for name in _OF_TRAINING})
-        members = Members(arrays["proba"], arrays.get("leaf_counts"), training)
+        means = {size: arrays[f"oob_means_{size}"] for size in about["contents"]["out_of_bag"]}
+        left_out = OutOfBag(arrays["oob_labels"], arrays["oob_weights"], means) if means else None
+        members = Members(arrays["proba"], arrays.get("leaf_counts"), training, left_out)
     test = HeldOut(
         arrays["rows"], arrays["y_true"], arrays["instance_weights"], tuple(about["classes"])
     )

@@ -84,7 +84,7 @@ def settled(manifest: Manifest, records: Records, latest: tuple[Request, ...]) -
         if may_go and _adds_nothing(manifest, records, request, others):
             requests.remove(request)
     while pair := _joinable([request for request in requests if request in finished]):
-        finished.append(joined := spanning(pair))
+        finished.append(joined := _joined(pair))
         requests[requests.index(pair[0])] = joined
         requests.remove(pair[1])
     return replace(manifest, requests=tuple(requests))
@@ -122,9 +122,14 @@ def _joinable(requests: list[Request]) -> tuple[Request, Request] | None:
     for one, other in combinations(requests, 2):
         left, right = ({"data": r.datasets, **r.settings} for r in (one, other))
         differing = [name for name in left | right if left.get(name) != right.get(name)]
-        if len(differing) == 1 and differing[0] in ("data", *LISTS):
+        is_one_list = len(differing) == 1 and differing[0] in ("data", *LISTS)
+        if is_one_list and one.pools == other.pools == _joined((one, other)).pools:
             return one, other
     return None
+
+
+def _joined(pair: tuple[Request, Request]) -> Request:
+    return replace(spanning(pair), given_pools=None)
 
 
 def _shown(value: object) -> str:

@@ -1,35 +1,52 @@
 """What tells models, folds and results apart. Each identity is defined here, and only here."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from weka_gudel.core.stack import STACKED
+
 BAGGING = "Bagging"
+POOL_SIGN = " + "
 KEY_COLUMNS = ("learner", "ensemble", "members", "scheme", "weighting", "ties")
 # What tables and files show for a baseline, in the column of the schemes.
 BASELINE_CELL = "baseline"
 
 
 class Use(StrEnum):
-    """How a learner is trained and asked."""
+    """How a learner is trained and asked. A pool is one bag of several learners' members."""
 
     BAGGED = "bagged"
+    POOLED = "pooled"
     OPENED = "opened"
     ALONE = "alone"
 
 
+WITH_OWN_MEMBERS = (Use.BAGGED, Use.OPENED)
+
+
 class ModelKey(NamedTuple):
-    """`learner` is the SPEC as it was typed."""
+    """`learner` is the SPEC as it was typed, or those of a pool with + between them."""
 
     learner: str
     use: Use
 
+    @classmethod
+    def of_pool(cls, learners: Iterable[str]) -> "ModelKey":
+        return cls(POOL_SIGN.join(learners), Use.POOLED)
+
+    @property
+    def is_bag(self) -> bool:
+        return self.use in (Use.BAGGED, Use.POOLED)
+
     @property
     def ensemble(self) -> str | None:
-        return {Use.BAGGED: BAGGING, Use.OPENED: self.learner, Use.ALONE: None}[self.use]
+        if self.is_bag:
+            return BAGGING
+        return self.learner if self.use is Use.OPENED else None
 
     def __str__(self) -> str:
-        return f"{BAGGING} of {self.learner}" if self.use is Use.BAGGED else self.learner
+        return f"{BAGGING} of {self.learner}" if self.is_bag else self.learner
 
 
 class FoldId(NamedTuple):
@@ -77,6 +94,10 @@ class ResultKey(NamedTuple):
     @property
     def is_baseline(self) -> bool:
         return self.voting is None
+
+    @property
+    def is_stacked(self) -> bool:
+        return self.voting is not None and self.voting.scheme == STACKED
 
     @property
     def at_any_size(self) -> "ResultKey":

@@ -111,6 +111,12 @@ class Manifest:
     def loss_on(self, dataset: str) -> Loss:
         return self.span.loss_for(self.datasets[dataset].classes)
 
+    def parts_of(self, model: ModelKey) -> list[ModelKey]:
+        """The models that are trained for it: a pool's bags, or else the model itself."""
+        if model.use is not Use.POOLED:
+            return [model]
+        return [ModelKey(learner, Use.BAGGED) for learner in self.span.pools[model]]
+
     def seed_of(self, run: int) -> int:
         return int(self.settings["seed"]) + run - 1
 
@@ -151,5 +157,5 @@ class Manifest:
             "run": fold.run,
             "fold": fold.fold,
             "weka": self.versions["weka"],
-            "settings": self.span.fixed(with_bags=fold.model.use is Use.BAGGED),
+            "settings": self.span.fixed(with_bags=fold.model.is_bag),
         }

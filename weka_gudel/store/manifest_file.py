@@ -20,7 +20,7 @@ _LATER_SETTINGS: dict[str, Any] = {
     "cost_matrix": None,
     **{name: [] for name in ("text", "metrics")},
     **dict.fromkeys(("quote", "group", "fold_column", "positive")),
-    "keep_rows": False,
+    **dict.fromkeys(("keep_rows", "stack"), False),
 }
 _REMEDY = (
     "Put the original back. Or run the study into a new folder, after copying fits/ there if "
@@ -40,7 +40,7 @@ def manifest_json(manifest: Manifest) -> str:
         "runs": manifest.span.runs,
         "folds": manifest.folds,
         "versions": manifest.versions,
-        "requests": [asdict(request) for request in manifest.requests],
+        "requests": [{"datasets": r.datasets, "settings": r.settings} for r in manifest.requests],
         "learners": {spec: asdict(entry) for spec, entry in manifest.learners.items()},
         "ensembles": {spec: asdict(entry) for spec, entry in manifest.ensembles.items()},
         "filters": {name: own and asdict(own) for name, own in manifest.filters.items()},

@@ -9,7 +9,7 @@ import numpy as np
 from weka_gudel.core.fit import Fit
 from weka_gudel.core.predictions import MemberPredictions, sums_to_one
 from weka_gudel.core.voting import democratic_lead
-from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, member_weights
+from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, learned, member_weights
 from weka_gudel.errors import FunctionError, InputError, one_of
 from weka_gudel.store.keys import function_key
 from weka_gudel.store.manifest import Manifest
@@ -36,6 +36,8 @@ def member_arrays(fit: Fit, size: int | None, seed: int, asked_for: Iterable[Wei
     training, asked = members.training, {weighting.name: weighting for weighting in asked_for}
 
     def is_known(weighting: Weighting) -> bool:
+        if weighting.prunes:  # That takes time.
+            return False
         if not weighting.needs_accuracy:  # A bag has no weights of its own.
             return fit.answer is not None
         measure = training.oob_accuracy if weighting.needs_bootstraps else training.accuracy
@@ -96,14 +98,16 @@ def stored_weightings(arrays: Arrays) -> list[str]:
 
 def as_predictions(arrays: Arrays, weighting: str) -> MemberPredictions:
     one_of("stored weighting", weighting, stored_weightings(arrays))
+    weights, counts = arrays.get(_WEIGHTS + weighting), arrays.get("leaf_counts")
+    kept = slice(None) if weights is None else learned(weighting, weights).kept(weights)
     return MemberPredictions(
-        arrays["proba"],
+        arrays["proba"][kept],
         arrays["y_true"],
         classes=arrays.get("classes"),
-        member_weights=arrays.get(_WEIGHTS + weighting),
+        member_weights=None if weights is None else weights[kept],
         instance_weights=arrays.get("instance_weights"),
         rows=arrays.get("rows"),
-        leaf_counts=arrays.get("leaf_counts"),
+        leaf_counts=None if counts is None else counts[kept],
         check_sums=bool(np.all(arrays.get("check_sums", True))),
     )
 

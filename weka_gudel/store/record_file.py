@@ -41,6 +41,7 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
         "functions": record.functions,
         "totals": record.totals,
         "tallies": [score.tallies for score in scores],
+        "trust": {str(index): score.trust for index, score in enumerate(scores) if score.trust},
     }
     arrays: dict[str, Any] = {
         "about": as_text(about),
@@ -95,6 +96,7 @@ def _record(
             arrays["tied"][index],
             arrays["winners"][index],
             about["tallies"][index],
+            tuple(about.get("trust", {}).get(str(index), ())),
         )
         for index, (key, weka_keys) in enumerate(results.items())
     }

@@ -30,7 +30,7 @@ class WekaKeys(NamedTuple):
 class Score(NamedTuple):
     """One result on one fold. `sums` has those of `core.terms` for each basis.
 
-    `tallies` are those of the metrics that need more than the winners.
+    `tallies` are those of the metrics that need more than the winners, and `trust` is a stack's β.
     """
 
     weka_keys: WekaKeys
@@ -39,6 +39,7 @@ class Score(NamedTuple):
     tied: NDArray[np.uint8]
     winners: NDArray[np.uint8]
     tallies: dict[str, list[float]]
+    trust: tuple[float, ...] = ()
 
 
 class Totals(NamedTuple):

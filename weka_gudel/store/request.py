@@ -8,6 +8,8 @@ from typing import Any
 
 from weka_gudel.core.losses import Loss, loss_named
 from weka_gudel.core.metrics import METRICS
+from weka_gudel.core.stack import STACKED
+from weka_gudel.core.weights import UNIFORM
 from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.keys import BAGGING, ModelKey, ResultKey, Use, Voting
 
@@ -16,7 +18,7 @@ LISTS = (
     *("learners", "members", "ensembles", "baselines"),
     *("schemes", "weightings", "ties", "metrics"),
 )
-SWITCHES = ("keep_members", "instances", "curves")
+SWITCHES = ("keep_members", "instances", "curves", "stack")
 # The data's hash covers what these do, so they may differ from one data set to the next.
 READING = (
     *("class", "ignore", "nominal", "text", "missing"),
@@ -24,14 +26,20 @@ READING = (
 )
 _FREE = frozenset((*LISTS, *SWITCHES, *READING, "runs", "basis", "positive"))
 _OF_BAGS = ("bag_percent", "bag_seed", "bvd_members")
+# Each pool with its learners.
+Pools = dict[ModelKey, tuple[str, ...]]
 
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """`settings` are the options on which results depend, as JSON holds them."""
+    """`settings` are the options on which results depend, as JSON holds them.
+
+    `given_pools` stand in for the one pool of all its learners, in a span of several requests.
+    """
 
     datasets: tuple[str, ...]
     settings: dict[str, Any]
+    given_pools: Pools | None = None
 
     @property
     def runs(self) -> int:
@@ -40,6 +48,17 @@ class Request:
     @property
     def is_bvd(self) -> bool:
         return bool(self.settings.get("bvd_members"))
+
+    @property
+    def stacks(self) -> bool:
+        return self.settings["stack"] or STACKED in self.settings["schemes"]
+
+    @cached_property
+    def pools(self) -> Pools:
+        if self.given_pools is not None:
+            return self.given_pools
+        learners = tuple(self.settings["learners"])
+        return {ModelKey.of_pool(learners): learners} if self.stacks and len(learners) > 1 else {}
 
     @cached_property
     def loss(self) -> Loss:
@@ -67,7 +86,7 @@ class Request:
 
     @cached_property
     def results(self) -> dict[ModelKey, tuple[ResultKey, ...]]:
-        """Each bag or ensemble with its learner alone, then the baselines that were asked for."""
+        """Each bag or ensemble with its learner alone, then the baselines, then the pool."""
         learners, ensembles = self.settings["learners"], self.settings["ensembles"]
         found = {}
         for spec in self.specs:
@@ -78,6 +97,12 @@ class Request:
                 found[ModelKey(spec, Use.OPENED)] = tuple(keys)
             if not self.is_bvd:
                 found[ModelKey(spec, Use.ALONE)] = (ResultKey(spec, None, None, None),)
+        for pool, parts in self.pools.items():
+            found[pool] = tuple(
+                ResultKey(pool.learner, BAGGING, len(parts) * size, voting)
+                for size in sorted(self.settings["members"])
+                for voting in self.votings()
+            )
         return found
 
     def pairs(self) -> Iterator[tuple[str, ModelKey]]:
@@ -90,13 +115,18 @@ class Request:
         return frozenset(name for name in self.settings["metrics"] if METRICS[name].tally)
 
     def has_curve(self, key: ResultKey) -> bool:
-        return bool(self.settings["curves"] and key.members == max(self.settings["members"]))
+        """A stack has none: it would be learned at every size. Nor has a pool."""
+        if not self.settings["curves"] or key.is_stacked:
+            return False
+        is_pool = any(key.learner == pool.learner for pool in self.pools)
+        return key.members == max(self.settings["members"]) and not is_pool
 
     def exceeds(self, other: "Request") -> bool:
         """Whether it asks for all that the other does, and for more."""
         mine, theirs = (
             {
                 "data": set(own.datasets),
+                "pools": set(own.pools),
                 **{name: set(own.settings[name]) for name in LISTS},
                 **{name: own.settings[name] for name in (*SWITCHES, "runs")},
             }
@@ -119,8 +149,12 @@ class Request:
         schemes, rules = self.settings["schemes"], self.settings["ties"]
         if not self.loss.has_schemes:
             schemes = rules = [None]
-        for ties, weighting, scheme in product(rules, self.settings["weightings"], schemes):
-            yield Voting(scheme, weighting, ties)
+        for ties in rules:
+            for weighting, scheme in product(self.settings["weightings"], schemes):
+                if scheme != STACKED:
+                    yield Voting(scheme, weighting, ties)
+            if self.stacks:
+                yield Voting(STACKED, UNIFORM.name, ties)
 
 
 def spanning(requests: Sequence[Request]) -> Request:
@@ -137,4 +171,5 @@ def spanning(requests: Sequence[Request]) -> Request:
         | {name: with_bags[name] for name in _OF_BAGS if name in with_bags}
         | {name: joined(settings[name] for settings in each) for name in LISTS}
         | {name: max(settings[name] for settings in each) for name in (*SWITCHES, "runs")},
+        {pool: parts for request in requests for pool, parts in request.pools.items()},
     )

@@ -6,6 +6,7 @@ from itertools import groupby
 from math import isnan
 from typing import Any
 
+from weka_gudel.core.arrays import ratio
 from weka_gudel.core.decomposition import Decomposition
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.terms import means
@@ -18,6 +19,7 @@ TERMS = tuple(term.name for term in fields(Decomposition))
 KEYS = ("dataset", *KEY_COLUMNS)
 SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
 FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
+TRUST_COLUMNS = (*KEYS, "bag", "trust", "share")
 
 
 def with_metrics(columns: tuple[str, ...], study: Study) -> tuple[str, ...]:
@@ -58,6 +60,23 @@ def curve_rows(study: Study) -> list[Row]:
                 at_size = {name: values[index] for name, values in terms.items()}
                 by_size[index] = _pooled_row(result, index + 1, study.basis, at_size)
         rows += by_size.values()
+    return rows
+
+
+def trust_rows(study: Study) -> list[Row]:
+    """A row for each stack and each of its bags."""
+    rows: list[Row] = []
+    for result in study.results:
+        if result.key.is_stacked:
+            keys = {
+                "dataset": result.dataset.name,
+                **result.key._replace(members=result.size).cells(),
+            }
+            bags, trust = study.manifest.parts_of(result.model), result.trust
+            for bag, own, share in zip(bags, trust, ratio(trust, trust.sum()), strict=True):
+                rows.append(
+                    keys | {"bag": bag.learner, "trust": float(own), "share": or_none(share)}
+                )
     return rows
 
 

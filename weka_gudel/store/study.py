@@ -86,6 +86,11 @@ class PooledResult:
             tallies = self.tallies(metric) if fold is None else self.confusions[[fold]]
         return np.nan if tallies is None else metric.value(tallies, self.dataset.positive_index)
 
+    @property
+    def trust(self) -> Floats:
+        """A stack's β for each of its bags, as the mean over the folds. Otherwise empty."""
+        return np.asarray(np.mean([record.scores[self.key].trust for record in self.records], 0))
+
     def curve(self, basis: str) -> Terms:
         """The terms at sizes 1, 2, ... For one of `Study.curves`."""
         curves = [r.curves[self.key.at_any_size][: self.key.members] for r in self.records]

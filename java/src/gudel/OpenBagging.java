@@ -3,6 +3,7 @@ package gudel;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.Stream;
+import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
 import weka.core.Instances;
 
@@ -25,6 +26,16 @@ public abstract class OpenBagging extends Bagging {
   /** Each member's accuracy in the last build; null for each if it was not measured. */
   public Accuracy[] accuracies() {
     return accuracies.clone();
+  }
+
+  public Classifier[] members() {
+    return m_Classifiers.clone();
+  }
+
+  /** From now on these are its members. Each has an accuracy, which may be null. */
+  protected void setMembers(Classifier[] members, Accuracy[] measured) {
+    m_Classifiers = members.clone();
+    accuracies = measured.clone();
   }
 
   /** Takes over another bag's members, and their accuracies with them. */

@@ -30,6 +30,21 @@ public final class Predictions {
     return distributions;
   }
 
+  /** Each member's distribution for each row, by row and then by member. */
+  public static double[][][] byRow(Workers workers, Classifier[] members, Instances rows)
+      throws Exception {
+    double[][][] byRow = new double[rows.numInstances()][members.length][];
+    workers.forEach(
+        members.length,
+        c -> {
+          double[][] own = of(members[c], new Instances(rows));
+          for (int i = 0; i < own.length; i++) {
+            byRow[i][c] = own[i];
+          }
+        });
+    return byRow;
+  }
+
   /** The most probable class, the lowest among equals; -1 if all are zero, which abstains. */
   public static int ballot(double[] distribution) {
     return ballot(distribution, 0, distribution.length);

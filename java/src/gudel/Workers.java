@@ -33,6 +33,11 @@ public final class Workers implements AutoCloseable {
     this.callers = callers;
   }
 
+  /** As many as Weka's -num-slots asks for, where 0 means one for each core. */
+  public static Workers forSlots(int slots) {
+    return new Workers(slots == 0 ? Runtime.getRuntime().availableProcessors() : slots);
+  }
+
   /** The same threads, of which each call uses only one. Closing either closes both. */
   public Workers oneAtATime() {
     return new Workers(1, pool, callers);

@@ -1,6 +1,7 @@
 package gudel.bridge;
 
 import gudel.Accuracy;
+import gudel.OutOfBag;
 import gudel.Workers;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -33,6 +34,12 @@ public abstract class Committee {
 
   /** The weight of each row on which accuracy was measured; NaN if it has no label. */
   double[] rowWeights = new double[0];
+
+  /** The labels of those rows; NaN or -1 where there is none. */
+  double[] rowLabels = new double[0];
+
+  /** The members on those rows; null unless they were trained on bootstraps, from the first on. */
+  OutOfBag.Bag onTrainingRows;
 
   /** The weights that the ensemble itself gives its members. */
   double[] ownWeights;
@@ -78,6 +85,17 @@ public abstract class Committee {
   public double[] rowWeights() {
     return rowWeights.clone();
   }
+
+  public double[] rowLabels() {
+    return rowLabels.clone();
+  }
+
+  /** For each size, the out-of-bag mean of that many members on the training rows. */
+  public double[][] outOfBagMeans(int[] sizes) throws Exception {
+    return OutOfBag.means(workers, onTrainingRows, rowLabels.length, classes(), sizes);
+  }
+
+  abstract int classes();
 
   public byte[] rightRows() {
     return packed(accuracy -> accuracy.rightRows);

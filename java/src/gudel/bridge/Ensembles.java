@@ -8,6 +8,7 @@ import weka.classifiers.Classifier;
 import weka.classifiers.IteratedSingleClassifierEnhancer;
 import weka.classifiers.meta.AdaBoostM1;
 import weka.classifiers.meta.Bagging;
+import weka.classifiers.meta.GudelStack;
 import weka.classifiers.meta.RandomCommittee;
 import weka.classifiers.meta.RandomSubSpace;
 import weka.classifiers.meta.Vote;
@@ -23,7 +24,13 @@ public final class Ensembles {
         || model instanceof RandomSubSpace
         || model instanceof RandomCommittee
         || model instanceof AdaBoostM1
-        || model instanceof Vote;
+        || model instanceof Vote
+        || model instanceof GudelStack;
+  }
+
+  /** Whether member i is the one that was trained on Bagging's bootstrap i. */
+  public static boolean keepsBootstraps(Classifier model) {
+    return model instanceof Bagging && !"pruned".equals(ourOption(model, "-weighting"));
   }
 
   /** Our scheme that, with the ensemble's own weights, is the ensemble's rule; or null. */
@@ -44,17 +51,31 @@ public final class Ensembles {
           return null;
       }
     }
-    // It may come from another class loader. Its weights are known here only if they are uniform.
-    if (ensemble.getClass().getSimpleName().equals("GudelBagging")) {
-      List<String> words = Arrays.asList(((Bagging) ensemble).getOptions());
-      String scheme = words.get(words.indexOf("-scheme") + 1);
-      boolean isUniform = words.get(words.indexOf("-weighting") + 1).equals("uniform");
-      return isUniform && !scheme.equals("confidence") ? scheme : null;
+    if (ensemble instanceof GudelStack) {
+      return null;
+    }
+    // The weights of a GudelBagging are known here only if they are even.
+    String scheme = ourOption(ensemble, "-scheme");
+    if (scheme != null) {
+      boolean isEven = ourOption(ensemble, "-weighting").matches("uniform|pruned");
+      return isEven && !scheme.equals("confidence") ? scheme : null;
     }
     return ensemble instanceof AdaBoostM1 ? "democratic" : "probabilistic";
   }
 
+  /** Null unless it is a GudelBagging, which may come from another class loader. */
+  private static String ourOption(Classifier model, String flag) {
+    if (!model.getClass().getSimpleName().equals("GudelBagging")) {
+      return null;
+    }
+    List<String> words = Arrays.asList(((Bagging) model).getOptions());
+    return words.get(words.indexOf(flag) + 1);
+  }
+
   static Classifier[] members(Classifier trained) throws ReflectiveOperationException {
+    if (trained instanceof GudelStack) {
+      return ((GudelStack) trained).members();
+    }
     if (trained instanceof Vote) {
       List<?> loaded = (List<?>) Fields.read(trained, Vote.class, "m_preBuiltClassifiers");
       return Stream.concat(Arrays.stream(((Vote) trained).getClassifiers()), loaded.stream())

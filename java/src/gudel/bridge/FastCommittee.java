@@ -1,6 +1,7 @@
 package gudel.bridge;
 
 import gudel.Accuracy;
+import gudel.OutOfBag;
 import gudel.Workers;
 import gudel.fast.Columns;
 import gudel.fast.Learner;
@@ -45,6 +46,29 @@ public final class FastCommittee extends Committee {
             accuracies[member] = new Accuracy(labels, weights, ballots, inBag);
           }
         });
+    rowLabels = labels;
+    onTrainingRows =
+        new OutOfBag.Bag() {
+          @Override
+          public boolean[] inBag(int member) {
+            boolean[] inBag = new boolean[rows.length];
+            bootstraps.draw(bag.seed + member, inBag);
+            return inBag;
+          }
+
+          @Override
+          public double[] ask(int member, int[] places) {
+            double[] flat = new double[places.length * data.classes];
+            int[] asked = Arrays.stream(places).map(place -> rows[place]).toArray();
+            members[member].predict(data, asked, flat, 0);
+            return flat;
+          }
+        };
+  }
+
+  @Override
+  int classes() {
+    return test.classes;
   }
 
   @Override

@@ -3,6 +3,7 @@ package gudel.bridge;
 import gudel.Accuracy;
 import gudel.LeafCounts;
 import gudel.OpenBagging;
+import gudel.OutOfBag;
 import gudel.Predictions;
 import gudel.Workers;
 import java.util.ArrayList;
@@ -74,7 +75,7 @@ public final class StockCommittee extends Committee {
     Classifier[] trained = Arrays.copyOfRange(Ensembles.members(bagging), bag.first, bag.size);
     StockCommittee committee = new StockCommittee(workers, trained, test, passage);
     committee.accuracies = Arrays.copyOfRange(bagging.accuracies(), bag.first, bag.size);
-    committee.rowWeights = bagging.rowWeights;
+    committee.trainedOn(bagging.reached, bag.first == 0 ? bagging : null);
     return committee;
   }
 
@@ -90,14 +91,15 @@ public final class StockCommittee extends Committee {
     StockCommittee whole = alone(workers, template, training, test, filter);
     Classifier ensemble = whole.members[0];
     StockCommittee committee = inside(workers, ensemble, test, whole.passage);
-    committee.rowWeights = weightsOfLabelled(training);
+    Bagging bag = Ensembles.keepsBootstraps(ensemble) ? (Bagging) ensemble : null;
+    committee.trainedOn(training, bag);
     workers.forEach(
         measuresAccuracy ? committee.size() : 0,
         c -> {
           boolean[] inBag = new boolean[training.numInstances()];
           Arrays.fill(inBag, true);
-          if (ensemble instanceof Bagging) {
-            inBag = OpenBagging.inBag((Bagging) ensemble, training, c);
+          if (bag != null) {
+            inBag = OpenBagging.inBag(bag, training, c);
           }
           committee.accuracies[c] = Accuracy.of(committee.members[c], training, inBag);
         });
@@ -175,10 +177,19 @@ public final class StockCommittee extends Committee {
     return null;
   }
 
-  private static double[] weightsOfLabelled(Instances data) {
-    return data.stream()
-        .mapToDouble(row -> row.classIsMissing() ? Double.NaN : row.weight())
-        .toArray();
+  /** The bag that drew the members' bootstraps from the data may be null. */
+  private void trainedOn(Instances data, Bagging bag) {
+    rowWeights =
+        data.stream()
+            .mapToDouble(row -> row.classIsMissing() ? Double.NaN : row.weight())
+            .toArray();
+    rowLabels = data.attributeToDoubleArray(data.classIndex());
+    onTrainingRows = bag == null ? null : OutOfBag.of(bag, members, data);
+  }
+
+  @Override
+  int classes() {
+    return test.numClasses();
   }
 
   private static final class SharedThreadsBagging extends OpenBagging {
@@ -187,8 +198,8 @@ public final class StockCommittee extends Committee {
     private final transient Workers workers;
     private final transient Bag bag;
 
-    /** Of the rows that reach the bag, which a filter may have changed. */
-    private double[] rowWeights;
+    /** The rows that reach the bag, which a filter may have changed. */
+    private transient Instances reached;
 
     SharedThreadsBagging(Workers workers, Bag bag) {
       this.workers = workers;
@@ -202,7 +213,7 @@ public final class StockCommittee extends Committee {
 
     @Override
     protected void forEachMember(Workers.Job job) throws Exception {
-      rowWeights = weightsOfLabelled(m_data);
+      reached = m_data;
       workers.forEach(bag.size - bag.first, later -> job.run(bag.first + later));
     }
   }

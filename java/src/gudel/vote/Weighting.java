@@ -3,14 +3,18 @@ package gudel.vote;
 import gudel.Accuracy;
 import java.util.Arrays;
 import java.util.function.Function;
+import java.util.stream.IntStream;
+import weka.core.Instances;
 import weka.core.Utils;
 
 /** Ways to weigh members by what they did on the training data. Weights have any scale. */
 public enum Weighting {
-  UNIFORM(members -> Arrays.stream(members).mapToDouble(member -> 1).toArray()),
+  UNIFORM(Weighting::even),
   ACCURACY(Weighting::trainingAccuracy),
   OOB(Weighting::outOfBagAccuracy),
-  BEST(Weighting::firstBestAlone);
+  BEST(Weighting::firstBestAlone),
+  /** Even weights, for the members that {@link #kept} leaves. */
+  PRUNED(Weighting::even);
 
   private final Function<Accuracy[], double[]> rule;
 
@@ -23,8 +27,18 @@ public enum Weighting {
     return this != UNIFORM;
   }
 
+  /** The members that the model goes on to hold. */
+  public int[] kept(Accuracy[] members, Instances data) {
+    int[] all = IntStream.range(0, members.length).toArray();
+    return this == PRUNED ? Pruning.kept(members, data) : all;
+  }
+
   public double[] weigh(Accuracy[] members) {
     return rule.apply(members);
+  }
+
+  private static double[] even(Accuracy[] members) {
+    return Arrays.stream(members).mapToDouble(member -> 1).toArray();
   }
 
   private static double[] trainingAccuracy(Accuracy[] members) {

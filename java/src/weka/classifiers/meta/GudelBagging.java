@@ -1,5 +1,6 @@
 package weka.classifiers.meta;
 
+import gudel.Accuracy;
 import gudel.LeafCounts;
 import gudel.OpenBagging;
 import gudel.Predictions;
@@ -15,7 +16,9 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import weka.classifiers.Classifier;
 import weka.classifiers.evaluation.Evaluation;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
@@ -46,7 +49,8 @@ public final class GudelBagging extends OpenBagging {
           "weighting",
           Weighting.UNIFORM,
           "How much each member counts. Accuracy is measured on the training data, and oob on the"
-              + " rows outside the member's bootstrap. Best lets the most accurate vote alone.");
+              + " rows outside the member's bootstrap. Best lets the most accurate vote alone."
+              + " Pruned keeps the fifth of the members that best complement each other.");
   private static final Choice<TieRule> TIES =
       new Choice<>(
           "ties",
@@ -157,10 +161,26 @@ public final class GudelBagging extends OpenBagging {
       LeafCounts.require(m_Classifier);
     }
     super.buildClassifier(data);
+    Accuracy[] measured = accuracies();
+    int[] kept = weighting.kept(measured, data);
+    setMembers(
+        IntStream.of(kept).mapToObj(c -> m_Classifiers[c]).toArray(Classifier[]::new),
+        IntStream.of(kept).mapToObj(c -> measured[c]).toArray(Accuracy[]::new));
     weights = weighting.weigh(accuracies());
     if (getCalcOutOfBag()) {
-      evaluateOutOfBag(data);
+      evaluateOutOfBag(data, kept);
     }
+  }
+
+  /** Becomes the model that a build with its options gives, from parts that are trained already. */
+  public void adopt(Classifier[] trained, double[] learned) {
+    setMembers(trained, new Accuracy[trained.length]);
+    weights = learned.clone();
+  }
+
+  /** Each member's weight, of any scale. */
+  public double[] weights() {
+    return weights.clone();
   }
 
   @Override
@@ -180,14 +200,10 @@ public final class GudelBagging extends OpenBagging {
 
   @Override
   public double[][] distributionsForInstances(Instances instances) throws Exception {
-    double[][][] byRow = new double[instances.numInstances()][m_Classifiers.length][];
-    forEachMember(
-        c -> {
-          double[][] own = Predictions.of(m_Classifiers[c], new Instances(instances));
-          for (int i = 0; i < own.length; i++) {
-            byRow[i][c] = own[i];
-          }
-        });
+    double[][][] byRow;
+    try (Workers workers = Workers.forSlots(getNumExecutionSlots())) {
+      byRow = Predictions.byRow(workers, m_Classifiers, instances);
+    }
     double[][] shares = new double[byRow.length][];
     for (int i = 0; i < shares.length; i++) {
       shares[i] = vote(byRow[i], instances.instance(i));
@@ -219,9 +235,7 @@ public final class GudelBagging extends OpenBagging {
 
   @Override
   protected void forEachMember(Workers.Job job) throws Exception {
-    int slots = getNumExecutionSlots();
-    int threads = slots == 0 ? Runtime.getRuntime().availableProcessors() : slots;
-    try (Workers workers = new Workers(threads)) {
+    try (Workers workers = Workers.forSlots(getNumExecutionSlots())) {
       workers.forEach(m_Classifiers.length, job);
     }
   }
@@ -235,9 +249,9 @@ public final class GudelBagging extends OpenBagging {
   }
 
   /** Bagging's own estimate is that of probabilistic voting. Here those who saw a row abstain. */
-  private void evaluateOutOfBag(Instances data) throws Exception {
+  private void evaluateOutOfBag(Instances data, int[] kept) throws Exception {
     boolean[][] inBag = new boolean[m_Classifiers.length][];
-    Arrays.setAll(inBag, c -> inBag(this, data, c));
+    Arrays.setAll(inBag, c -> inBag(this, data, kept[c]));
     m_OutOfBagEvaluationObject = new Evaluation(data);
     for (int i = 0; i < data.numInstances(); i++) {
       Instance row = data.instance(i);

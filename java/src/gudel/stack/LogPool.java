@@ -1,0 +1,54 @@
+package gudel.stack;
+
+import java.io.Serializable;
+import java.util.Arrays;
+import weka.core.Utils;
+
+/**
+ * What a stack has learned. With p the bags' mean distributions, its answer is the softmax of
+ * score(k) = sum of trust[b] * ln(p[b][k] + 0.01), plus the sum of corrections[b][j][k] * p[b][j].
+ */
+public final class LogPool implements Serializable {
+
+  private static final long serialVersionUID = 1L;
+
+  private static final double FLOOR = 0.01;
+
+  private final double[] trust;
+  private final double[] corrections;
+
+  /** The corrections run over bags, then a bag's classes, then the classes that are scored. */
+  public LogPool(double[] trust, double[] corrections) {
+    this.trust = trust.clone();
+    this.corrections = corrections.clone();
+  }
+
+  public double[] trust() {
+    return trust.clone();
+  }
+
+  public double[] corrections() {
+    return corrections.clone();
+  }
+
+  /** Takes the bags' means for one row, one after another. */
+  public double[] shares(double[] means) {
+    return Utils.logs2probs(scores(means, logs(means)));
+  }
+
+  static double[] logs(double[] means) {
+    return Arrays.stream(means).map(mean -> StrictMath.log(Math.max(mean, 0) + FLOOR)).toArray();
+  }
+
+  double[] scores(double[] means, double[] logs) {
+    int classes = means.length / trust.length;
+    double[] scores = new double[classes];
+    for (int input = 0; input < means.length; input++) {
+      scores[input % classes] += trust[input / classes] * logs[input];
+      for (int k = 0; means[input] != 0 && k < classes; k++) {
+        scores[k] += corrections[input * classes + k] * means[input];
+      }
+    }
+    return scores;
+  }
+}

@@ -1,0 +1,173 @@
+package gudel.stack;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import weka.core.ConjugateGradientOptimization;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Utils;
+
+/**
+ * Finds the pool with the least weighted log loss on the out-of-bag rows, plus half the squared
+ * distance of the trust from even, plus 5/2 of the squared corrections.
+ *
+ * <p>Weka's optimiser with bounds keeps a matrix that is far too large here. So a point holds the
+ * square roots of the trust, which keeps it from being negative, and then the corrections.
+ */
+public final class PoolLearner extends ConjugateGradientOptimization {
+
+  public static final int MOST_CLASSES = 100;
+  public static final int LEAST_ROWS = 10;
+
+  private static final double RIDGE = 5;
+  private static final int MOST_STEPS = 10_000;
+
+  private final int bags;
+  private final int classes;
+  private final double[][] means;
+  private final double[][] logs;
+  private final int[] labels;
+  private final double[] weights;
+
+  /** In these units the objective curves about equally in all directions, which saves steps. */
+  private final double[] units;
+
+  private double[] latestPoint;
+  private double latestValue;
+  private double[] latestGradient;
+
+  /** Takes each bag's out-of-bag means on the data, row after row. */
+  public static LogPool learn(double[][] outOfBag, Instances data) throws Exception {
+    return new PoolLearner(outOfBag, data).optimum();
+  }
+
+  private PoolLearner(double[][] outOfBag, Instances data) {
+    bags = outOfBag.length;
+    classes = data.numClasses();
+    int[] used =
+        IntStream.range(0, data.numInstances())
+            .filter(row -> !data.get(row).classIsMissing())
+            .filter(row -> !Double.isNaN(outOfBag[0][row * classes]))
+            .toArray();
+    double[] given = IntStream.of(used).mapToObj(data::get).mapToDouble(Instance::weight).toArray();
+    long counting = Arrays.stream(given).filter(weight -> weight > 0).count();
+    if (counting < LEAST_ROWS) {
+      throw new IllegalArgumentException(
+          "The stack needs " + LEAST_ROWS + " labelled out-of-bag rows to learn from, and there"
+              + " are " + counting + ". Give more members or more rows.");
+    }
+    double meanWeight = Utils.mean(given);
+    weights = Arrays.stream(given).map(weight -> weight / meanWeight).toArray();
+    labels = IntStream.of(used).map(row -> (int) data.get(row).classValue()).toArray();
+    means = new double[used.length][bags * classes];
+    for (int i = 0; i < used.length; i++) {
+      for (int b = 0; b < bags; b++) {
+        System.arraycopy(outOfBag[b], used[i] * classes, means[i], b * classes, classes);
+      }
+    }
+    logs = Arrays.stream(means).map(LogPool::logs).toArray(double[][]::new);
+    units = Arrays.stream(curvatures()).map(curvature -> 1 / Math.sqrt(curvature)).toArray();
+  }
+
+  @Override
+  public String getRevision() {
+    return "1";
+  }
+
+  @Override
+  protected double objectiveFunction(double[] point) {
+    evaluate(point);
+    return latestValue;
+  }
+
+  @Override
+  protected double[] evaluateGradient(double[] point) {
+    evaluate(point);
+    return latestGradient.clone();
+  }
+
+  private LogPool optimum() throws Exception {
+    double[] start = new double[units.length];
+    Arrays.setAll(start, i -> i < bags ? Math.sqrt(1.0 / bags) / units[i] : 0);
+    double[][] noBounds = new double[2][units.length];
+    Arrays.stream(noBounds).forEach(side -> Arrays.fill(side, Double.NaN));
+    setMaxIteration(MOST_STEPS);
+    double[] found = findArgmin(start, noBounds);
+    return poolAt(found == null ? getVarbValues() : found);
+  }
+
+  private LogPool poolAt(double[] point) {
+    double[] plain = new double[point.length];
+    Arrays.setAll(plain, i -> point[i] * units[i]);
+    double[] trust = Arrays.stream(plain, 0, bags).map(root -> root * root).toArray();
+    return new LogPool(trust, Arrays.copyOfRange(plain, bags, plain.length));
+  }
+
+  private void evaluate(double[] point) {
+    if (Arrays.equals(point, latestPoint)) {
+      return;
+    }
+    LogPool pool = poolAt(point);
+    double[] trust = pool.trust();
+    double[] gradient = new double[point.length];
+    double value = 0;
+    for (int i = 0; i < labels.length; i++) {
+      double[] scores = pool.scores(means[i], logs[i]);
+      double[] misses = Utils.logs2probs(scores);
+      int top = Utils.maxIndex(scores);
+      value += weights[i] * (scores[top] - scores[labels[i]] - Math.log(misses[top]));
+      misses[labels[i]] -= 1;
+      for (int input = 0; input < bags * classes; input++) {
+        gradient[input / classes] += weights[i] * misses[input % classes] * logs[i][input];
+        addScaled(gradient, bags + input * classes, weights[i] * means[i][input], misses);
+      }
+    }
+    for (int i = 0; i < point.length; i++) {
+      double plain = point[i] * units[i];
+      double away = i < bags ? trust[i] - 1.0 / bags : plain;
+      double ridge = i < bags ? 1 : RIDGE;
+      value += ridge * away * away / 2;
+      gradient[i] = (gradient[i] + ridge * away) * units[i] * (i < bags ? 2 * plain : 1);
+    }
+    latestPoint = point.clone();
+    latestValue = value;
+    latestGradient = gradient;
+  }
+
+  /** About the Hessian's diagonal at the start. */
+  private double[] curvatures() {
+    double[] even = new double[bags];
+    Arrays.fill(even, 1.0 / bags);
+    LogPool pool = new LogPool(even, new double[bags * classes * classes]);
+    double[] curvatures = new double[bags + bags * classes * classes];
+    Arrays.setAll(curvatures, i -> i < bags ? 1 : RIDGE);
+    for (int i = 0; i < labels.length; i++) {
+      double[] shares = Utils.logs2probs(pool.scores(means[i], logs[i]));
+      double[] spreads = Arrays.stream(shares).map(share -> share * (1 - share)).toArray();
+      for (int input = 0; input < bags * classes; input++) {
+        double mean = means[i][input];
+        addScaled(curvatures, bags + input * classes, weights[i] * mean * mean, spreads);
+      }
+      for (int b = 0; b < bags; b++) {
+        curvatures[b] += 4 * even[b] * weights[i] * variance(logs[i], b * classes, shares);
+      }
+    }
+    return curvatures;
+  }
+
+  private static double variance(double[] values, int offset, double[] shares) {
+    double mean = 0;
+    double meanSquare = 0;
+    for (int k = 0; k < shares.length; k++) {
+      mean += shares[k] * values[offset + k];
+      meanSquare += shares[k] * values[offset + k] * values[offset + k];
+    }
+    return meanSquare - mean * mean;
+  }
+
+  private static void addScaled(double[] sums, int offset, double factor, double[] values) {
+    for (int k = 0; factor != 0 && k < values.length; k++) {
+      sums[offset + k] += factor * values[k];
+    }
+  }
+}

@@ -1,0 +1,273 @@
+package weka.classifiers.meta;
+
+import gudel.OutOfBag;
+import gudel.Predictions;
+import gudel.RunningMean;
+import gudel.Workers;
+import gudel.stack.LogPool;
+import gudel.stack.PoolLearner;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.classifiers.RandomizableParallelMultipleClassifiersCombiner;
+import weka.classifiers.bayes.NaiveBayes;
+import weka.classifiers.trees.J48;
+import weka.classifiers.trees.RandomTree;
+import weka.core.BatchPredictor;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.TechnicalInformation;
+import weka.core.TechnicalInformation.Field;
+import weka.core.TechnicalInformationHandler;
+import weka.core.Utils;
+import weka.core.WeightedInstancesHandler;
+
+/** A bag of each of several learners, pooled by weights that are learned out of bag. */
+public final class GudelStack extends RandomizableParallelMultipleClassifiersCombiner
+    implements WeightedInstancesHandler, TechnicalInformationHandler {
+
+  // Saved models hold this number, and results.arff holds it as Key_Scheme_version_ID.
+  private static final long serialVersionUID = 1L;
+
+  private static final int DEFAULT_MEMBERS = 50;
+  private static final int DEFAULT_PERCENT = 100;
+
+  private int numIterations = DEFAULT_MEMBERS;
+  private int bagSizePercent = DEFAULT_PERCENT;
+
+  /** They take turns by learner. */
+  private Classifier[] members;
+
+  private LogPool pool;
+
+  public GudelStack() {
+    m_Classifiers = defaultLearners();
+  }
+
+  public static void main(String[] arguments) {
+    runClassifier(new GudelStack(), arguments);
+  }
+
+  public String globalInfo() {
+    return "Bags each learner on the same bootstraps, and learns from the rows that those leave"
+        + " out how far to trust each bag, and which classes it confuses. That needs no training"
+        + " beyond the bags'. The distribution is a logarithmic pool of the bags' means.\n\n"
+        + "For more information, see\n\n"
+        + getTechnicalInformation();
+  }
+
+  @Override
+  public TechnicalInformation getTechnicalInformation() {
+    TechnicalInformation stacking = new Stacking().getTechnicalInformation();
+    TechnicalInformation outOfBag = stacking.add(TechnicalInformation.Type.TECHREPORT);
+    outOfBag.setValue(Field.AUTHOR, "Leo Breiman");
+    outOfBag.setValue(Field.YEAR, "1996");
+    outOfBag.setValue(Field.TITLE, "Out-of-bag estimation");
+    outOfBag.setValue(Field.INSTITUTION, "University of California, Berkeley");
+    return stacking;
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities capabilities = super.getCapabilities();
+    for (Capability noVote : Arrays.asList(Capability.NUMERIC_CLASS, Capability.DATE_CLASS)) {
+      capabilities.disable(noVote);
+      capabilities.disableDependency(noVote);
+    }
+    capabilities.setMinimumNumberInstances(PoolLearner.LEAST_ROWS);
+    return capabilities;
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = new ArrayList<>();
+    options.add(option("I", numIterationsTipText(), DEFAULT_MEMBERS));
+    options.add(option("P", bagSizePercentTipText(), DEFAULT_PERCENT));
+    for (Option inherited : Collections.list(super.listOptions())) {
+      String help = "\tA learner to bag, with its options in quotes. Repeatable.\n\t(default J48,"
+              + " NaiveBayes and RandomTree)";
+      boolean isLearner = inherited.synopsis().startsWith("-B <classifier");
+      options.add(isLearner ? new Option(help, "B", 1, inherited.synopsis()) : inherited);
+    }
+    return Collections.enumeration(options);
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    numIterations = number("I", options, DEFAULT_MEMBERS);
+    bagSizePercent = number("P", options, DEFAULT_PERCENT);
+    boolean namesLearners = Utils.getOptionPos('B', options) >= 0;
+    super.setOptions(options);
+    if (!namesLearners) {
+      m_Classifiers = defaultLearners();
+    }
+  }
+
+  @Override
+  public String[] getOptions() {
+    Stream<String> own = Stream.of("-I", "" + numIterations, "-P", "" + bagSizePercent);
+    return Stream.concat(own, Arrays.stream(super.getOptions())).toArray(String[]::new);
+  }
+
+  public int getNumIterations() {
+    return numIterations;
+  }
+
+  public void setNumIterations(int members) {
+    numIterations = members;
+  }
+
+  public String numIterationsTipText() {
+    return "The number of members in each learner's bag.";
+  }
+
+  public int getBagSizePercent() {
+    return bagSizePercent;
+  }
+
+  public void setBagSizePercent(int percent) {
+    bagSizePercent = percent;
+  }
+
+  public String bagSizePercentTipText() {
+    return "The size of each bootstrap, as a percentage of the training set.";
+  }
+
+  @Override
+  public String classifiersTipText() {
+    return "The learners, of which each is bagged.";
+  }
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    pool = null;
+    check(data);
+    int bags = m_Classifiers.length;
+    Classifier[] trained = new Classifier[bags * numIterations];
+    double[][] outOfBag = new double[bags][];
+    for (int b = 0; b < bags; b++) {
+      GudelBagging bag = bagOf(m_Classifiers[b]);
+      bag.buildClassifier(data);
+      Classifier[] own = bag.members();
+      for (int c = 0; c < numIterations; c++) {
+        trained[c * bags + b] = own[c];
+      }
+      try (Workers workers = Workers.forSlots(m_numExecutionSlots)) {
+        OutOfBag.Bag asked = OutOfBag.of(bag, own, data);
+        int[] sizes = {numIterations};
+        outOfBag[b] = OutOfBag.means(workers, asked, data.size(), data.numClasses(), sizes)[0];
+      }
+    }
+    adopt(trained, PoolLearner.learn(outOfBag, data));
+  }
+
+  /** Becomes the model that a build with its options gives, from parts that are trained already. */
+  public void adopt(Classifier[] trained, LogPool learned) {
+    members = trained.clone();
+    pool = learned;
+  }
+
+  /** The trained members, which take turns by learner. */
+  public Classifier[] members() {
+    return members.clone();
+  }
+
+  public LogPool pool() {
+    return pool;
+  }
+
+  @Override
+  public double[] distributionForInstance(Instance instance) throws Exception {
+    double[][] distributions = new double[members.length][];
+    for (int c = 0; c < distributions.length; c++) {
+      distributions[c] = members[c].distributionForInstance(instance);
+    }
+    return stacked(distributions);
+  }
+
+  @Override
+  public boolean implementsMoreEfficientBatchPrediction() {
+    return Arrays.stream(m_Classifiers)
+        .filter(BatchPredictor.class::isInstance)
+        .anyMatch(learner -> ((BatchPredictor) learner).implementsMoreEfficientBatchPrediction());
+  }
+
+  @Override
+  public double[][] distributionsForInstances(Instances instances) throws Exception {
+    try (Workers workers = Workers.forSlots(m_numExecutionSlots)) {
+      double[][][] byRow = Predictions.byRow(workers, members, instances);
+      return Arrays.stream(byRow).map(this::stacked).toArray(double[][]::new);
+    }
+  }
+
+  @Override
+  public String toString() {
+    if (pool == null) {
+      return "GudelStack: No model built yet.";
+    }
+    double[] trust = pool.trust();
+    StringBuilder text = new StringBuilder("GudelStack: ");
+    text.append(members.length / trust.length).append(" members of each learner\n\n");
+    text.append(" Trust  Share  Learner\n");
+    for (int b = 0; b < trust.length; b++) {
+      double share = trust[b] > 0 ? 100 * trust[b] / Utils.sum(trust) : 0;
+      String learner = Utils.toCommandLine(members[b]);
+      text.append(String.format(Locale.ROOT, "%6.3f %5.0f%%  %s\n", trust[b], share, learner));
+    }
+    return text.toString();
+  }
+
+  private double[] stacked(double[][] distributions) {
+    int bags = pool.trust().length;
+    RunningMean means = new RunningMean(bags, distributions[0].length);
+    IntStream.range(0, members.length).forEach(c -> means.add(c % bags, distributions[c], 0));
+    return pool.shares(means.value());
+  }
+
+  private void check(Instances data) throws Exception {
+    if (m_Classifiers.length == 0 || numIterations < 1) {
+      throw new IllegalArgumentException("GudelStack needs a learner, and a member of each.");
+    }
+    getCapabilities().testWithFail(data);
+    if (data.numClasses() > PoolLearner.MOST_CLASSES) {
+      throw new IllegalArgumentException(
+          "GudelStack takes at most " + PoolLearner.MOST_CLASSES + " classes, since it learns a"
+              + " weight for each pair. The data has " + data.numClasses() + ".");
+    }
+  }
+
+  private GudelBagging bagOf(Classifier learner) throws Exception {
+    GudelBagging bag = new GudelBagging();
+    bag.setClassifier(AbstractClassifier.makeCopy(learner));
+    bag.setNumIterations(numIterations);
+    bag.setBagSizePercent(bagSizePercent);
+    bag.setSeed(m_Seed);
+    bag.setNumExecutionSlots(m_numExecutionSlots);
+    bag.setDoNotCheckCapabilities(getDoNotCheckCapabilities());
+    return bag;
+  }
+
+  private static Classifier[] defaultLearners() {
+    return new Classifier[] {new J48(), new NaiveBayes(), new RandomTree()};
+  }
+
+  private static Option option(String flag, String help, int byDefault) {
+    String text = "\t" + help + "\n\t(default " + byDefault + ")";
+    return new Option(text, flag, 1, "-" + flag + " <num>");
+  }
+
+  private static int number(String flag, String[] options, int byDefault) throws Exception {
+    String given = Utils.getOption(flag, options);
+    return given.isEmpty() ? byDefault : Integer.parseInt(given);
+  }
+}

@@ -1,0 +1,150 @@
+"""The scheme `stacked`: a logarithmic pool of bags, learned from their out-of-bag rows.
+
+With p_b the mean distribution of bag b,
+
+    score(k) = Σ_b β_b·ln(p_b(k) + 0.01) + Σ_b Σ_j W[b, j, k]·p_b(j),    q = softmax(score)
+
+and β ≥ 0 and W minimise  −Σ u·ln q(y) + ½·Σ (β_b − 1/B)² + (5/2)·Σ W².
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.out_of_bag import OutOfBag, mean_of
+from weka_gudel.errors import InputError
+
+STACKED = "stacked"
+MOST_CLASSES = 100
+LEAST_ROWS = 10
+
+_FLOOR, _RIDGE = 0.01, 5
+# Tight enough that another optimiser's shares agree within 1e-4.
+_STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
+
+
+class TooFewRowsError(InputError):
+    """Too few rows were left out of the bootstraps to learn a stack from."""
+
+    subject = STACKED
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """`trust` is β, (bags,), and `corrections` W, (bags, classes, classes).
+
+    Pickled estimators name this class, so it must keep its name and its module.
+    """
+
+    trust: Floats
+    corrections: Floats
+
+    def shares(self, means: Floats) -> Floats:
+        """From the bags' means, (bags, rows, classes), to q, (rows, classes)."""
+        return _softmax(_Inputs(means).scores(self.trust, self.corrections))[0].T.copy()
+
+    def shares_of_members(self, proba: Floats) -> Floats:
+        """The members take turns by bag, as in a pool."""
+        return self.shares(bag_means(proba, len(self.trust)))
+
+
+def bag_means(proba: Floats, bags: int) -> Floats:
+    return np.array([mean_of(proba[bag::bags]) for bag in range(bags)])
+
+
+def usable_rows(out_of_bag: OutOfBag, size: int) -> tuple[Floats, Ints, Floats]:
+    """The means, labels and weights of the labelled rows that some bootstrap left out."""
+    means = out_of_bag.means[size]
+    used = (out_of_bag.labels >= 0) & ~np.isnan(means[..., 0]).any(axis=0)
+    return means[:, used], out_of_bag.labels[used], out_of_bag.weights[used]
+
+
+def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:
+    from scipy.optimize import Bounds, minimize
+
+    means, labels, weights = usable_rows(out_of_bag, size)
+    if (rows := np.count_nonzero(weights)) < LEAST_ROWS:
+        raise TooFewRowsError(too_few_rows(f"there are {rows}"))
+    problem = _Problem(means, labels, weights / weights.mean())
+    # In these units the objective curves about equally in all directions, which saves steps.
+    units = 1 / np.sqrt(problem.curvatures(problem.prior))
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        value, gradient = problem.value_and_gradient(point * units)
+        return value, gradient * units
+
+    lowest = np.where(np.arange(len(units)) < len(means), 0, -np.inf)
+    found = minimize(
+        objective,
+        problem.prior / units,
+        jac=True,
+        method="L-BFGS-B",
+        bounds=Bounds(lowest, np.inf),
+        options=_STOP,
+    )
+    return Stack(*problem.parted(found.x * units))
+
+
+def too_few_rows(found: str) -> str:
+    return (
+        f"The stack needs {LEAST_ROWS} labelled out-of-bag rows to learn from, and {found}. "
+        "Give more members or more rows, or use another scheme."
+    )
+
+
+class _Inputs:
+    """With the rows innermost, since NumPy is slow on many short runs of classes."""
+
+    def __init__(self, means: Floats) -> None:
+        by_class = np.ascontiguousarray(means.transpose(0, 2, 1))
+        self.logs = np.log(by_class.clip(0) + _FLOOR)
+        self.means = by_class.reshape(len(means) * means.shape[2], -1)
+
+    def scores(self, trust: Floats, corrections: Floats) -> Floats:
+        """(classes, rows)"""
+        corrected = corrections.reshape(len(self.means), -1).T @ self.means
+        return np.asarray(np.einsum("b,bki->ki", trust, self.logs) + corrected)
+
+
+class _Problem:
+    """A point is β followed by W."""
+
+    def __init__(self, means: Floats, labels: Ints, weights: Floats) -> None:
+        self._inputs, self._weights = _Inputs(means), weights
+        self._truth = labels, np.arange(len(labels))
+        self._bags, _, self._classes = means.shape
+        counts = self._bags, self._bags * self._classes**2
+        self.prior = np.repeat([1 / self._bags, 0], counts)
+        self._ridge = np.repeat([1, _RIDGE], counts)
+
+    def parted(self, point: Floats) -> tuple[Floats, Floats]:
+        return point[: self._bags], point[self._bags :].reshape(self._bags, -1, self._classes)
+
+    def value_and_gradient(self, point: Floats) -> tuple[float, Floats]:
+        scores = self._inputs.scores(*self.parted(point))
+        misses, log_totals = _softmax(scores)
+        misses[self._truth] -= 1
+        misses *= self._weights
+        away = point - self.prior
+        value = (self._weights * (log_totals - scores[self._truth])).sum()
+        by_trust = np.einsum("bki,ki->b", self._inputs.logs, misses)
+        gradient = np.append(by_trust, self._inputs.means @ misses.T)
+        return value + (self._ridge * away**2).sum() / 2, gradient + self._ridge * away
+
+    def curvatures(self, point: Floats) -> Floats:
+        """The Hessian's diagonal."""
+        q, logs = _softmax(self._inputs.scores(*self.parted(point)))[0], self._inputs.logs
+        variances = (q * logs**2).sum(axis=1) - (q * logs).sum(axis=1) ** 2
+        by_correction = self._inputs.means**2 @ (q * (1 - q) * self._weights).T
+        by_trust = (variances * self._weights).sum(axis=1)
+        return np.asarray(np.append(by_trust, by_correction) + self._ridge)
+
+
+def _softmax(scores: Floats) -> tuple[Floats, Floats]:
+    """Over the first axis: the shares, and the logarithm of what they were divided by."""
+    top = scores.max(axis=0)
+    powers = np.exp(scores - top)
+    totals = powers.sum(axis=0)
+    powers /= totals
+    return powers, top + np.log(totals)
