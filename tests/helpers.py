@@ -62,7 +62,7 @@ def execute(*command, env=None, **options):
 
 def completed(arguments):
     return (
-        [*arguments, *FOR_STUDIES]
+        [arguments[0], *FOR_STUDIES, *arguments[1:]]
         if arguments[:1] in [("run",), ("score",), ("bvd",)]
         else arguments
     )

@@ -1,11 +1,14 @@
 """Weka's Bagging with a choice of voting scheme, as a scikit-learn estimator."""
 
-import logging
+from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from joblib import effective_n_jobs
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
@@ -18,48 +21,41 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from weka_gudel.bridge.capabilities import check_capable
-from weka_gudel.bridge.saved import train_members
-from weka_gudel.bridge.training import Bag, Recipe
-from weka_gudel.core.arrays import Floats, normalised
-from weka_gudel.core.audit import remarks_on
-from weka_gudel.core.combiners import Ensemble
+from weka_gudel.bridge.model_file import Parts
+from weka_gudel.core.arrays import Floats, Ints, normalised
 from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.fit import Fit
 from weka_gudel.core.own import OwnFunction, name_of
-from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme
-from weka_gudel.core.voting import Vote, VoteCount
-from weka_gudel.core.weights import Weigh, learned, member_weights
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.schemes import Scheme
+from weka_gudel.core.stack import Stack
+from weka_gudel.core.voting import Vote
+from weka_gudel.core.weights import Weigh
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.frames import read_frame
-from weka_gudel.data.matching import matched
 from weka_gudel.data.prepare import check_values
 from weka_gudel.data.reading import Reading
+from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, one_of
-from weka_gudel.experiment.combining import needs_of, weighting_of
-from weka_gudel.experiment.entries import entry_of
+from weka_gudel.experiment.fitting import fit_model
+from weka_gudel.experiment.model import Model, load_model
 from weka_gudel.experiment.options import Options, parsed
-from weka_gudel.experiment.plan import manifest_for
-from weka_gudel.experiment.rehearsal import rehearse
-from weka_gudel.store.commands import is_sklearn
-from weka_gudel.store.request import Request
-
-_log = logging.getLogger(__name__)
-
-# Unlike any name that a column of X is likely to have.
-_CLASS = "\0class"
+from weka_gudel.scikit.inputs import class_values
 
 
 class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A bag of any Weka learner that votes by any scheme.
+    """A bag of any Weka learner, or of several, that votes by any scheme.
 
     Parameters
     ----------
-    learner : str
-        A Weka classifier with its options, such as ``"J48 -C 0.1"``.
+    learner : str or list of str
+        A Weka classifier with its options, such as ``"J48 -C 0.1"``. Of several, each is bagged.
     members : int
+        In each learner's bag.
     scheme : str or callable
-    weighting : {"uniform", "accuracy", "oob", "best"} or callable
+        ``"stacked"`` learns from the out-of-bag rows how far to trust each learner.
+    weighting : {"uniform", "accuracy", "oob", "best", "pruned"} or callable
     ties : {"first", "probability"}
         An estimator's rows have no numbers, from which ``random`` would draw.
     bag_percent : int
@@ -69,11 +65,14 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     cost_matrix : (true classes, predicted classes), dict or None
         With it, `predict` gives the class of least expected cost. Its order is that of
         ``classes_``; or it goes by label, as in ``{"sick": {"healthy": 5}}``.
+    n_jobs : int or None
+        Threads, where None is one and -1 is all cores. They change no result.
 
     Attributes
     ----------
     classes_ : (classes,)
-    member_weights_ : (members,)
+    member_weights_ : (members,), of those that the model holds
+    trust_ : (learners,), the stack's trust in each
     n_features_in_, feature_names_in_
 
     Examples
@@ -83,10 +82,13 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ['a', 'b']
     """
 
+    _header: Table
+    _stack: Stack | None
+
     def __init__(
         self,
         *,
-        learner: str = "J48",
+        learner: str | Sequence[str] = "J48",
         members: int = 10,
         scheme: str | Scheme = "probabilistic",
         weighting: str | Weigh = "uniform",
@@ -94,6 +96,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         bag_percent: int = 100,
         random_state: Any = 1,
         cost_matrix: Any = None,
+        n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
         self.members = members
@@ -103,9 +106,15 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.bag_percent = bag_percent
         self.random_state = random_state
         self.cost_matrix = cost_matrix
+        self.n_jobs = n_jobs
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"cost_matrix": None} | state)  # Earlier releases had none.
+        super().__setstate__({"cost_matrix": None, "n_jobs": None} | state)
+        if "_members" in state and "_recipe" not in state:  # As the first release pickled it.
+            columns = *self._header.columns[:-1], _class_column(self._header.names, self.classes_)
+            self._header = replace(self._header, columns=columns, class_name=columns[-1].name)
+            self._stack, self._recipe = None, self._recipe_now()
+            self._places = np.arange(len(self.classes_))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -114,10 +123,9 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train the bag. In a DataFrame, categories, strings and booleans are labels."""
-        options = self._options()
-        if is_sklearn(options.learners[0]):
-            raise InputError("learner must be one of Weka's. wg.run also bags scikit-learn's.")
-        frame = self._frame(X, reset=True)
+        recipe = self._recipe_now()
+        options = Options.parse(recipe | self._voting())
+        frame, name = self._frame(X, reset=True), getattr(y, "name", None)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(frame, y, sample_weight)
         check_classification_targets(y)
@@ -125,62 +133,127 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(self.classes_) < 2:
             raise InputError("y holds only one class, so there is nothing to learn.")
         self._costs()
-        table = read_frame(frame.assign(**{_CLASS: pd.Categorical(codes)}), "X", Reading())
+        table = read_frame(frame, "X", Reading())
+        table = replace(
+            table,
+            columns=(*table.columns, _class_column(table.names, self.classes_, name)),
+            values=np.column_stack([table.values, codes]),
+        )
         if sample_weight is not None:
             table = replace(table, weights=column_or_1d(sample_weight, dtype=np.float64))
         check_values(table)
         if not table.weights.any():
             raise InputError("Every sample weight is zero.")
         dataset = Dataset("X", table, len(table.columns) - 1)
-        request = Request(("X",), options.settings())
-        manifest = manifest_for(request, options)
-        manifest.datasets[dataset.name] = entry_of(dataset, {})
-        rehearse(manifest, options.own_functions())
-        learners = manifest.learners
-        # A bootstrap has no weights, so the learner need not take them.
-        unweighted = replace(dataset, table=replace(table, weights=np.ones(len(table))))
-        check_capable(learners, None, unweighted)
-        (voting,) = request.votings()
-        recipe = Recipe(
-            learners[options.learners[0]], Bag(options.bag_percent, options.bag_seed), None
-        )
-        needs = needs_of(voting, options.members[0])
-        self._members, training = train_members(dataset, recipe, needs)
-        weighting = weighting_of(voting.weighting, options.own_functions())
-        self.member_weights_ = normalised(member_weights(weighting, training))
-        self._header = replace(table, values=np.empty((0, len(table.columns))), weights=np.empty(0))
+        parts = fit_model(dataset, options, effective_n_jobs(self.n_jobs)).model.parts
+        self._hold(parts, recipe, np.arange(len(self.classes_)))
         return self
 
     def predict(self, X: Any) -> Any:
         predicted = self._vote(X).predicted
-        return self.classes_[predicted]
+        return self.classes_[self._places.argsort()[predicted]]
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the vote."""
-        return self._vote(X).shares
+        return self._vote(X).shares[:, self._places]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write an ordinary Weka model, for `load`, ``gudel predict`` and Weka with our package.
+
+        Raises
+        ------
+        GudelError
+            For a function of your own, or several learners that are not stacked. Pickle those.
+        """
+        model = self._model()
+        notes = {
+            "classes": self.classes_[self._places.argsort()].tolist(),
+            "has_names": hasattr(self, "feature_names_in_"),
+        }
+        model.save(Path(path).expanduser(), notes)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Open what `save` or ``gudel fit`` wrote, or a GudelBagging or GudelStack from Weka.
+
+        Loading a model runs its code, so open only those that you trust.
+        """
+        model, notes = load_model(Path(path).expanduser())
+        if (options := model.options) is None:
+            raise InputError(
+                f"{path} holds neither a GudelStack nor a GudelBagging with the ties first or "
+                "probability. gudel predict takes any model."
+            )
+        labels = np.array(notes["classes"]) if notes else class_values(model.classes)
+        places, costs = labels.argsort(), options.cost_matrix
+        loaded = cls(
+            learner=list(options.learners) if len(options.learners) > 1 else options.learners[0],
+            members=options.members[0],
+            scheme=options.schemes[0],
+            weighting=options.weightings[0],
+            ties=options.ties[0],
+            bag_percent=options.bag_percent,
+            random_state=options.bag_seed,
+            cost_matrix=costs and np.array(costs)[np.ix_(places, places)].tolist(),
+        )
+        loaded._hold(model.parts, loaded._recipe_now(), places)
+        loaded.classes_, loaded.n_features_in_ = labels[places], len(loaded._features.names)
+        if notes.get("has_names", True):
+            loaded.feature_names_in_ = np.array(loaded._features.names, object)
+        return loaded
+
+    @property
+    def trust_(self) -> Floats:
+        if (stack := getattr(self, "_stack", None)) is None:
+            raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
+        return np.array(stack.trust)
+
+    def _hold(self, parts: Parts, recipe: dict[str, object], places: Ints) -> None:
+        """`places` has each of `classes_`'s place among the model's labels."""
+        self._header, self._members, weights, self._stack = parts
+        self.member_weights_, self._recipe, self._places = normalised(weights), recipe, places
+
+    def _model(self) -> Model:
+        """As it was trained, with the scheme, tie rule and costs that are set now."""
+        check_is_fitted(self)
+        order, costs = self._places.argsort(), self._costs()
+        in_its_order = None if costs is None else costs[np.ix_(order, order)]
+        options = Options.parse(self._recipe | self._voting() | {"cost_matrix": in_its_order})
+        header = replace(self._header, source="fit")
+        parts = Parts(header, self._members, self.member_weights_, self._stack)
+        return Model(parts, options, effective_n_jobs(self.n_jobs))
 
     def _vote(self, X: Any) -> Vote:
-        check_is_fitted(self)
-        (scheme,) = parsed({"schemes": [_named(self.scheme)]})["schemes"]
-        return self._count(X, SCHEMES.get(scheme) in ON_LEAF_COUNTS).vote(
-            scheme, self.ties, self._costs()
+        model = self._model()
+        return model.vote(model.dataset_of(self._table(X)))
+
+    def _predictions(self, X: Any) -> MemberPredictions:
+        """The members' weighted answers, for `MemberPredictions.from_sklearn`."""
+        model = self._model()
+        fits: list[Fit] = list(model.answers(model.dataset_of(self._table(X))))
+        proba = np.concatenate([fit.members.proba for fit in fits if fit.members], axis=1)
+        return MemberPredictions(
+            proba[..., self._places],
+            np.zeros(proba.shape[1]),
+            member_weights=self.member_weights_,
+            check_sums=False,
         )
 
     def _costs(self) -> Floats | None:
         costs = parsed({"cost_matrix": self.cost_matrix}).get("cost_matrix")
         return checked_costs(costs, tuple(map(str, self.classes_)), self.scheme)
 
-    def _count(self, X: Any, leaf_counts: bool = False) -> VoteCount:
-        """The members' weighted answers. Training has decided each column's type."""
-        frame = self._frame(X, reset=False).set_axis(self._header.names[:-1], axis="columns")
-        rows = read_frame(
-            frame.assign(**{_CLASS: np.nan}), "X", Reading().for_test_set(self._header)
+    @property
+    def _features(self) -> Table:
+        header = self._header
+        return header.select(
+            [n for n, name in enumerate(header.names) if name != header.class_name]
         )
-        _, test = matched(replace(self._header, source="fit"), rows, _CLASS, ignored=set())
-        fit = self._members.tested_on(Dataset("X", test, len(test.columns) - 1), leaf_counts)
-        for remark in remarks_on(fit, None).values():
-            _log.warning("%s: %s", self.learner, remark)
-        return Ensemble(fit, None, seed=1).weighted(learned("learned", self.member_weights_))
+
+    def _table(self, X: Any) -> Table:
+        """Training has decided each column's type."""
+        frame = self._frame(X, reset=False).set_axis(self._features.names, axis="columns")
+        return read_frame(frame, "X", Reading().for_test_set(self._header))
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
@@ -195,23 +268,33 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite="allow-nan"))
 
     def _has_labels(self) -> bool:
-        return any(column.labels for column in self._header.columns[:-1])
+        return any(column.labels for column in self._features.columns)
 
-    def _options(self) -> Options:
+    def _recipe_now(self) -> dict[str, object]:
+        """The options on which training depends."""
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**30)
-        return Options.parse(
-            {
-                "learners": [self.learner],
-                "members": [self.members],
-                "schemes": [_named(self.scheme)],
-                "weightings": [_named(self.weighting)],
-                "ties": [one_of("tie rule", self.ties, ("first", "probability"))],
-                "bag_percent": self.bag_percent,
-                "bag_seed": seed,
-            }
-        )
+        return {
+            "learners": list(self.learner)
+            if isinstance(self.learner, list | tuple)
+            else [self.learner],
+            "members": [self.members],
+            "weightings": [_named(self.weighting)],
+            "bag_percent": self.bag_percent,
+            "bag_seed": seed,
+        }
+
+    def _voting(self) -> dict[str, object]:
+        ties = one_of("tie rule", self.ties, ("first", "probability"))
+        return {"schemes": [_named(self.scheme)], "ties": [ties]}
+
+
+def _class_column(taken: Sequence[str], classes: Any, name: object = None) -> Column:
+    name = name if isinstance(name, str) and name else "class"
+    while name in taken:
+        name += "_"
+    return Column(name, Kind.NOMINAL, tuple(map(str, classes)))
 
 
 def _named(choice: object) -> object:

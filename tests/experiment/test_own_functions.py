@@ -87,7 +87,8 @@ def test_a_folder_knows_it_by_name_only(plants, mine, tmp_path):
     (tmp_path / "ran").unlink()
     assert_same(wg.load_results(out).summary, first.summary)
     assert "squares" in gudel("compare", out, "--format", "latex").stdout
-    assert "squares" in {row["scheme"] for row in gudel_json("score", out, "--basis", "beliefs")}
+    again = gudel_json("score", out, "--basis", "beliefs", "--report")
+    assert "squares" in {row["scheme"] for row in again}
     assert "--schemes democratic,FILE.py:squares" in (out / "report.html").read_text()
     assert "must be given again: 'squares'" in gudel("score", out, "--ties", "first").stderr
     assert not (tmp_path / "ran").exists()

@@ -53,7 +53,7 @@ def test_the_command_prints_what_run_would_and_adds_to_the_folder(plants, tmp_pa
         assert (out / name).read_text() == (fresh / name).read_text()
     bases = {row["scheme"]: row["basis"] for row in rows_of(out / "instances.arff")}
     assert (bases["median"], bases["democratic"]) == ("beliefs", "votes")
-    gudel_json("score", out, env=NO_JAVA)
+    gudel_json("score", out, "--report", env=NO_JAVA)
     assert (out / "instances.arff").read_text() == (fresh / "instances.arff").read_text()
     assert "median" in (out / "report.html").read_text()
 

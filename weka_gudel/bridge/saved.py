@@ -1,9 +1,12 @@
 """Trained members that outlive their training: from a saved Weka model, or kept for pickling."""
 
-from collections.abc import Callable
+import gzip
+import re
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +15,9 @@ from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import template
 from weka_gudel.bridge.strangers import stranger_in, workers_for
 from weka_gudel.bridge.tables import plain_table, to_instances
-from weka_gudel.bridge.training import Recipe, Trainer, fit_of, training_of
+from weka_gudel.bridge.training import Recipe, Trainer, fit_of
+from weka_gudel.core.arrays import Ints
 from weka_gudel.core.fit import Contents, Fit
-from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
@@ -22,6 +25,7 @@ from weka_gudel.store.commands import Command
 from weka_gudel.store.manifest import EnsembleEntry
 
 OPEN_ENSEMBLES = "Bagging, RandomForest, RandomSubSpace, RandomCommittee, AdaBoostM1 and Vote"
+_JAVAS_MARK = b"\xac\xed"
 
 
 @dataclass
@@ -36,36 +40,56 @@ class SavedMembers:
     def __getstate__(self) -> dict[str, bytes]:
         return {"serialised": self.serialised}
 
+    @classmethod
+    def of(cls, members: Iterable[Any]) -> "SavedMembers":
+        array = java("weka.classifiers.Classifier")[:](list(members))
+        with translated():
+            return cls(bytes(java("gudel.bridge.ModelFile").write([array])))
+
+    def as_trained(self) -> Any:
+        """A new copy, since some learners change as they predict. For use inside the bridge."""
+        return java("gudel.bridge.ModelFile").read(self.serialised)[0]
+
     @cached_property
     def _members(self) -> Any:
-        stream = java("java.io.ByteArrayInputStream")(self.serialised)
-        return java("weka.core.SerializationHelper").read(stream)
+        return self.as_trained()
 
     @cached_property
     def _stranger(self) -> str | None:
-        return stranger_in(self._members[0])
+        """One member of each learner is searched. They differ in their seeds."""
+        spelled = java("weka.core.Utils").toCommandLine
+        kinds = {re.sub(r"-S -?\d+", "", str(spelled(own))): own for own in self._members}
+        return next(filter(None, map(stranger_in, kinds.values())), None)
 
-    def tested_on(self, dataset: Dataset, leaf_counts: bool) -> Fit:
-        def committee(workers: Any, test: Any) -> Any:
-            return java("gudel.bridge.StockCommittee")(workers, self._members, test, None)
+    def tested_on(
+        self, dataset: Dataset, parts: Iterable[Ints], leaf_counts: bool, jobs: int
+    ) -> Iterator[Fit]:
+        """One fit for each part of the rows."""
+        with translated(), closing(java("gudel.Workers")(jobs)) as threads:
+            test = to_instances(dataset.test_table, dataset.class_index)
+            for rows in parts:
+                with workers_for(self._stranger, threads) as workers:
+                    asked = java("gudel.bridge.StockCommittee")(workers, self._members, test, None)
+                    fit = fit_of(asked, dataset.held_out(rows), Contents(1, False, leaf_counts))
+                yield fit
 
-        with translated():
-            return _tested(committee, self._stranger, dataset, leaf_counts)
+
+class TrainedMembers:
+    """Weka's own members, which take turns by learner."""
+
+    def __init__(self, bags: list[Any]) -> None:
+        self._members = [member for turn in zip(*bags, strict=True) for member in turn]
+
+    def saved(self, kept: Ints) -> SavedMembers:
+        return SavedMembers.of(self._members[place] for place in kept)
 
 
 class SavedModel:
     """An ensemble that Weka saved. `scheme` is the one of ours that its own rule equals, if any."""
 
     def __init__(self, content: bytes, source: str) -> None:
+        model, header, *_ = stored_in(content, source)
         with translated(InputError, f"{source} cannot be read as a Weka model: "):
-            stream = java("java.io.ByteArrayInputStream")(content)
-            if source.lower().endswith(".gz"):
-                stream = java("java.util.zip.GZIPInputStream")(stream)
-            stored: list[Any] = list(java("weka.core.SerializationHelper").readAll(stream))
-            model, header = (stored + [None] * 2)[:2]
-            is_model = isinstance(model, java("weka.classifiers.Classifier"))
-            if not (is_model and isinstance(header, java("weka.core.Instances"))):
-                raise InputError(f"{source} does not hold a classifier and its data's header.")
             self._model = java("gudel.bridge.SavedModel")(model, header)
             inner = self._model.inner
             _check_open(inner, f"{source} holds {quoted(inner.getClass().getSimpleName())}")
@@ -73,27 +97,50 @@ class SavedModel:
             self.scheme = _scheme_of(inner)
 
     def tested_on(self, dataset: Dataset, leaf_counts: bool) -> Fit:
-        with translated():
-            return _tested(self._model.committee, None, dataset, leaf_counts)
+        with translated(), closing(java("gudel.Workers")(1)) as workers:
+            test = to_instances(dataset.test_table, dataset.class_index)
+            held_out = dataset.held_out(np.arange(len(dataset.test_table)))
+            committee = self._model.committee(workers, test)
+            return fit_of(committee, held_out, Contents(1, leaf_counts=leaf_counts))
+
+
+def stored_in(content: bytes, source: str) -> list[Any]:
+    """A model file's classifier, its data's header, and whatever follows."""
+    refusal = f"{source} cannot be read as a Weka model: "
+    try:
+        content = gzip.decompress(content) if source.lower().endswith(".gz") else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{refusal}{error}.") from None
+    if not content.startswith(_JAVAS_MARK):
+        raise InputError(f"{refusal}it is not a model file, such as gudel fit or Weka saves.")
+    with translated(InputError, refusal):
+        stored: list[Any] = list(java("gudel.bridge.ModelFile").read(content))
+    model, header = (stored + [None] * 2)[:2]
+    is_model = isinstance(model, java("weka.classifiers.Classifier"))
+    if not (is_model and isinstance(header, java("weka.core.Instances"))):
+        raise InputError(f"{source} does not hold a classifier and its data's header.")
+    return stored
 
 
 def train_members(
-    dataset: Dataset, recipe: Recipe, contents: Contents
-) -> tuple[SavedMembers, Training]:
-    """A stock bag on all of the data."""
-    rows, stock = np.arange(len(dataset.table)), replace(recipe, stock=True)
-    with translated(), closing(Trainer(1)) as trainer, trainer.turn_of(stock) as workers:
-        committee = trainer.committee(workers, dataset, rows, stock, contents)
-        return _saved(committee), training_of(committee)
-
-
-def _tested(
-    committee: Callable[[Any, Any], Any], stranger: str | None, dataset: Dataset, leaf_counts: bool
-) -> Fit:
-    with closing(java("gudel.Workers")(1)) as one, workers_for(stranger, one) as workers:
-        test = to_instances(dataset.test_table, dataset.class_index)
-        held_out = dataset.held_out(np.arange(len(dataset.test_table)))
-        return fit_of(committee(workers, test), held_out, Contents(1, leaf_counts=leaf_counts))
+    dataset: Dataset, recipes: list[Recipe], contents: Contents, jobs: int
+) -> tuple[TrainedMembers, Fit]:
+    """A stock bag of each recipe on all of the data, and their pool's fit, with no test rows."""
+    rows, bags, fits = np.arange(len(dataset.table)), [], []
+    with translated(), closing(Trainer(jobs)) as trainer:
+        for recipe in recipes:
+            # A faster equivalent says the same of the training rows, and much sooner.
+            has_twin = (contents.accuracy or contents.out_of_bag) and not trainer.obstacle(
+                dataset, recipe
+            )
+            with trainer.turn_of(recipe) as workers:
+                train = partial(trainer.committee, workers, dataset, rows)
+                plain = Contents(contents.members)
+                stock = train(replace(recipe, stock=True), plain if has_twin else contents)
+                asked = train(recipe, contents) if has_twin else stock
+                fits.append(fit_of(asked, dataset.held_out(rows[:0]), contents))
+            bags.append(stock.members())
+    return TrainedMembers(bags), Fit.pooled(fits)
 
 
 def _scheme_of(ensemble: Any) -> str | None:
@@ -118,9 +165,3 @@ def describe_ensemble(spec: str, command: Command) -> EnsembleEntry:
         size *= len(model.getClassifiers())
     is_bag = bool(java("gudel.bridge.Ensembles").keepsBootstraps(model))
     return EnsembleEntry(size, is_bag, _scheme_of(model))
-
-
-def _saved(committee: Any) -> SavedMembers:
-    stream = java("java.io.ByteArrayOutputStream")()
-    java("weka.core.SerializationHelper").write(stream, committee.members())
-    return SavedMembers(bytes(stream.toByteArray()))

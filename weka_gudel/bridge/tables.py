@@ -85,7 +85,9 @@ def _table(instances: Any, source: str, lines: Ints | None) -> Table:
         chunk = tables.values(instances, rows.start, rows.stop)
         values[rows] = np.asarray(chunk).reshape(-1, len(columns))
     weights = np.array(tables.weights(instances), np.float64)
-    return Table(source, columns, values, weights, lines, bool(tables.isSparse(instances)))
+    is_sparse, dates = bool(tables.isSparse(instances)), tables.dates(instances)
+    patterns = tuple((str(date.name()), str(date.getDateFormat())) for date in dates)
+    return Table(source, columns, values, weights, lines, is_sparse, dates=patterns)
 
 
 def _columns(instances: Any, source: str) -> tuple[Column, ...]:

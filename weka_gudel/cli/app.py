@@ -20,6 +20,8 @@ _COMMANDS = {
     "inspect": "Show a result's confusion matrix, classes, members or rows.",
     "report": "Write a results folder's page, figures and ARFF files again.",
     "compare": "Test which schemes and baselines differ.",
+    "fit": "Train on all of the data, and save a model.",
+    "predict": "Apply a saved model to new data.",
     "decompose": "Vote and decompose with an ensemble that is trained already.",
     "bvd": "Split a bag's expected loss into bias, variance and diversity.",
     "package": "Write the Weka package, for the Explorer and the Experimenter.",

@@ -8,20 +8,11 @@ import typer
 from weka_gudel.cli.console import Debug, Format, show_rows
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
+from weka_gudel.experiment.options import FILE_OPTIONS, Options
 
 
 @with_options(
-    *(
-        "test",
-        "missing",
-        "encoding",
-        "delimiter",
-        "decimal",
-        "header",
-        "quote",
-        "keep_rows",
-        "seed",
-    ),
+    *("test", *FILE_OPTIONS, "seed"),
     *("schemes", "weightings", "ties", "basis", "loss_function", "cost_matrix", "heap"),
 )
 def decompose(
@@ -38,7 +29,6 @@ def decompose(
 ) -> None:
     """Vote and decompose with an ensemble that is trained already."""
     from weka_gudel.experiment.imported import decomposed_rows, from_model, from_npz
-    from weka_gudel.experiment.options import Options
     from weka_gudel.report.listings import decomposition_table
     from weka_gudel.store.rows import SUMMARY_COLUMNS
 

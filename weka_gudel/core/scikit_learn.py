@@ -18,7 +18,7 @@ def member_arguments(ensemble: Any, features: Any, targets: ArrayLike) -> dict[s
     """The arguments of `MemberPredictions`."""
     ensemble, features = _unwrapped(ensemble, features)
     if "GudelClassifier" in _ancestry(ensemble):
-        own = ensemble._count(features).predictions
+        own = ensemble._predictions(features)
         answers = {"proba": own.proba, "member_weights": own.member_weights, "check_sums": False}
         return answers | _labels(ensemble.classes_.tolist(), targets)
     if isinstance(ensemble, list | tuple):

@@ -25,8 +25,8 @@ def matched(training: Table, test: Table, target: str, ignored: set[str]) -> tup
         raise InputError(
             f"{test.source} has no column {quoted(lacking[0])}, which {training.source} has."
             f"{suggestion(lacking[0], list(places.keys() - set(training.names))[:1000])}"
-            f"{also_in(lacking, can_ignore=False)} A test file needs a header that names the class "
-            "and every column that is not ignored."
+            f"{also_in(lacking, can_ignore=False)} It needs a header that names "
+            f"{'the class and ' if target in lacking else ''}every column that was trained on."
         )
     known = {*training.names, *ignored}
     if unused := [name for name in test.names if name not in known]:

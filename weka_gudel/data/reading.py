@@ -14,7 +14,10 @@ _SUBJECT_NAME = re.compile(
 
 @dataclass(frozen=True)
 class Reading:
-    """None leaves a choice to the reader. `like` is the training table, when a test set is read."""
+    """None leaves a choice to the reader. `like` is the training table, when a test set is read.
+
+    `keep` names columns of a test set that are read, as text, though the training table lacks them.
+    """
 
     ignore: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
@@ -29,6 +32,7 @@ class Reading:
     group: str | None = None
     fold_column: str | None = None
     like: Table | None = None
+    keep: tuple[str, ...] = ()
 
     def for_test_set(self, training: Table) -> "Reading":
         return replace(self, like=training)
@@ -36,7 +40,8 @@ class Reading:
     def kinds(self, names: list[str], source: str) -> dict[int, Kind | None]:
         """The columns whose kind is settled before they are read. None leaves a column unread."""
         if self.like is not None:
-            known = {column.name: column.kind for column in self.like.columns}
+            kept = (names[find_column(names, which, "--keep", source)] for which in self.keep)
+            known = dict.fromkeys(kept, Kind.TEXT) | {c.name: c.kind for c in self.like.columns}
             return {index: known.get(name) for index, name in enumerate(names)}
         nominal = [find_column(names, which, "--nominal", source) for which in self.nominal]
         texts = [find_column(names, which, "--text", source) for which in self.text]

@@ -39,6 +39,7 @@ class Table:
     class_name : the class column, if the source itself names one; or several, with commas
     decimal : the decimal mark, if the source was CSV and settled it
     undeclared : the columns whose labels nobody declared, and so stand as they first appear
+    dates : the columns that ARFF declared as dates, each with its pattern
     """
 
     source: str
@@ -50,6 +51,7 @@ class Table:
     class_name: str | None = None
     decimal: str | None = None
     undeclared: frozenset[str] = frozenset()
+    dates: tuple[tuple[str, str], ...] = ()
 
     def __len__(self) -> int:
         return len(self.values)

@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 def check_dataset(dataset: Dataset, manifest: Manifest, options: Options) -> None:
     _check_size(dataset, manifest)
     check_stackable(manifest.span, manifest)
-    _check_costs(dataset, options)
+    check_costs(dataset, options)
     wekas = {spec: own for spec, own in manifest.learners.items() if not is_sklearn(spec)}
     check_capable(wekas, manifest.filters[dataset.name], dataset)
     _warn_of_idle_filters(dataset, options)
@@ -43,7 +43,7 @@ def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
             _log.warning("%s: the filter %s changes nothing here.%s", where, quoted(spec), remedy)
 
 
-def _check_costs(dataset: Dataset, options: Options) -> None:
+def check_costs(dataset: Dataset, options: Options) -> None:
     try:
         costs = checked_costs(options.cost_matrix, dataset.classes)
     except InputError as error:

@@ -4,9 +4,10 @@ import csv
 import io
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any
 
+from weka_gudel.core.stack import STACKED
 from weka_gudel.data.costs import in_brackets
 from weka_gudel.experiment.combining import Own
 from weka_gudel.experiment.options import (
@@ -35,18 +36,28 @@ def commands_of(manifest: Manifest, out: str, own: Own) -> list[str]:
         for part in [[entry] for entry in entries] if are_apart else [entries]:
             data = [_path(entry.source) for entry in part]
             test = ["--test", part[0].test_source] if part[0].test_source else []
-            flags = _flags(request.changed(**part[0].options), manifest, own)
+            flags = _flags(request.changed(**part[0].options), manifest.functions, own)
             commands.append(shlex.join([*start, *data, *test, *flags, "-o", out]))
     return commands
+
+
+def command_to_validate(source: str, options: Options) -> str:
+    """The run that cross-validates a model's recipe."""
+    settings = options.settings()
+    if options.schemes[0] == STACKED:  # Beside the paper's schemes, as a run shows them.
+        plain = Options.parse({}).settings()
+        settings |= {name: plain[name] for name in ("schemes", "weightings")} | {"stack": True}
+    flags = _flags(Request((), settings), (), {})
+    return shlex.join(["gudel", "run", _path(source), *flags])
 
 
 def _path(source: str) -> str:
     return f"./{source}" if source.startswith("-") else source
 
 
-def _flags(request: Request, manifest: Manifest, own: Own) -> Iterator[str]:
+def _flags(request: Request, functions: Container[str], own: Own) -> Iterator[str]:
     def referred(role: str, name: str) -> str:
-        if (key := function_key(role, name)) not in manifest.functions:
+        if (key := function_key(role, name)) not in functions:
             return name
         return (key in own and own[key].reference) or f"FILE.py:{name}"
 
@@ -61,6 +72,8 @@ def _flags(request: Request, manifest: Manifest, own: Own) -> Iterator[str]:
     }
     if settings["learners"] and settings["ensembles"]:  # Neither default would give this.
         defaults |= {"learners": None, "weightings": None}
+    if settings["cost_matrix"]:
+        settings["loss_function"] = None
     if settings["fold_column"]:
         settings["folds"] = None
     if request.is_bvd:

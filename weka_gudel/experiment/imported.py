@@ -27,6 +27,7 @@ from weka_gudel.data.sources import Source, origin_of
 from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.experiment.combining import needs_of, scheme_of
 from weka_gudel.experiment.loading import read
+from weka_gudel.experiment.model import content_of
 from weka_gudel.experiment.options import Options
 from weka_gudel.store.arff import Row
 from weka_gudel.store.keys import ResultKey
@@ -60,10 +61,7 @@ def from_model(path: Path, options: Options) -> Imported:
     """The model's members on the test data."""
     if options.test is None:
         raise InputError("--model needs the data to test it on: add -T DATA.")
-    try:
-        content = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    content = content_of(path)
     jvm.start(options.heap)
     model = SavedModel(content, str(path))
     header = model.header

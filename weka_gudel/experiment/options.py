@@ -28,6 +28,8 @@ from weka_gudel.store.request import READING
 _log = logging.getLogger(__name__)
 
 DEFAULT_FOLDS = 10
+# What `gudel fit` stacks unless it is told otherwise. docs/study.md says why.
+DEFAULT_POOL, DEFAULT_MEMBERS = ("J48", "NaiveBayes", "RandomTree"), 50
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
 # The options that take a user's own functions, and what each such function is.
 ROLES = {"schemes": "scheme", "weightings": "weighting"}
@@ -343,8 +345,12 @@ def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 READING_OPTIONS = ("class_", *READING[1:])
+# How a file is written, as against what its columns are.
+FILE_OPTIONS = ("missing", "encoding", "delimiter", "decimal", "header", "quote", "keep_rows")
+_OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
+FITTING_OPTIONS = ("cost_matrix", "bag_percent", "bag_seed", *_OF_UNCUT_DATA, "jobs", "heap")
 TRIAL_OPTIONS = (
-    *(name for name in READING_OPTIONS if name not in ("group", "fold_column")),
+    *_OF_UNCUT_DATA,
     *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
     *("out", "fit_budget", "report", "progress", "jobs", "stock", "scheduler", "heap"),
 )

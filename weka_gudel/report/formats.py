@@ -3,12 +3,15 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Sequence
 
 from weka_gudel.report.text import harmless
 from weka_gudel.store.arff import Cell, Row, arff_of_rows
 
 _FORMULA_STARTS = ("=", "+", "-", "@")
+# Labels such as + and -1 are common, and no formulas.
+_SIGN_OR_NUMBER = re.compile(r"[+-][0-9]*\.?[0-9]*")
 
 
 def as_json(columns: Sequence[str], rows: Sequence[Row]) -> str:
@@ -19,7 +22,7 @@ def as_json(columns: Sequence[str], rows: Sequence[Row]) -> str:
 def as_csv(columns: Sequence[str], rows: Sequence[Row]) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(columns)
+    writer.writerow(map(_inert, columns))
     writer.writerows([_inert(row[name]) for name in columns] for row in rows)
     return text.getvalue()
 
@@ -40,4 +43,5 @@ def _inert(cell: Cell) -> Cell:
     if not isinstance(cell, str):
         return cell
     text = harmless(cell)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    is_formula = text.lstrip().startswith(_FORMULA_STARTS) and not _SIGN_OR_NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text

@@ -3,6 +3,7 @@ package gudel.bridge;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instance;
@@ -27,6 +28,13 @@ public final class Tables {
     }
     attribute.setWeight(weight);
     return attribute;
+  }
+
+  public static Attribute[] dates(Instances data) {
+    return IntStream.range(0, data.numAttributes())
+        .mapToObj(data::attribute)
+        .filter(Attribute::isDate)
+        .toArray(Attribute[]::new);
   }
 
   public static Instances empty(Attribute[] attributes, int capacity) {

@@ -22,6 +22,11 @@ public final class PoolLearner extends ConjugateGradientOptimization {
   private static final double RIDGE = 5;
   private static final int MOST_STEPS = 10_000;
 
+  // Weka's search ends at a fixed slope, or at one that is small beside the objective. Both would
+  // be too soon. So it is magnified, and a second search measures it from the first one's end.
+  private static final double MAGNIFIED = 1e4;
+  private static final int SEARCHES = 2;
+
   private final int bags;
   private final int classes;
   private final double[][] means;
@@ -32,6 +37,7 @@ public final class PoolLearner extends ConjugateGradientOptimization {
   /** In these units the objective curves about equally in all directions, which saves steps. */
   private final double[] units;
 
+  private double valueAtStart;
   private double[] latestPoint;
   private double latestValue;
   private double[] latestGradient;
@@ -66,7 +72,7 @@ public final class PoolLearner extends ConjugateGradientOptimization {
       }
     }
     logs = Arrays.stream(means).map(LogPool::logs).toArray(double[][]::new);
-    units = Arrays.stream(curvatures()).map(curvature -> 1 / Math.sqrt(curvature)).toArray();
+    units = Arrays.stream(curvatures()).map(own -> 1 / Math.sqrt(MAGNIFIED * own)).toArray();
   }
 
   @Override
@@ -77,23 +83,28 @@ public final class PoolLearner extends ConjugateGradientOptimization {
   @Override
   protected double objectiveFunction(double[] point) {
     evaluate(point);
-    return latestValue;
+    return MAGNIFIED * (latestValue - valueAtStart);
   }
 
   @Override
   protected double[] evaluateGradient(double[] point) {
     evaluate(point);
-    return latestGradient.clone();
+    return Arrays.stream(latestGradient).map(slope -> MAGNIFIED * slope).toArray();
   }
 
   private LogPool optimum() throws Exception {
-    double[] start = new double[units.length];
-    Arrays.setAll(start, i -> i < bags ? Math.sqrt(1.0 / bags) / units[i] : 0);
+    double[] point = new double[units.length];
+    Arrays.setAll(point, i -> i < bags ? Math.sqrt(1.0 / bags) / units[i] : 0);
     double[][] noBounds = new double[2][units.length];
     Arrays.stream(noBounds).forEach(side -> Arrays.fill(side, Double.NaN));
     setMaxIteration(MOST_STEPS);
-    double[] found = findArgmin(start, noBounds);
-    return poolAt(found == null ? getVarbValues() : found);
+    for (int search = 0; search < SEARCHES; search++) {
+      evaluate(point);
+      valueAtStart = latestValue;
+      double[] found = findArgmin(point, noBounds);
+      point = found == null ? getVarbValues() : found;
+    }
+    return poolAt(point);
   }
 
   private LogPool poolAt(double[] point) {

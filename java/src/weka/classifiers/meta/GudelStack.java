@@ -221,7 +221,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     text.append(" Trust  Share  Learner\n");
     for (int b = 0; b < trust.length; b++) {
       double share = trust[b] > 0 ? 100 * trust[b] / Utils.sum(trust) : 0;
-      String learner = Utils.toCommandLine(members[b]);
+      String learner = Utils.toCommandLine(m_Classifiers[b]);
       text.append(String.format(Locale.ROOT, "%6.3f %5.0f%%  %s\n", trust[b], share, learner));
     }
     return text.toString();

@@ -1,0 +1,127 @@
+"""A model as Weka saves one: the classifier, then its data's header, then our own notes."""
+
+import json
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from weka_gudel.bridge.jvm import java, translated
+from weka_gudel.bridge.learners import template
+from weka_gudel.bridge.saved import SavedMembers, stored_in
+from weka_gudel.bridge.tables import java_array, plain_table, to_instances
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.stack import STACKED, Stack
+from weka_gudel.data.table import Table
+from weka_gudel.errors import InputError
+from weka_gudel.store.commands import Command
+
+_META = "weka.classifiers.meta."
+
+
+class Parts(NamedTuple):
+    """What a model is made of. `header` has no rows, and names its class."""
+
+    header: Table
+    members: SavedMembers
+    weights: Floats
+    stack: Stack | None
+
+
+class Stored(NamedTuple):
+    """`options` are those of a run that trains the model.
+
+    They are None for a model whose rule is not ours to apply. Its one member is then the whole.
+    """
+
+    parts: Parts
+    options: dict[str, object] | None
+    notes: dict[str, Any]
+
+
+def model_bytes(command: Command, parts: Parts, notes: dict[str, Any]) -> bytes:
+    """The model that `command` would train, made from parts that are trained already."""
+    with translated():
+        model = java("weka.classifiers.AbstractClassifier").makeCopy(template(command))
+        inner = model.getClassifier() if _is(model, "CostSensitiveClassifier") else model
+        members = parts.members.as_trained()
+        if parts.stack is None:
+            inner.adopt(members, java_array(parts.weights))
+        else:
+            learned = parts.stack.trust, parts.stack.corrections.ravel()
+            inner.adopt(members, java("gudel.stack.LogPool")(*map(java_array, learned)))
+        stored = [model, _header_of(parts.header), *([json.dumps(notes)] if notes else [])]
+        return bytes(java("gudel.bridge.ModelFile").write(stored))
+
+
+def read_model(content: bytes, source: str) -> Stored:
+    model, header, *later = stored_in(content, source)
+    with translated(InputError, f"{source} cannot be read as a Weka model: "):
+        while isinstance(model, java("weka.classifiers.misc.InputMappedClassifier")):
+            model, header = model.getClassifier(), model.getModelHeader(header)
+        table = plain_table(header.stringFreeStructure(), source)
+        inner, costs = _without_costs(model)
+        notes = json.loads(later[0]) if later and isinstance(later[0], str) else {}
+        if (options := _options_of(inner)) is None:
+            return Stored(Parts(table, SavedMembers.of([model]), np.ones(1), None), None, {})
+        members = inner.members()
+        if _is(inner, "GudelStack"):
+            trust, flat = np.array(inner.pool().trust()), np.array(inner.pool().corrections())
+            stack = Stack(trust, flat.reshape(len(trust), header.numClasses(), -1))
+            weights = np.full(len(members), 1 / len(members))
+        else:
+            stack, weights = None, np.array(inner.weights())
+        parts = Parts(table, SavedMembers.of(members), weights, stack)
+        return Stored(parts, options | {"cost_matrix": costs}, notes)
+
+
+def _header_of(table: Table) -> Any:
+    """Dates are numbers to us, but Weka takes a test file only if its header is the same."""
+    header = to_instances(table, table.names.index(str(table.class_name))).stringFreeStructure()
+    for name, pattern in table.dates:
+        if name in table.names and header.attribute(name).isNumeric():
+            date = java("weka.core.Attribute")(name, pattern)
+            header.replaceAttributeAt(date, table.names.index(name))
+    return header
+
+
+def _without_costs(model: Any) -> tuple[Any, list[list[float]] | None]:
+    if not (_is(model, "CostSensitiveClassifier") and model.getMinimizeExpectedCost()):
+        return model, None
+    matrix = model.getCostMatrix()
+    places = range(int(matrix.size()))
+    cells = [[matrix.getCell(true, chosen) for chosen in places] for true in places]
+    if not all(isinstance(cell, float) for row in cells for cell in row):  # Or it is a formula.
+        return model, None
+    return model.getClassifier(), [list(map(float, row)) for row in cells]
+
+
+def _options_of(model: Any) -> dict[str, object] | None:
+    if _is(model, "GudelStack"):
+        learners, voting = list(model.getClassifiers()), (STACKED, "uniform", "first")
+    elif _is(model, "GudelBagging"):
+        tags = model.getScheme(), model.getWeighting(), model.getTies()
+        scheme, weighting, ties = (str(tag.getSelectedTag().getReadable()) for tag in tags)
+        if ties not in ("first", "probability"):  # Weka draws from the row's values.
+            return None
+        learners, voting = [model.getClassifier()], (scheme, weighting, ties)
+    else:
+        return None
+    return {
+        "learners": [_spec_of(learner) for learner in learners],
+        "members": [int(model.getNumIterations())],
+        "bag_percent": int(model.getBagSizePercent()),
+        "bag_seed": int(model.getSeed()),
+        **{n: [own] for n, own in zip(("schemes", "weightings", "ties"), voting, strict=True)},
+    }
+
+
+def _spec_of(learner: Any) -> str:
+    """Without its options, if they are the defaults."""
+    spelled = java("weka.core.Utils").toCommandLine
+    name = str(learner.getClass().getName())
+    plain = java("weka.core.WekaPackageClassLoaderManager").objectForName(name)
+    return name if spelled(learner) == spelled(plain) else str(spelled(learner))
+
+
+def _is(model: Any, name: str) -> bool:
+    return isinstance(model, java(_META + name))

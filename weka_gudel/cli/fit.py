@@ -1,0 +1,84 @@
+"""gudel fit"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from weka_gudel.cli.console import Debug, show
+from weka_gudel.cli.files import checked_target, one_source
+from weka_gudel.cli.flags import given, with_options
+from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.stack import STACKED
+from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
+from weka_gudel.errors import InputError
+from weka_gudel.experiment.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIONS, Options
+
+
+@with_options(*FITTING_OPTIONS)
+def fit(
+    data: Annotated[
+        str,
+        typer.Argument(metavar="DATA", help="An ARFF, CSV or TSV file, sample:NAME or openml:ID."),
+    ],
+    out: Annotated[Path, typer.Option("-o", "--out", metavar="FILE.model", help="The model file.")],
+    learners: Annotated[
+        list[str] | None,
+        typer.Option(
+            *("-W", "--learner"),
+            metavar="SPEC",
+            help=f"A Weka learner to bag. Repeatable. Default: {', '.join(DEFAULT_POOL)}.",
+        ),
+    ] = None,
+    members: Annotated[
+        str, typer.Option("-I", "--members", metavar="N", help="The size of each learner's bag.")
+    ] = str(DEFAULT_MEMBERS),
+    scheme: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help=f"{STACKED} (the default), or for one learner: {', '.join(SCHEMES)}.",
+        ),
+    ] = None,
+    weighting: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help=f"For one learner, and by default for probabilistic voting: "
+            f"{', '.join(name for name in WEIGHTINGS if name != 'ensemble')}.",
+        ),
+    ] = UNIFORM.name,
+    debug: Debug = False,
+    **flags: Any,
+) -> None:
+    """Train on all of the data, and save a model for gudel predict, Python and Weka.
+
+    Loading a model runs its code, so open only those that you trust.
+    """
+    from weka_gudel.bridge import jvm
+    from weka_gudel.experiment.checks import check_costs
+    from weka_gudel.experiment.command import command_to_validate
+    from weka_gudel.experiment.fitting import estimate_of, fit_model
+    from weka_gudel.experiment.loading import advise, load
+    from weka_gudel.experiment.model import check_savable
+    from weka_gudel.report.fitted import account_of
+
+    recipe = {
+        "learners": learners or DEFAULT_POOL,
+        "members": members,
+        "schemes": scheme or (STACKED if weighting == UNIFORM.name else "probabilistic"),
+        "weightings": weighting,
+    }
+    options = Options.parse(given(flags) | recipe | {"ties": "first"})
+    if max(map(len, (options.members, options.schemes, options.weightings))) > 1:
+        raise InputError("A model has one size, one scheme and one weighting.")
+    check_savable(options)
+    source = one_source(data)
+    target = checked_target(out, [source.origin, flags["cost_matrix"]])
+    jvm.start(options.heap)
+    dataset = load(source, options)
+    advise(dataset, options)
+    check_costs(dataset, options)
+    fitted = fit_model(dataset, options, options.jobs or jvm.processors())
+    fitted.model.save(target, {})
+    show(account_of(fitted, estimate_of(fitted), target, command_to_validate(data, options)))

@@ -1,0 +1,77 @@
+"""gudel predict"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from weka_gudel.cli.console import Debug, checked_format, show
+from weka_gudel.cli.files import checked_target, one_source
+from weka_gudel.cli.flags import given, with_options
+from weka_gudel.experiment import parsers
+from weka_gudel.experiment.options import FILE_OPTIONS, Options
+from weka_gudel.report.formats import FORMATS
+from weka_gudel.report.text import UNDEFINED, aligned
+from weka_gudel.store.arff import Row, arff_of_rows
+from weka_gudel.store.atomic import write_text
+
+
+@with_options(*FILE_OPTIONS, "jobs", "heap")
+def predict(
+    model: Annotated[
+        Path, typer.Argument(metavar="FILE.model", help="From gudel fit, or any that Weka saved.")
+    ],
+    data: Annotated[
+        str, typer.Argument(metavar="DATA", help="With the model's columns; it needs no class.")
+    ],
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LIST", help="Columns of the data to show beside each answer."),
+    ] = None,
+    output_format: Annotated[
+        str,
+        typer.Option(
+            "--format", metavar="FORMAT", callback=checked_format, help="csv, json, arff or table."
+        ),
+    ] = "csv",
+    out: Annotated[
+        Path | None, typer.Option("-o", "--out", metavar="FILE", help="Write to this file.")
+    ] = None,
+    debug: Debug = False,
+    **flags: Any,
+) -> None:
+    """Give each row's predicted class, and each class's share of the vote.
+
+    Loading a model runs its code, so open only those that you trust.
+    """
+    from weka_gudel.bridge import jvm
+    from weka_gudel.experiment.model import load_model
+    from weka_gudel.experiment.predicting import predicted_rows
+
+    options, source = Options.parse(given(flags)), one_source(data)
+    kept = parsers.several(parsers.text, commas=True)("--keep", ",".join(keep)) if keep else ()
+    target = out and checked_target(out, [model, source.origin])
+    loaded, _ = load_model(model.expanduser(), options.heap)
+    loaded = replace(loaded, jobs=options.jobs or jvm.processors())
+    text = _text_of(output_format, *predicted_rows(loaded, source, options.reading(), kept))
+    if target is None:
+        show(text, for_people=output_format == "table")
+    else:
+        write_text(target, [text])
+
+
+def _text_of(output_format: str, columns: Sequence[str], rows: Sequence[Row]) -> str:
+    if output_format == "arff":
+        return "".join(arff_of_rows("gudel-predictions", columns, rows))
+    if output_format != "table":
+        return FORMATS[output_format](columns, rows)
+    shares = columns[columns.index("predicted") + 1 :]
+
+    def shown(row: Row, name: str) -> str:
+        return (
+            UNDEFINED if row[name] is None else format(row[name], ".3f" if name in shares else "")
+        )
+
+    return "\n".join(aligned([columns, *([shown(row, n) for n in columns] for row in rows)])) + "\n"

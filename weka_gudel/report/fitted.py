@@ -1,0 +1,59 @@
+"""What gudel fit says of its model."""
+
+from pathlib import Path
+
+from weka_gudel.core.arrays import ratio
+from weka_gudel.core.weights import UNIFORM
+from weka_gudel.experiment.fitting import Estimate, Fitted
+from weka_gudel.report.text import (
+    WIDTH,
+    aligned,
+    counted,
+    harmless,
+    joined,
+    number,
+    shortened,
+    wrapped,
+)
+
+_ROOM_FOR_A_LEARNER = WIDTH - 16
+
+
+def account_of(fitted: Fitted, estimate: Estimate, path: Path, run: str) -> str:
+    """`run` is the command that cross-validates the same recipe."""
+    options, dataset, stack = fitted.model.options, fitted.dataset, fitted.model.parts.stack
+    assert options is not None
+    target = dataset.table.names[dataset.class_index]
+    bags = joined([f"{options.members[0]} x {spec}" for spec in options.learners])
+    title = [f"{dataset.name}: {counted(len(dataset.table), 'row')}", f"class {target}", bags]
+    title.append(f"{options.schemes[0]} voting")
+    if len(fitted.kept) < len(fitted.trained):
+        title.append(f"pruned to {len(fitted.kept)}")
+    elif options.weightings[0] != UNIFORM.name:
+        title.append(f"{options.weightings[0]} weights")
+    lines = wrapped(", ".join(title))
+    if stack is not None:
+        shares = zip(
+            options.learners, stack.trust, ratio(stack.trust, stack.trust.sum()), strict=True
+        )
+        rows = [
+            [shortened(spec, _ROOM_FOR_A_LEARNER), f"{trust:.2f}", number(share, ".0f", 100)]
+            for spec, trust, share in shares
+        ]
+        lines += ["", *aligned([["learner", "trust", "share%"], *rows])]
+    has_learned = stack is not None or options.weightings[0] != UNIFORM.name
+    lines += ["", *wrapped(_estimated(estimate, has_learned)), f"  {harmless(run)}"]
+    return "\n".join([*lines, "", f"Saved {harmless(str(path))}.", ""])
+
+
+def _estimated(estimate: Estimate, has_learned: bool) -> str:
+    check = "This cross-validates the same recipe:"
+    if not estimate.rows:
+        return f"No row was left out of the bootstraps, so there is no out-of-bag error. {check}"
+    cost = "" if estimate.cost is None else f", and the mean cost {number(estimate.cost, '.4f')}"
+    caveat = ", and may be too low, since the voting was learned from those rows"
+    rows = counted(estimate.rows, "row")
+    return (
+        f"The out-of-bag error is {number(estimate.error, '.2f', 100)}%{cost}, on "
+        f"{rows}. That is an estimate{caveat if has_learned else ''}. {check}"
+    )
