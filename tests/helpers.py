@@ -125,6 +125,12 @@ def classifier_of(command_line):
     return java("weka.classifiers.AbstractClassifier").forName(name, options)
 
 
+def built(command_line, data):
+    classifier = classifier_of(command_line)
+    classifier.buildClassifier(data)
+    return classifier
+
+
 def cross_validated(command_line, path, folds=10, seed=1):
     """Weka's own Evaluation of a classifier."""
     data = instances_of(path)

@@ -50,6 +50,13 @@ def test_a_cluster_gives_the_local_numbers_and_data_travels_once(client, weighte
     assert sum(map(len, received.values())) == 1
 
 
+def test_a_cluster_stacks_as_this_machine_does(client, weighted_plants):
+    options = {"stack": True, "folds": 4, "weightings": "pruned", "metrics": "log_loss"}
+    remote = wg.run(weighted_plants, scheduler=client.scheduler.address, **options)
+    local = wg.run(weighted_plants, **options)
+    pd.testing.assert_frame_equal(remote.folds, local.folds, check_exact=True)
+
+
 def test_a_worker_killed_midway_changes_nothing(client, plants, tmp_path):
     with ThreadPoolExecutor() as pool:
         address = client.scheduler.address

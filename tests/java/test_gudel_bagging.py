@@ -10,6 +10,7 @@ import weka_gudel as wg
 from tests.helpers import (
     MORE_SCHEMES,
     SCHEMES,
+    built,
     classifier_of,
     cross_validated,
     instances_of,
@@ -20,12 +21,6 @@ from tests.helpers import (
 from weka_gudel.bridge.jvm import java
 
 pytestmark = pytest.mark.usefixtures("no_report")
-
-
-def built(command_line, data):
-    classifier = classifier_of(command_line)
-    classifier.buildClassifier(data)
-    return classifier
 
 
 def distributions(classifier, data):

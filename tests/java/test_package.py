@@ -5,10 +5,20 @@ import re
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import SCHEMES, gudel, incorrect_in, only, rows_of, weka, write_plants
+from tests.helpers import (
+    SCHEMES,
+    gudel,
+    gudel_json,
+    incorrect_in,
+    only,
+    rows_of,
+    weka,
+    write_plants,
+)
 
 pytestmark = pytest.mark.usefixtures("no_report")
 OURS, STOCK = "weka.classifiers.meta.GudelBagging", "weka.classifiers.meta.Bagging"
+STACK = "weka.classifiers.meta.GudelStack"
 TERMS = [
     *("member_loss", "diversity", "diversity_when_right", "diversity_when_wrong"),
     *("good_diversity", "bad_diversity"),
@@ -71,26 +81,48 @@ def test_a_saved_model_loads_and_predicts_the_same(installed, plants, tmp_path):
     assert loaded == fresh
 
 
+def test_weka_run_opens_a_model_of_gudel_fit(installed, plants, tmp_path):
+    assert gudel("fit", plants, "-I", 5, "-o", tmp_path / "a.model").returncode == 0
+    ours = gudel_json("predict", tmp_path / "a.model", plants, "--keep", "kind")
+    printed = installed("weka.Run", "GudelStack", "-l", tmp_path / "a.model", "-T", plants).stdout
+    assert "GudelStack: 5 members of each learner" in printed
+    assert incorrect_in(printed) == sum(row["predicted"] != row["kind"] for row in ours)
+
+
 def check(*words):
     """Weka's checks load no packages, so they get the jar on the class path."""
     return weka(*words, with_our_jar=True).stdout
 
 
-def test_wekas_checks_of_options_and_properties_pass():
-    chosen = "-scheme", "quadratic", "-weighting", "oob", "-ties", "split", "-I", 3
-    options = check("weka.core.CheckOptionHandler", "-W", OURS, "--", *chosen)
-    properties = check("weka.core.CheckGOE", "-W", OURS)
+@pytest.mark.parametrize(
+    ("name", "chosen"),
+    [
+        (OURS, "-scheme quadratic -weighting pruned -ties split -I 3"),
+        (STACK, "-B weka.classifiers.lazy.IBk -B weka.classifiers.trees.J48 -I 3 -P 50 -S 2"),
+    ],
+)
+def test_wekas_checks_of_options_and_properties_pass(name, chosen):
+    options = check("weka.core.CheckOptionHandler", "-W", name, "--", *chosen.split())
+    properties = check("weka.core.CheckGOE", "-W", name)
     assert re.findall(r"\.\.\.(\w+)", options) == ["yes"] * 6
     assert re.findall(r"\.\.\.(\w+)", properties) == ["yes"] * 2
 
 
-def test_check_classifier_finds_nothing_that_it_does_not_find_in_bagging():
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"{OURS} -- -scheme aristocratic -weighting oob -W J48",
+        f"{OURS} -- -weighting pruned -W J48",
+        f"{STACK} -- -I 10 -B J48",
+    ],
+)
+def test_check_classifier_finds_nothing_that_it_does_not_find_in_bagging(command):
     def findings(*classifier):
         printed = check("weka.classifiers.CheckClassifier", "-W", *classifier)
         return [line for line in printed.splitlines() if "..." in line]
 
     # J48, because it takes no numeric class, which GudelBagging refuses by design.
-    ours = findings(OURS, "--", "-scheme", "aristocratic", "-weighting", "oob", "-W", "J48")
+    ours = findings(*command.split())
     assert "basic predict (nominal class, nominal predictors)...yes" in ours
     found = {line for line in ours if not line.endswith("...yes")}
     assert found <= set(findings(STOCK, "--", "-W", "J48"))

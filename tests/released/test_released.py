@@ -102,11 +102,13 @@ def test_a_saved_model_predicts_as_it_was_trained_to(stored):
 
 @each("stored", RELEASES)
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_a_pickled_estimator_answers_as_it_did(stored):
+def test_a_pickled_estimator_answers_as_it_did(stored, tmp_path):
     model = pickle.loads((stored / "estimator.pickle").read_bytes())
     answers = json.loads((stored / "estimator.json").read_text())
     X = pd.read_csv(stored / "pears.csv")
     y = X.pop("kind")
-    for estimator in (model, type(model)(**model.get_params()).fit(X, y)):
+    model.save(tmp_path / "saved.model")
+    saved = wg.GudelClassifier.load(tmp_path / "saved.model")
+    for estimator in (model, saved, type(model)(**model.get_params()).fit(X, y)):
         assert estimator.predict(X).tolist() == answers["labels"]
         np.testing.assert_allclose(estimator.predict_proba(X), answers["shares"], atol=1e-12)

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.learners import template
 from weka_gudel.bridge.saved import SavedMembers, stored_in
 from weka_gudel.bridge.tables import java_array, plain_table, to_instances
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.stack import STACKED, Stack
+from weka_gudel.data.costs import in_brackets
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError
 from weka_gudel.store.commands import Command
@@ -38,17 +38,21 @@ class Stored(NamedTuple):
     notes: dict[str, Any]
 
 
-def model_bytes(command: Command, parts: Parts, notes: dict[str, Any]) -> bytes:
+def model_bytes(
+    command: Command, parts: Parts, costs: Floats | None, notes: dict[str, Any]
+) -> bytes:
     """The model that `command` would train, made from parts that are trained already."""
     with translated():
-        model = java("weka.classifiers.AbstractClassifier").makeCopy(template(command))
-        inner = model.getClassifier() if _is(model, "CostSensitiveClassifier") else model
+        # Not by Weka's search, which misses our classes in a JVM that another program started.
+        inner = java(command.class_name)()
+        inner.setOptions(list(command.options))
         members = parts.members.as_trained()
         if parts.stack is None:
             inner.adopt(members, java_array(parts.weights))
         else:
             learned = parts.stack.trust, parts.stack.corrections.ravel()
             inner.adopt(members, java("gudel.stack.LogPool")(*map(java_array, learned)))
+        model = inner if costs is None else _with_costs(inner, costs)
         stored = [model, _header_of(parts.header), *([json.dumps(notes)] if notes else [])]
         return bytes(java("gudel.bridge.ModelFile").write(stored))
 
@@ -82,6 +86,13 @@ def _header_of(table: Table) -> Any:
             date = java("weka.core.Attribute")(name, pattern)
             header.replaceAttributeAt(date, table.names.index(name))
     return header
+
+
+def _with_costs(inner: Any, costs: Floats) -> Any:
+    model = java(_META + "CostSensitiveClassifier")()
+    model.setOptions(["-cost-matrix", in_brackets(costs.tolist()), "-M"])
+    model.setClassifier(inner)
+    return model
 
 
 def _without_costs(model: Any) -> tuple[Any, list[list[float]] | None]:

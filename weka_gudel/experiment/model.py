@@ -16,9 +16,10 @@ from weka_gudel.core.audit import remarks_on
 from weka_gudel.core.combiners import Ensemble
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.fit import Fit
+from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.core.own import OwnFunction
 from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES
-from weka_gudel.core.stack import STACKED
+from weka_gudel.core.stack import STACKED, Stack
 from weka_gudel.core.voting import Vote, VoteCount, weka_vote
 from weka_gudel.core.weights import learned
 from weka_gudel.data.dataset import Dataset
@@ -54,6 +55,15 @@ class Model:
     def classes(self) -> tuple[str, ...]:
         return self.parts.header.columns[self.class_index].labels
 
+    @property
+    def _stack(self) -> Stack | None:
+        """None unless it is the stack that votes."""
+        if self.options is None or self.options.schemes[0] != STACKED:
+            return None
+        if self.parts.stack is None:
+            raise InputError("The stack is learned in fit, and this model has none. Fit it again.")
+        return self.parts.stack
+
     def dataset_of(self, rows: Table) -> Dataset:
         """The rows with the model's columns, found by name. A class among them is not looked at."""
         header, target = self.parts.header, self.parts.header.columns[self.class_index]
@@ -83,11 +93,9 @@ class Model:
 
     def count(self, fit: Fit) -> VoteCount:
         ensemble = Ensemble(fit, None, seed=1)
-        if self.options is None or self.options.schemes[0] != STACKED:
+        if self._stack is None:
             return ensemble.weighted(learned("learned", self.parts.weights))
-        if self.parts.stack is None:
-            raise InputError("The stack is learned in fit, and this model has none. Fit it again.")
-        return ensemble.stacked(self.parts.stack)
+        return ensemble.stacked(self._stack)
 
     def vote_on(self, fit: Fit) -> Vote:
         if (options := self.options) is None:
@@ -98,15 +106,13 @@ class Model:
     def save(self, path: Path, notes: dict[str, Any]) -> None:
         assert self.options is not None
         check_savable(self.options)
-        if self.options.schemes[0] == STACKED and self.parts.stack is None:
-            raise InputError("The stack is learned in fit, and this model has none. Fit it again.")
         request = Request((), self.options.settings())
         manifest, (voting,) = manifest_for(request, self.options), request.votings()
         learners = [manifest.learners[spec] for spec in self.options.learners]
         key = ResultKey("", BAGGING, len(learners) * self.options.members[0], voting)
-        command = command_of_bag(manifest, request.loss_for(self.classes), learners, key)
-        parts = self.parts if key.is_stacked else self.parts._replace(stack=None)
-        content = model_bytes(command, parts, notes)
+        command = command_of_bag(manifest, ZERO_ONE, learners, key)
+        parts = self.parts._replace(stack=self._stack)
+        content = model_bytes(command, parts, request.loss_for(self.classes).costs, notes)
         write_bytes(path, gzip.compress(content, 1, mtime=0) if path.suffix == ".gz" else content)
 
 

@@ -44,7 +44,17 @@ public final class PoolLearner extends ConjugateGradientOptimization {
 
   /** Takes each bag's out-of-bag means on the data, row after row. */
   public static LogPool learn(double[][] outOfBag, Instances data) throws Exception {
+    // By Weka's convention, data with no labels at all gives a model that knows nothing.
+    if (data.stream().allMatch(Instance::classIsMissing)) {
+      return prior(outOfBag.length, data.numClasses());
+    }
     return new PoolLearner(outOfBag, data).optimum();
+  }
+
+  private static LogPool prior(int bags, int classes) {
+    double[] even = new double[bags];
+    Arrays.fill(even, 1.0 / bags);
+    return new LogPool(even, new double[bags * classes * classes]);
   }
 
   private PoolLearner(double[][] outOfBag, Instances data) {
@@ -147,9 +157,7 @@ public final class PoolLearner extends ConjugateGradientOptimization {
 
   /** About the Hessian's diagonal at the start. */
   private double[] curvatures() {
-    double[] even = new double[bags];
-    Arrays.fill(even, 1.0 / bags);
-    LogPool pool = new LogPool(even, new double[bags * classes * classes]);
+    LogPool pool = prior(bags, classes);
     double[] curvatures = new double[bags + bags * classes * classes];
     Arrays.setAll(curvatures, i -> i < bags ? 1 : RIDGE);
     for (int i = 0; i < labels.length; i++) {
@@ -160,7 +168,7 @@ public final class PoolLearner extends ConjugateGradientOptimization {
         addScaled(curvatures, bags + input * classes, weights[i] * mean * mean, spreads);
       }
       for (int b = 0; b < bags; b++) {
-        curvatures[b] += 4 * even[b] * weights[i] * variance(logs[i], b * classes, shares);
+        curvatures[b] += 4.0 / bags * weights[i] * variance(logs[i], b * classes, shares);
       }
     }
     return curvatures;

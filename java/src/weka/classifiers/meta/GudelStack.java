@@ -13,7 +13,6 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.RandomizableParallelMultipleClassifiersCombiner;
@@ -84,7 +83,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
       capabilities.disable(noVote);
       capabilities.disableDependency(noVote);
     }
-    capabilities.setMinimumNumberInstances(PoolLearner.LEAST_ROWS);
+    capabilities.setMinimumNumberInstances(0);
     return capabilities;
   }
 
@@ -115,8 +114,12 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   @Override
   public String[] getOptions() {
-    Stream<String> own = Stream.of("-I", "" + numIterations, "-P", "" + bagSizePercent);
-    return Stream.concat(own, Arrays.stream(super.getOptions())).toArray(String[]::new);
+    // In Bagging's order, with the learners last.
+    List<String> words = new ArrayList<>(Arrays.asList("-P", "" + bagSizePercent));
+    Collections.addAll(words, super.getOptions());
+    int learners = words.contains("-B") ? words.indexOf("-B") : words.size();
+    words.addAll(learners, Arrays.asList("-I", "" + numIterations));
+    return words.toArray(new String[0]);
   }
 
   public int getNumIterations() {
