@@ -55,11 +55,14 @@ class SavedMembers:
         return self.as_trained()
 
     @cached_property
-    def _stranger(self) -> str | None:
-        """One member of each learner is searched. They differ in their seeds."""
+    def _by_learner(self) -> dict[str, Any]:
+        """One member of each, under its command line without the seed."""
         spelled = java("weka.core.Utils").toCommandLine
-        kinds = {re.sub(r"-S -?\d+", "", str(spelled(own))): own for own in self._members}
-        return next(filter(None, map(stranger_in, kinds.values())), None)
+        return {re.sub(r"-S -?\d+", "", str(spelled(own))): own for own in self._members}
+
+    @cached_property
+    def _stranger(self) -> str | None:
+        return next(filter(None, map(stranger_in, self._by_learner.values())), None)
 
     def tested_on(
         self, dataset: Dataset, parts: Iterable[Ints], leaf_counts: bool, jobs: int
@@ -67,9 +70,12 @@ class SavedMembers:
         """One fit for each part of the rows."""
         with translated(), closing(java("gudel.Workers")(jobs)) as threads:
             test = to_instances(dataset.test_table, dataset.class_index)
+            # A search for neighbours widens its ranges by each row that it is asked about.
+            changes = any("weka.core.neighboursearch" in line for line in self._by_learner)
+            members = self.as_trained() if changes else self._members
             for rows in parts:
                 with workers_for(self._stranger, threads) as workers:
-                    asked = java("gudel.bridge.StockCommittee")(workers, self._members, test, None)
+                    asked = java("gudel.bridge.StockCommittee")(workers, members, test, None)
                     fit = fit_of(asked, dataset.held_out(rows), Contents(1, False, leaf_counts))
                 yield fit
 
