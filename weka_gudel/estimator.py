@@ -34,7 +34,7 @@ from weka_gudel.core.weights import Weigh
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.frames import read_frame
-from weka_gudel.data.prepare import check_values
+from weka_gudel.data.prepare import check_values, tidied
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, one_of
@@ -113,7 +113,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if "_members" in state and "_recipe" not in state:  # As the first release pickled it.
             columns = *self._header.columns[:-1], _class_column(self._header.names, self.classes_)
             self._header = replace(self._header, columns=columns, class_name=columns[-1].name)
-            self._stack, self._recipe = None, self._recipe_now()
+            seed = self.random_state if isinstance(self.random_state, int | np.integer) else 1
+            self._stack, self._recipe = None, self._recipe_with(seed)
             self._places = np.arange(len(self.classes_))
 
     def __sklearn_tags__(self) -> Any:
@@ -123,8 +124,10 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train the bag. In a DataFrame, categories, strings and booleans are labels."""
-        recipe = self._recipe_now()
-        options = Options.parse(recipe | self._voting())
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**30)
+        options = self._options(recipe := self._recipe_with(seed))
         frame, name = self._frame(X, reset=True), getattr(y, "name", None)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(frame, y, sample_weight)
@@ -184,7 +187,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 f"{path} holds neither a GudelStack nor a GudelBagging with the ties first or "
                 "probability. gudel predict takes any model."
             )
-        labels = np.array(notes["classes"]) if notes else class_values(model.classes)
+        labels = np.array(notes["classes"]) if "classes" in notes else class_values(model.classes)
         places, costs = labels.argsort(), options.cost_matrix
         loaded = cls(
             learner=list(options.learners) if len(options.learners) > 1 else options.learners[0],
@@ -196,7 +199,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             random_state=options.bag_seed,
             cost_matrix=costs and np.array(costs)[np.ix_(places, places)].tolist(),
         )
-        loaded._hold(model.parts, loaded._recipe_now(), places)
+        loaded._hold(model.parts, loaded._recipe_with(options.bag_seed), places)
         loaded.classes_, loaded.n_features_in_ = labels[places], len(loaded._features.names)
         if notes.get("has_names", True):
             loaded.feature_names_in_ = np.array(loaded._features.names, object)
@@ -218,7 +221,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         order, costs = self._places.argsort(), self._costs()
         in_its_order = None if costs is None else costs[np.ix_(order, order)]
-        options = Options.parse(self._recipe | self._voting() | {"cost_matrix": in_its_order})
+        options = self._options(self._recipe | {"cost_matrix": in_its_order})
         header = replace(self._header, source="fit")
         parts = Parts(header, self._members, self.member_weights_, self._stack)
         return Model(parts, options, effective_n_jobs(self.n_jobs))
@@ -253,7 +256,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _table(self, X: Any) -> Table:
         """Training has decided each column's type."""
         frame = self._frame(X, reset=False).set_axis(self._features.names, axis="columns")
-        return read_frame(frame, "X", Reading().for_test_set(self._header))
+        reading = Reading().for_test_set(self._header)
+        return tidied(read_frame(frame, "X", reading), reading)
 
     def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
@@ -270,24 +274,23 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _has_labels(self) -> bool:
         return any(column.labels for column in self._features.columns)
 
-    def _recipe_now(self) -> dict[str, object]:
-        """The options on which training depends."""
-        seed = self.random_state
-        if not isinstance(seed, int | np.integer):
-            seed = check_random_state(seed).randint(2**30)
+    def _recipe_with(self, seed: object) -> dict[str, Any]:
+        """The options of `run` on which training depends."""
         return {
             "learners": list(self.learner)
             if isinstance(self.learner, list | tuple)
             else [self.learner],
             "members": [self.members],
-            "weightings": [_named(self.weighting)],
+            "weightings": [self.weighting],
             "bag_percent": self.bag_percent,
             "bag_seed": seed,
         }
 
-    def _voting(self) -> dict[str, object]:
+    def _options(self, recipe: dict[str, Any]) -> Options:
         ties = one_of("tie rule", self.ties, ("first", "probability"))
-        return {"schemes": [_named(self.scheme)], "ties": [ties]}
+        weightings = [_named(own) for own in recipe["weightings"]]
+        voting = {"schemes": [_named(self.scheme)], "weightings": weightings, "ties": [ties]}
+        return Options.parse(recipe | voting)
 
 
 def _class_column(taken: Sequence[str], classes: Any, name: object = None) -> Column:

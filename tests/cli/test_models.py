@@ -64,6 +64,7 @@ def new(tmp_path):
         ([], "GudelStack"),
         (["-I", 8, "-W", "J48", "-W", "IBk -K 3", "--cost-matrix", COSTS], None),
         (["-W", "J48", "--weighting", "pruned"], "GudelBagging -weighting pruned -O -I 50 -W .J48"),
+        (["-W", "J48", "--weighting", "best"], "GudelBagging -weighting best -O -I 50 -W .J48"),
         (
             ["-W", "J48", "-I", 9, "--scheme", "confidence", "--weighting", "oob"],
             "GudelBagging -scheme confidence -weighting oob -O -I 9 -W .J48",
@@ -128,10 +129,12 @@ def test_a_class_that_comes_first_a_date_and_labels_out_of_order(tmp_path):
     header = "@attribute late {yes,no}\n@attribute day date yyyy-MM-dd\n@attribute x numeric"
     (data := tmp_path / "days.arff").write_text(f"@relation r\n{header}\n@data\n" + "\n".join(rows))
     model = tmp_path / "days.model.gz"
-    succeeding("fit", data, "-c", "first", "-W", "J48", "-I", 9, "-o", model)
+    told = gudel("fit", data, "-c", "first", "-W", "J48", "-I", 9, "-o", model).stderr
+    assert "-Duser.timezone=UTC" in told
     ours = predicted(model, data)
     assert ours["predicted"].tolist()[::29] == ["no", "yes"]
     done = weka(
+        "-Duser.timezone=UTC",
         *("weka.classifiers.meta.GudelStack", "-l", model, "-T", data, "-c", 1, "-p", 0),
         with_our_jar=True,
     )
@@ -141,6 +144,21 @@ def test_a_class_that_comes_first_a_date_and_labels_out_of_order(tmp_path):
     assert loaded.classes_.tolist() == ["no", "yes"]
     assert loaded.predict(features).tolist() == ours["predicted"].tolist()
     np.testing.assert_allclose(loaded.predict_proba(features), ours[["p_no", "p_yes"]])
+
+
+def test_the_estimate_of_the_best_member_is_on_its_own_left_out_rows(plants, tmp_path):
+    said = succeeding("fit", plants, "-W", "J48", "--weighting", "best", "-o", tmp_path / "a.model")
+    assert 20 < int(re.search(r"on (\d+) rows", said)[1]) < 46  # About 90 / e.
+
+
+def test_the_model_remembers_what_means_missing(plants, tmp_path):
+    frame, model = pd.DataFrame(rows_of(plants)), tmp_path / "a.model"
+    frame.fillna(-999).to_csv(tmp_path / "coded.csv", index=False)
+    succeeding("fit", tmp_path / "coded.csv", "--missing=-999", "-I", 4, "-o", model)
+    expected = predicted(model, plants)
+    pd.testing.assert_frame_equal(predicted(model, tmp_path / "coded.csv"), expected)
+    shares = wg.GudelClassifier.load(model).predict_proba(frame.fillna(-999).drop(columns="kind"))
+    np.testing.assert_allclose(shares, expected.iloc[:, 2:])
 
 
 def test_predict_takes_any_model_that_weka_saved(plants, new, tmp_path):

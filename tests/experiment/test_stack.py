@@ -117,6 +117,9 @@ def test_bags_that_were_stacked_apart_do_not_become_a_pool(plants, tmp_path):
     for learner in ("J48", "NaiveBayes"):
         wg.run(plants, learners=learner, out=tmp_path, **SMALL)
     assert set(wg.load_results(tmp_path).trust["learner"]) == {"J48", "NaiveBayes"}
+    wg.run(plants, out=tmp_path, **SMALL | {"stack": False})
+    assert gudel("score", tmp_path, "--stack").returncode == 0
+    assert_same(wg.load_results(tmp_path).trust, wg.run(plants, **SMALL).trust)
 
 
 def test_a_stacked_bag_grows_with_and_without_its_stack(plants, tmp_path):
@@ -195,4 +198,4 @@ def test_where_a_fold_leaves_too_few_rows_only_the_stack_is_lost(plants):
 def test_a_learner_that_fails_takes_only_itself_and_the_pool(plants):
     with pytest.raises(GudelError, match="folds failed") as caught:
         wg.run(plants, learners=["J48", "Stacking -X 60"], folds=2, members=2, stack=True)
-    assert set(caught.value.results.trust["learner"]) == {"J48"}
+    assert set(caught.value.results.score(ties="first").trust["learner"]) == {"J48"}

@@ -1,12 +1,15 @@
 """A model as Weka saves one: the classifier, then its data's header, then our own notes."""
 
+import gzip
 import json
+import zlib
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.saved import SavedMembers, stored_in
+from weka_gudel.bridge.saved import SavedMembers
 from weka_gudel.bridge.tables import java_array, plain_table, to_instances
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.stack import STACKED, Stack
@@ -16,6 +19,9 @@ from weka_gudel.errors import InputError
 from weka_gudel.store.commands import Command
 
 _META = "weka.classifiers.meta."
+_JAVAS_MARK, _GZIPS_MARK = b"\xac\xed", b"\x1f\x8b"
+# What our notes begin with. JSON follows.
+_NOTES = "weka-gudel "
 
 
 class Parts(NamedTuple):
@@ -51,9 +57,10 @@ def model_bytes(
             inner.adopt(members, java_array(parts.weights))
         else:
             learned = parts.stack.trust, parts.stack.corrections.ravel()
-            inner.adopt(members, java("gudel.stack.LogPool")(*map(java_array, learned)))
+            inner.adopt(members, java("gudel.stack.Coefficients")(*map(java_array, learned)))
         model = inner if costs is None else _with_costs(inner, costs)
-        stored = [model, _header_of(parts.header), *([json.dumps(notes)] if notes else [])]
+        notation = {"missing": parts.header.missing, "decimal": parts.header.decimal}
+        stored = [model, _header_of(parts.header), _NOTES + json.dumps(notes | notation)]
         return bytes(java("gudel.bridge.ModelFile").write(stored))
 
 
@@ -63,19 +70,44 @@ def read_model(content: bytes, source: str) -> Stored:
         while isinstance(model, java("weka.classifiers.misc.InputMappedClassifier")):
             model, header = model.getClassifier(), model.getModelHeader(header)
         table = plain_table(header.stringFreeStructure(), source)
+        ours = [own for own in later if isinstance(own, str) and own.startswith(_NOTES)]
+        notes = json.loads(ours[0].removeprefix(_NOTES)) if ours else {}
+        table = replace(
+            table, missing=tuple(notes.get("missing", ())), decimal=notes.get("decimal")
+        )
         inner, costs = _without_costs(model)
-        notes = json.loads(later[0]) if later and isinstance(later[0], str) else {}
         if (options := _options_of(inner)) is None:
             return Stored(Parts(table, SavedMembers.of([model]), np.ones(1), None), None, {})
         members = inner.members()
         if _is(inner, "GudelStack"):
-            trust, flat = np.array(inner.pool().trust()), np.array(inner.pool().corrections())
+            trust, flat = (
+                np.array(inner.coefficients().trust()),
+                np.array(inner.coefficients().corrections()),
+            )
             stack = Stack(trust, flat.reshape(len(trust), header.numClasses(), -1))
             weights = np.full(len(members), 1 / len(members))
         else:
             stack, weights = None, np.array(inner.weights())
         parts = Parts(table, SavedMembers.of(members), weights, stack)
         return Stored(parts, options | {"cost_matrix": costs}, notes)
+
+
+def stored_in(content: bytes, source: str) -> list[Any]:
+    """A model file's classifier, its data's header, and whatever follows."""
+    refusal = f"{source} cannot be read as a Weka model: "
+    try:
+        content = gzip.decompress(content) if content.startswith(_GZIPS_MARK) else content
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{refusal}{error}.") from None
+    if not content.startswith(_JAVAS_MARK):
+        raise InputError(f"{refusal}it is not a model file, such as gudel fit or Weka saves.")
+    with translated(InputError, refusal):
+        stored: list[Any] = list(java("gudel.bridge.ModelFile").read(content))
+    model, header = (stored + [None] * 2)[:2]
+    is_model = isinstance(model, java("weka.classifiers.Classifier"))
+    if not (is_model and isinstance(header, java("weka.core.Instances"))):
+        raise InputError(f"{source} does not hold a classifier and its data's header.")
+    return stored
 
 
 def _header_of(table: Table) -> Any:

@@ -19,7 +19,8 @@ STACKED = "stacked"
 MOST_CLASSES = 100
 LEAST_ROWS = 10
 
-_FLOOR, _RIDGE = 0.01, 5
+_FLOOR = 0.01  # Saved models were learned with it, so it cannot change.
+_RIDGE = 5
 # Tight enough that another optimiser's shares agree within 1e-4.
 _STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
 

@@ -35,7 +35,7 @@ class Reading:
     keep: tuple[str, ...] = ()
 
     def for_test_set(self, training: Table) -> "Reading":
-        return replace(self, like=training)
+        return replace(self, like=training, missing=(*self.missing, *training.missing))
 
     def kinds(self, names: list[str], source: str) -> dict[int, Kind | None]:
         """The columns whose kind is settled before they are read. None leaves a column unread."""

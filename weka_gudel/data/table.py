@@ -40,6 +40,7 @@ class Table:
     decimal : the decimal mark, if the source was CSV and settled it
     undeclared : the columns whose labels nobody declared, and so stand as they first appear
     dates : the columns that ARFF declared as dates, each with its pattern
+    missing : in a model's header, the values that meant missing when it was trained
     """
 
     source: str
@@ -52,6 +53,7 @@ class Table:
     decimal: str | None = None
     undeclared: frozenset[str] = frozenset()
     dates: tuple[tuple[str, str], ...] = ()
+    missing: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.values)

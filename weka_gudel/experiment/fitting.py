@@ -8,8 +8,8 @@ import numpy as np
 
 from weka_gudel.bridge.capabilities import check_capable
 from weka_gudel.bridge.folds import bootstraps
+from weka_gudel.bridge.keeping import train_members
 from weka_gudel.bridge.model_file import Parts
-from weka_gudel.bridge.saved import train_members
 from weka_gudel.bridge.training import Bag, Recipe
 from weka_gudel.core.arrays import Ints, normalised, ratio
 from weka_gudel.core.combiners import Ensemble
@@ -64,6 +64,7 @@ def fit_model(dataset: Dataset, options: Options, jobs: int) -> Fitted:
         values=table.values[:0].copy(),
         weights=np.empty(0),
         lines=None,
+        missing=options.missing,
         class_name=table.names[dataset.class_index],
     )
     stack = ensemble.stack if voting.scheme == STACKED else None
@@ -97,14 +98,15 @@ def _stacks_rows(fitted: Fitted) -> Iterator[Fit]:
 
 
 def _left_out_answers(fitted: Fitted, options: Options) -> Iterator[Fit]:
-    """A member abstains on the rows that it drew, and a row that all drew has no label."""
+    """A member abstains on the rows that it drew, and a row on which none counts has no label."""
     table, seeds = fitted.dataset.table, (options.bag_seed + fitted.kept).tolist()
     draws = bootstraps(table.weights, options.bag_percent, seeds)
     left_out = np.array([np.bincount(drawn, minlength=len(table)) == 0 for drawn in draws])
+    counts = fitted.model.parts.weights[:, None] > 0
     for fit in fitted.model.answers(fitted.dataset):
         assert fit.members is not None
         voting = left_out[:, fit.test.rows]
-        labels = np.where(voting.any(axis=0), fit.test.labels, UNLABELLED)
+        labels = np.where((voting & counts).any(axis=0), fit.test.labels, UNLABELLED)
         members = replace(fit.members, proba=fit.members.proba * voting[..., None])
         yield Fit(replace(fit.test, labels=labels), members)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from weka_gudel.bridge import jvm
-from weka_gudel.bridge.saved import SavedModel
+from weka_gudel.bridge.ensembles import SavedModel
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.audit import remarks_on
 from weka_gudel.core.combiners import Ensemble, Voter

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from typing import Protocol
 
+from weka_gudel.bridge.ensembles import describe_ensemble
 from weka_gudel.bridge.folds import Split
 from weka_gudel.bridge.learners import FILTER, resolve
-from weka_gudel.bridge.saved import describe_ensemble
 from weka_gudel.bridge.training import Bag, Recipe, Trainer
 from weka_gudel.core.fit import Contents, Fit
 from weka_gudel.data.dataset import Dataset

@@ -25,7 +25,7 @@ from weka_gudel.core.weights import learned
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.matching import matched
 from weka_gudel.data.table import Table
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, listed, quoted
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.plan import manifest_for
 from weka_gudel.experiment.weka_keys import command_of_bag
@@ -114,6 +114,12 @@ class Model:
         parts = self.parts._replace(stack=self._stack)
         content = model_bytes(command, parts, request.loss_for(self.classes).costs, notes)
         write_bytes(path, gzip.compress(content, 1, mtime=0) if path.suffix == ".gz" else content)
+        if dates := [name for name, _ in parts.header.dates if name in parts.header.names]:
+            _log.warning(
+                "The dates of %s were read in UTC. For Weka to give the same answers, start it "
+                "with -Duser.timezone=UTC.",
+                listed(dates),
+            )
 
 
 def check_savable(options: Options) -> None:

@@ -59,6 +59,8 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object], at_hand: Own) ->
         }
         datasets = with_positive(anew, options.positive)
     manifest = replace(stored, requests=_distinct(requests), datasets=datasets, functions=functions)
+    models = (model for request in manifest.requests for model in request.results)
+    manifest = replace(manifest, models=tuple(dict.fromkeys([*stored.models, *models])))
     check_metrics(manifest.settings["metrics"], datasets.values())
     for request in manifest.requests:
         check_askable(request, manifest)
@@ -70,13 +72,15 @@ def within_stored_fits(works: list[Work], plan: Plan, fits: Fits, records: Recor
     """Folds that were never finished stay missing. Any other that lacks its fit is refused."""
     possible, impossible, is_behind = [], [], False
     for work in works:
-        lacks = [(need.fold, lack) for need in work.needs.values() if (lack := _lack(need, fits))]
-        if not lacks:
-            possible.append(work)
-        elif _lacks_only_a_basis(work, records):
+        lacks = {name: lack for name, need in work.needs.items() if (lack := _lack(need, fits))}
+        stuck = work.only(fold for fold, names in work.parts.items() if lacks.keys() & names)
+        if rest := [fold for fold in work.wants if fold not in stuck.wants]:
+            possible.append(work.only(rest))
+        if _lacks_only_a_basis(stuck, records):
             is_behind = True
-        elif any(fold in records for fold in work.wants):
-            impossible.append(lacks[0])
+        elif any(fold in records for fold in [*stuck.wants, *(work.needs[n].fold for n in lacks)]):
+            name, lack = next(iter(lacks.items()))
+            impossible.append((work.needs[name].fold, lack))
     if impossible:
         (fold, lack), count = impossible[0], len(impossible)
         others = f" ({count} folds in the study lack something)" if count > 1 else ""

@@ -1,6 +1,6 @@
 """What a plan asks for and its records lack, fit by fit."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
@@ -50,6 +50,15 @@ class Work:
         for name, part in parts:
             known = self.needs.get(name, part)
             self.needs[name] = known._replace(contents=known.contents | contents)
+
+    def only(self, folds: Iterable[FoldId]) -> "Work":
+        parts = {fold: self.parts[fold] for fold in folds}
+        return Work(
+            {fold: self.wants[fold] for fold in parts},
+            {fold: size for fold, size in self.exports.items() if fold in parts},
+            parts,
+            {name: self.needs[name] for names in parts.values() for name in names},
+        )
 
 
 def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[Work]:

@@ -41,7 +41,7 @@ class FitFiles:
         if arrays is None:
             return None
         held = from_text(arrays["about"])["contents"]
-        return Contents(**held | {"out_of_bag": tuple(held["out_of_bag"])})
+        return Contents(**held | {"out_of_bag": tuple(held.get("out_of_bag", ()))})
 
     def find(self, origin: Origin) -> Fit | None:
         arrays = self._read(origin, None)
@@ -120,7 +120,8 @@ def _fit_of(arrays: Arrays) -> Fit:
     about, members = from_text(arrays["about"]), None
     if "proba" in arrays:
         training = Training(**{name: arrays[name] for name in _OF_TRAINING})
-        means = {size: arrays[f"oob_means_{size}"] for size in about["contents"]["out_of_bag"]}
+        sizes = about["contents"].get("out_of_bag", ())
+        means = {size: arrays[f"oob_means_{size}"] for size in sizes}
         left_out = OutOfBag(arrays["oob_labels"], arrays["oob_weights"], means) if means else None
         members = Members(arrays["proba"], arrays.get("leaf_counts"), training, left_out)
     test = HeldOut(

@@ -13,7 +13,7 @@ from weka_gudel.store.keys import ModelKey, Use
 from weka_gudel.store.manifest import FORMAT_VERSION, DatasetEntry, EnsembleEntry, Manifest
 from weka_gudel.store.request import LISTS, SWITCHES, Request
 
-# Some or all folders of version 1 are older than these settings.
+# Some folders are older than these settings.
 _LATER_SETTINGS: dict[str, Any] = {
     "ensembles": [],
     "loss_function": ZERO_ONE.name,
@@ -80,7 +80,10 @@ def _version_2(stored: dict[str, Any]) -> Manifest:
 
     _require(stored["checksum"] == _checksum(stored), "it was changed after it was written")
     return Manifest(
-        requests=tuple(Request(tuple(r["datasets"]), r["settings"]) for r in stored["requests"]),
+        requests=tuple(
+            Request(tuple(own["datasets"]), _LATER_SETTINGS | own["settings"])
+            for own in stored["requests"]
+        ),
         datasets=_datasets(stored),
         models=tuple(ModelKey(model["learner"], Use(model["use"])) for model in stored["models"]),
         folds=stored["folds"],

@@ -8,6 +8,7 @@ import gudel.Workers;
 import gudel.vote.Choice;
 import gudel.vote.Scheme;
 import gudel.vote.TieRule;
+import gudel.vote.Votable;
 import gudel.vote.VoteCount;
 import gudel.vote.Weighting;
 import java.util.ArrayList;
@@ -21,7 +22,6 @@ import java.util.stream.Stream;
 import weka.classifiers.Classifier;
 import weka.classifiers.evaluation.Evaluation;
 import weka.core.Capabilities;
-import weka.core.Capabilities.Capability;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
@@ -86,12 +86,7 @@ public final class GudelBagging extends OpenBagging {
 
   @Override
   public Capabilities getCapabilities() {
-    Capabilities capabilities = super.getCapabilities();
-    for (Capability noVote : Arrays.asList(Capability.NUMERIC_CLASS, Capability.DATE_CLASS)) {
-      capabilities.disable(noVote);
-      capabilities.disableDependency(noVote);
-    }
-    return capabilities;
+    return Votable.only(super.getCapabilities());
   }
 
   @Override
@@ -252,16 +247,20 @@ public final class GudelBagging extends OpenBagging {
   private void evaluateOutOfBag(Instances data, int[] kept) throws Exception {
     boolean[][] inBag = new boolean[m_Classifiers.length][];
     Arrays.setAll(inBag, c -> inBag(this, data, kept[c]));
+    boolean allWeightless = Utils.sum(weights) == 0;
     m_OutOfBagEvaluationObject = new Evaluation(data);
     for (int i = 0; i < data.numInstances(); i++) {
       Instance row = data.instance(i);
+      boolean isJudged = false;
       double[][] distributions = new double[inBag.length][data.numClasses()];
       for (int c = 0; c < inBag.length; c++) {
         if (!inBag[c][i]) {
           distributions[c] = m_Classifiers[c].distributionForInstance(row);
+          boolean counts = weights[c] > 0 || allWeightless;
+          isJudged |= counts && Predictions.ballot(distributions[c]) >= 0;
         }
       }
-      if (Arrays.stream(distributions).anyMatch(own -> Predictions.ballot(own) >= 0)) {
+      if (isJudged) {
         m_OutOfBagEvaluationObject.evaluationForSingleInstance(
             vote(distributions, row), row, getStoreOutOfBagPredictions());
       }

@@ -4,8 +4,9 @@ import gudel.OutOfBag;
 import gudel.Predictions;
 import gudel.RunningMean;
 import gudel.Workers;
-import gudel.stack.LogPool;
-import gudel.stack.PoolLearner;
+import gudel.stack.Coefficients;
+import gudel.stack.StackLearner;
+import gudel.vote.Votable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,7 +22,6 @@ import weka.classifiers.trees.J48;
 import weka.classifiers.trees.RandomTree;
 import weka.core.BatchPredictor;
 import weka.core.Capabilities;
-import weka.core.Capabilities.Capability;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
@@ -35,7 +35,7 @@ import weka.core.WeightedInstancesHandler;
 public final class GudelStack extends RandomizableParallelMultipleClassifiersCombiner
     implements WeightedInstancesHandler, TechnicalInformationHandler {
 
-  // Saved models hold this number, and results.arff holds it as Key_Scheme_version_ID.
+  // Saved models hold this number and the fields' names, and results.arff holds the number too.
   private static final long serialVersionUID = 1L;
 
   private static final int DEFAULT_MEMBERS = 50;
@@ -47,7 +47,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   /** They take turns by learner. */
   private Classifier[] members;
 
-  private LogPool pool;
+  private Coefficients coefficients;
 
   public GudelStack() {
     m_Classifiers = defaultLearners();
@@ -78,11 +78,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   @Override
   public Capabilities getCapabilities() {
-    Capabilities capabilities = super.getCapabilities();
-    for (Capability noVote : Arrays.asList(Capability.NUMERIC_CLASS, Capability.DATE_CLASS)) {
-      capabilities.disable(noVote);
-      capabilities.disableDependency(noVote);
-    }
+    Capabilities capabilities = Votable.only(super.getCapabilities());
     capabilities.setMinimumNumberInstances(0);
     return capabilities;
   }
@@ -153,7 +149,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   @Override
   public void buildClassifier(Instances data) throws Exception {
-    pool = null;
+    coefficients = null;
     check(data);
     int bags = m_Classifiers.length;
     Classifier[] trained = new Classifier[bags * numIterations];
@@ -171,13 +167,13 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
         outOfBag[b] = OutOfBag.means(workers, asked, data.size(), data.numClasses(), sizes)[0];
       }
     }
-    adopt(trained, PoolLearner.learn(outOfBag, data));
+    adopt(trained, StackLearner.learn(outOfBag, data));
   }
 
   /** Becomes the model that a build with its options gives, from parts that are trained already. */
-  public void adopt(Classifier[] trained, LogPool learned) {
+  public void adopt(Classifier[] trained, Coefficients learned) {
     members = trained.clone();
-    pool = learned;
+    coefficients = learned;
   }
 
   /** The trained members, which take turns by learner. */
@@ -185,8 +181,8 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     return members.clone();
   }
 
-  public LogPool pool() {
-    return pool;
+  public Coefficients coefficients() {
+    return coefficients;
   }
 
   @Override
@@ -215,10 +211,10 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   @Override
   public String toString() {
-    if (pool == null) {
+    if (coefficients == null) {
       return "GudelStack: No model built yet.";
     }
-    double[] trust = pool.trust();
+    double[] trust = coefficients.trust();
     StringBuilder text = new StringBuilder("GudelStack: ");
     text.append(members.length / trust.length).append(" members of each learner\n\n");
     text.append(" Trust  Share  Learner\n");
@@ -231,10 +227,10 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   }
 
   private double[] stacked(double[][] distributions) {
-    int bags = pool.trust().length;
+    int bags = coefficients.trust().length;
     RunningMean means = new RunningMean(bags, distributions[0].length);
     IntStream.range(0, members.length).forEach(c -> means.add(c % bags, distributions[c], 0));
-    return pool.shares(means.value());
+    return coefficients.shares(means.value());
   }
 
   private void check(Instances data) throws Exception {
@@ -242,9 +238,9 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
       throw new IllegalArgumentException("GudelStack needs a learner, and a member of each.");
     }
     getCapabilities().testWithFail(data);
-    if (data.numClasses() > PoolLearner.MOST_CLASSES) {
+    if (data.numClasses() > StackLearner.MOST_CLASSES) {
       throw new IllegalArgumentException(
-          "GudelStack takes at most " + PoolLearner.MOST_CLASSES + " classes, since it learns a"
+          "GudelStack takes at most " + StackLearner.MOST_CLASSES + " classes, since it learns a"
               + " weight for each pair. The data has " + data.numClasses() + ".");
     }
   }

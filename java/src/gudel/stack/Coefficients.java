@@ -8,17 +8,19 @@ import weka.core.Utils;
  * What a stack has learned. With p the bags' mean distributions, its answer is the softmax of
  * score(k) = sum of trust[b] * ln(p[b][k] + 0.01), plus the sum of corrections[b][j][k] * p[b][j].
  */
-public final class LogPool implements Serializable {
+public final class Coefficients implements Serializable {
 
+  // Saved models hold this number, and the names of the class and its fields.
   private static final long serialVersionUID = 1L;
 
+  // Saved models were learned with it, so it cannot change.
   private static final double FLOOR = 0.01;
 
   private final double[] trust;
   private final double[] corrections;
 
   /** The corrections run over bags, then a bag's classes, then the classes that are scored. */
-  public LogPool(double[] trust, double[] corrections) {
+  public Coefficients(double[] trust, double[] corrections) {
     this.trust = trust.clone();
     this.corrections = corrections.clone();
   }

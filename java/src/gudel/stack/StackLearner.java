@@ -8,13 +8,13 @@ import weka.core.Instances;
 import weka.core.Utils;
 
 /**
- * Finds the pool with the least weighted log loss on the out-of-bag rows, plus half the squared
+ * Finds the stack with the least weighted log loss on the out-of-bag rows, plus half the squared
  * distance of the trust from even, plus 5/2 of the squared corrections.
  *
  * <p>Weka's optimiser with bounds keeps a matrix that is far too large here. So a point holds the
  * square roots of the trust, which keeps it from being negative, and then the corrections.
  */
-public final class PoolLearner extends ConjugateGradientOptimization {
+public final class StackLearner extends ConjugateGradientOptimization {
 
   public static final int MOST_CLASSES = 100;
   public static final int LEAST_ROWS = 10;
@@ -43,21 +43,21 @@ public final class PoolLearner extends ConjugateGradientOptimization {
   private double[] latestGradient;
 
   /** Takes each bag's out-of-bag means on the data, row after row. */
-  public static LogPool learn(double[][] outOfBag, Instances data) throws Exception {
+  public static Coefficients learn(double[][] outOfBag, Instances data) throws Exception {
     // By Weka's convention, data with no labels at all gives a model that knows nothing.
     if (data.stream().allMatch(Instance::classIsMissing)) {
       return prior(outOfBag.length, data.numClasses());
     }
-    return new PoolLearner(outOfBag, data).optimum();
+    return new StackLearner(outOfBag, data).optimum();
   }
 
-  private static LogPool prior(int bags, int classes) {
+  private static Coefficients prior(int bags, int classes) {
     double[] even = new double[bags];
     Arrays.fill(even, 1.0 / bags);
-    return new LogPool(even, new double[bags * classes * classes]);
+    return new Coefficients(even, new double[bags * classes * classes]);
   }
 
-  private PoolLearner(double[][] outOfBag, Instances data) {
+  private StackLearner(double[][] outOfBag, Instances data) {
     bags = outOfBag.length;
     classes = data.numClasses();
     int[] used =
@@ -81,7 +81,7 @@ public final class PoolLearner extends ConjugateGradientOptimization {
         System.arraycopy(outOfBag[b], used[i] * classes, means[i], b * classes, classes);
       }
     }
-    logs = Arrays.stream(means).map(LogPool::logs).toArray(double[][]::new);
+    logs = Arrays.stream(means).map(Coefficients::logs).toArray(double[][]::new);
     units = Arrays.stream(curvatures()).map(own -> 1 / Math.sqrt(MAGNIFIED * own)).toArray();
   }
 
@@ -102,7 +102,7 @@ public final class PoolLearner extends ConjugateGradientOptimization {
     return Arrays.stream(latestGradient).map(slope -> MAGNIFIED * slope).toArray();
   }
 
-  private LogPool optimum() throws Exception {
+  private Coefficients optimum() throws Exception {
     double[] point = new double[units.length];
     Arrays.setAll(point, i -> i < bags ? Math.sqrt(1.0 / bags) / units[i] : 0);
     double[][] noBounds = new double[2][units.length];
@@ -114,26 +114,26 @@ public final class PoolLearner extends ConjugateGradientOptimization {
       double[] found = findArgmin(point, noBounds);
       point = found == null ? getVarbValues() : found;
     }
-    return poolAt(point);
+    return coefficientsAt(point);
   }
 
-  private LogPool poolAt(double[] point) {
+  private Coefficients coefficientsAt(double[] point) {
     double[] plain = new double[point.length];
     Arrays.setAll(plain, i -> point[i] * units[i]);
     double[] trust = Arrays.stream(plain, 0, bags).map(root -> root * root).toArray();
-    return new LogPool(trust, Arrays.copyOfRange(plain, bags, plain.length));
+    return new Coefficients(trust, Arrays.copyOfRange(plain, bags, plain.length));
   }
 
   private void evaluate(double[] point) {
     if (Arrays.equals(point, latestPoint)) {
       return;
     }
-    LogPool pool = poolAt(point);
-    double[] trust = pool.trust();
+    Coefficients coefficients = coefficientsAt(point);
+    double[] trust = coefficients.trust();
     double[] gradient = new double[point.length];
     double value = 0;
     for (int i = 0; i < labels.length; i++) {
-      double[] scores = pool.scores(means[i], logs[i]);
+      double[] scores = coefficients.scores(means[i], logs[i]);
       double[] misses = Utils.logs2probs(scores);
       int top = Utils.maxIndex(scores);
       value += weights[i] * (scores[top] - scores[labels[i]] - Math.log(misses[top]));
@@ -157,11 +157,11 @@ public final class PoolLearner extends ConjugateGradientOptimization {
 
   /** About the Hessian's diagonal at the start. */
   private double[] curvatures() {
-    LogPool pool = prior(bags, classes);
+    Coefficients coefficients = prior(bags, classes);
     double[] curvatures = new double[bags + bags * classes * classes];
     Arrays.setAll(curvatures, i -> i < bags ? 1 : RIDGE);
     for (int i = 0; i < labels.length; i++) {
-      double[] shares = Utils.logs2probs(pool.scores(means[i], logs[i]));
+      double[] shares = Utils.logs2probs(coefficients.scores(means[i], logs[i]));
       double[] spreads = Arrays.stream(shares).map(share -> share * (1 - share)).toArray();
       for (int input = 0; input < bags * classes; input++) {
         double mean = means[i][input];

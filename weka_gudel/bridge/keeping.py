@@ -1,0 +1,46 @@
+"""Train members to keep: Weka's own, on all of the data."""
+
+from contextlib import closing
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from weka_gudel.bridge.jvm import translated
+from weka_gudel.bridge.saved import SavedMembers
+from weka_gudel.bridge.training import Recipe, Trainer, fit_of
+from weka_gudel.core.arrays import Ints
+from weka_gudel.core.fit import Contents, Fit
+from weka_gudel.data.dataset import Dataset
+
+
+class TrainedMembers:
+    """Weka's own members, which take turns by learner."""
+
+    def __init__(self, bags: list[Any]) -> None:
+        self._members = [member for turn in zip(*bags, strict=True) for member in turn]
+
+    def saved(self, kept: Ints) -> SavedMembers:
+        return SavedMembers.of(self._members[place] for place in kept)
+
+
+def train_members(
+    dataset: Dataset, recipes: list[Recipe], contents: Contents, jobs: int
+) -> tuple[TrainedMembers, Fit]:
+    """A stock bag of each recipe on all of the data, and their pool's fit, with no test rows."""
+    rows, bags, fits = np.arange(len(dataset.table)), [], []
+    with translated(), closing(Trainer(jobs)) as trainer:
+        for recipe in recipes:
+            # A faster equivalent says the same of the training rows, and much sooner.
+            has_twin = (contents.accuracy or contents.out_of_bag) and not trainer.obstacle(
+                dataset, recipe
+            )
+            with trainer.turn_of(recipe) as workers:
+                train = partial(trainer.committee, workers, dataset, rows)
+                plain = Contents(contents.members)
+                stock = train(replace(recipe, stock=True), plain if has_twin else contents)
+                asked = train(recipe, contents) if has_twin else stock
+                fits.append(fit_of(asked, dataset.held_out(rows[:0]), contents))
+            bags.append(stock.members())
+    return TrainedMembers(bags), Fit.pooled(fits)
