@@ -30,6 +30,12 @@ FOLDERS = {
     "ensemble": f"run {SMALL} --ensemble AdaBoostM1 --ensemble 'RandomForest -I 3' --keep-members",
     "filtered": "run pears.csv -T pears.csv -W J48 -I 3 --filter Normalize --label-noise 10",
     "half-finished": f"run {SMALL} -W J48 -I 3 --runs 2 --basis beliefs",
+    "stacked": f"run {SMALL} -I 5 --stack --weightings uniform,pruned",
+}
+# Each of these leaves a model of its name, with what it predicts for its own data.
+MODELS = {
+    "stack": "pears.csv -I 3",
+    "pruned": "plums.arff -W J48 -I 10 --weighting pruned --cost-matrix '[0 1; 2 0]'",
 }
 COMMANDS = {
     "compare": "compare plain",
@@ -65,6 +71,13 @@ def record_folder(name: str, command: str) -> None:
         unwanted += [*Path(name).glob("*.arff"), *Path(name).glob("*/*/*/run2-fold2*")]
     for path in unwanted:
         path.unlink()
+
+
+def record_model(name: str, arguments: str) -> None:
+    data, *flags = shlex.split(arguments)
+    words = [sys.executable, "-m", "weka_gudel", "fit", data, *flags, "-o", f"{name}.model"]
+    subprocess.run(words, check=True, stdout=subprocess.PIPE)
+    record_command(name, f"predict {name}.model {data}")
 
 
 def write_pears() -> None:
@@ -108,7 +121,11 @@ def main(folder: Path) -> None:
     ):
         if not Path(file).exists():
             record()
-    for commands, record_one in ((FOLDERS, record_folder), (COMMANDS, record_command)):
+    for commands, record_one in (
+        (FOLDERS, record_folder),
+        (MODELS, record_model),
+        (COMMANDS, record_command),
+    ):
         for name, command in commands.items():
             if not Path(f"printed/{name}.json").exists():
                 record_one(name, command)

@@ -161,6 +161,17 @@ def test_the_model_remembers_what_means_missing(plants, tmp_path):
     np.testing.assert_allclose(shares, expected.iloc[:, 2:])
 
 
+def test_new_texts_need_no_other_column(tmp_path):
+    model, new = tmp_path / "a.model", tmp_path / "new.csv"
+    texts = [f"win a prize of {n},spam\nsee you at {n},ham\n" for n in range(20)]
+    (tmp_path / "texts.csv").write_text("message,kind\n" + "".join(texts))
+    words = "weka.filters.unsupervised.attribute.StringToWordVector"
+    learner = f"FilteredClassifier -F {words} -W NaiveBayesMultinomial"
+    succeeding("fit", tmp_path / "texts.csv", "-W", learner, "-I", 5, "-o", model)
+    new.write_text('message\nprize prize\n"see, you"\nwell, see you\nwin\n')
+    assert predicted(model, new)["predicted"].tolist() == ["spam", "ham", "ham", "spam"]
+
+
 def test_predict_takes_any_model_that_weka_saved(plants, new, tmp_path):
     model = tmp_path / "tree.model"
     weka("weka.classifiers.trees.J48", "-t", plants, "-no-cv", "-d", model)
@@ -234,7 +245,10 @@ def test_what_weka_could_not_run_is_not_saved(plants, tmp_path):
         ("fit plants.arff -o .", "names the folder"),
         ("fit plants.arff -o plants.arff/a.model", "cannot be written"),
         ("fit few.arff -o plants.model", "out-of-bag rows"),
-        ("fit plants.arff -o plants.model --scheme democratic", "just one learner"),
+        (
+            "fit plants.arff -o plants.model --weighting pruned",
+            "--weighting pruned is for one learner",
+        ),
         ("fit plants.arff -o plants.model -W J48 --scheme stacked --weighting oob", "be uniform"),
         ("fit plants.arff -o plants.model -W sklearn:GaussianNB", "one of Weka's"),
         ("predict plants.arff plants.arff", "it is not a model file"),

@@ -129,7 +129,10 @@ class BagView:
 
 
 def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
-    """One for each learner, size and tie rule among `results`, under the first weighting."""
+    """One for each learner, size and tie rule among `results`, under the first weighting.
+
+    A stack that is not under that weighting has a view of its own.
+    """
     groups: dict[object, list[PooledResult]] = {}
     for result in results:
         if voting := result.key.voting:
@@ -137,6 +140,8 @@ def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
     for alike in groups.values():
         first = _chosen("weighting", None, alike, lambda result: voting_of(result).weighting)
         yield BagView(study, _fullest_grid(first))
+        if stacks := [result for result in alike if result.key.is_stacked and result not in first]:
+            yield BagView(study, _fullest_grid(stacks))
 
 
 def voting_of(result: PooledResult) -> Voting:

@@ -1,5 +1,6 @@
 """gudel fit"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -69,7 +70,12 @@ def fit(
         "schemes": scheme or (STACKED if weighting == UNIFORM.name else "probabilistic"),
         "weightings": weighting,
     }
-    options = Options.parse(given(flags) | recipe | {"ties": "first"})
+    options = replace(Options.parse(given(flags) | recipe | {"ties": "first"}), folds=None)
+    if not learners and options.schemes != (STACKED,):
+        flag = f"--scheme {scheme}" if scheme else f"--weighting {weighting}"
+        raise InputError(
+            f"{flag} is for one learner, and the default is a stack of several. Add -W."
+        )
     if max(map(len, (options.members, options.schemes, options.weightings))) > 1:
         raise InputError("A model has one size, one scheme and one weighting.")
     check_savable(options)

@@ -150,11 +150,12 @@ def _are_levels_or_codes(survey: Survey, words: list[str]) -> bool:
 
 
 def _refusal(survey: Survey, cell: str, complaint: str) -> ColumnError:
-    return ColumnError(
-        f"{survey.place(survey.first_lines[cell])}: {quoted(cell)} {complaint} take the column "
-        "as labels with --nominal.",
-        complaint,
-    )
+    """`complaint` ends with the last remedy but one."""
+    last = "take the column as labels with --nominal"
+    if survey.kind is Kind.NUMERIC:  # Training has settled that.
+        last = "leave the cell empty"
+    where = survey.place(survey.first_lines[cell])
+    return ColumnError(f"{where}: {quoted(cell)} {complaint} {last}.", complaint)
 
 
 def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:

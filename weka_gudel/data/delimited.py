@@ -47,7 +47,7 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         for index, survey in surveys.items():
             survey.see(block.columns[places[index]], block.lines)
     last_row = [column[-1] for column in block.columns][: layout.width] if rows else []
-    if rows > 2 and not reading.keep_rows and _is_note(last_row):
+    if rows > 2 and layout.width > 1 and not reading.keep_rows and _is_note(last_row):
         raise _footer(file, block.lines[-1])
 
     marks = _decimal_marks(list(surveys.values()), layout, reading)

@@ -9,11 +9,12 @@ from weka_gudel.data import limits, notation
 from weka_gudel.data.dialects import Dialect, Record, find_dialect
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.reading import Reading, check_unique
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, listed, quoted
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1 << 20
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
 _MOST_ALIKE = 0.8
+_UNIT_SEPARATOR = "\x1f"
 _IN_ONE_CELL = (
     "A whole row is saved as one quoted cell. Split the cells into columns in your spreadsheet "
     "(Text to Columns), and save it again"
@@ -38,6 +39,8 @@ class Layout(NamedTuple):
 
 def find_layout(file: TextFile, reading: Reading) -> Layout:
     sample = _sample(file)
+    if (alone := _of_one_column(sample, reading, file.source)) is not None:
+        return alone
     dialect = find_dialect(file, sample, reading)
     rows = [row for row in dialect.rows(sample, file.source) if row.cells]
     if not rows:
@@ -60,6 +63,11 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
         if reading.header is None:
             decisions.append("found no header, so the columns are named column1, column2, ...")
         names = {index: f"column{index + 1}" for index in range(width)}
+        if reading.like and (unused := [n for n in names.values() if n not in reading.like.names]):
+            decisions.append(
+                f"matched the columns to those of training by their place, so {listed(unused)} "
+                "must stand here as there, though unused"
+            )
         return Layout(dialect, top.line, width, names, [], None, decisions)
     check_width(top, width, file.source)
     names = _names(top, body, width, ignored, decisions, file.source)
@@ -82,6 +90,17 @@ def check_width(row: Record, width: int, source: str) -> None:
             f"{source}, line {row.line}: expected {width} values, but the row has "
             f"{len(row.cells)}. {remedy}. The row is {quoted(', '.join(row.cells))}."
         )
+
+
+def _of_one_column(sample: list[str], reading: Reading, source: str) -> Layout | None:
+    """New data for a model may hold just one column. Then nothing parts its cells."""
+    if reading.like is None or reading.header is False:
+        return None
+    dialect = Dialect(_UNIT_SEPARATOR, reading.quote or "double")
+    top = next((row for row in dialect.rows(sample[:1], source) if row.cells), None)
+    if top is None or len(top.cells) > 1 or top.cells[0] not in reading.like.names:
+        return None
+    return Layout(dialect, top.line + 1, 1, {0: top.cells[0]}, [], top.cells, [])
 
 
 def _one_column(last_line: str, rows: list[Record], dialect: Dialect, source: str) -> InputError:

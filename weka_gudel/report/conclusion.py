@@ -12,10 +12,8 @@ from weka_gudel.core.arrays import Floats, ratio
 from weka_gudel.core.metrics import PerClass
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.stack import STACKED
-from weka_gudel.core.weights import UNIFORM
 from weka_gudel.errors import quoted
 from weka_gudel.report.text import counted, joined, number
-from weka_gudel.store.keys import Voting
 
 _MANY_TIES = 0.2
 # The rarest class's rows, as a share of the commonest's.
@@ -40,9 +38,7 @@ def conclusion(view: BagView) -> str:
 
 def trust_in(view: BagView) -> str:
     """How far the bag's stack trusts each learner, as the mean over the data sets and folds."""
-    key = view.key._replace(voting=Voting(STACKED, UNIFORM.name, view.ties))
-    stacks = (view.study.find(name, key) for name in view.datasets)
-    if not (found := [stack for stack in stacks if stack]):
+    if not (found := [result for row in view.results for result in row if result.key.is_stacked]):
         return ""
     bags = [part.learner for part in view.study.manifest.parts_of(found[0].model)]
     return trust_sentence(bags, np.mean([stack.trust for stack in found], axis=0))

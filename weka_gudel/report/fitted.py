@@ -42,17 +42,23 @@ def account_of(fitted: Fitted, estimate: Estimate, path: Path, run: str) -> str:
         ]
         lines += ["", *aligned([["learner", "trust", "share%"], *rows])]
     has_learned = stack is not None or options.weightings[0] != UNIFORM.name
-    lines += ["", *wrapped(_estimated(estimate, has_learned)), f"  {harmless(run)}"]
+    lines += [
+        "",
+        *wrapped(_estimated(estimate, len(dataset.table), has_learned)),
+        f"  {harmless(run)}",
+    ]
     return "\n".join([*lines, "", f"Saved {harmless(str(path))}.", ""])
 
 
-def _estimated(estimate: Estimate, has_learned: bool) -> str:
+def _estimated(estimate: Estimate, all_rows: int, has_learned: bool) -> str:
     check = "This cross-validates the same recipe:"
     if not estimate.rows:
         return f"No row was left out of the bootstraps, so there is no out-of-bag error. {check}"
     cost = "" if estimate.cost is None else f", and the mean cost {number(estimate.cost, '.4f')}"
     caveat = ", and may be too low, since the voting was learned from those rows"
     rows = counted(estimate.rows, "row")
+    if estimate.rows < all_rows:
+        rows += " that have a label and that a voter was not trained on"
     return (
         f"The out-of-bag error is {number(estimate.error, '.2f', 100)}%{cost}, on "
         f"{rows}. That is an estimate{caveat if has_learned else ''}. {check}"

@@ -130,10 +130,12 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
 
 def _losses(view: BagView, results: list[PooledResult]) -> Losses:
     found: Losses = {}
+    is_stack_alone = view.schemes == [STACKED]
     for result in results:
         if result.key.voting and result.key[:3] == view.key[:3]:
             _, weighting, ties = voting_of(result)
-            if ties == view.ties:
+            is_apart = STACKED not in view.schemes if result.key.is_stacked else is_stack_alone
+            if ties == view.ties and not is_apart:
                 found.setdefault(weighting, {})[scheme_name(result)] = _shown(result)
     return found
 
