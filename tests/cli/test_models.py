@@ -184,7 +184,7 @@ def test_a_saved_stack_can_be_decomposed(fitted, new):
     rows = succeeding(
         "decompose", "--model", fitted / "plants.model", "-T", new, "--format", "json"
     )
-    assert {row["members"] for row in json.loads(rows)} == {15}
+    assert {row["members"] for row in json.loads(rows)} == {25}
 
 
 @pytest.mark.parametrize(
@@ -221,7 +221,7 @@ weka.core.jvm.start()
 model = wg.GudelClassifier.load(sys.argv[1])
 model.save(sys.argv[1] + "2")
 print(len(model.trust_))"""
-    assert python(source, fitted / "plants.model").stdout.splitlines()[-1] == "3"
+    assert python(source, fitted / "plants.model").stdout.splitlines()[-1] == "5"
 
 
 def test_what_weka_could_not_run_is_not_saved(plants, tmp_path):

@@ -117,7 +117,7 @@ def test_bags_that_were_stacked_apart_do_not_become_a_pool(plants, tmp_path):
     for learner in ("J48", "NaiveBayes"):
         wg.run(plants, learners=learner, out=tmp_path, **SMALL)
     assert set(wg.load_results(tmp_path).trust["learner"]) == {"J48", "NaiveBayes"}
-    wg.run(plants, out=tmp_path, **SMALL | {"stack": False})
+    wg.run(plants, out=tmp_path, schemes="median", **SMALL | {"stack": False})
     assert gudel("score", tmp_path, "--stack").returncode == 0
     assert_same(wg.load_results(tmp_path).trust, wg.run(plants, **SMALL).trust)
 

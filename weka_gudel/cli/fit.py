@@ -28,7 +28,8 @@ def fit(
         typer.Option(
             *("-W", "--learner"),
             metavar="SPEC",
-            help=f"A Weka learner to bag. Repeatable. Default: {', '.join(DEFAULT_POOL)}.",
+            help="A Weka learner to bag. Repeatable. Default: J48, NaiveBayes, RandomTree, a "
+            "logistic model, and RandomTree on random projections.",
         ),
     ] = None,
     members: Annotated[

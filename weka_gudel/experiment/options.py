@@ -28,8 +28,13 @@ from weka_gudel.store.request import READING
 _log = logging.getLogger(__name__)
 
 DEFAULT_FOLDS = 10
-# What `gudel fit` stacks unless it is told otherwise. docs/study.md says why.
-DEFAULT_POOL, DEFAULT_MEMBERS = ("J48", "NaiveBayes", "RandomTree"), 50
+# What `gudel fit` stacks unless it is told otherwise, as GudelStack does. docs/study.md says why.
+DEFAULT_POOL = (
+    *("J48", "NaiveBayes", "RandomTree"),
+    'FilteredClassifier -F "ReservoirSample -Z 1000" -W Logistic -- -R 1 -M 20 -C',
+    "FilteredClassifier -F RandomProjection -W RandomTree",
+)
+DEFAULT_MEMBERS = 50
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
 # The options that take a user's own functions, and what each such function is.
 ROLES = {"schemes": "scheme", "weightings": "weighting"}

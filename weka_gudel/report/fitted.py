@@ -6,17 +6,11 @@ from weka_gudel.core.arrays import ratio
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.experiment.fitting import Estimate, Fitted
 from weka_gudel.report.text import (
-    WIDTH,
-    aligned,
     counted,
     harmless,
-    joined,
     number,
-    shortened,
     wrapped,
 )
-
-_ROOM_FOR_A_LEARNER = WIDTH - 16
 
 
 def account_of(fitted: Fitted, estimate: Estimate, path: Path, run: str) -> str:
@@ -24,7 +18,9 @@ def account_of(fitted: Fitted, estimate: Estimate, path: Path, run: str) -> str:
     options, dataset, stack = fitted.model.options, fitted.dataset, fitted.model.parts.stack
     assert options is not None
     target = dataset.table.names[dataset.class_index]
-    bags = joined([f"{options.members[0]} x {spec}" for spec in options.learners])
+    bags = f"{options.members[0]} x {options.learners[0]}"
+    if len(options.learners) > 1:
+        bags = f"{options.members[0]} members of each learner"
     title = [f"{dataset.name}: {counted(len(dataset.table), 'row')}", f"class {target}", bags]
     title.append(f"{options.schemes[0]} voting")
     if len(fitted.kept) < len(fitted.trained):
@@ -36,11 +32,9 @@ def account_of(fitted: Fitted, estimate: Estimate, path: Path, run: str) -> str:
         shares = zip(
             options.learners, stack.trust, ratio(stack.trust, stack.trust.sum()), strict=True
         )
-        rows = [
-            [shortened(spec, _ROOM_FOR_A_LEARNER), f"{trust:.2f}", number(share, ".0f", 100)]
-            for spec, trust, share in shares
-        ]
-        lines += ["", *aligned([["learner", "trust", "share%"], *rows])]
+        lines += ["", "trust  share%  learner"]
+        for spec, trust, share in shares:
+            lines.append(f"{trust:5.2f}  {number(share, '.0f', 100):>6}  {harmless(spec)}")
     has_learned = stack is not None or options.weightings[0] != UNIFORM.name
     lines += [
         "",

@@ -18,6 +18,7 @@ import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.RandomizableParallelMultipleClassifiersCombiner;
 import weka.classifiers.bayes.NaiveBayes;
+import weka.classifiers.functions.Logistic;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.RandomTree;
 import weka.core.BatchPredictor;
@@ -30,6 +31,9 @@ import weka.core.TechnicalInformation.Field;
 import weka.core.TechnicalInformationHandler;
 import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
+import weka.filters.Filter;
+import weka.filters.unsupervised.attribute.RandomProjection;
+import weka.filters.unsupervised.instance.ReservoirSample;
 
 /** A bag of each of several learners, pooled by weights that are learned out of bag. */
 public final class GudelStack extends RandomizableParallelMultipleClassifiersCombiner
@@ -89,8 +93,9 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     options.add(option("I", numIterationsTipText(), DEFAULT_MEMBERS));
     options.add(option("P", bagSizePercentTipText(), DEFAULT_PERCENT));
     for (Option inherited : Collections.list(super.listOptions())) {
-      String help = "\tA learner to bag, with its options in quotes. Repeatable.\n\t(default J48,"
-              + " NaiveBayes and RandomTree)";
+      String help =
+          "\tA learner to bag, with its options in quotes. Repeatable.\n\t(default J48, NaiveBayes,"
+              + " RandomTree, Logistic on a sample,\n\tand RandomTree on random projections)";
       boolean isLearner = inherited.synopsis().startsWith("-B <classifier");
       options.add(isLearner ? new Option(help, "B", 1, inherited.synopsis()) : inherited);
     }
@@ -256,8 +261,28 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     return bag;
   }
 
+  /** Those of gudel fit. */
   private static Classifier[] defaultLearners() {
-    return new Classifier[] {new J48(), new NaiveBayes(), new RandomTree()};
+    ReservoirSample fewRows = new ReservoirSample();
+    fewRows.setSampleSize(1000);
+    Logistic linear = new Logistic();
+    linear.setRidge(1);
+    linear.setMaxIts(20);
+    linear.setUseConjugateGradientDescent(true);
+    return new Classifier[] {
+      new J48(),
+      new NaiveBayes(),
+      new RandomTree(),
+      filtered(fewRows, linear),
+      filtered(new RandomProjection(), new RandomTree())
+    };
+  }
+
+  private static Classifier filtered(Filter filter, Classifier learner) {
+    FilteredClassifier whole = new FilteredClassifier();
+    whole.setFilter(filter);
+    whole.setClassifier(learner);
+    return whole;
   }
 
   private static Option option(String flag, String help, int byDefault) {
