@@ -1,5 +1,6 @@
 """The part of docs/study.md on learned voting, by the public interface alone. See study.py."""
 
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -68,6 +69,7 @@ def search(data: str, out: Path) -> Iterator[tuple[tuple[str, ...], float, float
 
 def ways(data: str, out: Path) -> dict[str, Way]:
     """On the seeds 4 to 6."""
+    warnings.filterwarnings("ignore", module="sklearn.feature_selection")  # On an empty column.
     baselines = ["RandomForest", "sklearn:RandomForestClassifier", boosting()]
     three = wg.run(data, config=CONFIG, baselines=baselines, out=out, **KEEPING).summary
     just_stacks = {"learners": pool_with(CHOSEN), "schemes": "stacked", "baselines": []}

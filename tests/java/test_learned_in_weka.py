@@ -58,12 +58,12 @@ def test_a_pruned_bag_holds_just_the_members_that_numpy_keeps(name, size, weight
 )
 def test_each_learned_row_is_reproduced_by_its_command_line(plants, tmp_path, options):
     voting = {"schemes": "quadratic", "weightings": "pruned", "ties": "first", "stack": True}
-    learners = ["J48 -M 3", "RandomTree"]
+    learners = ["J48 -M 3", "RandomTree", "NaiveBayes"]
     wg.run(plants, learners=learners, members=12, folds=3, out=tmp_path, **voting, **options)
     rows = pd.DataFrame(rows_of(tmp_path / "results.arff"))
     rows = rows.query("Scheme != 'baseline' & (Scheme == 'stacked' | Members == 12)")
     commands = rows.groupby(["Key_Scheme", "Key_Scheme_options", "Key_Scheme_version_ID"])
-    assert len(commands) == 5
+    assert len(commands) == 7
     for (name, words, version), folds in commands:
         evaluation = cross_validated(f"{name} {words}", plants, 3)
         assert evaluation.incorrect() == folds["Number_incorrect"].sum(), words

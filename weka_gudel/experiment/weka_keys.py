@@ -60,7 +60,9 @@ def command_of_bag(
     settings, voting = manifest.settings, key.voting
     inner = learners[0].as_inner()
     if key.is_stacked or len(learners) > 1:
-        inner = tuple(word for learner in learners for word in ("-B", str(learner)))
+        # Weka leaves a space after a learner that has no options.
+        specs = (f"{own.class_name} {join_options(own.options)}" for own in learners)
+        inner = tuple(word for spec in specs for word in ("-B", spec))
     bagging = (
         *("-P", str(settings["bag_percent"]), "-S", str(settings["bag_seed"])),
         *("-num-slots", "1", "-I", str((key.members or 0) // len(learners)), *inner),
