@@ -1,4 +1,4 @@
-"""Run the two examples/uci-*.toml, or resume them, and write docs/study.md with its figures.
+"""Run the examples/uci-*.toml, or resume them, and write docs/study.md with its figures.
 
 Usage: .venv/bin/python scripts/study.py UCI_FOLDER [RESULTS_FOLDER]
 """
@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import study_learned
 from jinja2 import StrictUndefined, Template
 from matplotlib.figure import Figure
 
@@ -155,15 +156,17 @@ def draw_effects(found: dict[str, list[Finding]], target: Path) -> None:
     figure.savefig(target, dpi=130)
 
 
-def main(data: str, out: str | None = None) -> None:
+def main(data: str, out: str = str(ROOT / "examples/results")) -> None:
     results, with_confidence = (
-        wg.run(data, config=ROOT / f"examples/{name}.toml", out=out and Path(out, name))
+        wg.run(data, config=ROOT / f"examples/{name}.toml", out=Path(out, name))
         for name in ("uci-study", "uci-confidence")
     )
-    write_page(results, with_confidence)
+    pools = list(study_learned.search(data, Path(out, "uci-search")))
+    ways = study_learned.ways(data, Path(out, "uci-learned"))
+    write_page(results, with_confidence, pools=pools, ways=ways)
 
 
-def write_page(results: Results, with_confidence: Results) -> None:
+def write_page(results: Results, with_confidence: Results, **learned: object) -> None:
     found = {name: list(findings(results, contrast, BAGS)) for name, contrast in CONTRASTS.items()}
     confidence = Contrast(Way("confidence"), PROBABILISTIC)
     found["confidence"] = list(findings(with_confidence, confidence, BAGS[:2]))
@@ -175,7 +178,7 @@ def write_page(results: Results, with_confidence: Results) -> None:
         figure.savefig(ROOT / f"docs/images/study-{name}.png", dpi=110)
     text = (ROOT / "scripts/study.md.jinja").read_text("utf-8")
     page = Template(text, undefined=StrictUndefined, keep_trailing_newline=True).render(
-        found=found, table=table, manifest=study_of(results).manifest
+        found=found, table=table, manifest=study_of(results).manifest, p_value=p_value, **learned
     )
     (ROOT / "docs/study.md").write_text(page, "utf-8")
 

@@ -30,6 +30,7 @@ TRIED = [
     *(("logistic", name) for name in list(CANDIDATES)[1:]),
     ("logistic", "projected", "neighbours"),
 ]
+FORESTS = ("RandomForest", "sklearn:RandomForestClassifier")
 # These two would take as long as all the others together.
 SLOWEST = ("letter", "splice")
 # Later pools find their bags in the folder.
@@ -70,10 +71,14 @@ def search(data: str, out: Path) -> Iterator[tuple[tuple[str, ...], float, float
 def ways(data: str, out: Path) -> dict[str, Way]:
     """On the seeds 4 to 6."""
     warnings.filterwarnings("ignore", module="sklearn.feature_selection")  # On an empty column.
-    baselines = ["RandomForest", "sklearn:RandomForestClassifier", boosting()]
+    baselines = [*FORESTS, boosting()]
     three = wg.run(data, config=CONFIG, baselines=baselines, out=out, **KEEPING).summary
     just_stacks = {"learners": pool_with(CHOSEN), "schemes": "stacked", "baselines": []}
     five = wg.run(data, config=CONFIG, out=out, **just_stacks, **KEEPING).summary
+    return ways_in(three, five)
+
+
+def ways_in(three: pd.DataFrame, five: pd.DataFrame) -> dict[str, Way]:
     summary = pd.concat([three, five[five["learner"] == " + ".join(pool_with(CHOSEN))]])
 
     def rows(learner: str, scheme: str, weighting: str = "uniform") -> pd.DataFrame:
@@ -96,8 +101,8 @@ def ways(data: str, out: Path) -> dict[str, Way]:
         "all three, probabilistic": rows(pool, "probabilistic"),
         "all three, stacked": rows(pool, "stacked"),
         "the default five, stacked": rows(" + ".join(pool_with(CHOSEN)), "stacked"),
-        "Weka's RandomForest": rows(baselines[0], "baseline"),
-        "scikit-learn's forest": rows(baselines[1], "baseline"),
+        "Weka's RandomForest": rows(FORESTS[0], "baseline"),
+        "scikit-learn's forest": rows(FORESTS[1], "baseline"),
         "scikit-learn's gradient boosting": rows(pipeline, "baseline"),
     }
     return {name: _way(own, found["the default five, stacked"]) for name, own in found.items()}
