@@ -5,6 +5,7 @@ Usage: .venv/bin/python scripts/study.py UCI_FOLDER [RESULTS_FOLDER]
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -107,10 +108,12 @@ def findings(
         yield Finding(f"{members} × {learner}", tally, effect, low, high, p, verdict, means)
 
 
-def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
-    def signed(value: float) -> str:
-        return number(value, f"+.{digits}f").replace("-", "−")
+def with_sign(value: float, digits: int) -> str:
+    return number(value, f"+.{digits}f").replace("-", "−")
 
+
+def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
+    signed = partial(with_sign, digits=digits)
     head = ["bag", "lower/equal/higher", "effect (95% interval)", "Holm's p", "verdict"]
     head += ["mean change = members − good + bad"] if movers else []
     rows = [head, ["---"] * len(head)]
@@ -178,7 +181,12 @@ def write_page(results: Results, with_confidence: Results, **learned: object) ->
         figure.savefig(ROOT / f"docs/images/study-{name}.png", dpi=110)
     text = (ROOT / "scripts/study.md.jinja").read_text("utf-8")
     page = Template(text, undefined=StrictUndefined, keep_trailing_newline=True).render(
-        found=found, table=table, manifest=study_of(results).manifest, p_value=p_value, **learned
+        found=found,
+        table=table,
+        manifest=study_of(results).manifest,
+        p_value=p_value,
+        signed=with_sign,
+        **learned,
     )
     (ROOT / "docs/study.md").write_text(page, "utf-8")
 
