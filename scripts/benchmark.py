@@ -20,6 +20,7 @@ from synthetic import write_rows
 import weka_gudel as wg
 from weka_gudel.bridge.jars import weka_jars
 from weka_gudel.core.schemes import PAPER_SCHEMES
+from weka_gudel.experiment.options import DEFAULT_POOL
 
 CASES = (
     ("letter", 10, "J48"),
@@ -108,6 +109,19 @@ def cross_validations(folder: Path, repeats: int) -> None:
         print_row(*row)
 
 
+def stacking(folder: Path) -> None:
+    """With the default pool of gudel fit, once each."""
+    pool = [word for spec in DEFAULT_POOL for word in ("-W", spec)]
+    splits = {"segment": [], "spambase": [], "letter": ["--split-percentage", "90"]}
+    for name, split in splits.items():
+        run: list[object] = [GUDEL, "run", folder / f"{name}.arff", *pool, "-I", 50, *split]
+        stacked, plain = measure(*run, "--stack"), measure(*run)
+        print(f"{name}, with --stack / without: {stacked.seconds / plain.seconds:.2f}")
+    with tempfile.TemporaryDirectory() as out:
+        cost = measure(GUDEL, "fit", folder / "letter.arff", "-o", Path(out, "letter.model"))
+    print(f"gudel fit on letter: {cost.seconds:.0f} s")
+
+
 def start_up() -> None:
     ours, peer = side_by_side([[GUDEL, "--help"], [sys.executable, "-c", "import pandas"]], 9)
     print(f"\ngudel --help / import pandas: {time_ratio(ours, peer)}")
@@ -146,6 +160,7 @@ if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
     cross_validations(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 5)
+    stacking(Path(sys.argv[1]))
     start_up()
     large_split()
     voting()

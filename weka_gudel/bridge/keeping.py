@@ -30,12 +30,11 @@ def train_members(
 ) -> tuple[TrainedMembers, Fit]:
     """A stock bag of each recipe on all of the data, and their pool's fit, with no test rows."""
     rows, bags, fits = np.arange(len(dataset.table)), [], []
+    is_measured = contents.accuracy or contents.out_of_bag
     with translated(), closing(Trainer(jobs)) as trainer:
         for recipe in recipes:
             # A faster equivalent says the same of the training rows, and much sooner.
-            has_twin = (contents.accuracy or contents.out_of_bag) and not trainer.obstacle(
-                dataset, recipe
-            )
+            has_twin = is_measured and not trainer.obstacle(dataset, recipe)
             with trainer.turn_of(recipe) as workers:
                 train = partial(trainer.committee, workers, dataset, rows)
                 plain = Contents(contents.members)
