@@ -30,7 +30,7 @@ FOLDERS = {
     "ensemble": f"run {SMALL} --ensemble AdaBoostM1 --ensemble 'RandomForest -I 3' --keep-members",
     "filtered": "run pears.csv -T pears.csv -W J48 -I 3 --filter Normalize --label-noise 10",
     "half-finished": f"run {SMALL} -W J48 -I 3 --runs 2 --basis beliefs",
-    "stacked": f"run {SMALL} -I 5 --stack --weightings uniform,pruned",
+    "stacked": "run pears.csv -x 3 -I 5 --stack --weightings uniform,pruned",
 }
 # Each of these leaves a model of its name, with what it predicts for its own data.
 MODELS = {
