@@ -69,6 +69,8 @@ class OutOfBagMeans:
 
     def add(self, left_out: Bools, proba: Floats) -> None:
         """`proba` is the member's answer to all rows."""
+        if not self._sizes:
+            return
         self._mean.add(proba[left_out], left_out)
         self._members += 1
         if self._members in self._sizes:

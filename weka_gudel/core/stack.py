@@ -47,11 +47,8 @@ class Stack:
 
     def shares_of_members(self, proba: Floats) -> Floats:
         """The members take turns by bag, as in a pool."""
-        return self.shares(bag_means(proba, len(self.trust)))
-
-
-def bag_means(proba: Floats, bags: int) -> Floats:
-    return np.array([mean_of(proba[bag::bags]) for bag in range(bags)])
+        bags = len(self.trust)
+        return self.shares(np.array([mean_of(proba[bag::bags]) for bag in range(bags)]))
 
 
 def usable_rows(out_of_bag: OutOfBag, size: int) -> tuple[Floats, Ints, Floats]:

@@ -53,9 +53,10 @@ def pruned(training: Training) -> Floats:
     """Add, one by one, the member that brings the rows' margins nearest to the aim."""
     signs, size = np.where(training.right, 1.0, -1.0), len(training)
     margins, kept = np.zeros(signs.shape[1]), np.zeros(size, bool)
+    row_weights = training.instance_weights
     for _ in range(-(-size // _ONE_IN)):
         # Of the squared distance to the aim, only this product differs between the members.
-        excess = training.instance_weights * (_AIM_UNIT * margins - _AIM * size)
+        excess = row_weights * (_AIM_UNIT * margins - _AIM * size)
         distances = np.where(kept, np.inf, signs @ excess)
         chosen = (distances <= distances.min() + _TOLERANCE * abs(excess).sum()).argmax()
         kept[chosen] = True

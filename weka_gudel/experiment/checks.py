@@ -20,8 +20,9 @@ _log = logging.getLogger(__name__)
 
 
 def check_dataset(dataset: Dataset, manifest: Manifest, options: Options) -> None:
-    _check_size(dataset, manifest)
-    check_stackable(manifest.span, manifest)
+    check_labelled(dataset)
+    rows = resampling_of(manifest, dataset.name).least_training_rows(dataset)
+    check_training_rows(dataset, manifest, rows)
     check_costs(dataset, options)
     wekas = {spec: own for spec, own in manifest.learners.items() if not is_sklearn(spec)}
     check_capable(wekas, manifest.filters[dataset.name], dataset)
@@ -58,15 +59,19 @@ def check_costs(dataset: Dataset, options: Options) -> None:
         _log.warning("%s: %s", dataset.table.source, EXPONENTIAL_IS_STUCK)
 
 
-def _check_size(dataset: Dataset, manifest: Manifest) -> None:
+def check_labelled(dataset: Dataset) -> None:
     for table in (dataset.table, dataset.test_table):
         if not table.weights[is_labelled(dataset.labels(table))].any():
             raise InputError(f"{table.source} has no labelled rows with a weight above 0.")
+
+
+def check_training_rows(dataset: Dataset, manifest: Manifest, rows: int) -> None:
+    """Whether the bags, and any stack, can be learned from so many of the data's rows."""
     source, percent = dataset.table.source, manifest.settings["bag_percent"]
-    rows = resampling_of(manifest, dataset.name).least_training_rows(dataset)
     if rows * percent < 100:
         raise InputError(
             f"{source}: --bag-percent {percent} of {rows} training rows leaves a member no rows."
         )
     labelled = is_labelled(dataset.labels(dataset.table)).mean()
     check_rows_to_stack(manifest.span, source, rows * labelled)
+    check_stackable(manifest.span, manifest)

@@ -21,13 +21,13 @@ from weka_gudel.core.training import Training
 from weka_gudel.core.weights import UNIFORM, member_weights
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import InputError, quoted
+from weka_gudel.experiment.checks import check_labelled, check_training_rows
 from weka_gudel.experiment.combining import needs_of, weighting_of
 from weka_gudel.experiment.entries import entry_of
 from weka_gudel.experiment.model import Model
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.plan import manifest_for
 from weka_gudel.experiment.rehearsal import rehearse
-from weka_gudel.experiment.stacking import check_rows_to_stack, check_stackable
 from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.request import Request
 
@@ -119,17 +119,11 @@ def _checked_recipes(dataset: Dataset, options: Options, request: Request) -> li
         )
     if options.schemes[0] == STACKED and options.weightings[0] != UNIFORM.name:
         raise InputError("The stack learns its own weights, so its weighting must be uniform.")
-    table, labelled = dataset.table, is_labelled(dataset.labels(dataset.table))
-    if not table.weights[labelled].any():
-        raise InputError(f"{table.source} has no labelled rows with a weight above 0.")
-    if len(table) * options.bag_percent < 100:
-        raise InputError(
-            f"{table.source}: {options.bag_percent}% of {len(table)} rows leaves a member no rows."
-        )
+    table = dataset.table
+    check_labelled(dataset)
     manifest = manifest_for(request, options)
     manifest.datasets[dataset.name] = entry_of(dataset, {})
-    check_stackable(request, manifest)
-    check_rows_to_stack(request, table.source, labelled.sum())
+    check_training_rows(dataset, manifest, len(table))
     rehearse(manifest, options.own_functions())
     # A bootstrap has no weights, so the learner need not take them.
     unweighted = replace(dataset, table=replace(table, weights=np.ones(len(table))))

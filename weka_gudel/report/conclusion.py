@@ -1,6 +1,5 @@
 """What a reader may conclude about the schemes on one data set."""
 
-from collections.abc import Sequence
 from math import isnan
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from weka_gudel.analysis.comparison import BETTER, WORSE
 from weka_gudel.analysis.views import BagView
 from weka_gudel.analysis.within import SIGNIFICANCE
-from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.arrays import ratio
 from weka_gudel.core.metrics import PerClass
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.stack import STACKED
@@ -41,10 +40,7 @@ def trust_in(view: BagView) -> str:
     if not (found := [result for row in view.results for result in row if result.key.is_stacked]):
         return ""
     bags = [part.learner for part in view.study.manifest.parts_of(found[0].model)]
-    return trust_sentence(bags, np.mean([stack.trust for stack in found], axis=0))
-
-
-def trust_sentence(bags: Sequence[str], trust: Floats) -> str:
+    trust = np.mean([stack.trust for stack in found], axis=0)
     if len(bags) == 1:
         effect = "sharpens" if trust[0] > 1 else "softens"
         return f"The stack {effect} the bag's probabilities, with a trust of {trust[0]:.2f}."
