@@ -1,23 +1,35 @@
-"""Show that the faster J48 and NaiveBayes give stock Weka's distributions, bit for bit.
+"""Show that the faster learners give stock Weka's distributions, bit for bit.
 
 Usage: .venv/bin/python scripts/check_fast.py DATA...
 """
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from weka_gudel.bridge.training import Recipe, Trainer
-from weka_gudel.core.fit import Fit
+from weka_gudel.bridge.folds import Split
+from weka_gudel.bridge.jvm import java, translated
+from weka_gudel.bridge.training import Recipe, Trainer, fit_of
+from weka_gudel.core.fit import Contents
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.errors import JavaError
 from weka_gudel.experiment.options import Options
 from weka_gudel.experiment.plan import make_plan
+from weka_gudel.experiment.tasks import Task
 from weka_gudel.experiment.work import missing_work, tasks_of
 from weka_gudel.store.fit_files import arrays_of
 from weka_gudel.store.fits import FitsInMemory
+
+_ALL = {"learners": ["J48", "NaiveBayes", "RandomTree"], "ensembles": ["RandomForest -I 10"]}
+CASES: dict[str, dict[str, Any]] = {
+    "as it is": _ALL,
+    "noisy and normalised": _ALL | {"label_noise": 10, "filters": ["Normalize"], "members": 3},
+}
 
 
 def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
@@ -27,36 +39,52 @@ def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
     """
     plan, trainer = make_plan(data, Options.parse(options)), Trainer(2)
     tasks = tasks_of(plan, missing_work(plan, {}, None), FitsInMemory(0))
-    for name, own in groupby(tasks, key=lambda task: task.fold.dataset):
+    for name, own in groupby(sorted(tasks, key=_dataset_of), _dataset_of):
         dataset, compared, differing = plan.datasets[name], 0, 0
         for task in own:
             (order,) = task.orders.values()
             recipe = order.learner
             assert isinstance(recipe, Recipe)
-            if obstacle := trainer.obstacle(dataset, recipe):
-                raise ValueError(f"{name} would compare stock Weka with itself: {obstacle}")
             split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
             ours, wekas = (
-                _numbers(trainer.fit(dataset, split, replace(recipe, stock=s), order.needs))
-                for s in (False, True)
+                _numbers(trainer, dataset, split, replace(recipe, stock=stock), order.needs)
+                for stock in (False, True)
             )
-            is_same = (ours.view(np.int64) == wekas.view(np.int64)) | np.isnan(ours) & np.isnan(
-                wekas
-            )
-            compared, differing = compared + len(ours), differing + int((~is_same).sum())
+            compared, differing = compared + len(wekas), differing + _differing(ours, wekas)
         yield name, compared, differing
     trainer.close()
 
 
-def _numbers(fit: Fit) -> Any:
-    return np.concatenate([array.ravel() for array in arrays_of(fit).values()], dtype=np.float64)
+def _dataset_of(task: Task) -> str:
+    return task.fold.dataset
+
+
+def _numbers(
+    trainer: Trainer, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents
+) -> Any:
+    """There are none if training fails, as RandomTree may on rows without weight."""
+    with suppress(JavaError), translated(), trainer.turn_of(recipe) as workers:
+        committee = trainer.committee(workers, dataset, split.training, recipe, contents)
+        if isinstance(committee, java("gudel.bridge.StockCommittee")) != recipe.stock:
+            raise ValueError(f"{dataset.name} would compare stock Weka with itself.")
+        arrays = arrays_of(fit_of(committee, dataset.held_out(split.test), contents))
+        return np.concatenate([array.ravel() for array in arrays.values()], dtype=np.float64)
+    return np.empty(0)
+
+
+def _differing(ours: Any, wekas: Any) -> int:
+    if len(ours) != len(wekas):
+        return max(len(ours), len(wekas))
+    is_same = (ours.view(np.int64) == wekas.view(np.int64)) | np.isnan(ours) & np.isnan(wekas)
+    return int((~is_same).sum())
 
 
 def main(data: list[str]) -> int:
     unequal = 0
-    for name, compared, differing in differences(data):
-        print(f"{name}: {differing} of {compared:,} numbers differ", flush=True)
-        unequal += differing > 0
+    for case, options in CASES.items():
+        for name, compared, differing in differences(data, **options):
+            print(f"{name}, {case}: {differing} of {compared:,} numbers differ", flush=True)
+            unequal += differing > 0
     return unequal
 
 

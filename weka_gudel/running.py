@@ -4,6 +4,7 @@ import inspect
 from math import inf
 from typing import TYPE_CHECKING, Any
 
+from weka_gudel.bridge import jvm
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.config import invocation_of
 from weka_gudel.experiment.execution import Execution
@@ -89,6 +90,7 @@ def carry_out(plan: Plan, budget: float = 0) -> Results:
 
             report = page.write_report if options.report else page.remove_report
             execution = execute_in(options.out, plan, run_all, on_progress, report)
+    jvm.remember_classes()
     return results_of(execution)
 
 

@@ -1,4 +1,4 @@
-"""The faster J48 and NaiveBayes against stock Weka, bit for bit."""
+"""The faster learners against stock Weka, bit for bit."""
 
 import logging
 
@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import weka_gudel as wg
-from scripts.check_fast import differences
+from scripts.check_fast import CASES, differences
 from tests.helpers import gudel, uci, write_plants
 from weka_gudel.errors import InputError
 
@@ -24,6 +24,22 @@ LEARNERS = [
         "J48 -U -A -J",
     ),
     *("J48 -doNotMakeSplitPointActualValue -L", "NaiveBayes", "NaiveBayes"),
+    *("RandomTree", "RandomTree -K 1 -S 7", "RandomTree -K 99 -B", "RandomTree -M 2.5 -depth 3"),
+]
+ENSEMBLES = [
+    "RandomForest -I 3",
+    "RandomForest -I 2 -P 40 -K 2 -S 5 -B -O",
+    "Bagging -I 2 -S 3 -W RandomTree",
+    "Bagging -I 2 -represent-copies-using-weights -W J48",
+    "Bagging -I 2 -represent-copies-using-weights -W NaiveBayes",
+]
+FILTERS = [
+    {"label_noise": 10},
+    {"filters": "ReplaceMissingValues"},
+    {"filters": "unsupervised.attribute.Discretize -B 3"},
+    {"filters": "unsupervised.instance.Resample -Z 150"},
+    {"filters": "ClassBalancer"},
+    {"filters": "NonSparseToSparse"},
 ]
 # Each takes a generator and a noisy signal, and gives a column's values.
 NUMERIC = {
@@ -67,30 +83,54 @@ def arff_texts(draw):
     return "\n".join(header + [",".join(row) for row in zip(*columns, strict=True)])
 
 
-@settings(max_examples=300)
-@given(arff_texts(), st.sampled_from(LEARNERS), st.sampled_from([100, 40]))
-def test_generated_data(tmp_path_factory, text, learner, percent):
+def assert_same(tmp_path_factory, text, **options):
     path = tmp_path_factory.getbasetemp() / "generated.arff"
     path.write_text(text)
-    options = {"learners": learner, "members": 3, "folds": 2, "bag_percent": percent}
-    options["schemes"] = "confidence" if learner.startswith("J48") else "democratic"
-    ((_, compared, differing),) = differences(path, **options)
+    ((_, compared, differing),) = differences(path, folds=2, **options)
     assert compared > 0
+    assert differing == 0
+
+
+@settings(max_examples=400)
+@given(arff_texts(), st.sampled_from(LEARNERS), st.sampled_from([100, 40]))
+def test_generated_data(tmp_path_factory, text, learner, percent):
+    scheme = "confidence" if learner.startswith("J48") else "democratic"
+    options = {"learners": learner, "members": 3, "bag_percent": percent, "schemes": scheme}
+    assert_same(tmp_path_factory, text, **options)
+
+
+@settings(max_examples=80)
+@given(arff_texts(), st.sampled_from(ENSEMBLES), st.sampled_from(["ensembles", "baselines"]))
+def test_wekas_own_bags(tmp_path_factory, text, ensemble, use):
+    assert_same(tmp_path_factory, text, learners="NaiveBayes", members=1, **{use: ensemble})
+
+
+@settings(max_examples=80)
+@given(arff_texts(), st.sampled_from(["J48", "RandomTree", "NaiveBayes"]), st.sampled_from(FILTERS))
+def test_filtered_data(tmp_path_factory, text, learner, filtering):
+    options = {"learners": learner, "members": 3, "ensembles": "RandomForest -I 2"}
+    assert_same(tmp_path_factory, text, **options, **filtering)
+
+
+def test_rows_that_a_filter_removes_from_the_test_set():
+    removing = "RemoveWithValues -C 1 -S 1.517"
+    ((_, _, differing),) = differences(uci("glass"), folds=3, filters=removing)
     assert differing == 0
 
 
 @pytest.mark.parametrize("name", ["colic", "soybean", "vehicle"])
 def test_uci_data(name):
-    ((_, _, differing),) = differences(uci(name), folds=3)
+    ((_, _, differing),) = differences(uci(name), folds=3, **CASES["as it is"])
     assert differing == 0
 
 
 @pytest.mark.parametrize(
     ("options", "edit", "reason"),
     [
-        ({"learners": "J48 -B"}, ("", ""), "J48 -B -C 0.25 -M 2, as only J48 and NaiveBayes"),
-        ({"learners": "NaiveBayes -K"}, ("", ""), "NaiveBayes -K, as only J48 and NaiveBayes"),
-        ({"filters": "Normalize"}, ("", ""), "the data is filtered"),
+        ({"learners": "J48 -B"}, ("", ""), "J48 -B -C 0.25 -M 2, as only J48, RandomTree"),
+        ({"learners": "NaiveBayes -K"}, ("", ""), "NaiveBayes -K, as only J48, RandomTree"),
+        ({"learners": "RandomTree -N 3"}, ("", ""), "-N 3, as only J48, RandomTree"),
+        ({"filters": "unsupervised.attribute.Normalize -S 1e308"}, ("", ""), "nears the largest"),
         ({"learners": "J48"}, ("@data", "@data\n1.7e308,1,sun,fern"), "'height' nears the largest"),
     ],
 )

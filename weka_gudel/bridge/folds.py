@@ -3,12 +3,13 @@
 import math
 import threading
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.tables import java_array, to_instances
+from weka_gudel.bridge.tables import java_array, java_rows, to_instances
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.dataset import Dataset
 
@@ -32,6 +33,13 @@ class LoadedData:
         self._lock = threading.Lock()
         self._latest_folds: tuple[tuple[int, int], Any] | None = None
         self._columns: tuple[Any, Any] | None = None
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        return obstacle_in(self.training)
+
+    def training_rows(self, rows: Ints) -> Any:
+        return java("gudel.bridge.Tables").select(self.training, java_rows(rows))
 
     def columns(self) -> tuple[Any, Any]:
         """The training and test data as the faster learners take them."""
@@ -62,9 +70,15 @@ class LoadedData:
         return Split(order[:cut], order[cut:])
 
 
+def obstacle_in(instances: Any) -> str | None:
+    """Why the faster learners cannot be trained on these rows, if they cannot."""
+    found = java("gudel.fast.Columns").obstacleIn(instances)
+    return None if found is None else str(found)
+
+
 def bootstraps(weights: Floats, percent: int, seeds: list[int]) -> Iterator[Ints]:
     """The places among rows with these weights that Bagging draws with each seed."""
-    places = java_array(np.arange(len(weights), dtype=np.int32))
+    places = java_rows(np.arange(len(weights)))
     with translated():
         drawer = java("gudel.bridge.Bootstraps")(places, java_array(weights), percent)
         for seed in seeds:

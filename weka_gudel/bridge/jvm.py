@@ -14,6 +14,7 @@ from typing import Any
 import jpype
 
 from weka_gudel.bridge.chatter import MUTED
+from weka_gudel.bridge.class_archive import ClassArchive
 from weka_gudel.bridge.jars import GUDEL_JAR, weka_jars
 from weka_gudel.errors import GudelError, JavaError
 
@@ -63,6 +64,7 @@ class _State:
     heap: str | None = None
     heap_megabytes: int = 0
     is_forked: bool = False
+    archive: ClassArchive | None = None
     # Java forgets a logger's level once nothing refers to the logger.
     silenced_logger: Any = None
 
@@ -97,6 +99,12 @@ def start_soon(heap: str | None) -> None:
             start(heap)
 
     threading.Thread(target=try_to_start, daemon=True).start()
+
+
+def remember_classes() -> None:
+    """Call it after a whole run, so that later ones start sooner."""
+    if _state.archive is not None:
+        _state.archive.keep_notes()
 
 
 def java(class_name: str) -> Any:
@@ -151,13 +159,20 @@ def translated(error: type[GudelError] = JavaError, context: str = "") -> Iterat
 def _launch(heap: str | None) -> str:
     origin, library = _find_java()
     flags = [*_FLAGS, *([f"-Xmx{heap}"] if heap else [])]
-    if not any("GC" in os.environ.get(name, "") for name in _USERS_FLAGS):
-        flags += _COLLECTOR
+    users, jars = (
+        " ".join(os.environ.get(own, "") for own in _USERS_FLAGS),
+        [*weka_jars(), GUDEL_JAR],
+    )
+    collector = [] if "GC" in users else list(_COLLECTOR)
+    if "share" not in users.lower():
+        _state.archive = ClassArchive(library, [*jars, *_jpypes_jars()], collector)
+        flags += _state.archive.flags()
     try:
         jpype.startJVM(
             *flags,
+            *collector,
             jvmpath=str(library),
-            classpath=[str(jar) for jar in (*weka_jars(), GUDEL_JAR)],
+            classpath=[str(jar) for jar in jars],
             convertStrings=True,
             interrupt=False,
         )
@@ -172,6 +187,11 @@ def _launch(heap: str | None) -> str:
     jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, False, False)
     _tell_the_wrapper()
     return origin
+
+
+def _jpypes_jars() -> list[Path]:
+    """It adds its own to the end of the class path."""
+    return list(Path(jpype.__file__).resolve().parents[1].glob("org.jpype.jar"))
 
 
 def _join() -> str:

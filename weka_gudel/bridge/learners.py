@@ -25,8 +25,17 @@ class Role(NamedTuple):
 LEARNER = Role("learner", "weka.classifiers.Classifier", "J48 or weka.classifiers.lazy.IBk")
 FILTER = Role("filter", "weka.filters.Filter", "Normalize or supervised.attribute.Discretize")
 _ITERATED = "weka.classifiers.IteratedSingleClassifierEnhancer"
-# The default learners. For any other, Weka's search reads the index of every jar first.
-_AT_HAND = {"J48": "weka.classifiers.trees.J48", "NaiveBayes": "weka.classifiers.bayes.NaiveBayes"}
+# For any other name, Weka's search reads the index of every jar first, which takes a while.
+_AT_HAND = {
+    LEARNER: (
+        "weka.classifiers.trees.J48",
+        "weka.classifiers.trees.RandomTree",
+        "weka.classifiers.trees.RandomForest",
+        "weka.classifiers.bayes.NaiveBayes",
+        "weka.classifiers.bayes.NaiveBayesMultinomial",
+    ),
+    FILTER: ("weka.filters.unsupervised.attribute.AddNoise",),
+}
 
 
 def resolve(spec: str, role: Role = LEARNER) -> Command:
@@ -52,8 +61,9 @@ def template(command: Command, role: Role = LEARNER) -> Any:
     return _configured(command.class_name, command.options, role)
 
 
-def has_fast_equivalent(learner: Command) -> bool:
-    return java("gudel.fast.Learner").like(template(learner)) is not None
+def has_fast_equivalent(learner: Command, in_bag: bool = True) -> bool:
+    """Weka's Bagging and RandomForest have one too, unless they are to be bagged in turn."""
+    return bool(java("gudel.bridge.FastCommittee").covers(template(learner), in_bag))
 
 
 def split_options(text: str) -> list[str]:
@@ -104,10 +114,10 @@ def _misplaced(name: str, options: tuple[str, ...], unread: Any) -> str:
 
 
 def _class(name: str, role: Role) -> str:
-    if role == LEARNER and (name in _AT_HAND or name in _AT_HAND.values()):
-        return _AT_HAND.get(name, name)
-    found = java("weka.Run").findSchemeMatch(java(role.base_class).class_, name, False, True)
     ending = "." + name.lstrip(".")
+    if at_hand := [known for known in _AT_HAND[role] if f".{known}".endswith(ending)]:
+        return at_hand[0]
+    found = java("weka.Run").findSchemeMatch(java(role.base_class).class_, name, False, True)
     matches = sorted(match for match in map(str, found) if f".{match}".endswith(ending))
     if len(matches) == 1:
         return matches[0]

@@ -31,6 +31,10 @@ def java_array(array: NDArray[Any]) -> Any:
     return jpype.JArray.of(np.require(array, requirements="A"))
 
 
+def java_rows(rows: Ints) -> Any:
+    return java_array(rows.astype(np.int32))
+
+
 def parse_arff(text: str, source: str, missing: tuple[str, ...] = ()) -> Table:
     """Read the text of `arff.text_for_weka` with Weka's own parser."""
     with translated(InputError, f"{source}: "):

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from weka_gudel.bridge.folds import LoadedData, Split
+from weka_gudel.bridge.folds import LoadedData, Split, obstacle_in
 from weka_gudel.bridge.interrupts import interruptible
 from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import FILTER, has_fast_equivalent, template
 from weka_gudel.bridge.strangers import stranger_in, workers_for
-from weka_gudel.bridge.tables import chunks, java_array
+from weka_gudel.bridge.tables import chunks, java_rows
 from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats, Ints
 from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
 from weka_gudel.core.out_of_bag import OutOfBag
@@ -99,40 +99,51 @@ class Trainer:
         if recipe.bag is not None:
             settings = first, contents.members, *recipe.bag, contents.accuracy
             bag = java("gudel.bridge.Committee$Bag")(*settings)
-        if (obstacle := self.obstacle(dataset, recipe)) is None:
-            (training, test), fast = data.columns(), java("gudel.fast.Learner").like(learner)
-            return java("gudel.bridge.FastCommittee")(
-                workers, fast, bag, training, _java_rows(rows), test
-            )
-        with self._lock:
-            self._explain("%s: using Weka's own %s, as %s.", dataset.name, recipe.learner, obstacle)
-        data_filter = None
-        if recipe.data_filter is not None:
-            data_filter = java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
-        training = java("gudel.bridge.Tables").select(data.training, _java_rows(rows))
-        stock = java("gudel.bridge.StockCommittee")
-        common = workers, learner, training, data.test, data_filter
+        if (fold := self._fast_fold(workers, dataset, rows, recipe)) is not None:
+            way, given = java("gudel.bridge.FastCommittee"), [fold]
+        else:
+            way = java("gudel.bridge.StockCommittee")
+            given = [data.training_rows(rows), data.test, _filter_of(recipe)]
         if bag is not None:
-            return stock.bagged(*common, bag)
+            return way.bagged(workers, learner, *given, bag)
         if contents.members:
-            return stock.opened(*common, contents.accuracy)
-        return stock.alone(*common)
+            return way.opened(workers, learner, *given, contents.accuracy)
+        return way.alone(workers, learner, *given)
 
     def obstacle(self, dataset: Dataset, recipe: Recipe) -> str | None:
-        """Why our faster learners cannot do this training, if they cannot."""
+        """Why our faster learners cannot do this training. Filtered data is judged fold by fold."""
         if recipe.stock:
             return "--stock asks for it"
-        if recipe.data_filter is not None:
-            return "the data is filtered, or has label noise"
-        if not has_fast_equivalent(recipe.learner):
-            return "only J48 and NaiveBayes have faster equivalents, and not for all options"
-        found = self.load(dataset).columns()[0].obstacle()
-        return None if found is None else str(found)
+        if not has_fast_equivalent(recipe.learner, in_bag=recipe.bag is not None):
+            return "only J48, RandomTree and NaiveBayes have faster equivalents, for most options"
+        return None if recipe.data_filter else self.load(dataset).obstacle
+
+    def _fast_fold(self, workers: Any, dataset: Dataset, rows: Ints, recipe: Recipe) -> Any:
+        """None if Weka's own learner must do the training."""
+        data, folds = self.load(dataset), java("gudel.bridge.FastFold")
+        if (obstacle := self.obstacle(dataset, recipe)) is None:
+            if recipe.data_filter is None:
+                training, test = data.columns()
+                return folds.of(training, java_rows(rows), test)
+            unfiltered = data.training_rows(rows)
+            filtered = java("gudel.bridge.Filtered")(workers, _filter_of(recipe), unfiltered)
+            if (obstacle := obstacle_in(filtered.training)) is None:
+                return folds.behind(filtered, data.test)
+        with self._lock:
+            self._explain("%s: using Weka's own %s, as %s.", dataset.name, recipe.learner, obstacle)
+        return None
+
+
+def _filter_of(recipe: Recipe) -> Any:
+    """A new one, or None."""
+    if recipe.data_filter is None:
+        return None
+    return java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
 
 
 @cache
 def _stranger_in(learner: Command, data_filter: Command | None) -> str | None:
-    if has_fast_equivalent(learner) and data_filter is None:
+    if has_fast_equivalent(learner, in_bag=False) and data_filter is None:
         return None
     in_filter = None if data_filter is None else stranger_in(template(data_filter, FILTER))
     stranger = stranger_in(template(learner))
@@ -152,7 +163,7 @@ def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
     def fetched(question: Any, models: int) -> Floats:
         answers = np.empty((models, len(rows), classes))
         for chunk in chunks(len(rows), models * classes):
-            flat = np.asarray(question(_java_rows(rows[chunk])))
+            flat = np.asarray(question(java_rows(rows[chunk])))
             answers[:, chunk] = flat.reshape(models, -1, classes)
         return answers
 
@@ -191,7 +202,3 @@ def out_of_bag_of(committee: Any, sizes: tuple[int, ...]) -> OutOfBag | None:
     means = {size: np.array(flat).reshape(1, len(labels), -1) for size, flat in found}
     labels = np.nan_to_num(labels, nan=UNLABELLED).astype(np.int64)
     return OutOfBag(labels, np.nan_to_num(weights), means)
-
-
-def _java_rows(rows: Ints) -> Any:
-    return java_array(rows.astype(np.int32))

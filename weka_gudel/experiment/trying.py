@@ -27,7 +27,7 @@ def try_learners(manifest: Manifest, specs: tuple[str, ...], datasets: list[Data
     """Weka has said what its learners can take, so one data set is enough to try their options."""
     by_size = sorted(datasets, key=lambda dataset: dataset.table.values.size)
     for spec in dict.fromkeys(specs):
-        if not is_sklearn(spec) and has_fast_equivalent(manifest.learners[spec]):
+        if not is_sklearn(spec) and has_fast_equivalent(manifest.learners[spec], in_bag=False):
             continue
         refusals = []
         for dataset in by_size:

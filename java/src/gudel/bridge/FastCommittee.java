@@ -6,85 +6,180 @@ import gudel.Workers;
 import gudel.fast.Columns;
 import gudel.fast.Learner;
 import java.util.Arrays;
+import java.util.Random;
+import weka.classifiers.Classifier;
+import weka.classifiers.meta.Bagging;
+import weka.classifiers.trees.RandomForest;
+import weka.core.Randomizable;
+import weka.core.Utils;
 
 /** The members that Weka would train, from the same bootstraps, by our faster learners. */
 public final class FastCommittee extends Committee {
 
-  /** Something that a model answers with a number for each row and class. */
-  private interface Question {
-    void ask(Learner.Model member, Columns data, int[] rows, double[] out, int offset);
+  private final FastFold fold;
+  private final Learner.Model[] members;
+  private Learner.Model[] asked;
+
+  private FastCommittee(Workers workers, FastFold fold, int size) throws Exception {
+    super(workers, size);
+    this.fold = fold;
+    members = new Learner.Model[size];
+    asked = members;
+    fold.data.sortOn(workers);
   }
 
-  private final Columns test;
-  private final Learner.Model[] members;
+  /** Whether the classifier can be trained here: in our bag, or else as it is. */
+  public static boolean covers(Classifier model, boolean inBag) {
+    return Learner.like(!inBag && isBag(model) ? ((Bagging) model).getClassifier() : model) != null;
+  }
 
-  /** Trains a bag on the given rows, or with a null bag the learner alone. */
-  public FastCommittee(
-      Workers workers, Learner learner, Bag bag, Columns data, int[] rows, Columns test)
+  public static FastCommittee alone(Workers workers, Classifier model, FastFold fold)
       throws Exception {
-    super(workers, bag == null ? 1 : bag.size - bag.first);
-    this.test = test;
-    members = new Learner.Model[size()];
-    data.sortOn(workers);
-    if (bag == null) {
-      workers.forEach(1, only -> members[0] = learner.train(data, rows, data.weights));
-      return;
+    if (isBag(model)) {
+      FastCommittee committee = opened(workers, model, fold, false);
+      committee.asked = new Learner.Model[] {committee.asked[committee.size()]};
+      return committee;
     }
-    double[] labels = Arrays.stream(rows).mapToDouble(row -> data.labels[row]).toArray();
-    double[] weights = Arrays.stream(rows).mapToDouble(row -> data.weights[row]).toArray();
+    FastCommittee committee = new FastCommittee(workers, fold, 1);
+    int seed = fold.seed(model instanceof Randomizable ? ((Randomizable) model).getSeed() : 0);
+    Learner learner = Learner.like(model);
+    Columns data = fold.data;
+    workers.forEach(
+        1, c -> committee.members[c] = learner.train(data, fold.rows, data.weights, seed));
+    return committee;
+  }
+
+  public static FastCommittee bagged(Workers workers, Classifier learner, FastFold fold, Bag bag)
+      throws Exception {
+    FastCommittee committee = new FastCommittee(workers, fold, bag.size - bag.first);
+    committee.train(Learner.like(learner), bag, false);
+    return committee;
+  }
+
+  /** The members of Weka's Bagging or RandomForest. Its own answer follows theirs. */
+  public static FastCommittee opened(
+      Workers workers, Classifier model, FastFold fold, boolean measuresAccuracy) throws Exception {
+    Bagging bagging = (Bagging) model;
+    int size = bagging.getNumIterations();
+    Bag bag = new Bag(0, size, bagging.getBagSizePercent(), bagging.getSeed(), measuresAccuracy);
+    FastCommittee committee = new FastCommittee(workers, fold, size);
+    Learner learner = Learner.like(bagging.getClassifier());
+    committee.train(learner, bag, bagging.getRepresentCopiesUsingWeights());
+    committee.asked = Arrays.copyOf(committee.members, size + 1);
+    committee.asked[size] = committee::predictAsBagging;
+    return committee;
+  }
+
+  /** A size that Weka refuses is left to it, so that its words reach the user. */
+  private static boolean isBag(Classifier model) {
+    if (model.getClass() != Bagging.class && model.getClass() != RandomForest.class) {
+      return false;
+    }
+    Bagging bag = (Bagging) model;
+    return bag.getBagSizePercent() >= 1
+        && bag.getBagSizePercent() <= 100
+        && bag.getNumExecutionSlots() >= 0;
+  }
+
+  private void train(Learner learner, Bag bag, boolean copiesAsWeights) throws Exception {
+    Columns data = fold.data;
+    int[] rows = fold.rows;
+    double[] weights = new double[rows.length];
+    rowLabels = new double[rows.length];
     rowWeights = new double[rows.length];
-    Arrays.setAll(rowWeights, row -> labels[row] >= 0 ? weights[row] : Double.NaN);
+    for (int i = 0; i < rows.length; i++) {
+      weights[i] = data.weights[rows[i]];
+      rowLabels[i] = data.labels[rows[i]];
+      rowWeights[i] = rowLabels[i] >= 0 ? weights[i] : Double.NaN;
+    }
+    int seed = fold.seed(bag.seed);
+    int[] seeds = new int[bag.size];
+    Random seeder = new Random(seed);
+    Arrays.setAll(seeds, member -> seeder.nextInt());
     Bootstraps bootstraps = new Bootstraps(rows, weights, bag.percent);
     workers.forEach(
         members.length,
-        member -> {
+        c -> {
           boolean[] inBag = new boolean[rows.length];
-          int[] drawn = bootstraps.draw(bag.seed + bag.first + member, inBag);
-          members[member] = learner.train(data, drawn, null);
+          int[] drawn = bootstraps.draw(seed + bag.first + c, inBag);
+          double[] copies = copiesAsWeights ? copiesAmong(drawn) : null;
+          int[] given = copies == null ? drawn : withCopies(copies);
+          members[c] = learner.train(data, given, copies, seeds[bag.first + c]);
           if (bag.measuresAccuracy) {
-            int[] ballots = members[member].ballots(data, rows);
-            accuracies[member] = new Accuracy(labels, weights, ballots, inBag);
+            accuracies[c] = new Accuracy(rowLabels, weights, members[c].ballots(data, rows), inBag);
           }
         });
-    rowLabels = labels;
     onTrainingRows =
         new OutOfBag.Bag() {
           @Override
           public boolean[] inBag(int member) {
             boolean[] inBag = new boolean[rows.length];
-            bootstraps.draw(bag.seed + member, inBag);
+            bootstraps.draw(seed + member, inBag);
             return inBag;
           }
 
           @Override
           public double[] ask(int member, int[] places) {
             double[] flat = new double[places.length * data.classes];
-            int[] asked = Arrays.stream(places).map(place -> rows[place]).toArray();
-            members[member].predict(data, asked, flat, 0);
+            int[] leftOut = Arrays.stream(places).map(place -> rows[place]).toArray();
+            members[member].predict(data, leftOut, flat, 0);
             return flat;
           }
         };
   }
 
+  private double[] copiesAmong(int[] drawn) {
+    double[] copies = new double[fold.data.labels.length];
+    for (int row : drawn) {
+      copies[row]++;
+    }
+    return copies;
+  }
+
+  private int[] withCopies(double[] copies) {
+    int[] kept = new int[fold.rows.length];
+    int count = 0;
+    for (int row : fold.rows) {
+      kept[count] = row;
+      count += Integer.signum((int) copies[row]);
+    }
+    return Arrays.copyOf(kept, count);
+  }
+
+  private void predictAsBagging(Columns data, int[] rows, double[] out, int offset) {
+    double[] own = new double[rows.length * data.classes];
+    for (Learner.Model member : members) {
+      member.predict(data, rows, own, 0);
+      for (int i = 0; i < own.length; i++) {
+        out[offset + i] += own[i];
+      }
+    }
+    for (int start = offset; start < offset + own.length; start += data.classes) {
+      double[] sums = Arrays.copyOfRange(out, start, start + data.classes);
+      if (!Utils.eq(Utils.sum(sums), 0)) {
+        Utils.normalize(sums);
+        System.arraycopy(sums, 0, out, start, sums.length);
+      }
+    }
+  }
+
   @Override
   int classes() {
-    return test.classes;
+    return fold.data.classes;
+  }
+
+  @Override
+  public int answering() {
+    return asked.length;
   }
 
   @Override
   public double[] distributions(int[] rows) throws Exception {
-    return askAll(Learner.Model::predict, rows);
+    return fold.ask(workers, asked, Learner.Model::predict, rows);
   }
 
   @Override
   public double[] leafCounts(int[] rows) throws Exception {
-    return askAll(Learner.Model::countLeaves, rows);
-  }
-
-  private double[] askAll(Question question, int[] rows) throws Exception {
-    int perMember = rows.length * test.classes;
-    double[] flat = new double[members.length * perMember];
-    workers.forEach(members.length, c -> question.ask(members[c], test, rows, flat, c * perMember));
-    return flat;
+    return fold.ask(workers, members, Learner.Model::countLeaves, rows);
   }
 }

@@ -54,7 +54,7 @@ public final class Folds {
     return rows;
   }
 
-  static int[] numbers(Instances rows) {
+  private static int[] numbers(Instances rows) {
     int[] numbers = new int[rows.numInstances()];
     for (int i = 0; i < numbers.length; i++) {
       numbers[i] = (int) rows.instance(i).value(0);

@@ -6,13 +6,10 @@ import gudel.OpenBagging;
 import gudel.OutOfBag;
 import gudel.Predictions;
 import gudel.Workers;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
-import weka.core.Instance;
 import weka.core.Instances;
 
 /** Members trained by Weka's own ensembles and learners. A filter or passage may be null. */
@@ -138,34 +135,18 @@ public final class StockCommittee extends Committee {
   private double[] askAll(Classifier[] asked, int[] numbers, Question question) throws Exception {
     int classes = test.numClasses();
     int rows = numbers.length;
-    List<Integer> places = new ArrayList<>();
-    Instances unlabelled = Predictions.withoutLabels(Tables.select(test, numbers));
-    Instances shown = shownToMembers(unlabelled, places);
+    Shown shown = new Shown(test, numbers, passage);
     double[] flat = new double[asked.length * rows * classes];
     Arrays.fill(flat, test.classAttribute().isNumeric() ? Double.NaN : 0);
     workers.forEach(
-        places.isEmpty() ? 0 : asked.length,
+        shown.rows == null ? 0 : asked.length,
         member -> {
-          double[][] own = question.ask(asked[member], new Instances(shown));
+          double[][] own = question.ask(asked[member], new Instances(shown.rows));
           for (int i = 0; i < own.length; i++) {
-            System.arraycopy(own[i], 0, flat, (member * rows + places.get(i)) * classes, classes);
+            System.arraycopy(own[i], 0, flat, (member * rows + shown.places[i]) * classes, classes);
           }
         });
     return flat;
-  }
-
-  /** The rows that pass the filter, with each one's place among all rows added to the list. */
-  private Instances shownToMembers(Instances rows, List<Integer> places) throws Exception {
-    Instances shown = null;
-    for (int i = 0; i < rows.numInstances(); i++) {
-      Instance row = passage == null ? rows.instance(i) : passage.pass(rows.instance(i));
-      if (row != null) {
-        shown = shown == null ? new Instances(row.dataset(), rows.numInstances()) : shown;
-        shown.add(row);
-        places.add(i);
-      }
-    }
-    return shown;
   }
 
   private static Passage train(Classifier model, OpenFilter filter, Instances data)

@@ -6,9 +6,13 @@ import java.util.stream.IntStream;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.SparseInstance;
 
 /** A data set's attributes as primitive columns, shared by all its folds and members. */
 public final class Columns {
+
+  // Values and ranks take 16. Trees and other folds need room beside them.
+  private static final int BYTES_A_CELL = 48;
 
   /** Each row's class, or -1. */
   public final int[] labels;
@@ -30,43 +34,40 @@ public final class Columns {
   /** The entropy term of each number of rows. */
   final double[] entropyTerms;
 
-  private final String obstacle;
+  private final Instances source;
+  private final boolean[] hasGaps;
   private final Ranking[] rankings;
   private volatile boolean isSorted;
 
+  /** For training, the data must have no {@link #obstacleIn obstacle}. */
   public Columns(Instances data) {
     int[] attributes =
         IntStream.range(0, data.numAttributes()).filter(a -> a != data.classIndex()).toArray();
+    source = data;
     classes = data.numClasses();
     labels = new int[data.numInstances()];
     weights = new double[labels.length];
     values = new double[attributes.length][labels.length];
-    boolean missing = false;
-    int extreme = -1;
+    hasGaps = new boolean[attributes.length];
     for (int row = 0; row < labels.length; row++) {
-      Instance instance = data.instance(row);
-      labels[row] = instance.classIsMissing() ? -1 : (int) instance.classValue();
-      weights[row] = instance.weight();
-      double[] cells = instance.toDoubleArray();
-      for (int a = 0; a < attributes.length; a++) {
-        double value = cells[attributes[a]];
-        values[a][row] = value;
-        missing |= Double.isNaN(value);
-        extreme = Math.abs(value) >= Double.MAX_VALUE / 2 ? a : extreme;
-      }
+      take(row, data.instance(row), attributes);
     }
-    complete = !missing;
+    complete = IntStream.range(0, hasGaps.length).allMatch(this::isComplete);
     names =
         Arrays.stream(attributes).mapToObj(a -> data.attribute(a).name()).toArray(String[]::new);
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
     entropyTerms = Entropy.termsUpTo(labels.length);
     rankings = new Ranking[attributes.length];
-    obstacle = obstacleIn(data, extreme < 0 ? null : names[extreme]);
   }
 
-  /** Why the fast learners cannot take this data, or null if they can. */
-  public String obstacle() {
-    return obstacle;
+  private void take(int row, Instance instance, int[] attributes) {
+    labels[row] = instance.classIsMissing() ? -1 : (int) instance.classValue();
+    weights[row] = instance.weight();
+    double[] cells = instance.toDoubleArray();
+    for (int a = 0; a < attributes.length; a++) {
+      values[a][row] = cells[attributes[a]];
+      hasGaps[a] |= Double.isNaN(cells[attributes[a]]);
+    }
   }
 
   /** Sorts the numeric columns side by side, so that members need not all wait for the same one. */
@@ -82,8 +83,23 @@ public final class Columns {
     return labelCounts[attribute] == 0;
   }
 
+  boolean isComplete(int attribute) {
+    return !hasGaps[attribute];
+  }
+
+  /** A row as Weka writes it. */
+  String textOf(int row) {
+    return source.instance(row).toStringNoWeight();
+  }
+
   /** A column is sorted once, at the latest when it is needed. */
   Ranking ranking(int attribute) {
+    // A ranking's fields are final, so another thread sees either none or the whole.
+    Ranking known = rankings[attribute];
+    return known == null ? sorted(attribute) : known;
+  }
+
+  private Ranking sorted(int attribute) {
     synchronized (values[attribute]) {
       if (rankings[attribute] == null) {
         rankings[attribute] = new Ranking(values[attribute]);
@@ -92,17 +108,44 @@ public final class Columns {
     }
   }
 
-  private static String obstacleIn(Instances data, String extremeColumn) {
+  /** Why the fast learners cannot be trained on the data, or null if they can. */
+  public static String obstacleIn(Instances data) {
+    if (!data.classAttribute().isNominal()) {
+      return "the target is numeric";
+    }
+    if (data.isEmpty() || data.numAttributes() < 2) {
+      return "there are no rows or no columns to learn from";
+    }
     for (int a = 0; a < data.numAttributes(); a++) {
       Attribute attribute = data.attribute(a);
-      if (!attribute.isNumeric() && !(attribute.isNominal() && attribute.numValues() > 0)) {
+      boolean hasLabels = attribute.isNominal() && attribute.numValues() > 0;
+      if (attribute.type() != Attribute.NUMERIC && !hasLabels) {
         return "a column holds neither numbers nor labels";
       }
       if (attribute.weight() != 1) {
         return "the attributes have weights";
       }
     }
-    // Weka sorts a missing value as the largest double, and adds two values to find a threshold.
-    return extremeColumn == null ? null : "column '" + extremeColumn + "' nears the largest double";
+    double bytes = (double) BYTES_A_CELL * data.size() * data.numAttributes();
+    if (data.get(0) instanceof SparseInstance && bytes > Runtime.getRuntime().maxMemory()) {
+      return "the sparse data would not fit in the heap with its zeros";
+    }
+    for (Instance row : data) {
+      String column = extremeColumn(row);
+      if (column != null) {
+        return "column '" + column + "' nears the largest double";
+      }
+    }
+    return null;
+  }
+
+  /** Weka sorts a missing value as the largest double, and adds two values to find a threshold. */
+  private static String extremeColumn(Instance row) {
+    for (int i = 0; i < row.numValues(); i++) {
+      if (Math.abs(row.valueSparse(i)) >= Double.MAX_VALUE / 2) {
+        return row.attributeSparse(i).name();
+      }
+    }
+    return null;
   }
 }

@@ -57,16 +57,36 @@ final class Counts {
     return counts;
   }
 
-  void add(int branch, int label, double weight) {
-    cells[branch * ofClass.length + label] += weight;
-    ofBranch[branch] += weight;
-    ofClass[label] += weight;
-    total += weight;
+  /** Adds rows of one class in one branch. The sums stay in registers, which is much faster. */
+  void add(int branch, int label, double[] weights, int from, int to) {
+    double cell = cells[branch * ofClass.length + label];
+    double inBranch = ofBranch[branch];
+    double inClass = ofClass[label];
+    double all = total;
+    for (int i = from; i < to; i++) {
+      cell += weights[i];
+      inBranch += weights[i];
+      inClass += weights[i];
+      all += weights[i];
+    }
+    cells[branch * ofClass.length + label] = cell;
+    ofBranch[branch] = inBranch;
+    ofClass[label] = inClass;
+    total = all;
+  }
+
+  /** Adds a stretch of a sample to one branch. */
+  void add(int branch, Columns data, Sample sample, int from, int to) {
+    for (int end; from < to; from = end) {
+      int label = data.labels[sample.rows[from]];
+      for (end = from + 1; end < to && data.labels[sample.rows[end]] == label; end++) {}
+      add(branch, label, sample.weights, from, end);
+    }
   }
 
   /** Shares the rows whose value is missing among the branches, as the known rows are shared. */
   void addMissing(Columns data, Sample sample, int attribute) {
-    if (data.complete) {
+    if (data.isComplete(attribute)) {
       return;
     }
     double[] shares = new double[ofBranch.length];
@@ -85,6 +105,15 @@ final class Counts {
         }
       }
     }
+  }
+
+  /** Each branch's part of a row whose value is missing. Next to nothing counts as none. */
+  double[] shares() {
+    double[] shares = new double[ofBranch.length];
+    for (int branch = 0; branch < shares.length; branch++) {
+      shares[branch] = Utils.gr(ofBranch[branch] / total, 0) ? ofBranch[branch] / total : 0;
+    }
+    return shares;
   }
 
   /** The weight of the first class that no later one clearly exceeds. */

@@ -27,7 +27,7 @@ final class FastJ48 implements Learner {
   }
 
   @Override
-  public Model train(Columns data, int[] drawn, double[] weightOfRow) {
+  public Model train(Columns data, int[] drawn, double[] weightOfRow, int seed) {
     Grower grower = new Grower(data, drawn, weightOfRow, options);
     Node root = grower.grow();
     if (options.getCollapseTree()) {
@@ -37,6 +37,6 @@ final class FastJ48 implements Learner {
       float confidence = options.getConfidenceFactor();
       new Pruner(data, confidence, options.getSubtreeRaising(), grower.countsAreWhole).prune(root);
     }
-    return new Tree(root, options.getUseLaplace());
+    return root.finished(null, -1, options.getUseLaplace());
   }
 }

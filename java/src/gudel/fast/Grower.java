@@ -60,7 +60,7 @@ final class Grower {
       node.counts = best.counts;
       node.counts.addMissing(data, sample, best.attribute);
     }
-    Sample[] parts = node.test.divide(data, sample, node.counts);
+    Sample[] parts = node.test.divide(data, sample, data.complete ? null : node.counts.shares());
     numeric.divide(parts, start);
     node.children = new Node[parts.length];
     for (int branch = 0; branch < parts.length; branch++) {
@@ -105,14 +105,8 @@ final class Grower {
   }
 
   private Candidate byLabel(int attribute, Sample sample, Counts all) {
-    double[] column = data.values[attribute];
-    Counts counts = new Counts(data.labelCounts[attribute], data.classes);
-    for (int i = 0; i < sample.size(); i++) {
-      int row = sample.rows[i];
-      if (!Double.isNaN(column[row])) {
-        counts.add((int) column[row], data.labels[row], sample.weights[i]);
-      }
-    }
+    Test test = new Test(attribute, data.labelCounts[attribute], Double.NaN);
+    Counts counts = test.known(data, sample);
     double terms = 0;
     int largeBranches = 0;
     for (int branch = 0; branch < counts.ofBranch.length; branch++) {

@@ -5,6 +5,7 @@ import java.util.Arrays;
 import weka.classifiers.Classifier;
 import weka.classifiers.bayes.NaiveBayes;
 import weka.classifiers.trees.J48;
+import weka.classifiers.trees.RandomTree;
 
 /** A fast equivalent of one of Weka's classifiers, with that classifier's options. */
 public interface Learner {
@@ -39,17 +40,21 @@ public interface Learner {
   }
 
   /** Trains on the drawn rows, in their order. Null weights are all 1, as in a bootstrap. */
-  Model train(Columns data, int[] drawn, double[] weightOfRow);
+  Model train(Columns data, int[] drawn, double[] weightOfRow, int seed);
 
   /** The equivalent of a classifier, or null if there is none for it or for its options. */
   static Learner like(Classifier stock) {
     if (stock.getClass() == J48.class) {
       return FastJ48.covers((J48) stock) ? new FastJ48((J48) stock) : null;
     }
+    if (stock.getClass() == RandomTree.class) {
+      RandomTree tree = (RandomTree) stock;
+      return FastRandomTree.covers(tree) ? new FastRandomTree(tree) : null;
+    }
     if (stock.getClass() == NaiveBayes.class) {
       NaiveBayes bayes = (NaiveBayes) stock;
       boolean normal = !bayes.getUseKernelEstimator() && !bayes.getUseSupervisedDiscretization();
-      return normal ? FastNaiveBayes::new : null;
+      return normal ? (data, rows, weights, seed) -> new FastNaiveBayes(data, rows, weights) : null;
     }
     return null;
   }

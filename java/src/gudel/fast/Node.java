@@ -1,6 +1,6 @@
 package gudel.fast;
 
-/** A node of a tree that is being grown or pruned. */
+/** A node of a C4.5 tree that is being grown or pruned. */
 final class Node {
 
   /** Null in a leaf. */
@@ -25,5 +25,21 @@ final class Node {
   void makeLeaf() {
     test = null;
     children = null;
+  }
+
+  /** The root has no parent. */
+  Tree finished(Node parent, int branch, boolean laplace) {
+    if (isLeaf()) {
+      boolean borrows = isEmpty && parent != null;
+      Counts answering = borrows ? parent.counts : counts;
+      return Tree.leaf(answering.distribution(borrows ? branch : -1, laplace), counts.ofClass);
+    }
+    Tree[] subtrees = new Tree[children.length];
+    double[] shares = new double[children.length];
+    for (int b = 0; b < children.length; b++) {
+      subtrees[b] = children[b].finished(this, b, laplace);
+      shares[b] = children[b].isEmpty ? Tree.NO_SHARE : counts.ofBranch[b] / counts.total;
+    }
+    return Tree.fork(test, subtrees, shares, Tree.Mixing.OF_WEIGHTS);
   }
 }

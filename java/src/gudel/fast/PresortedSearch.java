@@ -1,6 +1,5 @@
 package gudel.fast;
 
-import java.util.Arrays;
 import weka.core.Utils;
 
 /**
@@ -11,37 +10,23 @@ final class PresortedSearch implements NumericSearch {
 
   private final int[] labels;
   private final int[] copies;
-  private final double[] termOf;
   private final BestCut best;
   private final SortedRows[] lists;
   private final int[] branchOfRow;
   private final long[] spare;
 
-  // Of the current node. An absent class adds exactly 0 to every sum, so it is not visited.
-  private final int[] present;
-  private final int[] ofClass;
-  private int presentCount;
-  private int total;
+  // Of the current node.
+  private final Sides sides;
   private int leastSide;
   private boolean canCut;
-
-  // Moving one of n rows across a cut raises its terms by at most ln n + 1. So after a poor cut,
-  // the next few cannot reach the best, and need only be counted.
-  private double rowsPerTerm;
-
-  /** Each class's rows to the right of the current cut. */
-  private final int[] right;
 
   PresortedSearch(Columns data, BestCut best, int[] copies, int rows) {
     this.best = best;
     this.copies = copies;
     labels = data.labels;
-    termOf = data.entropyTerms;
     branchOfRow = new int[copies.length];
     spare = new long[rows];
-    present = new int[data.classes];
-    ofClass = new int[data.classes];
-    right = new int[data.classes];
+    sides = new Sides(data);
     lists = new SortedRows[data.values.length];
     for (int a = 0; a < lists.length; a++) {
       lists[a] = data.isNumeric(a) ? new SortedRows(data.ranking(a), copies, rows) : null;
@@ -51,16 +36,9 @@ final class PresortedSearch implements NumericSearch {
   @Override
   public void enter(Counts counts) {
     canCut = best.prepare(counts, counts.total, counts.total);
-    total = (int) counts.total;
+    sides.enter(counts.ofClass);
     leastSide = (int) best.leastSide;
     leastSide += Utils.grOrEq(leastSide, best.leastSide) ? 0 : 1;
-    rowsPerTerm = 1 / (Math.log(total) + 1);
-    presentCount = 0;
-    for (int k = 0; k < ofClass.length; k++) {
-      ofClass[k] = (int) counts.ofClass[k];
-      present[presentCount] = k;
-      presentCount += Integer.signum(ofClass[k]);
-    }
   }
 
   @Override
@@ -71,11 +49,12 @@ final class PresortedSearch implements NumericSearch {
     if (!canCut || entries[start] == SortedRows.END) {
       return null;
     }
+    int total = sides.total;
     int leftWeight = 0;
     if (list.omitsLowest) {
       leftWeight = total - putOnTheRight(entries, start, end);
     } else if (SortedRows.rank(entries[start]) != SortedRows.rank(entries[end - 1])) {
-      System.arraycopy(ofClass, 0, right, 0, right.length);
+      sides.putAllOnTheRight();
     } else {
       list.drop(start);
       return null;
@@ -88,9 +67,9 @@ final class PresortedSearch implements NumericSearch {
     double[] values = list.ranking.distinct;
     double lower = values[best.position == start ? 0 : SortedRows.rank(entries[best.position - 1])];
     double midpoint = BestCut.midpoint(lower, values[SortedRows.rank(entries[best.position])]);
-    double[] sides = {best.leftWeight, total - best.leftWeight};
+    double[] weights = {best.leftWeight, total - best.leftWeight};
     return new Candidate(
-        attribute, gain, Entropy.gainRatio(gain, sides, total, total), midpoint, null);
+        attribute, gain, Entropy.gainRatio(gain, weights, total, total), midpoint, null);
   }
 
   @Override
@@ -116,7 +95,8 @@ final class PresortedSearch implements NumericSearch {
 
   /** Puts the listed rows on the right, and returns their weight. */
   private int putOnTheRight(long[] entries, int start, int end) {
-    Arrays.fill(right, 0);
+    sides.putAllOnTheLeft();
+    int[] right = sides.right;
     int weight = 0;
     for (int i = start; i < end && entries[i] != SortedRows.END; i++) {
       int row = SortedRows.row(entries[i]);
@@ -130,16 +110,17 @@ final class PresortedSearch implements NumericSearch {
   private int offerCuts(SortedRows list, int start, int end, int leftWeight) {
     long[] entries = list.entries;
     int[] firstApart = list.ranking.firstApart;
+    int[] right = sides.right;
     int cuts = 0;
     int promising = 0;
-    for (int i = start, previous = 0; leftWeight <= total - leastSide; ) {
+    for (int i = start, previous = 0; leftWeight <= sides.total - leastSide; ) {
       int rank = SortedRows.rank(entries[i]);
       if (rank >= firstApart[previous] && leftWeight >= leastSide) {
         cuts++;
         if (leftWeight >= promising) {
-          double terms = termsAt(leftWeight);
+          double terms = sides.terms(leftWeight);
           best.offer(terms, leftWeight, i);
-          promising = leftWeight + (int) ((best.terms - terms) * rowsPerTerm);
+          promising = leftWeight + sides.rowsToGain(best.terms - terms);
         }
       }
       do {
@@ -150,17 +131,5 @@ final class PresortedSearch implements NumericSearch {
       previous = rank;
     }
     return cuts;
-  }
-
-  private double termsAt(int leftWeight) {
-    double terms = 0;
-    for (int i = 0; i < presentCount; i++) {
-      terms += termOf[ofClass[present[i]] - right[present[i]]];
-    }
-    terms -= termOf[leftWeight];
-    for (int i = 0; i < presentCount; i++) {
-      terms += termOf[right[present[i]]];
-    }
-    return terms - termOf[total - leftWeight];
   }
 }

@@ -96,8 +96,9 @@ final class Pruner {
     if (node.isLeaf()) {
       return estimate(countsAreWhole ? node.counts.with(data, sample) : Counts.of(data, sample));
     }
-    Counts counts = data.complete ? null : node.test.count(data, sample);
-    Sample[] parts = node.test.divide(data, sample, counts);
+    boolean needsShares = !data.isComplete(node.test.attribute);
+    double[] shares = needsShares ? node.test.count(data, sample).shares() : null;
+    Sample[] parts = node.test.divide(data, sample, shares);
     double errors = 0;
     for (int branch = 0; branch < parts.length && errors <= limit; branch++) {
       errors += estimateWith(node.children[branch], parts[branch], limit - errors);
@@ -119,7 +120,7 @@ final class Pruner {
     node.counts = node.isLeaf() ? Counts.of(data, sample) : node.test.count(data, sample);
     node.isEmpty &= Utils.eq(node.counts.total, 0);
     if (!node.isLeaf()) {
-      Sample[] parts = node.test.divide(data, sample, node.counts);
+      Sample[] parts = node.test.divide(data, sample, node.counts.shares());
       for (int branch = 0; branch < parts.length; branch++) {
         refill(node.children[branch], parts[branch]);
       }

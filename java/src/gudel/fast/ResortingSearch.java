@@ -22,10 +22,11 @@ final class ResortingSearch implements NumericSearch {
     double[] column = data.values[attribute];
     int[] rows = sample.rows;
     Counts ofKnown = new Counts(1, data.classes);
-    int known = 0;
-    for (; known < rows.length && !Double.isNaN(column[rows[known]]); known++) {
-      ofKnown.add(0, data.labels[rows[known]], sample.weights[known]);
+    int known = rows.length;
+    while (known > 0 && Double.isNaN(column[rows[known - 1]])) {
+      known--;
     }
+    ofKnown.add(0, data, sample, 0, known);
     if (!best.prepare(ofKnown, known, counts.total)) {
       return null;
     }
@@ -36,9 +37,8 @@ final class ResortingSearch implements NumericSearch {
     }
     int cut = best.position;
     Counts sides = new Counts(2, data.classes);
-    for (int i = 0; i < known; i++) {
-      sides.add(i < cut ? 0 : 1, data.labels[rows[i]], sample.weights[i]);
-    }
+    sides.add(0, data, sample, 0, cut);
+    sides.add(1, data, sample, cut, known);
     sides.total = sides.ofBranch[0] + sides.ofBranch[1];
     double ratio = Entropy.gainRatio(gain, sides.ofBranch, sides.total, counts.total);
     double midpoint = BestCut.midpoint(column[rows[cut - 1]], column[rows[cut]]);

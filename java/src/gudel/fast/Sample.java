@@ -63,6 +63,24 @@ final class Sample {
     return rows.length;
   }
 
+  /** Whether the weights are whole numbers, whose sum is at most the given one. */
+  boolean isWhole(int largestSum) {
+    double sum = 0;
+    for (double weight : weights) {
+      sum += weight >= 1 && weight == Math.rint(weight) ? weight : Double.NaN;
+    }
+    return sum <= largestSum;
+  }
+
+  /** The whole weight of each of the data's rows. */
+  int[] copies(int dataRows) {
+    int[] copies = new int[dataRows];
+    for (int i = 0; i < rows.length; i++) {
+      copies[rows[i]] += (int) weights[i];
+    }
+    return copies;
+  }
+
   void copyFrom(Sample source, int sourceStart, int start, int length) {
     System.arraycopy(source.rows, sourceStart, rows, start, length);
     System.arraycopy(source.weights, sourceStart, weights, start, length);

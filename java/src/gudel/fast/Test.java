@@ -1,7 +1,5 @@
 package gudel.fast;
 
-import weka.core.Utils;
-
 /** The question that a node asks: which label, or which side of a threshold. */
 final class Test {
 
@@ -16,7 +14,7 @@ final class Test {
   Test(int attribute, int branches, double threshold) {
     this.attribute = attribute;
     this.branches = branches;
-    this.threshold = threshold + 0.0; // Not -0, whose sign would count in sideOf.
+    this.threshold = threshold + 0.0; // Not -0, whose sign would count in isAbove.
   }
 
   int branchOf(Columns data, int row) {
@@ -30,29 +28,71 @@ final class Test {
     return sideOf(value);
   }
 
-  /** The sign bit says whether the value is above, and leaves the processor nothing to guess. */
   private int sideOf(double value) {
-    return (int) (Double.doubleToRawLongBits(threshold - value) >>> 63);
+    return isAbove(value, threshold);
+  }
+
+  /** 1 or 0, from a sign bit, which leaves the processor nothing to guess. */
+  private static int isAbove(double value, double bound) {
+    return (int) (Double.doubleToRawLongBits(bound - value) >>> 63);
+  }
+
+  /** The counts of the rows whose value is known. */
+  Counts known(Columns data, Sample sample) {
+    Counts counts = new Counts(branches, data.classes);
+    int[] rows = sample.rows;
+    for (int from = 0, to; from < rows.length; from = to) {
+      int branch = branchOf(data, rows[from]);
+      int label = data.labels[rows[from]];
+      to = from + 1;
+      while (to < rows.length
+          && data.labels[rows[to]] == label & branchOf(data, rows[to]) == branch) {
+        to++;
+      }
+      if (branch != MISSING) {
+        counts.add(branch, label, sample.weights, from, to);
+      }
+    }
+    return counts;
   }
 
   Counts count(Columns data, Sample sample) {
-    Counts counts = new Counts(branches, data.classes);
-    for (int i = 0; i < sample.size(); i++) {
-      int branch = branchOf(data, sample.rows[i]);
-      if (branch != MISSING) {
-        counts.add(branch, data.labels[sample.rows[i]], sample.weights[i]);
-      }
-    }
+    Counts counts = known(data, sample);
     counts.addMissing(data, sample, attribute);
     return counts;
   }
 
+  /** Reorders a stretch of rows, and returns where those with a missing value begin. */
+  int putKnownFirst(Columns data, int[] rows, int from, int to) {
+    double[] column = data.values[attribute];
+    for (int i = from; i < to; i++) {
+      int row = rows[i];
+      rows[i] = rows[from];
+      rows[from] = row;
+      from += Double.isNaN(column[row]) ? 0 : 1;
+    }
+    return from;
+  }
+
+  /** Reorders a stretch of rows that take one of two branches, and returns where they part. */
+  int putLeftFirst(Columns data, int[] rows, int from, int to) {
+    double[] column = data.values[attribute];
+    double highestOnTheLeft = Double.isNaN(threshold) ? 0 : threshold;
+    for (int i = from; i < to; i++) {
+      int row = rows[i];
+      rows[i] = rows[from];
+      rows[from] = row;
+      from += 1 - isAbove(column[row], highestOnTheLeft);
+    }
+    return from;
+  }
+
   /**
-   * A sample for each branch. A row whose value is missing goes to all, by their counts, which
-   * complete data therefore does not need.
+   * A sample for each branch. A row whose value is missing goes to all, by their shares, which
+   * a complete column therefore does not need.
    */
-  Sample[] divide(Columns data, Sample sample, Counts counts) {
-    if (data.complete && !Double.isNaN(threshold)) {
+  Sample[] divide(Columns data, Sample sample, double[] shares) {
+    if (data.isComplete(attribute) && !Double.isNaN(threshold)) {
       return cut(data.values[attribute], sample);
     }
     int[] branchAt = new int[sample.size()];
@@ -66,12 +106,9 @@ final class Test {
         sizes[branchAt[i]]++;
       }
     }
-    double[] shares = new double[branches];
     Sample[] parts = new Sample[branches];
     for (int branch = 0; branch < branches; branch++) {
-      shares[branch] = missing == 0 ? 0 : counts.ofBranch[branch] / counts.total;
-      int size = sizes[branch] + (Utils.gr(shares[branch], 0) ? missing : 0);
-      parts[branch] = new Sample(size);
+      parts[branch] = new Sample(sizes[branch] + (missing > 0 && shares[branch] > 0 ? missing : 0));
     }
     int[] filled = new int[branches];
     for (int i = 0; i < branchAt.length; i++) {
@@ -82,7 +119,7 @@ final class Test {
         continue;
       }
       for (int branch = 0; branch < branches; branch++) {
-        if (Utils.gr(shares[branch], 0)) {
+        if (shares[branch] > 0) {
           parts[branch].rows[filled[branch]] = sample.rows[i];
           parts[branch].weights[filled[branch]++] = shares[branch] * sample.weights[i];
         }

@@ -5,39 +5,44 @@ import gudel.Predictions;
 /** A finished tree. It keeps no training rows, and is walked once for all classes. */
 final class Tree implements Learner.Model {
 
-  private final Test test;
-  private final Tree[] children;
-
-  /** Each child's share of a row whose value is missing; NaN if it is empty, and gets none. */
-  private final double[] shares;
-
-  /** A leaf's answer. */
-  private final double[] distribution;
-
-  private final double[] counts;
-
-  Tree(Node node, boolean laplace) {
-    this(node, null, -1, laplace);
+  /** What a branch's share multiplies where a value is missing. The two round differently. */
+  enum Mixing {
+    /** The row's weight on its way down, as in J48. */
+    OF_WEIGHTS,
+    /** The branch's answer on its way up, as in RandomTree. */
+    OF_ANSWERS
   }
 
-  private Tree(Node node, Node parent, int branch, boolean laplace) {
-    test = node.test;
-    counts = node.counts.ofClass;
-    if (node.isLeaf()) {
-      boolean borrows = node.isEmpty && parent != null;
-      distribution = (borrows ? parent : node).counts.distribution(borrows ? branch : -1, laplace);
-      children = null;
-      shares = null;
-      return;
-    }
-    distribution = null;
-    children = new Tree[test.branches];
-    shares = new double[test.branches];
-    for (int b = 0; b < children.length; b++) {
-      children[b] = new Tree(node.children[b], node, b, laplace);
-      double share = node.counts.ofBranch[b] / node.counts.total;
-      shares[b] = node.children[b].isEmpty ? Double.NaN : share;
-    }
+  /** The share of a branch that no training row took. Its leaf gives its parent's answer. */
+  static final double NO_SHARE = Double.NaN;
+
+  private final Test test;
+  private final Tree[] children;
+  private final double[] shares;
+  private final Mixing mixing;
+  private final double[] distribution;
+  private final double[] counts;
+  private final int ballot;
+
+  private Tree(
+      Test test, Tree[] children, double[] shares, Mixing mixing, double[] own, double[] counts) {
+    this.test = test;
+    this.children = children;
+    this.shares = shares;
+    this.mixing = mixing;
+    this.distribution = own;
+    this.counts = counts;
+    ballot = own == null ? -1 : Predictions.ballot(own);
+  }
+
+  /** Without a distribution, it fails when it is asked, as Weka's does. Only J48 keeps counts. */
+  static Tree leaf(double[] distribution, double[] counts) {
+    return new Tree(null, null, null, null, distribution, counts);
+  }
+
+  /** The shares are the children's parts of a row whose value is missing. */
+  static Tree fork(Test test, Tree[] children, double[] shares, Mixing mixing) {
+    return new Tree(test, children, shares, mixing, null, null);
   }
 
   @Override
@@ -52,11 +57,8 @@ final class Tree implements Learner.Model {
 
   @Override
   public int[] ballots(Columns data, int[] rows) {
-    if (!data.complete) {
-      return Learner.Model.super.ballots(data, rows);
-    }
     int[] ofRow = new int[data.labels.length];
-    castBallots(data, new Sample(rows, new double[rows.length]), ofRow);
+    castBallots(data, rows.clone(), 0, rows.length, ofRow, this);
     int[] ballots = new int[rows.length];
     for (int i = 0; i < rows.length; i++) {
       ballots[i] = ofRow[rows[i]];
@@ -64,18 +66,29 @@ final class Tree implements Learner.Model {
     return ballots;
   }
 
-  /** Rows that each reach one leaf go down faster together than one by one. */
-  private void castBallots(Columns data, Sample sample, int[] ofRow) {
+  /** Rows go down faster together than one by one. They are reordered on the way. */
+  private void castBallots(Columns data, int[] rows, int from, int to, int[] ofRow, Tree root) {
     if (test == null) {
-      int ballot = Predictions.ballot(distribution);
-      for (int row : sample.rows) {
-        ofRow[row] = ballot;
+      for (int i = from; i < to; i++) {
+        ofRow[rows[i]] = ballot;
       }
       return;
     }
-    Sample[] parts = test.divide(data, sample, null);
-    for (int branch = 0; branch < parts.length; branch++) {
-      children[branch].castBallots(data, parts[branch], ofRow);
+    if (!data.isComplete(test.attribute)) {
+      int known = test.putKnownFirst(data, rows, from, to);
+      for (int i = known; i < to; i++) {
+        ofRow[rows[i]] = Predictions.ballot(root.answer(data, rows[i], 1, false));
+      }
+      to = known;
+    }
+    if (children.length > 2) {
+      for (int i = from; i < to; i++) {
+        children[test.branchOf(data, rows[i])].castBallots(data, rows, i, i + 1, ofRow, root);
+      }
+    } else if (from < to) {
+      int middle = test.putLeftFirst(data, rows, from, to);
+      children[0].castBallots(data, rows, from, middle, ofRow, root);
+      children[children.length - 1].castBallots(data, rows, middle, to, ofRow, root);
     }
   }
 
@@ -97,6 +110,9 @@ final class Tree implements Learner.Model {
       node = node.children[branch];
     }
     double[] own = asCounts ? node.counts : node.distribution;
+    if (own == null) {
+      throw new IllegalArgumentException("A row reached a leaf whose training rows weigh nothing.");
+    }
     if (weight == 1) {
       return own;
     }
@@ -111,9 +127,11 @@ final class Tree implements Learner.Model {
     double[] sum = new double[data.classes];
     for (int branch = 0; branch < children.length; branch++) {
       if (!Double.isNaN(shares[branch])) {
-        double[] part = children[branch].answer(data, row, shares[branch] * weight, asCounts);
+        double down = mixing == Mixing.OF_WEIGHTS ? shares[branch] * weight : 1;
+        double up = mixing == Mixing.OF_ANSWERS ? shares[branch] : 1;
+        double[] part = children[branch].answer(data, row, down, asCounts);
         for (int k = 0; k < sum.length; k++) {
-          sum[k] += part[k];
+          sum[k] += up * part[k];
         }
       }
     }

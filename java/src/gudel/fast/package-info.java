@@ -1,5 +1,5 @@
 /**
- * Faster equivalents of Weka's J48 and NaiveBayes, whose distributions equal Weka's bit for bit.
+ * Faster equivalents of Weka's J48, RandomTree and NaiveBayes, with the same answers bit for bit.
  *
  * <p>That promise shapes the code. Floating-point sums depend on their order, so wherever values
  * are not whole numbers they are added in the order in which Weka adds them, and every comparison

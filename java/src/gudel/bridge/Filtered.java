@@ -1,0 +1,37 @@
+package gudel.bridge;
+
+import gudel.Workers;
+import weka.classifiers.RandomizableClassifier;
+import weka.core.Instances;
+import weka.core.WeightedAttributesHandler;
+import weka.core.WeightedInstancesHandler;
+
+/** What FilteredClassifier hands to the model inside it, where that model takes weights. */
+public final class Filtered {
+
+  public final Instances training;
+  final int seed;
+  final Passage passage;
+
+  public Filtered(Workers workers, OpenFilter filter, Instances unfiltered) throws Exception {
+    Receiver receiver = new Receiver();
+    Passage[] made = new Passage[1];
+    workers.forEach(1, only -> made[0] = filter.train(receiver, unfiltered));
+    training = receiver.received;
+    seed = receiver.getSeed();
+    passage = made[0];
+  }
+
+  /** Stands in for the model, to catch its data and its seed. */
+  private static final class Receiver extends RandomizableClassifier
+      implements WeightedInstancesHandler, WeightedAttributesHandler {
+    private static final long serialVersionUID = 1L;
+
+    private transient Instances received;
+
+    @Override
+    public void buildClassifier(Instances data) {
+      received = data;
+    }
+  }
+}

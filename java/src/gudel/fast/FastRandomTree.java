@@ -1,0 +1,33 @@
+package gudel.fast;
+
+import java.util.Random;
+import weka.classifiers.trees.RandomTree;
+
+/** Weka's RandomTree, for classes. */
+final class FastRandomTree implements Learner {
+
+  private final RandomTree options;
+
+  FastRandomTree(RandomTree options) {
+    this.options = options;
+  }
+
+  static boolean covers(RandomTree tree) {
+    return tree.getNumFolds() <= 0
+        && !tree.getAllowUnclassifiedInstances()
+        && tree.getMinNum() >= 1;
+  }
+
+  @Override
+  public Model train(Columns data, int[] drawn, double[] weightOfRow, int seed) {
+    Sample sample = Sample.labelled(data, drawn, weightOfRow);
+    // Weka mixes the text of one row into the seed.
+    int row = sample.rows[new Random(seed).nextInt(sample.size())];
+    Random generator = new LoneRandom((long) data.textOf(row).hashCode() + seed);
+    if (data.complete && sample.isWhole(data.labels.length)) {
+      Sample merged = Sample.withCopies(sample.copies(data.labels.length));
+      return new RandomGrower(data, options, generator, new WholeSplits(data, merged)).grow(merged);
+    }
+    return new RandomGrower(data, options, generator, new RandomSplits(data)).grow(sample);
+  }
+}

@@ -1,0 +1,113 @@
+package gudel.fast;
+
+import java.util.Arrays;
+import weka.core.ContingencyTables;
+import weka.core.Utils;
+
+/** RandomTree's best test of an attribute, on rows that are kept in the order that Weka has. */
+class RandomSplits {
+
+  /** A test that gains something. Where counts are whole, its arrays may be null. */
+  static final class Split {
+    final Test test;
+    final double gain;
+
+    /** By branch and class, with the rows whose value is missing shared out. */
+    final double[][] counts;
+
+    final double[] shares;
+
+    Split(Test test, double gain, double[][] counts, double[] shares) {
+      this.test = test;
+      this.gain = gain;
+      this.counts = counts;
+      this.shares = shares;
+    }
+  }
+
+  final Columns data;
+
+  RandomSplits(Columns data) {
+    this.data = data;
+  }
+
+  /** Announces the node that the next searches are for. */
+  void enter(Sample sample, double[] ofClass) {}
+
+  /** Null if the attribute gains nothing. */
+  final Split best(int attribute, Sample sample) {
+    return data.isNumeric(attribute) ? byCut(attribute, sample) : byLabel(attribute, sample);
+  }
+
+  Split byCut(int attribute, Sample sample) {
+    sample.sortBy(data.ranking(attribute));
+    double[] column = data.values[attribute];
+    int[] rows = sample.rows;
+    double[][] sides = new double[2][data.classes];
+    int known = 0;
+    for (; known < rows.length && !Double.isNaN(column[rows[known]]); known++) {
+      sides[1][data.labels[rows[known]]] += sample.weights[known];
+    }
+    double before = ContingencyTables.entropyOverColumns(sides);
+    double[][] counts = new double[2][data.classes];
+    double most = -Double.MAX_VALUE;
+    int cut = 0;
+    for (int i = 1; i < known; i++) {
+      sides[0][data.labels[rows[i - 1]]] += sample.weights[i - 1];
+      sides[1][data.labels[rows[i - 1]]] -= sample.weights[i - 1];
+      if (column[rows[i]] > column[rows[i - 1]]) {
+        double gain = before - ContingencyTables.entropyConditionedOnRows(sides);
+        if (gain > most) {
+          most = gain;
+          cut = i;
+          System.arraycopy(sides[0], 0, counts[0], 0, data.classes);
+          System.arraycopy(sides[1], 0, counts[1], 0, data.classes);
+        }
+      }
+    }
+    if (cut == 0) {
+      return null;
+    }
+    return completed(between(attribute, column[rows[cut - 1]], column[rows[cut]]), counts, sample);
+  }
+
+  /** Halfway, where RandomTree sends a value that lies on the cut to the right. */
+  static Test between(int attribute, double lower, double upper) {
+    double middle = (upper + lower) / 2;
+    return new Test(attribute, 2, Math.nextDown(middle <= lower ? upper : middle));
+  }
+
+  private Split byLabel(int attribute, Sample sample) {
+    double[] column = data.values[attribute];
+    double[][] counts = new double[data.labelCounts[attribute]][data.classes];
+    for (int i = 0; i < sample.size(); i++) {
+      int row = sample.rows[i];
+      if (!Double.isNaN(column[row])) {
+        counts[(int) column[row]][data.labels[row]] += sample.weights[i];
+      }
+    }
+    return completed(new Test(attribute, counts.length, Double.NaN), counts, sample);
+  }
+
+  /** Shares out the rows whose value is missing as the known ones are, and judges the result. */
+  private Split completed(Test test, double[][] counts, Sample sample) {
+    double[] shares = new double[counts.length];
+    Arrays.setAll(shares, branch -> Utils.sum(counts[branch]));
+    if (Utils.eq(Utils.sum(shares), 0)) {
+      Arrays.fill(shares, 1.0 / shares.length);
+    } else {
+      Utils.normalize(shares);
+    }
+    for (int i = 0; !data.complete && i < sample.size(); i++) {
+      if (Double.isNaN(data.values[test.attribute][sample.rows[i]])) {
+        for (int branch = 0; branch < shares.length; branch++) {
+          counts[branch][data.labels[sample.rows[i]]] += shares[branch] * sample.weights[i];
+        }
+      }
+    }
+    double gain =
+        ContingencyTables.entropyOverColumns(counts)
+            - ContingencyTables.entropyConditionedOnRows(counts);
+    return Utils.gr(gain, 0) ? new Split(test, gain, counts, shares) : null;
+  }
+}
