@@ -24,3 +24,24 @@ def write_rows(path: Path, rows: int) -> Path:
             block = np.column_stack([x, np.digitize(signal, [-0.5, 0.5])])
             np.savetxt(file, block, fmt=",".join(["%.4f"] * FEATURES + ["c%d"]))
     return path
+
+
+def write_words(path: Path, rows: int, columns: int = 20_000, share: float = 0.005) -> Path:
+    """Write sparse ARFF with counts of words, of which the common ones hint at a class of four."""
+    generator, stored = np.random.default_rng(1), round(columns * share)
+    with path.open("w") as file:
+        print(
+            "@relation words",
+            *(f"@attribute w{n} numeric" for n in range(columns)),
+            file=file,
+            sep="\n",
+        )
+        print("@attribute class {c0,c1,c2,c3}\n@data", file=file)
+        for label in generator.integers(0, 4, rows):
+            words = {
+                *generator.integers(0, columns, stored),
+                *generator.integers(label, label + 9, 3),
+            }
+            cells = (f"{word} {1 + word % 3}" for word in sorted(words))
+            print(f"{{{','.join(cells)},{columns} c{label}}}", file=file)
+    return path

@@ -31,7 +31,8 @@ class ClassArchive:
         self._archive, self._classes = self._folder / f"{name}.jsa", self._folder / f"{name}.list"
         self._notes = self._folder / f"{name}-{os.getpid()}.part"
         self._dump = [
-            *(str(library.parents[2] / "bin" / "java"), "-Xshare:dump", *flags),
+            *(str(library.parents[2] / "bin" / "java"), "-Xshare:dump"),
+            *("-XX:+IgnoreUnrecognizedVMOptions", *flags),
             *("-cp", os.pathsep.join(map(str, jars))),
         ]
 

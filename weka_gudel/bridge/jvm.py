@@ -29,6 +29,7 @@ _FLAGS = (
     "-Duser.timezone=UTC",
     "-Dweka.packageManager.offline=true",
     "-XX:-UsePerfData",  # Or a file in the temporary folder outlives a process that exits at once.
+    "-XX:+IgnoreUnrecognizedVMOptions",
     "-Xlog:disable",  # The JVM's own warnings would go to standard output.
     # Signals stay Python's. JPype would delay them, and crash on one that has no handler.
     "-Xrs",
@@ -39,12 +40,14 @@ _FLAGS = (
 _COLLECTOR = (
     "-XX:+UseParallelGC",
     "-XX:NewRatio=15",
+    "-XX:GCTimeRatio=9",
     # A heap that is nine tenths full and mostly collecting counts as full, or it would crawl on.
     "-XX:GCTimeLimit=80",
     "-XX:GCHeapFreeLimit=10",
-    "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+UseTransparentHugePages",
 )
+# On few cores, compiling takes as long as a short run's training. Less inlining halves it.
+_COMPILER = ("-XX:FreqInlineSize=100", "-XX:InlineSmallCode=600", "-XX:MaxRecursiveInlineLevel=0")
 # Java refuses to start with two collectors, so whoever sets these keeps the choice.
 _USERS_FLAGS = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
@@ -158,7 +161,7 @@ def translated(error: type[GudelError] = JavaError, context: str = "") -> Iterat
 
 def _launch(heap: str | None) -> str:
     origin, library = _find_java()
-    flags = [*_FLAGS, *([f"-Xmx{heap}"] if heap else [])]
+    flags = [*_FLAGS, *_COMPILER, *([f"-Xmx{heap}"] if heap else [])]
     users, jars = (
         " ".join(os.environ.get(own, "") for own in _USERS_FLAGS),
         [*weka_jars(), GUDEL_JAR],

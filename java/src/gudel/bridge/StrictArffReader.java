@@ -1,8 +1,6 @@
 package gudel.bridge;
 
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.io.StreamTokenizer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -31,7 +29,7 @@ public final class StrictArffReader extends ArffReader {
 
   /** Reads the header. The text must end with a line break: without one Weka can loop for ever. */
   public StrictArffReader(byte[] utf8) throws IOException {
-    super(new InputStreamReader(new ByteArrayInputStream(utf8), StandardCharsets.UTF_8), 0, true);
+    super(new PlainReader(new String(utf8, StandardCharsets.UTF_8)), 0, true);
   }
 
   /** Reads the rows into {@link #getData()}, and returns the line of each. */
