@@ -31,9 +31,8 @@ from weka_gudel.core.schemes import Scheme
 from weka_gudel.core.stack import Stack
 from weka_gudel.core.voting import Vote
 from weka_gudel.core.weights import Weigh
-from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.frames import read_frame
+from weka_gudel.data.frames import read_frame, read_matrix, unused_name
 from weka_gudel.data.prepare import check_values, tidied
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
@@ -136,11 +135,9 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if len(self.classes_) < 2:
             raise InputError("y holds only one class, so there is nothing to learn.")
         self._costs()
-        table = read_frame(frame, "X", Reading())
-        table = replace(
-            table,
-            columns=(*table.columns, _class_column(table.names, self.classes_, name)),
-            values=np.column_stack([table.values, codes]),
+        table = read_matrix(frame, "X") if issparse(frame) else read_frame(frame, "X", Reading())
+        table = table.with_last(
+            _class_column(table.names, self.classes_, name), codes.astype(float)
         )
         if sample_weight is not None:
             table = replace(table, weights=column_or_1d(sample_weight, dtype=np.float64))
@@ -255,17 +252,21 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _table(self, X: Any) -> Table:
         """Training has decided each column's type."""
-        frame = self._frame(X, reset=False).set_axis(self._features.names, axis="columns")
+        frame, names = self._frame(X, reset=False), self._features.names
         reading = Reading().for_test_set(self._header)
-        return tidied(read_frame(frame, "X", reading), reading)
+        if issparse(frame):
+            columns = tuple(Column(name, Kind.NUMERIC) for name in names)
+            return tidied(replace(read_matrix(frame, "X"), columns=columns), reading)
+        return tidied(read_frame(frame.set_axis(names, axis="columns"), "X", reading), reading)
 
-    def _frame(self, X: Any, reset: bool) -> pd.DataFrame:
+    def _frame(self, X: Any, reset: bool) -> Any:
+        """A checked DataFrame, or a sparse matrix."""
         if isinstance(X, pd.DataFrame):
             validate_data(self, X, reset=reset, skip_check_array=True)
             return X
-        if issparse(X) and X.ndim == 2:
-            limits.check_shape(X.shape[0], X.shape[1], "X")
-            X = X.toarray()  # noqa: N806
+        if issparse(X):
+            forms = ["csr", "csc"]
+            return validate_data(self, X, reset=reset, accept_sparse=forms, ensure_all_finite=False)
         if not reset and (hasattr(self, "feature_names_in_") or self._has_labels()):
             rules = {"dtype": object, "ensure_all_finite": False}
             return pd.DataFrame(validate_data(self, X, reset=False, **rules))
@@ -294,9 +295,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _class_column(taken: Sequence[str], classes: Any, name: object = None) -> Column:
-    name = name if isinstance(name, str) and name else "class"
-    while name in taken:
-        name += "_"
+    name = unused_name(name if isinstance(name, str) else None, taken)
     return Column(name, Kind.NOMINAL, tuple(map(str, classes)))
 
 

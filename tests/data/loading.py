@@ -20,9 +20,9 @@ def cells(table):
     return {
         column.name: [
             None if math.isnan(value) else column.labels[int(value)] if column.labels else value
-            for value in values
+            for value in table.values_of(index).tolist()
         ]
-        for column, values in zip(table.columns, table.values.T.tolist(), strict=True)
+        for index, column in enumerate(table.columns)
     }
 
 

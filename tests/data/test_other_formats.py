@@ -64,7 +64,7 @@ def test_libsvm_as_scikit_learn_writes_it(tmp_path, zero_based):
         dump_svmlight_file(rows, y, str(tmp_path / name), zero_based=zero_based, comment="made up")
     dataset = load(tmp_path / "train", test=tmp_path / "test.svm")
     assert list(cells(dataset.table).values()) == [*X.T.tolist(), ["1", "-1", "1"]]
-    assert dataset.test.values[:, :3].tolist() == (X * [1, 1, 0]).tolist()
+    assert dataset.test.values[:, :3].toarray().tolist() == (X * [1, 1, 0]).tolist()
 
 
 @pytest.mark.parametrize(

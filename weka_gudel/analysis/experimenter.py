@@ -108,7 +108,7 @@ def _texts(table: Table, name: str) -> list[str]:
     if name not in table.names:
         return [""] * len(table)
     index = table.names.index(name)
-    values = table.values[:, index].tolist()
+    values = table.values_of(index).tolist()
     return ["" if np.isnan(value) else label_of(table.columns[index], value) for value in values]
 
 
@@ -118,7 +118,7 @@ def _numbers(table: Table, name: str) -> Floats:
     index = table.names.index(name)
     if table.columns[index].kind is not Kind.NUMERIC:
         raise InputError(f"{table.source}: the column {name} is not numeric.")
-    return table.values[:, index]
+    return table.values_of(index)
 
 
 def _key_of(class_name: str, options: str) -> ResultKey:

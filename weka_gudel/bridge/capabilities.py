@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from weka_gudel.bridge.tables import to_instances
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.faults import also_in
 from weka_gudel.data.table import Table
+from weka_gudel.data.values import marked
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.store.commands import Command
 
@@ -56,15 +58,15 @@ def idle_filters(filters: Mapping[str, Command], dataset: Dataset) -> Iterator[s
 
 def _refuse_overflow(table: Table) -> None:
     """J48 cuts halfway between two values. If their sum is infinite, it cuts again for ever."""
-    for sign, extremes in ((1, np.fmax.reduce(table.values)), (-1, np.fmin.reduce(table.values))):
-        for index in np.flatnonzero(abs(extremes) > np.finfo(np.float64).max / 2):
-            values = sign * table.values[:, index]
-            top = float(sign * extremes[index])
-            if math.isinf(top + float(values[values < top].max(initial=0))):
-                raise InputError(
-                    f"{table.source}: column {quoted(table.columns[index].name)} has values so "
-                    "large that their sum overflows. Scale them down, or mark them as missing."
-                )
+    _, columns = marked(table.values, lambda values: abs(values) > np.finfo(np.float64).max / 2)
+    for index, sign in product(np.unique(columns), (1, -1)):
+        values = sign * table.values_of(index)
+        top = float(np.nanmax(values))
+        if top > 0 and math.isinf(top + float(values[values < top].max(initial=0))):
+            raise InputError(
+                f"{table.source}: column {quoted(table.columns[index].name)} has values so "
+                "large that their sum overflows. Scale them down, or mark them as missing."
+            )
 
 
 def _culprit(capabilities: Any, instances: Any) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import jpype
@@ -12,6 +13,7 @@ from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.core.arrays import Ints
 from weka_gudel.data import arff, limits
 from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.values import Values, compressed, is_compressed
 from weka_gudel.errors import InputError, quoted
 
 CHUNK_BYTES = 64 << 20
@@ -60,7 +62,6 @@ def read_instances(wrapped: Any, source: str) -> Table:
 
 
 def plain_table(instances: Any, source: str) -> Table:
-    limits.check_shape(instances.numInstances(), instances.numAttributes(), source)
     with translated(InputError, f"{source}: "):
         table = _table(instances, source, None)
     chosen = int(instances.classIndex())
@@ -68,39 +69,76 @@ def plain_table(instances: Any, source: str) -> Table:
 
 
 def to_instances(table: Table, class_index: int | None = None) -> Any:
-    tables = java("gudel.bridge.Tables")
-    attributes = [
-        tables.attribute(column.name, _TYPE_OF[column.kind], column.labels, column.weight)
-        for column in table.columns
-    ]
+    tables, columns = java("gudel.bridge.Tables"), table.columns
+    attributes = tables.attributes(
+        table.names,
+        java_rows(np.array([_TYPE_OF[column.kind] for column in columns])),
+        java_array(np.array([column.weight for column in columns], np.float64)),
+        java_rows(np.array([len(column.labels) for column in columns])),
+        [label for column in columns for label in column.labels],
+    )
     instances = tables.empty(attributes, len(table))
-    for rows in chunks(*table.values.shape):
-        values, weights = java_array(table.values[rows].ravel()), java_array(table.weights[rows])
-        tables.append(instances, values, weights, table.sparse)
+    if is_compressed(table.values):
+        _append_stored(instances, table)
+    else:
+        for rows in chunks(len(table), len(columns)):
+            values = java_array(table.values[rows].ravel())
+            tables.append(instances, values, java_array(table.weights[rows]), table.sparse)
     instances.setClassIndex(-1 if class_index is None else class_index)
     return instances
 
 
+def _append_stored(instances: Any, table: Table) -> None:
+    by_row = table.values.tocsr()  # type: ignore[union-attr]
+    for rows in chunks(len(table), 1 + by_row.nnz // max(1, len(table))):
+        part = by_row[rows]
+        places = java_rows(part.indices), java_rows(part.indptr)
+        java("gudel.bridge.Tables").appendSparse(
+            instances, java_array(part.data), *places, java_array(table.weights[rows])
+        )
+
+
 def _table(instances: Any, source: str, lines: Ints | None) -> Table:
     tables = java("gudel.bridge.Tables")
-    columns = _columns(instances, source)
-    values = np.empty((int(instances.numInstances()), len(columns)))
-    for rows in chunks(*values.shape):
-        chunk = tables.values(instances, rows.start, rows.stop)
-        values[rows] = np.asarray(chunk).reshape(-1, len(columns))
+    columns, is_sparse = _columns(instances, source), bool(tables.isSparse(instances))
+    shape = int(instances.numInstances()), len(columns)
+    values = (_stored_values if is_sparse else _all_values)(instances, shape, source)
     weights = np.array(tables.weights(instances), np.float64)
-    is_sparse, dates = bool(tables.isSparse(instances)), tables.dates(instances)
-    patterns = tuple((str(date.name()), str(date.getDateFormat())) for date in dates)
+    patterns = tuple((str(own.name()), str(own.getDateFormat())) for own in tables.dates(instances))
     return Table(source, columns, values, weights, lines, is_sparse, dates=patterns)
+
+
+def _all_values(instances: Any, shape: tuple[int, int], source: str) -> Values:
+    limits.check_shape(*shape, source)
+    values = np.empty(shape)
+    for rows in chunks(*shape):
+        chunk = java("gudel.bridge.Tables").values(instances, rows.start, rows.stop)
+        values[rows] = np.asarray(chunk).reshape(-1, shape[1])
+    return values
+
+
+def _stored_values(instances: Any, shape: tuple[int, int], source: str) -> Values:
+    tables = java("gudel.bridge.Tables")
+    starts = np.append(0, np.asarray(tables.storedCounts(instances))).cumsum(dtype=np.int64)
+    limits.check_sparse(int(starts[-1]), shape[1], source)
+    values, columns = np.empty(starts[-1]), np.empty(starts[-1], np.int32)
+    for rows in chunks(shape[0], 2 + 2 * len(values) // shape[0]):
+        pairs = np.asarray(tables.storedPairs(instances, rows.start, rows.stop))
+        span = slice(starts[rows.start], starts[rows.stop])
+        values[span], columns[span] = pairs[::2], pairs[1::2]
+    return compressed((values, columns, starts), shape)
 
 
 def _columns(instances: Any, source: str) -> tuple[Column, ...]:
     tables = java("gudel.bridge.Tables")
-    columns = []
-    for attribute in map(instances.attribute, range(instances.numAttributes())):
-        name = str(attribute.name())
-        if attribute.type() not in _KIND_OF:
+    types, counts, weights = (
+        np.asarray(ask(instances)).tolist()
+        for ask in (tables.types, tables.labelCounts, tables.columnWeights)
+    )
+    labels, columns = map(str, tables.labels(instances)), []
+    names = map(str, tables.names(instances))
+    for name, code, count, weight in zip(names, types, counts, weights, strict=True):
+        if code not in _KIND_OF:
             raise InputError(f"{source}: column {quoted(name)} {arff.RELATIONAL}")
-        labels = tuple(map(str, tables.labels(attribute)))
-        columns.append(Column(name, _KIND_OF[attribute.type()], labels, float(attribute.weight())))
+        columns.append(Column(name, _KIND_OF[code], tuple(islice(labels, count)), weight))
     return tuple(columns)

@@ -11,6 +11,7 @@ from weka_gudel.core.predictions import is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.notation import is_number
 from weka_gudel.data.table import Column, Kind
+from weka_gudel.data.values import stored_in_columns
 from weka_gudel.errors import listed, quoted
 
 # With fewer rows or labels than this, any column's values may well all differ.
@@ -21,9 +22,12 @@ _CLASS_NAMES = frozenset({"class", "target", "label", "outcome", "diagnosis"})
 
 def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterator[str]:
     table = dataset.table
+    zeros = (len(table) - stored_in_columns(table.values)).tolist()
     for index, column in enumerate(table.columns):
         where = f"{table.source}: column {quoted(column.name)}"
-        if index != dataset.class_index and _is_identifier(column, table.values[:, index]):
+        may_all_differ = zeros[index] <= 1 or len(column.labels) > _ENOUGH / 2
+        is_feature = index != dataset.class_index
+        if is_feature and may_all_differ and _is_identifier(column, table.values_of(index)):
             yield f"{where} looks like an identifier. Leave it out with --ignore."
         if column.kind is Kind.NOMINAL and (twins := _twins(column.labels)):
             yield f"{where} has labels that differ only in case or form: {listed(twins)}."

@@ -80,10 +80,23 @@ def text_for_weka(file: TextFile) -> tuple[str, str | None]:
         header.append(line)
         if keyword == "data":
             break
-    limits.check_shape(file.lines - len(header), columns, file.source)
-    rows = file.stream.read()
+    first = _up_to_a_row(file)
+    # A file within its limit of bytes cannot hold too many sparse values.
+    if not first or not first[-1].lstrip().startswith("{"):
+        limits.check_shape(file.lines - len(header), columns, file.source)
+    rows = "".join([*first, file.stream.read()])
     _refuse_empty_cells(rows, len(header), file.source)
     return "".join([*header, rows, "\n"]), output
+
+
+def _up_to_a_row(file: TextFile) -> list[str]:
+    """The next lines, as far as one that is neither empty nor a comment."""
+    lines = []
+    for line in file.stream:
+        lines.append(line)
+        if line.strip()[:1] not in ("", "%"):
+            break
+    return lines
 
 
 def _refuse_empty_cells(rows: str, lines_before: int, source: str) -> None:

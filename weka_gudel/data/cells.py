@@ -45,8 +45,12 @@ class Survey:
         if self.kind in (None, Kind.NUMERIC) and self._is_known_as_plain(cells):
             self.numbers += len(cells)
             return
-        first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
-        for cell, count in Counter(cells).items():
+        counts = Counter(cells)
+        is_familiar = counts.keys() <= self.first_lines.keys()
+        first_lines = self.first_lines
+        if not is_familiar:
+            first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
+        for cell, count in counts.items():
             if cell in self.missing:
                 continue
             if cell not in self.first_lines and self._saw_number(Sighting(first_lines[cell], cell)):
@@ -60,6 +64,16 @@ class Survey:
         if self.kind is not Kind.TEXT:
             where = self.place(lines[-1])
             limits.check(len(self.first_lines), limits.LABELS, "labels", where, limits.NOT_LABELS)
+
+    def as_numbers(self) -> tuple[str, frozenset[str]] | None:
+        """If more plain numbers can tell nothing new: their decimal mark, and the missing words."""
+        marks = self.decimal_marks()
+        if self.words or self.dates or not marks or len(self.some_numbers) <= _FEW_LABELS:
+            return None
+        words = (
+            word for word in (*self.missing, *self.first_lines) if not notation.is_number(word)
+        )
+        return min(marks) if len(marks) == 1 else "", frozenset(words)
 
     def place(self, line: int) -> str:
         return f"{self.source}, line {line}, column {quoted(self.name)}"
@@ -102,6 +116,7 @@ class Converter(NamedTuple):
     convert: Callable[[Sequence[str]], Floats]
     column: Callable[[], Column]
     decision: str | None
+    takes_numbers: bool = False
 
 
 def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Converter:
@@ -228,7 +243,7 @@ def _numbers(survey: Survey, mark: str) -> Converter:
             return np.array(cells, np.float64)
         return np.array([nan if cell in missing else written.value(cell) for cell in cells])
 
-    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision)
+    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision, True)
 
 
 def _dates(survey: Survey, words: list[str]) -> Converter:
@@ -251,11 +266,14 @@ def _labels(survey: Survey) -> Converter:
 
     def convert(cells: Sequence[str]) -> Floats:
         missing = survey.missing
-        coded = [nan if cell in missing else codes.setdefault(cell, len(codes)) for cell in cells]
+        code_of = {
+            cell: nan if cell in missing else codes.setdefault(cell, len(codes))
+            for cell in dict.fromkeys(cells)
+        }
         if kind is Kind.NOMINAL:
             what = f"labels in {quoted(survey.name)}"
             limits.check(len(codes), limits.LABELS, what, survey.source, limits.NOT_LABELS)
-        return np.array(coded, np.float64)
+        return np.fromiter(map(code_of.__getitem__, cells), np.float64, len(cells))
 
     doubtful = [word for word in survey.first_lines if word.lower() in notation.LIKELY_MISSING]
     is_in_doubt = doubtful and kind is Kind.NOMINAL

@@ -2,8 +2,9 @@
 
 import hashlib
 import json
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from weka_gudel.core.arrays import Ints
 from weka_gudel.core.fit import HeldOut
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.data.table import Table
+from weka_gudel.data.values import is_compressed
 
 
 class Groups(NamedTuple):
@@ -48,7 +50,7 @@ class Dataset:
 
     def labels(self, table: Table) -> NDArray[Any]:
         """Each row's class index, or −1 where it has none. For a numeric target, its values."""
-        values = table.values[:, self.class_index]
+        values = table.values_of(self.class_index)
         return np.nan_to_num(values, nan=UNLABELLED).astype(np.int64) if self.classes else values
 
     def held_out(self, rows: Ints) -> HeldOut:
@@ -58,12 +60,26 @@ class Dataset:
     @cached_property
     def digest(self) -> str:
         """A hash of all that Weka sees, and the groups; not of comments or the file's name."""
-        header = [self.class_index, self.table.sparse, *map(astuple, self.table.columns)]
+        return self.hashed(with_zeros=False)
+
+    def hashed(self, with_zeros: bool) -> str:
+        """Format 1 hashed the zeros of sparse data too."""
+        columns = ((own.name, own.kind, own.labels, own.weight) for own in self.table.columns)
+        header = [self.class_index, self.table.sparse, *columns]
         digest = hashlib.sha256(json.dumps(header).encode())
         for table in (self.table, *([] if self.test is None else [self.test])):
-            for column in (*table.values.T, table.weights):
+            parts = map(table.values_of, range(len(table.columns)))
+            stored = (
+                parts if with_zeros or not is_compressed(table.values) else _stored(table.values)
+            )
+            for part in chain(stored, [table.weights]):
                 # Missing values have many bit patterns; no value is infinite.
-                digest.update(np.where(np.isnan(column), np.inf, column).astype("<f8").data)
+                digest.update(np.where(np.isnan(part), np.inf, part).astype("<f8").data)
         if self.groups is not None:
             digest.update(np.append(self.groups.numbers, self.groups.are_folds).astype("<i8").data)
         return digest.hexdigest()
+
+
+def _stored(matrix: Any) -> tuple[NDArray[Any], ...]:
+    ordered = matrix.sorted_indices()
+    return ordered.indptr, ordered.indices, ordered.data

@@ -1,33 +1,24 @@
-"""Read CSV and TSV in two passes over the text, so that only numbers stay in memory."""
+"""Read CSV and TSV: survey all cells, and then convert them. Only numbers stay in memory."""
 
 import logging
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
+from weka_gudel.data.blocks import OR_KEEP, Blocks
 from weka_gudel.data.cells import Converter, Survey, converter_for
-from weka_gudel.data.dialects import Record
 from weka_gudel.data.faults import ColumnFaults
 from weka_gudel.data.files import TextFile
-from weka_gudel.data.layout import Layout, check_width, find_layout
+from weka_gudel.data.layout import Layout, find_layout
 from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, listed, quoted
+from weka_gudel.errors import InputError, listed
 
 _log = logging.getLogger(__name__)
 
-_BLOCK_CELLS = 100_000
-_OR_KEEP = "or say with --keep-rows that it is data"
 _TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
-
-
-class _Block(NamedTuple):
-    lines: tuple[int, ...]
-    columns: list[tuple[str, ...]]
 
 
 def read_delimited(file: TextFile, reading: Reading) -> Table:
@@ -41,14 +32,11 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         for index, name in enumerate(names)
         if kinds.get(index, Kind.NUMERIC) is not None
     }
-    rows = 0
-    for block in _blocks(file, layout, reading):
-        rows += len(block.lines)
-        for index, survey in surveys.items():
-            survey.see(block.columns[places[index]], block.lines)
-    last_row = [column[-1] for column in block.columns][: layout.width] if rows else []
+    blocks = Blocks(file, layout, reading.keep_rows)
+    rows = _survey(blocks, {places[index]: survey for index, survey in surveys.items()})
+    last_line, last_row = blocks.last_row
     if rows > 2 and layout.width > 1 and not reading.keep_rows and _is_note(last_row):
-        raise _footer(file, block.lines[-1])
+        raise _footer(file, last_line)
 
     marks = _decimal_marks(list(surveys.values()), layout, reading)
     converters, faults = {}, ColumnFaults(can_ignore=reading.like is None)
@@ -57,11 +45,19 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
             converters[index] = converter_for(survey, marks, reading.decimal)
     faults.refuse()
     values, lines, done = np.full((rows, len(names)), np.nan), np.empty(rows, np.int64), 0
-    for block in _blocks(file, layout, reading):
+    # Numbers that were parsed in bulk are of no use in a column that has turned out to hold labels.
+    if any(
+        not converters[index].takes_numbers for index in surveys if places[index] in blocks.parsed
+    ):
+        blocks.forget()
+    for block in blocks.again():
         span = slice(done, done := done + len(block.lines))
         lines[span] = block.lines
         for index, converter in converters.items():
-            values[span, index] = converter.convert(block.columns[places[index]])
+            cells = block.columns[places[index]]
+            values[span, index] = (
+                cells if isinstance(cells, np.ndarray) else converter.convert(cells)
+            )
 
     if rows > 10 and not (reading.keep_rows or last_row[-1]) and _sums_up(values):
         raise _footer(file, lines[-1])
@@ -75,6 +71,23 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
     return Table(
         file.source, columns, values, np.ones(rows), lines, decimal=decimal, undeclared=undeclared
     )
+
+
+def _survey(blocks: Blocks, surveys: Mapping[int, Survey]) -> int:
+    """Show each column to its survey, which is given by its place. Returns the number of rows."""
+
+    def numeric() -> dict[int, tuple[str, frozenset[str]]]:
+        return {place: own for place, survey in surveys.items() if (own := survey.as_numbers())}
+
+    rows = 0
+    for block in blocks.first_pass(numeric):
+        rows += len(block.lines)
+        for place, survey in surveys.items():
+            if isinstance(cells := block.columns[place], np.ndarray):
+                survey.numbers += int((~np.isnan(cells)).sum())
+            else:
+                survey.see(cells, block.lines)
+    return rows
 
 
 def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None:
@@ -105,64 +118,10 @@ def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> s
     return shown or (set(NOTATIONS) if "," in doubts else {"."})
 
 
-def _blocks(file: TextFile, layout: Layout, reading: Reading) -> Iterator[_Block]:
-    rows = _data_rows(file, layout, reading)
-    while block := list(islice(rows, max(1, _BLOCK_CELLS // layout.width))):
-        lines, cells = zip(*block, strict=True)
-        yield _Block(lines, list(zip(*cells, strict=False)))
-
-
-def _data_rows(file: TextFile, layout: Layout, reading: Reading) -> Iterator[Record]:
-    file.stream.seek(0)
-    gaps = []
-    for row in layout.dialect.rows(file.stream, file.source):
-        if row.line < layout.first_line:
-            continue
-        if not row.cells:
-            gaps.append(row.line)
-            continue
-        if len(row.cells) != layout.width:
-            check_width(row, layout.width, file.source)
-        if "\n" in "".join(row.cells):
-            layout.decisions.append("kept line breaks inside quoted cells")
-        if not reading.keep_rows:
-            _check_is_data(row, layout, file)
-        if layout.empty and any(row.cells[index] for index in layout.empty):
-            raise _stray(row, file, "has a value in a column with no name. Name it, or --ignore it")
-        yield row
-    if gaps:
-        layout.decisions.append(
-            f"skipped empty rows or comments ({len(gaps)}, from line {gaps[0]})"
-        )
-
-
-def _check_is_data(row: Record, layout: Layout, file: TextFile) -> None:
-    if "\n" in "".join(row.cells):
-        _check_quotes(row, layout, file.source)
-    if row.cells[: layout.width] == layout.header:
-        raise _stray(row, file, f"repeats the header. Delete it, {_OR_KEEP}")
-    if row.cells[0][:1] in ("", "-") and not "".join(row.cells).strip("-"):
-        raise _stray(row, file, f"looks like a rule or a row of units. Delete it, {_OR_KEEP}")
-
-
-def _check_quotes(row: Record, layout: Layout, source: str) -> None:
-    """A stray quote makes one cell of whole rows, and may leave the row's width right."""
-    separators = layout.width - 1
-    for cell in row.cells:
-        per_line = [line.count(layout.dialect.delimiter) for line in cell.split("\n")]
-        breaks = len(per_line) - 1
-        if breaks and (separators in per_line[1:] or sum(per_line) == breaks * separators):
-            raise InputError(
-                f"{source}, line {row.line}: a quote opens here and takes in the next rows, as "
-                f'{quoted(cell)}. Close it, or write a quote inside a value as "". '
-                "--quote none takes quotes as plain characters, and --keep-rows this as one cell."
-            )
-
-
 def _footer(file: TextFile, line: int) -> InputError:
     return InputError(
         f"{file.source}, line {line}: the last row looks like a total or a note below the table. "
-        f"Delete it, {_OR_KEEP}."
+        f"Delete it, {OR_KEEP}."
     )
 
 
@@ -177,9 +136,3 @@ def _sums_up(values: Floats) -> bool:
     with np.errstate(over="ignore", invalid="ignore"):
         is_sum = np.isclose(filled[-1], np.nansum(filled[:-1], axis=0), rtol=0.01)
     return bool((is_sum & (abs(filled[-1]) > np.nanmax(abs(filled[:-1]), axis=0))).sum() >= 2)
-
-
-def _stray(row: Record, file: TextFile, complaint: str) -> InputError:
-    return InputError(
-        f"{file.source}, line {row.line}: {quoted(', '.join(row.cells))} {complaint}."
-    )

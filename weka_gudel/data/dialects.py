@@ -14,7 +14,7 @@ from weka_gudel.errors import InputError, quoted
 
 _DELIMITERS = ",\t;|"
 _PADDING = " \t\n\x1a\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
-_LAST_ROWS = 20
+_LAST_ROWS, _BLOCK_CHARACTERS = 20, 1 << 18
 # C4.5 ends a row with a full stop, after which a bar may begin a comment.
 _CLOSING_STOP = re.compile(r"\.[ \t]*(?:\|[^,\n]*)?$")
 _WEKAS_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -40,7 +40,7 @@ class Dialect(NamedTuple):
     closing_stops: bool = False
     commas_in_a_row: int | None = None
 
-    def rows(self, lines: Iterable[str], source: str) -> Iterator[Record]:
+    def rows(self, lines: Iterable[str], source: str, first: int = 1) -> Iterator[Record]:
         """Each row with the line on which it starts, its cells unpadded. A blank row has none."""
         if self.commas_in_a_row is not None:
             lines = ("\n" if self.is_comment(line) else line for line in lines)
@@ -58,14 +58,12 @@ class Dialect(NamedTuple):
             quoting=csv.QUOTE_NONE if self.quote == "none" else csv.QUOTE_MINIMAL,
             skipinitialspace=True,
         )
-        line = 1
+        line = first
         try:
             for cells in reader:
-                stripped = [cell.strip(_PADDING) for cell in cells]
-                if not "".join(cells).isascii():  # A Mac may save é as e and an accent.
-                    stripped = [unicodedata.normalize("NFC", cell) for cell in stripped]
+                stripped = unpadded(cells)
                 yield Record(line, stripped if any(stripped) else [])
-                line = reader.line_num + 1
+                line = reader.line_num + first
         except csv.Error as error:
             raise InputError(
                 f"{source}, line {line}: {error}. Is a quote left open? Try --quote none."
@@ -82,6 +80,14 @@ class Dialect(NamedTuple):
             yield "read single quotes as Weka writes them (--quote overrides)"
         if self.closing_stops:
             yield "left out the full stop that ends each row (--keep-rows overrides)"
+
+
+def unpadded(cells: list[str]) -> list[str]:
+    stripped = [cell.strip(_PADDING) for cell in cells]
+    if "".join(cells).isascii():
+        return stripped
+    # A Mac may save é as e and an accent.
+    return [unicodedata.normalize("NFC", cell) for cell in stripped]
 
 
 def find_dialect(file: TextFile, sample: list[str], reading: Reading) -> Dialect:
@@ -127,6 +133,8 @@ def _commas(line: str) -> int:
 
 
 def _split(sample: list[str], delimiter: str, source: str) -> list[list[str]]:
+    if not any(delimiter in line or (delimiter == " " and "\t" in line) for line in sample):
+        return []
     try:
         return [row.cells for row in Dialect(delimiter).rows(sample, source) if len(row.cells) > 1]
     except InputError:
@@ -137,14 +145,19 @@ def _quote(file: TextFile, delimiter: str) -> str:
     """Single, if some cell needs those that it has, and no line leaves another reading open."""
     whole_cell, are_needed = _single_quoted(delimiter), False
     other_quote = re.compile(rf"(?:^|{re.escape(delimiter)}) *+['\"]")
-    file.stream.seek(0)
-    for line in file.stream:
-        if "'" in line or '"' in line:
-            if other_quote.search(whole_cell.sub(r"\1x", line)):
-                return "double"
-            texts = (cell[2] for cell in whole_cell.finditer(line))
-            are_needed = are_needed or any(re.search(r"[ ,{}]|\\['\"%\\]", own) for own in texts)
+    for line in _lines_with_quotes(file):
+        if other_quote.search(whole_cell.sub(r"\1x", line)):
+            return "double"
+        texts = (cell[2] for cell in whole_cell.finditer(line))
+        are_needed = are_needed or any(re.search(r"[ ,{}]|\\['\"%\\]", own) for own in texts)
     return "single" if are_needed else "double"
+
+
+def _lines_with_quotes(file: TextFile) -> Iterator[str]:
+    file.stream.seek(0)
+    while text := file.stream.read(_BLOCK_CHARACTERS) + file.stream.readline():
+        if "'" in text or '"' in text:
+            yield from (line for line in text.split("\n") if "'" in line or '"' in line)
 
 
 def _single_quoted(delimiter: str) -> re.Pattern[str]:

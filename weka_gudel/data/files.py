@@ -62,14 +62,15 @@ def _measure(path: Path) -> tuple[int, int]:
         while block := file.read(_BLOCK_BYTES):
             size += len(block)
             limits.check(size, limits.UNPACKED_BYTES, "bytes unpacked", str(path))
-            breaks = block.replace(b"\r", b"\n")
+            has_returns = b"\r" in block
+            breaks = block.replace(b"\r", b"\n") if has_returns else block
             where = f"{path}, line {max(line_feeds, returns) + 1}"
             open_line += len(breaks.partition(b"\n")[0])
             limits.check(open_line, limits.LINE_BYTES, "bytes on one line", where)
             if b"\n" in breaks:
                 open_line = len(breaks.rpartition(b"\n")[2])
             line_feeds += block.count(b"\n")
-            returns += block.count(b"\r")
+            returns += block.count(b"\r") if has_returns else 0
             limits.check(max(line_feeds, returns), limits.LINES, "lines", str(path))
     return size, max(line_feeds, returns) + 1
 

@@ -1,6 +1,8 @@
-"""A pandas DataFrame as a table. Its types are taken at their word, and its index is left out."""
+"""A DataFrame or a matrix as a table. Types are taken at their word, and an index is left out."""
 
 import logging
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +13,7 @@ from weka_gudel.data.faults import ColumnError, ColumnFaults
 from weka_gudel.data.notation import ALWAYS_MISSING, LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.values import compressed
 from weka_gudel.errors import InputError, listed, quoted
 
 if TYPE_CHECKING:
@@ -102,23 +105,45 @@ def _mixed(series: Any, name: str, source: str) -> ColumnError:
     )
 
 
-def frame_of_pair(features: Any, targets: Any, source: str, as_numbers: bool) -> "pd.DataFrame":
+def read_matrix(matrix: Any, source: str) -> Table:
+    """One of SciPy's sparse matrices. Its columns are named as a DataFrame's would be."""
+    rows, width = matrix.shape
+    limits.check_sparse(matrix.nnz, width, source)
+    if matrix.dtype.kind not in "biuf":
+        raise InputError(f"{source}: a sparse matrix must hold real numbers, not {matrix.dtype}.")
+    columns = tuple(Column(str(index), Kind.NUMERIC) for index in range(width))
+    return Table(source, columns, compressed(matrix.copy()), np.ones(rows), sparse=True)
+
+
+def read_pair(
+    features: Any, targets: Any, source: str, reading: Reading, as_numbers: bool
+) -> Table:
     """(X, y), with y as the last column. Its classes are sorted, as scikit-learn sorts them."""
     import pandas as pd
 
-    if hasattr(features, "toarray"):
-        limits.check_shape(features.shape[0], features.shape[1], source)
-        features = features.toarray()
-    if np.ndim(features) != 2 or len(features) != len(targets):
+    if len(shape := np.shape(features)) != 2 or shape[0] != len(targets):
         raise InputError(
             f"{source}: X must be a table with a row for each of the {len(targets)} values of y; "
-            f"its shape is {np.shape(features)}."
+            f"its shape is {shape}."
         )
-    frame = pd.DataFrame(features).reset_index(drop=True).infer_objects()
     target = pd.DataFrame(targets).iloc[:, 0].reset_index(drop=True)
     if not as_numbers and target.dtype.kind != "f":
         target = target.astype("category")
-    name = str(target.name or "class")
-    while name in map(str, frame.columns):
+    if hasattr(features, "tocsr"):
+        table = read_matrix(features, source)
+        name = unused_name(target.name, table.names)
+        last = read_frame(target.to_frame(name), source, Reading(missing=reading.missing))
+        table = table.with_last(last.columns[0], last.values_of(0))
+    else:
+        frame = pd.DataFrame(features).reset_index(drop=True).infer_objects()
+        name = unused_name(target.name, [str(own) for own in frame.columns])
+        table = read_frame(pd.concat([frame, target.rename(name)], axis="columns"), source, reading)
+    return replace(table, class_name=name)
+
+
+def unused_name(wanted: object, taken: Sequence[str]) -> str:
+    """For the class column."""
+    name = str(wanted or "class")
+    while name in taken:
         name += "_"
-    return pd.concat([frame, target.rename(name)], axis="columns")
+    return name

@@ -24,7 +24,7 @@ def groups_in(table: Table, reading: Reading) -> Groups | None:
     are_numbers = all(map(NOTATIONS["."].fits, texts))
     ordered = sorted(texts, key=lambda text: (are_numbers and NOTATIONS["."].value(text), text))
     place = {text: number for number, text in enumerate(ordered)}
-    numbers = recoded(table.values[:, index], [place.get(own, np.nan) for own in column.labels])
+    numbers = recoded(table.values_of(index), [place.get(own, np.nan) for own in column.labels])
     if (gaps := np.flatnonzero(np.isnan(numbers))).size:
         more = f", nor have {len(gaps) - 1} more" if len(gaps) > 1 else ""
         raise InputError(
@@ -40,7 +40,8 @@ def about_subjects(table: Table, target: str) -> str | None:
     """A notice about the first column that looks like the id of a subject with several rows."""
     for index, column in enumerate(table.columns):
         if column.name != target and (names_a_subject(column.name) or _holds_codes(column)):
-            values = table.values[~np.isnan(table.values[:, index]), index]
+            values = table.values_of(index)
+            values = values[~np.isnan(values)]
             count = len(np.unique(values))
             if _FEWEST_SUBJECTS <= count <= len(values) / _LEAST_ROWS_A_SUBJECT:
                 return (

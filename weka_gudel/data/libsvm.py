@@ -12,6 +12,7 @@ from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.values import appended, compressed
 from weka_gudel.errors import InputError, quoted
 
 ENDINGS = (".libsvm", ".svm", ".svmlight")
@@ -43,14 +44,14 @@ def read_libsvm(file: TextFile, reading: Reading) -> Table:
     known = [name.removeprefix(_PREFIX) for name in reading.like.names] if reading.like else []
     used = [*map(int, filter(str.isdecimal, known)), features.shape[1] - 1]
     first = 0 if 0 in used or (features.indices == 0).any() else 1
-    limits.check_shape(len(labels), (last := max(used)) + 1, file.source)
+    limits.check_sparse(features.nnz, (last := max(used)) + 1, file.source)
     features.resize(len(labels), last + 1)
     names = [*(f"{_PREFIX}{index}" for index in range(first, last + 1)), "class"]
     numbers = [n for n, line in enumerate(lines, 1) if line.partition("#")[0].strip()]
     return Table(
         file.source,
         tuple(Column(name, Kind.NUMERIC) for name in names),
-        np.column_stack([features[:, first:].toarray(), labels]),
+        appended(compressed(features[:, first:]), labels),
         np.ones(len(labels)),
         np.array(numbers, np.int64),
         sparse=True,

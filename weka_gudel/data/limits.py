@@ -21,3 +21,8 @@ def check(count: int, limit: int, what: str, where: str, remedy: str = "") -> No
 def check_shape(rows: int, columns: int, where: str) -> None:
     check(columns, COLUMNS, "columns", where)
     check(rows * columns, CELLS, "cells (rows times columns)", where)
+
+
+def check_sparse(stored: int, columns: int, where: str) -> None:
+    check(columns, COLUMNS, "columns", where)
+    check(stored, CELLS, "values other than 0", where)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,8 @@ from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.data.faults import ColumnError, ColumnFaults, also_in
 from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, milliseconds
 from weka_gudel.data.prepare import as_kind, check_values, recoded
-from weka_gudel.data.table import Kind, Table
+from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.values import replaced
 from weka_gudel.errors import InputError, listed, quoted, suggestion
 
 _log = logging.getLogger(__name__)
@@ -33,35 +35,55 @@ def matched(training: Table, test: Table, target: str, ignored: set[str]) -> tup
         _log.warning("%s: left out %s, which the training data lacks.", test.source, listed(unused))
     test = test.select([places[name] for name in training.names])
     check_values(test)
-    columns, values = list(training.columns), np.empty_like(test.values)
-    faults = ColumnFaults(can_ignore=False)
-    for index, column in enumerate(columns):
-        if column.kind is Kind.NUMERIC:
-            with faults.minding(column.name):
-                values[:, index] = _numbers(test, index, training.source)
-            continue
-        test = as_kind(test, index, column.kind)
-        if column.kind is Kind.TEXT:
-            texts = dict.fromkeys(column.labels + test.columns[index].labels)
-            columns[index] = column = replace(column, labels=tuple(texts))
-        codes = recoded(test.values[:, index], _codes(test.columns[index].labels, column.labels))
-        if (unknown := codes == _UNKNOWN).any():
-            _mind_unknown(test, index, unknown, training, is_target=column.name == target)
-        values[:, index] = np.where(unknown, np.nan, codes)
+    columns, faults = list(training.columns), ColumnFaults(can_ignore=False)
+
+    def changed() -> Iterator[tuple[int, Floats]]:
+        for index, column in enumerate(training.columns):
+            if (column.kind, column.labels) == (
+                test.columns[index].kind,
+                test.columns[index].labels,
+            ):
+                continue
+            alone = replace(
+                test, columns=(test.columns[index],), values=test.values_of(index)[:, None]
+            )
+            if column.kind is Kind.NUMERIC:
+                values = None
+                with faults.minding(column.name):
+                    values = _numbers(alone, training.source)
+            else:
+                columns[index], values = _labels(alone, column, training.source, target)
+            if values is not None:
+                yield index, values
+
+    values = replaced(test.values, changed())
     faults.refuse()
     header = tuple(columns)
     return replace(training, columns=header), replace(test, columns=header, values=values)
 
 
-def _numbers(test: Table, index: int, training_source: str) -> Floats:
-    column, values = test.columns[index], test.values[:, index]
-    if column.kind is Kind.NUMERIC:
-        return values
+def _labels(
+    alone: Table, wanted: Column, training_source: str, target: str
+) -> tuple[Column, Floats]:
+    """The one column of a table, coded as the `wanted` one, which gains any new texts."""
+    alone = as_kind(alone, 0, wanted.kind)
+    if wanted.kind is Kind.TEXT:
+        wanted = replace(
+            wanted, labels=tuple(dict.fromkeys(wanted.labels + alone.columns[0].labels))
+        )
+    codes = recoded(alone.values_of(0), _codes(alone.columns[0].labels, wanted.labels))
+    if (unknown := codes == _UNKNOWN).any():
+        _mind_unknown(alone, unknown, wanted.labels, training_source, wanted.name == target)
+    return wanted, np.where(unknown, np.nan, codes)
+
+
+def _numbers(alone: Table, training_source: str) -> Floats:
+    column, values = alone.columns[0], alone.values_of(0)
     meant = [_number_in(label) for label in column.labels]
     if (words := recoded(values, [number is None for number in meant]) == 1).any():
         row = int(words.argmax())
         raise ColumnError(
-            f"{test.place(row, index)}: {quoted(column.labels[int(values[row])])} is a label, but "
+            f"{alone.place(row, 0)}: {quoted(column.labels[int(values[row])])} is a label, but "
             f"the column is numeric in {training_source}. Give it one type in both."
         )
     return recoded(values, np.array(meant, np.float64))
@@ -91,19 +113,19 @@ def _value_of(label: str) -> float | str:
 
 
 def _mind_unknown(
-    test: Table, index: int, unknown: Bools, training: Table, is_target: bool
+    alone: Table, unknown: Bools, wanted: tuple[str, ...], training_source: str, is_target: bool
 ) -> None:
     """An unknown class is refused. In a feature, it tells a model no more than a missing value."""
-    values, wanted = test.values[:, index], training.columns[index].labels
-    labels = [test.columns[index].labels[int(code)] for code in dict.fromkeys(values[unknown])]
+    values = alone.values_of(0)
+    labels = [alone.columns[0].labels[int(code)] for code in dict.fromkeys(values[unknown])]
     nearest = suggestion(labels[0], wanted[:1000])
     if is_target:
         raise InputError(
-            f"{test.place(int(unknown.argmax()), index)}: the label {quoted(labels[0])} is unknown "
-            f"to {training.source}.{nearest} Correct it, declare it in an ARFF header of the "
+            f"{alone.place(int(unknown.argmax()), 0)}: the label {quoted(labels[0])} is unknown "
+            f"to {training_source}.{nearest} Correct it, declare it in an ARFF header of the "
             "training data, or list it in --missing."
         )
-    where = f"{test.source}, column {quoted(test.names[index])}"
+    where = f"{alone.source}, column {quoted(alone.names[0])}"
     if (unknown | np.isnan(values)).all():
         _log.warning(
             "%s: no label is known from training, so the whole column counts as missing. It has "

@@ -1,6 +1,7 @@
 """From a table as it was read to one that Weka can learn from."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress
 
@@ -13,6 +14,7 @@ from weka_gudel.data.faults import also_in
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading, find_column
 from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.values import marked, replaced
 from weka_gudel.errors import InputError, listed, quoted
 
 _log = logging.getLogger(__name__)
@@ -91,15 +93,23 @@ def _without(table: Table, missing: tuple[str, ...]) -> Table:
     notations = NOTATIONS["."], NOTATIONS[table.decimal or "."]
     fitting = ((word, [n for n in notations if n.fits(word)]) for word in missing)
     numbers = [fits[-1].value(word) for word, fits in fitting if fits]
-    columns, values = list(table.columns), table.values.copy()
-    for index, column in enumerate(columns):
-        cells = values[:, index]
-        if column.kind is Kind.NUMERIC:
-            cells[np.isin(cells, numbers)] = np.nan
-        else:
+    columns = list(table.columns)
+    with_numbers = set(marked(table.values, lambda own: np.isin(own, numbers))[1].tolist())
+
+    def changed() -> Iterator[tuple[int, Floats]]:
+        for index, column in enumerate(table.columns):
             kept = np.array([label not in missing for label in column.labels], bool)
-            cells[:] = recoded(cells, np.where(kept, kept.cumsum() - 1, np.nan))
-            columns[index] = replace(column, labels=tuple(compress(column.labels, kept)))
+            if column.kind is Kind.NUMERIC and (index in with_numbers or 0 in numbers):
+                cells = table.values_of(index)
+                yield index, np.where(np.isin(cells, numbers), np.nan, cells)
+            elif not kept.all():
+                columns[index] = replace(column, labels=tuple(compress(column.labels, kept)))
+                codes = np.where(kept, kept.cumsum() - 1, np.nan)
+                yield index, recoded(table.values_of(index), codes)
+
+    if 0 in numbers:  # Sparse data would have to store every cell.
+        limits.check_shape(len(table), len(columns), table.source)
+    values = replaced(table.values, changed())
     return replace(table, columns=tuple(columns), values=values)
 
 
@@ -115,9 +125,10 @@ def check_values(table: Table) -> None:
     for column in table.columns:
         if column.kind is Kind.NOMINAL:
             limits.check(len(column.labels), limits.LABELS, "labels", table.source)
-    if (infinite := np.isinf(table.values)).any():
-        row, index = divmod(int(infinite.argmax()), len(table.columns))
-        columns = dict.fromkeys([index, *np.flatnonzero(infinite.any(axis=0))])
+    rows, infinite = marked(table.values, np.isinf)
+    if len(rows):
+        row, index = int(rows[0]), int(infinite[0])
+        columns = dict.fromkeys([index, *np.unique(infinite)])
         raise InputError(
             f"{table.place(row, index)}: the value is infinite. Replace it with a number, or mark "
             f"it as missing.{also_in([table.names[own] for own in columns])}"
@@ -134,7 +145,7 @@ def _with_nominal_class(table: Table, index: int) -> Table:
     """Check the class column, and turn a class of texts or of a few whole numbers into labels."""
     column = table.columns[index]
     where = f"{table.source}: the class column {quoted(column.name)}"
-    present = np.unique(table.values[:, index])
+    present = np.unique(table.values_of(index))
     present = present[~np.isnan(present)]
     if len(present) < 2:
         holds = f"only {quoted(label_of(column, present[0]))}" if len(present) else "no values"
@@ -160,7 +171,7 @@ def _with_nominal_class(table: Table, index: int) -> Table:
 
 def as_kind(table: Table, index: int, kind: Kind) -> Table:
     """Take a column's values as labels or as texts, in the order in which they first appear."""
-    column, values = table.columns[index], table.values[:, index]
+    column, values = table.columns[index], table.values_of(index)
     if column.kind is kind:
         return table
     known = ~np.isnan(values)
@@ -170,8 +181,9 @@ def as_kind(table: Table, index: int, kind: Kind) -> Table:
         limits.check(len(distinct), limits.LABELS, what, table.source, limits.NOT_LABELS)
     order = first_row.argsort()
     labels = tuple(label_of(column, value) for value in distinct[order])
-    cells = table.values.copy()
-    cells[known, index] = order.argsort()[codes]
+    own = values.copy()
+    own[known] = order.argsort()[codes]
+    cells = replaced(table.values, [(index, own)])
     columns = list(table.columns)
     columns[index] = replace(column, kind=kind, labels=labels)
     undeclared = table.undeclared | {column.name}

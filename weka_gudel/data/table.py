@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.data.values import Values, appended, column, taken
 from weka_gudel.errors import quoted
 
 
@@ -32,7 +33,8 @@ class Table:
     Attributes
     ----------
     source : what messages call the table
-    values : (rows, columns); a number, a label's index, or NaN for a missing value
+    values : (rows, columns); a number, a label's index, or NaN for a missing value. Sparse
+        data is held compressed, so use the functions of `data.values`
     weights : (rows,)
     lines : (rows,), each row's line in its file; None if there is no file
     sparse : whether the rows were sparse, on which some of Weka's seeds depend
@@ -45,7 +47,7 @@ class Table:
 
     source: str
     columns: tuple[Column, ...]
-    values: Floats
+    values: Values
     weights: Floats
     lines: Ints | None = None
     sparse: bool = False
@@ -56,16 +58,19 @@ class Table:
     missing: tuple[str, ...] = ()
 
     def __len__(self) -> int:
-        return len(self.values)
+        return int(self.values.shape[0])
 
     @cached_property
     def names(self) -> list[str]:
-        return [column.name for column in self.columns]
+        return [own.name for own in self.columns]
 
-    def place(self, row: int, column: int | None = None) -> str:
+    def values_of(self, index: int) -> Floats:
+        return column(self.values, index)
+
+    def place(self, row: int, index: int | None = None) -> str:
         """Where a row or a cell is, as a message begins."""
         where = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
-        cell = "" if column is None else f", column {quoted(self.columns[column].name)}"
+        cell = "" if index is None else f", column {quoted(self.columns[index].name)}"
         return f"{self.source}, {where}{cell}"
 
     def select(self, indices: Sequence[int]) -> "Table":
@@ -73,4 +78,7 @@ class Table:
         if list(indices) == list(range(len(self.columns))):
             return self
         columns = tuple(self.columns[index] for index in indices)
-        return replace(self, columns=columns, values=self.values.take(indices, axis=1))
+        return replace(self, columns=columns, values=taken(self.values, indices))
+
+    def with_last(self, added: Column, values: Floats) -> "Table":
+        return replace(self, columns=(*self.columns, added), values=appended(self.values, values))

@@ -1,13 +1,18 @@
 """What a manifest says of a data set."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from weka_gudel.core.arrays import Ints
 from weka_gudel.core.predictions import is_labelled
+from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.store.manifest import DatasetEntry
+from weka_gudel.store.manifest_file import read_manifest
+from weka_gudel.store.names import MANIFEST
 
 # A file with more gaps between its rows than this would swell the manifest.
 _MOST_JUMPS = 1000
@@ -34,6 +39,18 @@ def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
         options=options,
         lines=_jumps(dataset.test_table.lines),
     )
+
+
+def as_stored(entry: DatasetEntry, dataset: Dataset, folder: Path | None) -> DatasetEntry:
+    """A folder from format 1 knows sparse data by another hash, and keeps it."""
+    is_sparse = dataset.table.sparse or dataset.test_table.sparse
+    if not is_sparse or folder is None or not (folder / MANIFEST).is_file():
+        return entry
+    known = read_manifest(folder / MANIFEST).datasets.get(entry.name, entry).sha256
+    could_be_read = len(dataset.table) * len(dataset.table.columns) <= limits.CELLS
+    if known != entry.sha256 and could_be_read and known == dataset.hashed(with_zeros=True):
+        return replace(entry, sha256=known)
+    return entry
 
 
 def _jumps(lines: Ints | None) -> list[list[int]]:

@@ -61,7 +61,7 @@ def fit_model(dataset: Dataset, options: Options, jobs: int) -> Fitted:
     table = dataset.table
     header = replace(
         table,
-        values=table.values[:0].copy(),
+        values=np.empty((0, len(table.columns))),
         weights=np.empty(0),
         lines=None,
         missing=options.missing,

@@ -12,7 +12,7 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.delimited import read_delimited
 from weka_gudel.data.files import TextFile, open_text
 from weka_gudel.data.foreign import refuse_foreign
-from weka_gudel.data.frames import frame_of_pair, read_frame
+from weka_gudel.data.frames import read_frame, read_pair
 from weka_gudel.data.groups import about_subjects, groups_in
 from weka_gudel.data.matching import matched
 from weka_gudel.data.reading import Reading
@@ -65,8 +65,7 @@ def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
     elif pandas is not None and isinstance(origin, pandas.DataFrame):
         table = read_frame(origin, source.name, reading)
     elif isinstance(origin, tuple) and is_pair(origin):
-        frame = frame_of_pair(origin[0], origin[1], source.name, is_numeric)
-        table = replace(read_frame(frame, source.name, reading), class_name=str(frame.columns[-1]))
+        table = read_pair(origin[0], origin[1], source.name, reading, is_numeric)
     elif is_instances(origin):
         table = read_instances(origin, source.name)
     else:

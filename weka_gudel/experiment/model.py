@@ -3,7 +3,7 @@
 import gzip
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +68,7 @@ class Model:
         """The rows with the model's columns, found by name. A class among them is not looked at."""
         header, target = self.parts.header, self.parts.header.columns[self.class_index]
         rows = rows.select([index for index, name in enumerate(rows.names) if name != target.name])
-        values = np.column_stack([rows.values, np.full(len(rows), np.nan)])
-        unlabelled = replace(rows, columns=(*rows.columns, target), values=values)
+        unlabelled = rows.with_last(target, np.full(len(rows), np.nan))
         _, table = matched(header, unlabelled, target.name, ignored=set(rows.names))
         return Dataset(rows.source, table, self.class_index)
 

@@ -11,7 +11,7 @@ from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.checks import check_dataset
 from weka_gudel.experiment.combining import Own, check_askable
-from weka_gudel.experiment.entries import entry_of
+from weka_gudel.experiment.entries import as_stored, entry_of
 from weka_gudel.experiment.learners import command_of, ensemble_of, filter_for
 from weka_gudel.experiment.loading import advise, load
 from weka_gudel.experiment.metrics import check_metrics, with_positive
@@ -55,7 +55,7 @@ def make_plan(data: object, options: Options, **settings: object) -> Plan:
     for source, own in zip(sources, each, strict=True):
         datasets[source.name] = dataset = load(source, own)
         given = {key_of(name): own.settings()[key_of(name)] for name in source.options}
-        manifest.datasets[dataset.name] = entry_of(dataset, given)
+        manifest.datasets[dataset.name] = as_stored(entry_of(dataset, given), dataset, options.out)
         manifest.filters[dataset.name] = filter_for(own, dataset)
         check_dataset(dataset, manifest, own)
         advise(dataset, own)

@@ -40,7 +40,7 @@ def predicted_rows(
 
 
 def _cells(table: Table, place: int) -> list[Cell]:
-    column, values = table.columns[place], map(or_none, table.values[:, place].tolist())
+    column, values = table.columns[place], map(or_none, table.values_of(place).tolist())
     if column.kind is Kind.NUMERIC:
         return [
             int(v) if v is not None and v.is_integer() and abs(v) < 2**53 else v for v in values

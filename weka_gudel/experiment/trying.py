@@ -14,6 +14,7 @@ from weka_gudel.core.arrays import uniform_draws
 from weka_gudel.core.fit import Contents
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Kind, Table
+from weka_gudel.data.values import is_compressed, marked
 from weka_gudel.errors import GudelError, InputError, quoted
 from weka_gudel.experiment.learners import Learner, learner_of
 from weka_gudel.store.commands import is_sklearn
@@ -48,6 +49,8 @@ def try_learners(manifest: Manifest, specs: tuple[str, ...], datasets: list[Data
 
 def _tamed(dataset: Dataset) -> Dataset:
     """With plain numbers, so that only the options can be at fault. A fold reports all else."""
+    if is_compressed(dataset.table.values):
+        return replace(dataset, test=None)
     table, values = dataset.table, dataset.table.values.copy()
     for index, column in enumerate(table.columns):
         if column.kind is Kind.NUMERIC and index != dataset.class_index:
@@ -61,9 +64,11 @@ def _sample(dataset: Dataset) -> Dataset:
     def few(table: Table) -> Table:
         by_class = dataset.labels(table).argsort(kind="stable")
         spread = by_class[np.linspace(0, len(table) - 1, _FEW_ROWS).round().astype(int)]
-        values = np.delete(table.values, dataset.class_index, axis=1)
-        odd = np.isnan(values).any(axis=1), (values < 0).any(axis=1), table.weights != 1
-        rows = np.union1d(spread, [marked.argmax() for marked in odd])
+        odd = [0, int((table.weights != 1).argmax())]
+        for test in (np.isnan, lambda values: values < 0):
+            found, columns = marked(table.values, test)
+            odd += found[columns != dataset.class_index][:1].tolist()
+        rows = np.union1d(spread, odd)
         return replace(table, values=table.values[rows], weights=table.weights[rows], lines=None)
 
     test = None if dataset.test is None else few(dataset.test)

@@ -9,13 +9,25 @@ import numpy as np
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data import limits
 from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.values import is_compressed, marked
 from weka_gudel.errors import InputError, quoted
 
 
 def features(estimator: Any, table: Table, class_index: int, rows: Ints) -> Any:
-    """A Pipeline gets a DataFrame with categories, and any other estimator one-hot numbers."""
-    places = [index for index in range(len(table.columns)) if index != class_index]
-    columns = [(table.columns[index], table.values[rows, index]) for index in places]
+    """A Pipeline gets a DataFrame with categories, and any other estimator one-hot numbers.
+
+    Sparse numbers stay sparse for an estimator that takes them so.
+    """
+    table = table.select([index for index in range(len(table.columns)) if index != class_index])
+    if _stays_sparse(estimator, table):
+        from scipy.sparse import csr_matrix
+
+        part = csr_matrix(table.values[rows])
+        return csr_matrix(
+            (part.data, part.indices, part.indptr), part.shape
+        )  # With 32-bit indices.
+    limits.check_shape(len(table), len(table.columns), table.source)
+    columns = [(own, table.values_of(index)[rows]) for index, own in enumerate(table.columns)]
     if final_step(estimator) is not None:
         import pandas as pd
 
@@ -25,6 +37,16 @@ def features(estimator: Any, table: Table, class_index: int, rows: Ints) -> Any:
     width = sum(len(column.labels) or 1 for column, _ in columns)
     limits.check(len(table) * width, limits.CELLS, "cells once labels are one-hot", table.source)
     return np.column_stack([_one_hot(column, values) for column, values in columns])
+
+
+def _stays_sparse(estimator: Any, table: Table) -> bool:
+    if not is_compressed(table.values) or any(column.labels for column in table.columns):
+        return False
+    from sklearn.utils import get_tags
+
+    return bool(get_tags(estimator).input_tags.sparse) and not len(
+        marked(table.values, np.isnan)[0]
+    )
 
 
 def final_step(estimator: Any) -> tuple[str, Any] | None:

@@ -88,7 +88,7 @@ class _Fold:
 
     def _opened(self, model: Any, order: Ints, contents: Contents) -> Members:
         def asked(rows: Any) -> tuple[Floats, Floats]:
-            own = MemberPredictions.from_sklearn(model, rows, np.full(len(rows), np.nan))
+            own = MemberPredictions.from_sklearn(model, rows, np.full(rows.shape[0], np.nan))
             proba = own.proba if self._classes is None else self._spread(own.proba, model)
             return proba, own.member_weights
 

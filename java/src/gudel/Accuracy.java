@@ -2,7 +2,6 @@ package gudel;
 
 import java.io.Serializable;
 import java.util.BitSet;
-import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -53,13 +52,12 @@ public final class Accuracy implements Serializable {
 
   /** Scores a trained member on its ensemble's training data. */
   public static Accuracy of(Classifier member, Instances data, boolean[] inBag) throws Exception {
-    // Some learners change as they predict (IBk widens its ranges), so a copy is asked.
-    Classifier copy = AbstractClassifier.makeCopy(member);
+    Classifier spare = Predictions.spare(member);
     int[] ballots = new int[data.numInstances()];
     for (int start = 0; start < ballots.length; start += BATCH) {
       int count = Math.min(BATCH, ballots.length - start);
       Instances batch = Predictions.withoutLabels(new Instances(data, start, count));
-      double[][] distributions = Predictions.of(copy, batch);
+      double[][] distributions = Predictions.of(spare, batch);
       for (int i = 0; i < count; i++) {
         ballots[start + i] = Predictions.ballot(distributions[i]);
       }

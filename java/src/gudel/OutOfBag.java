@@ -2,7 +2,6 @@ package gudel;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
 import weka.core.Instance;
@@ -37,8 +36,7 @@ public final class OutOfBag {
         Instances shown = new Instances(data, rows.length);
         IntStream.of(rows).forEach(row -> shown.add(data.instance(row)));
         shown.forEach(Instance::setClassMissing);
-        // Some learners change as they predict, so a copy is asked.
-        double[][] own = Predictions.of(AbstractClassifier.makeCopy(members[member]), shown);
+        double[][] own = Predictions.of(Predictions.spare(members[member]), shown);
         return Arrays.stream(own).flatMapToDouble(Arrays::stream).toArray();
       }
     };

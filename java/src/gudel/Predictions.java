@@ -1,12 +1,22 @@
 package gudel;
 
+import java.util.Arrays;
+import java.util.List;
+import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
+import weka.classifiers.bayes.NaiveBayesMultinomial;
+import weka.classifiers.trees.J48;
+import weka.classifiers.trees.REPTree;
+import weka.classifiers.trees.RandomTree;
 import weka.core.BatchPredictor;
 import weka.core.Instance;
 import weka.core.Instances;
 
 /** Asks a classifier for its distributions in the way that Weka's Evaluation does. */
 public final class Predictions {
+
+  private static final List<Class<?>> UNCHANGING =
+      Arrays.asList(J48.class, RandomTree.class, REPTree.class, NaiveBayesMultinomial.class);
 
   private Predictions() {}
 
@@ -15,6 +25,11 @@ public final class Predictions {
     Instances blank = new Instances(data);
     blank.forEach(Instance::setClassMissing);
     return blank;
+  }
+
+  /** A model to ask about other rows than the test set's. Some change as they predict, as IBk. */
+  public static Classifier spare(Classifier model) throws Exception {
+    return UNCHANGING.contains(model.getClass()) ? model : AbstractClassifier.makeCopy(model);
   }
 
   /** One distribution for each row, in a batch if the classifier prefers one. */

@@ -1,0 +1,38 @@
+"""The archive of Java's classes speeds up a start, and can never harm one."""
+
+import sys
+
+import pytest
+
+from tests.helpers import gudel, python
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME is Linux's")
+IS_SHARING = """
+from weka_gudel.bridge.jvm import java
+print("sharing" in java("java.lang.System").getProperty("java.vm.info"))
+"""
+
+
+def run(plants, cache):
+    done = gudel("run", plants, "-W", "J48", "-x", 2, env={"XDG_CACHE_HOME": str(cache)})
+    return done.returncode, done.stdout, done.stderr
+
+
+def test_the_second_start_makes_an_archive_and_a_damaged_one_does_no_harm(plants, tmp_path):
+    first, env = run(plants, tmp_path), {"XDG_CACHE_HOME": str(tmp_path)}
+    assert first[0] == 0
+    assert not list(tmp_path.rglob("*.jsa"))
+    assert run(plants, tmp_path) == first
+    (archive,) = (tmp_path / "weka-gudel" / "java").iterdir()
+    assert python(IS_SHARING, env=env).stdout == "True\n"
+    whole = archive.read_bytes()
+    middle = len(whole) // 2
+    for damaged in (whole[:middle], whole[:middle] + bytes(len(whole) - middle)):
+        archive.unlink()
+        archive.write_bytes(damaged)
+        assert run(plants, tmp_path) == first
+
+
+def test_a_cache_folder_that_cannot_be_written_changes_nothing(plants, tmp_path):
+    (no_folder := tmp_path / "file").write_text("")
+    assert run(plants, no_folder) == run(plants, tmp_path)
