@@ -46,8 +46,20 @@ _COLLECTOR = (
     "-XX:GCHeapFreeLimit=10",
     "-XX:+UseTransparentHugePages",
 )
-# On few cores, compiling takes as long as a short run's training. Less inlining halves it.
-_COMPILER = ("-XX:FreqInlineSize=100", "-XX:InlineSmallCode=600", "-XX:MaxRecursiveInlineLevel=0")
+# On few cores, compiling takes as long as a short run's training. These methods hold loops, and
+# gain nothing from being compiled again inside each of their callers.
+_NOT_INLINED = (
+    *("gudel.bridge.*::*", "gudel.fast.*::<init>", "*Grower::*", "*Splits::*"),
+    *(f"gudel.fast.{own}Search::*" for own in ("Presorted", "Resorting")),
+    *(f"gudel.fast.{own}" for own in ("Pruner::*", "Tree::*", "Node::finished", "Counts::of")),
+    *(f"gudel.fast.Test::{own}" for own in ("cut", "divide", "known", "put*")),
+    *(f"gudel.fast.Sample::{own}" for own in ("labelled", "sortBy", "withCopies")),
+    *(f"gudel.fast.UnstableSort::{own}" for own in ("sort", "partition")),
+)
+_COMPILER = (
+    "-XX:CompileCommand=quiet",
+    *(f"-XX:CompileCommand=dontinline,{m}" for m in _NOT_INLINED),
+)
 # Java refuses to start with two collectors, so whoever sets these keeps the choice.
 _USERS_FLAGS = ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")
 _LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")

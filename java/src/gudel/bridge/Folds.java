@@ -1,26 +1,30 @@
 package gudel.bridge;
 
+import gudel.fast.LoneRandom;
+import java.util.Arrays;
 import java.util.Random;
 import weka.core.Attribute;
 import weka.core.Instances;
-import weka.core.SerializedObject;
 
 /** Weka's own cross-validation folds, as row numbers, in any order and from any thread. */
 public final class Folds {
 
-  private final Instances rows;
+  private final int count;
+  private final int[] stratified;
   // Weka shuffles each training set with the one generator, so each fold needs its state then.
-  private final SerializedObject[] generatorAt;
+  private final LoneRandom[] generatorAt;
 
-  public Folds(Instances data, int count, int seed) throws Exception {
-    Random generator = new Random(seed);
-    rows = numbered(data);
+  public Folds(Instances data, int count, int seed) {
+    this.count = count;
+    LoneRandom generator = new LoneRandom(seed);
+    Instances rows = numbered(data);
     rows.randomize(generator);
     rows.stratify(count);
-    generatorAt = new SerializedObject[count];
+    stratified = numbers(rows);
+    generatorAt = new LoneRandom[count];
     for (int fold = 0; fold < count; fold++) {
-      generatorAt[fold] = new SerializedObject(generator);
-      rows.trainCV(count, fold, generator);
+      generatorAt[fold] = generator.copy();
+      training(fold, generator);
     }
   }
 
@@ -32,12 +36,30 @@ public final class Folds {
   }
 
   public int[] training(int fold) {
-    Random generator = (Random) generatorAt[fold].getObject();
-    return numbers(rows.trainCV(generatorAt.length, fold, generator));
+    return training(fold, generatorAt[fold].copy());
   }
 
   public int[] test(int fold) {
-    return numbers(rows.testCV(generatorAt.length, fold));
+    return Arrays.copyOfRange(stratified, start(fold), start(fold + 1));
+  }
+
+  /** The first folds take the rows that are left over. */
+  private int start(int fold) {
+    return fold * (stratified.length / count) + Math.min(fold, stratified.length % count);
+  }
+
+  /** The other folds' rows, shuffled as Instances.randomize would, without a copy of each row. */
+  private int[] training(int fold, Random generator) {
+    int after = stratified.length - start(fold + 1);
+    int[] rows = Arrays.copyOf(stratified, start(fold) + after);
+    System.arraycopy(stratified, start(fold + 1), rows, start(fold), after);
+    for (int i = rows.length - 1; i > 0; i--) {
+      int other = generator.nextInt(i + 1);
+      int row = rows[other];
+      rows[other] = rows[i];
+      rows[i] = row;
+    }
+    return rows;
   }
 
   /** A stand-in for the data that holds only each row's number and class. */

@@ -14,6 +14,8 @@ public final class Columns {
   // Values and ranks take 16. Trees and other folds need room beside them.
   private static final int BYTES_A_CELL = 48;
 
+  static final int CLASS_BITS = 10;
+
   /** Each row's class, or -1. */
   public final int[] labels;
 
@@ -36,6 +38,7 @@ public final class Columns {
 
   private final Instances source;
   private final boolean[] hasGaps;
+  private final int[][] cells;
   private final Ranking[] rankings;
   private volatile boolean isSorted;
 
@@ -58,16 +61,33 @@ public final class Columns {
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
     entropyTerms = Entropy.termsUpTo(labels.length);
     rankings = new Ranking[attributes.length];
+    cells = new int[attributes.length][];
+    for (int a = 0; a < cells.length; a++) {
+      cells[a] = isNumeric(a) ? null : withClasses(values[a]);
+    }
   }
 
   private void take(int row, Instance instance, int[] attributes) {
     labels[row] = instance.classIsMissing() ? -1 : (int) instance.classValue();
     weights[row] = instance.weight();
-    double[] cells = instance.toDoubleArray();
+    double[] all = instance.toDoubleArray();
     for (int a = 0; a < attributes.length; a++) {
-      values[a][row] = cells[attributes[a]];
-      hasGaps[a] |= Double.isNaN(cells[attributes[a]]);
+      values[a][row] = all[attributes[a]];
+      hasGaps[a] |= Double.isNaN(all[attributes[a]]);
     }
+  }
+
+  private int[] withClasses(double[] column) {
+    int[] joined = new int[column.length];
+    for (int row = 0; row < joined.length; row++) {
+      joined[row] = Double.isNaN(column[row]) ? -1 : (int) column[row] << CLASS_BITS | labels[row];
+    }
+    return joined;
+  }
+
+  /** Each row's label of a nominal attribute, with its class in the lowest bits; or -1. */
+  int[] cells(int attribute) {
+    return cells[attribute];
   }
 
   /** Sorts the numeric columns side by side, so that members need not all wait for the same one. */
@@ -113,6 +133,9 @@ public final class Columns {
     if (!data.classAttribute().isNominal()) {
       return "the target is numeric";
     }
+    if (data.numClasses() > 1 << CLASS_BITS) {
+      return "there are too many classes";
+    }
     if (data.isEmpty() || data.numAttributes() < 2) {
       return "there are no rows or no columns to learn from";
     }
@@ -121,6 +144,9 @@ public final class Columns {
       boolean hasLabels = attribute.isNominal() && attribute.numValues() > 0;
       if (attribute.type() != Attribute.NUMERIC && !hasLabels) {
         return "a column holds neither numbers nor labels";
+      }
+      if (attribute.numValues() >= 1 << 31 - CLASS_BITS) {
+        return "a column has too many labels";
       }
       if (attribute.weight() != 1) {
         return "the attributes have weights";

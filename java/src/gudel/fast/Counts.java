@@ -57,31 +57,53 @@ final class Counts {
     return counts;
   }
 
-  /** Adds rows of one class in one branch. The sums stay in registers, which is much faster. */
-  void add(int branch, int label, double[] weights, int from, int to) {
-    double cell = cells[branch * ofClass.length + label];
-    double inBranch = ofBranch[branch];
-    double inClass = ofClass[label];
-    double all = total;
-    for (int i = from; i < to; i++) {
-      cell += weights[i];
-      inBranch += weights[i];
-      inClass += weights[i];
-      all += weights[i];
-    }
-    cells[branch * ofClass.length + label] = cell;
-    ofBranch[branch] = inBranch;
-    ofClass[label] = inClass;
-    total = all;
+  void add(int branch, int label, double weight) {
+    cells[branch * ofClass.length + label] += weight;
+    ofBranch[branch] += weight;
+    ofClass[label] += weight;
+    total += weight;
   }
 
-  /** Adds a stretch of a sample to one branch. */
-  void add(int branch, Columns data, Sample sample, int from, int to) {
-    for (int end; from < to; from = end) {
-      int label = data.labels[sample.rows[from]];
-      for (end = from + 1; end < to && data.labels[sample.rows[end]] == label; end++) {}
-      add(branch, label, sample.weights, from, end);
+  /** Adds the rows to their {@link Columns#cells cells}. Runs of one cell add up in registers. */
+  void addAll(int[] cellOfRow, int[] rows, double[] weights) {
+    for (int i = 0; i < rows.length; ) {
+      int own = cellOfRow[rows[i]];
+      if (own < 0) {
+        i++;
+        continue;
+      }
+      int branch = own >> Columns.CLASS_BITS;
+      int label = own - (branch << Columns.CLASS_BITS);
+      double cell = cells[branch * ofClass.length + label];
+      double inBranch = ofBranch[branch];
+      double inClass = ofClass[label];
+      double all = total;
+      do {
+        cell += weights[i];
+        inBranch += weights[i];
+        inClass += weights[i];
+        all += weights[i];
+      } while (++i < rows.length && cellOfRow[rows[i]] == own);
+      cells[branch * ofClass.length + label] = cell;
+      ofBranch[branch] = inBranch;
+      ofClass[label] = inClass;
+      total = all;
     }
+  }
+
+  /** Adds a stretch of a sample to one branch, with the sums that all rows share in registers. */
+  void add(int branch, Columns data, Sample sample, int from, int to) {
+    double inBranch = ofBranch[branch];
+    double all = total;
+    for (int i = from; i < to; i++) {
+      int label = data.labels[sample.rows[i]];
+      cells[branch * ofClass.length + label] += sample.weights[i];
+      ofClass[label] += sample.weights[i];
+      inBranch += sample.weights[i];
+      all += sample.weights[i];
+    }
+    ofBranch[branch] = inBranch;
+    total = all;
   }
 
   /** Shares the rows whose value is missing among the branches, as the known rows are shared. */

@@ -25,11 +25,12 @@ final class FastNaiveBayes implements Learner.Model {
     // Weka sorts the rows by each numeric attribute in turn, and then adds them up in that order.
     IntStream numeric = IntStream.range(0, attributes).filter(data::isNumeric);
     sample.sortBy(numeric.mapToObj(data::ranking).toArray(Ranking[]::new));
+    Sample[] byClass = sample.byClass(data);
     ofLabel = new double[attributes][][];
     normals = new Normals[attributes];
     for (int a = 0; a < attributes; a++) {
       if (data.isNumeric(a)) {
-        normals[a] = new Normals(data, a, sample);
+        normals[a] = new Normals(data, a, byClass);
       } else {
         ofLabel[a] = labelLikelihoods(data, a, sample);
       }
@@ -99,7 +100,8 @@ final class FastNaiveBayes implements Learner.Model {
 
   /** The classes' likelihoods of each value that the rows have; null for the missing value. */
   private double[][] likelihoodsByRank(Ranking ranking, int attribute, int[] rows) {
-    boolean[] occurs = ranking.occurring(rows);
+    boolean[] occurs = new boolean[ranking.distinct.length + 1];
+    ranking.mark(rows, occurs);
     if (normals[attribute] != null) {
       return normals[attribute].likelihoods(ranking.distinct, occurs);
     }

@@ -19,6 +19,11 @@ public final class LoneRandom extends Random {
     state = seed ^ MULTIPLIER;
   }
 
+  /** One that will give the same numbers from here on. */
+  public LoneRandom copy() {
+    return new LoneRandom(state ^ MULTIPLIER);
+  }
+
   @Override
   protected int next(int bits) {
     state = state * MULTIPLIER + INCREMENT & (1L << STATE_BITS) - 1;

@@ -1,5 +1,6 @@
 package gudel.fast;
 
+import java.util.Arrays;
 import weka.estimators.NormalEstimator;
 
 /** One numeric attribute's normal distribution in each class, over values rounded to a step. */
@@ -13,34 +14,42 @@ final class Normals {
   private final double[] means;
   private final double[] deviations;
 
-  Normals(Columns data, int attribute, Sample sample) {
-    double[] column = data.values[attribute];
+  // Neighbouring values often share an edge to the last bit, and then the area below it too.
+  private static final class Edge {
+    double z = Double.NaN;
+    double area;
+  }
+
+  /** Takes each class's rows, in the order in which Weka adds them. */
+  Normals(Columns data, int attribute, Sample[] byClass) {
     name = data.names[attribute];
-    step = meanGap(data.ranking(attribute), sample);
-    double[] weights = new double[data.classes];
-    double[] sums = new double[data.classes];
-    double[] squares = new double[data.classes];
-    for (int i = 0; i < sample.size(); i++) {
-      int row = sample.rows[i];
-      double weight = sample.weights[i];
-      if (weight != 0 && !Double.isNaN(column[row])) {
-        double value = rounded(column[row]);
-        int k = data.labels[row];
-        weights[k] += weight;
-        sums[k] += value * weight;
-        squares[k] += value * value * weight;
-      }
-    }
+    step = meanGap(data.ranking(attribute), byClass);
     means = new double[data.classes];
     deviations = new double[data.classes];
     for (int k = 0; k < data.classes; k++) {
-      means[k] = weights[k] > 0 ? sums[k] / weights[k] : 0;
-      double deviation = Math.sqrt(Math.abs(squares[k] - means[k] * sums[k]) / weights[k]);
-      deviations[k] =
-          deviation > LEAST_DEVIATION
-              ? Math.max(step / 6, deviation)
-              : lastClearDeviation(data, column, sample, k);
+      learn(k, data.values[attribute], byClass[k]);
     }
+  }
+
+  private void learn(int label, double[] column, Sample sample) {
+    double total = 0;
+    double sum = 0;
+    double squares = 0;
+    for (int i = 0; i < sample.size(); i++) {
+      double weight = sample.weights[i];
+      if (weight != 0 && !Double.isNaN(column[sample.rows[i]])) {
+        double value = rounded(column[sample.rows[i]]);
+        total += weight;
+        sum += value * weight;
+        squares += value * value * weight;
+      }
+    }
+    means[label] = total > 0 ? sum / total : 0;
+    double deviation = Math.sqrt(Math.abs(squares - means[label] * sum) / total);
+    deviations[label] =
+        deviation > LEAST_DEVIATION
+            ? Math.max(step / 6, deviation)
+            : lastClearDeviation(column, sample);
   }
 
   /** The classes' likelihoods of each wanted value, and a null at the end for a missing one. */
@@ -48,11 +57,13 @@ final class Normals {
     double[][] byRank = new double[wanted.length][];
     double previous = Double.NaN;
     double[] latest = null;
+    Edge[] edges = new Edge[means.length];
+    Arrays.setAll(edges, k -> new Edge());
     for (int rank = 0; rank < risingValues.length; rank++) {
       if (wanted[rank]) {
         // Neighbours often round alike, and then share a result.
         double value = rounded(risingValues[rank]);
-        latest = value == previous ? latest : likelihoodsAt(value);
+        latest = value == previous ? latest : likelihoodsAt(value, edges);
         previous = value;
         byRank[rank] = latest;
       }
@@ -64,12 +75,15 @@ final class Normals {
     return Math.rint(value / step) * step;
   }
 
-  private double[] likelihoodsAt(double value) {
+  private double[] likelihoodsAt(double value, Edge[] edges) {
     double[] likelihoods = new double[means.length];
     for (int k = 0; k < likelihoods.length; k++) {
-      double below = NormalCdf.at((value - means[k] - step / 2) / deviations[k]);
-      double above = NormalCdf.at((value - means[k] + step / 2) / deviations[k]);
-      likelihoods[k] = Math.max(FastNaiveBayes.TINY, (above - below) / step);
+      Edge upper = edges[k];
+      double lower = (value - means[k] - step / 2) / deviations[k];
+      double below = lower == upper.z ? upper.area : NormalCdf.at(lower);
+      upper.z = (value - means[k] + step / 2) / deviations[k];
+      upper.area = NormalCdf.at(upper.z);
+      likelihoods[k] = Math.max(FastNaiveBayes.TINY, (upper.area - below) / step);
       if (Double.isNaN(likelihoods[k])) {
         throw new ArithmeticException(
             "NaiveBayes cannot model the column '" + name + "': its values are too extreme.");
@@ -79,11 +93,11 @@ final class Normals {
   }
 
   /** Where a class ends with no spread, Weka keeps whatever it had last: only a replay can tell. */
-  private double lastClearDeviation(Columns data, double[] column, Sample sample, int label) {
+  private double lastClearDeviation(double[] column, Sample sample) {
     NormalEstimator replay = new NormalEstimator(step);
     for (int i = 0; i < sample.size(); i++) {
       int row = sample.rows[i];
-      if (data.labels[row] == label && !Double.isNaN(column[row])) {
+      if (!Double.isNaN(column[row])) {
         replay.addValue(column[row], sample.weights[i]);
       }
     }
@@ -91,8 +105,11 @@ final class Normals {
   }
 
   /** The mean distance between neighbours among the sample's different values. */
-  private static double meanGap(Ranking ranking, Sample sample) {
-    boolean[] occurs = ranking.occurring(sample.rows);
+  private static double meanGap(Ranking ranking, Sample[] byClass) {
+    boolean[] occurs = new boolean[ranking.distinct.length + 1];
+    for (Sample sample : byClass) {
+      ranking.mark(sample.rows, occurs);
+    }
     double sum = 0;
     int gaps = -1;
     double previous = 0;

@@ -56,12 +56,10 @@ final class Ranking {
   }
 
   /** Marks the ranks that these rows have. */
-  boolean[] occurring(int[] someRows) {
-    boolean[] occurs = new boolean[distinct.length + 1];
+  void mark(int[] someRows, boolean[] occurs) {
     for (int row : someRows) {
       occurs[rankOf[row]] = true;
     }
-    return occurs;
   }
 
   /** The rank of the largest value that is at most the given one. */

@@ -81,6 +81,22 @@ final class Sample {
     return copies;
   }
 
+  /** Each class's rows, in their order. */
+  Sample[] byClass(Columns data) {
+    int[] sizes = new int[data.classes];
+    for (int row : rows) {
+      sizes[data.labels[row]]++;
+    }
+    Sample[] parts = new Sample[sizes.length];
+    Arrays.setAll(parts, label -> new Sample(sizes[label]));
+    for (int i = rows.length - 1; i >= 0; i--) {
+      int label = data.labels[rows[i]];
+      parts[label].rows[--sizes[label]] = rows[i];
+      parts[label].weights[sizes[label]] = weights[i];
+    }
+    return parts;
+  }
+
   void copyFrom(Sample source, int sourceStart, int start, int length) {
     System.arraycopy(source.rows, sourceStart, rows, start, length);
     System.arraycopy(source.weights, sourceStart, weights, start, length);

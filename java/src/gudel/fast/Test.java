@@ -40,17 +40,14 @@ final class Test {
   /** The counts of the rows whose value is known. */
   Counts known(Columns data, Sample sample) {
     Counts counts = new Counts(branches, data.classes);
-    int[] rows = sample.rows;
-    for (int from = 0, to; from < rows.length; from = to) {
-      int branch = branchOf(data, rows[from]);
-      int label = data.labels[rows[from]];
-      to = from + 1;
-      while (to < rows.length
-          && data.labels[rows[to]] == label & branchOf(data, rows[to]) == branch) {
-        to++;
-      }
+    if (Double.isNaN(threshold)) {
+      counts.addAll(data.cells(attribute), sample.rows, sample.weights);
+      return counts;
+    }
+    for (int i = 0; i < sample.size(); i++) {
+      int branch = branchOf(data, sample.rows[i]);
       if (branch != MISSING) {
-        counts.add(branch, label, sample.weights, from, to);
+        counts.add(branch, data.labels[sample.rows[i]], sample.weights[i]);
       }
     }
     return counts;
