@@ -3,31 +3,24 @@
 Usage: .venv/bin/python scripts/study.py UCI_FOLDER [RESULTS_FOLDER]
 """
 
+import json
 import sys
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 import study_learned
 from jinja2 import StrictUndefined, Template
+from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 import weka_gudel as wg
-from weka_gudel.analysis import across
-from weka_gudel.analysis.paired import holm
-from weka_gudel.analysis.views import BagView
-from weka_gudel.analysis.within import SIGNIFICANCE
-from weka_gudel.core.arrays import Floats
-from weka_gudel.experiment.results import Results, study_of
-from weka_gudel.report.comparisons import p_value
-from weka_gudel.report.figures.catalogue import CHARTS
-from weka_gudel.report.figures.style import FAINT, INK
-from weka_gudel.report.text import number
-from weka_gudel.store.rows import or_none
 
+INK, FAINT, SIGNIFICANCE = "#222222", "#dddddd", 0.05
 ROOT = Path(__file__).resolve().parent.parent
 BAGS = list(product(("J48", "NaiveBayes"), (10, 50)))
 MOVERS = ("member_loss", "good_diversity", "bad_diversity")
@@ -79,37 +72,53 @@ class Finding(NamedTuple):
     high: float
     p_holm: float
     verdict: str
-    means: dict[str, float]
+    means: dict[Any, float]
 
 
-def terms_of(results: Results, learner: str, members: int, way: Way) -> dict[str, Floats]:
-    which = {"weighting": way.weighting, "ties": way.ties, "dataset": None}
-    view = BagView.of(study_of(results), learner=learner, members=members, **which)
-    index = view.schemes.index(way.scheme)
-    return {name: values[:, index] for name, values in view.terms("beliefs").items()}
+def rows_of(frame: pd.DataFrame, bag: tuple[str, int], way: Way) -> pd.DataFrame:
+    wanted = {"learner": bag[0], "members": bag[1], **way._asdict()}
+    return frame[(frame[list(wanted)] == pd.Series(wanted)).all(axis="columns")]
+
+
+def name_of(bag: tuple[str, int], way: Way, rules: int) -> str:
+    """As `wg.compare` takes it for a control among all results."""
+    parts = [way.scheme, f"{bag[1]} x {bag[0]}"]
+    parts += [] if way.weighting == "uniform" else [f"{way.weighting} weights"]
+    return ", ".join(parts + ([f"ties {way.ties}"] if rules > 1 else []))
 
 
 def findings(
-    results: Results, contrast: Contrast, bags: list[tuple[str, int]]
+    results: wg.Results, contrast: Contrast, bags: list[tuple[str, int]]
 ) -> Iterator[Finding]:
     """One for each bag. They are one family for Holm's correction."""
-    changes = []
+    summary, metric = results.summary, None if contrast.term == "loss" else contrast.term
+    tests: list[Any] = []
     for bag in bags:
-        way, base = (terms_of(results, *bag, side) for side in (contrast.way, contrast.base))
-        changes.append({name: 100 * (way[name] - base[name]).round(across.DIGITS) for name in way})
-    tested = [change[contrast.term][~np.isnan(change[contrast.term])] for change in changes]
-    adjusted = holm(np.array([across.wilcoxon(own) for own in tested]))
-    for (learner, members), change, own, p in zip(bags, changes, tested, adjusted, strict=True):
-        effect, low, high = across.hodges_lehmann(own)
+        control = name_of(bag, contrast.base, summary["ties"].nunique())
+        compared = wg.compare(results, all=True, control=control, metric=metric)
+        tests.append(rows_of(compared, bag, contrast.way).iloc[0])
+    for bag, test, p in zip(bags, tests, holm([test["p"] for test in tests]), strict=True):
+        effect, low, high = (100 * test[name] for name in ("effect", "effect_low", "effect_high"))
         direction = "holds" if effect * contrast.claimed > 0 else "reversed"
         verdict = direction if p < SIGNIFICANCE else "not shown"
-        tally = f"{(own < 0).sum()}/{(own == 0).sum()}/{(own > 0).sum()}"
-        means = {name: float(np.nanmean(values)) for name, values in change.items()}
-        yield Finding(f"{members} × {learner}", tally, effect, low, high, p, verdict, means)
+        tally = f"{test['wins']}/{test['draws']}/{test['losses']}"
+        way, base = (rows_of(summary, bag, side)[["loss", *MOVERS]] for side in contrast[:2])
+        means = (100 * (way.mean() - base.mean())).to_dict()
+        yield Finding(f"{bag[1]} × {bag[0]}", tally, effect, low, high, p, verdict, means)
+
+
+def holm(p_values: list[float]) -> list[float]:
+    rising = pd.Series(p_values).sort_values()
+    return list((rising * range(len(rising), 0, -1)).cummax().clip(upper=1).sort_index())
+
+
+def p_value(p: float) -> str:
+    return "-" if np.isnan(p) else format(p, ".3f" if p >= 0.001 else ".0e")
 
 
 def with_sign(value: float, digits: int) -> str:
-    return number(value, f"+.{digits}f").replace("-", "−")
+    shown = f"{value:+.{digits}f}"
+    return shown[1:] if float(shown) == 0 else shown.replace("-", "−")
 
 
 def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
@@ -121,9 +130,7 @@ def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
         interval = f"{signed(own.effect)} ({signed(own.low)} to {signed(own.high)})"
         parts = (signed(own.means[name]) for name in ("loss", *MOVERS))
         moved = ["{} = {} − ({}) + ({})".format(*parts)] if movers else []
-        rows.append(
-            [own.bag, own.tally, interval, p_value(or_none(own.p_holm)), own.verdict, *moved]
-        )
+        rows.append([own.bag, own.tally, interval, p_value(own.p_holm), own.verdict, *moved])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
@@ -161,32 +168,31 @@ def draw_effects(found: dict[str, list[Finding]], target: Path) -> None:
 
 def main(data: str, out: str = str(ROOT / "examples/results")) -> None:
     results, with_confidence = (
-        wg.run(data, config=ROOT / f"examples/{name}.toml", out=Path(out, name))
+        wg.run(data, config=ROOT / f"examples/{name}.toml", out=Path(out, name), basis="beliefs")
         for name in ("uci-study", "uci-confidence")
     )
     pools = list(study_learned.search(data, Path(out, "uci-search")))
     ways = study_learned.ways(data, Path(out, "uci-learned"))
-    write_page(results, with_confidence, pools=pools, ways=ways)
+    manifest = json.loads(Path(out, "uci-study", "manifest.json").read_bytes())
+    write_page(results, with_confidence, manifest=manifest, pools=pools, ways=ways)
 
 
-def write_page(results: Results, with_confidence: Results, **learned: object) -> None:
+def write_page(results: wg.Results, with_confidence: wg.Results, **others: object) -> None:
     found = {name: list(findings(results, contrast, BAGS)) for name, contrast in CONTRASTS.items()}
     confidence = Contrast(Way("confidence"), PROBABILISTIC)
     found["confidence"] = list(findings(with_confidence, confidence, BAGS[:2]))
     draw_effects(found, ROOT / "docs/images/study-effects.png")
-    view = BagView.of(study_of(results), learner="J48", members=10)
     for name in ("fixes_and_breaks", "decomposition", "critical_difference"):
-        figure = Figure(CHARTS[name].size(view), layout="constrained")
-        CHARTS[name].draw(view, figure.add_subplot())
-        figure.savefig(ROOT / f"docs/images/study-{name}.png", dpi=110)
+        getattr(wg.plot, name)(results, learner="J48", members=10)
+        pyplot.savefig(ROOT / f"docs/images/study-{name}.png", dpi=130)
+        pyplot.close()
     text = (ROOT / "scripts/study.md.jinja").read_text("utf-8")
     page = Template(text, undefined=StrictUndefined, keep_trailing_newline=True).render(
         found=found,
         table=table,
-        manifest=study_of(results).manifest,
         p_value=p_value,
         signed=with_sign,
-        **learned,
+        **others,
     )
     (ROOT / "docs/study.md").write_text(page, "utf-8")
 

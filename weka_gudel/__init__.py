@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from weka_gudel.core.voting import Vote, vote
     from weka_gudel.estimator import GudelClassifier
     from weka_gudel.experiment.results import Results, load_results
+    from weka_gudel.judging import Verdict, verdict
     from weka_gudel.running import bvd, run
 
 __all__ = [
@@ -24,6 +25,7 @@ __all__ = [
     "GudelError",
     "MemberPredictions",
     "Results",
+    "Verdict",
     "Vote",
     "__version__",
     "bvd",
@@ -34,6 +36,7 @@ __all__ = [
     "load_results",
     "plot",
     "run",
+    "verdict",
     "vote",
 ]
 
@@ -43,6 +46,7 @@ _HOMES = {
     "Decomposition": "core.decomposition",
     "DiversityMeasures": "core.diversity",
     "Results": "experiment.results",
+    "Verdict": "judging",
     "Vote": "core.voting",
     "bvd": "running",
     "diversity_measures": "core.diversity",
@@ -52,6 +56,7 @@ _HOMES = {
     "decompose": "core.decomposition",
     "load_results": "experiment.results",
     "run": "running",
+    "verdict": "judging",
     "vote": "core.voting",
 }
 

@@ -1,21 +1,4 @@
-"""The report's figures, each drawn on a Matplotlib Axes.
-
-Every function but `bvd` takes results, and as keywords:
-
-ax
-    The Axes to draw on, which is returned. By default, that of a new pyplot figure.
-dataset
-    One data set's name. By default, all of them.
-learner, members, weighting, ties
-    Which bag to show. By default the largest, and the first of the others.
-
-Examples
---------
->>> import weka_gudel as wg
->>> ax = wg.plot.decomposition(wg.run("sample:iris", learners="J48"))
->>> ax.get_xlabel()
-'% of rows'
-"""
+"""Figures of results, each drawn on a Matplotlib Axes. They use the basis of beliefs."""
 
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -48,52 +31,218 @@ class _Which(TypedDict, total=False):
 
 
 def decomposition(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
-    """Member loss, less good diversity, plus bad diversity, giving each scheme's loss."""
+    """Member loss, less good diversity, plus bad diversity, giving each scheme's loss.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    **which
+        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+        all data sets, the largest size, and the first of the others.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48")
+    >>> wg.plot.decomposition(results).get_xlabel()
+    '% of rows'
+    """
     return _drawn("decomposition", results, ax, which)
 
 
 def diversity_plane(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
-    """The paper's plane of diversity when right against diversity when wrong."""
+    """The paper's plane of diversity when right against diversity when wrong.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    **which
+        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+        all data sets, the largest size, and the first of the others.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48")
+    >>> wg.plot.diversity_plane(results).get_ylabel()
+    'D_F, where it is wrong'
+    """
     return _drawn("diversity_plane", results, ax, which)
 
 
 def curves(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
-    """Loss and diversity against the bag's size. Needs ``curves=True``."""
+    """Loss and diversity against the bag's size. Needs ``curves=True``.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    **which
+        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+        all data sets, the largest size, and the first of the others.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48", curves=True)
+    >>> wg.plot.curves(results).get_xlabel()
+    'members in the bag'
+    """
     return _drawn("curves", results, ax, which)
 
 
 def fixes_and_breaks(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
-    """The rows that each scheme fixes and breaks against democratic voting, by its lead."""
+    """The rows that each scheme fixes and breaks against democratic voting, by its lead.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    **which
+        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+        all data sets, the largest size, and the first of the others.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48")
+    >>> wg.plot.fixes_and_breaks(results).get_xticklabels()[0].get_text()
+    'tie'
+    """
     return _drawn("fixes_and_breaks", results, ax, which)
 
 
 def against_control(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
-    """Each scheme's error less that of democratic voting, on each data set."""
+    """Each scheme's error less that of democratic voting, on each data set.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    **which
+        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+        all data sets, the largest size, and the first of the others.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48")
+    >>> wg.plot.against_control(results).get_xlabel()
+    'points of error'
+    """
     return _drawn("against_control", results, ax, which)
 
 
 def critical_difference(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
-    """The schemes' mean ranks, joined where Nemenyi's test cannot part them."""
+    """The schemes' mean ranks, joined where Wilcoxon's test cannot part them.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    **which
+        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+        all data sets, the largest size, and the first of the others.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run(["sample:iris", "sample:wine"] * 3, learners="RandomTree -depth 2")
+    >>> wg.plot.critical_difference(results).get_xlabel()
+    'mean rank on 6 data sets; 1 is best'
+    """
     return _drawn("critical_difference", results, ax, which)
 
 
 def independent_error(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
-    """Ensemble error against member error for independent members, with the real bag marked."""
+    """Ensemble error against member error for independent members, with the real bag marked.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    **which
+        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+        all data sets, the largest size, and the first of the others.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48")
+    >>> wg.plot.independent_error(results).get_ylabel()
+    "the ensemble's error, %"
+    """
     return _drawn("independent_error", results, ax, which)
 
 
 def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
-    """Bias, plus the variance effect, less the diversity effect, for each row of `wg.bvd`."""
+    """Bias, plus the variance effect, less the diversity effect, for each row of `wg.bvd`.
+
+    Parameters
+    ----------
+    table : pandas.DataFrame
+        What `wg.bvd` returned.
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> table = wg.bvd("sample:iris", learners="J48", trials=3, schemes="democratic")
+    >>> wg.plot.bvd(table).get_xlabel()
+    'expected loss'
+    """
     from weka_gudel.report.figures import trials
 
     if "variance_effect" not in getattr(table, "columns", ()):

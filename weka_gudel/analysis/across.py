@@ -6,6 +6,7 @@ from math import erfc
 
 import numpy as np
 
+from weka_gudel.analysis.paired import holm
 from weka_gudel.analysis.within import SIGNIFICANCE
 from weka_gudel.core.arrays import Floats
 
@@ -43,9 +44,10 @@ def _chance_of_at_most(ranks: Floats) -> Callable[[float], float]:
     if len(ranks) > (_MOST_EXACT_WITH_TIES if has_ties else _MOST_EXACT):
         spread = np.sqrt(ranks @ ranks / 2)
         return lambda total: erfc((ranks.sum() / 2 - total) / spread) / 2
-    chances = np.ones(1)
+    chances = np.zeros(round(2 * ranks.sum()) + 1)
+    chances[0] = 0.5 ** len(ranks)
     for doubled in (2 * ranks).astype(int):
-        chances = (np.pad(chances, (0, doubled)) + np.pad(chances, (doubled, 0))) / 2
+        chances[doubled:] = chances[doubled:] + chances[:-doubled]
     return lambda total: float(chances[: round(2 * total) + 1].sum())
 
 
@@ -73,6 +75,27 @@ def friedman(losses: Floats) -> float:
     from scipy import stats
 
     return float(stats.friedmanchisquare(*rounded.T).pvalue)
+
+
+def groups(losses: Floats) -> list[range]:
+    """The longest runs of methods among which no pair differs, by Wilcoxon's test and Holm's rule.
+
+    The methods stand in the order of their mean ranks. Unlike Nemenyi's test, this judges a pair
+    by its own results.
+    """
+    count = losses.shape[1]
+    pairs = np.triu_indices(count, 1)
+    differences = (losses[:, pairs[0]] - losses[:, pairs[1]]).round(DIGITS)
+    apart = np.zeros((count, count), bool)
+    apart[pairs] = holm(np.array([wilcoxon(own) for own in differences.T])) < SIGNIFICANCE
+    runs: list[range] = []
+    for start in range(count):
+        end = max(runs[-1].stop if runs else 0, start + 1)
+        while end < count and not apart[start:end, end].any():
+            end += 1
+        if not runs or end > runs[-1].stop:
+            runs.append(range(start, end))
+    return [run for run in runs if len(run) > 1]
 
 
 def nemenyi(losses: Floats) -> Floats:

@@ -6,10 +6,10 @@ from math import isnan
 
 import numpy as np
 
-from weka_gudel.analysis import across
+from weka_gudel.analysis import across, practical
 from weka_gudel.analysis.methods import Method
 from weka_gudel.analysis.paired import holm
-from weka_gudel.analysis.within import SIGNIFICANCE, FoldLosses, PairedTest, differ
+from weka_gudel.analysis.within import SIGNIFICANCE, FoldLosses, PairedTest, differ, spread_of
 from weka_gudel.store.arff import Row
 from weka_gudel.store.keys import KEY_COLUMNS
 from weka_gudel.store.rows import or_none
@@ -20,13 +20,15 @@ COLUMNS = (
     *("effect", "effect_low", "effect_high", "p", "p_holm", "friedman_p"),
 )
 DATASET_COLUMNS = ("dataset", *KEY_COLUMNS, "control", "loss", "effect", "test", "p", "mark")
+ROPE_COLUMNS = ("p_better", "p_equal", "p_worse")
 BETTER, WORSE = "v", "*"
 
 
 class Comparison:
-    """`methods` begin with the control."""
+    """`methods` begin with the control. Differences within the `rope` do not matter."""
 
-    def __init__(self, title: str, methods: list[Method]) -> None:
+    def __init__(self, title: str, methods: list[Method], rope: float | None = None) -> None:
+        self.rope = rope
         self.title, self.methods, self.control = title, methods, methods[0]
         self.measure = self.control.measure
         # Times this, less is better.
@@ -39,8 +41,8 @@ class Comparison:
         ]
         self.left_out = [name for name in known if name not in self.datasets]
         self.uneven: list[str] = []  # The data sets on which some methods have more runs.
-        self._folds = {name: self._on_shared_runs(name) for name in self.datasets}
-        self.losses = np.array([[own.loss for own in each] for each in self._folds.values()])
+        self.folds = {name: self._on_shared_runs(name) for name in self.datasets}
+        self.losses = np.array([[own.loss for own in each] for each in self.folds.values()])
 
     def _on_shared_runs(self, dataset: str) -> list[FoldLosses]:
         each = [method.by_dataset[dataset] for method in self.methods]
@@ -76,7 +78,7 @@ class Comparison:
                 *against_control,
                 or_none(self.friedman_p),
             )
-            rows.append(dict(zip(COLUMNS, cells, strict=True)))
+            rows.append(dict(zip(COLUMNS, cells, strict=True)) | self._rope_cells(index))
         return rows
 
     @cached_property
@@ -84,7 +86,7 @@ class Comparison:
         """Each method's test against the control within each data set."""
         return {
             (name, index): differ(own, each[0], self.measure)
-            for name, each in self._folds.items()
+            for name, each in self.folds.items()
             for index, own in enumerate(each)
             if index
         }
@@ -112,4 +114,37 @@ class Comparison:
                     effect,
                 )
                 mark = self.mark(name, index) or None
-                yield dict(zip(DATASET_COLUMNS, (*cells, test, p, mark), strict=True))
+                row: Row = dict(zip(DATASET_COLUMNS, (*cells, test, p, mark), strict=True))
+                yield {**row, **self._rope_cells(index, name)}
+
+    @cached_property
+    def chances(self) -> list[practical.Chances | None]:
+        """Each method's, against the control: across the data sets, or within the only one."""
+        if self.rope is None or len(self.datasets) == 1:
+            return [self._chances_on(self.datasets[0], n) for n in range(len(self.methods))]
+        differences = self.sign * (self.losses[:, 1:] - self.losses[:, :1])
+        return [None, *(practical.across_datasets(own, self.rope) for own in differences.T)]
+
+    @cached_property
+    def by_rank(self) -> list[int]:
+        """The methods' places, from the best mean rank to the worst."""
+        ranks, means = across.mean_ranks(self.sign * self.losses), self.losses.mean(axis=0)
+        return np.lexsort([self.sign * means.round(across.DIGITS), ranks.round(9)]).tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def groups(self) -> list[range]:
+        """The runs of `by_rank` that cannot be told apart; none with too few data sets to tell."""
+        can_tell = len(self.datasets) >= across.FEWEST_DATASETS
+        return across.groups(self.losses[:, self.by_rank]) if can_tell else []
+
+    def _chances_on(self, dataset: str, index: int) -> practical.Chances | None:
+        if self.rope is None or not index:
+            return None
+        spread = spread_of(self.folds[dataset][index], self.folds[dataset][0], self.measure)
+        return practical.within_dataset(spread and spread.times(self.sign), self.rope)
+
+    def _rope_cells(self, index: int, dataset: str | None = None) -> dict[str, float | None]:
+        if self.rope is None:
+            return {}
+        found = self.chances[index] if dataset is None else self._chances_on(dataset, index)
+        return dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))

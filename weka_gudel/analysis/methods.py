@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from weka_gudel.analysis.within import FoldLosses, losses_of, values_of
+from weka_gudel.analysis.within import TERMS, FoldLosses, losses_of, values_of
 from weka_gudel.core.losses import ZERO_ONE, Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.errors import InputError
@@ -37,11 +37,16 @@ class Method:
 def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
     found: dict[ResultKey, dict[str, FoldLosses]] = {}
     for result in study.results:
-        if metric and not result.dataset.classes:
+        if metric and not result.dataset.classes and metric.name not in TERMS:
             raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
-        if own := losses_of(result) if metric is None else values_of(result, metric):
+        if own := losses_of(result) if metric is None else values_of(result, metric, study.basis):
             found.setdefault(result.key, {})[result.dataset.name] = own
-    if metric and (unscored := sum(own.tallies(metric) is None for own in study.results)):
+    is_tallied = metric is not None and metric.tally is not None
+    if (
+        metric
+        and is_tallied
+        and (unscored := sum(own.tallies(metric) is None for own in study.results))
+    ):
         remedy = f"gudel score DIR --metrics {metric.name} adds it, as does results.score."
         if not found:
             raise InputError(f"These results were not scored for {metric.name}. {remedy}")

@@ -17,10 +17,16 @@ def corrected_t_test(differences: Floats, test_to_training: float) -> float:
     return _two_tails_of_t(abs(statistic), count - 1)
 
 
+def t_above(t: float, freedom: int) -> float:
+    """The chance that Student's t exceeds a value."""
+    tail = _two_tails_of_t(abs(t), freedom) / 2
+    return tail if t >= 0 else 1 - tail
+
+
 def _two_tails_of_t(t: float, freedom: int) -> float:
     """By the finite series for whole degrees of freedom.
 
-    Every table's conclusion needs it, and importing SciPy would take a tenth of a small run.
+    Every run's verdict needs it, and importing SciPy would take a tenth of a small run.
     """
     angle = np.arctan(t / np.sqrt(freedom))
     is_odd = freedom % 2

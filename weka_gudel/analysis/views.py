@@ -1,15 +1,16 @@
 """The schemes of one bag, weighting and tie rule, side by side, on one data set or on all."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from weka_gudel.analysis.comparison import Comparison
 from weka_gudel.analysis.methods import Method, bag_of, title_of
+from weka_gudel.analysis.naming import Names, names_in
 from weka_gudel.analysis.within import losses_of
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Floats, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.store.keys import ResultKey, Voting
@@ -24,6 +25,7 @@ class BagView:
 
     study: Study
     results: list[list[PooledResult]]
+    basis: str = "beliefs"
 
     @classmethod
     def of(
@@ -48,6 +50,13 @@ class BagView:
         found = _chosen("weighting", weighting, found, lambda result: voting_of(result).weighting)
         found = _chosen("tie rule", ties, found, lambda result: voting_of(result).ties)
         return cls(study, _fullest_grid(found))
+
+    def on(self, basis: str) -> "BagView":
+        return replace(self, basis=basis)
+
+    @property
+    def names(self) -> Names:
+        return names_in(self.study)
 
     @property
     def key(self) -> ResultKey:
@@ -97,6 +106,11 @@ class BagView:
         grid = [[result.terms(basis) for result in row] for row in self.results]
         return {name: np.array([[own[name] for own in row] for row in grid]) for name in grid[0][0]}
 
+    def mean_terms(self) -> dict[str, Floats]:
+        """On the view's basis, each scheme's mean over the data sets where a term is defined."""
+        terms = self.terms(self.basis).items()
+        return {name: ratio(np.nansum(own, 0), (~np.isnan(own)).sum(0)) for name, own in terms}
+
     @cached_property
     def curves(self) -> dict[str, list[PooledResult]]:
         """The schemes that have a curve up to the bag's size on every data set."""
@@ -139,9 +153,9 @@ def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
             groups.setdefault((result.model, result.key.members, voting.ties), []).append(result)
     for alike in groups.values():
         first = _chosen("weighting", None, alike, lambda result: voting_of(result).weighting)
-        yield BagView(study, _fullest_grid(first))
+        yield BagView(study, _fullest_grid(first), study.basis)
         if stacks := [result for result in alike if result.key.is_stacked and result not in first]:
-            yield BagView(study, _fullest_grid(stacks))
+            yield BagView(study, _fullest_grid(stacks), study.basis)
 
 
 def voting_of(result: PooledResult) -> Voting:

@@ -1,6 +1,6 @@
 """Whether two results on one data set differ by more than chance."""
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,20 @@ from weka_gudel.store.study import PooledResult
 
 SIGNIFICANCE = 0.05
 T_TEST, SIGN_TEST, MCNEMAR = "corrected t-test", "sign test", "McNemar's test"
+
+
+def _term(name: str) -> Metric:
+    def pool(sums: Floats, positive: int | None) -> float:
+        return float(means(sums.sum(axis=0))[name])
+
+    return Metric(name, pool, more_is_better=name == "good_diversity")
+
+
+# The terms of the decomposition that results can be compared by, as by a metric.
+TERMS = {
+    name: _term(name)
+    for name in ("member_loss", "good_diversity", "bad_diversity", "diversity_when_wrong")
+}
 
 
 class FoldLosses(NamedTuple):
@@ -66,6 +80,17 @@ class PairedTest(NamedTuple):
     is_lower: bool
 
 
+class Spread(NamedTuple):
+    """A mean difference, its standard error, and the degrees of freedom of that."""
+
+    mean: float
+    error: float
+    freedom: int
+
+    def times(self, sign: int) -> "Spread":
+        return self._replace(mean=sign * self.mean)
+
+
 def losses_of(result: PooledResult) -> FoldLosses:
     records = result.records
     test, right = records[0].test, None
@@ -82,9 +107,9 @@ def losses_of(result: PooledResult) -> FoldLosses:
     )
 
 
-def values_of(result: PooledResult, metric: Metric) -> FoldLosses | None:
-    """None if the result was not scored for the metric."""
-    if (tallies := result.tallies(metric)) is None:
+def values_of(result: PooledResult, metric: Metric, basis: str) -> FoldLosses | None:
+    """None if the result was not scored for the metric. The `basis` is for one of `TERMS`."""
+    if (tallies := result.sums(basis) if metric.name in TERMS else result.tallies(metric)) is None:
         return None
 
     def pool(places: Ints) -> float:
@@ -122,6 +147,33 @@ def differ(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> PairedTes
     change = one.right - other.right
     fixed, broken = round(change[change > 0].sum()), round(-change[change < 0].sum())
     return PairedTest(MCNEMAR, mcnemar(fixed, broken), fixed > broken)
+
+
+def spread_of(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> Spread | None:
+    """As the corrected t-test has it, or over the rows of one test set. None if it is unknown."""
+    if (test := differ(one, other, loss)) is None or test.test == SIGN_TEST:
+        return None
+    if one.right is not None and other.right is not None:
+        differences, overlap = other.right - one.right, 0.0
+    else:
+        differences = (one.losses - other.losses)[~np.isnan(one.losses - other.losses)]
+        overlap = float(np.nansum(one.test_sizes) / one.training_sizes.sum())
+    if (count := len(differences)) < 2 or (differences.any() and not np.ptp(differences)):
+        return None
+    error = np.sqrt((1 / count + overlap) * differences.var(ddof=1))
+    return Spread(float(differences.mean()), float(error), count - 1)
+
+
+def joint_spread(each: Iterable[Spread | None]) -> Spread | None:
+    """Of the mean over some data sets, with Welch's degrees of freedom."""
+    found = list(each)
+    if len(known := [own for own in found if own]) < len(found):
+        return None
+    means, errors, freedoms = np.array(known).T
+    variances = errors**2
+    freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum() if variances.any() else 1
+    error = float(np.sqrt(variances.sum())) / len(known)
+    return Spread(float(means.mean()), error, max(1, int(freedom + 1e-9)))
 
 
 def _are_alike(differences: Floats, rows: Floats, loss: Loss | Metric) -> bool:

@@ -35,8 +35,9 @@ def bvd(
     show_rows(output_format, BVD_COLUMNS, rows, lambda: bvd_table(rows))
     if figure is not None:
         from weka_gudel.report.figures import trials as drawing
-        from weka_gudel.report.figures.catalogue import as_files
+        from weka_gudel.report.figures.files import as_files
         from weka_gudel.store.atomic import write_bytes
 
-        files = as_files(drawing.size(rows), lambda ax: drawing.bvd(rows, ax))
-        write_bytes(figure, files[figure.suffix[1:]])
+        ending = figure.suffix[1:]
+        files = as_files(drawing.size(rows), lambda ax: drawing.bvd(rows, ax), [ending])
+        write_bytes(figure, files[ending])

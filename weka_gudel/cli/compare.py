@@ -1,10 +1,12 @@
 """gudel compare"""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from weka_gudel.cli.console import Debug, FormatOrLatex, show
+from weka_gudel.errors import InputError
 
 
 def compare(
@@ -17,7 +19,21 @@ def compare(
     ] = None,
     metric: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Compare by one of run's --metrics, not by the loss."),
+        typer.Option(metavar="NAME", help="Compare by a metric, or a term such as member_loss."),
+    ] = None,
+    as_one: Annotated[
+        bool,
+        typer.Option("--all", help="One family of all results, against the best baseline."),
+    ] = False,
+    rope: Annotated[
+        float | None,
+        typer.Option(
+            metavar="POINTS", help="Differences up to this many hundredths count as equal."
+        ),
+    ] = None,
+    diagram: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="With --all, draw the ranking as .svg or .pdf."),
     ] = None,
     output_format: FormatOrLatex = "table",
     per_dataset: Annotated[
@@ -27,15 +43,33 @@ def compare(
     debug: Debug = False,
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
-    from weka_gudel.analysis.comparing import comparisons_in, rows_of
-    from weka_gudel.report.comparisons import as_text
+    from weka_gudel.analysis.comparing import families_of, methods_of, rope_of, rows_of
+    from weka_gudel.analysis.naming import Names, names_in
+    from weka_gudel.report import comparisons, latex, verdict
     from weka_gudel.report.formats import FORMATS
-    from weka_gudel.report.latex import as_latex
+    from weka_gudel.report.terminal import verdict_lines
 
-    comparisons = comparisons_in(results, control, metric)
-    if output_format == "table":
-        show(as_text(comparisons))
-    elif output_format == "latex":
-        show(as_latex(comparisons), for_people=False)
+    if diagram is not None and not (as_one and diagram.suffix.lower() in (".svg", ".pdf")):
+        raise InputError("--diagram needs --all, and a file whose name ends in .svg or .pdf.")
+    margin, (study, methods) = rope_of(rope), methods_of(results, metric)
+    families = families_of(methods, control, as_one, margin)
+    names = names_in(study) if study else Names(method.key for method in methods)
+    if diagram is not None:
+        from weka_gudel.report.figures.files import write_diagram
+
+        write_diagram(families[0], names, diagram.expanduser())
+    if output_format == "latex":
+        tables = latex.all_as_latex(families[0], names) if as_one else latex.as_latex(families)
+        show(tables, for_people=False)
+    elif output_format != "table":
+        show(FORMATS[output_format](*rows_of(families, per_dataset)), for_people=False)
+    elif not as_one:
+        show(comparisons.as_text(families))
     else:
-        show(FORMATS[output_format](*rows_of(comparisons, per_dataset)), for_people=False)
+        said = (
+            verdict.statement_on(study, methods, margin)
+            if study
+            else verdict.statement_without_study(methods, margin)
+        )
+        ending = verdict_lines(said) if said else comparisons.key_lines(names)
+        show("\n".join([comparisons.all_as_text(families[0], names), "", *ending, ""]))

@@ -22,5 +22,5 @@ def report(
     with Folder.claim(folder, Folder.open(folder).manifest) as claimed:
         warn_of_gaps(study := claimed.read_study())
         claimed.export(study)
-        page = write_report(study, folder)
+        page = write_report(study, folder, afresh=True)
     show(f"Wrote {harmless(str(page))}\n")

@@ -11,7 +11,9 @@ from weka_gudel.core.arrays import Bools, Floats, ratio
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import parts_won
 
-_LEAST_PROBABILITY = 1e-6
+_LEAST_PROBABILITY, _BINS = 1e-6, 10
+# This tally is kept beside those of the metrics that judge probabilities.
+RELIABILITY, OF_PROBABILITIES = "reliability", frozenset({"log_loss", "brier"})
 
 
 class Answers(NamedTuple):
@@ -125,6 +127,16 @@ def _log_loss(answers: Answers) -> Floats:
 def _brier(answers: Answers) -> Floats:
     losses = np.square(answers.shares - answers.truth).sum(axis=1)
     return np.array([losses @ answers.weights, answers.weights.sum()])
+
+
+def reliability(answers: Answers) -> Floats:
+    """In bins of the likeliest class's share, three rows: the weight, and its share and hits."""
+    sureness, chosen = answers.shares.max(axis=1), answers.shares.argmax(axis=1)
+    is_right = answers.truth[np.arange(len(chosen)), chosen]
+    bins = (sureness * _BINS).astype(np.int64).clip(0, _BINS - 1)
+    return np.concatenate(
+        [np.bincount(bins, answers.weights * own, _BINS) for own in (1, sureness, is_right)]
+    ).astype(np.float64)
 
 
 def _over_rows(totals: Floats, positive: int | None) -> float:

@@ -10,6 +10,8 @@ from weka_gudel.core.arrays import Ints
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.table import Kind
+from weka_gudel.data.values import marked
 from weka_gudel.store.manifest import DatasetEntry
 from weka_gudel.store.manifest_file import read_manifest
 from weka_gudel.store.names import MANIFEST
@@ -25,6 +27,9 @@ def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
     if dataset.classes:
         counts = np.bincount(labels[is_labelled(labels)], minlength=len(dataset.classes)).tolist()
     folds = groups if groups and groups.are_folds else None
+    table = dataset.table
+    kinds = [own.kind for index, own in enumerate(table.columns) if index != dataset.class_index]
+    gaps = int((marked(table.values, np.isnan)[1] != dataset.class_index).sum())
     return DatasetEntry(
         name=dataset.name,
         source=dataset.table.source,
@@ -38,6 +43,9 @@ def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
         folds=folds.size if folds else None,
         options=options,
         lines=_jumps(dataset.test_table.lines),
+        numeric_columns=kinds.count(Kind.NUMERIC),
+        other_columns=len(kinds) - kinds.count(Kind.NUMERIC),
+        missing_share=gaps / max(1, len(table) * len(kinds)),
     )
 
 
@@ -51,6 +59,13 @@ def as_stored(entry: DatasetEntry, dataset: Dataset, folder: Path | None) -> Dat
     if known != entry.sha256 and could_be_read and known == dataset.hashed(with_zeros=True):
         return replace(entry, sha256=known)
     return entry
+
+
+def with_notices(entry: DatasetEntry, notices: list[str]) -> DatasetEntry:
+    """They name the data set and not its files, whose paths a published folder may not show."""
+    for path, name in ((entry.test_source, f"{entry.name}'s test set"), (entry.source, entry.name)):
+        notices = [notice.replace(path, name) for notice in notices] if path else notices
+    return replace(entry, notices=notices)
 
 
 def _jumps(lines: Ints | None) -> list[list[int]]:

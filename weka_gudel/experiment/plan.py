@@ -11,10 +11,11 @@ from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.checks import check_dataset
 from weka_gudel.experiment.combining import Own, check_askable
-from weka_gudel.experiment.entries import as_stored, entry_of
+from weka_gudel.experiment.entries import as_stored, entry_of, with_notices
 from weka_gudel.experiment.learners import command_of, ensemble_of, filter_for
 from weka_gudel.experiment.loading import advise, load
 from weka_gudel.experiment.metrics import check_metrics, with_positive
+from weka_gudel.experiment.notices import kept_notices
 from weka_gudel.experiment.options import ENSEMBLE_WEIGHTINGS, Options, key_of
 from weka_gudel.experiment.rehearsal import fingerprints, rehearse
 from weka_gudel.experiment.trying import try_learners
@@ -53,12 +54,15 @@ def make_plan(data: object, options: Options, **settings: object) -> Plan:
     request = Request(tuple(source.name for source in sources), options.settings() | settings)
     manifest, datasets = manifest_for(request, options), {}
     for source, own in zip(sources, each, strict=True):
-        datasets[source.name] = dataset = load(source, own)
-        given = {key_of(name): own.settings()[key_of(name)] for name in source.options}
-        manifest.datasets[dataset.name] = as_stored(entry_of(dataset, given), dataset, options.out)
-        manifest.filters[dataset.name] = filter_for(own, dataset)
-        check_dataset(dataset, manifest, own)
-        advise(dataset, own)
+        with kept_notices() as notices:
+            datasets[source.name] = dataset = load(source, own)
+            given = {key_of(name): own.settings()[key_of(name)] for name in source.options}
+            entry = as_stored(entry_of(dataset, given), dataset, options.out)
+            manifest.datasets[dataset.name] = entry
+            manifest.filters[dataset.name] = filter_for(own, dataset)
+            check_dataset(dataset, manifest, own)
+            advise(dataset, own)
+        manifest.datasets[dataset.name] = with_notices(entry, notices)
     manifest.datasets.update(with_positive(manifest.datasets, options.positive))
     check_metrics(options.metrics, manifest.datasets.values())
     rehearse(manifest, options.own_functions())

@@ -235,7 +235,17 @@ def frame_of(table: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
     frame = pd.DataFrame(table, columns=list(columns))
     # A column with gaps, or with nothing else, would not get its type from its values.
     counts = ("members", "wins", "draws", "losses")
-    texts = (*rows.KEYS, "basis", "loss_function", "control", "test", "mark", "metric", "bag")
+    texts = (
+        *rows.KEYS,
+        "basis",
+        "loss_function",
+        "control",
+        "test",
+        "mark",
+        "metric",
+        "bag",
+        "name",
+    )
     gaps = [name for name in columns if name not in texts and frame[name].isna().all()]
     whole = [name for name in counts if name in columns]
     return frame.astype(dict.fromkeys(gaps, "float64") | dict.fromkeys(whole, "Int64"))

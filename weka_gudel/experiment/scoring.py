@@ -12,7 +12,7 @@ from weka_gudel.core.combiners import Combiner, Ensemble
 from weka_gudel.core.fit import Fit
 from weka_gudel.core.losses import BASES, Judgement, Loss
 from weka_gudel.core.measures import regression_measures, weka_measures
-from weka_gudel.core.metrics import METRICS, Answers
+from weka_gudel.core.metrics import METRICS, OF_PROBABILITIES, RELIABILITY, Answers, reliability
 from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.stack import TooFewRowsError
 from weka_gudel.core.terms import sums
@@ -58,7 +58,7 @@ class Scorer:
             measures = weka_measures(test, vote, self._fit.priors)
         on_bases = dict(zip(BASES, _sums(judged), strict=True))
         marks = packed(vote.tied), packed(vote.winners)
-        tallies = _tallies(judged, question.want.tallies)
+        tallies = _tallies(judged, question.want.tallies, self._loss)
         score = Score(question.weka_keys, on_bases, measures, *marks, tallies, trust)
         self.record.scores[question.key] = score
         if basis := question.want.instance_basis:
@@ -97,8 +97,11 @@ def _sums(judged: Judgement) -> list[Floats]:
     return [sums(judged.test, judged.terms[basis]) for basis in BASES]
 
 
-def _tallies(judged: Judgement, names: frozenset[str]) -> dict[str, list[float]]:
-    if not names:
+def _tallies(judged: Judgement, names: frozenset[str], loss: Loss) -> dict[str, list[float]]:
+    tallies = {name: own for name in sorted(names) if (own := METRICS[name].tally)}
+    if names & OF_PROBABILITIES or not (loss.has_schemes or loss.is_for_numbers):
+        tallies[RELIABILITY] = reliability
+    if not tallies:
         return {}
     answers = Answers.of(judged.test.y_true, judged.vote.shares, judged.test.instance_weights)
-    return {name: own(answers).tolist() for name in sorted(names) if (own := METRICS[name].tally)}
+    return {name: tally(answers).tolist() for name, tally in tallies.items()}

@@ -1,10 +1,15 @@
 """A comparison as tables and sentences, ready for the terminal, LaTeX or a page."""
 
+from collections.abc import Iterator
 from math import isnan
 from typing import Any
 
-from weka_gudel.analysis import across
+import numpy as np
+
+from weka_gudel.analysis import across, practical
 from weka_gudel.analysis.comparison import BETTER, WORSE, Comparison
+from weka_gudel.analysis.naming import Names
+from weka_gudel.analysis.paired import holm
 from weka_gudel.analysis.within import SIGNIFICANCE
 from weka_gudel.errors import listed
 from weka_gudel.report.text import (
@@ -12,6 +17,7 @@ from weka_gudel.report.text import (
     WIDTH,
     aligned,
     counted,
+    folded,
     harmless,
     joined,
     loss_column,
@@ -19,8 +25,10 @@ from weka_gudel.report.text import (
     shortened,
     wrapped,
 )
+from weka_gudel.store.rows import or_none
 
 Cells = list[list[str]]
+_ANSWERS = {"equal": "practically equal"}
 _LONGEST_NAME, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 6
 
 
@@ -53,6 +61,88 @@ def across_table(comparison: Comparison, names: list[str]) -> Cells:
     return rows
 
 
+def ranking_table(comparison: Comparison, names: Names) -> Cells:
+    """All the methods from best to worst. Those that share a letter cannot be told apart."""
+    head, *rows = across_table(comparison, [names.of(own.key) for own in comparison.methods])
+    if len(comparison.datasets) == 1:
+        head, rows = _on_one_dataset(comparison, rows)
+    else:  # The interval and the plain p are in the formats for programs.
+        head, *rows = ([*row[:5], row[-1]] for row in (head, *rows))
+    rows = [rows[place] for place in comparison.by_rank]
+    if not comparison.groups:
+        return [head, *rows]
+    letters = [(chr(ord("a") + n % 26), group) for n, group in enumerate(comparison.groups)]
+    shared = ("".join(mark for mark, run in letters if place in run) for place in range(len(rows)))
+    return [[*head, "group"], *([*row, _span(own)] for row, own in zip(rows, shared, strict=True))]
+
+
+def _span(letters: str) -> str:
+    return letters if len(letters) < 4 else f"{letters[0]}-{letters[-1]}"
+
+
+def _on_one_dataset(comparison: Comparison, across_rows: Cells) -> tuple[list[str], Cells]:
+    loss, (losses,) = loss_column(comparison.measure), comparison.losses
+    tests = [comparison.tests[comparison.datasets[0], n] for n in range(1, len(losses))]
+    plain = np.array([test.p if test else np.nan for test in tests])
+    figures = [
+        [loss.shown(own - losses[0], "+"), *(p_value(or_none(p)) for p in both)]
+        for own, *both in zip(losses[1:], plain, holm(plain), strict=True)
+    ]
+    rows = zip(across_rows, [["", "", ""], *figures], strict=True)
+    return ["", loss.heading, "effect", "p", "Holm"], [[*row[:2], *own] for row, own in rows]
+
+
+def ranking_note(comparison: Comparison, names: Names) -> str:
+    note = f"The control is {names.of(comparison.control.key)}."
+    if len(comparison.datasets) == 1:
+        tests = joined(sorted({own.test for own in comparison.tests.values() if own}))
+        return (
+            f"{note} p is by {tests}, and Holm's corrects it." if tests else f"{note} No test fits."
+        )
+    note += (
+        " W/D/L counts the data sets on which a result is better, equal and worse. The effect is "
+        "its typical difference, and Holm the corrected p of Wilcoxon's test"
+    )
+    if len(comparison.datasets) < across.FEWEST_DATASETS:
+        return f"{note}, which needs {across.FEWEST_DATASETS} data sets."
+    return f"{note}. Results that share a group's letter cannot be told apart, pair by pair."
+
+
+def rope_table(comparison: Comparison, names: list[str]) -> Cells:
+    """Empty without a rope."""
+    if comparison.rope is None:
+        return []
+    rows = [["chance, %", "better", "equal", "worse", "answer"]]
+    for place in (place for place in comparison.by_rank if place):
+        found = comparison.chances[place]
+        figures = [number(p, ".1f", 100) for p in found or [None] * 3]
+        answer = found and found.answer
+        rows.append([names[place], *figures, _ANSWERS.get(answer or "", answer or "open")])
+    return rows
+
+
+def rope_note(comparison: Comparison) -> str:
+    loss = loss_column(comparison.measure)
+    test = "correlated t-test" if len(comparison.datasets) == 1 else "signed-rank test"
+    return (
+        f"A difference from the control of up to {loss.shown(comparison.rope)} in {loss.heading} "
+        f"counts as equal (Bayesian {test}). An answer needs a chance of {practical.SURE:.0%}."
+    )
+
+
+def key_lines(names: Names) -> Iterator[str]:
+    return (line for short, name in names.key.items() for line in wrapped(f"{short}: {name}"))
+
+
+def all_as_text(comparison: Comparison, names: Names) -> str:
+    over = counted(len(comparison.datasets), "data set")
+    lines = [f"{comparison.title}, on {over}", "", *folded(ranking_table(comparison, names))]
+    lines += ["", *wrapped(" ".join([ranking_note(comparison, names), *_gaps(comparison)]))]
+    if rows := rope_table(comparison, [names.of(own.key) for own in comparison.methods]):
+        lines += ["", *folded(rows), "", *wrapped(rope_note(comparison))]
+    return "\n".join(lines) + "\n"
+
+
 def p_value(p: float | None) -> str:
     return UNDEFINED if p is None else format(p, ".3f" if p >= 0.001 else ".0e")
 
@@ -71,13 +161,18 @@ def within_note(comparison: Comparison) -> str:
             "the same several folds or runs, with their sizes and defined values; McNemar's needs "
             "each row's error, unweighted."
         )
+    return " ".join(notes + _gaps(comparison))
+
+
+def _gaps(comparison: Comparison) -> list[str]:
+    notes = []
     if comparison.uneven:
         notes.append(f"On {listed(comparison.uneven)}, only the runs that all have are used.")
     if comparison.left_out:
         notes.append(
             f"Left out for want of results, or as undefined: {listed(comparison.left_out)}."
         )
-    return " ".join(notes)
+    return notes
 
 
 def across_note(comparison: Comparison) -> str:
@@ -142,4 +237,7 @@ def _lines(comparison: Comparison) -> list[str]:
     lines += ["", *wrapped(within_note(comparison))]
     if len(comparison.datasets) > 1:
         lines += ["", *aligned(across_table(comparison, names))]
-    return [*lines, "", *wrapped(across_note(comparison))]
+    lines += ["", *wrapped(across_note(comparison))]
+    if rows := rope_table(comparison, names):
+        lines += ["", *aligned(rows), "", *wrapped(rope_note(comparison))]
+    return lines

@@ -4,10 +4,15 @@ import re
 from collections.abc import Callable
 
 from weka_gudel.analysis.comparison import Comparison
+from weka_gudel.analysis.naming import Names
 from weka_gudel.report.comparisons import (
     Cells,
     across_note,
     across_table,
+    ranking_note,
+    ranking_table,
+    rope_note,
+    rope_table,
     within_note,
     within_table,
 )
@@ -53,7 +58,22 @@ def as_latex(comparisons: list[Comparison]) -> str:
                     across_note(comparison),
                 )
             )
+        if rows := rope_table(comparison, comparison.names):
+            tables.append(_table(rows, comparison.title, rope_note(comparison)))
     return "\n\n".join(tables) + "\n"
+
+
+def all_as_latex(comparison: Comparison, names: Names) -> str:
+    key = [f"{short}: {name}." for short, name in names.key.items()]
+    note = " ".join([ranking_note(comparison, names), *key])
+    tables = [_PREAMBLE, _table(ranking_table(comparison, names), comparison.title, note)]
+    if rows := rope_table(comparison, [names.of(own.key) for own in comparison.methods]):
+        tables.append(_table(rows, comparison.title, rope_note(comparison)))
+    return "\n\n".join(tables) + "\n"
+
+
+def table_as_latex(cells: Cells, title: str, note: str) -> str:
+    return f"{_PREAMBLE}\n{_table(cells, title, note)}\n"
 
 
 def summary_as_latex(study: Study) -> str:

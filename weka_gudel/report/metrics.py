@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from weka_gudel.analysis.methods import title_of
+from weka_gudel.analysis.naming import Names
 from weka_gudel.errors import quoted
 from weka_gudel.report.text import counted, loss_column
 from weka_gudel.store.study import PooledResult, Study
@@ -16,14 +17,18 @@ class MetricsTable(NamedTuple):
     groups: dict[str, list[tuple[str, list[str]]]]
 
 
-def metrics_table(study: Study, results: list[PooledResult]) -> MetricsTable:
+def metrics_table(
+    study: Study, results: list[PooledResult], names: Names | None = None
+) -> MetricsTable:
+    """With the names in full, unless short ones are given."""
     groups: dict[str, list[tuple[str, list[str]]]] = {}
     for result in sorted(results, key=lambda result: result.key.is_baseline):
         figures = [loss_column(study.loss).shown(float(result.terms("votes")["loss"]))]
         figures += [loss_column(metric).shown(result.metric(metric)) for metric in study.metrics]
-        groups.setdefault(title_of(result.key), []).append((label_of(result, study), figures))
+        title = names.title(result.key) if names else title_of(result.key)
+        groups.setdefault(title, []).append((label_of(result, study, names), figures))
     entry = results[0].dataset
-    caption = f"{entry.name}: every result"
+    caption = f"{names(entry.name) if names else entry.name}: every result"
     if any(metric.has_positive for metric in study.metrics):
         positive = entry.positive_index
         caption += (
@@ -37,10 +42,12 @@ def metrics_table(study: Study, results: list[PooledResult]) -> MetricsTable:
     return MetricsTable(f"{caption}.", headings, groups)
 
 
-def label_of(result: PooledResult, study: Study) -> str:
+def label_of(result: PooledResult, study: Study, names: Names | None = None) -> str:
     """What tells a result from the others under its title."""
     key = result.key
     name = (key.voting.scheme or "combined") if key.voting else key.learner
     notes = [f"{key.members} members"] if key.is_baseline and key.members else []
+    if names:
+        name, notes = names(name) if key.voting else names.of(key), []
     notes += [counted(result.runs, "run")] if result.runs < study.manifest.span.runs else []
     return f"{name} ({', '.join(notes)})" if notes else name

@@ -1,35 +1,53 @@
-"""report.html and its figures. The page is one file that asks for nothing outside itself."""
+"""report.html. The page is one file that asks for nothing outside itself."""
 
 import base64
 from collections.abc import Iterator
-from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
-from weka_gudel.analysis.comparing import comparisons_of
-from weka_gudel.analysis.methods import methods_in, title_of
+from weka_gudel.analysis.comparing import as_one_family
+from weka_gudel.analysis.methods import methods_in
+from weka_gudel.analysis.naming import Names, names_in
 from weka_gudel.analysis.views import BagView, views_of
 from weka_gudel.experiment.command import commands_of
-from weka_gudel.report.comparisons import across_note, across_table, within_note, within_table
-from weka_gudel.report.conclusion import conclusion, trust_in
+from weka_gudel.report import gallery, glossary, sheets
+from weka_gudel.report.comparisons import ranking_note, ranking_table
+from weka_gudel.report.figures.files import Drawing, remove_figures, write_figures
 from weka_gudel.report.listings import bvd_cells
-from weka_gudel.report.metrics import label_of, metrics_table
+from weka_gudel.report.remarks import trust_cells
+from weka_gudel.report.sheets import Sheet
 from weka_gudel.report.terminal import cost_table, evaluation
-from weka_gudel.report.text import counted, harmless, joined, loss_column, term_columns
-from weka_gudel.store.atomic import write_bytes, write_text
-from weka_gudel.store.names import FIGURES, REPORT, safe_name
+from weka_gudel.report.text import counted, harmless, joined
+from weka_gudel.report.verdict import (
+    Statement,
+    overview_caption,
+    overview_cells,
+    statement_on,
+)
+from weka_gudel.store.atomic import write_text
+from weka_gudel.store.names import REPORT
 from weka_gudel.store.study import Study
 from weka_gudel.store.trials import bvd_rows
 
+# A longer ranking is left to its table.
+_MOST_ROWS_DRAWN = 30
+_AS_ABOVE = (
+    "The columns and schemes are those of 'How the bags vote'. A baseline is a model's own answer: "
+    "a learner alone, or Weka's Bagging of it."
+)
 
-class Picture(NamedTuple):
-    source: str
-    caption: str
-    file: str
+
+class Section(NamedTuple):
+    """Its parts are paragraphs, tables and figures. `terms` explain their words."""
+
+    title: str
+    parts: list[str | Sheet | Drawing]
+    terms: glossary.Entries
 
 
-def write_report(study: Study, folder: Path) -> Path:
+def write_report(study: Study, folder: Path, afresh: bool = False) -> Path:
+    """Figures that are still true are drawn again only `afresh`."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -40,25 +58,26 @@ def write_report(study: Study, folder: Path) -> Path:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
-    _remove_figures(folder)
-    manifest, views = study.manifest, list(views_of(study, study.results))
-    names = manifest.span.datasets
-    methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in names)
+    environment.filters["address"] = _address
+    environment.tests["sheet"] = lambda part: isinstance(part, Sheet)
+    manifest, names, said = study.manifest, names_in(study), statement_on(study)
+    datasets = manifest.span.datasets
+    sections = [section for section in _sections(study, said, names) if section.parts]
+    lead = [] if said is None else _evidence(said)
+    parts = (*lead, *(part for section in sections for part in section.parts))
+    methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in datasets)
     page = environment.get_template("page.html").generate(
-        subject=joined(names) if len(names) < 4 else counted(len(names), "data set"),
+        subject=joined(list(map(names, datasets)))
+        if len(datasets) < 4
+        else counted(len(datasets), "data set"),
         method=f"{' or '.join(methods)}, seed {manifest.seed_of(1)}",
-        metrics=[metrics_table(study, own) for own in study.by_dataset()] if study.metrics else [],
         gaps=study.gaps(),
-        bvd=list(bvd_cells(bvd_rows(study))),
-        conclusions=[
-            (title_of(view.key), f"{_conclusion(view)} {trust_in(view)}".strip()) for view in views
-        ],
-        comparisons=list(_comparisons(study)) if len(names) > 1 else [],
-        galleries=list(_galleries(study, views, folder)),
-        columns=term_columns(study.loss),
-        datasets=list(_tables(study)),
-        costs={name: cost_table(study, name) for name in names},
-        basis=study.basis,
+        notices=[notice for name in datasets for notice in manifest.datasets[name].notices],
+        said=said,
+        lead=lead,
+        sections=sections,
+        files=write_figures([own for own in parts if isinstance(own, Drawing)], folder, afresh),
+        key=names.key,
         manifest=manifest,
         commands=commands_of(manifest, "results", {}),
     )
@@ -69,74 +88,85 @@ def write_report(study: Study, folder: Path) -> Path:
 def remove_report(study: Study, folder: Path) -> None:
     """An earlier one would no longer be that of the study."""
     if (folder / REPORT).exists():
-        _remove_figures(folder)
+        remove_figures(folder)
         (folder / REPORT).unlink()
 
 
-def _remove_figures(folder: Path) -> None:
-    """A figure of folds that are no longer there must not find its way into a paper."""
-    from weka_gudel.report.figures.catalogue import CHARTS
-
-    for name, ending in product(CHARTS, ("svg", "pdf")):
-        for stale in (folder / FIGURES).glob(f"[0-9]*-{name}.{ending}"):
-            stale.unlink()
+def _address(content: str | bytes, kind: str) -> str:
+    encoded = content.encode(errors="replace") if isinstance(content, str) else content
+    return f"data:{kind};base64,{base64.b64encode(encoded).decode()}"
 
 
-def _conclusion(view: BagView) -> str:
-    errors = view.terms("votes")["loss"].mean(axis=0).round(9).tolist()
-    best = [
-        scheme for scheme, error in zip(view.schemes, errors, strict=True) if error == min(errors)
-    ]
-    noun, sign = ("error", "%") if view.loss.is_rate else ("loss", "")
-    least = f"{loss_column(view.loss).shown(min(errors))}{sign} ({joined(best)})"
-    if len(view.datasets) == 1:
-        return f"The least {noun} is {least}. {conclusion(view)}"
-    return f"Over {len(view.datasets)} data sets, the least mean {noun} is {least}. " + (
-        across_note(view.comparison) if len(view.schemes) > 1 else ""
+def _evidence(said: Statement) -> list[Sheet | Drawing]:
+    return [Sheet("The contenders", said.cells, said.legend), gallery.of_verdict(said)]
+
+
+def _sections(study: Study, said: Statement | None, names: Names) -> Iterator[Section]:
+    by_dataset = study.by_dataset()
+    tables = [Sheet(title, cells) for title, cells in bvd_cells(bvd_rows(study))]
+    yield Section("Bias, variance and diversity", [*tables], [])
+    yield _bags(study, said, names)
+    if said and len(by_dataset) > 1:
+        yield Section("Across data sets", list(_across(study, said)), [])
+    if said:
+        yield _metrics(study, said)
+    costs = (
+        Sheet(f"{names(own)}: costs", cost_table(study, own))
+        for own in study.manifest.span.datasets
     )
+    yield Section(
+        "The data", [sheets.data_sheet(study, names), *(own for own in costs if own.cells)], []
+    )
+    every = [sheets.results_sheet(study, results, names) for results in by_dataset]
+    yield Section("Every result", [_AS_ABOVE, *every] if every else [], [])
 
 
-def _comparisons(study: Study) -> Iterator[dict[str, Any]]:
-    for comparison in comparisons_of(methods_in(study)):
-        has_tests = len(comparison.datasets) >= FEWEST_DATASETS
-        yield {
-            "title": comparison.title,
-            "across": across_table(comparison, comparison.names),
-            "across_note": across_note(comparison),
-            "within": within_table(comparison, comparison.names),
-            "within_note": within_note(comparison),
-            "is_short": not has_tests,
-        }
+def _bags(study: Study, said: Statement | None, names: Names) -> Section:
+    """The paper's table for each learner: of the verdict's bag, or else of the largest."""
+    advised = said and said.view
+    parts: list[str | Sheet | Drawing] = []
+    for learner in dict.fromkeys(view.learner for view in views_of(study, study.results)):
+        is_advised = bool(advised and advised.learner == learner)
+        view = (
+            advised
+            if advised and is_advised
+            else BagView.of(study, learner=learner).on(study.basis)
+        )
+        parts.append(sheets.bag_sheet(view))
+        stacks = (own for own in views_of(study, study.results) if own.key[:3] == view.key[:3])
+        if trust := next(filter(None, (trust_cells(own, names) for own in stacks)), None):
+            note = "A trust above 1 sharpens a bag's probabilities, and one below 1 softens them."
+            parts.append(Sheet(f"The stack of {names.bag(view.key)}", trust, note))
+        parts += gallery.of_bag(view, is_advised)
+    opening = "In each row, the loss is the member loss, less good diversity, plus bad diversity."
+    opening += f" {glossary.BASES[study.basis]}" if study.loss.has_schemes else ""
+    return Section("How the bags vote", [opening, *parts] if parts else [], _terms(study, names))
 
 
-def _galleries(
-    study: Study, views: list[BagView], folder: Path
-) -> Iterator[tuple[str, list[Picture]]]:
-    """Each learner's figures, for its largest bag and the first weighting and tie rule."""
-    from weka_gudel.report.figures.catalogue import CHARTS, rendered
-
-    learners = [model.learner for model in study.manifest.models if model.ensemble]
-    for learner in dict.fromkeys(view.learner for view in views):
-        view, pictures = BagView.of(study, learner=learner), []
-        for name, chart in CHARTS.items():
-            if chart.fits(view):
-                stem = f"{FIGURES}/{safe_name(learners.index(learner), learner)}-{name}"
-                files = rendered(chart, view)
-                for ending, content in files.items():
-                    write_bytes(folder / f"{stem}.{ending}", content)
-                source = "data:image/svg+xml;base64," + base64.b64encode(files["svg"]).decode()
-                pictures.append(Picture(source, chart.caption, stem))
-        yield learner, pictures
+def _terms(study: Study, names: Names) -> glossary.Entries:
+    votings = [result.key.voting for result in study.results if result.key.voting]
+    schemes = (names(voting.scheme or "combined") for voting in votings)
+    weightings = (names(voting.weighting) for voting in votings)
+    entries = glossary.of_voting(schemes, weightings, (own.ties for own in votings if own.ties))
+    sizes = ("10 x L", "a bag of ten members, each trained by the learner L on its own bootstrap")
+    return [*glossary.of_terms(study.loss), sizes, *entries]
 
 
-def _tables(study: Study) -> Iterator[tuple[str, dict[str, list[tuple[str, list[str]]]]]]:
-    """Each data set's results as text, under their comparisons' titles, baselines last."""
-    columns = term_columns(study.loss)
+def _across(study: Study, said: Statement) -> Iterator[str | Sheet | Drawing]:
+    yield Sheet("On each data set", overview_cells(said), overview_caption(said))
+    for family in as_one_family(methods_in(study)):
+        yield Sheet(
+            "The ranking", ranking_table(family, said.names), ranking_note(family, said.names)
+        )
+        if len(family.datasets) >= FEWEST_DATASETS and len(family.methods) <= _MOST_ROWS_DRAWN:
+            yield gallery.of_ranking(family, [said.names.of(own.key) for own in family.methods])
+
+
+def _metrics(study: Study, said: Statement) -> Section:
+    parts: list[str | Sheet | Drawing] = [*gallery.of_probabilities(study, said)]
     for results in study.by_dataset():
-        groups: dict[str, list[tuple[str, list[str]]]] = {}
-        for result in sorted(results, key=lambda result: result.key.is_baseline):
-            key, terms = result.key, result.terms(study.basis)
-            shown = columns[:1] if key.is_baseline else columns
-            cells = [column.shown(float(terms[column.term])) for column in shown]
-            groups.setdefault(title_of(key), []).append((label_of(result, study), cells))
-        yield results[0].dataset.name, groups
+        parts += [sheets.metrics_sheet(study, results, said.names)] if study.metrics else []
+        advised = study.find(results[0].dataset.name, said.ruling.use.method.key)
+        if advised and (study.metrics or study.manifest.settings["cost_matrix"]):
+            parts += filter(None, [sheets.confusion_sheet(advised, said.names)])
+    return Section("Metrics", parts, glossary.of_metrics(own.name for own in study.metrics))

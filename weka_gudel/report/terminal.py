@@ -1,42 +1,120 @@
-"""The table for people: 80 columns, ending with what a reader may conclude."""
+"""The tables for people: 80 columns, ending with the verdict."""
 
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterable, Iterator
 from itertools import islice
+from pathlib import Path
 
+from weka_gudel.analysis.across import FEWEST_DATASETS
+from weka_gudel.analysis.naming import Names, names_in
 from weka_gudel.analysis.views import BagView, scheme_name, views_of, voting_of
 from weka_gudel.core.stack import STACKED
 from weka_gudel.experiment.resampling import resampling_of
-from weka_gudel.report.conclusion import conclusion, trust_in
+from weka_gudel.report.comparisons import key_lines
 from weka_gudel.report.metrics import metrics_table
+from weka_gudel.report.remarks import trust_cells
 from weka_gudel.report.text import (
     WIDTH,
     aligned,
     counted,
+    folded,
+    harmless,
     loss_column,
     shortened,
     term_columns,
     wrapped,
 )
+from weka_gudel.report.verdict import Statement, overview_caption, overview_cells, statement_on
 from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.keys import Use
 from weka_gudel.store.manifest import Manifest
+from weka_gudel.store.names import REPORT
 from weka_gudel.store.study import PooledResult, Study
 
 # The least widths of the columns after the loss, so that all tables line up.
 _WIDTHS = (5, 8, 6, 6, 5, 5)
-_METRICS_ABREAST = 4
+_METRICS_ABREAST, _ENOUGH_RUNS = 4, 10
 # The losses as they are shown, by weighting and scheme.
 Losses = dict[str, dict[str, str]]
 
 
-def table(study: Study) -> str:
-    """A block for each data set, learner, bag size and tie rule."""
-    blocks = []
-    for results in study.by_dataset():
-        blocks += ["\n".join(_block(view, results)) + "\n" for view in views_of(study, results)]
-        if study.metrics:
-            blocks.append("\n".join(_metrics_block(study, results)) + "\n")
-    return "\n\n".join(blocks)
+def table(study: Study, folder: Path | None = None) -> str:
+    """A block for each data set, learner, bag size and tie rule, and then the verdict.
+
+    Many data sets get one block for each bag, of means, and an overview.
+    """
+    by_dataset, said, names = study.by_dataset(), statement_on(study), names_in(study)
+    blocks: list[Iterable[str]] = []
+    if len(by_dataset) >= FEWEST_DATASETS:
+        blocks += [_means_block(view, names) for view in views_of(study, study.results)]
+    for results in by_dataset if len(by_dataset) < FEWEST_DATASETS else ():
+        blocks += [_block(view, results, names) for view in views_of(study, results)]
+    if study.metrics:
+        blocks += [_metrics_block(study, results) for results in by_dataset]
+    if said and len(by_dataset) > 1:
+        blocks.append(_overview(said))
+    if said:
+        blocks.append([*verdict_lines(said), *_next_steps(said, study, folder)])
+    return "\n\n".join("\n".join(block) + "\n" for block in blocks)
+
+
+def verdict_lines(said: Statement) -> Iterator[str]:
+    over = f" over {len(said.ruling.datasets)} data sets" if said.ruling.datasets[1:] else ""
+    head, *rows = said.cells
+    yield from folded([[f"Verdict{over}", *head[1:]], *rows])
+    yield from (*wrapped(said.legend), *key_lines(said.names), "")
+    yield from wrapped(" ".join([said.headline, *said.reasons]))
+    if said.remarks:
+        yield from ("", *wrapped(" ".join(said.remarks)))
+    if said.command:
+        how = f", {said.command.remark}" if said.command.remark else ""
+        yield from ("", f"To train it on all of the data{how}:", f"  {harmless(said.command.line)}")
+
+
+def _overview(said: Statement) -> Iterator[str]:
+    head, *rows = overview_cells(said)
+    yield from wrapped(overview_caption(said))
+    yield from ("", *folded([head, *rows]))
+
+
+def _next_steps(said: Statement, study: Study, folder: Path | None) -> Iterator[str]:
+    steps, ruling = [], said.ruling
+    entry = study.manifest.datasets[ruling.datasets[0]]
+    is_open = ruling.challenger_leads and not ruling.beats_weka and len(ruling.datasets) == 1
+    can_repeat = entry.test_source is None and entry.fold_column is None
+    if is_open and can_repeat and study.manifest.span.runs < _ENOUGH_RUNS:
+        steps.append(f"--runs {_ENOUGH_RUNS} gives a surer answer.")
+    if folder is not None:
+        where = shlex.quote(str(folder))
+        page = f"open {folder / REPORT}, or " if (folder / REPORT).exists() else ""
+        steps.append(f"For more, {page}run: gudel compare {where} --all")
+    elif len(ruling.datasets) > 1:
+        steps.append(
+            "-o DIR writes a report with every data set's table; --format csv prints them."
+        )
+    if steps:
+        yield from ("", *wrapped(" ".join(steps)))
+
+
+def _means_block(view: BagView, names: Names) -> Iterator[str]:
+    study, runs = view.study, view.results[0][0].runs
+    methods = dict.fromkeys(evaluation(study.manifest, name, runs) for name in view.datasets)
+    title = [
+        f"Means over {counted(len(view.datasets), 'data set')}: {view.bag}",
+        " or ".join(methods),
+    ]
+    yield from wrapped(", ".join([*title, *_settings(view)]))
+    yield from ["", *_terms_table(view, {})]
+    if trust := trust_cells(view, names):
+        yield from ["", *aligned(trust)]
+
+
+def _settings(view: BagView) -> list[str]:
+    return [
+        f"seed {view.study.manifest.settings['seed']}",
+        f"ties {view.ties}, basis {view.basis}" if view.ties else f"{view.loss.name} loss",
+        *([] if view.weighting == "uniform" else [f"{view.weighting} weights"]),
+    ]
 
 
 def evaluation(manifest: Manifest, dataset: str, runs: int) -> str:
@@ -62,19 +140,15 @@ def cost_table(study: Study, dataset: str) -> list[list[str]]:
     ]
 
 
-def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
+def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Iterator[str]:
     study, bag = view.study, view.results[0][0]
-    settings = study.manifest.settings
     beside = [result.first(bag.runs) for result in on_dataset]
     title = [
         f"{bag.dataset.name}: {counted(bag.dataset.rows, 'row')}",
         view.bag,
         evaluation(study.manifest, bag.dataset.name, bag.runs),
-        f"seed {settings['seed']}",
-        f"ties {view.ties}, basis {study.basis}" if view.ties else f"{view.loss.name} loss",
+        *_settings(view),
     ]
-    if view.weighting != "uniform":
-        title.append(f"{view.weighting} weights")
     yield from wrapped(", ".join(title))
     yield from wrapped(_baselines(view, beside))
     if costs := cost_table(study, bag.dataset.name):
@@ -90,8 +164,8 @@ def _block(view: BagView, on_dataset: list[PooledResult]) -> Iterator[str]:
     is_largest = all((r.key.members or 0) <= view.size for r in beside if r.model == bag.model)
     if view.curves and is_largest:
         yield from ["", *_curves_table(view)]
-    if said := " ".join(filter(None, [conclusion(view), trust_in(view)])):
-        yield from ["", *wrapped(said)]
+    if trust := trust_cells(view, names):
+        yield from ["", *aligned(trust)]
 
 
 def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
@@ -141,7 +215,7 @@ def _losses(view: BagView, results: list[PooledResult]) -> Losses:
 
 
 def _terms_table(view: BagView, beside: Losses) -> list[str]:
-    terms = {name: values[0] for name, values in view.terms(view.study.basis).items()}
+    terms = view.mean_terms()
     leads = terms["loss"] - terms["loss"][view.schemes.index(view.control)]
     loss, *columns = term_columns(view.loss)
     headings = [c.heading.rjust(width) for c, width in zip(columns, _WIDTHS, strict=False)]
@@ -159,6 +233,8 @@ def _terms_table(view: BagView, beside: Losses) -> list[str]:
         )
     if not view.loss.has_schemes:  # A combiner has no rival and no ties.
         rows = [row[:2] + row[4:] for row in rows]
+    elif len(view.schemes) == 1:
+        rows = [row[:2] + row[3:] for row in rows]
     return aligned(rows, gap=1)
 
 

@@ -49,6 +49,18 @@ def aligned(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
     return [(" " * gap).join(row).rstrip() for row in cells]
 
 
+def folded(rows: Sequence[Sequence[str]], gap: int = 1) -> list[str]:
+    """As `aligned`, but a first cell that leaves the figures no room goes on over more lines."""
+    figures = len(max(aligned([["", *row[1:]] for row in rows], gap), key=len))
+    lines = []
+    for first, *others in rows:
+        *above, last = textwrap.wrap(
+            harmless(first), max(WIDTH - figures, 16), subsequent_indent="  "
+        ) or [""]
+        lines += [*([line, *[""] * len(others)] for line in above), [last, *others]]
+    return aligned(lines, gap)
+
+
 def wrapped(text: str) -> list[str]:
     """Break text into lines, but never between a flag and its number."""
     glued = re.sub(r"(--[a-z]+) (?=[0-9])", "\\1\0", harmless(text))
@@ -77,7 +89,7 @@ def term_columns(loss: Loss) -> list[TermColumn]:
     columns = [
         loss_column(loss),
         TermColumn("ties%", "tie_rate", ".1f", 100),
-        TermColumn("members", "member_loss", *unit),
+        TermColumn("mem.loss", "member_loss", *unit),
         TermColumn("-good", "good_diversity", *unit),
         TermColumn("+bad", "bad_diversity", *unit),
         TermColumn("D_T", "diversity_when_right", ".2f", 1),

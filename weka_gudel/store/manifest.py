@@ -28,6 +28,8 @@ class DatasetEntry:
     folds : their number, if a column gives them
     options : those that the user gave for this data set alone
     lines : pairs of a test row and its line in the file, from which the next rows' follow
+    numeric_columns, other_columns, missing_share : of the columns beside the class
+    notices : the warnings that reading and checking it gave
     """
 
     name: str
@@ -43,6 +45,10 @@ class DatasetEntry:
     folds: int | None = None
     options: dict[str, Any] = field(default_factory=dict)
     lines: list[list[int]] = field(default_factory=list)
+    numeric_columns: int | None = None
+    other_columns: int | None = None
+    missing_share: float | None = None
+    notices: list[str] = field(default_factory=list)
 
     @property
     def rarest(self) -> int:

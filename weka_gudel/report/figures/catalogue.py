@@ -1,29 +1,22 @@
-"""Every figure: what it shows, what it needs, and how it is saved."""
+"""The figures of one bag: what each shows, and what it needs."""
 
-import io
-import warnings
 from collections.abc import Callable
 from math import isnan
-from typing import NamedTuple
-
-import matplotlib as mpl
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, NamedTuple
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
 from weka_gudel.analysis.views import BagView
-from weka_gudel.report.figures import contrasts, terms
+from weka_gudel.report.figures import contrasts, rankings, terms
 from weka_gudel.report.figures.style import WIDTH_INCHES, legend_columns
 
-# Text stays text that an editor can change, and the same results give the same bytes.
-_FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gudel"}
-_NO_DATES = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
 class Chart(NamedTuple):
     """`fits` tells whether a view has what `needs` says. `height` is in inches."""
 
-    draw: Callable[[BagView, Axes], None]
+    draw: Callable[[BagView, "Axes"], None]
     caption: str
     height: Callable[[BagView], float]
     needs: str = ""
@@ -38,7 +31,7 @@ def _has_rivals(view: BagView) -> bool:
 
 
 def _legend_beyond_two_rows(view: BagView) -> float:
-    return 0.2 * max(0, (len(view.schemes) + 2) / legend_columns(view.schemes, 3) - 2.4)
+    return 0.22 * max(0, (len(view.schemes) + 2) / legend_columns(view.schemes, 3) - 2.4)
 
 
 def _counts_errors(view: BagView) -> bool:
@@ -48,9 +41,8 @@ def _counts_errors(view: BagView) -> bool:
 CHARTS = {
     "decomposition": Chart(
         terms.decomposition,
-        "Member loss, less good diversity, plus bad diversity, gives the loss. All schemes start "
-        "from the same beliefs, so diversity is their whole difference.",
-        lambda view: 1.5 + 0.72 * len(view.schemes),
+        "Member loss, less good diversity, plus bad diversity, gives the loss.",
+        lambda view: 1.9 + 0.85 * len(view.schemes),
     ),
     "diversity_plane": Chart(
         terms.diversity_plane,
@@ -78,14 +70,14 @@ CHARTS = {
     "against_control": Chart(
         contrasts.against_control,
         "Each scheme's loss less the control's, on each data set.",
-        lambda view: 2.0 + 0.22 * len(view.datasets) + _legend_beyond_two_rows(view),
+        lambda view: 2.3 + 0.2 * len(view.datasets) + _legend_beyond_two_rows(view),
         "two schemes",
         _has_rivals,
     ),
     "critical_difference": Chart(
         contrasts.critical_difference,
         "Mean ranks over the data sets; 1 is best. Schemes that a bar joins cannot be told apart.",
-        lambda view: max(2.6, 1.4 + 0.14 * len(view.schemes)),
+        lambda view: rankings.size(len(view.schemes))[1] + 0.2,
         f"three schemes that differ on {FEWEST_DATASETS} data sets",
         lambda view: _has_rivals(view) and not isnan(view.comparison.friedman_p),
     ),
@@ -100,21 +92,3 @@ CHARTS = {
         ),
     ),
 }
-
-
-def rendered(chart: Chart, view: BagView) -> dict[str, bytes]:
-    return as_files(chart.size(view), lambda ax: chart.draw(view, ax))
-
-
-def as_files(size: tuple[float, float], draw: Callable[[Axes], None]) -> dict[str, bytes]:
-    """A figure as SVG and as PDF. This bypasses pyplot, and so opens no window."""
-    figure = Figure(size, layout="constrained")
-    draw(figure.add_subplot())
-    files = {}
-    with mpl.rc_context(_FOR_PAPERS), warnings.catch_warnings():  # type: ignore[arg-type]
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        for ending, metadata in _NO_DATES.items():
-            figure.savefig(content := io.BytesIO(), format=ending, metadata=metadata)
-            figure.set_layout_engine("none")  # Once is enough, and it is the slow part.
-            files[ending] = content.getvalue()
-    return files

@@ -3,20 +3,23 @@
 import textwrap
 from collections.abc import Iterable
 from itertools import count
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.transforms import offset_copy
 
+from weka_gudel.analysis.naming import ROOM
 from weka_gudel.analysis.views import BagView
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.report.text import harmless, number, shortened
 
-WIDTH_INCHES = 6.4
-INK, FAINT = "#222222", "#dddddd"
-_LONGEST_SCHEME, _LEGEND_CHARACTERS = 22, 80
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+# No text is smaller than 10 pt, which at this width is 11 px on a phone.
+WIDTH_INCHES = 4.4
+INK, FAINT, ACCENT = "#222222", "#dddddd", "#0072b2"
+_LEGEND_CHARACTERS, _TITLE_CHARACTERS = 44, 50
 
 
 class Look(NamedTuple):
@@ -26,7 +29,7 @@ class Look(NamedTuple):
 
 
 # Mostly Okabe and Ito's colours, which stay apart under colour blindness.
-_LOOKS = (
+LOOKS = (
     Look("#000000", "o", ""),
     Look("#0072b2", "s", ""),
     Look("#d55e00", "^", "/////"),
@@ -44,9 +47,9 @@ def look_of(scheme: str, view: BagView) -> Look:
     places = {name: place for place, name in enumerate(SCHEMES) if name in view.schemes}
     left = (place for place in count() if place not in places.values())
     own = [name for name in view.schemes if name not in places]
-    turn, place = divmod((places | dict(zip(own, left, strict=False)))[scheme], len(_LOOKS))
-    shifted = _LOOKS[(place + 2 * turn) % len(_LOOKS)]
-    return shifted._replace(colour=_LOOKS[place].colour)
+    turn, place = divmod((places | dict(zip(own, left, strict=False)))[scheme], len(LOOKS))
+    shifted = LOOKS[(place + 2 * turn) % len(LOOKS)]
+    return shifted._replace(colour=LOOKS[place].colour)
 
 
 def marks(scheme: str, view: BagView, size: float) -> dict[str, Any]:
@@ -55,15 +58,15 @@ def marks(scheme: str, view: BagView, size: float) -> dict[str, Any]:
     return {"color": look.colour, "marker": look.marker, "markersize": size, "fillstyle": "none"}
 
 
-def label_of(scheme: str) -> str:
+def label_of(scheme: str, view: BagView) -> str:
     """Matplotlib leaves a label that begins with an underscore out of the legend."""
-    label = plain(scheme, _LONGEST_SCHEME)
+    label = plain(view.names(scheme))
     return f" {label}" if label.startswith("_") else label
 
 
 def legend_columns(labels: Iterable[str], most: int) -> int:
-    longest = min(_LONGEST_SCHEME, max(map(len, labels)))
-    return max(1, min(most, _LEGEND_CHARACTERS // (longest + 6)))
+    longest = min(ROOM, max(map(len, labels)))
+    return max(1, min(most, _LEGEND_CHARACTERS // (longest + 5)))
 
 
 def plain(name: str, room: int = 28) -> str:
@@ -71,34 +74,42 @@ def plain(name: str, room: int = 28) -> str:
     return shortened(harmless(name), room).replace("$", r"\$")
 
 
-def finish(ax: Axes, view: BagView, note: str = "") -> None:
+def finish(ax: "Axes", view: BagView, note: str = "") -> None:
     """Say under which settings the figure holds, and take away what does not inform."""
-    data = view.datasets[0] if len(view.datasets) == 1 else f"{len(view.datasets)} data sets"
-    title = f"{plain(data)}: {plain(view.bag, 34)}, {plain(view.weighting)} weights"
-    if view.ties:
-        title += f", ties {view.ties}"
-    lines = [line for text in (title, note) for line in textwrap.wrap(text, 58)]
-    ax.set_title("\n".join(lines), loc="left", fontsize=10)
+    names, count = view.names, len(view.datasets)
+    data = names(view.datasets[0]) if count == 1 else f"{count} data sets"
+    titled(ax, plain(f"{data}: {names.title(view.key)}", 99), note)
+
+
+def titled(ax: "Axes", *texts: str) -> None:
+    """The title ends with the Axes, and may begin above its labels."""
+    lines = [line for text in texts for line in textwrap.wrap(text, _TITLE_CHARACTERS)]
+    has_labels = bool(len(ax.get_yticks()))
+    ax.set_title("\n".join(lines), loc="right" if has_labels else "left", fontsize=10, ma="left")
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
 
 
-def legend_below(ax: Axes, columns: int, **options: Any) -> None:
+def legend_below(ax: "Axes", columns: int, **options: Any) -> None:
     """At a fixed distance under the axis's label, however tall the Axes is."""
+    from matplotlib.transforms import offset_copy
+
     below = offset_copy(ax.transAxes, ax.get_figure(root=True), y=-38, units="points")
     ax.legend(
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
+        loc="upper right",
+        bbox_to_anchor=(1, 0),
+        borderaxespad=0,
         bbox_transform=below,
         ncols=columns,
         frameon=False,
-        fontsize=9,
-        columnspacing=1.2,
+        fontsize=10,
+        columnspacing=1,
+        handletextpad=0.4,
         **options,
     )
 
 
-def waterfall(ax: Axes, labels: list[str], steps: dict[str, Floats], form: str) -> None:
+def waterfall(ax: "Axes", labels: list[str], steps: dict[str, Floats], form: str) -> None:
     """For each label a start and two signed changes, and the loss at which they end."""
     ends = np.cumsum(list(steps.values()), axis=0)
     starts = [0 * ends[0], ends[0], ends[1], 0 * ends[0]]
@@ -109,10 +120,10 @@ def waterfall(ax: Axes, labels: list[str], steps: dict[str, Floats], form: str) 
         heights = places + 0.21 * (step - 1.5)
         bars = ax.barh(heights, abs(change), 0.19, left, label=label, color=colour, hatch=hatch)
         figures = [number(value, f"+{form}" if step in (1, 2) else form) for value in change]
-        ax.bar_label(bars, [text.replace("-", "−") for text in figures], padding=3, fontsize=8)
+        ax.bar_label(bars, [text.replace("-", "−") for text in figures], padding=3, fontsize=10)
     ax.set_yticks(places, labels)
     ax.set_ylim(len(places) - 0.5, -0.5)
     shown = np.nan_to_num(ends)
-    ax.set_xlim(min(0, shown.min()), 1.16 * shown.max() or 1)
+    ax.set_xlim(min(0, shown.min()), 1.3 * shown.max() or 1)
     ax.tick_params(axis="y", length=0)
     legend_below(ax, 2)

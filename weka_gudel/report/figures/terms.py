@@ -1,9 +1,8 @@
-"""Figures of the decomposition, all on the basis of beliefs, which the schemes share."""
+"""Figures of the decomposition, on the view's basis."""
+
+from typing import TYPE_CHECKING
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from weka_gudel.analysis.views import BagView
 from weka_gudel.core.diversity import independent_error as binomial_error
@@ -19,25 +18,28 @@ from weka_gudel.report.figures.style import (
 )
 from weka_gudel.report.text import counted
 
-BASIS = "beliefs"
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
-def decomposition(view: BagView, ax: Axes) -> None:
+def decomposition(view: BagView, ax: "Axes") -> None:
     """A waterfall for each scheme, from member loss down to the ensemble's loss."""
     loss = view.loss
-    terms = {name: loss.scale * values.mean(axis=0) for name, values in view.terms(BASIS).items()}
+    terms = {
+        name: loss.scale * values.mean(axis=0) for name, values in view.terms(view.basis).items()
+    }
     steps = {
         "member loss": terms["member_loss"],
         "less good diversity": -terms["good_diversity"],
         "plus bad diversity": terms["bad_diversity"],
     }
-    waterfall(ax, list(map(label_of, view.schemes)), steps, loss.form)
+    waterfall(ax, [label_of(own, view) for own in view.schemes], steps, loss.form)
     ax.set_xlabel(_unit(view))
     finish(ax, view, _basis(view))
 
 
-def diversity_plane(view: BagView, ax: Axes) -> None:
-    terms = view.terms(BASIS)
+def diversity_plane(view: BagView, ax: "Axes") -> None:
+    terms = view.terms(view.basis)
     right, wrong = terms["diversity_when_right"], terms["diversity_when_wrong"]
     for index, scheme in enumerate(view.schemes):
         look = marks(scheme, view, 9 if len(view.datasets) == 1 else 6)
@@ -45,15 +47,15 @@ def diversity_plane(view: BagView, ax: Axes) -> None:
             right[:, index],
             wrong[:, index],
             linestyle="",
-            label=label_of(scheme),
+            label=label_of(scheme, view),
             clip_on=False,
             **look,
         )
     ax.margins(0.1)
-    ax.locator_params(nbins=6)
+    ax.locator_params(nbins=5)
     ax.ticklabel_format(useOffset=False)
-    ax.set_xlabel(r"$\bar D_T$, diversity where the ensemble is right")
-    ax.set_ylabel(r"$\bar D_F$, where it is wrong")
+    ax.set_xlabel("D_T, diversity where the ensemble is right")
+    ax.set_ylabel("D_F, where it is wrong")
     ax.grid(color=FAINT)
     legend_below(ax, legend_columns(view.schemes, 3))
     undefined = int(np.isnan(right + wrong).sum())
@@ -61,20 +63,20 @@ def diversity_plane(view: BagView, ax: Axes) -> None:
     finish(ax, view, _basis(view) + note)
 
 
-def curves(view: BagView, ax: Axes) -> None:
+def curves(view: BagView, ax: "Axes") -> None:
     sizes, handles = np.arange(1, view.size + 1), []
     scale = view.loss.scale
     gap = max(1, view.size // 10)
     for index, scheme in enumerate(view.curves):
-        terms = view.curve(scheme, BASIS)
+        terms = view.curve(scheme, view.basis)
         # Staggered markers keep lines that coincide apart.
         look = marks(scheme, view, 6)
         look.update(markevery=(index % gap, gap), linewidth=1.2)
-        handles += ax.plot(sizes, scale * terms["loss"], label=label_of(scheme), **look)
+        handles += ax.plot(sizes, scale * terms["loss"], label=label_of(scheme, view), **look)
         ax.plot(sizes, scale * terms["diversity"], linestyle=":", **look)
-    handles.append(Line2D([], [], color="#777777", label="loss"))
-    handles.append(Line2D([], [], color="#777777", linestyle=":", label="diversity"))
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    handles += ax.plot([], [], color="#777777", label="loss")
+    handles += ax.plot([], [], color="#777777", linestyle=":", label="diversity")
+    ax.locator_params(axis="x", integer=True)
     ax.set_xlabel("members in the bag")
     ax.set_ylabel(_unit(view))
     ax.grid(axis="y", color=FAINT)
@@ -82,14 +84,14 @@ def curves(view: BagView, ax: Axes) -> None:
     finish(ax, view, _basis(view))
 
 
-def independent_error(view: BagView, ax: Axes) -> None:
+def independent_error(view: BagView, ax: "Axes") -> None:
     """Democratic vote shares make the member loss the members' plain error."""
     terms, index = view.terms("votes"), view.schemes.index("democratic")
     members, loss = terms["member_loss"][:, index], terms["loss"][:, index]
     rates = np.linspace(0, max(0.5, 1.05 * np.nanmax([0, *members])), 101).clip(max=1)
     label = "independent members"
     if any(len(results[0].dataset.classes) > 2 for results in view.results):
-        label += " (an upper bound beyond two classes)"
+        label += " (an upper bound)"
     ax.plot(
         100 * rates, [100 * binomial_error(view.size, rate) for rate in rates], INK, label=label
     )
@@ -106,8 +108,8 @@ def independent_error(view: BagView, ax: Axes) -> None:
 
 def _unit(view: BagView) -> str:
     unit = "% of rows" if view.loss.is_rate else f"{view.loss.name} loss"
-    return f"{unit}, mean over data sets" if len(view.datasets) > 1 else unit
+    return f"mean {unit}" if len(view.datasets) > 1 else unit
 
 
 def _basis(view: BagView) -> str:
-    return f"Basis {BASIS}." if view.loss.has_schemes else ""
+    return f"Basis {view.basis}." if view.loss.has_schemes else ""

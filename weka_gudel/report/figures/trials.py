@@ -10,7 +10,7 @@ from weka_gudel.report.figures.style import WIDTH_INCHES, plain, waterfall
 
 
 def size(rows: Sequence[Any]) -> tuple[float, float]:
-    return WIDTH_INCHES, 1.3 + 0.72 * len(rows)
+    return WIDTH_INCHES, 1.3 + 0.85 * len(rows)
 
 
 def bvd(rows: Sequence[Any], ax: Axes) -> None:
@@ -19,7 +19,7 @@ def bvd(rows: Sequence[Any], ax: Axes) -> None:
         for term in ("bias", "variance_effect", "diversity_effect")
     )
     keys = ("dataset", "learner", "scheme")
-    labels = ["\n".join(plain(row[k], 20) for k in keys if isinstance(row[k], str)) for row in rows]
+    labels = ["\n".join(plain(row[k], 16) for k in keys if isinstance(row[k], str)) for row in rows]
     changes = {"plus variance effect": variance, "less diversity effect": -diversity}
     waterfall(ax, labels, {"bias": bias, **changes}, ".4f")
     ax.set_xlabel("expected loss")

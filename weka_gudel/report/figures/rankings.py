@@ -1,0 +1,86 @@
+"""Figures with a row for each result, whose name stands above its mark."""
+
+from collections.abc import Sequence
+from math import isnan
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from weka_gudel.analysis import across
+from weka_gudel.analysis.comparison import Comparison
+from weka_gudel.analysis.naming import Names
+from weka_gudel.analysis.verdict import Ruling
+from weka_gudel.analysis.within import spread_of
+from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, plain, titled
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_ROW_INCHES, _ROOM = 0.42, 46
+
+
+def size(rows: int) -> tuple[float, float]:
+    return WIDTH_INCHES, 1.35 + _ROW_INCHES * rows
+
+
+def contenders(ruling: Ruling, names: Names, ax: "Axes") -> None:
+    """The verdict's table."""
+    scale, standings = ruling.measure.scale, ruling.standings
+    _rows(ax, [names.of(own.method.key) for own in standings])
+    for place, own in enumerate(standings):
+        colour, error = ACCENT if own is ruling.use else INK, 0 if isnan(own.error) else own.error
+        marker = "D" if own is ruling.use else "o"
+        ax.errorbar(scale * own.change, place, xerr=scale * error, fmt=marker, color=colour)
+    ax.axvspan(-scale * ruling.rope, scale * ruling.rope, color="#e8e8e8", zorder=0)
+    ax.set_xlabel(f"{ruling.measure.heading} less {ruling.control_is}")
+    titled(
+        ax, "The diamond is what to use. Bars are one standard error; grey is too small to matter."
+    )
+
+
+def ranking(comparison: Comparison, labels: Sequence[str], ax: "Axes", title: str = "") -> None:
+    """Mean ranks, with a bar beside each group. On one data set, the values themselves."""
+    order = comparison.by_rank
+    _rows(ax, [labels[place] for place in order])
+    if len(comparison.datasets) == 1:
+        (each,), scale = comparison.folds.values(), comparison.measure.scale
+        spreads = (spread_of(each[place], each[0], comparison.measure) for place in order)
+        errors = [scale * own.error if own else 0 for own in spreads]
+        values = scale * comparison.losses[0, order]
+        ax.errorbar(values, range(len(order)), xerr=errors, fmt="o", color=INK)
+        ax.set_xlabel(comparison.measure.heading)
+        titled(ax, title, "Bars are one standard error of the difference from the control.")
+        return
+    ranks = across.mean_ranks(comparison.sign * comparison.losses)[order]
+    ax.plot(ranks, range(len(order)), "o", color=INK, clip_on=False)
+    # Groups share a lane where they do not overlap.
+    lanes: list[int] = []
+    for group in comparison.groups:
+        lane = next((n for n, end in enumerate(lanes) if end <= group.start), len(lanes))
+        lanes[lane : lane + 1] = [group.stop]
+        where = np.full(2, 1.03 + 0.018 * lane), [group[0] - 0.15, group[-1] + 0.15]
+        ax.plot(
+            *where, color=ACCENT, linewidth=2.5, transform=ax.get_yaxis_transform(), clip_on=False
+        )
+    ax.set_xlim(1, len(order))
+    ax.locator_params(axis="x", integer=True)
+    ax.set_xlabel(f"mean rank on {len(comparison.datasets)} data sets; 1 is best")
+    note = "A bar joins those that Wilcoxon's test cannot tell apart." if comparison.groups else ""
+    titled(ax, title, note)
+
+
+def _rows(ax: "Axes", labels: Sequence[str]) -> None:
+    behind = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.8}
+    for place, label in enumerate(labels):
+        ax.axhline(place, color=FAINT, linewidth=0.8, zorder=0)
+        ax.text(
+            *(0, place - 0.2, plain(label, _ROOM)),
+            transform=ax.get_yaxis_transform(),
+            fontsize=10,
+            bbox=behind,
+            verticalalignment="bottom",
+        )
+    ax.set_ylim(len(labels) - 0.6, -0.75)
+    ax.set_yticks([])
+    ax.locator_params(axis="x", nbins=6)
+    ax.spines["left"].set_visible(False)

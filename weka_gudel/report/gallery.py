@@ -1,0 +1,77 @@
+"""Which figures the page shows. `wg.plot` has the others."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from weka_gudel.analysis.comparison import Comparison
+from weka_gudel.analysis.views import BagView
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.metrics import RELIABILITY
+from weka_gudel.report.figures import rankings, reliability
+from weka_gudel.report.figures.catalogue import CHARTS
+from weka_gudel.report.figures.files import Drawing
+from weka_gudel.report.verdict import Statement
+from weka_gudel.store.names import safe_name
+from weka_gudel.store.study import Study
+
+# These say little of a single data set.
+_OF_MANY = ("fixes_and_breaks", "against_control", "diversity_plane")
+_MOST_CURVES = 3
+
+
+def of_verdict(said: Statement) -> Drawing:
+    standings = said.ruling.standings
+    shown = said.cells, [(own.change, own.error, own is said.ruling.use) for own in standings]
+    return Drawing(
+        "contenders",
+        "The table's changes. The bars do not allow for the choosing, as p does.",
+        rankings.size(len(standings)),
+        partial(rankings.contenders, said.ruling, said.names),
+        (shown, said.ruling.rope),
+    )
+
+
+def of_ranking(comparison: Comparison, labels: list[str]) -> Drawing:
+    return Drawing(
+        "ranking",
+        "Every result by its mean rank. The tests go pair by pair, with Holm's correction.",
+        rankings.size(len(labels)),
+        partial(rankings.ranking, comparison, labels),
+        (labels, comparison.losses.tolist()),
+    )
+
+
+def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing]:
+    learners = [model.learner for model in view.study.manifest.models if model.ensemble]
+    extra = _OF_MANY if is_advised and len(view.datasets) > 1 else ()
+    sums = [result.sums(view.basis).tolist() for row in view.results for result in row]
+    curves = [view.curve(scheme, view.basis)["loss"].tolist() for scheme in view.curves]
+    shown = view.key, view.schemes, view.datasets, view.basis, view.names.key, sums, curves
+    for name in ("decomposition", "curves", *extra):
+        if (chart := CHARTS[name]).fits(view):
+            stem = f"{safe_name(learners.index(view.learner), view.learner)}-{name}"
+            yield Drawing(stem, chart.caption, chart.size(view), partial(chart.draw, view), shown)
+
+
+def of_probabilities(study: Study, said: Statement) -> Iterator[Drawing]:
+    """If they were judged, by a metric or by the loss."""
+    ruling, tallies = said.ruling, dict[str, Floats]()
+    for standing in (ruling.use, ruling.control, ruling.other, *ruling.rivals):
+        key = standing.method.key
+        results = filter(None, (study.find(name, key) for name in ruling.datasets))
+        held = [[own.scores[key].tallies.get(RELIABILITY) for own in r.records] for r in results]
+        if all(map(all, held)) and len(tallies) < _MOST_CURVES:
+            sums = np.array([np.sum(own, axis=0).reshape(3, -1) for own in held])  # type: ignore[arg-type]
+            tallies[said.names.of(key)] = (sums / sums[:, :1].sum(axis=2, keepdims=True)).sum(
+                axis=0
+            )
+    if tallies:
+        yield Drawing(
+            "reliability",
+            "Whether the probabilities can be taken at their word. Each data set counts equally.",
+            reliability.size(len(tallies)),
+            partial(reliability.reliability, tallies),
+            {name: own.tolist() for name, own in tallies.items()},
+        )

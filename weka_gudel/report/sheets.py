@@ -1,0 +1,135 @@
+"""The page's tables."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from weka_gudel.analysis.naming import Names
+from weka_gudel.analysis.views import BagView
+from weka_gudel.experiment.inspecting import confusion_of
+from weka_gudel.report.comparisons import Cells
+from weka_gudel.report.formats import as_csv
+from weka_gudel.report.latex import table_as_latex
+from weka_gudel.report.metrics import label_of, metrics_table
+from weka_gudel.report.text import TermColumn, number, term_columns
+from weka_gudel.store.study import PooledResult, Study
+
+_MOST_CLASSES, _LABEL_ROOM = 30, 12
+# The characters of figures that fit beside the names on a phone.
+_ROOM, _GAP = 46, 1
+
+
+class Sheet(NamedTuple):
+    """A row of one cell is a heading for those below it."""
+
+    title: str
+    cells: Cells
+    note: str = ""
+
+    @property
+    def parts(self) -> Iterator[Cells]:
+        """The table, cut so that no column is hidden on a phone or on paper."""
+        full = [row for row in self.cells if len(row) > 1]
+        widths = [max(map(len, column[1:]), default=0) for column in zip(*full, strict=True)]
+        start, used = 1, 0
+        for end, width in enumerate([*widths[1:], _ROOM + 1], 1):
+            width = max(width, 4) + _GAP
+            if used + width > _ROOM and end > start:
+                yield [[row[0], *row[start:end]] for row in self.cells]
+                start, used = end, 0
+            used += width
+
+    @property
+    def csv(self) -> str:
+        """Headings become a first column."""
+        head, *rows = self.cells
+        columns = [f"{name} {n}" if head[:n].count(name) else name for n, name in enumerate(head)]
+        columns[0] = columns[0] or "name"
+        heading, records = None, []
+        for row in rows:
+            if len(row) == 1:
+                heading = row[0]
+            else:
+                figures = [None if cell == "-" else cell.strip() for cell in row[1:]]
+                records.append({"": heading} | dict(zip(columns, [row[0], *figures], strict=True)))
+        return as_csv(columns if heading is None else ["", *columns], records)
+
+    @property
+    def latex(self) -> str:
+        return table_as_latex(self.cells, self.title, self.note)
+
+
+def data_sheet(study: Study, names: Names) -> Sheet:
+    rows = [["data set", "rows", "numeric", "labelled", "missing%", "classes", "commonest%"]]
+    entries = study.manifest.datasets | {r.dataset.name: r.dataset for r in study.results}
+    for entry in (entries[name] for name in study.manifest.span.datasets):
+        counts = [entry.rows, entry.numeric_columns, entry.other_columns]
+        commonest = max(entry.counts) / sum(entry.counts) if entry.counts else None
+        rows.append(
+            [
+                names(entry.name),
+                *(number(count, "d") for count in counts),
+                number(entry.missing_share, ".1f", 100),
+                *(number(len(entry.classes) or None, "d"), number(commonest, ".1f", 100)),
+            ]
+        )
+    note = (
+        "Numeric and labelled count the columns beside the class, and missing% their empty cells. "
+        "Always naming the commonest class gets that share of rows right."
+    )
+    return Sheet("The data", rows, note)
+
+
+def bag_sheet(view: BagView) -> Sheet:
+    columns, terms = _columns(view.study), view.mean_terms()
+    rows = [["scheme", *(column.heading for column in columns)]]
+    for index, scheme in enumerate(view.schemes):
+        rows.append([view.names(scheme), *(own.shown(terms[own.term][index]) for own in columns)])
+    over = f", means over {len(view.datasets)} data sets" if len(view.datasets) > 1 else ""
+    return Sheet(view.names.title(view.key) + over, rows)
+
+
+def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
+    """Every result on one data set, baselines last."""
+    columns, groups = _columns(study), dict[str, Cells]()
+    for result in sorted(results, key=lambda result: result.key.is_baseline):
+        terms = result.terms(study.basis)
+        cells = [column.shown(float(terms[column.term])) for column in columns]
+        if result.key.is_baseline:
+            cells[1:] = [""] * len(cells[1:])
+        groups.setdefault(names.title(result.key), []).append(
+            [label_of(result, study, names), *cells]
+        )
+    rows = (row for title, group in groups.items() for row in ([title], *group))
+    return Sheet(names(results[0].dataset.name), [["", *(own.heading for own in columns)], *rows])
+
+
+def metrics_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
+    found = metrics_table(study, results, names)
+    rows = [["", *found.headings]]
+    for title, group in found.groups.items():
+        rows += [[title], *([name, *cells] for name, cells in group)]
+    return Sheet(found.caption.removesuffix("."), rows)
+
+
+def confusion_sheet(result: PooledResult, names: Names) -> Sheet | None:
+    """None for a numeric target, or more classes than anyone would read."""
+    if not 0 < len(result.dataset.classes) <= _MOST_CLASSES:
+        return None
+    predicted, matrix = confusion_of(result)
+    short = Names((), predicted, _LABEL_ROOM)
+    rows = [["true, predicted", *map(short, predicted)]]
+    for label, counts in zip(result.dataset.classes, matrix, strict=True):
+        rows.append([short(label), *(f"{count:.1f}".removesuffix(".0") for count in counts)])
+    key = "".join(f" {own}: {name}." for own, name in short.key.items())
+    note = (
+        f"Rows by their true class, and across by their predicted one, summed over all runs.{key}"
+    )
+    return Sheet(f"{names(result.dataset.name)}: confusion of {names.of(result.key)}", rows, note)
+
+
+def _columns(study: Study) -> list[TermColumn]:
+    return [
+        column._replace(heading="member loss") if column.term == "member_loss" else column
+        for column in term_columns(study.loss)
+        if study.loss.has_schemes or column.term != "tie_rate"
+    ]
