@@ -38,6 +38,12 @@ class Verdict:
         The contenders, best first, under the summary's keys. Each has a ``name``, a ``value``, and
         against Weka's best answer a ``change``; a ``p``, which allows for having been picked from
         ``choices``; and ``p_equal``, the chance that the change is within the rope.
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> wg.verdict(wg.run("sample:iris", learners=["ZeroR", "OneR"])).table["name"].iloc[-1]
+    'Bagging of 10 x ZeroR'
     """
 
     use: str

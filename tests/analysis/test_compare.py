@@ -13,6 +13,7 @@ from weka_gudel.report.comparisons import as_text
 from weka_gudel.report.latex import as_latex
 from weka_gudel.report.terminal import table
 
+pytestmark = pytest.mark.slow
 SETS = ["glass", "iris", "sonar", "zoo", "labor", "autos", "lymph"]
 KEYS = """learner ensemble members scheme weighting ties control mean_loss mean_rank wins draws
     losses effect effect_low effect_high p p_holm friedman_p"""
@@ -59,7 +60,7 @@ def test_the_scale_of_instance_weights_changes_no_verdict(tmp_path, no_report):
         tests = wg.compare(source, per_dataset=True)
         found = only(tests, scheme="aristocratic", weighting="uniform")
         assert (found.p, found.mark) == (pytest.approx(2 * stats.t.sf(t, 9)), "*")
-    assert "Aristocratic voting is worse" in " ".join(table(study_of(results)).split())
+    assert "aristocratic voting is worse" in " ".join(table(study_of(results)).split())
 
 
 def test_a_weighted_split_has_the_same_tests_in_its_arff(weighted_plants, tmp_path, no_report):

@@ -5,13 +5,20 @@ import numpy as np
 import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from sklearn.calibration import calibration_curve
 
 import weka_gudel as wg
 from tests.helpers import write_plants
+from weka_gudel.analysis.comparing import as_one_family
+from weka_gudel.analysis.methods import methods_in
 from weka_gudel.analysis.views import BagView
 from weka_gudel.experiment.results import study_of
-from weka_gudel.report.figures.catalogue import CHARTS, rendered
+from weka_gudel.report import gallery
+from weka_gudel.report.figures.catalogue import CHARTS
+from weka_gudel.report.figures.files import as_files
+from weka_gudel.report.verdict import statement_on
 
+pytestmark = pytest.mark.slow
 ODD_NAME = "$a_b$ <i>'\"\\x"
 
 
@@ -40,7 +47,20 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, name, dataset):
         with pytest.raises(wg.GudelError, match="needs three schemes that differ on 6 data sets"):
             drawn(name, results, dataset=dataset)
         return
-    ax = drawn(name, results, dataset=dataset)
+    assert_legible(drawn(name, results, dataset=dataset))
+
+
+def test_nor_in_the_figures_of_the_verdict(results):
+    study = study_of(results.score(metrics="brier"))
+    said, (family,) = statement_on(study), as_one_family(methods_in(study))
+    labels = [said.names.of(method.key) for method in family.methods]
+    (reliability,) = gallery.of_probabilities(study, said)
+    for drawing in (gallery.of_verdict(said), gallery.of_ranking(family, labels), reliability):
+        drawing.draw(ax := Figure(drawing.size, layout="constrained").add_subplot())
+        assert_legible(ax)
+
+
+def assert_legible(ax):
     ax.figure.draw_without_rendering()
     ticks = {label for axis in (ax.xaxis, ax.yaxis) for label in axis.findobj(Text)}
     # Matplotlib keeps labels for ticks beyond the limits, which it does not draw.
@@ -89,7 +109,7 @@ def test_fixes_less_breaks_is_the_gain_and_ties_stand_apart(results):
 
 
 def test_a_name_stays_text_in_the_svg(results):
-    svg = rendered(CHARTS["against_control"], BagView.of(study_of(results)))["svg"]
+    svg = as_files((4.4, 4), lambda ax: wg.plot.against_control(results, ax=ax))["svg"]
     assert ODD_NAME in ElementTree.fromstring(svg).itertext()
 
 
@@ -103,3 +123,17 @@ def test_results_and_decompositions_show_as_tables_in_a_notebook(results):
     perfect = wg.decompose(wg.MemberPredictions([[[0.75, 0.25]]], [0]))._repr_html_()
     assert "<th>member_loss</th><td>0.2500</td>" in perfect
     assert "<th>diversity_when_wrong</th><td>undefined</td>" in perfect
+
+
+def test_the_reliability_diagram_is_scikit_learns_calibration_curve(plants):
+    results = wg.run(plants, learners="NaiveBayes", folds=3, metrics="log_loss", keep_members=True)
+    study = study_of(results)
+    said = statement_on(study, [own for own in methods_in(study) if own.key.members])
+    (drawing,) = gallery.of_probabilities(study, said)
+    drawing.draw(ax := Figure().add_subplot())
+    (marks,) = (own for own in ax.collections if "Bagging" in own.get_label())
+    folds = results.members("plants", "NaiveBayes")
+    shares = np.concatenate([fold.proba.mean(axis=0) for fold in folds])
+    is_right = shares.argmax(axis=1) == np.concatenate([fold.y_true for fold in folds])
+    right, sureness = calibration_curve(is_right, shares.max(axis=1).clip(max=1), n_bins=10)
+    assert np.asarray(marks.get_offsets()) == pytest.approx(np.column_stack([sureness, right]))

@@ -1,6 +1,10 @@
 """report.html in real Chromium."""
 
+import base64
+import csv
+import re
 import shlex
+from collections import Counter
 from contextlib import contextmanager
 
 import pandas as pd
@@ -8,7 +12,16 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import weka_gudel as wg
-from tests.helpers import gudel, program, write_plants
+from tests.helpers import SCHEMES, execute, gudel, program, rows_of, uci, write_plants
+from tests.report.firefox import printed_by_firefox
+from weka_gudel.core.metrics import METRICS
+
+pytestmark = pytest.mark.slow
+NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+|e-\d+)?")
+LONG_LEARNER = (
+    "weka.classifiers.trees.RandomTree -K 0 -M 1.0 -V 0.001 -S 1 -depth 4 -batch-size 100"
+)
+LONG_NAMES = [f"WWW_measurements_of_the_{which}_greenhouse_in_spring_final_v2" for which in "ab"]
 
 HOSTILE = '<script>alert(1)</script> $x_1$ "it\'s" &amp;'
 TERMS = ["loss", "tie_rate", "member_loss", "good_diversity", "bad_diversity"]
@@ -33,6 +46,19 @@ def folder(tmp_path_factory):
     return root / "out"
 
 
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    """With all that a page can show, under long and hostile names."""
+    root = tmp_path_factory.mktemp("study")
+    names = [*LONG_NAMES, HOSTILE, "=1+1", "a_b & 100%"]
+    data = {name: write_plants(root / f"{n}.arff", seed=n) for n, name in enumerate(names)}
+    options = {"stack": True, "metrics": list(METRICS), "folds": 3, "members": 5}
+    wg.run(
+        data | {"glass": uci("glass")}, learners=[LONG_LEARNER, "J48"], out=root / "out", **options
+    )
+    return root / "out"
+
+
 @contextmanager
 def opened(browser, folder, width=1100):
     """The page, which must load with no error, no dialog and no request but its own."""
@@ -46,47 +72,180 @@ def opened(browser, folder, width=1100):
     page.close()
 
 
+def tables_in(page, selector):
+    """Each sheet's title and rows, with its parts side by side again."""
+    return page.locator(f"{selector} .sheet").evaluate_all(
+        """all => all.map(sheet => {
+            const parts = [...sheet.querySelectorAll('table')].map(table =>
+                [...table.rows].map(tr => [...tr.cells].map(cell => cell.textContent)));
+            const rows = parts[0].map((row, n) => [row[0], ...parts.flatMap(p => p[n].slice(1))]);
+            return [sheet.querySelector('h3').textContent, rows];
+        })"""
+    )
+
+
+def section(title):
+    return f'section:has(h2:text-is("{title}"))'
+
+
+def linked(page, text):
+    """The contents of the files behind the links with this text."""
+    links = page.locator(f'a:text-is("{text}")').evaluate_all("all => all.map(a => a.href)")
+    return [base64.b64decode(link.partition(",")[2]) for link in links]
+
+
 def test_the_pages_numbers_are_the_summarys(browser, folder):
     summary = wg.load_results(folder).summary
     with opened(browser, folder) as page:
-        tables = page.locator("details.dataset").evaluate_all(
-            """all => all.map(one => [one.querySelector('summary').textContent,
-                [...one.querySelectorAll('tr:has(td)')]
-                    .map(tr => [...tr.cells].map(c => c.textContent))])"""
+        tables = tables_in(page, section("Every result"))
+        key = page.locator(".key div").evaluate_all(
+            "all => all.map(one => [...one.children].map(part => part.textContent))"
         )
-    shown = [(name, *cells) for name, rows in tables for cells in rows]
+    full = dict(key)
+    shown = [(name, *cells) for name, rows in tables for cells in rows[1:] if cells[1:]]
     assert len(shown) == len(summary)
-    assert any("undefined" in row for row in shown)
+    assert any("-" in row for row in shown)
     for (name, label, *cells), row in zip(shown, summary.to_dict("records"), strict=True):
-        assert name == row["dataset"]
-        assert label.startswith(row["learner" if row["scheme"] == "baseline" else "scheme"])
-        for term, cell in zip(TERMS, cells, strict=False):
-            if pd.isna(row[term]):
-                assert cell == "undefined"
+        assert full.get(name, name) == row["dataset"]
+        assert label.endswith("J48" if row["scheme"] == "baseline" else row["scheme"])
+        for term, cell in zip(TERMS, cells, strict=True):
+            if pd.isna(row[term]) or cell == "":
+                assert cell == ("" if row["scheme"] == "baseline" and term != "loss" else "-")
             else:
                 scale = 1 if term.startswith("diversity") else 100
                 assert cell == f"{scale * row[term]:.{len(cell.partition('.')[2])}f}"
 
 
-def test_it_opens_with_conclusions_and_shows_all_seven_figures(browser, folder):
-    with opened(browser, folder) as page:
-        assert page.locator("h2").first.inner_text() == "Conclusions"
+def test_it_opens_with_the_one_verdict_whose_numbers_stand_in_its_tables(browser, study):
+    with opened(browser, study) as page:
+        assert page.locator("h2").first.inner_text() == "The verdict"
         assert page.locator("script").count() == 0
+        said = " ".join(page.locator(".answer p:not(.quiet), .remarks").all_text_contents())
+        cells = " ".join(page.locator("td, tbody th").all_text_contents())
+        titles = page.locator("h2").all_text_contents()
+        targets = page.locator("nav a").evaluate_all(
+            "all => all.map(a => document.querySelector(a.hash + ' h2').textContent)"
+        )
+    assert said == wg.verdict(study).text
+    assert set(NUMBER.findall(said)) <= set(NUMBER.findall(cells))
+    assert targets == titles
+
+
+def test_it_describes_the_data_and_carries_the_runs_warnings(browser, tmp_path):
+    wg.run(uci("colic"), learners="OneR", folds=2, schemes="democratic", out=tmp_path)
+    data = pd.DataFrame(rows_of(uci("colic")))
+    features, numeric = data.iloc[:, :-1], data.iloc[:, :-1].select_dtypes("number").shape[1]
+    with opened(browser, tmp_path) as page:
+        assert "colic: the last column, 'surgical_lesion'" in page.locator(".notices").inner_text()
+        ((_, (_, row)),) = tables_in(page, section("The data"))
+    missing, top = features.isna().mean(axis=None), data.iloc[:, -1].value_counts(True).max()
+    counts = map(str, (len(data), numeric, features.shape[1] - numeric))
+    assert row == ["colic", *counts, f"{100 * missing:.1f}", "2", f"{100 * top:.1f}"]
+
+
+def test_what_was_asked_for_is_shown_and_explained(browser, study):
+    with opened(browser, study) as page:
+        titles = [title for title, _ in tables_in(page, "body")]
+        terms = page.locator("dt").all_text_contents()
         widths = page.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)")
-    assert len(widths) == 7
+    assert sum("confusion of" in title for title in titles) == 6
+    assert sum(title.startswith("The stack of") for title in titles) == 3
+    assert {*METRICS, *SCHEMES, "stacked", "member loss", "accuracy weights"} <= set(terms)
+    assert (study / "figures/reliability.pdf").exists()
+    assert len(widths) == len(list(study.glob("figures/*.svg"))) > 4
     assert all(widths)
-    assert len(list(folder.glob("figures/*.svg"))) == len(list(folder.glob("figures/*.pdf"))) == 7
 
 
-def test_it_fits_a_phone_and_prints_unfolded(browser, folder):
-    with opened(browser, folder, width=360) as page:
-        last_table = page.locator("details.dataset table").last
-        assert not last_table.evaluate("table => table.checkVisibility()")
-        page.emulate_media(media="print")
-        assert last_table.evaluate("table => table.checkVisibility()")
-        page.emulate_media(media="screen")
-        page.locator("details").evaluate_all("all => all.forEach(one => one.open = true)")
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+def test_each_figure_and_table_has_its_files_and_the_latex_compiles(browser, study, tmp_path):
+    with opened(browser, study) as page:
+        tables = tables_in(page, "body")
+        csvs, sources, svgs, pdfs = (linked(page, own) for own in ("CSV", "LaTeX", "SVG", "PDF"))
+    for ending, found in (("svg", svgs), ("pdf", pdfs)):
+        assert set(found) == {path.read_bytes() for path in study.glob(f"figures/*.{ending}")}
+    for (_, rows), content in zip(tables, csvs, strict=True):
+        figures = [["" if c == "-" else c.strip() for c in row[1:]] for row in rows[1:] if row[1:]]
+        _, *read = csv.reader(content.decode().splitlines())
+        assert [[own.lstrip("'") for own in row[-len(figures[0]) :]] for row in read] == figures
+    assert len(sources) == len(tables)
+    for flags in (["--all", "--rope", 1], ["--rope", 1]):
+        sources.append(gudel("compare", study, *flags, "--format", "latex").stdout.encode())
+    body = b"\n\\clearpage\n".join(sources).decode()
+    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}%s\end{document}"
+    (tmp_path / "all.tex").write_text(document % f"\n{body}\n", "utf-8")
+    done = execute(program("pdflatex"), "-halt-on-error", "-no-shell-escape", "all", cwd=tmp_path)
+    assert done.returncode == 0, done.stdout[-2000:]
+
+
+@pytest.mark.parametrize(
+    ("media", "width", "least"), [("screen", 390, 11), ("print", 680, 7 / 0.75)]
+)
+def test_with_long_names_no_column_is_hidden_and_no_text_is_small(
+    browser, study, media, width, least
+):
+    """680 px is the width of A4 within margins of 15 mm, and a point is 4/3 px."""
+    with opened(browser, study, width) as page:
+        page.emulate_media(media=media)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+        cells = page.locator("th, td").evaluate_all(
+            """all => all.map(cell => [cell.checkVisibility(), cell.getBoundingClientRect().right,
+                cell.scrollWidth - cell.clientWidth,
+                parseFloat(getComputedStyle(cell).fontSize)])"""
+        )
+        images = page.locator("img").evaluate_all("all => all.map(own => [own.src, own.width])")
+    visible, right, overflow, size = zip(*cells, strict=True)
+    assert all(visible)
+    assert max(right) <= width
+    assert max(overflow) <= 0
+    assert min(size) >= least
+    for source, shown_width in images:
+        svg = base64.b64decode(source.partition(",")[2]).decode()
+        own_width = float(re.search(r'viewBox="0 0 ([\d.]+)', svg)[1])
+        sizes = [float(own) for own in re.findall(r"font(?:-size)?: ([\d.]+)px", svg)]
+        assert len(sizes) == svg.count("<text")
+        assert min(sizes) * shown_width / own_width >= least
+
+
+def test_long_names_get_short_ones_that_differ(browser, study):
+    with opened(browser, study) as page:
+        short, full = (page.locator(f".key {part}").all_text_contents() for part in ("dt", "dd"))
+    assert {LONG_LEARNER, *LONG_NAMES} <= set(full)
+    assert len(set(short)) == len(short)
+    assert max(map(len, short)) <= 18
+
+
+def test_a_tables_header_stays_in_view(browser, study):
+    with opened(browser, study, 390) as page:
+        table = page.locator(f"{section('Every result')} table").first
+        table.evaluate("own => window.scrollTo(0, own.getBoundingClientRect().top + 300)")
+        assert table.locator("thead th").first.bounding_box()["y"] == pytest.approx(0, abs=1)
+
+
+def test_firefox_prints_every_table(browser, study, tmp_path):
+    with opened(browser, study) as page:
+        figures = Counter(NUMBER.findall(" ".join(page.locator("td").all_text_contents())))
+    (tmp_path / "page.pdf").write_bytes(printed_by_firefox(study / "report.html", tmp_path))
+    printed = execute(program("pdftotext"), "-layout", tmp_path / "page.pdf", "-").stdout
+    assert figures.total() > 3000
+    assert not figures - Counter(NUMBER.findall(printed))
+
+
+def test_a_figure_is_drawn_again_only_if_it_would_differ(plants, tmp_path):
+    def written():
+        return {path.name: path.stat().st_mtime_ns for path in tmp_path.glob("out/figures/*.pdf")}
+
+    options = {"folds": 2, "schemes": "democratic", "out": tmp_path / "out"}
+    wg.run(plants, learners="OneR", **options)
+    first = written()
+    wg.run(plants, learners="OneR", **options)
+    assert written() == first
+    wg.run(plants, learners="ZeroR", **options)
+    assert dict(written().items() & first.items()).keys() == {"1-OneR-decomposition.pdf"}
+    (tmp_path / "out/figures/1-OneR-decomposition.svg").write_text("changed")
+    wg.run(plants, learners="OneR", **options)
+    assert not written().items() & first.items()
+    second = written()
+    wg.run(plants, learners=["OneR", "ZeroR"], runs=2, **options)
+    assert not written().items() & second.items()
 
 
 def test_the_shown_command_repeats_the_run(browser, tmp_path):
@@ -94,7 +253,7 @@ def test_the_shown_command_repeats_the_run(browser, tmp_path):
     options = {"learners": ["J48 -M 3"], "members": "2,3", "missing": '"a,b",-9', "header": False}
     first = wg.run(data, test=data, schemes="quadratic", out=tmp_path / "first", **options)
     with opened(browser, tmp_path / "first") as page:
-        _, *words = shlex.split(page.locator("pre").inner_text())
+        _, *words = shlex.split(page.locator("#made pre").inner_text())
     assert gudel(*words, cwd=tmp_path).returncode == 0
     pd.testing.assert_frame_equal(wg.load_results(tmp_path / "results").summary, first.summary)
     manifests = [(tmp_path / name / "manifest.json").read_text() for name in ("first", "results")]
@@ -107,7 +266,7 @@ def test_a_folder_with_missing_folds_says_so_and_needs_no_java(browser, plants, 
     assert gudel("report", tmp_path, env={"GUDEL_JAVA_HOME": "nowhere"}).returncode == 0
     with opened(browser, tmp_path) as page:
         assert "Bagging of J48: 1 of 2 folds are missing" in page.locator(".gaps").inner_text()
-        assert "x J48" not in page.locator("details.dataset").inner_text()
+        assert "x J48" not in page.locator(section("Every result")).inner_text()
 
 
 def test_without_a_report_no_stale_one_is_left(plants, tmp_path):

@@ -1,6 +1,7 @@
 """report.html. The page is one file that asks for nothing outside itself."""
 
 import base64
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -32,6 +33,8 @@ from weka_gudel.store.trials import bvd_rows
 
 # A longer ranking is left to its table.
 _MOST_ROWS_DRAWN = 30
+# The characters at a warning's start that tell its kind.
+_KIND = 16
 _AS_ABOVE = (
     "The columns and schemes are those of 'How the bags vote'. A baseline is a model's own answer: "
     "a learner alone, or Weka's Bagging of it."
@@ -72,7 +75,7 @@ def write_report(study: Study, folder: Path, afresh: bool = False) -> Path:
         else counted(len(datasets), "data set"),
         method=f"{' or '.join(methods)}, seed {manifest.seed_of(1)}",
         gaps=study.gaps(),
-        notices=[notice for name in datasets for notice in manifest.datasets[name].notices],
+        notices=_notices(study),
         said=said,
         lead=lead,
         sections=sections,
@@ -90,6 +93,16 @@ def remove_report(study: Study, folder: Path) -> None:
     if (folder / REPORT).exists():
         remove_figures(folder)
         (folder / REPORT).unlink()
+
+
+def _notices(study: Study) -> list[str]:
+    """A kind of warning that many data sets get comes after the unusual ones."""
+    entries = (study.manifest.datasets[name] for name in study.manifest.span.datasets)
+    kinds = {
+        own: own.removeprefix(entry.name)[:_KIND] for entry in entries for own in entry.notices
+    }
+    uses = Counter(kinds.values())
+    return sorted(kinds, key=lambda notice: uses[kinds[notice]])
 
 
 def _address(content: str | bytes, kind: str) -> str:

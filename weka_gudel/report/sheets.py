@@ -1,5 +1,6 @@
 """The page's tables."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from weka_gudel.store.study import PooledResult, Study
 
 _MOST_CLASSES, _LABEL_ROOM = 30, 12
 # The characters of figures that fit beside the names on a phone.
-_ROOM, _GAP = 46, 1
+_ROOM, _GAP = 42, 1
 
 
 class Sheet(NamedTuple):
@@ -28,15 +29,13 @@ class Sheet(NamedTuple):
     @property
     def parts(self) -> Iterator[Cells]:
         """The table, cut so that no column is hidden on a phone or on paper."""
-        full = [row for row in self.cells if len(row) > 1]
-        widths = [max(map(len, column[1:]), default=0) for column in zip(*full, strict=True)]
-        start, used = 1, 0
-        for end, width in enumerate([*widths[1:], _ROOM + 1], 1):
-            width = max(width, 4) + _GAP
-            if used + width > _ROOM and end > start:
+        columns = zip(*(row for row in self.cells if len(row) > 1), strict=True)
+        widths = [_GAP + max(map(len, [*_words(head), *cells])) for head, *cells in columns]
+        start = 1
+        for end in range(2, len(widths) + 1):
+            if end == len(widths) or sum(widths[start : end + 1]) > _ROOM:
                 yield [[row[0], *row[start:end]] for row in self.cells]
-                start, used = end, 0
-            used += width
+                start = end
 
     @property
     def csv(self) -> str:
@@ -58,8 +57,13 @@ class Sheet(NamedTuple):
         return table_as_latex(self.cells, self.title, self.note)
 
 
+def _words(heading: str) -> list[str]:
+    """The page breaks a heading after a space or an underscore."""
+    return re.split(r" |(?<=_)", heading)
+
+
 def data_sheet(study: Study, names: Names) -> Sheet:
-    rows = [["data set", "rows", "numeric", "labelled", "missing%", "classes", "commonest%"]]
+    rows = [["data set", "rows", "numeric", "labelled", "missing%", "classes", "top class%"]]
     entries = study.manifest.datasets | {r.dataset.name: r.dataset for r in study.results}
     for entry in (entries[name] for name in study.manifest.span.datasets):
         counts = [entry.rows, entry.numeric_columns, entry.other_columns]
@@ -76,7 +80,7 @@ def data_sheet(study: Study, names: Names) -> Sheet:
         "Numeric and labelled count the columns beside the class, and missing% their empty cells. "
         "Always naming the commonest class gets that share of rows right."
     )
-    return Sheet("The data", rows, note)
+    return Sheet("Rows, columns and classes", rows, note)
 
 
 def bag_sheet(view: BagView) -> Sheet:

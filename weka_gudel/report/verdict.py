@@ -129,7 +129,7 @@ def _sentences(ruling: Ruling, names: Names) -> list[str]:
     elif challenger is not None:
         said.append(
             f"No other way of combining does better: the best ({name(challenger)}) is at "
-            f"{_value(challenger, ruling)}."
+            f"{_value(challenger, ruling)}{_import(challenger, ruling)}."
         )
     return said + _on_learners(ruling, names)
 
@@ -175,14 +175,14 @@ def _evidence(standing: Standing) -> str:
 
 
 def _import(standing: Standing, ruling: Ruling) -> str:
-    """Whether the lead matters, as the end of a sentence."""
+    """Whether the difference matters, as the end of a sentence."""
     if standing.chances is None:
         return ""
     equal = f"{number(standing.chances.equal, '.0f', 100)}%"
     if standing.chances.answer == "equal":
-        start = ", but too small to matter" if standing.is_real else ". They are practically equal"
-        return f"{start}: it is under {_rope(ruling)} with a chance of {equal}"
-    if not standing.is_real:
+        start = ", but too small to matter" if ruling.beats_weka else ". They are practically equal"
+        return f"{start}: the chance that they differ by under {_rope(ruling)} is {equal}"
+    if not ruling.beats_weka:
         return ""
     if standing.chances.answer == "better":
         return f", and it matters: the chance that it is under {_rope(ruling)} is {equal}"

@@ -51,7 +51,7 @@ class Totals(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FoldRecord:
-    """docs/results-folder.md describes each part.
+    """docs/reference/results-folder.md describes each part.
 
     Attributes
     ----------
