@@ -1,11 +1,13 @@
 import json
 import shutil
+from itertools import product
 
 import pandas as pd
 import pytest
+from sklearn import datasets
 
 import weka_gudel as wg
-from tests.helpers import ROOT, gudel
+from tests.helpers import ROOT, SCHEMES, cross_validated, gudel, only
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.config import invocation_of
 from weka_gudel.experiment.options import DECLARATIONS, key_of
@@ -71,8 +73,56 @@ def test_a_bad_file_is_refused(study, content, message):
         wg.run(config=study)
 
 
-@pytest.mark.parametrize("name", ["quick", "noise"])
-def test_the_examples_run(name, tmp_path):
-    results = wg.run(config=shutil.copy(ROOT / f"examples/{name}.toml", tmp_path))
+def sample_file(name, folder):
+    """One of scikit-learn's data sets, written for Weka without our code."""
+    sample = getattr(datasets, f"load_{name}")()
+    lines = [f"@relation {name}", *(f"@attribute x{n} real" for n in range(sample.data.shape[1]))]
+    lines += [f"@attribute class {{{','.join(sample.target_names)}}}", "@data"]
+    for row, label in zip(sample.data.tolist(), sample.target_names[sample.target], strict=True):
+        lines.append(",".join(map(str, [*row, label])))
+    (path := folder / f"{name}.arff").write_text("\n".join(lines))
+    return path
+
+
+def example(name, folder):
+    results = wg.run(config=shutil.copy(ROOT / f"examples/{name}.toml", folder))
     assert results.summary["loss"].between(0, 0.5).all()
-    assert (tmp_path / "results" / name / "results.arff").exists()
+    assert (folder / "results" / name / "results.arff").exists()
+    return results
+
+
+def keys_of(frame, *names):
+    return sorted(frame[list(names)].itertuples(index=False, name=None))
+
+
+def test_the_quick_example_runs_what_it_asks_for(tmp_path):
+    summary = example("quick", tmp_path).summary
+    names, learners = ["iris", "wine"], ["J48", "NaiveBayes"]
+    votes = summary.query("scheme != 'baseline'")
+    assert keys_of(votes, "dataset", "learner", "scheme", "weighting", "ties", "runs") == sorted(
+        product(names, learners, SCHEMES, ["uniform", "accuracy"], ["split"], [2])
+    )
+    for name, learner in product(names, learners):
+        path = sample_file(name, tmp_path)
+        for baseline in (learner, f"Bagging -W {learner}"):
+            wekas = [cross_validated(baseline, path, seed=seed).errorRate() for seed in (1, 2)]
+            ours = only(summary, dataset=name, learner=baseline, scheme="baseline")
+            assert ours.loss == pytest.approx(sum(wekas) / 2, abs=1e-12)
+
+
+def test_the_noise_example_runs_what_it_asks_for(tmp_path):
+    results = example("noise", tmp_path)
+    votes = results.summary.query("scheme != 'baseline'")
+    assert keys_of(votes, "dataset", "learner", "members", "scheme", "weighting", "ties") == sorted(
+        product(["wine"], ["J48 -U"], [5, 25], SCHEMES, ["uniform", "oob"], ["split"])
+    )
+    assert set(results.curves["members"]) == set(range(1, 26))
+    filters = (
+        "weka.filters.MultiFilter -F 'weka.filters.unsupervised.attribute.AddNoise -P 20' "
+        "-F weka.filters.supervised.attribute.Discretize"
+    )
+    path = sample_file("wine", tmp_path)
+    for baseline in ("J48 -U", "RandomForest -I 25"):
+        command = f'FilteredClassifier -F "{filters}" -W .{baseline.replace(" ", " -- ", 1)}'
+        ours = only(results.summary, learner=baseline, scheme="baseline")
+        assert ours.loss == pytest.approx(cross_validated(command, path).errorRate(), abs=1e-12)

@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import jpype
 import numpy as np
 import pandas as pd
 import pytest
@@ -85,13 +86,54 @@ def test_by_default_it_is_bagging_on_any_number_of_slots(weighted_plants, option
     assert ours.measureOutOfBagError() == stock.measureOutOfBagError()
 
 
+def out_of_bag_answers(bag, data):
+    """For each row, the distributions of stock Bagging's members that did not draw it."""
+    field = java("weka.classifiers.IteratedSingleClassifierEnhancer").class_.getDeclaredField(
+        "m_Classifiers"
+    )
+    field.setAccessible(True)
+    answers = [[] for _ in data]
+    for number, member in enumerate(field.get(bag)):
+        drawn = jpype.JBoolean[len(data)]
+        data.resampleWithWeights(java("java.util.Random")(bag.getSeed() + number), drawn, True)
+        for row in np.flatnonzero(~np.array(drawn)):
+            answers[row].append(member.distributionForInstance(data[int(row)]))
+    return [np.array(own) for own in answers]
+
+
 def test_the_out_of_bag_error_is_the_schemes_own():
-    data = instances_of(uci("sonar"))
-    errors = [
-        built(f"GudelBagging -scheme {scheme} -O -W J48", data).measureOutOfBagError()
-        for scheme in ("probabilistic", "aristocratic")
-    ]
-    assert errors[0] != errors[1]
+    data = instances_of(uci("glass"))
+    stock = built("Bagging -O -W J48", data)
+    answers = zip(out_of_bag_answers(stock, data), data, strict=True)
+    judged = [(p, row.classValue()) for p, row in answers if len(p)]
+    scores = {
+        "democratic": lambda p: np.bincount(p.argmax(axis=1), minlength=p.shape[1]),
+        "probabilistic": lambda p: p.sum(axis=0),
+        "aristocratic": lambda p: p.max(axis=0),
+        "quadratic": lambda p: (p**2).sum(axis=0),
+        "exponential": lambda p: np.exp(p).sum(axis=0),
+        "product": lambda p: p.prod(axis=0) ** (1 / len(p)),
+        "minimum": lambda p: p.min(axis=0),
+        "median": lambda p: np.median(p, axis=0),
+    }
+
+    def winner(score, p):
+        """The tie rule probability, under which no last bit decides."""
+        beliefs = np.where(score >= score.max() * (1 - 1e-12), p.sum(axis=0), -1)
+        return np.argmax(beliefs >= beliefs.max() * (1 - 1e-12))
+
+    def reported(options):
+        return built(f"GudelBagging {options} -O -W J48", data).measureOutOfBagError()
+
+    expected = {
+        scheme: np.mean([winner(score(p), p) != label for p, label in judged])
+        for scheme, score in scores.items()
+    }
+    assert len(set(expected.values())) >= 4, "the data must tell schemes apart"
+    ours = {scheme: reported(f"-scheme {scheme} -ties probability") for scheme in scores}
+    assert ours == pytest.approx(expected, abs=1e-12)
+    assert expected["probabilistic"] == pytest.approx(stock.measureOutOfBagError(), abs=1e-12)
+    assert reported("-scheme probabilistic") == stock.measureOutOfBagError()
 
 
 @pytest.mark.parametrize("slots", [0, 1, 3])
