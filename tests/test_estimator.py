@@ -21,6 +21,7 @@ def frame(weighted_plants):
     return pd.DataFrame(rows_of(weighted_plants))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_scikit_learns_checks():
     outcomes = check_estimator(
@@ -56,6 +57,7 @@ def test_a_scheme_may_be_a_function(frame):
     np.testing.assert_allclose(own.predict_proba(X), built_in.predict_proba(X))
 
 
+@pytest.mark.slow
 def test_a_grid_search_on_two_processes_equals_one_on_this(frame):
     frame = frame.dropna(subset="kind")
     grid = {"scheme": ["democratic", "aristocratic"], "ties": ["first", "probability"]}

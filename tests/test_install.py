@@ -8,6 +8,8 @@ import pytest
 
 from tests.helpers import ROOT, execute, lacking, program
 
+pytestmark = pytest.mark.slow
+
 PIP = sys.executable, "-m", "pip", "--quiet"
 # The dependencies come from the test environment, so that the test needs no network.
 OFFLINE = "--no-deps", "--no-build-isolation", "--no-index"

@@ -6,7 +6,10 @@ import pytest
 
 from tests.helpers import gudel, python
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME is Linux's")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME is Linux's"),
+]
 IS_SHARING = """
 from weka_gudel.bridge.jvm import java
 print("sharing" in java("java.lang.System").getProperty("java.vm.info"))

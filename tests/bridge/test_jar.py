@@ -1,5 +1,7 @@
 import zipfile
 
+import pytest
+
 from scripts import build_jar
 from tests.helpers import program
 from weka_gudel.bridge.jars import GUDEL_JAR
@@ -18,6 +20,7 @@ def test_the_jar_holds_only_our_classes_as_java_8_bytecode():
     assert all("gudel" in name.lower() for name in classes)
 
 
+@pytest.mark.slow
 def test_the_sources_compile_without_a_warning_and_twice_alike(tmp_path):
     program("javac")
     build_jar.build(tmp_path / "one.jar")

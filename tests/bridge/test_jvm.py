@@ -6,6 +6,8 @@ import pytest
 
 from tests.helpers import gudel, program, python
 
+pytestmark = pytest.mark.slow
+
 RUN = "wg.run(sys.argv[1], folds=2, members=2).summary"
 
 

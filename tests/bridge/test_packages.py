@@ -12,7 +12,7 @@ import weka_gudel as wg
 from tests.helpers import execute, gudel, gudel_json, incorrect_in, only, program, weka
 from weka_gudel.bridge.jars import weka_jars
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 
 
 @pytest.fixture(scope="module")

@@ -58,6 +58,7 @@ def new(tmp_path):
     return write_plants(tmp_path / "new.arff", seed=9)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("recipe", "in_weka"),
     [
@@ -93,6 +94,7 @@ def test_one_answer_in_predict_python_and_weka(weighted_plants, new, tmp_path, r
             assert f"out-of-bag error is {100 * retrained.measureOutOfBagError():.2f}%" in said
 
 
+@pytest.mark.slow
 def test_the_run_that_fit_names_has_the_models_recipe(plants, new, tmp_path):
     recipe = "-W", "J48 -M 4", "-W", "NaiveBayes", "-I", 4, "-P", 70, "--bag-seed", 5
     said = succeeding("fit", plants, "-o", tmp_path / "a.model", "--ignore", "site", *recipe)
@@ -104,6 +106,7 @@ def test_the_run_that_fit_names_has_the_models_recipe(plants, new, tmp_path):
     assert stack.member_loss == pytest.approx(1 - truth.mean())
 
 
+@pytest.mark.slow
 def test_columns_are_found_by_name_and_kept_as_they_were_written(fitted, new, tmp_path):
     frame = pd.DataFrame(rows_of(new))
     ids = ["007", "=1+1", "-1", *map(str, range(3, 90))]
@@ -124,6 +127,7 @@ def test_columns_are_found_by_name_and_kept_as_they_were_written(fitted, new, tm
     assert [row["predicted"] for row in rows_of(out)] == expected["predicted"].tolist()
 
 
+@pytest.mark.slow
 def test_a_class_that_comes_first_a_date_and_labels_out_of_order(tmp_path):
     rows = [f"{'yes' if day > 14 else 'no'},2020-01-{day:02},{day % 3}" for day in range(1, 31)]
     header = "@attribute late {yes,no}\n@attribute day date yyyy-MM-dd\n@attribute x numeric"
@@ -146,11 +150,13 @@ def test_a_class_that_comes_first_a_date_and_labels_out_of_order(tmp_path):
     np.testing.assert_allclose(loaded.predict_proba(features), ours[["p_no", "p_yes"]])
 
 
+@pytest.mark.slow
 def test_the_estimate_of_the_best_member_is_on_its_own_left_out_rows(plants, tmp_path):
     said = succeeding("fit", plants, "-W", "J48", "--weighting", "best", "-o", tmp_path / "a.model")
     assert 20 < int(re.search(r"on (\d+) rows", said)[1]) < 46  # About 90 / e.
 
 
+@pytest.mark.slow
 def test_the_model_remembers_what_means_missing(plants, tmp_path):
     frame, model = pd.DataFrame(rows_of(plants)), tmp_path / "a.model"
     frame.fillna(-999).to_csv(tmp_path / "coded.csv", index=False)
@@ -161,6 +167,7 @@ def test_the_model_remembers_what_means_missing(plants, tmp_path):
     np.testing.assert_allclose(shares, expected.iloc[:, 2:])
 
 
+@pytest.mark.slow
 def test_new_texts_need_no_other_column(tmp_path):
     model, new = tmp_path / "a.model", tmp_path / "new.csv"
     texts = [f"win a prize of {n},spam\nsee you at {n},ham\n" for n in range(20)]
@@ -172,6 +179,7 @@ def test_new_texts_need_no_other_column(tmp_path):
     assert predicted(model, new)["predicted"].tolist() == ["spam", "ham", "ham", "spam"]
 
 
+@pytest.mark.slow
 def test_predict_takes_any_model_that_weka_saved(plants, new, tmp_path):
     model = tmp_path / "tree.model"
     weka("weka.classifiers.trees.J48", "-t", plants, "-no-cv", "-d", model)
@@ -180,6 +188,7 @@ def test_predict_takes_any_model_that_weka_saved(plants, new, tmp_path):
         wg.GudelClassifier.load(model)
 
 
+@pytest.mark.slow
 def test_a_saved_stack_can_be_decomposed(fitted, new):
     rows = succeeding(
         "decompose", "--model", fitted / "plants.model", "-T", new, "--format", "json"
@@ -206,6 +215,7 @@ def test_an_estimator_comes_back_as_it_was_saved(plants, tmp_path, labels):
         assert (other.predict_proba(X) == model.predict_proba(X)).all()
 
 
+@pytest.mark.slow
 def test_the_estimator_and_the_command_fit_the_same_model(fitted, new):
     frame = pd.DataFrame(rows_of(fitted / "plants.arff"))
     command = wg.GudelClassifier.load(fitted / "plants.model")
@@ -214,6 +224,7 @@ def test_the_estimator_and_the_command_fit_the_same_model(fitted, new):
     assert (again.predict_proba(features) == command.predict_proba(features)).all()
 
 
+@pytest.mark.slow
 def test_a_model_loads_in_a_jvm_that_the_wrapper_started(fitted):
     source = """
 import sys, weka.core.jvm, weka_gudel as wg
@@ -238,6 +249,7 @@ def test_what_weka_could_not_run_is_not_saved(plants, tmp_path):
     assert not (tmp_path / "a.model").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
@@ -272,6 +284,7 @@ def test_bad_input_gets_one_message_and_changes_no_file(fitted, tmp_path, comman
     assert snapshot(tmp_path) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["fit", "predict"])
 def test_the_help_says_that_loading_runs_code(command):
     assert "Loading a model runs its code" in succeeding(command, "--help")

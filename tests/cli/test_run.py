@@ -14,6 +14,8 @@ from tests.helpers import FAILS_ON_FOLDS, GUDEL, gudel, gudel_json, rows_of, uci
 from weka_gudel.experiment.results import study_of
 from weka_gudel.report.terminal import table
 
+pytestmark = pytest.mark.slow
+
 KEYS = """dataset learner ensemble members scheme weighting ties basis loss_function runs instances
     tie_rate loss member_loss diversity diversity_when_right diversity_when_wrong
     true_share_when_wrong good_diversity bad_diversity"""

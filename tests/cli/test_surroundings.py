@@ -7,6 +7,8 @@ import pytest
 
 from tests.helpers import execute, gudel, gudel_json, lacking, program, write_plants
 
+pytestmark = pytest.mark.slow
+
 
 def write_dated_plants(folder):
     """With a month's name, a dotted i and accents, which locales tend to treat differently."""

@@ -68,11 +68,13 @@ def test_independent_members():
         wg.independent_error(3, 25)
 
 
+@pytest.mark.slow
 def test_mlxtend_fed_the_members_as_rounds_gives_the_democratic_terms():
     d = wg.decompose(wg.MemberPredictions(np.eye(3)[VOTES], Y), scheme="democratic", ties="first")
     assert (d.member_loss, d.loss, d.diversity) == pytest.approx(mlxtends(VOTES, Y, "0-1_loss"))
 
 
+@pytest.mark.slow
 def test_a_slots_bias_and_loss_over_trials_are_mlxtends():
     # Five trials of two classes, so that no mode is tied.
     y, votes, numbers = Y % 2, VOTES[:5] % 2, GENERATOR.normal(size=(5, 80))

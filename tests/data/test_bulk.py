@@ -70,6 +70,7 @@ def outcome(path, caplog):
     return table.columns, values, table.lines.tolist(), table.decimal, caplog.messages
 
 
+@pytest.mark.slow
 @settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(csv_texts())
 def test_values_notices_and_refusals_are_those_of_the_row_reader(tmp_path, caplog, text):
@@ -91,6 +92,7 @@ def large(tmp_path):
     return path, numbers
 
 
+@pytest.mark.slow
 def test_a_large_file_is_parsed_once_and_to_the_last_bit(large, monkeypatch):
     path, numbers = large
     parsed, real = [], bulk.columns_of
@@ -101,6 +103,7 @@ def test_a_large_file_is_parsed_once_and_to_the_last_bit(large, monkeypatch):
     assert 29_000 < sum(len(columns[0]) for columns in parsed) < 30_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("row", "complaint"),
     [

@@ -182,6 +182,7 @@ def test_the_first_column_under_options(tmp_path, content, options, expected):
     assert next(iter(cells(load(saved(tmp_path, content), **options).table).values())) == expected
 
 
+@pytest.mark.slow
 def test_a_late_surprise_in_a_long_file_is_still_seen(tmp_path):
     values = [f"{n}.5" for n in range(55_000)]
     with pytest.raises(InputError, match="line 55002, column 'x': 'oops'"):

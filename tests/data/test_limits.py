@@ -15,6 +15,7 @@ print(status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "what"),
     [(b"1" * 1024, "on one line"), (b"1," * 511 + b"a\n", "unpacked"), (b"\n" * 1024, "lines")],

@@ -30,12 +30,14 @@ def converted(source, saver, target):
     return target
 
 
+@pytest.mark.slow
 def test_what_wekas_csv_saver_writes(tmp_path):
     arff = saved(tmp_path, AWKWARD, "awkward.arff")
     csv = converted(arff, "CSVSaver", tmp_path / "awkward.csv")
     assert cells(load(csv).table) == cells(load(arff).table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("saver", "name"), [("XRFFSaver", "a b.xrff"), ("JSONSaver", "a.json")])
 def test_the_command_in_the_refusal_converts_the_file(tmp_path, plants, saver, name):
     foreign = converted(plants, saver, tmp_path / name)
@@ -45,6 +47,7 @@ def test_the_command_in_the_refusal_converts_the_file(tmp_path, plants, saver, n
     assert cells(load(foreign.with_suffix(".arff")).table) == cells(load(plants).table)
 
 
+@pytest.mark.slow
 def test_the_command_in_the_refusal_converts_c45s_pair_of_files(tmp_path):
     names = saved(tmp_path, "a, b.\nx: continuous.\n", "pair.names")
     saved(tmp_path, "0.125,a\n2,b\n", "pair.data")
@@ -80,6 +83,7 @@ def test_a_broken_libsvm_row(tmp_path, row, message):
         load(saved(tmp_path, f"1 1:2\n\n{row}\n-1 2:2\n", "a.libsvm"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "command"),
     [

@@ -41,6 +41,7 @@ def tables(draw, words):
     return table | {names[-1]: draw(st.lists(words, min_size=2, max_size=2, unique=True)) * 2}
 
 
+@pytest.mark.slow
 @given(tables(texts))
 def test_through_our_arff_and_both_readers(folder, table):
     rows = [dict(zip(table, row, strict=True)) for row in zip(*table.values(), strict=True)]
@@ -55,6 +56,7 @@ def fit_for_csv(text):
     return "x{}x".format(re.sub("[,;\t]", "", text) if "\n" in text else text)
 
 
+@pytest.mark.slow
 @given(tables(texts.map(fit_for_csv)), st.sampled_from(",;\t"))
 def test_through_csv(folder, table, delimiter):
     text = io.StringIO()
@@ -91,6 +93,7 @@ SPLINTERS = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=600)
 @given(
     st.sampled_from([(CSV, "f.csv"), (ARFF, "f.arff"), (CSV, "f.csv.gz"), (ARFF, "f")]),

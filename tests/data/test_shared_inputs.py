@@ -10,6 +10,8 @@ import weka_gudel as wg
 from tests.helpers import cross_validated, incorrect_in, only, shared, weka
 from weka_gudel.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 INPUTS = shared("inputs")
 CASES = [
     case | {"folder": folder}

@@ -79,6 +79,7 @@ def test_an_infinite_value_is_found_by_its_line(tmp_path):
         load(stored)
 
 
+@pytest.mark.slow
 def test_a_text_collection_beyond_the_limit_of_cells_gives_wekas_errors(tmp_path):
     path = write_words(tmp_path / "words.arff", 9000, columns=25_000, share=0.0004)
     tracemalloc.start()

@@ -18,7 +18,7 @@ from tests.helpers import FAILS_ON_FOLDS
 from weka_gudel.bridge import jvm
 from weka_gudel.errors import InputError
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 OPTIONS = {"runs": 4, "folds": 5, "filters": "Normalize", "keep_members": True}
 
 

@@ -36,6 +36,7 @@ def test_a_file_equals_its_options_and_its_paths_are_relative_to_it(study, plant
     assert (study.parent / "out/results.arff").exists()
 
 
+@pytest.mark.slow
 def test_flags_override_the_file_even_its_way_of_testing(study):
     study.write_text(STUDY + 'format = "json"')
     rows = json.loads(gudel("run", "--config", study, "-I", 4, "-x", 2).stdout)
@@ -95,6 +96,7 @@ def keys_of(frame, *names):
     return sorted(frame[list(names)].itertuples(index=False, name=None))
 
 
+@pytest.mark.slow
 def test_the_quick_example_runs_what_it_asks_for(tmp_path):
     summary = example("quick", tmp_path).summary
     names, learners = ["iris", "wine"], ["J48", "NaiveBayes"]
@@ -110,6 +112,7 @@ def test_the_quick_example_runs_what_it_asks_for(tmp_path):
             assert ours.loss == pytest.approx(sum(wekas) / 2, abs=1e-12)
 
 
+@pytest.mark.slow
 def test_the_noise_example_runs_what_it_asks_for(tmp_path):
     results = example("noise", tmp_path)
     votes = results.summary.query("scheme != 'baseline'")
@@ -118,7 +121,7 @@ def test_the_noise_example_runs_what_it_asks_for(tmp_path):
     )
     assert set(results.curves["members"]) == set(range(1, 26))
     filters = (
-        "weka.filters.MultiFilter -F 'weka.filters.unsupervised.attribute.AddNoise -P 20' "
+        r"weka.filters.MultiFilter -F \"weka.filters.unsupervised.attribute.AddNoise -P 20\" "
         "-F weka.filters.supervised.attribute.Discretize"
     )
     path = sample_file("wine", tmp_path)

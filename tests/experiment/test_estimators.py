@@ -40,6 +40,7 @@ def one_hot(frame):
     return pd.get_dummies(frame, dtype=float).to_numpy()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "estimator",
     [RandomForestClassifier(5, random_state=3), DecisionTreeClassifier(random_state=0), PIPELINE],
@@ -110,6 +111,7 @@ def test_a_bag_gets_wekas_folds_and_bootstraps(weighted_plants):
         )
 
 
+@pytest.mark.slow
 def test_bags_ensembles_and_baselines_together_equal_each_alone(plants, caplog):
     parts = [
         {"learners": ["J48", DecisionTreeClassifier()], "members": 3},
@@ -135,6 +137,7 @@ def test_an_opened_forest_knows_its_bootstraps(plants):
     np.testing.assert_array_equal(seen[-1].in_bag, expected)
 
 
+@pytest.mark.slow
 def test_text_and_object_are_one_learner_and_a_study_resumes(plants, tmp_path, monkeypatch):
     options = {"folds": 2, "members": 3, "out": tmp_path / "out", "baselines": PIPELINE}
     spec = "sklearn:DecisionTreeClassifier criterion=entropy max_depth=2"
@@ -196,6 +199,7 @@ def test_what_is_refused_before_any_training(plants, tmp_path, options, message)
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_what_an_estimator_cannot_do_is_said(weighted_plants):
     flags = "-W", "sklearn:KNeighborsClassifier", "--baseline", "sklearn:RidgeClassifier"
     done = gudel("run", weighted_plants, "--ignore", "width", "--metrics", "roc_auc", *flags)

@@ -29,6 +29,7 @@ def visits():
     return frame.loc[frame.index.repeat(3)].reset_index(drop=True)
 
 
+@pytest.mark.slow
 def test_grouped_folds_err_about_half_where_plain_folds_leak(visits, caplog):
     grouped = wg.run(visits, group="patient_id", runs=2, **QUICK)
     assert not caplog.messages
@@ -47,6 +48,7 @@ def test_grouped_folds_err_about_half_where_plain_folds_leak(visits, caplog):
     assert second.tolist() == grouped.folds.query("run == 2")["loss"].tolist()
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(0, 30), st.integers(0, 3)), min_size=4), st.integers(0, 99))
 def test_no_group_is_parted_and_no_fold_is_empty(rows, seed):
     values, strata = np.transpose(rows)
@@ -100,6 +102,7 @@ def test_a_folder_refuses_other_groups(visits, tmp_path):
         wg.run(visits, ignore="patient_id", folds=2, out=tmp_path, **QUICK)
 
 
+@pytest.mark.slow
 def test_each_data_set_may_have_its_own_options(visits, tmp_path):
     wine, quick = shared("uci-awkward/wine.arff"), QUICK | {"folds": 3}
     visits.to_csv(csv := tmp_path / "visits.csv", index=False)

@@ -20,7 +20,7 @@ from tests.helpers import (
 )
 from weka_gudel.errors import InputError
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 KEYS = ["dataset", "learner", "members", "scheme", "weighting", "ties"]
 
 

@@ -9,6 +9,8 @@ import weka_gudel as wg
 from tests.helpers import cross_validated, gudel, gudel_json, only, uci
 from weka_gudel.errors import InputError
 
+pytestmark = pytest.mark.slow
+
 QUADRATIC = "scheme == 'quadratic' and weighting == 'accuracy'"
 
 

@@ -49,6 +49,7 @@ def scikit_learns(folds, positive):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("classes", "positive"), [(2, 0), (2, 1), (5, None)])
 def test_on_random_folds_with_ties_weights_gaps_and_a_missing_class(seed, classes, positive):
@@ -74,6 +75,7 @@ def two_classes(tmp_path):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("data", "given", "positive"),
     [("weighted_plants", None, None), ("two_classes", None, 0), ("two_classes", "moss", 1)],
@@ -133,6 +135,7 @@ def test_an_undefined_metric_takes_only_its_own_result_out_of_a_comparison(two_c
     assert "mcc is undefined or missing for 'ZeroR'" in caplog.text
 
 
+@pytest.mark.slow
 def test_what_is_undefined_is_not_shown_as_zero(two_classes):
     flags = "-W", "ZeroR", "-x", 2, "--metrics", "precision,recall,mcc", "--schemes", "democratic"
     done = gudel("run", two_classes, *flags)

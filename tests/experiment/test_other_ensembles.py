@@ -11,6 +11,7 @@ from weka_gudel.errors import InputError
 BOOSTING = "AdaBoostM1 -I 20 -W J48"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["glass", "labor"])
 @pytest.mark.parametrize(
     ("spec", "scheme", "weighting"),
@@ -29,6 +30,7 @@ def test_wekas_own_counts_are_met(caplog, name, spec, scheme, weighting):
     assert "own answer" not in caplog.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "scheme"),
     [("AVG", "probabilistic"), ("MAX", "aristocratic"), ("MIN", "minimum"), ("PROD", "product")],
@@ -44,6 +46,7 @@ def test_votes_rules_are_met_on_every_row_that_it_classifies(rule, scheme):
     assert (ours == wekas)[~np.isnan(wekas)].all()
 
 
+@pytest.mark.slow
 def test_the_number_of_members_may_differ_between_folds(tmp_path):
     weightings = "ensemble,accuracy,best"
     results = wg.run(uci("iris"), ensembles=BOOSTING, weightings=weightings, out=tmp_path)
@@ -77,6 +80,7 @@ def test_what_is_refused(plants, options, message):
         wg.run(plants, **options)
 
 
+@pytest.mark.slow
 def test_a_saved_npz_gives_its_folds_numbers_with_no_java(plants, tmp_path):
     options = {"learners": "J48", "seed": 4, "split_percentage": 50, "keep_members": True}
     summary = wg.run(plants, out=tmp_path, **options).summary.query("scheme != 'baseline'")

@@ -23,6 +23,7 @@ from weka_gudel.report.comparisons import as_text
 from weka_gudel.report.terminal import table
 
 
+@pytest.mark.slow
 def test_probabilistic_voting_with_costs_is_cost_sensitive_classifier(tmp_path, caplog):
     costs = java("weka.classifiers.CostMatrix").parseMatlab("[0 1; 4 0]")
     text = java("java.io.StringWriter")()
@@ -56,6 +57,7 @@ def test_brier_loss_is_wekas_squared_error_over_the_classes(weighted_plants):
     assert summary[["scheme", "ties", "basis"]][:2].isna().all(axis=None)
 
 
+@pytest.mark.slow
 def test_squared_loss_is_wekas_on_a_numeric_target():
     path = shared("uci-awkward/cpu.arff")
     summary = wg.run(path, loss_function="squared", baselines="LinearRegression").summary
@@ -64,6 +66,7 @@ def test_squared_loss_is_wekas_on_a_numeric_target():
     assert summary["loss"].tolist() == pytest.approx(expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -106,12 +109,14 @@ def test_what_is_refused(plants, options, message):
         wg.run(plants, **options)
 
 
+@pytest.mark.slow
 def test_bvd_finds_trees_varied_and_naive_bayes_biased():
     found = wg.bvd(uci("vehicle"), trials=8, loss_function="brier").set_index("learner")
     assert found.loc["J48", "variance_effect"] > 3 * found.loc["NaiveBayes", "variance_effect"] > 0
     assert found.loc["NaiveBayes", "bias"] > 2 * found.loc["J48", "bias"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("loss", ["brier", "log"])
 def test_the_diversity_effect_is_the_mean_diversity_of_the_trials(plants, loss, monkeypatch):
     bags, add = [], MemberTotals.add
@@ -129,6 +134,7 @@ def test_a_bag_of_one_has_no_diversity_effect_and_trials_repeat(weighted_plants)
     pd.testing.assert_frame_equal(found, wg.bvd(weighted_plants, jobs=1, **options))
 
 
+@pytest.mark.slow
 def test_costs_by_label_do_not_depend_on_the_order_of_the_labels(tmp_path, caplog):
     frame = pd.DataFrame(rows_of(uci("diabetes"))).iloc[:200]
     ill, well = frame["class"].unique()

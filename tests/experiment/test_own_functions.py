@@ -68,6 +68,7 @@ def test_it_gives_the_numbers_of_the_built_in_one_that_it_copies(weighted_plants
         pd.testing.assert_frame_equal(rows(found).replace(AS_BUILT_IN), rows(expected))
 
 
+@pytest.mark.slow
 def test_a_file_a_module_and_a_config_name_it(plants, mine, tmp_path):
     def losses(*flags, **options):
         return [row["loss"] for row in gudel_json("run", plants, "-x", 2, *flags, **options)]
@@ -81,6 +82,7 @@ def test_a_file_a_module_and_a_config_name_it(plants, mine, tmp_path):
     assert losses("--config", tmp_path / "study.toml") == expected
 
 
+@pytest.mark.slow
 def test_a_folder_knows_it_by_name_only(plants, mine, tmp_path):
     out = tmp_path / "out"
     first = wg.run(plants, folds=2, schemes=f"democratic,{mine}:squares", out=out)
@@ -155,6 +157,7 @@ def test_an_estimator_takes_one_too(plants):
     np.testing.assert_allclose(shares, np.array(bag.distributionsForInstances(data)), atol=1e-12)
 
 
+@pytest.mark.slow
 def test_any_number_of_schemes_with_any_names_are_drawn_apart(tmp_path):
     names = ["_hidden", "$a^$<b>", "x" * 40 + "1" + "x" * 40, "x" * 40 + "2" + "x" * 40]
     names += [f"power{n}" for n in range(20)]
@@ -242,6 +245,7 @@ def test_an_estimator_tries_its_function_before_it_trains(trained):
     assert not trained
 
 
+@pytest.mark.slow
 def test_a_file_that_does_not_run_is_one_line(plants, mine):
     mine.write_text("import numpy\nimport nothing_like_it\n")
     done = gudel("run", plants, "--schemes", f"{mine}:cubic")

@@ -12,7 +12,7 @@ import weka_gudel as wg
 from tests.helpers import GUDEL, gudel, lacking, snapshot, write_plants
 from weka_gudel.errors import InputError
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 OPTIONS = {"learners": "J48", "runs": 6, "folds": 5}
 FLAGS = "-W", "J48", "--runs", "6", "-x", "5", "--no-report"
 FOLDS = 60

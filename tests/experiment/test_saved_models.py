@@ -15,6 +15,8 @@ from weka_gudel.errors import InputError
 from weka_gudel.experiment.imported import decomposed_rows, from_model, from_npz
 from weka_gudel.experiment.options import Options
 
+pytestmark = pytest.mark.slow
+
 
 def saved(spec, path):
     """Train on glass and save, as the Explorer does. Returns Weka's error on glass."""

@@ -12,6 +12,7 @@ pytestmark = pytest.mark.usefixtures("no_report")
 NO_JAVA = {"GUDEL_JAVA_HOME": "nowhere"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("study", "question"),
     [
@@ -39,6 +40,7 @@ def test_scoring_equals_running(weighted_plants, tmp_path, study, question):
     assert snapshot(tmp_path / "out") == before
 
 
+@pytest.mark.slow
 def test_the_command_prints_what_run_would_and_adds_to_the_folder(plants, tmp_path):
     out, fresh = tmp_path / "out", tmp_path / "fresh"
     study = "-x", 2, "-W", "J48 -C 0.1", "--filter", "Normalize", "--instances"
@@ -58,6 +60,7 @@ def test_the_command_prints_what_run_would_and_adds_to_the_folder(plants, tmp_pa
     assert "median" in (out / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_in_python_it_starts_no_java(plants, tmp_path):
     wg.run(plants, folds=2, out=tmp_path)
     python(
@@ -68,6 +71,7 @@ def test_in_python_it_starts_no_java(plants, tmp_path):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("study", "flags", "lack"),
     [
@@ -114,6 +118,7 @@ def test_what_is_refused(plants, study, question, message):
         wg.run(plants, folds=2, keep_members=True, **study).score(**question)
 
 
+@pytest.mark.slow
 def test_the_basis_changes_without_fits_even_if_instances_were_asked_for(plants, tmp_path):
     options = {"learners": "J48", "folds": 2}
     wg.run(plants, instances=True, fit_budget=0, out=tmp_path, **options)

@@ -19,6 +19,7 @@ POOL = "J48 + NaiveBayes"
 SMALL = {"folds": 3, "members": 6, "stack": True}
 
 
+@pytest.mark.slow
 def test_the_reference_is_met():
     expected = pd.read_csv(shared("reference/learned.csv"))
     expected = expected[expected["dataset"].isin(["glass", "labor", "zoo", "lymph", "vote"])]
@@ -28,6 +29,7 @@ def test_the_reference_is_met():
     assert max(gaps) <= 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("learners", [["J48", "RandomTree"], ["sklearn:DecisionTreeClassifier"]])
 def test_no_prediction_moves_when_every_test_label_changes(plants, tmp_path, learners):
     test = write_plants(tmp_path / "test.arff", seed=5)
@@ -42,6 +44,7 @@ def test_no_prediction_moves_when_every_test_label_changes(plants, tmp_path, lea
     assert_same(one.trust, two.trust)
 
 
+@pytest.mark.slow
 def test_threads_and_stock_learners_change_no_number(weighted_plants):
     options = SMALL | {"members": [5, 20], "weightings": "pruned", "metrics": "log_loss"}
     one, *others = (
@@ -82,6 +85,7 @@ def test_the_pool_votes_as_all_the_members_do(plants):
         assert (row.loss, row.member_loss) == pytest.approx((terms.loss, terms.member_loss))
 
 
+@pytest.mark.slow
 def test_pruned_members_are_gone_even_for_a_scheme_that_ignores_weights(plants, tmp_path):
     options = {"learners": "J48", "members": 11, "schemes": "median", "weightings": "pruned"}
     results = wg.run(plants, test=plants, keep_members=True, out=tmp_path, **options)
@@ -99,6 +103,7 @@ def test_pruned_members_are_gone_even_for_a_scheme_that_ignores_weights(plants, 
     assert (members.query("weight == 0")["loss_change"] == 0).all()
 
 
+@pytest.mark.slow
 def test_a_folder_grows_into_other_pools_and_trains_each_bag_once(plants, tmp_path, trained):
     pools = [["J48", "NaiveBayes"], ["RandomTree", "J48"], ["J48", "NaiveBayes", "RandomTree"]]
     grown = [wg.run(plants, learners=own, out=tmp_path / "out", **SMALL) for own in pools]
@@ -113,6 +118,7 @@ def test_a_folder_grows_into_other_pools_and_trains_each_bag_once(plants, tmp_pa
     assert only(costly, **which).brier == only(fresh, **which).brier
 
 
+@pytest.mark.slow
 def test_bags_that_were_stacked_apart_do_not_become_a_pool(plants, tmp_path):
     for learner in ("J48", "NaiveBayes"):
         wg.run(plants, learners=learner, out=tmp_path, **SMALL)
@@ -122,11 +128,13 @@ def test_bags_that_were_stacked_apart_do_not_become_a_pool(plants, tmp_path):
     assert_same(wg.load_results(tmp_path).trust, wg.run(plants, **SMALL).trust)
 
 
+@pytest.mark.slow
 def test_a_stacked_bag_grows_with_and_without_its_stack(plants, tmp_path):
     for options in (SMALL, SMALL | {"members": 9, "stack": False}, SMALL | {"members": [6, 9]}):
         assert_same(wg.run(plants, out=tmp_path, **options).folds, wg.run(plants, **options).folds)
 
 
+@pytest.mark.slow
 def test_score_names_the_run_that_a_stack_needs(plants, tmp_path):
     wg.run(plants, folds=2, out=tmp_path / "out")
     refused = gudel("score", tmp_path / "out", "--stack")
@@ -138,6 +146,7 @@ def test_score_names_the_run_that_a_stack_needs(plants, tmp_path):
     assert "% to NaiveBayes." in " ".join(scored.stdout.split())
 
 
+@pytest.mark.slow
 def test_scikit_learns_bags_and_forests_stack_beside_wekas():
     results = wg.run(
         uci("iris"),
@@ -159,6 +168,7 @@ def test_a_stacks_members_and_rows_can_be_inspected(plants):
     assert results.instances.query("learner == @POOL")["members_wrong"].between(0, 1).all()
 
 
+@pytest.mark.slow
 def test_the_page_shows_the_pool_and_its_trust(plants, tmp_path):
     done = gudel("run", plants, "-x", 2, "--stack", "--curves", "-o", tmp_path, "--report")
     assert done.returncode == 0, done.stderr

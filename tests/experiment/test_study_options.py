@@ -12,6 +12,7 @@ DISCRETIZE = "weka.filters.supervised.attribute.Discretize"
 REMOVE_ROWS = "RemoveWithValues -C 1 -S 4.5"
 
 
+@pytest.mark.slow
 def test_a_filtered_row_equals_filtered_classifier_around_the_bag():
     summary = wg.run(uci("glass"), learners="J48", filters=DISCRETIZE, ties="first").summary
     wekas = cross_validated(
@@ -21,11 +22,13 @@ def test_a_filtered_row_equals_filtered_classifier_around_the_bag():
     assert ours.loss == pytest.approx(wekas.errorRate())
 
 
+@pytest.mark.slow
 def test_a_filter_that_does_nothing_reseeds_the_bag_as_in_weka():
     summary = wg.run(uci("glass"), learners="J48", filters="AllFilter").summary
     assert only(summary, learner="Bagging -W J48").loss * 214 == pytest.approx(63)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [
@@ -56,6 +59,7 @@ def test_every_filtered_row_is_reproduced_by_its_command_line(tmp_path, options)
             assert folds["Number_unclassified"].sum() == pytest.approx(wekas.unclassified())
 
 
+@pytest.mark.slow
 def test_label_noise_finds_a_class_in_any_column_and_spares_the_test_labels(plants):
     results = wg.run(plants, class_="site", learners="J48", label_noise=30, keep_members=True)
     sites = [row["site"] for row in rows_of(plants)]
@@ -84,6 +88,7 @@ def test_a_bad_filter_is_refused_before_training(plants, options, message):
         wg.run(plants, **options)
 
 
+@pytest.mark.slow
 def test_the_curve_at_n_equals_a_run_with_n_members(weighted_plants, tmp_path):
     options = {
         "learners": "J48",

@@ -22,6 +22,7 @@ def summary():
     return check_reference.summary_for(helpers.shared(), SUBSET)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "find_gaps", "rows_per_set"),
     [
@@ -37,6 +38,7 @@ def test_the_reference_tables_are_met(summary, table, find_gaps, rows_per_set):
     assert min(find_gaps(expected, summary.assign(loss=summary["loss"] + 1e-6))) > 1e-9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "learner", ["J48 -U", "NaiveBayes -K", "RandomTree", "REPTree", "IBk -K 3", "SMO"]
 )
@@ -75,6 +77,7 @@ def test_each_run_has_the_next_seed(plants):
     assert ours.groupby("run")["wrong"].sum().tolist() == pytest.approx(wekas)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("percentage", [66, 25])
 def test_a_percentage_split_is_that_of_wekas_command_line(plants, percentage):
     summary = wg.run(plants, learners="J48", split_percentage=percentage, seed=4).summary
@@ -85,6 +88,7 @@ def test_a_percentage_split_is_that_of_wekas_command_line(plants, percentage):
     assert ours.instances == int(wekas.split("Total Number of Instances")[-1].split()[0])
 
 
+@pytest.mark.slow
 def test_a_test_file_and_a_class_in_the_first_column():
     train, test = (helpers.shared(f"uci-awkward/spect-{part}.arff") for part in ("train", "test"))
     summary = wg.run(train, test=test, class_="first", learners="J48", ties="first").summary
@@ -93,12 +97,14 @@ def test_a_test_file_and_a_class_in_the_first_column():
     assert ours.loss * 187 == pytest.approx(incorrect_in(wekas.stdout))
 
 
+@pytest.mark.slow
 def test_a_baseline_runs_on_the_same_folds(plants):
     summary = wg.run(plants, learners="OneR", baselines=["RandomForest -I 7"]).summary
     expected = cross_validated("RandomForest -I 7", plants).errorRate()
     assert only(summary, learner="RandomForest -I 7").loss == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_an_inner_learner_may_be_stock_bagging_by_its_short_name(plants):
     spec = "AdaBoostM1 -I 2 -W Bagging"
     summary = wg.run(plants, learners="OneR", baselines=spec, folds=2).summary
@@ -126,6 +132,7 @@ def test_weights_are_the_accuracies_of_members_that_weka_trains_one_by_one(weigh
         assert fold.member_weights == pytest.approx(np.divide(accuracies, sum(accuracies)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rule", "scheme"), [("AVG", "probabilistic"), ("MAX", "aristocratic")])
 def test_wekas_vote_over_the_same_members(plants, rule, scheme):
     learners = ["J48", "NaiveBayes", ".Logistic"]
@@ -138,6 +145,7 @@ def test_wekas_vote_over_the_same_members(plants, rule, scheme):
     np.testing.assert_allclose(ours.shares, [vote.distributionForInstance(row) for row in data])
 
 
+@pytest.mark.slow
 def test_threads_and_chunks_change_no_result(weighted_plants, monkeypatch):
     options = {"ties": helpers.TIE_RULES, "weightings": "uniform,accuracy,oob", "folds": 5}
     serial = wg.run(weighted_plants, jobs=1, **options).folds

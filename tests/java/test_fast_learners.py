@@ -91,6 +91,7 @@ def assert_same(tmp_path_factory, text, **options):
     assert differing == 0
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(arff_texts(), st.sampled_from(LEARNERS), st.sampled_from([100, 40]))
 def test_generated_data(tmp_path_factory, text, learner, percent):
@@ -99,12 +100,14 @@ def test_generated_data(tmp_path_factory, text, learner, percent):
     assert_same(tmp_path_factory, text, **options)
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(arff_texts(), st.sampled_from(ENSEMBLES), st.sampled_from(["ensembles", "baselines"]))
 def test_wekas_own_bags(tmp_path_factory, text, ensemble, use):
     assert_same(tmp_path_factory, text, learners="NaiveBayes", members=1, **{use: ensemble})
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(arff_texts(), st.sampled_from(["J48", "RandomTree", "NaiveBayes"]), st.sampled_from(FILTERS))
 def test_filtered_data(tmp_path_factory, text, learner, filtering):
@@ -112,12 +115,14 @@ def test_filtered_data(tmp_path_factory, text, learner, filtering):
     assert_same(tmp_path_factory, text, **options, **filtering)
 
 
+@pytest.mark.slow
 def test_rows_that_a_filter_removes_from_the_test_set():
     removing = "RemoveWithValues -C 1 -S 1.517"
     ((_, _, differing),) = differences(uci("glass"), folds=3, filters=removing)
     assert differing == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["colic", "soybean", "vehicle"])
 def test_uci_data(name):
     ((_, _, differing),) = differences(uci(name), folds=3, **CASES["as it is"])
@@ -157,6 +162,7 @@ def test_a_column_that_naive_bayes_cannot_model_is_named(tmp_path, stock):
         wg.run(path, learners="NaiveBayes", folds=2, stock=stock)
 
 
+@pytest.mark.slow
 def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path):
     data = write_plants(tmp_path / "plants.arff", rows=2400)
     # IBk keeps its bootstrap, so this bag cannot fit.

@@ -28,6 +28,7 @@ def distributions(classifier, data):
     return np.array([classifier.distributionForInstance(row) for row in data])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "learner"),
     [
@@ -58,6 +59,7 @@ def test_vote_shares_equal_numpys_for_every_scheme_and_weighting(name, learner, 
         assert (distributions(bag, data) == shares).all()
 
 
+@pytest.mark.slow
 def test_each_row_of_results_arff_is_reproduced_by_its_command_line(weighted_plants, tmp_path):
     options = {"weightings": "uniform,accuracy,oob", "ties": "probability,first", "bag_seed": 3}
     wg.run(weighted_plants, learners="J48 -M 3", members=4, folds=3, out=tmp_path, **options)
@@ -101,8 +103,9 @@ def out_of_bag_answers(bag, data):
     return [np.array(own) for own in answers]
 
 
+@pytest.mark.slow
 def test_the_out_of_bag_error_is_the_schemes_own():
-    data = instances_of(uci("glass"))
+    data = instances_of(uci("primary-tumor"))
     stock = built("Bagging -O -W J48", data)
     answers = zip(out_of_bag_answers(stock, data), data, strict=True)
     judged = [(p, row.classValue()) for p, row in answers if len(p)]
@@ -142,6 +145,7 @@ def test_a_member_that_fails_fails_the_build(plants, slots):
         built(f"GudelBagging -num-slots {slots} -W J48 -- -C 7", instances_of(plants))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ties", ["random", "split"])
 def test_a_random_tie_is_fair_repeatable_and_blind_to_the_label(ties):
     data = instances_of(uci("sonar"))

@@ -15,6 +15,7 @@ from weka_gudel.experiment.options import Options
 pytestmark = pytest.mark.usefixtures("no_report")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "learners"),
     [
@@ -39,6 +40,7 @@ def test_stacked_distributions_equal_numpys(name, learners, weighted_plants):
     assert (np.array([several.distributionForInstance(row) for row in data]) == wekas).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "size"), [("plants", 23), ("glass", 50), ("labor", 50)])
 def test_a_pruned_bag_holds_just_the_members_that_numpy_keeps(name, size, weighted_plants):
     path = weighted_plants if name == "plants" else uci(name)
@@ -51,6 +53,7 @@ def test_a_pruned_bag_holds_just_the_members_that_numpy_keeps(name, size, weight
     assert (np.array(wekas) == ours.proba).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "options",
     [{}, {"filters": "Normalize", "label_noise": 10}, {"cost_matrix": "[0 1 1; 6 0 1; 1 1 0]"}],

@@ -16,7 +16,7 @@ from tests.helpers import (
     write_plants,
 )
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 OURS, STOCK = "weka.classifiers.meta.GudelBagging", "weka.classifiers.meta.Bagging"
 STACK = "weka.classifiers.meta.GudelStack"
 TERMS = [

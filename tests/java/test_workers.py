@@ -48,6 +48,7 @@ public class Hoarder implements gudel.Workers.Job {
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("blocks_a_job", [8, 10**6])
 def test_a_heap_that_stays_full_is_reported(tmp_path, blocks_a_job):
     source = tmp_path / "Hoarder.java"

@@ -11,7 +11,7 @@ import pytest
 import weka_gudel as wg
 from tests.helpers import assert_same, gudel, gudel_json, killed_at_write, rows_of, snapshot
 
-pytestmark = pytest.mark.usefixtures("no_report")
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 RELEASE = Path(__file__).parent / "1"
 GROWTH = {
     "plain": "--runs 3 -I 2,3,4 -W NaiveBayes --schemes democratic,probabilistic,aristocratic,"

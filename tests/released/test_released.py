@@ -39,6 +39,7 @@ def recorded(file):
     return shlex.split(record["command"]), record["rows"]
 
 
+@pytest.mark.slow
 @each("stored", FOLDERS)
 def test_a_folder_gives_the_files_that_it_was_stored_with(stored, tmp_path):
     copy = shutil.copytree(stored, tmp_path / "folder")
@@ -51,6 +52,7 @@ def test_a_folder_gives_the_files_that_it_was_stored_with(stored, tmp_path):
             assert {name: now[name] for name in then} == pytest.approx(then)
 
 
+@pytest.mark.slow
 @each("file", PRINTED)
 def test_a_command_prints_and_writes_what_it_did(file, tmp_path):
     release, (words, rows) = file.parent.parent, recorded(file)
@@ -62,6 +64,7 @@ def test_a_command_prints_and_writes_what_it_did(file, tmp_path):
         assert_same_rows(rows_of(copy / file.stem / export.name), rows_of(export))
 
 
+@pytest.mark.slow
 @each("stored", RELEASES)
 def test_a_half_finished_folder_is_finished(stored, tmp_path):
     words, rows = recorded(stored / "printed/half-finished.json")
@@ -79,6 +82,7 @@ def test_its_members_open(stored):
     assert found == pytest.approx(expected["member_loss"].tolist())
 
 
+@pytest.mark.slow
 @each("stored", RELEASES)
 def test_it_can_be_resumed(stored, tmp_path, caplog):
     copy = shutil.copytree(stored / "folder", tmp_path / "folder")
@@ -90,6 +94,7 @@ def test_it_can_be_resumed(stored, tmp_path, caplog):
     assert resumed["loss"].tolist() == wg.load_results(stored / "folder").summary["loss"].tolist()
 
 
+@pytest.mark.slow
 @each("stored", RELEASES)
 def test_a_saved_model_predicts_as_it_was_trained_to(stored):
     data = stored / "plums.arff"

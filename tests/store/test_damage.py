@@ -19,6 +19,7 @@ OPTIONS = {"learners": "J48", "folds": 3, "members": 3, "keep_members": True}
 FIRST = "*/1-*/run1-fold1.npz"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("writer", ["ours", "NumPy's"])
 def test_a_flipped_bit_anywhere_is_found_or_changes_nothing(tmp_path, writer):
     arrays = {"proba": np.linspace(0, 1, 6) ** 0.3, "y_true": np.zeros(40), "rows": np.arange(3)}
@@ -36,6 +37,7 @@ def test_a_flipped_bit_anywhere_is_found_or_changes_nothing(tmp_path, writer):
     assert found > 4 * len(content)
 
 
+@pytest.mark.slow
 def test_decompose_names_a_file_whose_directory_is_damaged(tmp_path):
     np.savez(path := tmp_path / "mine.npz", proba=[[[1.0, 0]]], y_true=[0], instance_weights=[2])
     with zipfile.ZipFile(path) as archive:
@@ -114,6 +116,7 @@ def test_members_that_do_not_say_what_made_them_must_vote_as_recorded(plants, tm
     assert (wg.load_results(tmp_path).members("plants", "NaiveBayes")[0].proba == expected).all()
 
 
+@pytest.mark.slow
 def test_scoring_says_which_earlier_results_a_damaged_fold_has_cost(plants, tmp_path):
     expected = wg.run(plants, out=tmp_path, **OPTIONS).summary
     next(tmp_path.glob(f"folds/{FIRST}")).write_bytes(b"cut")
@@ -123,6 +126,7 @@ def test_scoring_says_which_earlier_results_a_damaged_fold_has_cost(plants, tmp_
     assert len(wg.load_results(tmp_path).summary) == len(expected) + 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kinds", [["members"], ["fits"], ["members", "fits"], ["folds", "fits"]])
 @pytest.mark.parametrize("damage", ["cut", "swapped"])
 def test_damaged_files_are_made_again(plants, tmp_path, caplog, kinds, damage):

@@ -27,6 +27,7 @@ def test_a_folder_opens_to_the_same_numbers(stored):
     pd.testing.assert_frame_equal(loaded.folds, results.folds, check_exact=True)
 
 
+@pytest.mark.slow
 def test_opening_a_folder_starts_no_java(stored):
     python(
         "import sys, jpype, weka_gudel as wg; r = wg.load_results(sys.argv[1]); r.summary;"

@@ -40,6 +40,7 @@ def test_keys_and_measures_equal_the_experimenters(weighted_plants, tmp_path, sp
             assert ours[name] == expected, name
 
 
+@pytest.mark.slow
 def test_wekas_tester_reads_the_file_unedited(tmp_path):
     files = [write_plants(tmp_path / f"{name}.arff", seed=len(name)) for name in ("one", "it's")]
     results = wg.run(files, learners="J48", runs=2, folds=4, out=tmp_path / "out")
