@@ -14,6 +14,8 @@ from weka_gudel.experiment.options import FILE_OPTIONS, Options
 @with_options(
     *("test", *FILE_OPTIONS, "seed"),
     *("schemes", "weightings", "ties", "basis", "loss_function", "cost_matrix", "heap"),
+    seed="the one in FILE.npz, or else 1",
+    weightings="those that the file or the model holds",
 )
 def decompose(
     file: Annotated[

@@ -1,7 +1,7 @@
 """Turn the declared options of a run into a command's flags."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Annotated, Any, TypeVar
 
 import typer
@@ -11,12 +11,19 @@ from weka_gudel.experiment.options import DECLARATIONS, Declaration
 Command = TypeVar("Command", bound=Callable[..., None])
 
 
-def with_options(*names: str, show_defaults: bool = True) -> Callable[[Command], Command]:
-    """Replace a command's ``**flags`` with one flag for each of these options."""
+def with_options(
+    *names: str, show_defaults: bool = True, **own_defaults: str
+) -> Callable[[Command], Command]:
+    """Replace a command's ``**flags`` with one flag for each of these options.
+
+    `own_defaults` word, for the help, the defaults in which the command differs from a run.
+    """
 
     def decorate(command: Command) -> Command:
         own = list(inspect.signature(command).parameters.values())[:-1]
-        added = [_parameter(name, DECLARATIONS[name], show_defaults) for name in names]
+        defaults = {name: _default_of(name, names) for name in names if show_defaults}
+        defaults |= own_defaults
+        added = [_parameter(name, DECLARATIONS[name], defaults.get(name)) for name in names]
         vars(command)["__signature__"] = inspect.Signature(own + added)
         return command
 
@@ -32,15 +39,23 @@ def given(flags: Mapping[str, Any]) -> dict[str, object]:
     }
 
 
-def _parameter(name: str, declared: Declaration, show_default: bool) -> inspect.Parameter:
+def _default_of(name: str, beside: Collection[str]) -> str | None:
+    """With the other defaults that the options `beside` it can imply."""
+    declared = DECLARATIONS[name]
+    if (default := declared.default) in (None, ()) or not declared.placeholder:
+        return None
+    usual = ", ".join(map(str, default)) if isinstance(default, tuple) else str(default)
+    implied = (words for cause, words in declared.otherwise.items() if cause in beside)
+    return "; ".join([usual, *implied])
+
+
+def _parameter(name: str, declared: Declaration, default: str | None) -> inspect.Parameter:
     # Values stay text here, and None means "not typed": the options do their own parsing.
     kinds: dict[str | None, Any] = {None: bool, "SPEC": list[str], "LIST": list[str]}
-    default = declared.default if show_default else None
-    shown = ", ".join(map(str, default)) if isinstance(default, tuple) else str(default)
     flag = typer.Option(
         *declared.flags,
         metavar=declared.placeholder,
-        help=declared.help + (f" Default: {shown}." if default and declared.placeholder else ""),
+        help=declared.help + (f" Default: {default}." if default else ""),
         show_default=False,
     )
     annotation = Annotated[kinds.get(declared.placeholder, str) | None, flag]  # type: ignore[valid-type]

@@ -45,6 +45,7 @@ class Declaration(NamedTuple):
     """`usage` is the flags, then the value's placeholder unless the option is a switch.
 
     A SPEC or LIST may be repeated. A setting is an option on which stored results depend.
+    `otherwise` words, for the help, the default that another option implies, by that one's name.
     """
 
     default: object
@@ -52,6 +53,7 @@ class Declaration(NamedTuple):
     parse: Parser[object]
     help: str
     is_setting: bool = True
+    otherwise: Mapping[str, str] = {}
 
     @property
     def flags(self) -> list[str]:
@@ -64,9 +66,14 @@ class Declaration(NamedTuple):
 
 
 def _option(
-    default: object, usage: str, parse: Parser[object], help: str, setting: bool = True
+    default: object,
+    usage: str,
+    parse: Parser[object],
+    help: str,
+    setting: bool = True,
+    **otherwise: str,
 ) -> Any:
-    declaration = Declaration(default, usage, parse, help, setting)
+    declaration = Declaration(default, usage, parse, help, setting, otherwise)
     return field(default=default, metadata={"declaration": declaration})
 
 
@@ -125,7 +132,8 @@ class Options:
 
     learners: tuple[str, ...] = _option(
         ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.spec, commas=False, least=1),
-        'What to bag, such as "J48 -C 0.1" or "sklearn:GaussianNB". Repeatable.')
+        'What to bag, such as "J48 -C 0.1" or "sklearn:GaussianNB". Repeatable.',
+        loss_function="REPTree with --loss-function squared", ensembles="none with --ensemble")
     members: tuple[int, ...] = _option(
         (10,), "-I --members LIST", _list_of(whole(1, 100_000)),
         "Bag sizes. Only the largest is trained; the others are its prefixes.")
@@ -144,7 +152,8 @@ class Options:
 
     folds: int | None = _option(
         None, "-x --folds N", whole(2),
-        f"Cross-validation folds; {DEFAULT_FOLDS} unless -T or --split-percentage is given.")
+        f"Cross-validation folds; {DEFAULT_FOLDS} unless -T, --split-percentage or --fold-column "
+        "is given.")
     seed: int = _option(
         1, "-s --seed N", whole(0),
         "The first run's seed, for folds and random ties. Each further run adds 1.")
@@ -174,7 +183,9 @@ class Options:
     weightings: tuple[str | OwnFunction, ...] = _option(
         ("uniform", "accuracy"), "--weightings LIST",
         _list_of(built_in_or_own("weighting", WEIGHTINGS)),
-        f"Member weights: {', '.join(WEIGHTINGS)}, {_OR_OWN}")
+        f"Member weights: {', '.join(WEIGHTINGS)}, {_OR_OWN}",
+        loss_function="uniform with --loss-function squared",
+        ensembles=f"{' and '.join(ENSEMBLE_WEIGHTINGS)} for an --ensemble")
     ties: tuple[str, ...] = _option(
         ("random",), "--ties LIST", _list_of(choice("tie rule", TIE_RULES)),
         f"Tie rules: {', '.join(TIE_RULES)}. Weka's is first; split compares schemes best.")
@@ -183,7 +194,8 @@ class Options:
         "Measure members by each scheme's votes, or by their beliefs, which all schemes share.")
     loss_function: str = _option(
         ZERO_ONE.name, "--loss-function NAME", choice("loss function", LOSSES),
-        "brier or log score the probabilities; squared predicts a numeric target.")
+        "brier or log score the probabilities; squared predicts a numeric target.",
+        cost_matrix="cost with --cost-matrix")
     cost_matrix: Matrix | ByLabel | None = _option(
         None, "--cost-matrix FILE", parsers.cost_matrix,
         "Vote for the least expected cost. Weka's cost file, or as '[0 1; 5 0]', or by true and "
