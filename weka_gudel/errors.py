@@ -11,7 +11,23 @@ _LONGEST_VALUE_SHOWN = 60
 class GudelError(Exception):
     """The base of every error that weka-gudel raises on purpose.
 
-    If folds failed, `results` holds the results that had none fail. Else it is None.
+    One that is about bad input is also a ``ValueError``.
+
+    Attributes
+    ----------
+    results : Results or None
+        If folds failed, the results that had none fail. Otherwise None.
+    exit_code : int
+        The status with which the command ends: 2 for bad input, otherwise 1.
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> try:
+    ...     wg.independent_error(3, 1.5)
+    ... except wg.GudelError as error:
+    ...     print(error)
+    An error rate lies between 0 and 1.
     """
 
     exit_code = 1

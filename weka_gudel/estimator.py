@@ -48,31 +48,42 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    learner : str or list of str
+    learner : str or list of str, default="J48"
         A Weka classifier with its options, such as ``"J48 -C 0.1"``. Of several, each is bagged.
-    members : int
-        In each learner's bag.
-    scheme : str or callable
-        ``"stacked"`` learns from the out-of-bag rows how far to trust each learner.
-    weighting : {"uniform", "accuracy", "oob", "best", "pruned"} or callable
-    ties : {"first", "probability"}
-        An estimator's rows have no numbers, from which ``random`` would draw.
-    bag_percent : int
+    members : int, default=10
+        The size of each learner's bag.
+    scheme : str or callable, default="probabilistic"
+        Any scheme of `vote`, or ``"stacked"``, which learns from the out-of-bag rows how far to
+        trust each learner.
+    weighting : {"uniform", "accuracy", "oob", "best", "pruned"} or callable, default="uniform"
+        How much each member counts. It is learned from the training data.
+    ties : {"first", "probability"}, default="first"
+        Who wins a tie. An estimator's rows have no numbers, from which ``random`` would draw.
+    bag_percent : int, default=100
         The size of each bootstrap, as a percentage of the training set.
-    random_state : int, RandomState or None
+    random_state : int, RandomState or None, default=1
         An int is Bagging's own seed.
-    cost_matrix : (true classes, predicted classes), dict or None
-        With it, `predict` gives the class of least expected cost. Its order is that of
-        ``classes_``; or it goes by label, as in ``{"sick": {"healthy": 5}}``.
-    n_jobs : int or None
+    cost_matrix : array-like of shape (classes, classes) or dict, optional
+        With it, `predict` gives the class of least expected cost. Rows are true classes, in the
+        order of ``classes_``; or it goes by label, as in ``{"sick": {"healthy": 5}}``.
+    n_jobs : int, optional
         Threads, where None is one and -1 is all cores. They change no result.
 
     Attributes
     ----------
-    classes_ : (classes,)
-    member_weights_ : (members,), of those that the model holds
-    trust_ : (learners,), the stack's trust in each
-    n_features_in_, feature_names_in_
+    classes_ : ndarray of shape (classes,)
+        The labels, sorted.
+    member_weights_ : ndarray of shape (members,)
+        The weights of the members that the model holds. They sum to 1.
+    n_features_in_ : int
+        The number of columns in training.
+    feature_names_in_ : ndarray of shape (features,)
+        Their names, if `X` had names that are all strings.
+
+    See Also
+    --------
+    run : Cross-validates every scheme on the same bags.
+    MemberPredictions.from_sklearn : Opens a fitted model for `vote` and `decompose`.
 
     Examples
     --------
@@ -122,7 +133,33 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Train the bag. In a DataFrame, categories, strings and booleans are labels."""
+        """Train the bag.
+
+        Parameters
+        ----------
+        X : array-like, DataFrame or sparse matrix of shape (samples, features)
+            NaN is a missing value. In a DataFrame, categories, strings and booleans are labels.
+        y : array-like of shape (samples,)
+            The classes, of which there must be at least two.
+        sample_weight : array-like of shape (samples,), optional
+            Weka's instance weights; 1 by default.
+
+        Returns
+        -------
+        GudelClassifier
+            This estimator, fitted.
+
+        Raises
+        ------
+        GudelError
+            If a parameter is wrong, or the learner cannot take the data.
+
+        Examples
+        --------
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> model.classes_.tolist()
+        ['a', 'b']
+        """
         seed = self.random_state
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**30)
@@ -150,20 +187,69 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def predict(self, X: Any) -> Any:
+        """The class that wins the vote, or with a cost matrix that of least expected cost.
+
+        Parameters
+        ----------
+        X : array-like, DataFrame or sparse matrix of shape (samples, features)
+            With the columns of training, in their order.
+
+        Returns
+        -------
+        ndarray of shape (samples,)
+            Labels from ``classes_``.
+
+        Examples
+        --------
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> model.predict([[0], [9]]).tolist()
+        ['a', 'b']
+        """
         predicted = self._vote(X).predicted
         return self.classes_[self._places.argsort()[predicted]]
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the vote."""
+        """Each class's share of the vote.
+
+        A share need not be a calibrated probability: exponential voting gives every class some.
+
+        Parameters
+        ----------
+        X : array-like, DataFrame or sparse matrix of shape (samples, features)
+            With the columns of training, in their order.
+
+        Returns
+        -------
+        ndarray of shape (samples, classes)
+            In the order of ``classes_``. Each row sums to 1.
+
+        Examples
+        --------
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> model.predict_proba([[0], [9]]).tolist()
+        [[1.0, 0.0], [0.0, 1.0]]
+        """
         return self._vote(X).shares[:, self._places]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write an ordinary Weka model, for `load`, ``gudel predict`` and Weka with our package.
 
+        Parameters
+        ----------
+        path : str or path-like
+            The file to write.
+
         Raises
         ------
         GudelError
             For a function of your own, or several learners that are not stacked. Pickle those.
+
+        Examples
+        --------
+        >>> from tempfile import TemporaryDirectory
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> with TemporaryDirectory() as folder:
+        ...     model.save(f"{folder}/bag.model")
         """
         model = self._model()
         notes = {
@@ -177,6 +263,30 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Open what `save` or ``gudel fit`` wrote, or a GudelBagging or GudelStack from Weka.
 
         Loading a model runs its code, so open only those that you trust.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The model file.
+
+        Returns
+        -------
+        GudelClassifier
+            Fitted, with the parameters that the model was trained with.
+
+        Raises
+        ------
+        GudelError
+            If the file cannot be read, or holds another kind of model.
+
+        Examples
+        --------
+        >>> from tempfile import TemporaryDirectory
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> with TemporaryDirectory() as folder:
+        ...     model.save(f"{folder}/bag.model")
+        ...     GudelClassifier.load(f"{folder}/bag.model").predict([[9]]).tolist()
+        ['b']
         """
         model, notes = load_model(Path(path).expanduser())
         if (options := model.options) is None:
@@ -204,6 +314,24 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def trust_(self) -> Floats:
+        """How far the stack trusts each learner's bag.
+
+        Returns
+        -------
+        ndarray of shape (learners,)
+            In the order of `learner`.
+
+        Raises
+        ------
+        AttributeError
+            Unless the model was fitted with ``scheme="stacked"``.
+
+        Examples
+        --------
+        >>> model = GudelClassifier(learner=["J48", "NaiveBayes"], scheme="stacked")
+        >>> model.fit([[0], [1], [8], [9]] * 10, list("aabb") * 10).trust_.shape
+        (2,)
+        """
         if (stack := getattr(self, "_stack", None)) is None:
             raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
         return np.array(stack.trust)

@@ -21,17 +21,42 @@ class Decomposition:
     Each is a weighted mean over labelled instances. T holds those that the ensemble gets
     right, and F the rest. A mean over an empty set is NaN.
 
+    The descriptions below are those of 0-1 loss. Under any other, the three means over T or F are
+    NaN, and so is `tie_rate` where the members do not vote.
+
     Attributes
     ----------
-    tie_rate : the share of instances with more than one class at the top
-    loss : L, the ensemble's error
-    member_loss : L̄, the share of the vote that misses the true class
-    diversity : D̄, the share of the vote that dissents from the winner
-    diversity_when_right : D̄_T, the mean of D̄ over T
-    diversity_when_wrong : D̄_F, the mean of D̄ over F
-    true_share_when_wrong : U, the mean over F of the true class's share
-    good_diversity : (1 − L)·D̄_T, wrong votes that were outvoted
-    bad_diversity : L·U, right votes that were outvoted
+    tie_rate : float
+        The share of instances with more than one class at the top.
+    loss : float
+        L, the ensemble's error.
+    member_loss : float
+        L̄, the share of the vote that misses the true class.
+    diversity : float
+        D̄, the share of the vote that dissents from the winner.
+    diversity_when_right : float
+        D̄_T, the mean of D̄ over T.
+    diversity_when_wrong : float
+        D̄_F, the mean of D̄ over F.
+    true_share_when_wrong : float
+        U, the mean over F of the true class's share.
+    good_diversity : float
+        (1 − L)·D̄_T, wrong votes that were outvoted.
+    bad_diversity : float
+        L·U, right votes that were outvoted.
+
+    See Also
+    --------
+    decompose : Returns these terms.
+
+    Examples
+    --------
+    Three of four members are wrong, and outvote the fourth.
+
+    >>> bag = MemberPredictions([[[1, 0]], [[0, 1]], [[0, 1]], [[0, 1]]], [0])
+    >>> terms = decompose(bag)
+    >>> terms.loss, terms.member_loss, terms.good_diversity, terms.bad_diversity
+    (1.0, 0.75, 0.0, 0.25)
     """
 
     tie_rate: float
@@ -64,14 +89,43 @@ def decompose(
 
     Parameters
     ----------
-    basis
+    predictions : MemberPredictions
+        The members' distributions and the true classes.
+    scheme : str or callable, default="probabilistic"
+        How the members vote, as for `vote`.
+    ties : {"random", "split", "probability", "first"}, default="random"
+        Who wins a tie, as for `vote`.
+    basis : {"votes", "beliefs"}, default="votes"
         ``votes`` measures the members by the scheme's own vote share, as the paper does.
         ``beliefs`` measures them by Σ w·P, so that all schemes share one member loss and
         their whole difference shows in the diversity terms.
-    loss_function
+    seed : int, default=1
+        Fixes how ``random`` ties fall.
+    loss_function : {"zero_one", "cost", "brier", "log", "squared"}, optional
         ``zero_one`` by default, or ``cost`` if there is a `cost_matrix`. ``brier``, ``log`` and,
         for a numeric target, ``squared`` combine the members in their own way, and so take no
         notice of `scheme`, `ties` and `basis`.
+    cost_matrix : array-like of shape (classes, classes) or dict, optional
+        The cost of each true class (a row) being predicted as each class, as for `vote`.
+
+    Returns
+    -------
+    Decomposition
+        The terms, as weighted means over the labelled instances.
+
+    Raises
+    ------
+    GudelError
+        If a name is unknown, or the loss does not suit the target or the cost matrix.
+
+    See Also
+    --------
+    vote : The vote itself, instance by instance.
+    bvd : Bias, variance and diversity over many training sets.
+
+    References
+    ----------
+    R. R. Bouckaert, M. Goebel and P. Riddle, "Generalized Unified Decomposition of Ensemble Loss".
 
     Examples
     --------

@@ -15,16 +15,38 @@ _MOST_MEMBERS = 10_000
 
 @dataclass(frozen=True)
 class DiversityMeasures:
-    """All but the last are means over the pairs of members for which they are defined.
+    """The classic measures of how an ensemble's members differ.
+
+    All but the last are means over the pairs of members for which they are defined, and NaN if
+    there is no such pair.
 
     Attributes
     ----------
-    q_statistic : Yule's Q of the two members being right
-    correlation : the correlation of their being right
-    disagreement : the share of instances that exactly one gets right
-    double_fault : the share that both get wrong
-    kappa : Cohen's kappa of their predicted classes
-    oracle_error : the share of instances that no member gets right
+    q_statistic : float
+        Yule's Q of the two members being right, from −1 to 1.
+    correlation : float
+        The correlation of their being right.
+    disagreement : float
+        The share of instances that exactly one gets right.
+    double_fault : float
+        The share that both get wrong.
+    kappa : float
+        Cohen's kappa of their predicted classes.
+    oracle_error : float
+        The share of instances that no member gets right.
+
+    See Also
+    --------
+    diversity_measures : Returns these measures.
+
+    Examples
+    --------
+    Each of two members is right just where the other is wrong.
+
+    >>> bag = MemberPredictions([[[1, 0], [0, 1]], [[0, 1], [1, 0]]], [0, 0])
+    >>> measures = diversity_measures(bag)
+    >>> measures.q_statistic, measures.double_fault, measures.oracle_error
+    (-1.0, 0.0, 0.0)
     """
 
     q_statistic: float
@@ -36,7 +58,27 @@ class DiversityMeasures:
 
 
 def diversity_measures(predictions: MemberPredictions) -> DiversityMeasures:
-    """Measure the members by their most probable classes. Member weights play no part.
+    """Measure how the members differ, by their most probable classes.
+
+    Parameters
+    ----------
+    predictions : MemberPredictions
+        Of classes. Instance weights count, and member weights do not. Unlabelled instances are
+        left out, and a member that abstains is wrong.
+
+    Returns
+    -------
+    DiversityMeasures
+        Five means over the pairs of members, and the oracle's error.
+
+    Raises
+    ------
+    GudelError
+        If the target is numeric.
+
+    See Also
+    --------
+    decompose : The diversity that accounts exactly for the ensemble's loss.
 
     Examples
     --------
@@ -74,8 +116,29 @@ def diversity_measures(predictions: MemberPredictions) -> DiversityMeasures:
 def independent_error(members: int, error: ArrayLike) -> float:
     """How often a majority errs if its members err independently. An exact tie counts half.
 
-    `error` is one rate for all members, or one for each. This models two classes under uniform
-    democratic voting. With more classes it is an upper bound.
+    This models two classes under uniform democratic voting. With more classes it is an upper
+    bound.
+
+    Parameters
+    ----------
+    members : int
+        The number of members, from 1 to 10,000.
+    error : float or array-like of shape (members,)
+        One error rate for all members, or one for each, from 0 to 1.
+
+    Returns
+    -------
+    float
+        The probability that the majority is wrong.
+
+    Raises
+    ------
+    GudelError
+        If a value is out of range, or the number of rates is not that of the members.
+
+    See Also
+    --------
+    plot.independent_error : Draws this curve, and marks a real bag against it.
 
     Examples
     --------

@@ -24,28 +24,40 @@ _LAST_ROW = 10**8
 class MemberPredictions:
     """What each member of an ensemble believes about each test instance.
 
+    It is checked once and then frozen. Each parameter but `check_sums` is also an attribute.
+
     Parameters
     ----------
-    proba : (members, instances, classes)
+    proba : array-like of shape (members, instances, classes)
         Each member's distribution. One that is all zeros abstains on that instance.
         A C-ordered float64 array is not copied, so leave it unchanged afterwards.
         For a numeric target the last axis has length 1, and NaN abstains.
-    y_true : (instances,)
+    y_true : array-like of shape (instances,)
         Class indices, or −1 for an unlabelled instance, which is voted on but not scored.
         For a numeric target, its values, or NaN.
-    classes : (classes,), optional
-        The classes' names; "0", "1" and so on by default.
-    member_weights : (members,), optional
+    classes : iterable of length classes, optional
+        The classes' names, kept as a tuple of str; "0", "1" and so on by default.
+    member_weights : array-like of shape (members,), optional
         Of any scale; kept scaled to sum to 1. Uniform by default, or if all are zero.
-    instance_weights : (instances,), optional
+    instance_weights : array-like of shape (instances,), optional
         The weights of every mean over instances; 1 by default.
-    rows : (instances,), optional
+    rows : array-like of int, shape (instances,), optional
         The instances' positions in their file, which fix how random ties fall;
         0 to n − 1 by default.
-    leaf_counts : (members, instances, classes), optional
+    leaf_counts : array-like of shape (members, instances, classes), optional
         For trees, the class counts in each instance's leaf, which confidence voting needs.
-    check_sums : bool, optional
+    check_sums : bool, default=True
         False lets a distribution have any sum. It then votes as it is, as in Weka's Bagging.
+
+    Raises
+    ------
+    GudelError
+        If the shapes disagree, a distribution is none, or a weight or class is out of range.
+
+    See Also
+    --------
+    MemberPredictions.from_sklearn : From a fitted ensemble.
+    Results.members : From the folds of a study.
 
     Examples
     --------
@@ -97,10 +109,35 @@ class MemberPredictions:
     def from_sklearn(cls, ensemble: object, X: Any, y: ArrayLike) -> "MemberPredictions":  # noqa: N803
         """Ask the members of a fitted ensemble about `X`, whose true labels are `y`.
 
-        It takes scikit-learn's bagging, forests and voting ensembles, mlxtend's
-        ``EnsembleVoteClassifier`` and `GudelClassifier`, also at the end of a Pipeline or inside
-        a search; or a list of fitted models. A missing label leaves its row unscored. A voting
-        ensemble's weights become the members' weights.
+        Parameters
+        ----------
+        ensemble : estimator or list of estimators
+            One of scikit-learn's bagging, forest and voting ensembles, mlxtend's
+            ``EnsembleVoteClassifier`` or a `GudelClassifier`, also at the end of a Pipeline or
+            inside a search; or a list of fitted models.
+        X : array-like, DataFrame or sparse matrix of shape (instances, features)
+            The test instances, as the ensemble takes them.
+        y : array-like of shape (instances,)
+            Their labels, or numeric targets. A missing one leaves its row unscored.
+
+        Returns
+        -------
+        MemberPredictions
+            A voting ensemble's weights become the members' weights.
+
+        Raises
+        ------
+        GudelError
+            If the ensemble is not fitted, or its members cannot be reached or do not vote.
+
+        Examples
+        --------
+        >>> from sklearn.datasets import load_iris
+        >>> from sklearn.ensemble import RandomForestClassifier
+        >>> X, y = load_iris(return_X_y=True)
+        >>> forest = RandomForestClassifier(5, random_state=0).fit(X[::2], y[::2])
+        >>> MemberPredictions.from_sklearn(forest, X[1::2], y[1::2])
+        MemberPredictions(members=5, instances=75, classes=3)
         """
         from weka_gudel.core.scikit_learn import member_arguments
 
@@ -108,6 +145,18 @@ class MemberPredictions:
 
     @property
     def is_numeric(self) -> bool:
+        """Whether the members predict a number, and not a class.
+
+        Returns
+        -------
+        bool
+            True if the last axis of `proba` has length 1.
+
+        Examples
+        --------
+        >>> MemberPredictions([[[2.5]], [[3.5]]], [3.0]).is_numeric
+        True
+        """
         return bool(self.proba.shape[2] == 1)
 
     def __repr__(self) -> str:

@@ -20,12 +20,23 @@ class Vote:
 
     Attributes
     ----------
-    shares : (instances, classes)
+    shares : ndarray of float, shape (instances, classes)
         The vote share q: each class's score over the instance's total.
-    tied : (instances, classes)
-        The classes within a relative 1e-12 of the top score, whatever the tie rule.
-    winners : (instances, classes)
+    tied : ndarray of bool, shape (instances, classes)
+        The classes within a relative 1e-12 of the top score, whatever the tie rule. With a cost
+        matrix, those that share the least expected cost.
+    winners : ndarray of bool, shape (instances, classes)
         The class that wins; under ``ties="split"``, the classes that share the instance.
+
+    See Also
+    --------
+    vote : Returns this outcome.
+
+    Examples
+    --------
+    >>> outcome = vote(MemberPredictions([[[1, 0]], [[0, 1]]], [0]), ties="first")
+    >>> outcome.shares.tolist(), outcome.tied.tolist(), outcome.winners.tolist()
+    ([[0.5, 0.5]], [[True, True]], [[True, False]])
     """
 
     shares: Floats
@@ -34,7 +45,18 @@ class Vote:
 
     @property
     def predicted(self) -> Ints:
-        """The winning class, (instances,). Under ``split``, the lowest of the tied classes."""
+        """The winning class of each instance.
+
+        Returns
+        -------
+        ndarray of int, shape (instances,)
+            Class indices. Under ``split``, the lowest of the tied classes.
+
+        Examples
+        --------
+        >>> vote(MemberPredictions([[[0.2, 0.8], [0.7, 0.3]]], [1, 1])).predicted.tolist()
+        [1, 0]
+        """
         return np.asarray(self.winners.argmax(axis=1), np.int64)
 
 
@@ -50,18 +72,42 @@ def vote(
 
     Parameters
     ----------
-    scheme
+    predictions : MemberPredictions
+        The members' distributions and weights. The true classes play no part.
+    scheme : str or callable, default="probabilistic"
         ``democratic``, ``probabilistic``, ``aristocratic``, ``quadratic``, ``exponential``,
         ``product``, ``minimum``, ``median``, ``confidence``,
         or a function ``f(proba, weights)`` that returns non-negative scores, (instances,
         classes). It is called on blocks of instances, with the members that do not abstain.
-    ties
-        ``random``, ``split``, ``probability`` or ``first``.
-    seed
+    ties : {"random", "split", "probability", "first"}, default="random"
+        ``random`` draws one of the tied classes, and ``split`` shares the instance among them.
+        ``probability`` takes the one with the highest mean probability. ``first`` is the plain
+        argmax, as in Weka.
+    seed : int, default=1
         Fixes how ``random`` ties fall.
-    cost_matrix : (true classes, predicted classes)
-        With it, the class with the least expected cost under the vote share wins. It may go by
-        label, as in ``{"sick": {"healthy": 5}}``, where any other mistake costs 1.
+    cost_matrix : array-like of shape (classes, classes) or dict, optional
+        With it, the class with the least expected cost under the vote share wins. Rows are true
+        classes and columns predicted ones. It may go by label, as in
+        ``{"sick": {"healthy": 5}}``, where any other mistake costs 1.
+
+    Returns
+    -------
+    Vote
+        Each instance's vote shares, ties and winner.
+
+    Raises
+    ------
+    GudelError
+        If a name is unknown, the target is numeric, ``confidence`` has no leaf counts, or your
+        own scheme fails.
+
+    See Also
+    --------
+    decompose : Splits the loss of this vote.
+
+    References
+    ----------
+    R. R. Bouckaert, M. Goebel and P. Riddle, "Generalized Unified Decomposition of Ensemble Loss".
 
     Examples
     --------
