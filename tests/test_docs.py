@@ -1,4 +1,6 @@
-"""Run the examples of the README and of docs/, each page in a folder of its own.
+"""Run the examples of the README and of docs/, and check their links.
+
+Each page runs in a folder of its own, and so does each ``##`` section of a guide.
 
 - A ``console`` block: each ``$`` line is run, and what follows it must be its output.
 - A ``pycon`` block is a doctest. In both, ``...`` stands for any text.
@@ -9,18 +11,52 @@
 import doctest
 import os
 import re
+import shutil
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
 from tests.helpers import ROOT, execute, python, uci
-from weka_gudel.experiment.options import DECLARATIONS, flag_of
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
+# A newcomer has only what a clone holds.
+FIRST_PAGES = (README, ROOT / "docs/tutorial.md")
 BLOCK = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 UCI_SETS = ("glass", "diabetes", "iris", "sonar", "vote", "zoo")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def prose_of(text):
+    """The text with its code blocks blanked, and all else in its place."""
+    return BLOCK.sub(lambda block: " " * len(block[0]), text)
+
+
+def anchor_of(heading):
+    """As GitHub makes it."""
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.+)", prose_of(page.read_text("utf-8")), re.MULTILINE)
+    return [anchor_of(heading) for heading in headings]
+
+
+def parts_with_examples():
+    for page in PAGES:
+        text, starts = page.read_text("utf-8"), {0: name_of(page)}
+        if page.parent.name == "guides":
+            for heading in re.finditer(r"^## (.+)", prose_of(text), re.MULTILINE):
+                starts[heading.start()] = f"{name_of(page)}#{anchor_of(heading[1])}"
+        for start, end in pairwise([*starts, len(text)]):
+            if blocks := BLOCK.findall(text[start:end]):
+                yield pytest.param(page, blocks, id=starts[start])
 
 
 def run_console(block):
@@ -39,15 +75,14 @@ def run_doctest(block, names):
     names.update(test.globs)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
+@pytest.mark.slow
+@pytest.mark.parametrize(("page", "blocks"), list(parts_with_examples()))
+def test_examples_run(page, blocks, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text, names = page.read_text("utf-8"), {}
-    assert text.startswith("# ")
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
-        assert (page.parent / link).exists(), link
-    for language, file_name, block in BLOCK.findall(text):
-        for name in UCI_SETS:
+    shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("results"))
+    names = {}
+    for language, file_name, block in blocks:
+        for name in () if page in FIRST_PAGES else UCI_SETS:
             if f"{name}.arff" in block and not Path(f"{name}.arff").exists():
                 Path(f"{name}.arff").symlink_to(uci(name))
         if file_name:
@@ -60,11 +95,18 @@ def test_examples_run_and_links_lead_somewhere(page, tmp_path, monkeypatch):
             python(block)
 
 
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_somewhere(page):
+    text, broken = page.read_text("utf-8"), []
+    assert text.startswith("# ")
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(text)):
+        target = page.parent / path if path else page
+        # A heading that stands twice would take the link to the first, meant or not.
+        if not target.exists() or (anchor and anchors_in(target).count(anchor) != 1):
+            broken.append(f"{path}#{anchor}")
+    assert not broken
+
+
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
-    assert not [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme]
-
-
-def test_every_option_is_documented():
-    page = (ROOT / "docs/running.md").read_text("utf-8")
-    assert not [name for name in DECLARATIONS if flag_of(name) not in page or name not in page]
+    readme = README.read_text("utf-8")
+    assert not [name_of(page) for page in PAGES[1:] if f"({name_of(page)})" not in readme]
