@@ -83,7 +83,8 @@ def test_a_stack_that_really_wins_is_advised_and_its_command_trains_it(tmp_path)
     done = gudel(*shlex.split(found.command)[1:], cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     model = wg.GudelClassifier.load(tmp_path / "my.model")
-    assert (model.learner, model.members, model.scheme) == (["J48", "NaiveBayes"], 10, "stacked")
+    assert [spec.rpartition(".")[2] for spec in model.learner] == ["J48", "NaiveBayes"]
+    assert (model.members, model.scheme) == (10, "stacked")
     assert model.n_features_in_ == 14
 
 

@@ -116,7 +116,8 @@ def values_of(result: PooledResult, metric: Metric, basis: str) -> FoldLosses | 
         return metric.value(tallies[places], result.dataset.positive_index)
 
     places = np.arange(len(tallies))
-    values = np.array([pool(places[[place]]) for place in places])
+    by_fold = (pool(places[[place]]) for place in places)
+    values = means(tallies)[metric.name] if metric.name in TERMS else np.array(list(by_fold))
     return losses_of(result)._replace(losses=values, right=None, pool=pool, places=places)
 
 
