@@ -72,8 +72,8 @@ def verdict(
     metric : str, optional
         Judge by this metric, in place of the loss.
     rope : float, optional
-        The largest difference that does not matter, in points (hundredths). By default one point,
-        or 5% of a loss that is not an error rate.
+        The largest difference that does not matter, in points (hundredths). By default one point of
+        error or of a metric where more is better, and else 5% of the control's loss.
 
     Returns
     -------

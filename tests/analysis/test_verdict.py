@@ -63,7 +63,7 @@ def test_one_tree_that_beats_every_scheme_is_advised_with_wekas_own_command(tmp_
     found = wg.verdict(wg.run(uci("breast-cancer")))
     assert (found.use, found.is_real) == ("one J48", False)
     assert "J48 cannot be told apart from NaiveBayes" in found.text
-    assert weka(*shlex.split(found.command)[1:], cwd=tmp_path).returncode == 0
+    assert weka(*shlex.split(found.command)[3:], cwd=tmp_path).returncode == 0
     assert (tmp_path / "breast-cancer.model").stat().st_size > 1000
 
 
@@ -148,10 +148,72 @@ def test_a_few_data_sets_are_tested_together(tmp_path):
 def test_it_judges_by_a_metric_where_more_is_better():
     results = wg.run("sample:wine", learners=["ZeroR", "NaiveBayes"], metrics="roc_auc")
     found = wg.verdict(results, metric="roc_auc")
-    assert "NaiveBayes beats ZeroR (a roc_auc of 0.5000" in found.text
+    assert "NaiveBayes beats ZeroR (0.5000, p =" in found.text
     assert found.table["value"].is_monotonic_decreasing
 
 
 def test_without_a_baseline_there_is_none(plants):
     with pytest.raises(InputError, match="needs a baseline"):
         wg.verdict(wg.run(plants, learners="OneR", folds=2), metric="member_loss")
+
+
+def test_a_noisy_loser_is_not_advised_for_being_simple():
+    names = ["iris", "glass", "labor", "zoo", "hepatitis", "sonar", "lymph"]
+    found = wg.verdict(wg.run(map(uci, names)))
+    assert only(found.table, name=found.use).change <= 0.01
+
+
+def test_a_forest_is_not_simpler_than_a_bag():
+    X = np.repeat([[0], [9]], 20, axis=0)
+    results = wg.run((X, X[:, 0] > 0), learners="ZeroR", baselines=["RandomForest", "OneR"])
+    assert wg.verdict(results).use == "RandomForest"
+    results = wg.run((X, X[:, 0] > 0), learners="OneR", baselines="RandomForest")
+    assert wg.verdict(results).use == "one OneR"
+
+
+def test_with_costs_wekas_answer_is_that_of_its_cost_sensitive_classifier():
+    found = wg.verdict(wg.run(uci("diabetes"), learners="J48", cost_matrix=[[0, 1], [5, 0]]))
+    assert (found.use, found.beats_weka) == ("probabilistic, 10 x J48", False)
+    assert "--cost-matrix" in found.command
+    assert "ignore the costs" in found.text
+
+
+def test_where_no_test_fits_it_does_not_say_that_they_are_alike():
+    options = {"split_percentage": 66, "loss_function": "brier"}
+    text = wg.verdict(wg.run("sample:iris", learners=["ZeroR", "NaiveBayes"], **options)).text
+    assert "No test fits the lead of NaiveBayes over ZeroR" in text
+    assert "told apart" not in text
+
+
+def test_folds_that_all_differ_alike_still_count_among_a_few_data_sets():
+    X = np.repeat([[0], [9]], 50, axis=0)
+    data = {"clear": (X, X[:, 0] > 0), "iris": "sample:iris"}
+    assert "OneR beats ZeroR" in wg.verdict(wg.run(data, learners=["ZeroR", "OneR"])).text
+
+
+def test_over_many_data_sets_a_small_lead_is_real_but_does_not_matter(tmp_path):
+    generator = np.random.default_rng(1)
+    bag = "weka.classifiers.meta.GudelBagging,'-scheme quadratic -weighting uniform -ties first "
+    schemes = {"J48,''": 0, f"{bag}-P 100 -S 1 -num-slots 1 -I 10 -W J48'": 0.3}
+    columns = ["Dataset", "Run", "Scheme", "Scheme_options"]
+    lines = ["@relation r", *(f"@attribute Key_{name} string" for name in columns)]
+    lines += ["@attribute Percent_correct numeric", "@data"]
+    for n in range(20):
+        lines += [
+            f"d{n},1,{own},{70 + n + gain * generator.uniform(0.5, 1)}"
+            for own, gain in schemes.items()
+        ]
+    (path := tmp_path / "results.arff").write_text("\n".join(lines))
+    found = wg.verdict(path)
+    assert (found.use, found.beats_weka) == ("quadratic, 10 x J48", True)
+    assert only(found.table, name=found.use).p == pytest.approx(2 * 0.5**20)
+    assert "but small: the chance that a typical data set's difference" in found.text
+
+
+@pytest.mark.slow
+def test_in_an_uneven_folder_what_is_left_out_is_said(tmp_path, no_report):
+    options = {"loss_function": "brier", "out": tmp_path, "folds": 3}
+    wg.run([uci("iris"), uci("zoo")], **options)
+    wg.run(uci("labor"), learners=["J48", "OneR"], **options)
+    assert "lack some of these data sets are left out" in wg.verdict(tmp_path).text
+    assert set(wg.compare(tmp_path, all=True)["learner"]) == {"J48", "Bagging -W J48"}

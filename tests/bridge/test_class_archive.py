@@ -31,11 +31,20 @@ def test_the_second_start_makes_an_archive_and_a_damaged_one_does_no_harm(plants
     whole = archive.read_bytes()
     middle = len(whole) // 2
     for damaged in (whole[:middle], whole[:middle] + bytes(len(whole) - middle)):
-        archive.unlink()
+        archive.unlink(missing_ok=True)
         archive.write_bytes(damaged)
         assert run(plants, tmp_path) == first
+        assert not archive.exists()
 
 
 def test_a_cache_folder_that_cannot_be_written_changes_nothing(plants, tmp_path):
     (no_folder := tmp_path / "file").write_text("")
     assert run(plants, no_folder) == run(plants, tmp_path)
+
+
+def test_a_start_that_ends_early_does_not_stop_the_archive_for_good(plants, tmp_path):
+    env = {"XDG_CACHE_HOME": str(tmp_path)}
+    run(plants, tmp_path)
+    assert gudel("run", tmp_path / "mistyped.csv", env=env).returncode == 2
+    run(plants, tmp_path)
+    assert python(IS_SHARING, env=env).stdout == "True\n"

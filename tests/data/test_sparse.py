@@ -12,7 +12,7 @@ from sklearn.naive_bayes import MultinomialNB
 import weka_gudel as wg
 from scripts.synthetic import write_words
 from tests.data.loading import cells, load, saved
-from tests.helpers import cross_validated, incorrect_in, only, weka
+from tests.helpers import cross_validated, gudel, gudel_json, incorrect_in, only, weka
 from weka_gudel.errors import InputError
 from weka_gudel.store.manifest_file import read_manifest
 
@@ -134,3 +134,12 @@ def test_a_folder_that_hashed_sparse_data_with_its_zeros_still_grows(tmp_path, m
     stored.write_text(stored.read_text().replace("2.5", "3.5"))
     with pytest.raises(InputError, match="has changed"):
         wg.run(stored, **options)
+
+
+@pytest.mark.slow
+def test_a_model_answers_for_libsvm_rows_that_end_early(tmp_path):
+    rows = "".join(f"{n % 2} 1:{n % 2} 2:{n} 9:1\n" for n in range(40))
+    model = tmp_path / "sparse.model"
+    gudel("fit", saved(tmp_path, rows, "all.libsvm"), "-W", "J48", "-I", 3, "-o", model)
+    answers = gudel_json("predict", model, saved(tmp_path, "0 1:1 2:3\n0 2:4\n", "new.libsvm"))
+    assert [row["predicted"] for row in answers] == ["1", "0"]

@@ -77,6 +77,11 @@ def friedman(losses: Floats) -> float:
     return float(stats.friedmanchisquare(*rounded.T).pvalue)
 
 
+def can_tell(datasets: int, tests: int) -> bool:
+    """Whether even a clean sweep would count in a family of so many of Wilcoxon's tests."""
+    return 2 * 0.5**datasets * tests < SIGNIFICANCE
+
+
 def groups(losses: Floats) -> list[range]:
     """The longest runs of methods among which no pair differs, by Wilcoxon's test and Holm's rule.
 

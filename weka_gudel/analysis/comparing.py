@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from weka_gudel.analysis.comparison import COLUMNS, DATASET_COLUMNS, ROPE_COLUMNS, Comparison
 from weka_gudel.analysis.experimenter import methods_in_arff
-from weka_gudel.analysis.methods import Method, methods_in, title_of
+from weka_gudel.analysis.methods import Method, methods_in, on_most_datasets, title_of
 from weka_gudel.analysis.naming import Names
 from weka_gudel.analysis.views import DEMOCRATIC
 from weka_gudel.analysis.within import TERMS
@@ -137,7 +137,10 @@ def comparisons_in(
 def families_of(
     methods: list[Method], control: str | None, as_one: bool, rope: float | None
 ) -> list[Comparison]:
-    found = (as_one_family if as_one else comparisons_of)(methods, control, rope)
+    sort = as_one_family if as_one else comparisons_of
+    found = sort(methods, control, rope)
+    if not found and (found := sort(on_most_datasets(methods), control, rope)):
+        _log.warning("No data set has all results, so those on fewer data sets are left out.")
     if not found:
         raise InputError("There is nothing to compare: no two results share a data set.")
     if as_one or control is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from math import isnan
+from math import comb, isnan
 
 import numpy as np
 
@@ -134,8 +134,11 @@ class Comparison:
     @cached_property
     def groups(self) -> list[range]:
         """The runs of `by_rank` that cannot be told apart; none with too few data sets to tell."""
-        can_tell = len(self.datasets) >= across.FEWEST_DATASETS
-        return across.groups(self.losses[:, self.by_rank]) if can_tell else []
+        return across.groups(self.losses[:, self.by_rank]) if self.can_group else []
+
+    @property
+    def can_group(self) -> bool:
+        return across.can_tell(len(self.datasets), comb(len(self.methods), 2))
 
     def _chances_on(self, dataset: str, index: int) -> practical.Chances | None:
         if self.rope is None or not index:

@@ -82,3 +82,9 @@ def title_of(key: ResultKey) -> str:
     bag = f"{key.ensemble} of {bag_of(key)}" if key.members else key.learner
     title = f"{bag}, {key.voting.weighting} weights"
     return f"{title}, ties {key.voting.ties}" if key.voting.ties else title
+
+
+def on_most_datasets(methods: list[Method]) -> list[Method]:
+    """In a folder that has grown unevenly, those that have the largest set of data sets."""
+    fullest = max((set(method.by_dataset) for method in methods), key=len, default=set[str]())
+    return [method for method in methods if method.by_dataset.keys() >= fullest]

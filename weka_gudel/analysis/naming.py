@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from weka_gudel.store.keys import BAGGING, POOL_SIGN, ResultKey
+from weka_gudel.store.keys import BAGGING, POOL_SIGN, ResultKey, Voting
 from weka_gudel.store.study import Study
 
 ROOM = 18
@@ -22,9 +22,13 @@ class Names:
     """A name of more than `room` characters becomes its beginning and a number in brackets."""
 
     def __init__(
-        self, keys: Iterable[ResultKey], datasets: Iterable[str] = (), room: int | None = ROOM
+        self,
+        keys: Iterable[ResultKey],
+        datasets: Iterable[str] = (),
+        room: int | None = ROOM,
+        combiner: str = "combined",
     ) -> None:
-        keys, self._room = list(keys), room
+        keys, self._room, self._combiner = list(keys), room, combiner
         votings = [key.voting for key in keys if key.voting]
         self._has_rules = len({voting.ties for voting in votings}) > 1
         self._bagged = {spec_of(key) for key in keys if key.ensemble == BAGGING}
@@ -44,6 +48,10 @@ class Names:
         """What each short name stands for."""
         return {short: name for name, short in self._short.items()}
 
+    def scheme(self, voting: Voting) -> str:
+        """Where the loss combines the members in its own way, the name of that."""
+        return self(voting.scheme or self._combiner)
+
     def bag(self, key: ResultKey) -> str:
         """A pool's size is that of all its learners' members together."""
         name = self(spec_of(key))
@@ -57,8 +65,8 @@ class Names:
             if key.ensemble == BAGGING:
                 return f"{BAGGING} of {self.bag(key)}"
             return f"one {self(key.learner)}" if key.learner in self._bagged else self(key.learner)
-        scheme, weighting, ties = key.voting
-        parts = [self(scheme) if scheme else "combined", self.bag(key)]
+        _, weighting, ties = key.voting
+        parts = [self.scheme(key.voting), self.bag(key)]
         if key.ensemble not in (BAGGING, key.learner):
             parts.append(str(key.ensemble))
         parts += [] if weighting == "uniform" else [f"{self(weighting)} weights"]
@@ -84,6 +92,7 @@ class Names:
             number += 1
 
 
-def names_in(study: Study) -> Names:
+def names_in(study: Study, room: int = ROOM) -> Names:
     keys = (key for own in study.manifest.span.results.values() for key in own)
-    return Names(keys, study.manifest.span.datasets)
+    combiner = study.loss.divergence.combiner if study.loss.divergence else "combined"
+    return Names(keys, study.manifest.span.datasets, room, combiner)

@@ -10,11 +10,15 @@ def corrected_t_test(differences: Floats, test_to_training: float) -> float:
 
     `differences` has one value a fold; `test_to_training` is the ratio of the folds' sizes.
     """
-    count, mean, variance = len(differences), differences.mean(), differences.var(ddof=1)
-    if variance == 0:
+    mean, error = differences.mean(), corrected_error(differences, test_to_training)
+    if error == 0:
         return 1.0 if mean == 0 else 0.0
-    statistic = mean / np.sqrt((1 / count + test_to_training) * variance)
-    return _two_tails_of_t(abs(statistic), count - 1)
+    return _two_tails_of_t(abs(mean / error), len(differences) - 1)
+
+
+def corrected_error(differences: Floats, test_to_training: float) -> float:
+    """The standard error of their mean, allowing for the folds' shared training rows."""
+    return float(np.sqrt((1 / len(differences) + test_to_training) * differences.var(ddof=1)))
 
 
 def t_above(t: float, freedom: int) -> float:

@@ -1,6 +1,7 @@
 """Whether a difference is large enough to matter, after Benavoli et al. (2017).
 
-Differences within the rope, the region of practical equivalence, count as none.
+Differences within the rope, the region of practical equivalence, count as none. The authors'
+baycomp draws its samples one by one, which is too slow for a family of many results.
 """
 
 from typing import NamedTuple

@@ -6,15 +6,15 @@ Weka's other answers? docs/guides/comparing.md gives the reasons.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from math import comb, isnan
+from dataclasses import dataclass, replace
+from math import comb, inf, isnan
 from typing import NamedTuple
 
 import numpy as np
 
 from weka_gudel.analysis import across, practical
 from weka_gudel.analysis.comparison import Comparison
-from weka_gudel.analysis.methods import Method
+from weka_gudel.analysis.methods import Method, on_most_datasets
 from weka_gudel.analysis.naming import spec_of
 from weka_gudel.analysis.paired import t_above
 from weka_gudel.analysis.within import SIGNIFICANCE, Spread, differ, joint_spread, spread_of
@@ -23,10 +23,12 @@ from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.store.commands import is_sklearn
-from weka_gudel.store.keys import POOL_SIGN, ResultKey
+from weka_gudel.store.keys import BAGGING, POOL_SIGN, ResultKey
 
 # What is too small to matter: a point of a rate or a metric, or this share of another loss.
 ONE_POINT, SHARE_OF_A_LOSS = 0.01, 0.05
+# With fewer, Wilcoxon's test could hardly ever outlast the correction for the choosing.
+MANY_DATASETS = 12
 WILCOXON, JOINT_T_TEST = "Wilcoxon's test", "corrected t-test"
 
 
@@ -59,6 +61,7 @@ class Ruling:
     ----------
     challenger : the best way that is none of Weka's own answers, if there is one
     rivals : the best of Weka's answers for each learner but the control's
+    is_partial : whether results that lack some of the data sets were left out
     """
 
     use: Standing
@@ -69,6 +72,11 @@ class Ruling:
     datasets: list[str]
     measure: Loss | Metric
     rope: float
+    is_partial: bool = False
+
+    @property
+    def has_many_datasets(self) -> bool:
+        return len(self.datasets) >= MANY_DATASETS
 
     @property
     def control_is(self) -> str:
@@ -93,30 +101,32 @@ class Ruling:
 
 def ruling_on(methods: list[Method], rope: float | None = None) -> Ruling | None:
     """None without one of Weka's own answers, or with nothing else."""
-    most = max((len(method.by_dataset) for method in methods), default=0)
-    everywhere = [method for method in methods if len(method.by_dataset) == most]
+    everywhere = on_most_datasets(methods)
     if len(everywhere) < 2 or not (wekas := _wekas_answers(everywhere)):
         return None
-    family = Comparison("", sorted(everywhere, key=lambda method: _complexity(method.key)))
-    return _Judge(family, wekas, rope).ruling() if family.datasets else None
+    family = Comparison("", sorted(everywhere, key=_complexities(everywhere).__getitem__))
+    if not family.datasets:
+        return None
+    return replace(_Judge(family, wekas, rope).ruling(), is_partial=len(everywhere) < len(methods))
 
 
 class _Judge:
     """The family's methods stand in order of simplicity."""
 
     def __init__(self, family: Comparison, wekas: list[Method], rope: float | None) -> None:
-        self._family = family
+        self._family, self._complexities = family, _complexities(family.methods)
         self._place = {method: place for place, method in enumerate(family.methods)}
         self._values = dict(zip(family.methods, family.losses.mean(axis=0).tolist(), strict=True))
         self._wekas = self._ranked(wekas)
         self._control = self._wekas[0]
         # Ways that give the very same results are one choice.
-        distinct = {self._results_of(method): method for method in reversed(family.methods)}
+        votes = (method for method in reversed(family.methods) if method.key.voting)
+        distinct = {self._results_of(method): method for method in votes}
         known = {self._results_of(method) for method in wekas}
         self._others = self._ranked(own for same, own in distinct.items() if same not in known)
-        measure, is_in_points = family.measure, family.measure.is_rate or self._control.metric
-        relative = SHARE_OF_A_LOSS * self._values[self._control]
-        self._measure = measure
+        self._measure = family.measure
+        is_in_points = self._measure.is_rate or self._measure.more_is_better
+        relative = SHARE_OF_A_LOSS * abs(self._values[self._control])
         self._rope = (ONE_POINT if is_in_points else relative) if rope is None else rope
 
     def ruling(self) -> Ruling:
@@ -143,23 +153,25 @@ class _Judge:
     def _winners(self) -> list[Method]:
         """The other ways that really beat the control, best first."""
         ahead = (own for own in self._others if self._merit(own) < self._merit(self._control))
-        tested = ((own, self._test(own)[0]) for own in ahead)
+        tested = ((own, self._test(own, self._control)[0]) for own in ahead)
         return [own for own, p in tested if p is not None and p * len(self._others) < SIGNIFICANCE]
 
     def _simplest(self, ranked: list[Method]) -> Method:
-        """Of those within one standard error of the best, as Breiman prunes a tree."""
+        """Of those within the rope and, as in Breiman's pruning, a standard error of the best."""
 
         def is_close(method: Method) -> bool:
             spread = self._spread(method, ranked[0])
             lag = self._merit(method) - self._merit(ranked[0])
-            return lag <= (spread.error if spread else 0)
+            p, _ = self._test(method, ranked[0])
+            is_worse = p is not None and p < SIGNIFICANCE
+            return lag <= min(spread.error if spread else 0, self._rope) and not is_worse
 
-        return min(filter(is_close, ranked), key=self._place.__getitem__)
+        return min(filter(is_close, ranked), key=self._complexities.__getitem__)
 
     def _standing(self, method: Method, choices: int) -> Standing:
         value, is_control = self._values[method], method is self._control
         spread = None if is_control else self._spread(method, self._control)
-        p, test = (None, None) if is_control else self._test(method)
+        p, test = (None, None) if is_control else self._test(method, self._control)
         return Standing(
             method=method,
             value=value,
@@ -171,36 +183,37 @@ class _Judge:
             chances=None if is_control else self._chances(method, spread),
         )
 
-    def _test(self, method: Method) -> tuple[float | None, str | None]:
+    def _test(self, method: Method, control: Method) -> tuple[float | None, str | None]:
         """A test that points the other way than the mean does shows nothing."""
-        change = self._values[method] - self._values[self._control]
+        change = self._values[method] - self._values[control]
         datasets = self._family.datasets
-        if len(datasets) >= across.FEWEST_DATASETS:
-            differences = self._differences(method, self._control)
+        if len(datasets) >= MANY_DATASETS:
+            differences = self._differences(method, control)
             p = across.wilcoxon(differences)
-            agrees = not isnan(p) and across.hodges_lehmann(differences)[0] * change > 0
-            return p if agrees else 1.0, WILCOXON
+            if isnan(p):
+                return None, None
+            return p if across.hodges_lehmann(differences)[0] * change > 0 else 1.0, WILCOXON
         if len(datasets) > 1:
-            if (spread := self._spread(method, self._control)) is None:
+            if (spread := self._spread(method, control)) is None:
                 return None, None
             t = abs(spread.mean) / spread.error if spread.mean * change > 0 else 0
             return 2 * t_above(t, spread.freedom), JOINT_T_TEST
         each = self._family.folds[datasets[0]]
-        found = differ(each[self._place[method]], each[self._place[self._control]], self._measure)
+        found = differ(each[self._place[method]], each[self._place[control]], self._measure)
         if found is None:
             return None, None
         return found.p if found.is_lower == (change < 0) else 1.0, found.test
 
     def _chances(self, method: Method, spread: Spread | None) -> practical.Chances | None:
         sign = self._family.sign
-        if len(self._family.datasets) >= across.FEWEST_DATASETS:
+        if len(self._family.datasets) >= MANY_DATASETS:
             differences = sign * self._differences(method, self._control)
             return practical.across_datasets(differences, self._rope)
         return practical.within_dataset(spread and spread.times(sign), self._rope)
 
     def _spread(self, one: Method, other: Method) -> Spread | None:
         """A few data sets are taken as given, and many as a sample."""
-        if (count := len(self._family.datasets)) >= across.FEWEST_DATASETS:
+        if (count := len(self._family.datasets)) >= MANY_DATASETS:
             differences = self._differences(one, other)
             return Spread(differences.mean(), differences.std(ddof=1) / count**0.5, count - 1)
         return joint_spread(
@@ -226,16 +239,30 @@ class _Judge:
 
 
 def _wekas_answers(methods: list[Method]) -> list[Method]:
-    """Each learner alone and in its largest bag, and the other baselines."""
-    baselines = (method for method in methods if method.key.is_baseline)
-    by_size = sorted(baselines, key=lambda method: method.key.members or 0)
-    return list({method.key.at_any_size: method for method in by_size}.values())
+    """Each learner alone and in its largest bag, and the other baselines.
+
+    Those ignore costs. So with costs there is also what CostSensitiveClassifier -M makes of a bag.
+    """
+
+    def is_wekas(method: Method) -> bool:
+        if (voting := method.key.voting) is None:
+            return True
+        is_bag = method.key.ensemble == BAGGING and POOL_SIGN not in method.key.learner
+        return method.loss.name == "cost" and is_bag and voting[:2] == ("probabilistic", "uniform")
+
+    by_size = sorted(filter(is_wekas, reversed(methods)), key=lambda own: own.key.members or 0)
+    return list({method.key[:2]: method for method in by_size}.values())
 
 
-def _complexity(key: ResultKey) -> tuple[object, ...]:
-    """What Weka gives by itself is simplest. Among equals, the earlier one stays first."""
+def _complexities(methods: list[Method]) -> dict[Method, tuple[float, ...]]:
+    bagged = {spec_of(method.key) for method in methods if method.key.ensemble == BAGGING}
+    return {method: _complexity(method.key, bagged) for method in methods}
+
+
+def _complexity(key: ResultKey, bagged: set[str]) -> tuple[float, ...]:
+    """What Weka gives by itself is simplest. A baseline that is not bagged here may be a forest."""
     if key.voting is None:
-        return 0, key.members or 0
+        return 0, key.members or (1 if key.learner in bagged else inf)
     scheme, weighting, _ = key.voting
     return (
         1 + key.learner.count(POOL_SIGN),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from weka_gudel.analysis.paired import corrected_t_test, mcnemar
+from weka_gudel.analysis.paired import corrected_error, corrected_t_test, mcnemar
 from weka_gudel.core.arrays import Floats, Ints, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
@@ -152,17 +152,20 @@ def differ(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> PairedTes
 
 def spread_of(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> Spread | None:
     """As the corrected t-test has it, or over the rows of one test set. None if it is unknown."""
-    if (test := differ(one, other, loss)) is None or test.test == SIGN_TEST:
+    if (test := differ(one, other, loss)) is None:
         return None
     if one.right is not None and other.right is not None:
         differences, overlap = other.right - one.right, 0.0
     else:
         differences = (one.losses - other.losses)[~np.isnan(one.losses - other.losses)]
         overlap = float(np.nansum(one.test_sizes) / one.training_sizes.sum())
-    if (count := len(differences)) < 2 or (differences.any() and not np.ptp(differences)):
+    if (count := len(differences)) < 2:
         return None
-    error = np.sqrt((1 / count + overlap) * differences.var(ddof=1))
-    return Spread(float(differences.mean()), float(error), count - 1)
+    error = corrected_error(differences, overlap)
+    if test.test == SIGN_TEST or not error:
+        # With no variance of their own, they get that of signs that fall by chance.
+        error = float(abs(differences.mean()) / np.sqrt(count))
+    return Spread(float(differences.mean()), error, count - 1)
 
 
 def joint_spread(each: Iterable[Spread | None]) -> Spread | None:

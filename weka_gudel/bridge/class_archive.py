@@ -8,6 +8,7 @@ damaged. If the folder cannot be written, there is none.
 import hashlib
 import os
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from weka_gudel.store.atomic import write_bytes
 # Each Java, and each installation of ours, has its own archive of about 20 MB.
 _ARCHIVES_KEPT = 4
 _DUMP_SECONDS = 60
+# After this long, the files of a killed process go, and a Java that failed may try again.
+_LEFT_OVER_SECONDS = 24 * 3600
 
 
 class ClassArchive:
@@ -30,6 +33,8 @@ class ClassArchive:
         self._folder = user_cache_path("weka-gudel", appauthor=False) / "java"
         self._archive, self._classes = self._folder / f"{name}.jsa", self._folder / f"{name}.list"
         self._notes = self._folder / f"{name}-{os.getpid()}.part"
+        self._failure = self._folder / f"{name}.failed"
+        self._was_given = False
         self._dump = [
             *(str(library.parents[2] / "bin" / "java"), "-Xshare:dump"),
             *("-XX:+IgnoreUnrecognizedVMOptions", *flags),
@@ -38,30 +43,34 @@ class ClassArchive:
 
     def flags(self) -> list[str]:
         """For the start that follows."""
-        with suppress(OSError, subprocess.SubprocessError):
-            if self._classes.exists() and not self._archive.exists():
-                self._make()
-            if self._archive.exists():
-                return [f"-XX:SharedArchiveFile={self._archive}", "-XX:+VerifySharedSpaces"]
+        with suppress(OSError):
             self._tidy()
-            self._notes.touch()
-            return [f"-XX:DumpLoadedClassList={self._notes}"]
+            if self._classes.exists():
+                self._make()
+            self._was_given = self._archive.exists()
+            if self._was_given:
+                return [f"-XX:SharedArchiveFile={self._archive}", "-XX:+VerifySharedSpaces"]
+            if not self._failure.exists():
+                self._notes.touch()
+                return [f"-XX:DumpLoadedClassList={self._notes}"]
         return []
 
-    def keep_notes(self) -> None:
-        """Once a run has loaded what runs usually need."""
+    def keep_notes(self, is_in_use: bool) -> None:
+        """Once a run has loaded what runs usually need. An archive that Java refused goes."""
         with suppress(OSError, GudelError):
+            if self._was_given and not is_in_use:
+                self._archive.unlink()
+                self._failure.touch()
             write_bytes(self._classes, self._notes.read_bytes().rpartition(b"\n")[0] + b"\n")
             self._notes.unlink()
 
     def _make(self) -> None:
-        # Other processes find an empty archive meanwhile, and for good if Java cannot make one.
-        self._archive.touch(exist_ok=False)
+        """If the process ends meanwhile, a later run just takes notes again."""
+        taken = self._classes.replace(self._notes.with_suffix(".taken"))  # Only one process can.
         made = self._notes.with_suffix(".new")
-        files = f"-XX:SharedClassListFile={self._classes}", f"-XX:SharedArchiveFile={made}"
         try:
             subprocess.run(
-                [*self._dump, *files],
+                [*self._dump, f"-XX:SharedClassListFile={taken}", f"-XX:SharedArchiveFile={made}"],
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 cwd=self._folder,
@@ -69,13 +78,17 @@ class ClassArchive:
                 check=True,
             )
             made.replace(self._archive)
+        except (OSError, subprocess.SubprocessError):
+            self._failure.touch()
         finally:
             made.unlink(missing_ok=True)
-            self._classes.unlink(missing_ok=True)
+            taken.unlink(missing_ok=True)
 
     def _tidy(self) -> None:
         self._folder.mkdir(parents=True, exist_ok=True)
-        for ending in ("jsa", "list", "part", "new"):
-            files = sorted(self._folder.glob(f"*.{ending}"), key=lambda own: -own.stat().st_mtime)
-            for old in files[_ARCHIVES_KEPT - 1 :]:
-                old.unlink(missing_ok=True)
+        ages = {path: time.time() - path.stat().st_mtime for path in self._folder.iterdir()}
+        archives = sorted((path for path in ages if path.suffix == ".jsa"), key=ages.__getitem__)
+        for path, age in ages.items():
+            is_left_over = path.suffix not in (".jsa", ".list") and age > _LEFT_OVER_SECONDS
+            if is_left_over or path in archives[_ARCHIVES_KEPT:]:
+                path.unlink(missing_ok=True)

@@ -119,7 +119,8 @@ def start_soon(heap: str | None) -> None:
 def remember_classes() -> None:
     """Call it after a whole run, so that later ones start sooner."""
     if _state.archive is not None:
-        _state.archive.keep_notes()
+        mode = str(java("java.lang.System").getProperty("java.vm.info"))
+        _state.archive.keep_notes(is_in_use="sharing" in mode)
 
 
 def java(class_name: str) -> Any:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from weka_gudel.cli.console import Debug, FormatOrLatex, show
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, one_of
 
 
 def compare(
@@ -49,8 +49,10 @@ def compare(
     from weka_gudel.report.formats import FORMATS
     from weka_gudel.report.terminal import verdict_lines
 
-    if diagram is not None and not (as_one and diagram.suffix.lower() in (".svg", ".pdf")):
-        raise InputError("--diagram needs --all, and a file whose name ends in .svg or .pdf.")
+    if diagram is not None:
+        one_of("ending of --diagram", diagram.suffix.lower(), (".svg", ".pdf"))
+        if not as_one:
+            raise InputError("--diagram draws one family, so it needs --all.")
     margin, (study, methods) = rope_of(rope), methods_of(results, metric)
     families = families_of(methods, control, as_one, margin)
     names = names_in(study) if study else Names(method.key for method in methods)

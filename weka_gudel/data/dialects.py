@@ -98,7 +98,7 @@ def find_dialect(file: TextFile, sample: list[str], reading: Reading) -> Dialect
         return dialect
     dialect = dialect._replace(commas_in_a_row=Counter(map(_commas, lines)).most_common(1)[0][0])
     rows = (line for line in lines if not dialect.is_comment(line))
-    trained = reading.like.columns[-1].labels if reading.like else ()
+    trained = () if reading.like is None else reading.like.columns[-1].labels
     are_meant = any(label.endswith(".") for label in trained)
     return dialect._replace(closing_stops=not are_meant and all(map(_CLOSING_STOP.search, rows)))
 

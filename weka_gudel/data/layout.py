@@ -63,7 +63,8 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
         if reading.header is None:
             decisions.append("found no header, so the columns are named column1, column2, ...")
         names = {index: f"column{index + 1}" for index in range(width)}
-        if reading.like and (unused := [n for n in names.values() if n not in reading.like.names]):
+        known = names.values() if reading.like is None else reading.like.names
+        if unused := [name for name in names.values() if name not in known]:
             decisions.append(
                 f"matched the columns to those of training by their place, so {listed(unused)} "
                 "must stand here as there, though unused"

@@ -41,7 +41,7 @@ def read_libsvm(file: TextFile, reading: Reading) -> Table:
         )
     features, labels = parsed
     # A test file need not mention a column in which it has only zeros.
-    known = [name.removeprefix(_PREFIX) for name in reading.like.names] if reading.like else []
+    known = [] if reading.like is None else [n.removeprefix(_PREFIX) for n in reading.like.names]
     used = [*map(int, filter(str.isdecimal, known)), features.shape[1] - 1]
     first = 0 if 0 in used or (features.indices == 0).any() else 1
     limits.check_sparse(features.nnz, (last := max(used)) + 1, file.source)

@@ -105,6 +105,8 @@ def ranking_note(comparison: Comparison, names: Names) -> str:
     )
     if len(comparison.datasets) < across.FEWEST_DATASETS:
         return f"{note}, which needs {across.FEWEST_DATASETS} data sets."
+    if not comparison.can_group:
+        return f"{note}. The data sets are too few to sort so many results into groups."
     return f"{note}. Results that share a group's letter cannot be told apart, pair by pair."
 
 

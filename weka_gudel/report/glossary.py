@@ -17,7 +17,8 @@ _VOTES = {
     "median": "each class gets its median probability",
     "confidence": "a tree's vote grows with the training rows in its leaf",
     "stacked": "how far to trust each bag is learned from the rows that its members did not see",
-    "combined": "the members are averaged in the way that suits the loss",
+    "mean": "the members' answers are averaged",
+    "geometric": "the members' probabilities are averaged as logarithms",
 }
 _WEIGHTS = {
     "uniform": "all members count alike",

@@ -48,6 +48,6 @@ def label_of(result: PooledResult, study: Study, names: Names | None = None) -> 
     name = (key.voting.scheme or "combined") if key.voting else key.learner
     notes = [f"{key.members} members"] if key.is_baseline and key.members else []
     if names:
-        name, notes = names(name) if key.voting else names.of(key), []
+        name, notes = names.scheme(key.voting) if key.voting else names.of(key), []
     notes += [counted(result.runs, "run")] if result.runs < study.manifest.span.runs else []
     return f"{name} ({', '.join(notes)})" if notes else name

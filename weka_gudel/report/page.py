@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
 from weka_gudel.analysis.comparing import as_one_family
-from weka_gudel.analysis.methods import methods_in
+from weka_gudel.analysis.methods import methods_in, on_most_datasets
 from weka_gudel.analysis.naming import Names, names_in
 from weka_gudel.analysis.views import BagView, views_of
 from weka_gudel.experiment.command import commands_of
@@ -158,7 +158,7 @@ def _bags(study: Study, said: Statement | None, names: Names) -> Section:
 
 def _terms(study: Study, names: Names) -> glossary.Entries:
     votings = [result.key.voting for result in study.results if result.key.voting]
-    schemes = (names(voting.scheme or "combined") for voting in votings)
+    schemes = (names.scheme(voting) for voting in votings)
     weightings = (names(voting.weighting) for voting in votings)
     entries = glossary.of_voting(schemes, weightings, (own.ties for own in votings if own.ties))
     sizes = ("10 x L", "a bag of ten members, each trained by the learner L on its own bootstrap")
@@ -167,7 +167,7 @@ def _terms(study: Study, names: Names) -> glossary.Entries:
 
 def _across(study: Study, said: Statement) -> Iterator[str | Sheet | Drawing]:
     yield Sheet("On each data set", overview_cells(said), overview_caption(said))
-    for family in as_one_family(methods_in(study)):
+    for family in as_one_family(on_most_datasets(methods_in(study))):
         yield Sheet(
             "The ranking", ranking_table(family, said.names), ranking_note(family, said.names)
         )

@@ -26,7 +26,7 @@ def remarks_on(view: BagView, names: Names) -> list[str]:
         if rate >= _MANY_TIES
     ]
     said += _apart(view, names) if len(view.schemes) > 1 else []
-    openings = chain([f"With {names.bag(view.key)},"], repeat("There,"))
+    openings = chain([f"With {names.bag(view.key)},"], repeat("With the same bag,"))
     return [f"{opening} {sentence}" for opening, sentence in zip(openings, said, strict=False)]
 
 

@@ -14,7 +14,7 @@ from weka_gudel.report.metrics import label_of, metrics_table
 from weka_gudel.report.text import TermColumn, number, term_columns
 from weka_gudel.store.study import PooledResult, Study
 
-_MOST_CLASSES, _LABEL_ROOM = 30, 12
+_MOST_CLASSES, _LABEL_ROOM = 30, 16
 # The characters of figures that fit beside the names on a phone.
 _ROOM, _GAP = 42, 1
 
@@ -63,7 +63,7 @@ def _words(heading: str) -> list[str]:
 
 
 def data_sheet(study: Study, names: Names) -> Sheet:
-    rows = [["data set", "rows", "numeric", "labelled", "missing%", "classes", "top class%"]]
+    rows = [["data set", "rows", "numbers", "labels", "gaps%", "classes", "top%"]]
     entries = study.manifest.datasets | {r.dataset.name: r.dataset for r in study.results}
     for entry in (entries[name] for name in study.manifest.span.datasets):
         counts = [entry.rows, entry.numeric_columns, entry.other_columns]
@@ -77,8 +77,8 @@ def data_sheet(study: Study, names: Names) -> Sheet:
             ]
         )
     note = (
-        "Numeric and labelled count the columns beside the class, and missing% their empty cells. "
-        "Always naming the commonest class gets that share of rows right."
+        "Numbers and labels count the columns beside the class, and gaps% their missing values. "
+        "Always naming the commonest class gets top% of the rows right."
     )
     return Sheet("Rows, columns and classes", rows, note)
 

@@ -77,23 +77,27 @@ def _overview(said: Statement) -> Iterator[str]:
     yield from ("", *folded([head, *rows]))
 
 
-def _next_steps(said: Statement, study: Study, folder: Path | None) -> Iterator[str]:
-    steps, ruling = [], said.ruling
-    entry = study.manifest.datasets[ruling.datasets[0]]
-    is_open = ruling.challenger_leads and not ruling.beats_weka and len(ruling.datasets) == 1
+def _next_steps(said: Statement, study: Study, folder: Path | None) -> list[str]:
+    ruling, steps = said.ruling, []
+    entry, chances = study.manifest.datasets[ruling.datasets[0]], ruling.other.chances
+    is_open = ruling.challenger_leads and not ruling.beats_weka and not (chances and chances.answer)
     can_repeat = entry.test_source is None and entry.fold_column is None
-    if is_open and can_repeat and study.manifest.span.runs < _ENOUGH_RUNS:
+    if (
+        is_open
+        and can_repeat
+        and not ruling.has_many_datasets
+        and study.manifest.span.runs < _ENOUGH_RUNS
+    ):
         steps.append(f"--runs {_ENOUGH_RUNS} gives a surer answer.")
     if folder is not None:
-        where = shlex.quote(str(folder))
-        page = f"open {folder / REPORT}, or " if (folder / REPORT).exists() else ""
-        steps.append(f"For more, {page}run: gudel compare {where} --all")
-    elif len(ruling.datasets) > 1:
+        if (folder / REPORT).exists():
+            steps.append(f"The report: {harmless(str(folder / REPORT))}")
         steps.append(
-            "-o DIR writes a report with every data set's table; --format csv prints them."
+            f"All results ranked: gudel compare {harmless(shlex.quote(str(folder)))} --all"
         )
-    if steps:
-        yield from ("", *wrapped(" ".join(steps)))
+    elif len(ruling.datasets) >= FEWEST_DATASETS:
+        steps.append("Each data set's table: -o DIR writes a report, and --format csv prints it.")
+    return ["", *steps] if steps else []
 
 
 def _means_block(view: BagView, names: Names) -> Iterator[str]:

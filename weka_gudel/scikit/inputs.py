@@ -23,9 +23,8 @@ def features(estimator: Any, table: Table, class_index: int, rows: Ints) -> Any:
         from scipy.sparse import csr_matrix
 
         part = csr_matrix(table.values[rows])
-        return csr_matrix(
-            (part.data, part.indices, part.indptr), part.shape
-        )  # With 32-bit indices.
+        # Made again, it gets the 32-bit indices that scikit-learn's trees need.
+        return csr_matrix((part.data, part.indices, part.indptr), part.shape)
     limits.check_shape(len(table), len(table.columns), table.source)
     columns = [(own, table.values_of(index)[rows]) for index, own in enumerate(table.columns)]
     if final_step(estimator) is not None:

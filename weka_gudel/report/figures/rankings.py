@@ -16,7 +16,7 @@ from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, pl
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_ROW_INCHES, _ROOM = 0.42, 46
+_ROW_INCHES, _ROOM = 0.42, 50
 
 
 def size(rows: int) -> tuple[float, float]:
@@ -32,7 +32,7 @@ def contenders(ruling: Ruling, names: Names, ax: "Axes") -> None:
         marker = "D" if own is ruling.use else "o"
         ax.errorbar(scale * own.change, place, xerr=scale * error, fmt=marker, color=colour)
     ax.axvspan(-scale * ruling.rope, scale * ruling.rope, color="#e8e8e8", zorder=0)
-    ax.set_xlabel(f"{ruling.measure.heading} less {ruling.control_is}")
+    ax.set_xlabel(f"change in {ruling.measure.heading} from {ruling.control_is}")
     titled(
         ax, "The diamond is what to use. Bars are one standard error; grey is too small to matter."
     )
@@ -65,7 +65,8 @@ def ranking(comparison: Comparison, labels: Sequence[str], ax: "Axes", title: st
     ax.set_xlim(1, len(order))
     ax.locator_params(axis="x", integer=True)
     ax.set_xlabel(f"mean rank on {len(comparison.datasets)} data sets; 1 is best")
-    note = "A bar joins those that Wilcoxon's test cannot tell apart." if comparison.groups else ""
+    note = "A bar joins those that Wilcoxon's test cannot part."
+    note = note if comparison.can_group else "Too few data sets to tell groups."
     titled(ax, title, note)
 
 

@@ -78,7 +78,7 @@ def finish(ax: "Axes", view: BagView, note: str = "") -> None:
     """Say under which settings the figure holds, and take away what does not inform."""
     names, count = view.names, len(view.datasets)
     data = names(view.datasets[0]) if count == 1 else f"{count} data sets"
-    titled(ax, plain(f"{data}: {names.title(view.key)}", 99), note)
+    titled(ax, f"{plain(f'{data}: {names.title(view.key)}', 99)}. {note}")
 
 
 def titled(ax: "Axes", *texts: str) -> None:
