@@ -129,13 +129,16 @@ def _python_page() -> Iterator[str]:
     )
     names = dict(public())
     rows = [
-        [f"[`{name}`](#{name.lower()})", _prose(_docstring(thing).split("\n")[0])]
+        [
+            f"[`{name}`](#{_heading(name, thing).lower().replace(' ', '-')})",
+            _prose(_docstring(thing).split("\n")[0]),
+        ]
         for name, thing in names.items()
         if "." not in name
     ]
     yield _table(["name", "purpose"], rows)
     for name, thing in names.items():
-        yield f"{'###' if '.' in name else '##'} `{name}`"
+        yield f"{'###' if '.' in name else '##'} {_heading(name, thing, '`')}"
         yield _signature(name, thing)
         for title, body in sections(_docstring(thing)).items():
             yield f"**{title}**" if title else ""
@@ -144,6 +147,11 @@ def _python_page() -> Iterator[str]:
 
 def _docstring(thing: Any) -> str:
     return "The version, as a string." if isinstance(thing, str) else inspect.getdoc(thing) or ""
+
+
+def _heading(name: str, thing: object, tick: str = "") -> str:
+    """`Vote` and `vote` would otherwise share one anchor."""
+    return f"{'class ' if isinstance(thing, type) else ''}{tick}{name}{tick}"
 
 
 def _signature(name: str, thing: Any) -> str:

@@ -113,7 +113,7 @@ def test_every_number_in_the_verdict_stands_in_a_table(data, options):
     printed, found = table(study_of(results)), wg.verdict(results)
     assert str(found) in printed
     assert printed.count("\nUse ") == 1
-    assert max(len(line) for line in printed.splitlines() if "/" not in line) <= 80
+    assert max(len(line) for line in printed.splitlines()) <= 80
     figures = r"(?: +[-+]?[\d.]+(?:e-\d+)?| +-)+$"
     rows = [line for line in printed.splitlines() if re.search(r"\S" + figures, line)]
     rows = [line for line in rows if line.strip() not in found.text]

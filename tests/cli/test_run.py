@@ -5,6 +5,7 @@ import io
 import os
 import pty
 import select
+import shlex
 import subprocess
 
 import pytest
@@ -32,9 +33,9 @@ def test_the_table_for_glass():
     assert cells["democratic"] == "27.10 6.1 35.33 13.76 5.54 0.19 0.35 26.17"
     assert cells["aristocratic"] == "43.01 +15.91 63.1 50.19 21.70 14.53 0.38 0.58 33.41"
     said = " ".join(lines[10:])
-    assert "tied on 63% of rows" in said
-    assert "Aristocratic voting is worse than democratic" in said
-    assert "within 3 rows of each other, which one run cannot rank: try --runs 10. The" in said
+    assert "ties on 63.1% of rows" in said
+    assert "aristocratic voting is worse than democratic" in said
+    assert "Use Bagging of 10 x J48. It is Weka's best answer, at 25.70% error." in said
 
 
 @pytest.mark.parametrize(
@@ -48,9 +49,13 @@ def test_the_table_for_glass():
 )
 def test_the_table_fits_80_columns(plants, options):
     long_name = plants.rename(plants.with_name("a" * 100 + ".arff"))
-    lines = table(study_of(wg.run(long_name, learners="OneR", **options))).splitlines()
+    results = wg.run(long_name, learners="OneR", **options)
+    lines = table(study_of(results)).splitlines()
     assert any(line.startswith("quadratic") for line in lines)
     assert max(map(len, lines)) <= 80
+    if command := wg.verdict(results).command:
+        shown = "\n".join(lines).partition("To train it")[2].split("\n\n")[0].partition("\n")[2]
+        assert shlex.split(shown.replace("\\\n", "")) == shlex.split(command)
 
 
 def test_json_csv_and_arff_hold_the_same_rows(plants, tmp_path):

@@ -165,7 +165,9 @@ def test_any_number_of_schemes_with_any_names_are_drawn_apart(tmp_path):
     data = {str(n): write_plants(tmp_path / f"{n}.arff", seed=n) for n in range(6)}
     results = wg.run(data, learners="J48", members=4, folds=2, schemes=schemes, curves=True)
     write_report(study_of(results), tmp_path)
-    assert len(list(tmp_path.glob("figures/*.svg"))) == 7
+    drawn = {path.stem.removeprefix("1-J48-") for path in tmp_path.glob("figures/*.svg")}
+    of_many = {"fixes_and_breaks", "against_control", "diversity_plane"}
+    assert drawn == {"contenders", "decomposition", "curves", *of_many}
     assert "<b>" not in (tmp_path / "report.html").read_text()
     assert "power19" in table(study_of(results))
     ax = wg.plot.diversity_plane(results, ax=Figure().add_subplot())

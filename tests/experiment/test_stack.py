@@ -143,7 +143,8 @@ def test_score_names_the_run_that_a_stack_needs(plants, tmp_path):
     ran = gudel(*shlex.split(refused.stderr.partition("missing: gudel ")[2]))
     scored = gudel("score", tmp_path / "out", "--stack")
     assert scored.stdout == ran.stdout
-    assert "% to NaiveBayes." in " ".join(scored.stdout.split())
+    *_, (trust, share) = wg.load_results(tmp_path / "out").trust[["trust", "share"]].to_numpy()
+    assert f"NaiveBayes {trust:.2f} {100 * share:.0f} " in " ".join(scored.stdout.split())
 
 
 @pytest.mark.slow
@@ -173,8 +174,9 @@ def test_the_page_shows_the_pool_and_its_trust(plants, tmp_path):
     done = gudel("run", plants, "-x", 2, "--stack", "--curves", "-o", tmp_path, "--report")
     assert done.returncode == 0, done.stderr
     page = (tmp_path / "report.html").read_text()
-    assert "Bagging of 20 from J48 + NaiveBayes" in page
-    assert "% to NaiveBayes." in page
+    *_, (trust, share) = wg.load_results(tmp_path).trust[["trust", "share"]].to_numpy()
+    cells = f"NaiveBayes</th><td>{trust:.2f}</td><td>{100 * share:.0f}</td>"
+    assert cells in page.partition("The stack of 20 from J48 + NaiveBayes")[2]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ _VOTES = {
     "confidence": "a tree's vote grows with the training rows in its leaf",
     "stacked": "how far to trust each bag is learned from the rows that its members did not see",
     "mean": "the members' answers are averaged",
-    "geometric": "the members' probabilities are averaged as logarithms",
+    "geometric mean": "the members' probabilities are averaged as logarithms",
 }
 _WEIGHTS = {
     "uniform": "all members count alike",

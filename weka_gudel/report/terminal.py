@@ -16,9 +16,9 @@ from weka_gudel.report.remarks import trust_cells
 from weka_gudel.report.text import (
     WIDTH,
     aligned,
+    command_lines,
     counted,
     folded,
-    harmless,
     loss_column,
     shortened,
     term_columns,
@@ -68,7 +68,7 @@ def verdict_lines(said: Statement) -> Iterator[str]:
         yield from ("", *wrapped(" ".join(said.remarks)))
     if said.command:
         how = f", {said.command.remark}" if said.command.remark else ""
-        yield from ("", f"To train it on all of the data{how}:", f"  {harmless(said.command.line)}")
+        yield from ("", f"To train it on all of the data{how}:", *command_lines(said.command.line))
 
 
 def _overview(said: Statement) -> Iterator[str]:
@@ -90,11 +90,9 @@ def _next_steps(said: Statement, study: Study, folder: Path | None) -> list[str]
     ):
         steps.append(f"--runs {_ENOUGH_RUNS} gives a surer answer.")
     if folder is not None:
-        if (folder / REPORT).exists():
-            steps.append(f"The report: {harmless(str(folder / REPORT))}")
-        steps.append(
-            f"All results ranked: gudel compare {harmless(shlex.quote(str(folder)))} --all"
-        )
+        steps += wrapped(f"The report is {folder / REPORT}") if (folder / REPORT).exists() else []
+        ranking = shlex.join(["gudel", "compare", str(folder), "--all"])
+        steps += ["To rank all results:", *command_lines(ranking)]
     elif len(ruling.datasets) >= FEWEST_DATASETS:
         steps.append("Each data set's table: -o DIR writes a report, and --format csv prints it.")
     return ["", *steps] if steps else []

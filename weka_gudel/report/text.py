@@ -1,6 +1,7 @@
 """Small pieces of wording, and users' text made harmless for a terminal."""
 
 import re
+import shlex
 import textwrap
 import unicodedata
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from weka_gudel.core.metrics import Metric
 
 WIDTH = 80
 UNDEFINED = "-"
+_PIECE = 64
 
 
 def harmless(text: str) -> str:
@@ -65,6 +67,23 @@ def wrapped(text: str) -> list[str]:
     """Break text into lines, but never between a flag and its number."""
     glued = re.sub(r"(--[a-z]+) (?=[0-9])", "\\1\0", harmless(text))
     return [line.replace("\0", " ") for line in textwrap.wrap(glued, WIDTH, break_on_hyphens=False)]
+
+
+def command_lines(command: str) -> list[str]:
+    """A shell command within the width, continued by backslashes so that it can still be pasted."""
+    lines, room = [" "], WIDTH - len(" \\")
+    words = shlex.split(harmless(command))
+    for word, following in zip(words, [*words[1:], ""], strict=True):
+        size = room - 4 if len(shlex.quote(word)) <= room - 4 else _PIECE
+        first, *rest = (shlex.quote(word[n : n + size]) for n in range(0, len(word) or 1, size))
+        # A flag stays with its value.
+        value = f" {following}" if word.startswith("-") and len(following) < _PIECE else ""
+        if len(f"{lines[-1]} {first}{value}") > room:
+            lines[-1:] = [f"{lines[-1]} \\", "   "]
+        lines[-1] += f" {first}"
+        for piece in rest:  # A word goes on at the very start of the next line.
+            lines[-1:] = [f"{lines[-1]}\\", piece]
+    return lines
 
 
 def shortened(text: str, room: int) -> str:
