@@ -1,4 +1,4 @@
-"""Java's class-data archive in the user's cache folder, which takes a third off a short run.
+"""Java's class-data archive in the user's cache folder, which shortens the start.
 
 One run notes which classes it loads, and the next start makes the archive of them. So a machine
 that is used only once pays nothing. Java checks an archive, and does without one that is stale or
