@@ -23,7 +23,7 @@ def show_study(plan: Plan, output_format: str) -> None:
 
         show(summary_as_latex(study), for_people=False)
     elif output_format == "table":
-        show(table(study, plan.options.out))
+        show(table(study))
     else:
         columns = with_metrics(SUMMARY_COLUMNS, study)
         show(FORMATS[output_format](columns, summary_rows(study)), for_people=False)

@@ -1,9 +1,7 @@
 """The tables for people: 80 columns, ending with the verdict."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 
 from weka_gudel.analysis.across import FEWEST_DATASETS
 from weka_gudel.analysis.naming import Names, names_in
@@ -28,7 +26,6 @@ from weka_gudel.report.verdict import Statement, overview_caption, overview_cell
 from weka_gudel.store.commands import is_sklearn
 from weka_gudel.store.keys import Use
 from weka_gudel.store.manifest import Manifest
-from weka_gudel.store.names import REPORT
 from weka_gudel.store.study import PooledResult, Study
 
 # The least widths of the columns after the loss, so that all tables line up.
@@ -38,7 +35,7 @@ _METRICS_ABREAST, _ENOUGH_RUNS = 4, 10
 Losses = dict[str, dict[str, str]]
 
 
-def table(study: Study, folder: Path | None = None) -> str:
+def table(study: Study) -> str:
     """A block for each data set, learner, bag size and tie rule, and then the verdict.
 
     Many data sets get one block for each bag, of means, and an overview.
@@ -54,7 +51,7 @@ def table(study: Study, folder: Path | None = None) -> str:
     if said and len(by_dataset) > 1:
         blocks.append(_overview(said))
     if said:
-        blocks.append([*verdict_lines(said), *_next_steps(said, study, folder)])
+        blocks.append([*verdict_lines(said), *_next_steps(said, study)])
     return "\n\n".join("\n".join(block) + "\n" for block in blocks)
 
 
@@ -77,7 +74,8 @@ def _overview(said: Statement) -> Iterator[str]:
     yield from ("", *folded([head, *rows]))
 
 
-def _next_steps(said: Statement, study: Study, folder: Path | None) -> list[str]:
+def _next_steps(said: Statement, study: Study) -> list[str]:
+    """They name no folder, so that the output is the same with any, or none."""
     ruling, steps = said.ruling, []
     entry, chances = study.manifest.datasets[ruling.datasets[0]], ruling.other.chances
     is_open = ruling.challenger_leads and not ruling.beats_weka and not (chances and chances.answer)
@@ -89,12 +87,11 @@ def _next_steps(said: Statement, study: Study, folder: Path | None) -> list[str]
         and study.manifest.span.runs < _ENOUGH_RUNS
     ):
         steps.append(f"--runs {_ENOUGH_RUNS} gives a surer answer.")
-    if folder is not None:
-        steps += wrapped(f"The report is {folder / REPORT}") if (folder / REPORT).exists() else []
-        ranking = shlex.join(["gudel", "compare", str(folder), "--all"])
-        steps += ["To rank all results:", *command_lines(ranking)]
-    elif len(ruling.datasets) >= FEWEST_DATASETS:
-        steps.append("Each data set's table: -o DIR writes a report, and --format csv prints it.")
+    if len(ruling.datasets) > 1:
+        steps += wrapped(
+            "With -o DIR, DIR/report.html has each data set's table, and gudel compare DIR --all "
+            "ranks all results."
+        )
     return ["", *steps] if steps else []
 
 
