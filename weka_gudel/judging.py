@@ -8,7 +8,7 @@ from weka_gudel.analysis.comparing import methods_of, rope_of
 from weka_gudel.errors import InputError
 from weka_gudel.experiment.results import Results, frame_of
 from weka_gudel.report.terminal import verdict_lines
-from weka_gudel.report.verdict import statement_on, statement_without_study
+from weka_gudel.report.verdict import statement_on
 from weka_gudel.store.arff import Row
 from weka_gudel.store.keys import KEY_COLUMNS
 
@@ -96,10 +96,7 @@ def verdict(
     ('one NaiveBayes', True, False)
     """
     study, methods = methods_of(results, metric)
-    margin = rope_of(rope)
-    said = (
-        statement_on(study, methods, margin) if study else statement_without_study(methods, margin)
-    )
+    said = statement_on(study, methods, rope_of(rope))
     if said is None:
         raise InputError("A verdict needs a baseline and another result on the same data sets.")
     ruling = said.ruling

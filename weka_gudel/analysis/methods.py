@@ -41,11 +41,10 @@ def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
             raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
         if own := losses_of(result) if metric is None else values_of(result, metric, study.basis):
             found.setdefault(result.key, {})[result.dataset.name] = own
-    is_tallied = metric is not None and metric.tally is not None
     if (
         metric
-        and is_tallied
-        and (unscored := sum(own.tallies(metric) is None for own in study.results))
+        and metric.tally
+        and (unscored := sum(r.tallies(metric) is None for r in study.results))
     ):
         remedy = f"gudel score DIR --metrics {metric.name} adds it, as does results.score."
         if not found:
@@ -68,11 +67,12 @@ def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> lis
     return [Method(key, name(key), losses, loss, is_ours, metric) for key, losses in found]
 
 
-def bag_of(key: ResultKey) -> str:
-    """A pool's size is that of all its learners' members together."""
+def bag_of(key: ResultKey, name: str | None = None) -> str:
+    """A pool's size is that of all its learners' members together. `name` replaces the SPEC."""
+    name = key.learner if name is None else name
     if not key.members:
-        return key.learner
-    return f"{key.members} {'from' if POOL_SIGN in key.learner else 'x'} {key.learner}"
+        return name
+    return f"{key.members} {'from' if POOL_SIGN in key.learner else 'x'} {name}"
 
 
 def title_of(key: ResultKey) -> str:

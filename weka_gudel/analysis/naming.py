@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from weka_gudel.analysis.methods import bag_of
 from weka_gudel.store.keys import BAGGING, POOL_SIGN, ResultKey, Voting
 from weka_gudel.store.study import Study
 
@@ -53,11 +54,7 @@ class Names:
         return self(voting.scheme or self._combiner)
 
     def bag(self, key: ResultKey) -> str:
-        """A pool's size is that of all its learners' members together."""
-        name = self(spec_of(key))
-        if not key.members:
-            return name
-        return f"{key.members} {'from' if POOL_SIGN in key.learner else 'x'} {name}"
+        return bag_of(key, self(spec_of(key)))
 
     def of(self, key: ResultKey) -> str:
         """All that tells a result from the others."""

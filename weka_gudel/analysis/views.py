@@ -54,7 +54,7 @@ class BagView:
     def on(self, basis: str) -> "BagView":
         return replace(self, basis=basis)
 
-    @property
+    @cached_property
     def names(self) -> Names:
         return names_in(self.study)
 

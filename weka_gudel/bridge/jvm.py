@@ -175,10 +175,8 @@ def translated(error: type[GudelError] = JavaError, context: str = "") -> Iterat
 def _launch(heap: str | None) -> str:
     origin, library = _find_java()
     flags = [*_FLAGS, *_COMPILER, *([f"-Xmx{heap}"] if heap else [])]
-    users, jars = (
-        " ".join(os.environ.get(own, "") for own in _USERS_FLAGS),
-        [*weka_jars(), GUDEL_JAR],
-    )
+    users = " ".join(os.environ.get(name, "") for name in _USERS_FLAGS)
+    jars = [*weka_jars(), GUDEL_JAR]
     collector = [] if "GC" in users else list(_COLLECTOR)
     if "share" not in users.lower():
         _state.archive = ClassArchive(library, [*jars, *_jpypes_jars()], collector)

@@ -68,10 +68,6 @@ def compare(
     elif not as_one:
         show(comparisons.as_text(families))
     else:
-        said = (
-            verdict.statement_on(study, methods, margin)
-            if study
-            else verdict.statement_without_study(methods, margin)
-        )
+        said = verdict.statement_on(study, methods, margin)
         ending = verdict_lines(said) if said else comparisons.key_lines(names)
         show("\n".join([comparisons.all_as_text(families[0], names), "", *ending, ""]))

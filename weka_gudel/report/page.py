@@ -136,9 +136,9 @@ def _sections(study: Study, said: Statement | None, names: Names) -> Iterator[Se
 
 def _bags(study: Study, said: Statement | None, names: Names) -> Section:
     """The paper's table for each learner: of the verdict's bag, or else of the largest."""
-    advised = said and said.view
+    advised, views = said and said.view, list(views_of(study, study.results))
     parts: list[str | Sheet | Drawing] = []
-    for learner in dict.fromkeys(view.learner for view in views_of(study, study.results)):
+    for learner in dict.fromkeys(view.learner for view in views):
         is_advised = bool(advised and advised.learner == learner)
         view = (
             advised
@@ -146,7 +146,7 @@ def _bags(study: Study, said: Statement | None, names: Names) -> Section:
             else BagView.of(study, learner=learner).on(study.basis)
         )
         parts.append(sheets.bag_sheet(view))
-        stacks = (own for own in views_of(study, study.results) if own.key[:3] == view.key[:3])
+        stacks = (own for own in views if own.key[:3] == view.key[:3])
         if trust := next(filter(None, (trust_cells(own, names) for own in stacks)), None):
             note = "A trust above 1 sharpens a bag's probabilities, and one below 1 softens them."
             parts.append(Sheet(f"The stack of {names.bag(view.key)}", trust, note))

@@ -44,8 +44,8 @@ def table(study: Study) -> str:
     blocks: list[Iterable[str]] = []
     if len(by_dataset) >= FEWEST_DATASETS:
         blocks += [_means_block(view, names) for view in views_of(study, study.results)]
-    for results in by_dataset if len(by_dataset) < FEWEST_DATASETS else ():
-        blocks += [_block(view, results, names) for view in views_of(study, results)]
+    else:
+        blocks += [_block(view, own, names) for own in by_dataset for view in views_of(study, own)]
     if study.metrics:
         blocks += [_metrics_block(study, results) for results in by_dataset]
     if said and len(by_dataset) > 1:
@@ -69,9 +69,8 @@ def verdict_lines(said: Statement) -> Iterator[str]:
 
 
 def _overview(said: Statement) -> Iterator[str]:
-    head, *rows = overview_cells(said)
     yield from wrapped(overview_caption(said))
-    yield from ("", *folded([head, *rows]))
+    yield from ("", *folded(overview_cells(said)))
 
 
 def _next_steps(said: Statement, study: Study) -> list[str]:

@@ -38,8 +38,8 @@ class Statement:
     remarks: list[str]
     cells: Cells
     legend: str
-    command: FittingCommand | None = None
-    view: BagView | None = None
+    command: FittingCommand | None
+    view: BagView | None
 
     @property
     def text(self) -> str:
@@ -47,33 +47,30 @@ class Statement:
 
 
 def statement_on(
-    study: Study, methods: list[Method] | None = None, rope: float | None = None
+    study: Study | None, methods: list[Method] | None = None, rope: float | None = None
 ) -> Statement | None:
-    """By default on the study's own loss. None if there is nothing to choose between."""
-    if (ruling := ruling_on(methods or methods_in(study), rope)) is None:
+    """By default on the study's own loss. None if there is nothing to choose between.
+
+    An Experimenter's file has only `methods`, and so gets no remarks and no command.
+    """
+    methods = methods or (methods_in(study) if study else [])
+    if (ruling := ruling_on(methods, rope)) is None:
         return None
-    names, view, recalls = names_in(study), _view_for(ruling, study), _recalls(ruling, study)
-    is_on_loss = view is not None and ruling.use.method.metric is None
-    remarks = remarks_on(view, names) if view and is_on_loss else []
+    names = longer = Names(method.key for method in methods)
+    view = recalls = command = None
+    if study is not None:
+        names, longer = names_in(study), names_in(study, _HEADLINE_ROOM)
+        view, recalls = _view_for(ruling, study), _recalls(ruling, study)
+        command = command_to_fit(study.manifest, ruling.use.method.key, ruling.datasets)
+    remarks = remarks_on(view, names) if view and ruling.use.method.metric is None else []
     if recalls and not isnan(recall := recalls.by_method[ruling.use.method]):
         advised = names.of(ruling.use.method.key)
         remarks.append(
             f"On the rarest class, {quoted(recalls.label)}, {advised} has a recall of {recall:.2f}."
         )
-    headline, *reasons = sentences_of(ruling, names, names_in(study, _HEADLINE_ROOM))
-    command = command_to_fit(study.manifest, ruling.use.method.key, ruling.datasets)
+    headline, *reasons = sentences_of(ruling, names, longer)
     cells, legend = _cells(ruling, names, recalls), _legend(ruling, recalls)
     return Statement(ruling, names, headline, reasons, remarks, cells, legend, command, view)
-
-
-def statement_without_study(methods: list[Method], rope: float | None) -> Statement | None:
-    """For an Experimenter's file, which knows only the losses."""
-    if (ruling := ruling_on(methods, rope)) is None:
-        return None
-    names = Names(method.key for method in methods)
-    headline, *reasons = sentences_of(ruling, names, names)
-    cells, legend = _cells(ruling, names, None), _legend(ruling, None)
-    return Statement(ruling, names, headline, reasons, [], cells, legend)
 
 
 def overview_cells(said: Statement) -> Cells:
