@@ -51,10 +51,11 @@ _COLLECTOR = (
 _NOT_INLINED = (
     *("gudel.bridge.*::*", "gudel.fast.*::<init>", "*Grower::*", "*Splits::*"),
     *(f"gudel.fast.{own}Search::*" for own in ("Presorted", "Resorting")),
-    *(f"gudel.fast.{own}" for own in ("Pruner::*", "Tree::*", "Node::finished", "Counts::of")),
-    *(f"gudel.fast.Test::{own}" for own in ("cut", "divide", "known", "put*")),
-    *(f"gudel.fast.Sample::{own}" for own in ("labelled", "sortBy", "withCopies")),
-    *(f"gudel.fast.UnstableSort::{own}" for own in ("sort", "partition")),
+    *(f"gudel.fast.{own}::*" for own in ("Pruner", "Tree", "Node", "Divider", "Histogram")),
+    *(f"gudel.fast.{own}" for own in ("SortedRows::*", "Counts::of", "Test::known")),
+    *(f"gudel.fast.Sweep::{own}" for own in ("enter", "rate", "advanceTo", "terms")),
+    *(f"gudel.fast.Sample::{own}" for own in ("labelled", "withCopies")),
+    *(f"gudel.fast.UnstableSort::{own}" for own in ("sort", "partition", "shuffle*")),
 )
 _COMPILER = (
     "-XX:CompileCommand=quiet",

@@ -6,6 +6,7 @@ import gudel.Workers;
 import gudel.fast.Columns;
 import gudel.fast.Learner;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Random;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
@@ -97,6 +98,8 @@ public final class FastCommittee extends Committee {
     Random seeder = new Random(seed);
     Arrays.setAll(seeds, member -> seeder.nextInt());
     Bootstraps bootstraps = new Bootstraps(rows, weights, bag.percent);
+    // The columns are read faster from top to bottom than in the fold's order.
+    int[] rising = rising(rows);
     workers.forEach(
         members.length,
         c -> {
@@ -106,7 +109,8 @@ public final class FastCommittee extends Committee {
           int[] given = copies == null ? drawn : withCopies(copies);
           members[c] = learner.train(data, given, copies, seeds[bag.first + c]);
           if (bag.measuresAccuracy) {
-            accuracies[c] = new Accuracy(rowLabels, weights, members[c].ballots(data, rows), inBag);
+            int[] ballots = inFoldOrder(members[c].ballots(data, rising), rising);
+            accuracies[c] = new Accuracy(rowLabels, weights, ballots, inBag);
           }
         });
     onTrainingRows =
@@ -126,6 +130,30 @@ public final class FastCommittee extends Committee {
             return flat;
           }
         };
+  }
+
+  private int[] rising(int[] rows) {
+    BitSet set = new BitSet();
+    for (int row : rows) {
+      set.set(row);
+    }
+    int[] rising = new int[set.cardinality()];
+    for (int i = 0, row = -1; i < rising.length; i++) {
+      row = rising[i] = set.nextSetBit(row + 1);
+    }
+    return rising;
+  }
+
+  private int[] inFoldOrder(int[] ballots, int[] rows) {
+    int[] ofRow = new int[fold.data.labels.length];
+    for (int i = 0; i < rows.length; i++) {
+      ofRow[rows[i]] = ballots[i];
+    }
+    int[] ordered = new int[fold.rows.length];
+    for (int i = 0; i < ordered.length; i++) {
+      ordered[i] = ofRow[fold.rows[i]];
+    }
+    return ordered;
   }
 
   private double[] copiesAmong(int[] drawn) {

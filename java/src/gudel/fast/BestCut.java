@@ -60,6 +60,11 @@ final class BestCut {
     }
   }
 
+  /** In terms, about what {@link #netGain} takes off. */
+  double costOfNaming(int cuts) {
+    return chargesForCuts && cuts > 0 ? Entropy.term(cuts) / cuts : 0;
+  }
+
   /** The gain, less the cost of naming this cut among all that were allowed; 0 if none is left. */
   double netGain(int cuts) {
     double net = gain > 0 && chargesForCuts ? gain - Utils.log2(cuts) / all : gain;

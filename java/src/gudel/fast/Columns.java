@@ -36,10 +36,18 @@ public final class Columns {
   /** The entropy term of each number of rows. */
   final double[] entropyTerms;
 
+  /** The same, in {@link Sweep#GRAIN grains}. */
+  final long[] roughTerms;
+
+  /** For each rank, the next. */
+  final int[] successors;
+
   private final Instances source;
   private final boolean[] hasGaps;
   private final int[][] cells;
   private final Ranking[] rankings;
+  private final Pairs[] pairs;
+  private final int[] rowsByClass;
   private volatile boolean isSorted;
 
   /** For training, the data must have no {@link #obstacleIn obstacle}. */
@@ -60,7 +68,15 @@ public final class Columns {
         Arrays.stream(attributes).mapToObj(a -> data.attribute(a).name()).toArray(String[]::new);
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
     entropyTerms = Entropy.termsUpTo(labels.length);
+    roughTerms = new long[entropyTerms.length];
+    successors = new int[entropyTerms.length];
+    for (int n = 0; n < roughTerms.length; n++) {
+      roughTerms[n] = (long) (entropyTerms[n] / Sweep.GRAIN);
+      successors[n] = n + 1;
+    }
+    rowsByClass = byClass();
     rankings = new Ranking[attributes.length];
+    pairs = new Pairs[attributes.length];
     cells = new int[attributes.length][];
     for (int a = 0; a < cells.length; a++) {
       cells[a] = isNumeric(a) ? null : withClasses(values[a]);
@@ -75,6 +91,21 @@ public final class Columns {
       values[a][row] = all[attributes[a]];
       hasGaps[a] |= Double.isNaN(all[attributes[a]]);
     }
+  }
+
+  private int[] byClass() {
+    int[] starts = new int[classes + 2];
+    for (int label : labels) {
+      starts[label + 2]++;
+    }
+    for (int k = 1; k < starts.length; k++) {
+      starts[k] += starts[k - 1];
+    }
+    int[] rows = new int[labels.length];
+    for (int row = 0; row < rows.length; row++) {
+      rows[starts[labels[row] + 1]++] = row;
+    }
+    return rows;
   }
 
   private int[] withClasses(double[] column) {
@@ -122,10 +153,16 @@ public final class Columns {
   private Ranking sorted(int attribute) {
     synchronized (values[attribute]) {
       if (rankings[attribute] == null) {
-        rankings[attribute] = new Ranking(values[attribute]);
+        rankings[attribute] = new Ranking(values[attribute], rowsByClass);
       }
       return rankings[attribute];
     }
+  }
+
+  /** Found when they are first needed. Two threads may both find them, and get the same. */
+  Pairs pairs(int attribute) {
+    Pairs known = pairs[attribute];
+    return known == null ? pairs[attribute] = new Pairs(ranking(attribute), labels) : known;
   }
 
   /** Why the fast learners cannot be trained on the data, or null if they can. */
@@ -135,6 +172,9 @@ public final class Columns {
     }
     if (data.numClasses() > 1 << CLASS_BITS) {
       return "there are too many classes";
+    }
+    if (data.size() >= Entry.LIMIT) {
+      return "there are too many rows";
     }
     if (data.isEmpty() || data.numAttributes() < 2) {
       return "there are no rows or no columns to learn from";

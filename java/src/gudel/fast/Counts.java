@@ -37,7 +37,7 @@ final class Counts {
   }
 
   private static Counts of(Columns data, Sample sample, double[] ofClass, double total) {
-    for (int i = 0; i < sample.rows.length; i++) {
+    for (int i = sample.from; i < sample.to; i++) {
       ofClass[data.labels[sample.rows[i]]] += sample.weights[i];
       total += sample.weights[i];
     }
@@ -65,8 +65,10 @@ final class Counts {
   }
 
   /** Adds the rows to their {@link Columns#cells cells}. Runs of one cell add up in registers. */
-  void addAll(int[] cellOfRow, int[] rows, double[] weights) {
-    for (int i = 0; i < rows.length; ) {
+  void addAll(int[] cellOfRow, Sample sample) {
+    int[] rows = sample.rows;
+    double[] weights = sample.weights;
+    for (int i = sample.from; i < sample.to; ) {
       int own = cellOfRow[rows[i]];
       if (own < 0) {
         i++;
@@ -83,7 +85,7 @@ final class Counts {
         inBranch += weights[i];
         inClass += weights[i];
         all += weights[i];
-      } while (++i < rows.length && cellOfRow[rows[i]] == own);
+      } while (++i < sample.to && cellOfRow[rows[i]] == own);
       cells[branch * ofClass.length + label] = cell;
       ofBranch[branch] = inBranch;
       ofClass[label] = inClass;
@@ -115,7 +117,7 @@ final class Counts {
     for (int branch = 0; branch < shares.length; branch++) {
       shares[branch] = Utils.eq(total, 0) ? 1.0 / shares.length : ofBranch[branch] / total;
     }
-    for (int i = 0; i < sample.size(); i++) {
+    for (int i = sample.from; i < sample.to; i++) {
       if (Double.isNaN(data.values[attribute][sample.rows[i]])) {
         int label = data.labels[sample.rows[i]];
         ofClass[label] += sample.weights[i];

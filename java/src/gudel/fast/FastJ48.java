@@ -35,8 +35,10 @@ final class FastJ48 implements Learner {
     }
     if (!options.getUnpruned()) {
       float confidence = options.getConfidenceFactor();
-      new Pruner(data, confidence, options.getSubtreeRaising(), grower.countsAreWhole).prune(root);
+      new Pruner(data, confidence, options.getSubtreeRaising(), grower).prune(root);
     }
-    return root.finished(null, -1, options.getUseLaplace());
+    Tree tree = new Tree(Tree.Mixing.OF_WEIGHTS);
+    root.copyTo(tree, Tree.ROOT, null, -1, options.getUseLaplace());
+    return tree;
   }
 }

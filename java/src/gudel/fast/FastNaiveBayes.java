@@ -24,7 +24,8 @@ final class FastNaiveBayes implements Learner.Model {
     int attributes = data.values.length;
     // Weka sorts the rows by each numeric attribute in turn, and then adds them up in that order.
     IntStream numeric = IntStream.range(0, attributes).filter(data::isNumeric);
-    sample.sortBy(numeric.mapToObj(data::ranking).toArray(Ranking[]::new));
+    Ranking[] columns = numeric.mapToObj(data::ranking).toArray(Ranking[]::new);
+    new UnstableSort(sample.size()).sort(sample, columns);
     Sample[] byClass = sample.byClass(data);
     ofLabel = new double[attributes][][];
     normals = new Normals[attributes];

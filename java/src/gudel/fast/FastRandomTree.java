@@ -26,8 +26,10 @@ final class FastRandomTree implements Learner {
     Random generator = new LoneRandom((long) data.textOf(row).hashCode() + seed);
     if (data.complete && sample.isWhole(data.labels.length)) {
       Sample merged = Sample.withCopies(sample.copies(data.labels.length));
-      return new RandomGrower(data, options, generator, new WholeSplits(data, merged)).grow(merged);
+      RandomSplits splits = new WholeSplits(data, merged.size());
+      return new RandomGrower(data, options, generator, splits).grow(merged);
     }
-    return new RandomGrower(data, options, generator, new RandomSplits(data)).grow(sample);
+    RandomSplits splits = new RandomSplits(data, sample.size());
+    return new RandomGrower(data, options, generator, splits).grow(sample);
   }
 }

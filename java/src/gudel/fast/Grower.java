@@ -14,6 +14,8 @@ final class Grower {
   /** With no missing values and no weights, no row is ever split into fractions. */
   final boolean countsAreWhole;
 
+  final Divider divider;
+
   private final Columns data;
   private final J48 options;
   private final boolean[] isDrawn;
@@ -32,18 +34,20 @@ final class Grower {
     if (countsAreWhole) {
       everything = Sample.withCopies(copies);
       numeric = new PresortedSearch(data, new BestCut(options), copies, everything.size());
+      divider = new Divider(data, everything.size());
     } else {
       everything = Sample.labelled(data, drawn, weightOfRow);
-      numeric = new ResortingSearch(data, new BestCut(options));
+      numeric = new ResortingSearch(data, new BestCut(options), everything.size());
+      divider = new Divider(data);
     }
     countsInAverage = withFewLabels(drawn.length);
   }
 
   Node grow() {
-    return grow(everything, 0);
+    return grow(everything);
   }
 
-  private Node grow(Sample sample, int start) {
+  private Node grow(Sample sample) {
     if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException();
     }
@@ -51,7 +55,7 @@ final class Grower {
     node.sample = sample;
     node.counts = Counts.of(data, sample);
     node.isEmpty = Utils.eq(node.counts.total, 0);
-    Candidate best = isFinal(node.counts) ? null : bestCandidate(sample, node.counts, start);
+    Candidate best = isFinal(node.counts) ? null : bestCandidate(sample, node.counts);
     if (best == null) {
       return node;
     }
@@ -60,12 +64,11 @@ final class Grower {
       node.counts = best.counts;
       node.counts.addMissing(data, sample, best.attribute);
     }
-    Sample[] parts = node.test.divide(data, sample, data.complete ? null : node.counts.shares());
-    numeric.divide(parts, start);
+    Sample[] parts = divider.divide(node.test, sample, data.complete ? null : node.counts.shares());
+    numeric.divide(parts);
     node.children = new Node[parts.length];
     for (int branch = 0; branch < parts.length; branch++) {
-      node.children[branch] = grow(parts[branch], start);
-      start += parts[branch].size();
+      node.children[branch] = grow(parts[branch]);
     }
     if (best.counts == null) {
       node.counts = Counts.across(node.children, node.counts);
@@ -79,14 +82,14 @@ final class Grower {
   }
 
   /** The highest gain ratio among the tests with at least the average gain. */
-  private Candidate bestCandidate(Sample sample, Counts counts, int start) {
+  private Candidate bestCandidate(Sample sample, Counts counts) {
     Candidate[] candidates = new Candidate[data.values.length];
     double gains = 0;
     int counted = 0;
     numeric.enter(counts);
     for (int a = 0; a < candidates.length; a++) {
       candidates[a] =
-          data.isNumeric(a) ? numeric.best(a, sample, counts, start) : byLabel(a, sample, counts);
+          data.isNumeric(a) ? numeric.best(a, sample, counts) : byLabel(a, sample, counts);
       if (candidates[a] != null && countsInAverage[a]) {
         gains += candidates[a].gain;
         counted++;

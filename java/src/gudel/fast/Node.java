@@ -28,18 +28,19 @@ final class Node {
   }
 
   /** The root has no parent. */
-  Tree finished(Node parent, int branch, boolean laplace) {
+  void copyTo(Tree tree, int place, Node parent, int branch, boolean laplace) {
     if (isLeaf()) {
       boolean borrows = isEmpty && parent != null;
       Counts answering = borrows ? parent.counts : counts;
-      return Tree.leaf(answering.distribution(borrows ? branch : -1, laplace), counts.ofClass);
+      double[] distribution = answering.distribution(borrows ? branch : -1, laplace);
+      tree.setLeaf(place, new Tree.Leaf(distribution, counts.ofClass));
+      return;
     }
-    Tree[] subtrees = new Tree[children.length];
-    double[] shares = new double[children.length];
+    int first = tree.setTest(place, test);
     for (int b = 0; b < children.length; b++) {
-      subtrees[b] = children[b].finished(this, b, laplace);
-      shares[b] = children[b].isEmpty ? Tree.NO_SHARE : counts.ofBranch[b] / counts.total;
+      children[b].copyTo(tree, first + b, this, b, laplace);
+      double share = children[b].isEmpty ? Tree.NO_SHARE : counts.ofBranch[b] / counts.total;
+      tree.setShare(first + b, share);
     }
-    return Tree.fork(test, subtrees, shares, Tree.Mixing.OF_WEIGHTS);
   }
 }

@@ -8,7 +8,6 @@ import weka.core.Utils;
  */
 final class PresortedSearch implements NumericSearch {
 
-  private final int[] labels;
   private final int[] copies;
   private final BestCut best;
   private final SortedRows[] lists;
@@ -16,120 +15,78 @@ final class PresortedSearch implements NumericSearch {
   private final long[] spare;
 
   // Of the current node.
-  private final Sides sides;
+  private final Sweep sweep;
   private int leastSide;
   private boolean canCut;
+  private long clearLead;
 
   PresortedSearch(Columns data, BestCut best, int[] copies, int rows) {
     this.best = best;
     this.copies = copies;
-    labels = data.labels;
     branchOfRow = new int[copies.length];
     spare = new long[rows];
-    sides = new Sides(data);
+    sweep = new Sweep(data, rows);
     lists = new SortedRows[data.values.length];
     for (int a = 0; a < lists.length; a++) {
-      lists[a] = data.isNumeric(a) ? new SortedRows(data.ranking(a), copies, rows) : null;
+      if (data.isNumeric(a)) {
+        lists[a] = new SortedRows(data.ranking(a), data.labels, copies, rows);
+      }
     }
   }
 
   @Override
   public void enter(Counts counts) {
     canCut = best.prepare(counts, counts.total, counts.total);
-    sides.enter(counts.ofClass);
+    sweep.enter(counts.ofClass);
     leastSide = (int) best.leastSide;
     leastSide += Utils.grOrEq(leastSide, best.leastSide) ? 0 : 1;
+    clearLead = (long) (Utils.SMALL * counts.total / Sweep.GRAIN) + Sweep.DOUBT;
   }
 
   @Override
-  public Candidate best(int attribute, Sample sample, Counts counts, int start) {
+  public Candidate best(int attribute, Sample sample, Counts counts) {
     SortedRows list = lists[attribute];
-    long[] entries = list.entries;
-    int end = start + sample.size();
-    if (!canCut || entries[start] == SortedRows.END) {
+    int entries = canCut ? list.tally(sample, copies, sweep.tally) : 0;
+    if (entries == 0) {
       return null;
     }
-    int total = sides.total;
-    int leftWeight = 0;
-    if (list.omitsLowest) {
-      leftWeight = total - putOnTheRight(entries, start, end);
-    } else if (SortedRows.rank(entries[start]) != SortedRows.rank(entries[end - 1])) {
-      sides.putAllOnTheRight();
-    } else {
-      list.drop(start);
+    sweep.rate(entries, leastSide, list.ranking.firstApart);
+    if (sweep.best * Sweep.GRAIN <= best.costOfNaming(sweep.cuts)) {
       return null;
     }
+    // Among cuts that are nearly as good, the winner depends on all that came before.
+    long wanted = sweep.best - sweep.second > clearLead ? sweep.best : 0;
     best.reset();
-    double gain = best.netGain(offerCuts(list, start, end, leftWeight));
+    while (sweep.advanceTo(wanted)) {
+      best.offer(sweep.terms(), sweep.leftWeight, sweep.place());
+    }
+    double gain = best.netGain(sweep.cuts);
     if (gain == 0) {
       return null;
     }
     double[] values = list.ranking.distinct;
-    double lower = values[best.position == start ? 0 : SortedRows.rank(entries[best.position - 1])];
-    double midpoint = BestCut.midpoint(lower, values[SortedRows.rank(entries[best.position])]);
-    double[] weights = {best.leftWeight, total - best.leftWeight};
-    return new Candidate(
-        attribute, gain, Entropy.gainRatio(gain, weights, total, total), midpoint, null);
+    double lower = values[sweep.rankBelow(best.position)];
+    double midpoint = BestCut.midpoint(lower, values[sweep.rankAbove(best.position)]);
+    double[] weights = {best.leftWeight, counts.total - best.leftWeight};
+    double ratio = Entropy.gainRatio(gain, weights, counts.total, counts.total);
+    return new Candidate(attribute, gain, ratio, midpoint, null);
   }
 
   @Override
-  public void divide(Sample[] parts, int start) {
-    int[] bounds = new int[parts.length + 1];
-    bounds[0] = start;
+  public void divide(Sample[] parts) {
     for (int branch = 0; branch < parts.length; branch++) {
-      bounds[branch + 1] = bounds[branch] + parts[branch].size();
-      mark(parts[branch].rows, branch);
+      mark(parts[branch], branch);
     }
     for (SortedRows list : lists) {
       if (list != null) {
-        list.divide(bounds, branchOfRow, spare);
+        list.divide(parts, branchOfRow, spare);
       }
     }
   }
 
-  private void mark(int[] rows, int branch) {
-    for (int row : rows) {
-      branchOfRow[row] = branch;
+  private void mark(Sample part, int branch) {
+    for (int i = part.from; i < part.to; i++) {
+      branchOfRow[part.rows[i]] = branch;
     }
-  }
-
-  /** Puts the listed rows on the right, and returns their weight. */
-  private int putOnTheRight(long[] entries, int start, int end) {
-    sides.putAllOnTheLeft();
-    int[] right = sides.right;
-    int weight = 0;
-    for (int i = start; i < end && entries[i] != SortedRows.END; i++) {
-      int row = SortedRows.row(entries[i]);
-      right[labels[row]] += copies[row];
-      weight += copies[row];
-    }
-    return weight;
-  }
-
-  /** Moves the rows to the left value by value, and returns the number of allowed cuts. */
-  private int offerCuts(SortedRows list, int start, int end, int leftWeight) {
-    long[] entries = list.entries;
-    int[] firstApart = list.ranking.firstApart;
-    int[] right = sides.right;
-    int cuts = 0;
-    int promising = 0;
-    for (int i = start, previous = 0; leftWeight <= sides.total - leastSide; ) {
-      int rank = SortedRows.rank(entries[i]);
-      if (rank >= firstApart[previous] && leftWeight >= leastSide) {
-        cuts++;
-        if (leftWeight >= promising) {
-          double terms = sides.terms(leftWeight);
-          best.offer(terms, leftWeight, i);
-          promising = leftWeight + sides.rowsToGain(best.terms - terms);
-        }
-      }
-      do {
-        int row = SortedRows.row(entries[i]);
-        right[labels[row]] -= copies[row];
-        leftWeight += copies[row];
-      } while (++i < end && SortedRows.rank(entries[i]) == rank);
-      previous = rank;
-    }
-    return cuts;
   }
 }

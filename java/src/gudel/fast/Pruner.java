@@ -1,7 +1,5 @@
 package gudel.fast;
 
-import java.util.ArrayList;
-import java.util.List;
 import weka.classifiers.trees.j48.Stats;
 import weka.core.Utils;
 
@@ -18,12 +16,14 @@ final class Pruner {
   private final float confidence;
   private final boolean raises;
   private final boolean countsAreWhole;
+  private final Divider divider;
 
-  Pruner(Columns data, float confidence, boolean raises, boolean countsAreWhole) {
+  Pruner(Columns data, float confidence, boolean raises, Grower grower) {
     this.data = data;
     this.confidence = confidence;
     this.raises = raises;
-    this.countsAreWhole = countsAreWhole;
+    countsAreWhole = grower.countsAreWhole;
+    divider = grower.divider;
   }
 
   /** Removes the subtrees that fix no training error, and returns the errors as it was grown. */
@@ -70,17 +70,9 @@ final class Pruner {
 
   /** A child's estimated errors if all its parent's rows reached it; inexact above the limit. */
   private double estimateIfRaised(Node child, Node parent, double limit) {
-    if (!countsAreWhole) {
-      return estimateWith(child, parent.sample, limit);
-    }
     // Whole numbers add up alike in any order, so only the other branches' rows need sending.
-    List<Sample> others = new ArrayList<>();
-    for (Node sibling : parent.children) {
-      if (sibling != child) {
-        others.add(sibling.sample);
-      }
-    }
-    return estimateWith(child, Sample.joined(others), limit);
+    Sample sent = countsAreWhole ? parent.sample.without(child.sample) : parent.sample;
+    return estimateWith(child, sent, limit);
   }
 
   /**
@@ -98,7 +90,7 @@ final class Pruner {
     }
     boolean needsShares = !data.isComplete(node.test.attribute);
     double[] shares = needsShares ? node.test.count(data, sample).shares() : null;
-    Sample[] parts = node.test.divide(data, sample, shares);
+    Sample[] parts = divider.divide(node.test, sample, shares);
     double errors = 0;
     for (int branch = 0; branch < parts.length && errors <= limit; branch++) {
       errors += estimateWith(node.children[branch], parts[branch], limit - errors);
@@ -120,7 +112,7 @@ final class Pruner {
     node.counts = node.isLeaf() ? Counts.of(data, sample) : node.test.count(data, sample);
     node.isEmpty &= Utils.eq(node.counts.total, 0);
     if (!node.isLeaf()) {
-      Sample[] parts = node.test.divide(data, sample, node.counts.shares());
+      Sample[] parts = divider.divide(node.test, sample, node.counts.shares());
       for (int branch = 0; branch < parts.length; branch++) {
         refill(node.children[branch], parts[branch]);
       }

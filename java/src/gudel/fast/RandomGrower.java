@@ -19,7 +19,9 @@ final class RandomGrower {
   private final int[] attributes;
 
   /** Most leaves hold one class, and these are shared. */
-  private final Tree[] pureLeaves;
+  private final Tree.Leaf[] pureLeaves;
+
+  private final Tree tree = new Tree(Tree.Mixing.OF_ANSWERS);
 
   RandomGrower(Columns data, RandomTree options, Random generator, RandomSplits splits) {
     this.data = data;
@@ -30,14 +32,15 @@ final class RandomGrower {
     Arrays.setAll(attributes, a -> a);
     int asked = options.getKValue();
     attributesDrawn = asked >= 1 ? asked : (int) Utils.log2(attributes.length) + 1;
-    pureLeaves = new Tree[data.classes];
+    pureLeaves = new Tree.Leaf[data.classes];
   }
 
   Tree grow(Sample sample) {
-    return grow(sample, Counts.of(data, sample).ofClass, 0);
+    grow(Tree.ROOT, sample, Counts.of(data, sample).ofClass, 0);
+    return tree;
   }
 
-  private Tree grow(Sample sample, double[] ofClass, int depth) {
+  private void grow(int node, Sample sample, double[] ofClass, int depth) {
     if (Thread.currentThread().isInterrupted()) {
       throw new CancellationException();
     }
@@ -49,28 +52,28 @@ final class RandomGrower {
             || options.getMaxDepth() > 0 && depth >= options.getMaxDepth();
     RandomSplits.Split split = isFinal ? null : bestSplit(sample, ofClass);
     if (split == null) {
-      return leaf(ofClass, total, largest);
+      tree.setLeaf(node, leaf(ofClass, total, largest));
+      return;
     }
-    Sample[] parts = split.test.divide(data, sample, split.shares);
-    Tree[] children = new Tree[parts.length];
-    double[] shares = new double[parts.length];
+    Sample[] parts = splits.divider.divide(split.test, sample, split.shares);
+    int first = tree.setTest(node, split.test);
     for (int branch = 0; branch < parts.length; branch++) {
       Sample part = parts[branch];
       if (part.size() == 0) {
-        children[branch] = leaf(ofClass, total, largest);
-        shares[branch] = Tree.NO_SHARE;
+        tree.setLeaf(first + branch, leaf(ofClass, total, largest));
+        tree.setShare(first + branch, Tree.NO_SHARE);
       } else {
         double[] own = split.counts == null ? Counts.of(data, part).ofClass : split.counts[branch];
-        shares[branch] = split.shares == null ? Utils.sum(own) / total : split.shares[branch];
-        children[branch] = grow(part, own, depth + 1);
+        double share = split.shares == null ? Utils.sum(own) / total : split.shares[branch];
+        tree.setShare(first + branch, share);
+        grow(first + branch, part, own, depth + 1);
       }
     }
-    return Tree.fork(split.test, children, shares, Tree.Mixing.OF_ANSWERS);
   }
 
   /** Draws go on beyond their number until an attribute gains something. Null if none does. */
   private RandomSplits.Split bestSplit(Sample sample, double[] ofClass) {
-    splits.enter(sample, ofClass);
+    splits.enter(ofClass);
     RandomSplits.Split best = null;
     for (int drawn = 0; drawn < attributes.length; drawn++) {
       if (drawn >= attributesDrawn && best != null) {
@@ -96,9 +99,9 @@ final class RandomGrower {
             && split.test.attribute < best.test.attribute;
   }
 
-  private Tree leaf(double[] ofClass, double total, int largest) {
+  private Tree.Leaf leaf(double[] ofClass, double total, int largest) {
     if (total == 0) {
-      return Tree.leaf(null, null);
+      return new Tree.Leaf(null, null);
     }
     int present = 0;
     for (double weight : ofClass) {
@@ -109,7 +112,7 @@ final class RandomGrower {
     }
     double[] distribution = ofClass.clone();
     Utils.normalize(distribution, total);
-    Tree leaf = Tree.leaf(distribution, null);
+    Tree.Leaf leaf = new Tree.Leaf(distribution, null);
     if (present == 1) {
       pureLeaves[largest] = leaf;
     }

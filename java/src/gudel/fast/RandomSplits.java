@@ -26,13 +26,22 @@ class RandomSplits {
   }
 
   final Columns data;
+  final Divider divider;
+  private final UnstableSort sorter;
 
-  RandomSplits(Columns data) {
+  /** For samples of at most so many rows. */
+  RandomSplits(Columns data, int rows) {
+    this(data, new Divider(data), new UnstableSort(rows));
+  }
+
+  RandomSplits(Columns data, Divider divider, UnstableSort sorter) {
     this.data = data;
+    this.divider = divider;
+    this.sorter = sorter;
   }
 
   /** Announces the node that the next searches are for. */
-  void enter(Sample sample, double[] ofClass) {}
+  void enter(double[] ofClass) {}
 
   /** Null if the attribute gains nothing. */
   final Split best(int attribute, Sample sample) {
@@ -40,7 +49,7 @@ class RandomSplits {
   }
 
   Split byCut(int attribute, Sample sample) {
-    sample.sortBy(data.ranking(attribute));
+    sorter.sort(sample, data.ranking(attribute));
     double[] column = data.values[attribute];
     int[] rows = sample.rows;
     double[][] sides = new double[2][data.classes];
@@ -80,7 +89,7 @@ class RandomSplits {
   private Split byLabel(int attribute, Sample sample) {
     double[] column = data.values[attribute];
     double[][] counts = new double[data.labelCounts[attribute]][data.classes];
-    for (int i = 0; i < sample.size(); i++) {
+    for (int i = sample.from; i < sample.to; i++) {
       int row = sample.rows[i];
       if (!Double.isNaN(column[row])) {
         counts[(int) column[row]][data.labels[row]] += sample.weights[i];

@@ -11,7 +11,7 @@ final class Ranking {
   /** Each row's index into {@link #distinct}. A missing value ranks after all others. */
   final int[] rankOf;
 
-  /** The rows by rising rank. */
+  /** The rows by rising rank, and within a rank by class. */
   final int[] rows;
 
   /** Where each rank starts in {@link #rows}. */
@@ -20,7 +20,7 @@ final class Ranking {
   /** For each rank, the first whose value is far enough above it for J48 to cut between them. */
   final int[] firstApart;
 
-  Ranking(double[] column) {
+  Ranking(double[] column, int[] rowsByClass) {
     double[] sorted = new double[column.length];
     // Adding 0 turns -0 into 0, to which it compares equal. NaN sorts last.
     Arrays.setAll(sorted, row -> column[row] + 0.0);
@@ -50,7 +50,7 @@ final class Ranking {
     }
     int[] next = starts.clone();
     rows = new int[column.length];
-    for (int row = 0; row < column.length; row++) {
+    for (int row : rowsByClass) {
       rows[next[rankOf[row]]++] = row;
     }
   }

@@ -10,15 +10,17 @@ final class ResortingSearch implements NumericSearch {
 
   private final Columns data;
   private final BestCut best;
+  private final UnstableSort sorter;
 
-  ResortingSearch(Columns data, BestCut best) {
+  ResortingSearch(Columns data, BestCut best, int rows) {
     this.data = data;
     this.best = best;
+    sorter = new UnstableSort(rows);
   }
 
   @Override
-  public Candidate best(int attribute, Sample sample, Counts counts, int start) {
-    sample.sortBy(data.ranking(attribute));
+  public Candidate best(int attribute, Sample sample, Counts counts) {
+    sorter.sort(sample, data.ranking(attribute));
     double[] column = data.values[attribute];
     int[] rows = sample.rows;
     Counts ofKnown = new Counts(1, data.classes);

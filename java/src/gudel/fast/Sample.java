@@ -1,17 +1,27 @@
 package gudel.fast;
 
 import java.util.Arrays;
-import java.util.List;
 
-/** Some labelled rows, in an order, each with a weight. A row may occur more than once. */
+/**
+ * Some labelled rows, in an order, each with a weight. A row may occur more than once. Where counts
+ * are whole, a sample may be a stretch of its parent's arrays; elsewhere it fills its own.
+ */
 final class Sample {
 
   final int[] rows;
   final double[] weights;
+  final int from;
+  final int to;
 
-  Sample(int[] rows, double[] weights) {
+  private Sample(int[] rows, double[] weights, int from, int to) {
     this.rows = rows;
     this.weights = weights;
+    this.from = from;
+    this.to = to;
+  }
+
+  private Sample(int[] rows, double[] weights) {
+    this(rows, weights, 0, rows.length);
   }
 
   /** To be filled. */
@@ -40,27 +50,25 @@ final class Sample {
     for (int row = 0; row < copies.length; row++) {
       rows[count] = row;
       weights[count] = copies[row];
-      count += Integer.signum(copies[row]);
+      count += -copies[row] >>> 31;
     }
-    return new Sample(Arrays.copyOf(rows, count), Arrays.copyOf(weights, count));
+    return new Sample(rows, weights, 0, count);
   }
 
-  static Sample joined(List<Sample> parts) {
-    if (parts.size() == 1) {
-      return parts.get(0);
-    }
-    int size = parts.stream().mapToInt(Sample::size).sum();
-    Sample whole = new Sample(size);
-    int filled = 0;
-    for (Sample part : parts) {
-      whole.copyFrom(part, 0, filled, part.size());
-      filled += part.size();
-    }
-    return whole;
+  Sample stretch(int start, int end) {
+    return new Sample(rows, weights, start, end);
+  }
+
+  /** A copy of the rows outside a stretch. */
+  Sample without(Sample stretch) {
+    Sample rest = new Sample(size() - stretch.size());
+    rest.copyFrom(this, from, 0, stretch.from - from);
+    rest.copyFrom(this, stretch.to, stretch.from - from, to - stretch.to);
+    return rest;
   }
 
   int size() {
-    return rows.length;
+    return to - from;
   }
 
   /** Whether the weights are whole numbers, whose sum is at most the given one. */
@@ -100,25 +108,5 @@ final class Sample {
   void copyFrom(Sample source, int sourceStart, int start, int length) {
     System.arraycopy(source.rows, sourceStart, rows, start, length);
     System.arraycopy(source.weights, sourceStart, weights, start, length);
-  }
-
-  /** Sorts by each numeric column in turn, leaving equal values in the order that Weka does. */
-  void sortBy(Ranking... columns) {
-    long[] keyed = new long[rows.length];
-    Arrays.setAll(keyed, i -> i);
-    UnstableSort sorter = new UnstableSort(keyed);
-    for (Ranking column : columns) {
-      for (int i = 0; i < keyed.length; i++) {
-        int origin = (int) keyed[i];
-        keyed[i] = (long) column.rankOf[rows[origin]] << 32 | origin;
-      }
-      sorter.sort();
-    }
-    int[] oldRows = rows.clone();
-    double[] oldWeights = weights.clone();
-    for (int i = 0; i < keyed.length; i++) {
-      rows[i] = oldRows[(int) keyed[i]];
-      weights[i] = oldWeights[(int) keyed[i]];
-    }
   }
 }

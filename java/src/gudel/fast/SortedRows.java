@@ -1,64 +1,68 @@
 package gudel.fast;
 
 /**
- * A tree's training rows in the order of one numeric attribute. Each node owns one range of the
- * list, with a place for each of its rows, and hands a part of it to each child.
+ * A tree's training rows, falling by one numeric attribute and then by class. Each node owns the
+ * range of the list that its sample has, and hands a part of it to each child.
  *
- * <p>Rows with the lowest value are left out if most of the data set has it, as it often has zeros.
- * A range that is not full ends with {@link #END}.
+ * <p>Rows with the lowest value are left out, and often there are very many. A range that is not
+ * full ends with {@link #END}.
  */
 final class SortedRows {
 
-  static final long END = -1;
+  private static final long END = -1;
 
   final Ranking ranking;
-  final boolean omitsLowest;
 
-  /** A rank in the upper half, and a row in the lower. */
-  final long[] entries;
+  /** Each an {@link Entry} whose number is the row. */
+  private final long[] entries;
 
   /** Takes the rows that have copies, of which there are {@code size}. */
-  SortedRows(Ranking ranking, int[] copies, int size) {
+  SortedRows(Ranking ranking, int[] labels, int[] copies, int size) {
     this.ranking = ranking;
-    omitsLowest = ranking.starts[1] > ranking.rows.length / 2;
     entries = new long[size + 1];
     int count = 0;
-    for (int place = omitsLowest ? ranking.starts[1] : 0; place < copies.length; place++) {
+    for (int place = copies.length - 1; place >= ranking.starts[1]; place--) {
       int row = ranking.rows[place];
-      entries[count] = (long) ranking.rankOf[row] << 32 | row;
-      count += Integer.signum(copies[row]);
+      entries[count] = Entry.of(ranking.rankOf[row], labels[row], row);
+      count += -copies[row] >>> 31;
     }
     entries[count] = END;
   }
 
-  static int rank(long entry) {
-    return (int) (entry >>> 32);
+  /** Writes a node's {@link Sweep#tally}, and returns its length. */
+  int tally(Sample sample, int[] copies, long[] tally) {
+    int count = 0;
+    long previous = Entry.pair(entries[sample.from]);
+    int weight = 0;
+    for (int i = sample.from; i < sample.to && entries[i] != END; i++) {
+      long pair = Entry.pair(entries[i]);
+      int isNew = (int) (pair - previous >>> 63);
+      count += isNew;
+      weight = (weight & isNew - 1) + copies[Entry.number(entries[i])];
+      tally[count] = pair | weight;
+      previous = pair;
+    }
+    return weight == 0 ? 0 : count + 1;
   }
 
-  static int row(long entry) {
-    return (int) entry;
-  }
-
-  /** Empties a range, which spares the node's descendants an attribute that cannot be cut. */
-  void drop(int start) {
-    entries[start] = END;
-  }
-
-  /** Shares a node's range among its branches, whose ranges lie between the bounds. */
-  void divide(int[] bounds, int[] branchOfRow, long[] spare) {
-    if (bounds.length == 3) {
-      divideInTwo(bounds[0], bounds[1], bounds[2], branchOfRow, spare);
+  /** Shares a node's range among its branches. */
+  void divide(Sample[] parts, int[] branchOfRow, long[] spare) {
+    int start = parts[0].from;
+    int end = parts[parts.length - 1].to;
+    if (parts.length == 2) {
+      divideInTwo(start, parts[0].to, end, branchOfRow, spare);
       return;
     }
-    int start = bounds[0];
-    int end = bounds[bounds.length - 1];
-    int[] next = bounds.clone();
+    int[] next = new int[parts.length];
+    for (int branch = 0; branch < parts.length; branch++) {
+      next[branch] = parts[branch].from;
+    }
     System.arraycopy(entries, start, spare, 0, end - start);
     for (int i = 0; i < end - start && spare[i] != END; i++) {
-      entries[next[branchOfRow[row(spare[i])]]++] = spare[i];
+      entries[next[branchOfRow[Entry.number(spare[i])]]++] = spare[i];
     }
-    for (int branch = 0; branch < bounds.length - 1; branch++) {
-      close(next[branch], bounds[branch + 1]);
+    for (int branch = 0; branch < parts.length; branch++) {
+      close(next[branch], parts[branch].to);
     }
   }
 
@@ -68,7 +72,7 @@ final class SortedRows {
     int right = 0;
     for (int i = start; i < end && entries[i] != END; i++) {
       long entry = entries[i];
-      int side = branchOfRow[row(entry)];
+      int side = branchOfRow[Entry.number(entry)];
       entries[left] = entry;
       spare[right] = entry;
       left += 1 - side;

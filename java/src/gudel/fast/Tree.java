@@ -1,8 +1,9 @@
 package gudel.fast;
 
 import gudel.Predictions;
+import java.util.Arrays;
 
-/** A finished tree. It keeps no training rows, and is walked once for all classes. */
+/** A tree as arrays by node. It keeps no training rows, and is walked once for all classes. */
 final class Tree implements Learner.Model {
 
   /** What a branch's share multiplies where a value is missing. The two round differently. */
@@ -13,36 +14,69 @@ final class Tree implements Learner.Model {
     OF_ANSWERS
   }
 
+  /** Without a distribution, it fails when it is asked, as Weka's does. Only J48 keeps counts. */
+  static final class Leaf {
+    private final double[] distribution;
+    private final double[] counts;
+    private final int ballot;
+
+    Leaf(double[] distribution, double[] counts) {
+      this.distribution = distribution;
+      this.counts = counts;
+      ballot = distribution == null ? -1 : Predictions.ballot(distribution);
+    }
+  }
+
+  static final int ROOT = 0;
+
   /** The share of a branch that no training row took. Its leaf gives its parent's answer. */
   static final double NO_SHARE = Double.NaN;
 
-  private final Test test;
-  private final Tree[] children;
-  private final double[] shares;
+  // So many rows walk side by side that no step waits for another, and so few that they stay cached.
+  private static final int WALKERS = 256;
+
   private final Mixing mixing;
-  private final double[] distribution;
-  private final double[] counts;
-  private final int ballot;
+  private int size = 1;
 
-  private Tree(
-      Test test, Tree[] children, double[] shares, Mixing mixing, double[] own, double[] counts) {
-    this.test = test;
-    this.children = children;
-    this.shares = shares;
+  /** The others follow it. A leaf has 0. */
+  private int[] firstChildren = new int[1];
+
+  private int[] attributes = new int[1];
+  private double[] thresholds = new double[1];
+  private double[] shares = new double[1];
+  private Leaf[] leaves = new Leaf[1];
+
+  Tree(Mixing mixing) {
     this.mixing = mixing;
-    this.distribution = own;
-    this.counts = counts;
-    ballot = own == null ? -1 : Predictions.ballot(own);
   }
 
-  /** Without a distribution, it fails when it is asked, as Weka's does. Only J48 keeps counts. */
-  static Tree leaf(double[] distribution, double[] counts) {
-    return new Tree(null, null, null, null, distribution, counts);
+  void setLeaf(int node, Leaf leaf) {
+    leaves[node] = leaf;
   }
 
-  /** The shares are the children's parts of a row whose value is missing. */
-  static Tree fork(Test test, Tree[] children, double[] shares, Mixing mixing) {
-    return new Tree(test, children, shares, mixing, null, null);
+  /** The node's part of a row that lacks its parent's value. */
+  void setShare(int node, double share) {
+    shares[node] = share;
+  }
+
+  /** Adds a node for each branch, and returns the first. */
+  int setTest(int node, Test test) {
+    firstChildren[node] = size;
+    attributes[node] = test.attribute;
+    thresholds[node] = test.threshold;
+    size += test.branches;
+    if (size > leaves.length) {
+      makeRoom(size + size / 2 + 64);
+    }
+    return firstChildren[node];
+  }
+
+  private void makeRoom(int nodes) {
+    firstChildren = Arrays.copyOf(firstChildren, nodes);
+    attributes = Arrays.copyOf(attributes, nodes);
+    thresholds = Arrays.copyOf(thresholds, nodes);
+    shares = Arrays.copyOf(shares, nodes);
+    leaves = Arrays.copyOf(leaves, nodes);
   }
 
   @Override
@@ -57,59 +91,66 @@ final class Tree implements Learner.Model {
 
   @Override
   public int[] ballots(Columns data, int[] rows) {
-    int[] ofRow = new int[data.labels.length];
-    castBallots(data, rows.clone(), 0, rows.length, ofRow, this);
-    int[] ballots = new int[rows.length];
+    int[] ballots = ends(data, rows);
     for (int i = 0; i < rows.length; i++) {
-      ballots[i] = ofRow[rows[i]];
+      int end = ballots[i];
+      ballots[i] =
+          leaves[end] != null
+              ? leaves[end].ballot
+              : Predictions.ballot(answer(end, data, rows[i], 1, false));
     }
     return ballots;
   }
 
-  /** Rows go down faster together than one by one. They are reordered on the way. */
-  private void castBallots(Columns data, int[] rows, int from, int to, int[] ofRow, Tree root) {
-    if (test == null) {
-      for (int i = from; i < to; i++) {
-        ofRow[rows[i]] = ballot;
-      }
-      return;
-    }
-    if (!data.isComplete(test.attribute)) {
-      int known = test.putKnownFirst(data, rows, from, to);
-      for (int i = known; i < to; i++) {
-        ofRow[rows[i]] = Predictions.ballot(root.answer(data, rows[i], 1, false));
-      }
-      to = known;
-    }
-    if (children.length > 2) {
-      for (int i = from; i < to; i++) {
-        children[test.branchOf(data, rows[i])].castBallots(data, rows, i, i + 1, ofRow, root);
-      }
-    } else if (from < to) {
-      int middle = test.putLeftFirst(data, rows, from, to);
-      children[0].castBallots(data, rows, from, middle, ofRow, root);
-      children[children.length - 1].castBallots(data, rows, middle, to, ofRow, root);
-    }
-  }
-
   private void write(Columns data, int[] rows, double[] out, int offset, boolean asCounts) {
+    int[] ends = ends(data, rows);
     for (int i = 0; i < rows.length; i++) {
-      double[] answer = answer(data, rows[i], 1, asCounts);
+      double[] answer = answer(ends[i], data, rows[i], 1, asCounts);
       System.arraycopy(answer, 0, out, offset + i * data.classes, data.classes);
     }
   }
 
-  /** The distribution or the counts, times the weight. The caller must not change it. */
-  private double[] answer(Columns data, int row, double weight, boolean asCounts) {
-    Tree node = this;
-    while (node.test != null) {
-      int branch = node.test.branchOf(data, row);
-      if (branch == Test.MISSING) {
-        return node.mixture(data, row, weight, asCounts);
+  /** For each row its leaf, or the node that asks for a value which it lacks. */
+  private int[] ends(Columns data, int[] rows) {
+    int[] nodes = new int[rows.length];
+    int[] walkers = new int[WALKERS];
+    int count = 0;
+    for (int next = 0; leaves[ROOT] == null && (next < rows.length || count > 0); ) {
+      while (count < WALKERS && next < rows.length) {
+        walkers[count++] = next++;
       }
-      node = node.children[branch];
+      count = step(data.values, rows, nodes, walkers, count);
     }
-    double[] own = asCounts ? node.counts : node.distribution;
+    return nodes;
+  }
+
+  /** Takes each walker one level down. Keeps those that can go on, and returns their number. */
+  private int step(double[][] values, int[] rows, int[] nodes, int[] walkers, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int place = walkers[i];
+      int node = nodes[place];
+      int branch = Test.branchOf(values[attributes[node]][rows[place]], thresholds[node]);
+      if (branch != Test.MISSING) {
+        int child = firstChildren[node] + branch;
+        nodes[place] = child;
+        walkers[kept] = place;
+        kept += -firstChildren[child] >>> 31;
+      }
+    }
+    return kept;
+  }
+
+  /** The distribution or the counts, times the weight. The caller must not change it. */
+  private double[] answer(int node, Columns data, int row, double weight, boolean asCounts) {
+    while (leaves[node] == null) {
+      int branch = Test.branchOf(data.values[attributes[node]][row], thresholds[node]);
+      if (branch == Test.MISSING) {
+        return mixture(node, data, row, weight, asCounts);
+      }
+      node = firstChildren[node] + branch;
+    }
+    double[] own = asCounts ? leaves[node].counts : leaves[node].distribution;
     if (own == null) {
       throw new IllegalArgumentException("A row reached a leaf whose training rows weigh nothing.");
     }
@@ -123,13 +164,14 @@ final class Tree implements Learner.Model {
     return scaled;
   }
 
-  private double[] mixture(Columns data, int row, double weight, boolean asCounts) {
+  private double[] mixture(int node, Columns data, int row, double weight, boolean asCounts) {
+    int branches = data.isNumeric(attributes[node]) ? 2 : data.labelCounts[attributes[node]];
     double[] sum = new double[data.classes];
-    for (int branch = 0; branch < children.length; branch++) {
-      if (!Double.isNaN(shares[branch])) {
-        double down = mixing == Mixing.OF_WEIGHTS ? shares[branch] * weight : 1;
-        double up = mixing == Mixing.OF_ANSWERS ? shares[branch] : 1;
-        double[] part = children[branch].answer(data, row, down, asCounts);
+    for (int child = firstChildren[node]; child < firstChildren[node] + branches; child++) {
+      if (!Double.isNaN(shares[child])) {
+        double down = mixing == Mixing.OF_WEIGHTS ? shares[child] * weight : 1;
+        double up = mixing == Mixing.OF_ANSWERS ? shares[child] : 1;
+        double[] part = answer(child, data, row, down, asCounts);
         for (int k = 0; k < sum.length; k++) {
           sum[k] += up * part[k];
         }

@@ -10,50 +10,66 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 final class UnstableSort {
 
   private static final long LOWER_HALF = 0xFFFF_FFFFL;
-  private static final long BELOW_ALL = -1;
-  private static final long ABOVE_ALL = Long.MAX_VALUE;
+  private static final int BLOCK = Long.SIZE;
 
   // What the sort does to a run of equal keys depends on its length alone, and is remembered.
-  private static final AtomicReferenceArray<long[]> SHUFFLES = new AtomicReferenceArray<>(1024);
+  private static final int LONG_RUN = 1024;
+  private static final AtomicReferenceArray<int[]> SHUFFLES = new AtomicReferenceArray<>(LONG_RUN);
 
+  /** Sorted by their upper 32 bits. The lower ones say where each came from. */
   private final long[] items;
+
   private final long[] spare;
-  private final int[] notLess;
-  private final int[] notGreater;
+  private final Sample unsorted;
 
-  /** Items are sorted by their upper 32 bits. The lower ones ride along. */
-  UnstableSort(long[] items) {
-    this.items = items;
-    spare = new long[Math.min(items.length, SHUFFLES.length())];
-    notLess = new int[items.length];
-    notGreater = new int[items.length];
+  /** For samples of at most so many rows. */
+  UnstableSort(int rows) {
+    items = new long[rows];
+    spare = new long[Math.min(rows, LONG_RUN)];
+    unsorted = new Sample(rows);
   }
 
-  /** Sorts the items as they are now. */
-  void sort() {
-    sort(0, items.length - 1, BELOW_ALL, ABOVE_ALL);
+  /** Sorts by each numeric column in turn, leaving equal values in the order that Weka does. */
+  void sort(Sample sample, Ranking... columns) {
+    int size = sample.size();
+    unsorted.copyFrom(sample, 0, 0, size);
+    number(size);
+    for (Ranking column : columns) {
+      setKeys(column.rankOf, size);
+      sort(0, size - 1);
+    }
+    for (int i = 0; i < size; i++) {
+      sample.rows[i] = unsorted.rows[(int) items[i]];
+      sample.weights[i] = unsorted.weights[(int) items[i]];
+    }
   }
 
-  /** Sorts from first to last inclusive, whose keys are known to lie from least to most. */
-  private void sort(int first, int last, long least, long most) {
+  private void number(int size) {
+    for (int i = 0; i < size; i++) {
+      items[i] = i;
+    }
+  }
+
+  private void setKeys(int[] rankOf, int size) {
+    for (int i = 0; i < size; i++) {
+      int origin = (int) items[i];
+      items[i] = (long) rankOf[unsorted.rows[origin]] << 32 | origin;
+    }
+  }
+
+  /** Sorts from first to last inclusive. */
+  private void sort(int first, int last) {
     while (last - first > 2) {
-      int length = last - first + 1;
-      if (least == most && length < spare.length) {
-        long[] origins = shuffleOfEquals(length);
-        System.arraycopy(items, first, spare, 0, length);
-        for (int i = 0; i < length; i++) {
-          items[first + i] = spare[(int) origins[i]];
-        }
-        return;
-      }
       int middle = (first + last) / 2;
       orderThree(first, middle, last);
+      if (last - first + 1 < LONG_RUN && areEqual(first, last)) {
+        shuffle(first, last - first + 1);
+        return;
+      }
       exchange(middle, last - 1);
       int pivot = partition(first, last - 1);
-      long key = items[pivot] >> 32;
-      sort(first, pivot - 1, least, key);
+      sort(first, pivot - 1);
       first = pivot + 1;
-      least = key;
     }
     if (last - first == 2) {
       orderThree(first, first + 1, last);
@@ -62,42 +78,93 @@ final class UnstableSort {
     }
   }
 
-  private static long[] shuffleOfEquals(int length) {
-    long[] origins = SHUFFLES.get(length);
+  private boolean areEqual(int first, int last) {
+    for (int i = last; i > first; i--) {
+      if ((items[i] ^ items[first]) > LOWER_HALF) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void shuffle(int first, int length) {
+    int[] origins = SHUFFLES.get(length);
     if (origins == null) {
-      origins = new long[length];
-      Arrays.setAll(origins, i -> i);
-      new UnstableSort(origins).sort();
+      origins = shuffleOfEquals(length);
       SHUFFLES.set(length, origins);
     }
+    System.arraycopy(items, first, spare, 0, length);
+    for (int i = 0; i < length; i++) {
+      items[first + i] = spare[origins[i]];
+    }
+  }
+
+  private static int[] shuffleOfEquals(int length) {
+    UnstableSort equals = new UnstableSort(length);
+    equals.number(length);
+    equals.exchange((length - 1) / 2, length - 2);
+    int pivot = equals.partition(0, length - 2);
+    equals.sort(0, pivot - 1);
+    equals.sort(pivot + 1, length - 1);
+    int[] origins = new int[length];
+    Arrays.setAll(origins, i -> (int) equals.items[i]);
     return origins;
   }
 
   /**
-   * Moves the pivot from its parking place to its final one, and returns that. The places where a
-   * scan from either end would stop are listed first, by sign bits, so that no branch depends on a
-   * key.
+   * Moves the pivot from its parking place to its final one, and returns that. The places where the
+   * scan from either end would stop are found as bits, a block at a time, so that few branches
+   * depend on a key.
    */
   private int partition(int first, int parked) {
-    int pivot = (int) (items[parked] >> 32);
-    int highs = 0;
-    int lows = 0;
-    for (int i = first; i <= parked; i++) {
-      int key = (int) (items[i] >> 32);
-      notLess[highs] = i;
-      notGreater[lows] = i;
-      highs += ~(key - pivot) >>> 31;
-      lows += ~(pivot - key) >>> 31;
+    long below = (items[parked] & ~LOWER_HALF) - 1;
+    long above = (items[parked] | LOWER_HALF) + 1;
+    int low = first + 1 - BLOCK;
+    int high = parked - 1 + BLOCK;
+    long lowStops = 0;
+    long highStops = 0;
+    // The places of the latest exchange, at which the scans stop at the latest.
+    int lastUp = first;
+    int lastDown = parked;
+    while (true) {
+      while (lowStops == 0) {
+        low += BLOCK;
+        lowStops = stopsUp(low, Math.min(BLOCK, lastDown - low + 1), below);
+      }
+      while (highStops == 0) {
+        high -= BLOCK;
+        highStops = stopsDown(high, Math.min(BLOCK, high - lastUp + 1), above);
+      }
+      int up = low + Long.numberOfTrailingZeros(lowStops);
+      int down = high - Long.numberOfTrailingZeros(highStops);
+      if (up >= down) {
+        int place = Math.min(up, lastDown);
+        exchange(place, parked);
+        return place;
+      }
+      exchange(up, down);
+      lastUp = up;
+      lastDown = down;
+      lowStops &= lowStops - 1;
+      highStops &= highStops - 1;
     }
-    // The two ends are in place already.
-    int up = notLess[0] == first ? 1 : 0;
-    int down = lows - 2;
-    while (notLess[up] < notGreater[down]) {
-      exchange(notLess[up++], notGreater[down--]);
+  }
+
+  /** A bit for each item that exceeds the bound. Once none is left to look at, the scan stops. */
+  private long stopsUp(int start, int count, long bound) {
+    long stops = count > 0 ? 0 : 1;
+    for (int i = start + count - 1; i >= start; i--) {
+      stops = 2 * stops + (bound - items[i] >>> 63);
     }
-    int place = Math.min(notLess[up], notGreater[down + 1]);
-    exchange(place, parked);
-    return place;
+    return stops;
+  }
+
+  private long stopsDown(int start, int count, long bound) {
+    long stops = count > 0 ? 0 : 1;
+    for (int i = start - count + 1; i <= start; i++) {
+      stops = 2 * stops + (items[i] - bound >>> 63);
+    }
+    return stops;
   }
 
   private void orderThree(int low, int middle, int high) {
@@ -107,9 +174,9 @@ final class UnstableSort {
   }
 
   private void orderTwo(int low, int high) {
-    if (items[low] > (items[high] | LOWER_HALF)) {
-      exchange(low, high);
-    }
+    long difference = (items[low] ^ items[high]) & (items[high] | LOWER_HALF) - items[low] >> 63;
+    items[low] ^= difference;
+    items[high] ^= difference;
   }
 
   private void exchange(int one, int other) {

@@ -6,78 +6,50 @@ import weka.core.Utils;
 /** RandomTree's tests where all counts are whole, so that rows may come in any order. */
 final class WholeSplits extends RandomSplits {
 
-  private final Sides sides;
-  private final Buckets buckets;
+  private final Sweep sweep;
+  private final Histogram histogram;
 
-  // Of the current node. Its rows stand at the places that the buckets give them.
-  private final int[] labelAt;
-  private final int[] weightAt;
+  // Of the current node.
   private double before;
+  private long bestRating;
 
-  WholeSplits(Columns data, Sample everything) {
-    super(data);
-    sides = new Sides(data);
-    buckets = new Buckets(data.labels.length, everything.size());
-    labelAt = new int[everything.size() + 1];
-    weightAt = new int[labelAt.length];
+  WholeSplits(Columns data, int rows) {
+    super(data, new Divider(data, rows), null);
+    sweep = new Sweep(data, rows);
+    histogram = new Histogram(data.labels.length, rows);
   }
 
   @Override
-  void enter(Sample sample, double[] ofClass) {
-    sides.enter(ofClass);
-    for (int i = 0; i < sample.size(); i++) {
-      labelAt[i + 1] = data.labels[sample.rows[i]];
-      weightAt[i + 1] = (int) sample.weights[i];
-    }
-    sides.putAllOnTheLeft();
-    before = entropy(sides.terms(sides.total));
+  void enter(double[] ofClass) {
+    sweep.enter(ofClass);
+    before = entropy(sweep.terms());
+    bestRating = 0;
   }
 
-  /** Moves the rows to the right from the highest value down. The lowest of equal cuts wins. */
+  /** The lowest of equal cuts wins. Also null if an earlier column's cut is surely better. */
   @Override
   Split byCut(int attribute, Sample sample) {
-    Ranking ranking = data.ranking(attribute);
-    buckets.fill(ranking, sample.rows);
-    sides.putAllOnTheLeft();
-    int leftWeight = sides.total;
-    int promising = leftWeight;
+    sweep.rate(histogram.tally(data.pairs(attribute), sample, sweep.tally), 1, data.successors);
+    bestRating = Math.max(bestRating, sweep.best);
+    long wanted = bestRating - Sweep.DOUBT;
     double most = 0;
-    double bestTerms = -before * sides.total * ContingencyTables.log2;
-    int lower = 0;
-    int upper = 0;
-    for (int rank = buckets.highest(), below; rank != Buckets.NONE; rank = below) {
-      leftWeight -= moveToTheRight(buckets.take(rank));
-      below = buckets.highest();
-      if (leftWeight > 0 && leftWeight <= promising) {
-        double terms = sides.terms(leftWeight);
-        double gain = before - entropy(terms);
-        if (gain >= most) {
-          most = gain;
-          bestTerms = terms;
-          lower = Math.max(below, 0);
-          upper = rank;
-        }
-        promising = leftWeight - sides.rowsToGain(bestTerms - terms);
+    int cut = 0;
+    while (sweep.best >= wanted && sweep.advanceTo(wanted)) {
+      double gain = before - entropy(sweep.terms());
+      if (gain > most) {
+        most = gain;
+        cut = sweep.place();
       }
     }
     if (!Utils.gr(most, 0)) {
       return null;
     }
-    Test test = between(attribute, ranking.distinct[lower], ranking.distinct[upper]);
+    double[] values = data.ranking(attribute).distinct;
+    Test test = between(attribute, values[sweep.rankBelow(cut)], values[sweep.rankAbove(cut)]);
     return new Split(test, most, null, null);
   }
 
-  private int moveToTheRight(int first) {
-    int[] right = sides.right;
-    int moved = 0;
-    for (int place = first; place != 0; place = buckets.next[place]) {
-      right[labelAt[place]] += weightAt[place];
-      moved += weightAt[place];
-    }
-    return moved;
-  }
-
   private double entropy(double terms) {
-    return -terms / (sides.total * ContingencyTables.log2);
+    return -terms / (sweep.total * ContingencyTables.log2);
   }
 }
