@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.arrays import ratio
 from weka_gudel.core.combiners import Ensemble, Voter
 from weka_gudel.core.contributions import CONTRIBUTIONS, contributions, members_wrong
 from weka_gudel.core.fit import Fit
@@ -26,14 +26,7 @@ from weka_gudel.store.study import PooledResult, Study
 
 _log = logging.getLogger(__name__)
 
-UNCLASSIFIED = "(unclassified)"
 _OF_ROWS = ("run", "fold", "row", "line", "weight", "label", "predicted", "wrong", "members_wrong")
-
-
-def confusion_of(result: PooledResult) -> tuple[list[str], Floats]:
-    """The predicted classes' names and the matrix, with a column for none only if it is needed."""
-    matrix, classes = result.confusions.sum(axis=0), result.dataset.classes
-    return ([*classes, UNCLASSIFIED], matrix) if matrix[:, -1].any() else (classes, matrix[:, :-1])
 
 
 class Inspector:
@@ -48,7 +41,7 @@ class Inspector:
 
     def confusions(self, results: list[PooledResult]) -> pd.DataFrame:
         def cells(result: PooledResult) -> dict[str, Any]:
-            predicted, matrix = confusion_of(result)
+            predicted, matrix = result.confusion()
             return {
                 "true": np.repeat(result.dataset.classes, len(predicted)),
                 "predicted": predicted * len(matrix),

@@ -277,11 +277,10 @@ class Results:
         import pandas as pd
 
         from weka_gudel.experiment.choosing import chosen
-        from weka_gudel.experiment.inspecting import confusion_of
 
         which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
         result = chosen(self._study, dataset, learner, which)[0]
-        predicted, matrix = confusion_of(result)
+        predicted, matrix = result.confusion()
         true = pd.Index(result.dataset.classes, name="true")
         return pd.DataFrame(matrix, true, pd.Index(predicted, name="predicted"))
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from weka_gudel.analysis.methods import title_of
-from weka_gudel.experiment.inspecting import Inspector, confusion_of
+from weka_gudel.experiment.inspecting import Inspector
 from weka_gudel.report.text import (
     UNDEFINED,
     WIDTH,
@@ -53,7 +53,7 @@ def _amount(weight: float) -> str:
 
 def _confusion(result: PooledResult, rows: list[Any]) -> Iterator[str]:
     """If the labels do not fit across, the columns go by the rows' numbers."""
-    predicted, matrix = confusion_of(result)
+    predicted, matrix = result.confusion()
     names = [shortened(label, _LONGEST_LABEL) for label in result.dataset.classes]
     cells = [[_amount(weight) for weight in row] for row in matrix]
     corner = "true \\ predicted"

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from weka_gudel.analysis.naming import Names
 from weka_gudel.analysis.views import BagView
-from weka_gudel.experiment.inspecting import confusion_of
 from weka_gudel.report.comparisons import Cells
 from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import table_as_latex
@@ -119,7 +118,7 @@ def confusion_sheet(result: PooledResult, names: Names) -> Sheet | None:
     """None for a numeric target, or more classes than anyone would read."""
     if not 0 < len(result.dataset.classes) <= _MOST_CLASSES:
         return None
-    predicted, matrix = confusion_of(result)
+    predicted, matrix = result.confusion()
     short = Names((), predicted, _LABEL_ROOM)
     rows = [["true, predicted", *map(short, predicted)]]
     for label, counts in zip(result.dataset.classes, matrix, strict=True):

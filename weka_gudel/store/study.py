@@ -18,6 +18,7 @@ from weka_gudel.store.records import FoldRecord
 from weka_gudel.store.request import Request
 
 Place = tuple[str, ModelKey, ResultKey]
+_UNCLASSIFIED = "(unclassified)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +70,13 @@ class PooledResult:
     def confusions(self) -> Floats:
         """(folds, true classes, predicted classes and then none)"""
         return np.array([record.confusion(self.key) for record in self.records])
+
+    def confusion(self) -> tuple[list[str], Floats]:
+        """The predicted classes and the matrix of all folds, with a column for none if needed."""
+        matrix, classes = self.confusions.sum(axis=0), self.dataset.classes
+        if matrix[:, -1].any():
+            return [*classes, _UNCLASSIFIED], matrix
+        return classes, matrix[:, :-1]
 
     def tallies(self, metric: Metric) -> Floats | None:
         """One for each fold, unless some fold was not scored for the metric."""
