@@ -22,6 +22,8 @@ _ARCHIVES_KEPT = 4
 _DUMP_SECONDS = 60
 # After this long, the files of a killed process go, and a Java that failed may try again.
 _LEFT_OVER_SECONDS = 24 * 3600
+# JPype starts Java with it. An archive that was made without it cannot supply Java's modules.
+_JPYPES_FLAG = "--enable-native-access=ALL-UNNAMED"
 
 
 class ClassArchive:
@@ -37,7 +39,7 @@ class ClassArchive:
         self._was_given = False
         self._dump = [
             *(str(library.parents[2] / "bin" / "java"), "-Xshare:dump"),
-            *("-XX:+IgnoreUnrecognizedVMOptions", *flags),
+            *("-XX:+IgnoreUnrecognizedVMOptions", _JPYPES_FLAG, *flags),
             *("-cp", os.pathsep.join(map(str, jars))),
         ]
 

@@ -8,9 +8,9 @@ from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from weka_gudel.core.arrays import Bools, Floats
+from weka_gudel.core.arrays import Bools, Floats, Ints
 
 Scheme = Callable[[Floats, Floats], Floats]
 _CACHED_VALUES = 2**16
@@ -19,9 +19,10 @@ _CACHED_VALUES = 2**16
 def democratic(proba: Floats, weights: Floats) -> Floats:
     """Σ w·[k is the member's most probable class]"""
     if weights.min() < weights.max():
-        ballots = np.ascontiguousarray(favourites(proba), np.float64)
-        return np.asarray(_weighted(ballots, weights).sum(axis=0))
-    return ballot_counts(proba).astype(np.float64)
+        return summed_ballots(
+            proba.argmax(axis=2), weights[:, None] / weights.max(), proba.shape[2]
+        )
+    return _ballot_counts(proba).astype(np.float64)
 
 
 def probabilistic(proba: Floats, weights: Floats) -> Floats:
@@ -92,7 +93,16 @@ def favourites(proba: Floats) -> Bools:
     return np.asarray(marked.transpose(1, 2, 0))
 
 
-def ballot_counts(proba: Floats) -> NDArray[np.int32]:
+def summed_ballots(ballots: Ints, weights: ArrayLike, classes: int) -> Floats:
+    """The weight for each class, (instances, classes). `ballots` are (members, instances)."""
+    instances = ballots.shape[1]
+    cells = ballots + classes * np.arange(instances)
+    each = np.broadcast_to(weights, ballots.shape)
+    sums = np.bincount(cells.ravel(), each.ravel(), instances * classes)
+    return np.asarray(sums, np.float64).reshape(instances, classes)
+
+
+def _ballot_counts(proba: Floats) -> NDArray[np.int32]:
     """How many members favour each class, (instances, classes)."""
     step = max(1, _CACHED_VALUES // max(1, proba[0].size))
     groups = (favourites(proba[start : start + step]) for start in range(0, len(proba), step))

@@ -9,7 +9,7 @@ from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.core.costs import CostMatrix, checked_costs, expected_costs
 from weka_gudel.core.own import checked_call, name_of
 from weka_gudel.core.predictions import MemberPredictions, voting_blocks
-from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme, ballot_counts
+from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme, summed_ballots
 from weka_gudel.core.ties import TIE_RULES, TOLERANCE, Standing, first_largest, tied_at_top
 from weka_gudel.errors import InputError, one_of
 
@@ -182,10 +182,10 @@ def weka_vote(predictions: MemberPredictions, chosen: Ints | None = None) -> Vot
 
 def democratic_lead(proba: Floats) -> Ints:
     """By how many members' votes the top class leads the second, (instances,)."""
-    ballots = ballot_counts(proba).astype(np.int64)
-    ballots[:, 0] -= sum(~member.any(axis=1) for member in proba)  # All zeros favour no class.
-    ballots.sort(axis=1)
-    return ballots[:, -1] - ballots[:, -2]
+    ballots = proba.argmax(axis=2)
+    has_voted = (ballots > 0) | (proba[..., 0] > 0)  # All zeros favour no class.
+    counts = np.sort(summed_ballots(ballots, has_voted, proba.shape[2]), axis=1)
+    return np.asarray(counts[:, -1] - counts[:, -2], np.int64)
 
 
 def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
