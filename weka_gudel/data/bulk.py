@@ -12,6 +12,7 @@ from itertools import repeat
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data.dialects import unpadded
@@ -37,17 +38,17 @@ def columns_of(
         return None
     mark = "," if "." not in text and layout.dialect.delimiter != "," else "."
     words = {place: own for place, (shown, own) in numeric.items() if shown in ("", mark)}
-    frame = _parsed(text, layout, mark, words)
-    unfit = [place for place in words if not _holds_numbers(frame[place], numeric[place][0])]
-    whole = [place for place in words if frame[place].dtype.kind == "i"]
+    parsed = _parsed(text, layout, mark, words)
+    unfit = [place for place in words if not _holds_numbers(parsed[place], numeric[place][0])]
+    whole = [place for place in words if parsed[place].dtype.kind == "i"]
     if unfit := unfit + (whole if whole and _NEGATIVE_ZERO.search(text) else []):
         words = {place: own for place, own in words.items() if place not in unfit}
-        frame = _parsed(text, layout, mark, words)
-    columns = [
-        frame[place].to_numpy(np.float64) if place in words else _texts(frame[place])
-        for place in range(layout.width)
+        parsed = _parsed(text, layout, mark, words)
+    columns: list[Cells] = [
+        np.asarray(own, np.float64) if place in words else _texts(own.tolist())
+        for place, own in enumerate(parsed)
     ]
-    is_data = len(frame) == len(lines) and not _may_be_no_data(columns, layout).any()
+    is_data = len(parsed[0]) == len(lines) and not _may_be_no_data(columns, layout).any()
     return columns if is_data and not any(any(columns[place]) for place in layout.empty) else None
 
 
@@ -67,13 +68,15 @@ def _is_regular(text: str, lines: list[str], layout: Layout) -> bool:
     return set(map(str.count, lines, repeat(dialect.delimiter))) == {layout.width - 1}
 
 
-def _parsed(text: str, layout: Layout, mark: str, words: Mapping[int, frozenset[str]]) -> Any:
+def _parsed(
+    text: str, layout: Layout, mark: str, words: Mapping[int, frozenset[str]]
+) -> list[NDArray[Any]]:
     import pandas as pd
 
     dialect = layout.dialect
     # Since 3.1, pandas rounds every number correctly, and warns of the option that asked for it.
     is_exact = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
-    return pd.read_csv(  # type: ignore[call-overload]
+    frame = pd.read_csv(  # type: ignore[call-overload]
         io.BytesIO(b"\n" + text.encode()),  # pandas would take a first character for a BOM.
         skiprows=1,
         sep=dialect.delimiter,
@@ -89,30 +92,35 @@ def _parsed(text: str, layout: Layout, mark: str, words: Mapping[int, frozenset[
         low_memory=False,
         **({} if is_exact else {"float_precision": "round_trip"}),
     )
+    return [series.to_numpy() for _, series in frame.items()]
 
 
-def _holds_numbers(series: Any, mark: str) -> bool:
+def _holds_numbers(column: NDArray[Any], mark: str) -> bool:
     """In a column of whole numbers, a first decimal mark must be seen as it is written."""
-    if series.dtype.kind == "i":
+    if column.dtype.kind == "i":
         return True
-    return bool(mark) and series.dtype.kind == "f" and not np.isinf(series.to_numpy()).any()
+    return bool(mark) and column.dtype.kind == "f" and not np.isinf(column).any()
 
 
-def _texts(series: Any) -> list[str]:
-    codes, distinct = series.factorize()
-    return list(np.array(unpadded(distinct.tolist()), object)[codes].tolist())
+def _texts(cells: list[str]) -> list[str]:
+    distinct = list(set(cells))
+    if (stripped := unpadded(distinct)) == distinct:
+        return cells
+    return list(map(dict(zip(distinct, stripped, strict=True)).__getitem__, cells))
 
 
 def _may_be_no_data(columns: list[Cells], layout: Layout) -> Any:
     """Mark the rows that could be empty, a rule, or the header again."""
     is_blank = is_header = np.ones(len(columns[0]), bool)
     for place, cells in enumerate(columns):
+        if not (is_blank.any() or is_header.any()):
+            break
         name = layout.header[place] if layout.header else None
         if isinstance(cells, np.ndarray):
             values = [own.value(name) for own in NOTATIONS.values() if name and own.fits(name)]
             is_blank = is_blank & np.isnan(cells)
             is_header = is_header & (np.isnan(cells) | np.isin(cells, values))
-        elif is_blank.any() or is_header.any():
+        else:
             is_blank = is_blank & [not cell.strip("-") for cell in cells]
             is_header = is_header & [cell == name for cell in cells]
     return is_blank | is_header

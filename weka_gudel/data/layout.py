@@ -154,7 +154,7 @@ def _start(rows: list[Record], width: int, reading: Reading) -> int:
         )
 
     start = next((i for i, row in enumerate(rows) if not could_be_title(row.cells)), 0)
-    votes = _header_votes(rows[start], rows[start + 1 :], width)
+    votes = _header_votes(rows[start], rows[start + 1 :], width) if start else []
     if reading.header is not False and votes and sum(votes) >= _MOST_ALIKE * len(votes):
         return start
     # With no header below them, rows with several cells or a number may be broken data.
@@ -168,9 +168,9 @@ def _header_votes(top: Record, body: list[Record], width: int) -> list[bool]:
     """For each column that can tell: is the top cell unlike those below it?"""
     over_numbers, over_labels = [], []
     absent = notation.ALWAYS_MISSING | notation.MISSING_AMONG_NUMBERS
-    body = [row for row in body if len(row.cells) >= width and row.cells != top.cells]
-    for index, cell in enumerate(top.cells[:width]):
-        below = [row.cells[index] for row in body if row.cells[index].lower() not in absent]
+    rows = (row.cells for row in body if len(row.cells) >= width and row.cells != top.cells)
+    for cell, column in zip(top.cells[:width], zip(*rows, strict=False), strict=False):
+        below = [own for own in column if own.lower() not in absent]
         if cell.lower() in absent or not below:
             continue
         if 2 * sum(map(notation.is_number, below[:50])) > len(below[:50]):
