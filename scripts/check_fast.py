@@ -42,15 +42,15 @@ def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
     for name, own in groupby(sorted(tasks, key=_dataset_of), _dataset_of):
         dataset, compared, differing = plan.datasets[name], 0, 0
         for task in own:
-            (order,) = task.orders.values()
-            recipe = order.learner
-            assert isinstance(recipe, Recipe)
-            split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
-            ours, wekas = (
-                _numbers(trainer, dataset, split, replace(recipe, stock=stock), order.needs)
-                for stock in (False, True)
-            )
-            compared, differing = compared + len(wekas), differing + _differing(ours, wekas)
+            split = task.split_of(trainer.load(dataset))
+            for order in task.orders.values():
+                recipe = order.learner
+                assert isinstance(recipe, Recipe)
+                ours, wekas = (
+                    _numbers(trainer, dataset, split, replace(recipe, stock=stock), order.needs)
+                    for stock in (False, True)
+                )
+                compared, differing = compared + len(wekas), differing + _differing(ours, wekas)
         yield name, compared, differing
     trainer.close()
 
@@ -64,7 +64,7 @@ def _numbers(
 ) -> Any:
     """There are none if training fails, as RandomTree may on rows without weight."""
     with suppress(JavaError), translated(), trainer.turn_of(recipe) as workers:
-        committee = trainer.committee(workers, dataset, split.training, recipe, contents)
+        committee = trainer.committee(workers, dataset, split, recipe, contents)
         if isinstance(committee, java("gudel.bridge.StockCommittee")) != recipe.stock:
             raise ValueError(f"{dataset.name} would compare stock Weka with itself.")
         arrays = arrays_of(fit_of(committee, dataset.held_out(split.test), contents))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import weka_gudel as wg
 from scripts.check_fast import CASES, differences
 from tests.helpers import gudel, uci, write_plants
+from weka_gudel.bridge import training
 from weka_gudel.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -40,6 +41,7 @@ FILTERS = [
     {"filters": "unsupervised.instance.Resample -Z 150"},
     {"filters": "ClassBalancer"},
     {"filters": "NonSparseToSparse"},
+    {"filters": "AddID"},  # It goes on counting as test rows pass.
 ]
 # Each takes a generator and a noisy signal, and gives a column's values.
 NUMERIC = {
@@ -113,6 +115,15 @@ def test_wekas_own_bags(tmp_path_factory, text, ensemble, use):
 def test_filtered_data(tmp_path_factory, text, learner, filtering):
     options = {"learners": learner, "members": 3, "ensembles": "RandomForest -I 2"}
     assert_same(tmp_path_factory, text, **options, **filtering)
+
+
+def test_all_models_of_a_fold_share_one_run_of_the_filter(plants, monkeypatch):
+    made, make = [], training._filtered_fold
+    monkeypatch.setattr(training, "_filtered_fold", lambda *given: made.append(1) or make(*given))
+    options = {"learners": ["J48", "NaiveBayes"], "members": 3, "folds": 3, "filters": "AddID"}
+    shared = wg.run(plants, **options).summary
+    assert len(made) == 3
+    assert shared.equals(wg.run(plants, stock=True, **options).summary)
 
 
 @pytest.mark.slow

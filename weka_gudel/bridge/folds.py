@@ -3,8 +3,9 @@
 import math
 import threading
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,13 +13,19 @@ from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.tables import java_array, java_rows, to_instances
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.store.commands import Command
 
 
-class Split(NamedTuple):
-    """Row numbers, each side in the order in which Weka takes it."""
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Row numbers, each side in the order in which Weka takes it.
+
+    `filtered` is where the trainer keeps what a filter made of them, for the next model.
+    """
 
     training: Ints
     test: Ints
+    filtered: dict[Command, Any] = field(default_factory=dict)
 
 
 class LoadedData:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.bridge.folds import Split
 from weka_gudel.bridge.jvm import translated
 from weka_gudel.bridge.saved import SavedMembers
 from weka_gudel.bridge.training import Recipe, Trainer, fit_of
@@ -30,16 +31,17 @@ def train_members(
 ) -> tuple[TrainedMembers, Fit]:
     """A stock bag of each recipe on all of the data, and their pool's fit, with no test rows."""
     rows, bags, fits = np.arange(len(dataset.table)), [], []
+    split = Split(rows, rows[:0])
     is_measured = contents.accuracy or contents.out_of_bag
     with translated(), closing(Trainer(jobs)) as trainer:
         for recipe in recipes:
             # A faster equivalent says the same of the training rows, and much sooner.
             has_twin = is_measured and not trainer.obstacle(dataset, recipe)
             with trainer.turn_of(recipe) as workers:
-                train = partial(trainer.committee, workers, dataset, rows)
+                train = partial(trainer.committee, workers, dataset, split)
                 plain = Contents(contents.members)
                 stock = train(replace(recipe, stock=True), plain if has_twin else contents)
                 asked = train(recipe, contents) if has_twin else stock
-                fits.append(fit_of(asked, dataset.held_out(rows[:0]), contents))
+                fits.append(fit_of(asked, dataset.held_out(split.test), contents))
             bags.append(stock.members())
     return TrainedMembers(bags), Fit.pooled(fits)

@@ -16,7 +16,7 @@ from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import FILTER, has_fast_equivalent, template
 from weka_gudel.bridge.strangers import stranger_in, workers_for
 from weka_gudel.bridge.tables import chunks, java_rows
-from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats, Ints
+from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats
 from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
 from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.predictions import UNLABELLED
@@ -74,7 +74,7 @@ class Trainer:
     ) -> Fit:
         """Train and predict. Of a bag, the members before the `first` are left out."""
         with translated(), self.turn_of(recipe) as workers:
-            committee = self.committee(workers, dataset, split.training, recipe, contents, first)
+            committee = self.committee(workers, dataset, split, recipe, contents, first)
             return fit_of(committee, dataset.held_out(split.test), contents)
 
     def turn_of(self, recipe: Recipe) -> AbstractContextManager[Any]:
@@ -89,7 +89,7 @@ class Trainer:
         self,
         workers: Any,
         dataset: Dataset,
-        rows: Ints,
+        split: Split,
         recipe: Recipe,
         contents: Contents,
         first: int = 0,
@@ -99,11 +99,11 @@ class Trainer:
         if recipe.bag is not None:
             settings = first, contents.members, *recipe.bag, contents.accuracy
             bag = java("gudel.bridge.Committee$Bag")(*settings)
-        if (fold := self._fast_fold(workers, dataset, rows, recipe)) is not None:
+        if (fold := self._fast_fold(workers, dataset, split, recipe)) is not None:
             way, given = java("gudel.bridge.FastCommittee"), [fold]
         else:
             way = java("gudel.bridge.StockCommittee")
-            given = [data.training_rows(rows), data.test, _filter_of(recipe)]
+            given = [data.training_rows(split.training), data.test, _filter_of(recipe)]
         if bag is not None:
             return way.bagged(workers, learner, *given, bag)
         if contents.members:
@@ -118,20 +118,32 @@ class Trainer:
             return "only J48, RandomTree and NaiveBayes have faster equivalents, for most options"
         return None if recipe.data_filter else self.load(dataset).obstacle
 
-    def _fast_fold(self, workers: Any, dataset: Dataset, rows: Ints, recipe: Recipe) -> Any:
+    def _fast_fold(self, workers: Any, dataset: Dataset, split: Split, recipe: Recipe) -> Any:
         """None if Weka's own learner must do the training."""
-        data, folds = self.load(dataset), java("gudel.bridge.FastFold")
+        data = self.load(dataset)
         if (obstacle := self.obstacle(dataset, recipe)) is None:
             if recipe.data_filter is None:
                 training, test = data.columns()
-                return folds.of(training, java_rows(rows), test)
-            unfiltered = data.training_rows(rows)
-            filtered = java("gudel.bridge.Filtered")(workers, _filter_of(recipe), unfiltered)
-            if (obstacle := obstacle_in(filtered.training)) is None:
-                return folds.behind(filtered, data.test)
+                return java("gudel.bridge.FastFold").of(training, java_rows(split.training), test)
+            if recipe.data_filter not in split.filtered:
+                split.filtered[recipe.data_filter] = _filtered_fold(workers, data, split, recipe)
+            fold, obstacle = split.filtered[recipe.data_filter]
+            if obstacle is None:
+                return fold
         with self._lock:
             self._explain("%s: using Weka's own %s, as %s.", dataset.name, recipe.learner, obstacle)
         return None
+
+
+def _filtered_fold(
+    workers: Any, data: LoadedData, split: Split, recipe: Recipe
+) -> tuple[Any, str | None]:
+    """The fold as the faster learners take it, or else why they cannot."""
+    unfiltered = data.training_rows(split.training)
+    filtered = java("gudel.bridge.Filtered")(workers, _filter_of(recipe), unfiltered)
+    if (obstacle := obstacle_in(filtered.training)) is not None:
+        return None, obstacle
+    return java("gudel.bridge.FastFold").behind(filtered, data.test), None
 
 
 def _filter_of(recipe: Recipe) -> Any:

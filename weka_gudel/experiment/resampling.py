@@ -211,8 +211,9 @@ class Subsamples(Resampling):
         return {"subsample": run, "seed": self.seed}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        pool, test = data.fold(3, self.seed, 1)
-        return Split(pool[_draws(self.seed, len(pool)).of_trial(run)], test)
+        whole = data.fold(3, self.seed, 1)
+        drawn = _draws(self.seed, len(whole.training)).of_trial(run)
+        return Split(whole.training[drawn], whole.test)
 
     def least_training_rows(self, dataset: Dataset) -> int:
         rows, source = len(dataset.table), dataset.table.source

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from weka_gudel.bridge.folds import LoadedData, Split
 from weka_gudel.bridge.jvm import OutOfMemoryError
 from weka_gudel.bridge.training import Trainer
 from weka_gudel.core.audit import remarks_on
@@ -52,6 +53,9 @@ class Task:
     def fold(self) -> FoldId:
         return next(iter(self.questions))
 
+    def split_of(self, data: LoadedData) -> Split:
+        return self.resampling.split(data, self.fold.run, self.fold.fold)
+
 
 class Failure(NamedTuple):
     """If a user's own `function` or a stack failed, only the `result` is lost, and not the fold."""
@@ -96,10 +100,16 @@ def _fits_for(
     task: Task, dataset: Dataset | None, trainer: Trainer | None
 ) -> tuple[dict[str, Fit], dict[str, str]]:
     """The fits, and why any of them failed."""
-    fits, causes = {}, {}
+    fits, causes, split = {}, {}, None
     for name, order in task.orders.items():
         try:
-            fits[name] = _fit_for(task, order, dataset, trainer)
+            if order.stored is not None and not order.must_train:
+                fits[name] = order.stored
+                continue
+            if dataset is None or trainer is None:
+                raise GudelError("Its fit is lost. gudel run trains it again.")
+            split = split or task.split_of(trainer.load(dataset))
+            fits[name] = _trained(order, trainer, dataset, split)
         except OutOfMemoryError:
             raise
         except GudelError as error:
@@ -107,15 +117,10 @@ def _fits_for(
     return fits, causes
 
 
-def _fit_for(task: Task, order: Order, dataset: Dataset | None, trainer: Trainer | None) -> Fit:
+def _trained(order: Order, trainer: Trainer, dataset: Dataset, split: Split) -> Fit:
     stored, train = order.stored, order.learner.train
-    if stored is not None and not order.must_train:
-        return stored
-    if dataset is None or trainer is None:
-        raise GudelError("Its fit is lost. gudel run trains it again.")
     held = stored.contents if stored else Contents()
     contents = held | order.needs
-    split = task.resampling.split(trainer.load(dataset), task.fold.run, task.fold.fold)
     if stored and stored.members and contents._replace(members=held.members) == held:
         # A larger bag begins with the members that we have.
         rest = contents._replace(out_of_bag=())

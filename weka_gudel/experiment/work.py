@@ -34,7 +34,7 @@ class Need(NamedTuple):
 
 @dataclass
 class Work:
-    """What is missing of the folds that share one fit, or of a pool and its bags.
+    """What is missing of the folds that share one fit or one filtered split, or of a pool.
 
     `needs` are by the fits' names, which `parts` gives for each fold. `exports` are the folds whose
     file in members/ is to be written, with its number of members.
@@ -80,7 +80,8 @@ def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[
         if keys:
             parts = _parts_of(manifest, fold)
             split = fold.dataset, fold.run, fold.fold
-            work = works.setdefault(split if fold.model in pooled else parts[0][0], Work())
+            is_joint = fold.model in pooled or manifest.filters.get(fold.dataset) is not None
+            work = works.setdefault(split if is_joint else parts[0][0], Work())
             work.wants[fold] = wants
             work.exports |= exports
             needs = {needs_of(key.voting, key.members) for key in keys}

@@ -46,16 +46,18 @@ public abstract class FastFold {
 
   /** FilteredClassifier seeds the model itself. All abstain on a row that the filter removes. */
   public static FastFold behind(Filtered filtered, Instances test) {
+    int seed = filtered.seed;
+    TestRows testRows = new TestRows(test, filtered.passage);
     return new FastFold(new Columns(filtered.training), upTo(filtered.training.size())) {
       @Override
       int seed(int given) {
-        return filtered.seed;
+        return seed;
       }
 
       @Override
       double[] ask(Workers workers, Learner.Model[] models, Question question, int[] asked)
           throws Exception {
-        Shown shown = new Shown(test, asked, filtered.passage);
+        TestRows.Shown shown = testRows.show(asked);
         int passed = shown.places.length;
         double[] flat = new double[models.length * asked.length * data.classes];
         if (passed > 0) {

@@ -21,6 +21,7 @@ public final class StockCommittee extends Committee {
 
   private final Passage passage;
   private final Instances test;
+  private final TestRows testRows;
   private final Classifier[] members;
   private Classifier[] asked;
 
@@ -31,6 +32,7 @@ public final class StockCommittee extends Committee {
     asked = this.members;
     this.test = test;
     this.passage = passage;
+    testRows = new TestRows(test, passage);
   }
 
   /** The members of an ensemble that is trained already. Its own answer follows theirs. */
@@ -135,7 +137,7 @@ public final class StockCommittee extends Committee {
   private double[] askAll(Classifier[] asked, int[] numbers, Question question) throws Exception {
     int classes = test.numClasses();
     int rows = numbers.length;
-    Shown shown = new Shown(test, numbers, passage);
+    TestRows.Shown shown = testRows.show(numbers);
     double[] flat = new double[asked.length * rows * classes];
     Arrays.fill(flat, test.classAttribute().isNumeric() ? Double.NaN : 0);
     workers.forEach(

@@ -32,7 +32,7 @@ final class Tree implements Learner.Model {
   /** The share of a branch that no training row took. Its leaf gives its parent's answer. */
   static final double NO_SHARE = Double.NaN;
 
-  // So many rows walk side by side that no step waits for another, and so few that they stay cached.
+  // Enough rows walk side by side that no step waits for another, and few enough to stay cached.
   private static final int WALKERS = 256;
 
   private final Mixing mixing;
