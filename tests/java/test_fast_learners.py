@@ -133,6 +133,54 @@ def test_rows_that_a_filter_removes_from_the_test_set():
     assert differing == 0
 
 
+def arff_of(columns, labels, classes):
+    header = ["@relation made", *(f"@attribute a{a} numeric" for a in range(len(columns)))]
+    header += [f"@attribute y {{{','.join(map(str, range(classes)))}}}", "@data"]
+    rows = zip(*(part.tolist() for part in (*columns, labels)), strict=True)
+    return "\n".join(header + [",".join(map(repr, row)) for row in rows])
+
+
+@pytest.mark.slow
+def test_two_cuts_whose_gains_differ_by_less_than_wekas_tolerance(tmp_path):
+    # The upper cut gains more, but not clearly, so J48 keeps the lower one.
+    counts = [39_500, 10_500, 1, 1, 10_000, 40_000]
+    values, labels = np.repeat([0, 0, 1, 1, 2, 2], counts), np.repeat([0, 1] * 3, counts)
+    (path := tmp_path / "tie.arff").write_text(arff_of([values], labels, 2))
+    (test := tmp_path / "test.arff").write_text(arff_of([np.arange(3)], np.zeros(3, int), 2))
+    ((_, compared, differing),) = differences(path, test=test, learners="J48", members=1)
+    assert compared > 0
+    assert differing == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_columns_with_thousands_of_values(tmp_path_factory, gaps):
+    g = np.random.default_rng(1)
+    labels = g.integers(0, 2, 12_000)
+    columns = labels + g.normal(size=(3, len(labels)))
+    columns[2] = np.where(g.random(len(labels)) < gaps, np.nan, columns[2].round())
+    text = arff_of(columns, labels, 2).replace("nan", "?")
+    assert_same(tmp_path_factory, text, learners=["J48", "RandomTree"], members=1)
+
+
+@pytest.mark.slow
+def test_as_many_classes_as_the_limit_allows(tmp_path_factory):
+    g = np.random.default_rng(1)
+    labels = np.arange(2000) % 1000
+    columns = (labels + g.normal(0, 30, (2, len(labels)))).round()
+    options = {"learners": ["J48", "RandomTree"], "members": 1}
+    assert_same(tmp_path_factory, arff_of(columns, labels, 1000), **options)
+
+
+@pytest.mark.slow
+def test_leaf_counts_behind_a_filter_that_changes_as_rows_pass(plants):
+    waves = 'unsupervised.attribute.MathExpression -E "sin(A/9)" -V -R 1'
+    options = {"filters": ["AddID", waves], "learners": "J48 -U -J", "schemes": "confidence"}
+    ((_, compared, differing),) = differences(plants, folds=2, **options)
+    assert compared > 0
+    assert differing == 0
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["colic", "soybean", "vehicle"])
 def test_uci_data(name):
@@ -174,10 +222,11 @@ def test_a_column_that_naive_bayes_cannot_model_is_named(tmp_path, stock):
 
 
 @pytest.mark.slow
-def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path):
+@pytest.mark.parametrize("more", [(), ("--label-noise", 10)])
+def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path, more):
     data = write_plants(tmp_path / "plants.arff", rows=2400)
     # IBk keeps its bootstrap, so this bag cannot fit.
-    learners = "-W", "NaiveBayes", "-W", "IBk", "-I", 500, "--weightings", "uniform"
+    learners = "-W", "NaiveBayes", "-W", "IBk", "-I", 500, "--weightings", "uniform", *more
     done = gudel("run", data, *learners, "-x", 4, "--heap", "32m", "-j", 2, "-o", tmp_path / "out")
     assert done.returncode == 1
     assert "run again on one thread" in done.stderr

@@ -49,9 +49,9 @@ _COLLECTOR = (
 # On few cores, compiling takes as long as a short run's training. These methods hold loops, and
 # gain nothing from being compiled again inside each of their callers.
 _NOT_INLINED = (
-    *("gudel.bridge.*::*", "gudel.fast.*::<init>", "*Grower::*", "*Splits::*"),
+    *("gudel.bridge.*::*", "gudel.fast.*::<init>", "*Grower::*", "*Splits::*", "*Divider::*"),
     *(f"gudel.fast.{own}Search::*" for own in ("Presorted", "Resorting")),
-    *(f"gudel.fast.{own}::*" for own in ("Pruner", "Tree", "Node", "Divider", "Histogram")),
+    *(f"gudel.fast.{own}::*" for own in ("Pruner", "Tree", "Node", "Histogram")),
     *(f"gudel.fast.{own}" for own in ("SortedRows::*", "Counts::of", "Test::known")),
     *(f"gudel.fast.Sweep::{own}" for own in ("enter", "rate", "advanceTo", "terms")),
     *(f"gudel.fast.Sample::{own}" for own in ("labelled", "withCopies")),

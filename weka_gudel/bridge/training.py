@@ -16,7 +16,7 @@ from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.bridge.learners import FILTER, has_fast_equivalent, template
 from weka_gudel.bridge.strangers import stranger_in, workers_for
 from weka_gudel.bridge.tables import chunks, java_rows
-from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats
+from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO
 from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
 from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.predictions import UNLABELLED
@@ -43,6 +43,15 @@ class Recipe:
     bag: Bag | None
     data_filter: Command | None
     stock: bool = False
+
+    @property
+    def obstacle(self) -> str | None:
+        """Why our faster learners cannot follow it, on any data."""
+        if self.stock:
+            return "--stock asks for it"
+        if not has_fast_equivalent(self.learner, in_bag=self.bag is not None):
+            return "only J48, RandomTree and NaiveBayes have faster equivalents, for most options"
+        return None
 
     def train(
         self, trainer: "Trainer", dataset: Dataset, split: Split, contents: Contents, first: int = 0
@@ -112,11 +121,7 @@ class Trainer:
 
     def obstacle(self, dataset: Dataset, recipe: Recipe) -> str | None:
         """Why our faster learners cannot do this training. Filtered data is judged fold by fold."""
-        if recipe.stock:
-            return "--stock asks for it"
-        if not has_fast_equivalent(recipe.learner, in_bag=recipe.bag is not None):
-            return "only J48, RandomTree and NaiveBayes have faster equivalents, for most options"
-        return None if recipe.data_filter else self.load(dataset).obstacle
+        return recipe.obstacle or (None if recipe.data_filter else self.load(dataset).obstacle)
 
     def _fast_fold(self, workers: Any, dataset: Dataset, split: Split, recipe: Recipe) -> Any:
         """None if Weka's own learner must do the training."""
@@ -171,23 +176,20 @@ def _stranger_in(learner: Command, data_filter: Command | None) -> str | None:
 def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
     """Bring a committee's distributions and leaf counts across, chunk by chunk."""
     rows, classes = test.rows, len(test.classes) or 1
-
-    def fetched(question: Any, models: int) -> Floats:
-        answers = np.empty((models, len(rows), classes))
-        for chunk in chunks(len(rows), models * classes):
-            flat = np.asarray(question(java_rows(rows[chunk])))
-            answers[:, chunk] = flat.reshape(models, -1, classes)
-        return answers
-
-    proba = fetched(committee.distributions, int(committee.answering()))
     size = int(committee.size()) if contents.members else 0
+    proba = np.empty((int(committee.answering()), len(rows), classes))
+    counts = np.empty((size, len(rows), classes)) if contents.leaf_counts else None
+    for chunk in chunks(len(rows), len(proba) * classes):
+        asked = java_rows(rows[chunk])
+        proba[:, chunk] = np.reshape(committee.distributions(asked), (len(proba), -1, classes))
+        if counts is not None:
+            counts[:, chunk] = np.reshape(committee.leafCounts(asked), (size, -1, classes))
     if test.classes and not (proba.min(initial=0) >= ROUNDING_BELOW_ZERO and proba.sum() < np.inf):
         model, row = np.argwhere(~((proba >= ROUNDING_BELOW_ZERO) & (proba < np.inf)).all(2))[0]
         raise JavaError(
             f"{f'Member {model + 1}' if model < size else 'The model'} answers row {rows[row] + 1} "
             f"with {quoted(proba[model, row].tolist())}, which are no probabilities."
         )
-    counts = fetched(committee.leafCounts, size) if contents.leaf_counts else None
     members = None
     if size:
         left_out = out_of_bag_of(committee, contents.out_of_bag)

@@ -83,7 +83,8 @@ RunAll = Callable[[Iterator[Task]], Iterator[tuple[Task, Outcome]]]
 def run_task(task: Task, dataset: Dataset | None, trainer: Trainer | None) -> Outcome:
     """A failure is returned, not raised, so that the other tasks go on."""
     try:
-        return _answered(task, *_fits_for(task, dataset, trainer))
+        fits, causes, is_starved = _fits_for(task, dataset, trainer)
+        return _answered(task, fits, causes)._replace(for_want_of_memory=is_starved)
     except GudelError as error:
         return failed(task, str(error), isinstance(error, OutOfMemoryError))
     except MemoryError:
@@ -98,9 +99,9 @@ def failed(task: Task, cause: str, for_want_of_memory: bool = False) -> Outcome:
 
 def _fits_for(
     task: Task, dataset: Dataset | None, trainer: Trainer | None
-) -> tuple[dict[str, Fit], dict[str, str]]:
-    """The fits, and why any of them failed."""
-    fits, causes, split = {}, {}, None
+) -> tuple[dict[str, Fit], dict[str, str], bool]:
+    """The fits, why any of them failed, and whether the heap was too small for one."""
+    fits, causes, is_starved, split = {}, {}, False, None
     for name, order in task.orders.items():
         try:
             if order.stored is not None and not order.must_train:
@@ -110,11 +111,10 @@ def _fits_for(
                 raise GudelError("Its fit is lost. gudel run trains it again.")
             split = split or task.split_of(trainer.load(dataset))
             fits[name] = _trained(order, trainer, dataset, split)
-        except OutOfMemoryError:
-            raise
         except GudelError as error:
             causes[name] = str(error)
-    return fits, causes
+            is_starved |= isinstance(error, OutOfMemoryError)
+    return fits, causes, is_starved
 
 
 def _trained(order: Order, trainer: Trainer, dataset: Dataset, split: Split) -> Fit:

@@ -30,7 +30,8 @@ def on_threads(plan: Plan) -> Iterator[RunAll]:
                 else:
                     yield task, outcome
             if starved:
-                _log.warning("Memory is short, so %d folds run again on one thread.", len(starved))
+                folds = sum(len(task.questions) for task in starved)
+                _log.warning("Memory is short, so %d folds run again on one thread.", folds)
                 yield from stack.enter_context(closing(_outcomes(plan, iter(starved), 1)))
 
         yield run_all

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
+from weka_gudel.bridge.training import Recipe
 from weka_gudel.core.fit import Contents
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.experiment.combining import combiner_of, needs_of
@@ -80,7 +81,7 @@ def missing_work(plan: Plan, records: Records, folder: "Folder | None") -> list[
         if keys:
             parts = _parts_of(manifest, fold)
             split = fold.dataset, fold.run, fold.fold
-            is_joint = fold.model in pooled or manifest.filters.get(fold.dataset) is not None
+            is_joint = fold.model in pooled or _shares_filter(plan, fold)
             work = works.setdefault(split if is_joint else parts[0][0], Work())
             work.wants[fold] = wants
             work.exports |= exports
@@ -125,6 +126,14 @@ def tasks_of(plan: Plan, works: list[Work], fits: Fits) -> Iterator[Task]:
             loss=loss_on(first.dataset),
             resampling=resampling_of(manifest, first.dataset),
         )
+
+
+def _shares_filter(plan: Plan, fold: FoldId) -> bool:
+    """The faster learners do. Weka's own each run the filter inside their FilteredClassifier."""
+    if not plan.can_train or plan.manifest.filters.get(fold.dataset) is None:
+        return False
+    learner = learner_of(plan.manifest, fold, plan.options.specs, plan.options.stock)
+    return isinstance(learner, Recipe) and learner.obstacle is None
 
 
 def _parts_of(manifest: Manifest, fold: FoldId) -> list[tuple[str, Need]]:

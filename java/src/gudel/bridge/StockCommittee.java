@@ -116,6 +116,7 @@ public final class StockCommittee extends Committee {
 
   @Override
   public double[] distributions(int[] rows) throws Exception {
+    testRows.forget(); // Only leafCounts comes back to a chunk, and does so at once.
     return askAll(asked, rows, Predictions::of);
   }
 

@@ -52,6 +52,11 @@ final class TestRows {
     return new Shown(rows, Arrays.copyOf(places, rows == null ? 0 : rows.size()));
   }
 
+  /** Frees the filtered rows. None of them may be asked for again. */
+  void forget() {
+    passed.clear();
+  }
+
   private Instance filtered(int number, Instance row) throws Exception {
     if (!passed.containsKey(number)) {
       passed.put(number, passage.pass(row));

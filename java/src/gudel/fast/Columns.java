@@ -11,7 +11,7 @@ import weka.core.SparseInstance;
 /** A data set's attributes as primitive columns, shared by all its folds and members. */
 public final class Columns {
 
-  // Values and ranks take 16. Trees and other folds need room beside them.
+  // Values, ranks and pairs take 20 in a column of mostly zeros. Trees need room beside them.
   private static final int BYTES_A_CELL = 48;
 
   static final int CLASS_BITS = 10;
@@ -33,21 +33,13 @@ public final class Columns {
   /** Whether no value is missing. */
   final boolean complete;
 
-  /** The entropy term of each number of rows. */
-  final double[] entropyTerms;
-
-  /** The same, in {@link Sweep#GRAIN grains}. */
-  final long[] roughTerms;
-
-  /** For each rank, the next. */
-  final int[] successors;
-
   private final Instances source;
   private final boolean[] hasGaps;
   private final int[][] cells;
   private final Ranking[] rankings;
   private final Pairs[] pairs;
   private final int[] rowsByClass;
+  private Sweep.Tables sweepTables;
   private volatile boolean isSorted;
 
   /** For training, the data must have no {@link #obstacleIn obstacle}. */
@@ -67,13 +59,6 @@ public final class Columns {
     names =
         Arrays.stream(attributes).mapToObj(a -> data.attribute(a).name()).toArray(String[]::new);
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
-    entropyTerms = Entropy.termsUpTo(labels.length);
-    roughTerms = new long[entropyTerms.length];
-    successors = new int[entropyTerms.length];
-    for (int n = 0; n < roughTerms.length; n++) {
-      roughTerms[n] = (long) (entropyTerms[n] / Sweep.GRAIN);
-      successors[n] = n + 1;
-    }
     rowsByClass = byClass();
     rankings = new Ranking[attributes.length];
     pairs = new Pairs[attributes.length];
@@ -163,6 +148,12 @@ public final class Columns {
   Pairs pairs(int attribute) {
     Pairs known = pairs[attribute];
     return known == null ? pairs[attribute] = new Pairs(ranking(attribute), labels) : known;
+  }
+
+  /** Made when they are first needed, as the pairs are. */
+  Sweep.Tables sweepTables() {
+    Sweep.Tables known = sweepTables;
+    return known == null ? sweepTables = new Sweep.Tables(labels.length) : known;
   }
 
   /** Why the fast learners cannot be trained on the data, or null if they can. */

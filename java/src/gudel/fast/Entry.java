@@ -3,10 +3,10 @@ package gudel.fast;
 /** A rank, a class and a number, packed into a long that sorts by them in this order. */
 final class Entry {
 
-  /** Ranks and numbers are below this. */
-  static final int LIMIT = 1 << 26;
-
   private static final int NUMBER_BITS = 26;
+
+  /** Ranks and numbers are below this. */
+  static final int LIMIT = 1 << NUMBER_BITS;
 
   private Entry() {}
 

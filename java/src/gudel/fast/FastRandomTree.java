@@ -24,12 +24,12 @@ final class FastRandomTree implements Learner {
     // Weka mixes the text of one row into the seed.
     int row = sample.rows[new Random(seed).nextInt(sample.size())];
     Random generator = new LoneRandom((long) data.textOf(row).hashCode() + seed);
-    if (data.complete && sample.isWhole(data.labels.length)) {
-      Sample merged = Sample.withCopies(sample.copies(data.labels.length));
+    if (sample.isWholeIn(data)) {
+      Sample merged = Sample.withCopies(sample.copies(data));
       RandomSplits splits = new WholeSplits(data, merged.size());
       return new RandomGrower(data, options, generator, splits).grow(merged);
     }
-    RandomSplits splits = new RandomSplits(data, sample.size());
+    RandomSplits splits = new ResortingSplits(data, sample.size());
     return new RandomGrower(data, options, generator, splits).grow(sample);
   }
 }

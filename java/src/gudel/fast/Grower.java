@@ -26,17 +26,19 @@ final class Grower {
   Grower(Columns data, int[] drawn, double[] weightOfRow, J48 options) {
     this.data = data;
     this.options = options;
-    isDrawn = new boolean[data.labels.length];
-    int[] copies = countCopies(drawn);
+    isDrawn = drawnAmong(data, drawn);
+    Sample labelled = Sample.labelled(data, drawn, weightOfRow);
+    // J48 counts rows in places, so to it a weight of 2 is not two copies.
     countsAreWhole =
-        data.complete
+        labelled.isWholeIn(data)
             && (weightOfRow == null || Arrays.stream(drawn).allMatch(r -> weightOfRow[r] == 1));
     if (countsAreWhole) {
+      int[] copies = labelled.copies(data);
       everything = Sample.withCopies(copies);
       numeric = new PresortedSearch(data, new BestCut(options), copies, everything.size());
-      divider = new Divider(data, everything.size());
+      divider = new InPlaceDivider(data, everything.size());
     } else {
-      everything = Sample.labelled(data, drawn, weightOfRow);
+      everything = labelled;
       numeric = new ResortingSearch(data, new BestCut(options), everything.size());
       divider = new Divider(data);
     }
@@ -161,13 +163,12 @@ final class Grower {
     return few;
   }
 
-  /** How often each labelled row was drawn. An unlabelled one can still supply a threshold. */
-  private int[] countCopies(int[] drawn) {
-    int[] copies = new int[isDrawn.length];
+  /** An unlabelled row counts too, as it can supply a threshold. */
+  private static boolean[] drawnAmong(Columns data, int[] drawn) {
+    boolean[] isDrawn = new boolean[data.labels.length];
     for (int row : drawn) {
       isDrawn[row] = true;
-      copies[row] += data.labels[row] >= 0 ? 1 : 0;
     }
-    return copies;
+    return isDrawn;
   }
 }

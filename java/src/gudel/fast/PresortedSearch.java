@@ -51,14 +51,15 @@ final class PresortedSearch implements NumericSearch {
       return null;
     }
     sweep.rate(entries, leastSide, list.ranking.firstApart);
-    if (sweep.best * Sweep.GRAIN <= best.costOfNaming(sweep.cuts)) {
+    if (sweep.highestRating * Sweep.GRAIN <= best.costOfNaming(sweep.cuts)) {
       return null;
     }
     // Among cuts that are nearly as good, the winner depends on all that came before.
-    long wanted = sweep.best - sweep.second > clearLead ? sweep.best : 0;
+    boolean leadsClearly = sweep.highestRating - sweep.secondRating > clearLead;
+    long wanted = leadsClearly ? sweep.highestRating : 0;
     best.reset();
     while (sweep.advanceTo(wanted)) {
-      best.offer(sweep.terms(), sweep.leftWeight, sweep.place());
+      best.offer(sweep.terms(), sweep.leftWeight, sweep.position());
     }
     double gain = best.netGain(sweep.cuts);
     if (gain == 0) {

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import weka.core.ContingencyTables;
 import weka.core.Utils;
 
-/** RandomTree's best test of an attribute, on rows that are kept in the order that Weka has. */
-class RandomSplits {
+/** RandomTree's best test of an attribute. */
+abstract class RandomSplits {
 
   /** A test that gains something. Where counts are whole, its arrays may be null. */
   static final class Split {
@@ -27,17 +27,10 @@ class RandomSplits {
 
   final Columns data;
   final Divider divider;
-  private final UnstableSort sorter;
 
-  /** For samples of at most so many rows. */
-  RandomSplits(Columns data, int rows) {
-    this(data, new Divider(data), new UnstableSort(rows));
-  }
-
-  RandomSplits(Columns data, Divider divider, UnstableSort sorter) {
+  RandomSplits(Columns data, Divider divider) {
     this.data = data;
     this.divider = divider;
-    this.sorter = sorter;
   }
 
   /** Announces the node that the next searches are for. */
@@ -48,37 +41,7 @@ class RandomSplits {
     return data.isNumeric(attribute) ? byCut(attribute, sample) : byLabel(attribute, sample);
   }
 
-  Split byCut(int attribute, Sample sample) {
-    sorter.sort(sample, data.ranking(attribute));
-    double[] column = data.values[attribute];
-    int[] rows = sample.rows;
-    double[][] sides = new double[2][data.classes];
-    int known = 0;
-    for (; known < rows.length && !Double.isNaN(column[rows[known]]); known++) {
-      sides[1][data.labels[rows[known]]] += sample.weights[known];
-    }
-    double before = ContingencyTables.entropyOverColumns(sides);
-    double[][] counts = new double[2][data.classes];
-    double most = -Double.MAX_VALUE;
-    int cut = 0;
-    for (int i = 1; i < known; i++) {
-      sides[0][data.labels[rows[i - 1]]] += sample.weights[i - 1];
-      sides[1][data.labels[rows[i - 1]]] -= sample.weights[i - 1];
-      if (column[rows[i]] > column[rows[i - 1]]) {
-        double gain = before - ContingencyTables.entropyConditionedOnRows(sides);
-        if (gain > most) {
-          most = gain;
-          cut = i;
-          System.arraycopy(sides[0], 0, counts[0], 0, data.classes);
-          System.arraycopy(sides[1], 0, counts[1], 0, data.classes);
-        }
-      }
-    }
-    if (cut == 0) {
-      return null;
-    }
-    return completed(between(attribute, column[rows[cut - 1]], column[rows[cut]]), counts, sample);
-  }
+  abstract Split byCut(int attribute, Sample sample);
 
   /** Halfway, where RandomTree sends a value that lies on the cut to the right. */
   static Test between(int attribute, double lower, double upper) {
@@ -99,7 +62,7 @@ class RandomSplits {
   }
 
   /** Shares out the rows whose value is missing as the known ones are, and judges the result. */
-  private Split completed(Test test, double[][] counts, Sample sample) {
+  final Split completed(Test test, double[][] counts, Sample sample) {
     double[] shares = new double[counts.length];
     Arrays.setAll(shares, branch -> Utils.sum(counts[branch]));
     if (Utils.eq(Utils.sum(shares), 0)) {

@@ -71,19 +71,22 @@ final class Sample {
     return to - from;
   }
 
-  /** Whether the weights are whole numbers, whose sum is at most the given one. */
-  boolean isWhole(int largestSum) {
-    double sum = 0;
-    for (double weight : weights) {
-      sum += weight >= 1 && weight == Math.rint(weight) ? weight : Double.NaN;
+  /** Whether every count at every node will be a whole number, and within the sweeps' tables. */
+  boolean isWholeIn(Columns data) {
+    if (!data.complete) {
+      return false;
     }
-    return sum <= largestSum;
+    double sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += weights[i] >= 1 && weights[i] == Math.rint(weights[i]) ? weights[i] : Double.NaN;
+    }
+    return sum <= data.labels.length;
   }
 
   /** The whole weight of each of the data's rows. */
-  int[] copies(int dataRows) {
-    int[] copies = new int[dataRows];
-    for (int i = 0; i < rows.length; i++) {
+  int[] copies(Columns data) {
+    int[] copies = new int[data.labels.length];
+    for (int i = from; i < to; i++) {
       copies[rows[i]] += (int) weights[i];
     }
     return copies;
@@ -92,12 +95,12 @@ final class Sample {
   /** Each class's rows, in their order. */
   Sample[] byClass(Columns data) {
     int[] sizes = new int[data.classes];
-    for (int row : rows) {
-      sizes[data.labels[row]]++;
+    for (int i = from; i < to; i++) {
+      sizes[data.labels[rows[i]]]++;
     }
     Sample[] parts = new Sample[sizes.length];
     Arrays.setAll(parts, label -> new Sample(sizes[label]));
-    for (int i = rows.length - 1; i >= 0; i--) {
+    for (int i = to - 1; i >= from; i--) {
       int label = data.labels[rows[i]];
       parts[label].rows[--sizes[label]] = rows[i];
       parts[label].weights[sizes[label]] = weights[i];

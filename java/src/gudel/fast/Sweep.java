@@ -11,8 +11,29 @@ final class Sweep {
   /** Rough terms are counted in this part of the exact ones' unit. */
   static final double GRAIN = 1.0 / (1 << 20);
 
-  /** Two cuts whose ratings differ by more than this compare alike when they are worked out. */
-  static final long DOUBT = 1 << 14;
+  /**
+   * Two cuts whose ratings differ by more than this compare alike when they are worked out. A
+   * rating is off by at most two grains for each class, and by a few hundred from the rounding of
+   * doubles at {@link Entry#LIMIT} rows. That is well below half of this.
+   */
+  static final long DOUBT = 16L << Columns.CLASS_BITS;
+
+  /** What all sweeps over one data set look up, for each whole number up to its size. */
+  static final class Tables {
+    final int[] successors;
+    private final double[] terms;
+    private final long[] roughTerms;
+
+    Tables(int rows) {
+      terms = Entropy.termsUpTo(rows);
+      roughTerms = new long[rows + 1];
+      successors = new int[rows + 1];
+      for (int n = 0; n <= rows; n++) {
+        roughTerms[n] = (long) (terms[n] / GRAIN);
+        successors[n] = n + 1;
+      }
+    }
+  }
 
   /**
    * The caller fills it with an {@link Entry} for each value and class, falling, whose number is
@@ -26,8 +47,8 @@ final class Sweep {
   /** Of the allowed cuts: their number, and the two highest ratings. */
   int cuts;
 
-  long best;
-  long second;
+  long highestRating;
+  long secondRating;
 
   /** The weight below the cut that {@link #advanceTo} has reached. */
   int leftWeight;
@@ -37,15 +58,15 @@ final class Sweep {
   private final long[] ratings;
   private final int[] ofClass;
   private final int[] right;
-  private int place;
+  private int position;
 
   // An absent class adds exactly 0 to every sum, so it is not visited.
   private final int[] present;
   private int presentCount;
 
   Sweep(Columns data, int rows) {
-    termOf = data.entropyTerms;
-    roughTermOf = data.roughTerms;
+    termOf = data.sweepTables().terms;
+    roughTermOf = data.sweepTables().roughTerms;
     tally = new long[rows + 1];
     ratings = new long[rows + 1];
     right = new int[data.classes];
@@ -91,19 +112,19 @@ final class Sweep {
       moved += weight;
       terms += rough[above + weight] - rough[above] + rough[below - weight] - rough[below];
       int room = Entry.rank(tally[i]) - firstApart[Entry.rank(tally[i + 1])];
-      int barred = (room | moved - leastSide | total - moved - leastSide) >> 31;
-      long rating = terms - rough[moved] - rough[total - moved] & ~barred;
+      int barred = (room | (moved - leastSide) | (total - moved - leastSide)) >> 31;
+      long rating = (terms - rough[moved] - rough[total - moved]) & ~barred;
       ratings[i] = rating;
       allowed += 1 + barred;
       long rise = atLeastZero(rating - highest);
       runnerUp += atLeastZero(rating - rise - runnerUp);
       highest += rise;
     }
-    place = entries;
+    position = entries;
     leftWeight = total - moved;
     cuts = allowed;
-    best = highest;
-    second = runnerUp;
+    highestRating = highest;
+    secondRating = runnerUp;
   }
 
   private static long atLeastZero(long number) {
@@ -112,12 +133,12 @@ final class Sweep {
 
   /** Goes up to the next cut with at least this rating. Returns false if there is none. */
   boolean advanceTo(long rating) {
-    for (int i = place - 1; i >= 0; i--) {
+    for (int i = position - 1; i >= 0; i--) {
       // The entry after the last has no weight.
       right[Entry.label(tally[i + 1])] -= Entry.number(tally[i + 1]);
       leftWeight += Entry.number(tally[i + 1]);
       if (ratings[i] >= Math.max(rating, 1)) {
-        place = i;
+        position = i;
         return true;
       }
     }
@@ -125,16 +146,16 @@ final class Sweep {
   }
 
   /** Names the present cut, for the ranks on either side of it. */
-  int place() {
-    return place;
+  int position() {
+    return position;
   }
 
-  int rankBelow(int cut) {
-    return Entry.rank(tally[cut + 1]);
+  int rankBelow(int cutPosition) {
+    return Entry.rank(tally[cutPosition + 1]);
   }
 
-  int rankAbove(int cut) {
-    return Entry.rank(tally[cut]);
+  int rankAbove(int cutPosition) {
+    return Entry.rank(tally[cutPosition]);
   }
 
   /** Over both sides, the sum of their classes' entropy terms less their totals' terms. */

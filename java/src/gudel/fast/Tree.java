@@ -38,9 +38,10 @@ final class Tree implements Learner.Model {
   private final Mixing mixing;
   private int size = 1;
 
-  /** The others follow it. A leaf has 0. */
+  /** A node's children are adjacent. A leaf has 0. */
   private int[] firstChildren = new int[1];
 
+  private int[] branches = new int[1];
   private int[] attributes = new int[1];
   private double[] thresholds = new double[1];
   private double[] shares = new double[1];
@@ -62,6 +63,7 @@ final class Tree implements Learner.Model {
   /** Adds a node for each branch, and returns the first. */
   int setTest(int node, Test test) {
     firstChildren[node] = size;
+    branches[node] = test.branches;
     attributes[node] = test.attribute;
     thresholds[node] = test.threshold;
     size += test.branches;
@@ -73,6 +75,7 @@ final class Tree implements Learner.Model {
 
   private void makeRoom(int nodes) {
     firstChildren = Arrays.copyOf(firstChildren, nodes);
+    branches = Arrays.copyOf(branches, nodes);
     attributes = Arrays.copyOf(attributes, nodes);
     thresholds = Arrays.copyOf(thresholds, nodes);
     shares = Arrays.copyOf(shares, nodes);
@@ -165,9 +168,8 @@ final class Tree implements Learner.Model {
   }
 
   private double[] mixture(int node, Columns data, int row, double weight, boolean asCounts) {
-    int branches = data.isNumeric(attributes[node]) ? 2 : data.labelCounts[attributes[node]];
     double[] sum = new double[data.classes];
-    for (int child = firstChildren[node]; child < firstChildren[node] + branches; child++) {
+    for (int child = firstChildren[node]; child < firstChildren[node] + branches[node]; child++) {
       if (!Double.isNaN(shares[child])) {
         double down = mixing == Mixing.OF_WEIGHTS ? shares[child] * weight : 1;
         double up = mixing == Mixing.OF_ANSWERS ? shares[child] : 1;

@@ -29,7 +29,7 @@ final class UnstableSort {
     unsorted = new Sample(rows);
   }
 
-  /** Sorts by each numeric column in turn, leaving equal values in the order that Weka does. */
+  /** Sorts a whole sample by each column in turn, leaving equal values as Weka leaves them. */
   void sort(Sample sample, Ranking... columns) {
     int size = sample.size();
     unsorted.copyFrom(sample, 0, 0, size);
@@ -174,7 +174,8 @@ final class UnstableSort {
   }
 
   private void orderTwo(int low, int high) {
-    long difference = (items[low] ^ items[high]) & (items[high] | LOWER_HALF) - items[low] >> 63;
+    long isReversed = ((items[high] | LOWER_HALF) - items[low]) >> 63;
+    long difference = (items[low] ^ items[high]) & isReversed;
     items[low] ^= difference;
     items[high] ^= difference;
   }

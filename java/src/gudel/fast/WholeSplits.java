@@ -8,13 +8,15 @@ final class WholeSplits extends RandomSplits {
 
   private final Sweep sweep;
   private final Histogram histogram;
+  private final int[] successors;
 
   // Of the current node.
   private double before;
   private long bestRating;
 
   WholeSplits(Columns data, int rows) {
-    super(data, new Divider(data, rows), null);
+    super(data, new InPlaceDivider(data, rows));
+    successors = data.sweepTables().successors;
     sweep = new Sweep(data, rows);
     histogram = new Histogram(data.labels.length, rows);
   }
@@ -29,16 +31,16 @@ final class WholeSplits extends RandomSplits {
   /** The lowest of equal cuts wins. Also null if an earlier column's cut is surely better. */
   @Override
   Split byCut(int attribute, Sample sample) {
-    sweep.rate(histogram.tally(data.pairs(attribute), sample, sweep.tally), 1, data.successors);
-    bestRating = Math.max(bestRating, sweep.best);
+    sweep.rate(histogram.tally(data.pairs(attribute), sample, sweep.tally), 1, successors);
+    bestRating = Math.max(bestRating, sweep.highestRating);
     long wanted = bestRating - Sweep.DOUBT;
     double most = 0;
     int cut = 0;
-    while (sweep.best >= wanted && sweep.advanceTo(wanted)) {
+    while (sweep.highestRating >= wanted && sweep.advanceTo(wanted)) {
       double gain = before - entropy(sweep.terms());
       if (gain > most) {
         most = gain;
-        cut = sweep.place();
+        cut = sweep.position();
       }
     }
     if (!Utils.gr(most, 0)) {
