@@ -1,6 +1,8 @@
 """The faster learners against stock Weka, bit for bit."""
 
 import logging
+import zipfile
+from fnmatch import fnmatch
 
 import numpy as np
 import pytest
@@ -10,7 +12,8 @@ from hypothesis import strategies as st
 import weka_gudel as wg
 from scripts.check_fast import CASES, differences
 from tests.helpers import gudel, uci, write_plants
-from weka_gudel.bridge import training
+from weka_gudel.bridge import jvm, training
+from weka_gudel.bridge.jars import GUDEL_JAR
 from weka_gudel.errors import InputError
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -233,3 +236,18 @@ def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path, mor
     assert "Give it more with --heap" in done.stderr
     assert "x NaiveBayes" in done.stdout
     assert len(list(tmp_path.glob("out/folds/*/1-*/*.npz"))) == 4
+
+
+def test_the_hints_to_javas_compiler_name_methods_that_exist():
+    with zipfile.ZipFile(GUDEL_JAR) as jar:
+        paths = [path for path in jar.namelist() if fnmatch(path, "gudel/*/*.class")]
+    loader = jvm.java("gudel.Workers").class_.getClassLoader()
+    methods = [
+        f"{name}::{method}"
+        for name in (path.removesuffix(".class").replace("/", ".") for path in paths)
+        for method in (
+            "<init>",
+            *(m.getName() for m in loader.loadClass(name).getDeclaredMethods()),
+        )
+    ]
+    assert [hint for hint in jvm._NOT_INLINED if not any(fnmatch(m, hint) for m in methods)] == []
