@@ -34,6 +34,14 @@ def halves(seed, rows=400):
     return X, np.where(is_first, by_tree, by_bayes)
 
 
+def test_guesses_on_rows_that_a_filter_removes_are_no_lead():
+    # Probabilistic voting is Weka's Bagging, but for the half of the rows that gets no answer.
+    found = wg.verdict(wg.run(noise(1, rows=600), filters="RemoveWithValues -C 1 -S 0"))
+    assert found.table.change.min() < -0.15
+    assert not found.beats_weka
+    assert "cannot be compared: Weka gives some rows no class" in found.text
+
+
 @pytest.mark.slow
 def test_on_data_with_no_signal_it_seldom_claims_a_difference():
     verdicts = [wg.verdict(wg.run(noise(seed))) for seed in range(100)]

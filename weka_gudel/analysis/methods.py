@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import fmean
 
 from weka_gudel.analysis.within import TERMS, FoldLosses, losses_of, values_of
 from weka_gudel.core.losses import ZERO_ONE, Loss
@@ -19,7 +20,10 @@ Found = Iterable[tuple[ResultKey, dict[str, FoldLosses]]]
 
 @dataclass(eq=False)
 class Method:
-    """`name` is what --control takes. In our own results, equal runs have equal folds."""
+    """`name` is what --control takes. In our own results, equal runs have equal folds.
+
+    `unclassified` is the share of the rows to which it gives no class, as a mean over data sets.
+    """
 
     key: ResultKey
     name: str
@@ -27,6 +31,7 @@ class Method:
     loss: Loss = ZERO_ONE
     is_ours: bool = True
     metric: Metric | None = None
+    unclassified: float = 0
 
     @property
     def measure(self) -> Loss | Metric:
@@ -50,7 +55,12 @@ def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
         if not found:
             raise InputError(f"These results were not scored for {metric.name}. {remedy}")
         _log.warning("%d results were not scored for %s. %s", unscored, metric.name, remedy)
-    return named(found.items(), study.loss, is_ours=True, metric=metric)
+    methods = named(found.items(), study.loss, is_ours=True, metric=metric)
+    for method in methods:
+        results = (study.find(dataset, method.key) for dataset in method.by_dataset)
+        if method.key.is_baseline:
+            method.unclassified = fmean(own.unclassified for own in results if own)
+    return methods
 
 
 def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> list[Method]:

@@ -110,6 +110,11 @@ def ruling_on(methods: list[Method], rope: float | None = None) -> Ruling | None
     return replace(_Judge(family, wekas, rope).ruling(), is_partial=len(everywhere) < len(methods))
 
 
+def is_fair(method: Method, control: Method) -> bool:
+    """A row with no class counts against Weka's model, whereas a vote guesses, and may be right."""
+    return method.key.voting is None or control.unclassified < ONE_POINT
+
+
 class _Judge:
     """The family's methods stand in order of simplicity."""
 
@@ -170,8 +175,9 @@ class _Judge:
 
     def _standing(self, method: Method, choices: int) -> Standing:
         value, is_control = self._values[method], method is self._control
-        spread = None if is_control else self._spread(method, self._control)
-        p, test = (None, None) if is_control else self._test(method, self._control)
+        is_tested = not is_control and is_fair(method, self._control)
+        spread = self._spread(method, self._control) if is_tested else None
+        p, test = self._test(method, self._control) if is_tested else (None, None)
         return Standing(
             method=method,
             value=value,
@@ -180,7 +186,7 @@ class _Judge:
             choices=choices,
             p=None if p is None else min(1.0, p * choices),
             test=test,
-            chances=None if is_control else self._chances(method, spread),
+            chances=self._chances(method, spread) if is_tested else None,
         )
 
     def _test(self, method: Method, control: Method) -> tuple[float | None, str | None]:

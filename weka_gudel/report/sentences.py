@@ -1,7 +1,7 @@
 """The verdict's sentences. Each number in them is one of its table's."""
 
 from weka_gudel.analysis.naming import Names, spec_of
-from weka_gudel.analysis.verdict import Ruling, Standing
+from weka_gudel.analysis.verdict import Ruling, Standing, is_fair
 from weka_gudel.report.comparisons import p_value
 from weka_gudel.report.text import joined, loss_column, number
 
@@ -51,7 +51,12 @@ def _on_challenger(challenger: Standing, ruling: Ruling, names: Names) -> str:
             f"{_value(challenger, ruling)}{ending}."
         )
     doubt = "no test fits these results"
-    if challenger.p is not None:
+    if not is_fair(challenger.method, ruling.control.method):
+        doubt = (
+            "the two cannot be compared: Weka gives some rows no class, as when a filter removes "
+            "them, and these count as its errors, while a vote guesses"
+        )
+    elif challenger.p is not None:
         doubt = f"the two cannot be told apart ({_evidence(challenger)})"
     over = "" if ruling.use is ruling.control else f" {names.of(control)}"
     gap = _gap(challenger, ruling)

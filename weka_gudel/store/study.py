@@ -71,6 +71,13 @@ class PooledResult:
         """(folds, true classes, predicted classes and then none)"""
         return np.array([record.confusion(self.key) for record in self.records])
 
+    @property
+    def unclassified(self) -> float:
+        """The share of the rows that got no class."""
+        if not self.dataset.classes or not (total := self.confusions.sum()):
+            return 0
+        return float(self.confusions[..., -1].sum() / total)
+
     def confusion(self) -> tuple[list[str], Floats]:
         """The predicted classes and the matrix of all folds, with a column for none if needed."""
         matrix, classes = self.confusions.sum(axis=0), self.dataset.classes
