@@ -28,6 +28,7 @@ def test_the_second_start_makes_an_archive_and_a_damaged_one_does_no_harm(plants
     assert run(plants, tmp_path) == first
     (archive,) = (tmp_path / "weka-gudel" / "java").iterdir()
     assert python(IS_SHARING, env=env).stdout == "True\n"
+    assert gudel("run", plants, "-x", 2, "--heap", "40g", env=env).returncode == 0
     whole = archive.read_bytes()
     middle = len(whole) // 2
     for damaged in (whole[:middle], whole[:middle] + bytes(len(whole) - middle)):

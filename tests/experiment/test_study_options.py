@@ -1,5 +1,7 @@
 """Filters, label noise and curves."""
 
+import re
+
 import pandas as pd
 import pytest
 
@@ -86,6 +88,30 @@ def test_label_noise_finds_a_class_in_any_column_and_spares_the_test_labels(plan
 def test_a_bad_filter_is_refused_before_training(plants, options, message):
     with pytest.raises(InputError, match=message):
         wg.run(plants, **options)
+
+
+def test_noise_and_a_filter_on_weighted_rows_are_refused_by_name(weighted_plants):
+    with pytest.raises(InputError, match=r"rows have weights.*--label-noise cannot"):
+        wg.run(weighted_plants, label_noise=10, filters="Normalize")
+
+
+@pytest.mark.slow
+def test_a_filter_that_picks_rows_by_value_does_not_fail_the_learners_trial(plants):
+    summary = wg.run(plants, learners="REPTree", filters=REMOVE_ROWS, members=2).summary
+    removing = f"weka.filters.unsupervised.instance.{REMOVE_ROWS}"
+    wekas = weka(
+        "weka.classifiers.meta.FilteredClassifier",
+        "-t",
+        plants,
+        "-v",
+        "-F",
+        removing,
+        "-W",
+        "REPTree",
+    )
+    right = re.search(r"Correctly Classified Instances +(\d+)", wekas.stdout)[1]
+    ours = only(summary, learner="REPTree", scheme="baseline")
+    assert (1 - ours.loss) * 90 == pytest.approx(int(right))
 
 
 @pytest.mark.slow

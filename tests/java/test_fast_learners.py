@@ -14,7 +14,7 @@ from scripts.check_fast import CASES, differences
 from tests.helpers import gudel, uci, write_plants
 from weka_gudel.bridge import jvm, training
 from weka_gudel.bridge.jars import GUDEL_JAR
-from weka_gudel.errors import InputError
+from weka_gudel.errors import FoldsFailedError, InputError
 
 pytestmark = pytest.mark.usefixtures("no_report")
 LEARNERS = [
@@ -134,6 +134,13 @@ def test_rows_that_a_filter_removes_from_the_test_set():
     removing = "RemoveWithValues -C 1 -S 1.517"
     ((_, _, differing),) = differences(uci("glass"), folds=3, filters=removing)
     assert differing == 0
+
+
+def test_a_bootstrap_without_a_label_says_so(tmp_path):
+    text = arff_of([np.arange(40)], np.r_[0, 1, 0, 1, [9] * 36], 2).replace(",9", ",?")
+    (path := tmp_path / "few.arff").write_text(text)
+    with pytest.raises(FoldsFailedError, match="None of the training rows has a class label"):
+        wg.run(path, learners="RandomTree", members=50, folds=2)
 
 
 def arff_of(columns, labels, classes):

@@ -27,9 +27,11 @@ def check_capable(
     with translated():
         instances = to_instances(dataset.table, dataset.class_index)
     if data_filter is not None:
-        with translated(
-            InputError, f"{source}: the filter fails on this data, or removes its class. "
-        ):
+        fault = f"{source}: the filter fails on this data, or removes its class. "
+        if data_filter.class_name.endswith(".MultiFilter") and (dataset.table.weights != 1).any():
+            fault += "Its rows have weights, which each filter of a chain must then take; "
+            fault += "--label-noise cannot. "
+        with translated(InputError, fault):
             trial = java("gudel.bridge.OpenFilter")(template(data_filter, FILTER))
             instances = trial.preview(instances)
     elif weighted := [column.name for column in dataset.table.columns if column.weight != 1]:

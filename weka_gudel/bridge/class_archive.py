@@ -57,10 +57,10 @@ class ClassArchive:
                 return [f"-XX:DumpLoadedClassList={self._notes}"]
         return []
 
-    def keep_notes(self, is_in_use: bool) -> None:
+    def keep_notes(self, is_refused: bool) -> None:
         """Once a run has loaded what runs usually need. An archive that Java refused goes."""
         with suppress(OSError, GudelError):
-            if self._was_given and not is_in_use:
+            if self._was_given and is_refused:
                 self._archive.unlink()
                 self._failure.touch()
             write_bytes(self._classes, self._notes.read_bytes().rpartition(b"\n")[0] + b"\n")

@@ -121,7 +121,8 @@ def remember_classes() -> None:
     """Call it after a whole run, so that later ones start sooner."""
     if _state.archive is not None:
         mode = str(java("java.lang.System").getProperty("java.vm.info"))
-        _state.archive.keep_notes(is_in_use="sharing" in mode)
+        # With a heap of 32 GB or more, Java does without an archive that is sound.
+        _state.archive.keep_notes(is_refused="sharing" not in mode and _state.heap is None)
 
 
 def java(class_name: str) -> Any:

@@ -34,9 +34,10 @@ def try_learners(manifest: Manifest, specs: tuple[str, ...], datasets: list[Data
         for dataset in by_size:
             fold = FoldId(dataset.name, ModelKey(spec, Use.ALONE), 1, 1)
             learner = learner_of(manifest, fold, specs, stock=True)
-            shown = dataset if is_sklearn(spec) else _tamed(dataset)
-            # A few rows may be too few for a learner, so in the end all of them decide.
-            if cause := _failure(learner, _sample(shown)) and _failure(learner, shown):
+            cause = _refusal(learner, dataset if is_sklearn(spec) else _tamed(dataset))
+            if cause and manifest.filters[dataset.name]:  # It may choose rows by their values.
+                cause = _refusal(learner, replace(dataset, test=None))
+            if cause:
                 refusals.append(
                     f"{dataset.table.source}: {quoted(spec)} cannot be trained. {cause}"
                 )
@@ -73,6 +74,11 @@ def _sample(dataset: Dataset) -> Dataset:
 
     test = None if dataset.test is None else few(dataset.test)
     return replace(dataset, table=few(dataset.table), test=test, groups=None)
+
+
+def _refusal(learner: Learner, dataset: Dataset) -> str | None:
+    """A few rows may be too few for a learner, so in the end all of them decide."""
+    return _failure(learner, _sample(dataset)) and _failure(learner, dataset)
 
 
 def _failure(learner: Learner, dataset: Dataset) -> str | None:

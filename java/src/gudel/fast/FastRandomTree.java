@@ -21,6 +21,9 @@ final class FastRandomTree implements Learner {
   @Override
   public Model train(Columns data, int[] drawn, double[] weightOfRow, int seed) {
     Sample sample = Sample.labelled(data, drawn, weightOfRow);
+    if (sample.size() == 0) {
+      throw new IllegalArgumentException("None of the training rows has a class label.");
+    }
     // Weka mixes the text of one row into the seed.
     int row = sample.rows[new Random(seed).nextInt(sample.size())];
     Random generator = new LoneRandom((long) data.textOf(row).hashCode() + seed);
