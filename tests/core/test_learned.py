@@ -1,12 +1,15 @@
 """The stack and pruning, against their definitions written out plainly."""
 
+from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from importlib import import_module
 from math import ceil, exp, log
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from weka_gudel.core.out_of_bag import OutOfBag, OutOfBagMeans
 from weka_gudel.core.stack import Stack, TooFewRowsError, learn_stack
@@ -65,6 +68,21 @@ def test_no_step_lowers_the_objective_of_the_stack_that_is_learned(seed, bags, c
 def test_a_misleading_bag_gets_no_trust():
     means, labels, weights = made_up(1, 2, 3, rows=200)
     assert learn_stack(OutOfBag(labels, weights, {1: means}), 1).trust[1] == 0
+
+
+def test_a_stack_is_the_same_on_any_number_of_threads_and_leaves_that_number_alone():
+    def learned(seed):
+        means, labels, weights = made_up(seed, 5, 3, rows=90)
+        stack = learn_stack(OutOfBag(labels, weights, {1: means}), 1)
+        return np.append(stack.trust, stack.corrections).tolist()
+
+    import_module("scipy.linalg")  # Its BLAS must be loaded before it can be limited.
+    before = threadpool_info()
+    with threadpool_limits(1, "blas"):
+        expected = [learned(seed) for seed in range(12)]
+    with ThreadPoolExecutor(4) as folds:
+        assert list(folds.map(learned, range(12))) == expected
+    assert threadpool_info() == before
 
 
 def test_unlabelled_rows_and_those_in_every_bootstrap_are_not_used():

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.blas import one_blas_thread
 from weka_gudel.core.out_of_bag import OutOfBag, mean_of
 from weka_gudel.errors import InputError
 
@@ -58,6 +59,7 @@ def usable_rows(out_of_bag: OutOfBag, size: int) -> tuple[Floats, Ints, Floats]:
     return means[:, used], out_of_bag.labels[used], out_of_bag.weights[used]
 
 
+@one_blas_thread()
 def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:
     from scipy.optimize import Bounds, minimize
 
