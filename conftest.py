@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.helpers import write_plants
+from weka_gudel.bridge.training import Trainer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -34,3 +35,19 @@ def no_report(monkeypatch):
     """Drawing takes most of a small run's time."""
     monkeypatch.setattr("weka_gudel.report.page.write_report", lambda study, folder: None)
     monkeypatch.setattr("tests.helpers.FOR_STUDIES", ["--no-report"])
+
+
+@pytest.fixture
+def trained(monkeypatch):
+    """Grows by an entry for each member, or model alone, that Weka trains for a fit."""
+    entries, real = [], Trainer.committee
+
+    def counting(self, workers, dataset, split, recipe, contents, first=0):
+        members = range(first, contents.members) if recipe.bag else [None]
+        what = dataset.digest, split.training.tobytes(), recipe.learner, recipe.bag
+        entries.extend((*what, member) for member in members)
+        return real(self, workers, dataset, split, recipe, contents, first)
+
+    monkeypatch.setattr(Trainer, "committee", counting)
+    monkeypatch.setattr("weka_gudel.experiment.plan.try_learners", lambda *arguments: None)
+    return entries

@@ -21,6 +21,8 @@ HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/plums.arff"))
 FOLDERS = sorted(path.parent for path in HERE.glob("*/*/summary.arff"))
 PRINTED = sorted(HERE.glob("*/printed/*.json"))
+PICKLES = sorted(HERE.glob("*/*.pickle"))
+WITH_FITS = sorted(path.parent for path in HERE.glob("*/*/fits"))
 
 
 def each(name, paths):
@@ -57,11 +59,24 @@ def test_a_folder_gives_the_files_that_it_was_stored_with(stored, tmp_path):
 def test_a_command_prints_and_writes_what_it_did(file, tmp_path):
     release, (words, rows) = file.parent.parent, recorded(file)
     copy = shutil.copytree(release, tmp_path / "copy")
-    if words[0] == "run":
+    if "-o" in words:
         shutil.rmtree(copy / file.stem)
     assert_same_rows(gudel_json(*words, cwd=copy), rows)
     for export in (release / file.stem).glob("*.arff"):
         assert_same_rows(rows_of(copy / file.stem / export.name), rows_of(export))
+
+
+@pytest.mark.slow
+@each("stored", [path for path in WITH_FITS if path.name != "half-finished"])
+def test_its_command_finds_a_folder_finished_and_its_fits_enough(stored, tmp_path, trained):
+    copy = shutil.copytree(stored.parent, tmp_path / "copy")
+    words, rows = recorded(copy / f"printed/{stored.name}.json")
+    done = gudel(*words, "--format", "json", cwd=copy)
+    assert_same_rows(json.loads(done.stdout), rows)
+    assert "has changed" not in done.stderr
+    shutil.rmtree(copy / stored.name / "folds")
+    assert_same_rows(gudel_json(*words, cwd=copy), rows)
+    assert not trained
 
 
 @pytest.mark.slow
@@ -105,15 +120,16 @@ def test_a_saved_model_predicts_as_it_was_trained_to(stored):
     np.testing.assert_allclose(shares, wg.vote(members, scheme="quadratic").shares, atol=1e-12)
 
 
-@each("stored", RELEASES)
+@each("file", PICKLES)
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_a_pickled_estimator_answers_as_it_did(stored, tmp_path):
-    model = pickle.loads((stored / "estimator.pickle").read_bytes())
-    answers = json.loads((stored / "estimator.json").read_text())
-    X = pd.read_csv(stored / "pears.csv")
+def test_a_pickled_estimator_answers_as_it_did(file, tmp_path):
+    model = pickle.loads(file.read_bytes())
+    answers = json.loads(file.with_suffix(".json").read_text())
+    X = pd.read_csv(file.parent / "pears.csv")
     y = X.pop("kind")
     model.save(tmp_path / "saved.model")
     saved = wg.GudelClassifier.load(tmp_path / "saved.model")
-    for estimator in (model, saved, type(model)(**model.get_params()).fit(X, y)):
+    again = pickle.loads(pickle.dumps(model))
+    for estimator in (model, saved, again, type(model)(**model.get_params()).fit(X, y)):
         assert estimator.predict(X).tolist() == answers["labels"]
         np.testing.assert_allclose(estimator.predict_proba(X), answers["shares"], atol=1e-12)
