@@ -11,6 +11,7 @@ Each page runs in a folder of its own, and so does each ``##`` section of a guid
 import doctest
 import os
 import re
+import shlex
 import shutil
 import sys
 from itertools import pairwise
@@ -18,13 +19,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import ROOT, execute, python, uci
+from tests.helpers import ROOT, execute, gudel, python, uci
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").rglob("*.md"))]
 # A newcomer has only what a clone holds.
 FIRST_PAGES = (README, ROOT / "docs/tutorial.md")
 BLOCK = re.compile(r"^```(\w+)(?: (\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+# Arguments that the shell would not expand, and then perhaps a pipe or a file for the output.
+PLAIN_COMMAND = re.compile(
+    r"""gudel (?P<arguments>(?:[\w ,./:=-]|"[^"$`]*"|'[^']*')+?)(?P<rest>(?: [|>] .*)?)"""
+)
 LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 UCI_SETS = ("glass", "diabetes", "iris", "sonar", "vote", "zoo")
 
@@ -59,14 +64,25 @@ def parts_with_examples():
                 yield pytest.param(page, blocks, id=starts[start])
 
 
-def run_console(block):
+def output_of(command, page):
+    """A plain gudel command shares this process's Java, except in the README."""
     env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    plain = PLAIN_COMMAND.fullmatch(command.replace("\\\n", ""))
+    if page == README or plain is None:
+        done = execute("bash", "-c", f"({command}) 2>&1", env=env)
+        return done.returncode, done.stdout
+    ours = gudel(*shlex.split(plain["arguments"]))
+    rest = execute("bash", "-c", f"(cat {plain['rest']}) 2>&1", input=ours.stdout, env=env)
+    return ours.returncode or rest.returncode, ours.stderr + rest.stdout
+
+
+def run_console(block, page):
     for example in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
         command, expected = re.split(r"(?<!\\)\n", example, maxsplit=1)
-        done = execute("bash", "-c", f"({command}) 2>&1", env=env)
-        assert (done.returncode != 0) == ("gudel: error" in expected), done.stdout
+        status, output = output_of(command, page)
+        assert (status != 0) == ("gudel: error" in expected), output
         if expected:
-            assert doctest.OutputChecker().check_output(expected, done.stdout, LENIENT), done.stdout
+            assert doctest.OutputChecker().check_output(expected, output, LENIENT), output
 
 
 def run_doctest(block, names):
@@ -88,7 +104,7 @@ def test_examples_run(page, blocks, tmp_path, monkeypatch):
         if file_name:
             Path(file_name).write_text(block, "utf-8")
         elif language == "console":
-            run_console(block)
+            run_console(block, page)
         elif language == "pycon":
             run_doctest(block, names)
         elif language == "python":
