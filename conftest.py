@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.helpers import write_plants
-from weka_gudel.bridge.training import Trainer
+from weka_gudel.learners.weka.training import Trainer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,5 +49,5 @@ def trained(monkeypatch):
         return real(self, workers, dataset, split, recipe, contents, first)
 
     monkeypatch.setattr(Trainer, "committee", counting)
-    monkeypatch.setattr("weka_gudel.experiment.plan.try_learners", lambda *arguments: None)
+    monkeypatch.setattr("weka_gudel.benchmark.plan.try_learners", lambda *arguments: None)
     return entries

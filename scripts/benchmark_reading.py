@@ -16,10 +16,10 @@ ROWS = (100_000, 250_000, 500_000, 1_000_000)
 READ = """
 import json, resource, sys, time
 import chardet, pandas
-from weka_gudel.bridge import jvm
+from weka_gudel.learners.weka import jvm
 from weka_gudel.data.sources import find_sources
-from weka_gudel.experiment.loading import load
-from weka_gudel.experiment.options import Options
+from weka_gudel.loading import load
+from weka_gudel.spec.options import Options
 
 def peak(): return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 reader, path = sys.argv[1:]

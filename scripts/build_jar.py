@@ -10,7 +10,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from weka_gudel.bridge.jars import GUDEL_JAR, PACKAGE_FILES, weka_jars
+from weka_gudel.learners.weka.jars import GUDEL_JAR, PACKAGE_FILES, weka_jars
 
 SOURCES = Path(__file__).resolve().parent.parent / "java"
 # The one warning left out is javac's note that release 8 is old.

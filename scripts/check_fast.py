@@ -12,16 +12,16 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.bridge.folds import Split
-from weka_gudel.bridge.jvm import java, translated
-from weka_gudel.bridge.training import Recipe, Trainer, fit_of
-from weka_gudel.core.fit import Contents
+from weka_gudel.benchmark.jobs import Task
+from weka_gudel.benchmark.missing import missing_work, tasks_of
+from weka_gudel.benchmark.plan import make_plan
+from weka_gudel.combiners.fit import Contents
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import JavaError
-from weka_gudel.experiment.options import Options
-from weka_gudel.experiment.plan import make_plan
-from weka_gudel.experiment.tasks import Task
-from weka_gudel.experiment.work import missing_work, tasks_of
+from weka_gudel.learners.weka.folds import Split
+from weka_gudel.learners.weka.jvm import java, translated
+from weka_gudel.learners.weka.training import Recipe, Trainer, fit_of
+from weka_gudel.spec.options import Options
 from weka_gudel.store.fit_files import arrays_of
 from weka_gudel.store.fits import FitsInMemory
 

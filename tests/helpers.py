@@ -17,9 +17,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from weka_gudel.bridge.jars import GUDEL_JAR, weka_jars
-from weka_gudel.bridge.jvm import java
 from weka_gudel.cli.app import exit_status
+from weka_gudel.learners.weka.jars import GUDEL_JAR, weka_jars
+from weka_gudel.learners.weka.jvm import java
 from weka_gudel.report.page import write_report
 
 ROOT = Path(__file__).resolve().parent.parent

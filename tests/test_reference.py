@@ -7,7 +7,7 @@ import pytest
 
 import weka_gudel as wg
 from scripts import reference
-from weka_gudel.experiment.options import Options
+from weka_gudel.spec.options import Options
 
 PUBLIC = {name: thing for name, thing in reference.public() if name not in ("__version__", "plot")}
 RETURN_NOTHING = ["GudelClassifier.save"]

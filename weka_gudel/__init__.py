@@ -8,15 +8,15 @@ from weka_gudel.errors import GudelError
 
 if TYPE_CHECKING:
     from weka_gudel import plot
-    from weka_gudel.analysis.comparing import compare
     from weka_gudel.core.decomposition import Decomposition, decompose
     from weka_gudel.core.diversity import DiversityMeasures, diversity_measures, independent_error
     from weka_gudel.core.predictions import MemberPredictions
     from weka_gudel.core.voting import Vote, vote
-    from weka_gudel.estimator import GudelClassifier
-    from weka_gudel.experiment.results import Results, load_results
-    from weka_gudel.judging import Verdict, verdict
+    from weka_gudel.model.estimator import GudelClassifier
+    from weka_gudel.results.results import Results, load_results
     from weka_gudel.running import bvd, run
+    from weka_gudel.stats.comparing import compare
+    from weka_gudel.verdicts import Verdict, verdict
 
 __all__ = [
     "Decomposition",
@@ -42,21 +42,21 @@ __all__ = [
 
 # Each is imported on first use, so that the command line starts quickly.
 _HOMES = {
-    "GudelClassifier": "estimator",
+    "GudelClassifier": "model.estimator",
     "Decomposition": "core.decomposition",
     "DiversityMeasures": "core.diversity",
-    "Results": "experiment.results",
-    "Verdict": "judging",
+    "Results": "results.results",
+    "Verdict": "verdicts",
     "Vote": "core.voting",
     "bvd": "running",
     "diversity_measures": "core.diversity",
     "independent_error": "core.diversity",
     "MemberPredictions": "core.predictions",
-    "compare": "analysis.comparing",
+    "compare": "stats.comparing",
     "decompose": "core.decomposition",
-    "load_results": "experiment.results",
+    "load_results": "results.results",
     "run": "running",
-    "verdict": "judging",
+    "verdict": "verdicts",
     "vote": "core.voting",
 }
 

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
-from weka_gudel.analysis.views import BagView
 from weka_gudel.errors import InputError
-from weka_gudel.experiment.results import Results, study_of
+from weka_gudel.results.results import Results, study_of
+from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

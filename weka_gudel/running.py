@@ -4,18 +4,18 @@ import inspect
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from weka_gudel.bridge import jvm
+from weka_gudel.benchmark.execution import Execution
+from weka_gudel.benchmark.plan import Plan, make_plan
+from weka_gudel.benchmark.threads import on_threads
+from weka_gudel.benchmark.trials import DEFAULT_TRIALS, plan_trials
 from weka_gudel.errors import InputError
-from weka_gudel.experiment.config import invocation_of
-from weka_gudel.experiment.execution import Execution
-from weka_gudel.experiment.options import DECLARATIONS
-from weka_gudel.experiment.plan import Plan, make_plan
-from weka_gudel.experiment.results import Results, frame_of, results_of, study_of
-from weka_gudel.experiment.threads import on_threads
-from weka_gudel.experiment.trials import DEFAULT_TRIALS, plan_trials
+from weka_gudel.learners.weka import jvm
 from weka_gudel.report.progress import progress_bar
+from weka_gudel.results.results import Results, frame_of, results_of, study_of
+from weka_gudel.results.trials import BVD_COLUMNS, bvd_rows
+from weka_gudel.spec.config import invocation_of
+from weka_gudel.spec.options import DECLARATIONS
 from weka_gudel.store.fits import FitsInMemory
-from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -208,15 +208,15 @@ def carry_out(plan: Plan, budget: float = 0) -> Results:
     """
     options, workers = plan.options, on_threads
     if options.scheduler:
-        from weka_gudel.experiment.cluster import on_cluster as workers
+        from weka_gudel.benchmark.cluster import on_cluster as workers
     with progress_bar(options.progress) as on_progress, workers(plan) as run_all:
         if options.out is None:
             budget = budget if options.fit_budget is None else options.fit_budget
             execution = Execution(plan, FitsInMemory(inf if options.keep_members else budget), {})
             execution.run(run_all, on_progress)
         else:
-            from weka_gudel.experiment.in_folder import execute_in
             from weka_gudel.report import page
+            from weka_gudel.results.in_folder import execute_in
 
             report = page.write_report if options.report else page.remove_report
             execution = execute_in(options.out, plan, run_all, on_progress, report)

@@ -13,8 +13,8 @@ import pytest
 import weka_gudel as wg
 from tests.helpers import FAILS_ON_FOLDS, GUDEL, gudel_json, rows_of, uci
 from tests.helpers import gudel_process as gudel
-from weka_gudel.experiment.results import study_of
 from weka_gudel.report.terminal import table
+from weka_gudel.results.results import study_of
 
 pytestmark = pytest.mark.slow
 

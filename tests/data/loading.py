@@ -2,9 +2,9 @@
 
 import math
 
+from weka_gudel import loading
 from weka_gudel.data.sources import find_sources
-from weka_gudel.experiment import loading
-from weka_gudel.experiment.options import Options
+from weka_gudel.spec.options import Options
 
 
 def load(data, **options):

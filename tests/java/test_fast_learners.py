@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import weka_gudel as wg
 from scripts.check_fast import CASES, differences
 from tests.helpers import gudel, uci, write_plants
-from weka_gudel.bridge import jvm, training
-from weka_gudel.bridge.jars import GUDEL_JAR
 from weka_gudel.errors import FoldsFailedError, InputError
+from weka_gudel.learners.weka import jvm, training
+from weka_gudel.learners.weka.jars import GUDEL_JAR
 
 pytestmark = pytest.mark.usefixtures("no_report")
 LEARNERS = [
@@ -209,7 +209,7 @@ def test_uci_data(name):
     ],
 )
 def test_what_is_not_covered_goes_to_stock_weka(plants, caplog, options, edit, reason):
-    caplog.set_level(logging.DEBUG, "weka_gudel.bridge.training")
+    caplog.set_level(logging.DEBUG, "weka_gudel.learners.weka.training")
     plants.write_text(plants.read_text().replace(*edit))
     wg.run(plants, folds=2, **{"learners": "NaiveBayes", **options})
     assert caplog.text.count(reason) == 1

@@ -19,7 +19,7 @@ from tests.helpers import (
     uci,
     write_plants,
 )
-from weka_gudel.bridge.jvm import java
+from weka_gudel.learners.weka.jvm import java
 
 pytestmark = pytest.mark.usefixtures("no_report")
 

@@ -6,11 +6,11 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import built, classifier_of, cross_validated, instances_of, rows_of, uci
-from weka_gudel.bridge.jvm import java
 from weka_gudel.data.sources import find_sources
-from weka_gudel.experiment.fitting import fit_model
-from weka_gudel.experiment.loading import load
-from weka_gudel.experiment.options import Options
+from weka_gudel.learners.weka.jvm import java
+from weka_gudel.loading import load
+from weka_gudel.model.training import fit_model
+from weka_gudel.spec.options import Options
 
 pytestmark = pytest.mark.usefixtures("no_report")
 

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from tests.helpers import execute, program, python
-from weka_gudel.bridge.jars import GUDEL_JAR
-from weka_gudel.bridge.jvm import java, translated
 from weka_gudel.errors import JavaError
+from weka_gudel.learners.weka.jars import GUDEL_JAR
+from weka_gudel.learners.weka.jvm import java, translated
 
 
 def test_each_job_runs_once():
@@ -57,7 +57,7 @@ def test_a_heap_that_stays_full_is_reported(tmp_path, blocks_a_job):
     done = python(
         f"""
 import jpype, os, sys
-from weka_gudel.bridge import jvm
+from weka_gudel.learners.weka import jvm
 jvm.start("32m")
 jpype.addClassPath(sys.argv[1] + os.sep)
 job = jvm.java("Hoarder")()

@@ -15,7 +15,7 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import gudel, gudel_json, instances_of, rows_of
-from weka_gudel.bridge.jvm import java
+from weka_gudel.learners.weka.jvm import java
 
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/plums.arff"))

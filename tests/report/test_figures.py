@@ -9,14 +9,14 @@ from sklearn.calibration import calibration_curve
 
 import weka_gudel as wg
 from tests.helpers import write_plants
-from weka_gudel.analysis.comparing import as_one_family
-from weka_gudel.analysis.methods import methods_in
-from weka_gudel.analysis.views import BagView
-from weka_gudel.experiment.results import study_of
 from weka_gudel.report import gallery
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import as_files
 from weka_gudel.report.verdict import statement_on
+from weka_gudel.results.results import study_of
+from weka_gudel.stats.comparing import as_one_family
+from weka_gudel.stats.methods import methods_in
+from weka_gudel.stats.views import BagView
 
 pytestmark = pytest.mark.slow
 ODD_NAME = "$a_b$ <i>'\"\\x"

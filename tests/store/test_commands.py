@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from weka_gudel.bridge.jvm import java
-from weka_gudel.store.commands import join_options
+from weka_gudel.learners.recipe import join_options
+from weka_gudel.learners.weka.jvm import java
 
 WORDS = st.text("-Wa1 \t\n\r\"'\\%\x1c\x1e\x85\xa0\u2003\u2007\u202fé", max_size=6)
 

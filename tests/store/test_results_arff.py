@@ -6,7 +6,7 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import classifier_of, instances_of, rows_of, weka, write_plants
-from weka_gudel.bridge.jvm import java
+from weka_gudel.learners.weka.jvm import java
 
 pytestmark = pytest.mark.usefixtures("no_report")
 

@@ -1,1 +1,1 @@
-"""The only importer of weka and jpype. No Java object leaves this folder."""
+"""Only for pickles: released estimators name a class in here."""

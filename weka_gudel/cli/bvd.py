@@ -8,7 +8,7 @@ import typer
 from weka_gudel.cli.console import Debug, Format, show_rows
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import one_of
-from weka_gudel.experiment.options import TRIAL_OPTIONS
+from weka_gudel.spec.options import TRIAL_OPTIONS
 
 
 @with_options(*TRIAL_OPTIONS)
@@ -23,20 +23,20 @@ def bvd(
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""
-    from weka_gudel.experiment.results import study_of
-    from weka_gudel.experiment.trials import plan_trials
+    from weka_gudel.benchmark.trials import plan_trials
     from weka_gudel.report.listings import bvd_table
+    from weka_gudel.results.results import study_of
+    from weka_gudel.results.trials import BVD_COLUMNS, bvd_rows
     from weka_gudel.running import carry_out
-    from weka_gudel.store.trials import BVD_COLUMNS, bvd_rows
 
     if figure is not None:
         one_of("ending of --figure", figure.suffix, (".svg", ".pdf"))
     rows = bvd_rows(study_of(carry_out(plan_trials(data, trials, given(flags)))))
     show_rows(output_format, BVD_COLUMNS, rows, lambda: bvd_table(rows))
     if figure is not None:
+        from weka_gudel.files import write_bytes
         from weka_gudel.report.figures import trials as drawing
         from weka_gudel.report.figures.files import as_files
-        from weka_gudel.store.atomic import write_bytes
 
         ending = figure.suffix[1:]
         files = as_files(drawing.size(rows), lambda ax: drawing.bvd(rows, ax), [ending])

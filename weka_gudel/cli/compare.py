@@ -43,11 +43,11 @@ def compare(
     debug: Debug = False,
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
-    from weka_gudel.analysis.comparing import families_of, methods_of, rope_of, rows_of
-    from weka_gudel.analysis.naming import Names, names_in
     from weka_gudel.report import comparisons, latex, verdict
     from weka_gudel.report.formats import FORMATS
     from weka_gudel.report.terminal import verdict_lines
+    from weka_gudel.spec.names import Names, names_in
+    from weka_gudel.stats.comparing import families_of, methods_of, rope_of, rows_of
 
     if diagram is not None:
         one_of("ending of --diagram", diagram.suffix.lower(), (".svg", ".pdf"))

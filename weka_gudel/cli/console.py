@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from weka_gudel.bridge.chatter import MUTED
 from weka_gudel.errors import one_of
+from weka_gudel.learners.weka.chatter import MUTED
 from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.text import harmless
 from weka_gudel.store.arff import Row

@@ -8,7 +8,7 @@ import typer
 from weka_gudel.cli.console import Debug, Format, show_rows
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
-from weka_gudel.experiment.options import FILE_OPTIONS, Options
+from weka_gudel.spec.options import FILE_OPTIONS, Options
 
 
 @with_options(
@@ -30,9 +30,9 @@ def decompose(
     **flags: Any,
 ) -> None:
     """Vote and decompose with an ensemble that is trained already."""
-    from weka_gudel.experiment.imported import decomposed_rows, from_model, from_npz
     from weka_gudel.report.listings import decomposition_table
-    from weka_gudel.store.rows import SUMMARY_COLUMNS
+    from weka_gudel.results.imported import decomposed_rows, from_model, from_npz
+    from weka_gudel.results.rows import SUMMARY_COLUMNS
 
     typed = given(flags)
     options = Options.parse(typed)

@@ -13,7 +13,7 @@ from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.stack import STACKED
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.errors import InputError
-from weka_gudel.experiment.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIONS, Options
+from weka_gudel.spec.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIONS, Options
 
 
 @with_options(*FITTING_OPTIONS)
@@ -57,13 +57,13 @@ def fit(
 
     Loading a model runs its code, so open only those that you trust.
     """
-    from weka_gudel.bridge import jvm
-    from weka_gudel.experiment.checks import check_costs
-    from weka_gudel.experiment.command import command_to_validate
-    from weka_gudel.experiment.fitting import estimate_of, fit_model
-    from weka_gudel.experiment.loading import advise, load
-    from weka_gudel.experiment.model import check_savable
+    from weka_gudel.learners.weka import jvm
+    from weka_gudel.loading import advise, load
+    from weka_gudel.model.model import check_savable
+    from weka_gudel.model.training import estimate_of, fit_model
     from weka_gudel.report.fitted import account_of
+    from weka_gudel.spec.checks import check_costs
+    from weka_gudel.spec.command import command_to_validate
 
     recipe = {
         "learners": learners or DEFAULT_POOL,

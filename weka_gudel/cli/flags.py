@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from weka_gudel.experiment.options import DECLARATIONS, Declaration
+from weka_gudel.spec.options import DECLARATIONS, Declaration
 
 Command = TypeVar("Command", bound=Callable[..., None])
 

@@ -10,9 +10,9 @@ def info(debug: Debug = False) -> None:
     """Show the versions in use, and which Java runs Weka."""
     from importlib.metadata import version
 
-    from weka_gudel.bridge import jvm
+    from weka_gudel.learners.weka import jvm
     from weka_gudel.report.text import harmless
-    from weka_gudel.store.manifest import FORMAT_VERSION
+    from weka_gudel.spec.manifest import FORMAT_VERSION
 
     found = jvm.versions()
     facts = {

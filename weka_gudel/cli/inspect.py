@@ -33,10 +33,10 @@ def inspect(
     debug: console.Debug = False,
 ) -> None:
     """Take a result apart: its confusion matrix, classes, members or hardest rows."""
-    from weka_gudel.experiment.choosing import chosen
-    from weka_gudel.experiment.results import inspector_of, load_results, study_of
     from weka_gudel.report.formats import FORMATS
     from weka_gudel.report.inspection import VIEWS
+    from weka_gudel.results.results import inspector_of, load_results, study_of
+    from weka_gudel.results.selection import chosen
 
     view, stored = VIEWS[one_of("value of --show", show, VIEWS)], load_results(folder)
     which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}

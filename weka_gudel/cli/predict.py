@@ -10,12 +10,12 @@ import typer
 from weka_gudel.cli.console import Debug, checked_format, show
 from weka_gudel.cli.files import checked_target, one_source
 from weka_gudel.cli.flags import given, with_options
-from weka_gudel.experiment import parsers
-from weka_gudel.experiment.options import FILE_OPTIONS, Options
+from weka_gudel.files import write_text
 from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.text import UNDEFINED, aligned
+from weka_gudel.spec import parsers
+from weka_gudel.spec.options import FILE_OPTIONS, Options
 from weka_gudel.store.arff import Row, arff_of_rows
-from weka_gudel.store.atomic import write_text
 
 
 @with_options(*FILE_OPTIONS, "jobs", "heap")
@@ -46,9 +46,9 @@ def predict(
 
     Loading a model runs its code, so open only those that you trust.
     """
-    from weka_gudel.bridge import jvm
-    from weka_gudel.experiment.model import load_model
-    from weka_gudel.experiment.predicting import predicted_rows
+    from weka_gudel.learners.weka import jvm
+    from weka_gudel.model.model import load_model
+    from weka_gudel.report.predictions import predicted_rows
 
     options, source = Options.parse(given(flags)), one_source(data)
     kept = parsers.several(parsers.text, commas=True)("--keep", ",".join(keep)) if keep else ()

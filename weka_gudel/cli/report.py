@@ -13,9 +13,9 @@ def report(
     debug: Debug = False,
 ) -> None:
     """Write a results folder's page, figures and ARFF files again. This needs no Java."""
-    from weka_gudel.experiment.results import warn_of_gaps
     from weka_gudel.report.page import write_report
     from weka_gudel.report.text import harmless
+    from weka_gudel.results.results import warn_of_gaps
     from weka_gudel.store.folder import Folder
 
     folder = folder.expanduser()

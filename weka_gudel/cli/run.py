@@ -8,7 +8,7 @@ import typer
 from weka_gudel.cli.console import Debug, checked_format_or_latex
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
-from weka_gudel.experiment.options import DECLARATIONS
+from weka_gudel.spec.options import DECLARATIONS
 
 
 @with_options(*DECLARATIONS)
@@ -36,8 +36,8 @@ def run(
     **flags: Any,
 ) -> None:
     """Bag Weka learners, and compare and decompose the ways in which they can vote."""
-    from weka_gudel.bridge import jvm
-    from weka_gudel.experiment.config import invocation_of
+    from weka_gudel.learners.weka import jvm
+    from weka_gudel.spec.config import invocation_of
 
     own = {"data": data or None, "config": config, "format": output_format}
     sources, options, wanted = invocation_of(own | given(flags))
@@ -48,8 +48,8 @@ def run(
     # Slow to load and needed later; while Java starts there is time.
     import chardet
 
+    from weka_gudel.benchmark.plan import make_plan
     from weka_gudel.cli.study import show_study
-    from weka_gudel.experiment.plan import make_plan
 
     chardet.detect(b"warm")
     gc.freeze()  # JPype has Python collect whenever Java does. It can skip what is loaded now.

@@ -7,7 +7,7 @@ import typer
 
 from weka_gudel.cli.console import Debug, FormatOrLatex
 from weka_gudel.cli.flags import given, with_options
-from weka_gudel.experiment.options import SCORING_OPTIONS
+from weka_gudel.spec.options import SCORING_OPTIONS
 
 
 @with_options(*SCORING_OPTIONS, show_defaults=False)
@@ -21,8 +21,8 @@ def score(
 
     An option that is not given stays as the folder has it. The answers are added to the folder.
     """
+    from weka_gudel.benchmark.rescoring import plan_scoring
     from weka_gudel.cli.study import show_study
-    from weka_gudel.experiment.rescoring import plan_scoring
     from weka_gudel.store.folder import Folder
 
     stored = Folder.open(folder.expanduser())

@@ -1,13 +1,13 @@
 """What gudel run and gudel score share: carry out a plan, and print its results."""
 
+from weka_gudel.benchmark.plan import Plan
 from weka_gudel.cli.console import show
 from weka_gudel.errors import FoldsFailedError
-from weka_gudel.experiment.plan import Plan
-from weka_gudel.experiment.results import study_of
 from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.terminal import table
+from weka_gudel.results.results import study_of
+from weka_gudel.results.rows import SUMMARY_COLUMNS, summary_rows, with_metrics
 from weka_gudel.running import carry_out
-from weka_gudel.store.rows import SUMMARY_COLUMNS, summary_rows, with_metrics
 
 
 def show_study(plan: Plan, output_format: str) -> None:

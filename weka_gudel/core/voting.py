@@ -7,7 +7,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.core.costs import CostMatrix, checked_costs, expected_costs
-from weka_gudel.core.own import checked_call, name_of
+from weka_gudel.core.custom import checked_call, name_of
 from weka_gudel.core.predictions import MemberPredictions, voting_blocks
 from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme, summed_ballots
 from weka_gudel.core.ties import TIE_RULES, TOLERANCE, Standing, first_largest, tied_at_top

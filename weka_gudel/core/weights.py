@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints
-from weka_gudel.core.own import checked_call
+from weka_gudel.core.custom import checked_call
 from weka_gudel.core.training import Training
 
 Weigh = Callable[[Training], Floats]

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from weka_gudel.combiners.fit import HeldOut
 from weka_gudel.core.arrays import Ints
-from weka_gudel.core.fit import HeldOut
 from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.data.table import Table
 from weka_gudel.data.values import is_compressed

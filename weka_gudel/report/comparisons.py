@@ -6,11 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.analysis import across, practical
-from weka_gudel.analysis.comparison import BETTER, WORSE, Comparison
-from weka_gudel.analysis.naming import Names
-from weka_gudel.analysis.paired import holm
-from weka_gudel.analysis.within import SIGNIFICANCE
 from weka_gudel.errors import listed
 from weka_gudel.report.text import (
     UNDEFINED,
@@ -25,7 +20,12 @@ from weka_gudel.report.text import (
     shortened,
     wrapped,
 )
-from weka_gudel.store.rows import or_none
+from weka_gudel.results.rows import or_none
+from weka_gudel.spec.names import Names
+from weka_gudel.stats import across, practical
+from weka_gudel.stats.comparison import BETTER, WORSE, Comparison
+from weka_gudel.stats.paired import holm
+from weka_gudel.stats.within import SIGNIFICANCE
 
 Cells = list[list[str]]
 _ANSWERS = {"equal": "practically equal"}

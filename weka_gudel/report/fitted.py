@@ -4,7 +4,7 @@ from pathlib import Path
 
 from weka_gudel.core.arrays import ratio
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.experiment.fitting import Estimate, Fitted
+from weka_gudel.model.training import Estimate, Fitted
 from weka_gudel.report.text import (
     counted,
     harmless,

@@ -5,16 +5,16 @@ from functools import partial
 
 import numpy as np
 
-from weka_gudel.analysis.comparison import Comparison
-from weka_gudel.analysis.views import BagView
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.metrics import RELIABILITY
 from weka_gudel.report.figures import rankings, reliability
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
 from weka_gudel.report.verdict import Statement
+from weka_gudel.results.study import Study
+from weka_gudel.stats.comparison import Comparison
+from weka_gudel.stats.views import BagView
 from weka_gudel.store.names import safe_name
-from weka_gudel.store.study import Study
 
 # These say little of a single data set.
 _OF_MANY = ("fixes_and_breaks", "against_control", "diversity_plane")

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from weka_gudel.analysis.methods import title_of
-from weka_gudel.experiment.inspecting import Inspector
 from weka_gudel.report.text import (
     UNDEFINED,
     WIDTH,
@@ -16,8 +14,10 @@ from weka_gudel.report.text import (
     shortened,
     wrapped,
 )
+from weka_gudel.results.inspecting import Inspector
+from weka_gudel.results.study import PooledResult
+from weka_gudel.stats.methods import title_of
 from weka_gudel.store.arff import Row
-from weka_gudel.store.study import PooledResult
 
 _MOST_ROWS_SHOWN, _LONGEST_LABEL = 20, 24
 

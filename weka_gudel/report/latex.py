@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable
 
-from weka_gudel.analysis.comparison import Comparison
-from weka_gudel.analysis.naming import Names
 from weka_gudel.report.comparisons import (
     Cells,
     across_note,
@@ -18,7 +16,9 @@ from weka_gudel.report.comparisons import (
 )
 from weka_gudel.report.metrics import metrics_table
 from weka_gudel.report.text import harmless
-from weka_gudel.store.study import Study
+from weka_gudel.results.study import Study
+from weka_gudel.spec.names import Names
+from weka_gudel.stats.comparison import Comparison
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
 _COLUMNS_ABREAST = 6

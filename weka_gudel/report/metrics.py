@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from weka_gudel.analysis.methods import title_of
-from weka_gudel.analysis.naming import Names
 from weka_gudel.errors import quoted
 from weka_gudel.report.text import counted, loss_column
-from weka_gudel.store.study import PooledResult, Study
+from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.names import Names
+from weka_gudel.stats.methods import title_of
 
 
 class MetricsTable(NamedTuple):

@@ -6,12 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from weka_gudel.analysis.across import FEWEST_DATASETS
-from weka_gudel.analysis.comparing import as_one_family
-from weka_gudel.analysis.methods import methods_in, on_most_datasets
-from weka_gudel.analysis.naming import Names, names_in
-from weka_gudel.analysis.views import BagView, views_of
-from weka_gudel.experiment.command import commands_of
+from weka_gudel.files import write_text
 from weka_gudel.report import gallery, glossary, sheets
 from weka_gudel.report.comparisons import ranking_note, ranking_table
 from weka_gudel.report.figures.files import Drawing, remove_figures, write_figures
@@ -26,10 +21,15 @@ from weka_gudel.report.verdict import (
     overview_cells,
     statement_on,
 )
-from weka_gudel.store.atomic import write_text
+from weka_gudel.results.study import Study
+from weka_gudel.results.trials import bvd_rows
+from weka_gudel.spec.command import commands_of
+from weka_gudel.spec.names import Names, names_in
+from weka_gudel.stats.across import FEWEST_DATASETS
+from weka_gudel.stats.comparing import as_one_family
+from weka_gudel.stats.methods import methods_in, on_most_datasets
+from weka_gudel.stats.views import BagView, views_of
 from weka_gudel.store.names import REPORT
-from weka_gudel.store.study import Study
-from weka_gudel.store.trials import bvd_rows
 
 # A longer ranking is left to its table.
 _MOST_ROWS_DRAWN = 30

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from weka_gudel.experiment.execution import OnProgress
+from weka_gudel.benchmark.execution import OnProgress
 from weka_gudel.report.text import harmless
 
 

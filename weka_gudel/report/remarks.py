@@ -4,14 +4,14 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from weka_gudel.analysis.across import FEWEST_DATASETS
-from weka_gudel.analysis.comparison import BETTER, WORSE
-from weka_gudel.analysis.naming import Names
-from weka_gudel.analysis.views import BagView
-from weka_gudel.analysis.within import SIGNIFICANCE
 from weka_gudel.core.arrays import ratio
 from weka_gudel.report.comparisons import Cells
 from weka_gudel.report.text import joined, number, term_columns
+from weka_gudel.spec.names import Names
+from weka_gudel.stats.across import FEWEST_DATASETS
+from weka_gudel.stats.comparison import BETTER, WORSE
+from weka_gudel.stats.views import BagView
+from weka_gudel.stats.within import SIGNIFICANCE
 
 _MANY_TIES = 0.2
 

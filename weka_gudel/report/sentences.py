@@ -1,9 +1,9 @@
 """The verdict's sentences. Each number in them is one of its table's."""
 
-from weka_gudel.analysis.naming import Names, spec_of
-from weka_gudel.analysis.verdict import Ruling, Standing, is_fair
 from weka_gudel.report.comparisons import p_value
 from weka_gudel.report.text import joined, loss_column, number
+from weka_gudel.spec.names import Names, spec_of
+from weka_gudel.stats.verdict import Ruling, Standing, is_fair
 
 _RIVALS_NAMED = 3
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from weka_gudel.analysis.naming import Names
-from weka_gudel.analysis.views import BagView
 from weka_gudel.report.comparisons import Cells
 from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import table_as_latex
 from weka_gudel.report.metrics import label_of, metrics_table
 from weka_gudel.report.text import TermColumn, number, term_columns
-from weka_gudel.store.study import PooledResult, Study
+from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.names import Names
+from weka_gudel.stats.views import BagView
 
 _MOST_CLASSES, _LABEL_ROOM = 30, 16
 # The characters of figures that fit beside the names on a phone.

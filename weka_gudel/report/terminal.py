@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from weka_gudel.analysis.across import FEWEST_DATASETS
-from weka_gudel.analysis.naming import Names, names_in
-from weka_gudel.analysis.views import BagView, scheme_name, views_of, voting_of
+from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.core.stack import STACKED
-from weka_gudel.experiment.resampling import resampling_of
+from weka_gudel.learners.recipe import is_sklearn
 from weka_gudel.report.comparisons import key_lines
 from weka_gudel.report.metrics import metrics_table
 from weka_gudel.report.remarks import trust_cells
@@ -23,10 +21,12 @@ from weka_gudel.report.text import (
     wrapped,
 )
 from weka_gudel.report.verdict import Statement, overview_caption, overview_cells, statement_on
-from weka_gudel.store.commands import is_sklearn
-from weka_gudel.store.keys import Use
-from weka_gudel.store.manifest import Manifest
-from weka_gudel.store.study import PooledResult, Study
+from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.keys import Use
+from weka_gudel.spec.manifest import Manifest
+from weka_gudel.spec.names import Names, names_in
+from weka_gudel.stats.across import FEWEST_DATASETS
+from weka_gudel.stats.views import BagView, scheme_name, views_of, voting_of
 
 # The least widths of the columns after the loss, so that all tables line up.
 _WIDTHS = (5, 8, 6, 6, 5, 5)

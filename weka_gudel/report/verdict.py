@@ -4,18 +4,18 @@ from dataclasses import dataclass
 from math import isnan
 from typing import NamedTuple
 
-from weka_gudel.analysis.methods import Method, methods_in
-from weka_gudel.analysis.naming import Names, names_in, spec_of
-from weka_gudel.analysis.verdict import Ruling, ruling_on
-from weka_gudel.analysis.views import BagView
 from weka_gudel.core.metrics import PerClass
 from weka_gudel.errors import quoted
-from weka_gudel.experiment.fitting_command import FittingCommand, command_to_fit
 from weka_gudel.report.comparisons import Cells, p_value
 from weka_gudel.report.remarks import remarks_on
 from weka_gudel.report.sentences import difference_in, sentences_of
 from weka_gudel.report.text import joined, loss_column, number
-from weka_gudel.store.study import Study
+from weka_gudel.results.study import Study
+from weka_gudel.spec.fitting_command import FittingCommand, command_to_fit
+from weka_gudel.spec.names import Names, names_in, spec_of
+from weka_gudel.stats.methods import Method, methods_in
+from weka_gudel.stats.verdict import Ruling, ruling_on
+from weka_gudel.stats.views import BagView
 
 # The rarest class's rows, as a share of the commonest's.
 _IMBALANCED = 1 / 3

@@ -1,1 +1,1 @@
-"""The results folder: manifest, fold files and ARFF. No Java."""
+"""What a results folder holds, and the reading and writing of its files."""

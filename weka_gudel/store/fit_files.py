@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.core.fit import Contents, Fit, HeldOut, Members
+from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Members
 from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.training import Training
-from weka_gudel.store.atomic import write_bytes
+from weka_gudel.files import write_bytes
+from weka_gudel.spec.manifest import FORMAT_VERSION, Origin
 from weka_gudel.store.fits import NAME_LENGTH, name_of
-from weka_gudel.store.manifest import FORMAT_VERSION, Origin
 from weka_gudel.store.npz import (
     Arrays,
     DamagedError,

@@ -5,8 +5,8 @@ import json
 from pathlib import Path
 from typing import Protocol
 
-from weka_gudel.core.fit import Contents, Fit
-from weka_gudel.store.manifest import Origin
+from weka_gudel.combiners.fit import Contents, Fit
+from weka_gudel.spec.manifest import Origin
 
 NAME_LENGTH = 24
 

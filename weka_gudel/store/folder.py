@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from weka_gudel.core.fit import Fit
+from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.weights import Weighting
 from weka_gudel.errors import InputError, quoted
-from weka_gudel.store import exports, growth, version1
-from weka_gudel.store.atomic import write_bytes, write_text
-from weka_gudel.store.keys import FoldId
-from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.files import write_bytes, write_text
+from weka_gudel.results import exports
+from weka_gudel.results.study import Study
+from weka_gudel.spec.keys import FoldId
+from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.store import growth, version1
 from weka_gudel.store.manifest_file import manifest_json, read_manifest
 from weka_gudel.store.members import member_arrays, members_bytes, trusted_members
 from weka_gudel.store.names import MANIFEST, OUR_NAMES, safe_name
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, fault_of
 from weka_gudel.store.record_file import read_record, record_bytes
 from weka_gudel.store.records import FoldRecord, Records
-from weka_gudel.store.study import Study
 
 _log = logging.getLogger(__name__)
 

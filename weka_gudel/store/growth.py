@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import combinations
 
 from weka_gudel.errors import listed, quoted
-from weka_gudel.store.keys import ModelKey, ResultKey
-from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.spec.keys import ModelKey, ResultKey
+from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.spec.request import LISTS, SWITCHES, Request, spanning
 from weka_gudel.store.records import Records, lacking_in
-from weka_gudel.store.request import LISTS, SWITCHES, Request, spanning
 
 
 def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:

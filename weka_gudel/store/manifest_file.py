@@ -8,10 +8,10 @@ from typing import Any
 
 from weka_gudel.core.losses import BASES, ZERO_ONE
 from weka_gudel.errors import InputError
-from weka_gudel.store.commands import Command
-from weka_gudel.store.keys import ModelKey, Use
-from weka_gudel.store.manifest import FORMAT_VERSION, DatasetEntry, EnsembleEntry, Manifest
-from weka_gudel.store.request import LISTS, SWITCHES, Request
+from weka_gudel.learners.recipe import Command
+from weka_gudel.spec.keys import ModelKey, Use
+from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, EnsembleEntry, Manifest
+from weka_gudel.spec.request import LISTS, SWITCHES, Request
 
 # Some folders are older than these settings.
 _LATER_SETTINGS: dict[str, Any] = {

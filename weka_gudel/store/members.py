@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from weka_gudel.core.fit import Fit
+from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.predictions import MemberPredictions, sums_to_one
 from weka_gudel.core.voting import democratic_lead
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, learned, member_weights
 from weka_gudel.errors import FunctionError, InputError, one_of
-from weka_gudel.store.keys import function_key
-from weka_gudel.store.manifest import Manifest
+from weka_gudel.spec.keys import function_key
+from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.npz import (
     FOREIGN,
     Arrays,

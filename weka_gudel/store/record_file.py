@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.core.fit import HeldOut
+from weka_gudel.combiners.fit import HeldOut
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.terms import SUMS
+from weka_gudel.spec.keys import FoldId, ResultKey
+from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
 from weka_gudel.store import version1
-from weka_gudel.store.keys import FoldId, ResultKey
-from weka_gudel.store.manifest import FORMAT_VERSION, Manifest
 from weka_gudel.store.npz import (
     FOREIGN,
     Arrays,

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from weka_gudel.combiners.fit import HeldOut
 from weka_gudel.core.arrays import Bools, Floats, Ints
-from weka_gudel.core.fit import HeldOut
 from weka_gudel.core.metrics import confusion
 from weka_gudel.core.predictions import is_labelled
-from weka_gudel.store.keys import FoldId, ModelKey, ResultKey
-from weka_gudel.store.request import Request
+from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.spec.request import Request
 
 INSTANCE_TERMS = ("loss", "member_loss", "diversity", "good_diversity", "bad_diversity")
 _GROWING = ("scores", "instance_terms", "leads", "functions")

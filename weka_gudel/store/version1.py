@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.core.terms import SUMS, sums
-from weka_gudel.store.keys import FoldId, ResultKey, Use
-from weka_gudel.store.manifest import Manifest
+from weka_gudel.spec.keys import FoldId, ResultKey, Use
+from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError
 from weka_gudel.store.records import FoldRecord, unpacked
 

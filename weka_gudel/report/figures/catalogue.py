@@ -4,10 +4,10 @@ from collections.abc import Callable
 from math import isnan
 from typing import TYPE_CHECKING, NamedTuple
 
-from weka_gudel.analysis.across import FEWEST_DATASETS
-from weka_gudel.analysis.views import BagView
 from weka_gudel.report.figures import contrasts, rankings, terms
 from weka_gudel.report.figures.style import WIDTH_INCHES, legend_columns
+from weka_gudel.stats.across import FEWEST_DATASETS
+from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

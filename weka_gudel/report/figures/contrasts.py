@@ -4,8 +4,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from weka_gudel.analysis.changes import changes_by_lead
-from weka_gudel.analysis.views import BagView
 from weka_gudel.report.figures.rankings import ranking
 from weka_gudel.report.figures.style import (
     FAINT,
@@ -18,6 +16,8 @@ from weka_gudel.report.figures.style import (
     marks,
     plain,
 )
+from weka_gudel.stats.changes import changes_by_lead
+from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,11 +11,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from weka_gudel._version import __version__
-from weka_gudel.analysis.comparison import Comparison
-from weka_gudel.analysis.naming import Names
+from weka_gudel.files import write_bytes
 from weka_gudel.report.figures import rankings
 from weka_gudel.report.figures.catalogue import CHARTS
-from weka_gudel.store.atomic import write_bytes
+from weka_gudel.spec.names import Names
+from weka_gudel.stats.comparison import Comparison
 from weka_gudel.store.names import FIGURES
 
 if TYPE_CHECKING:

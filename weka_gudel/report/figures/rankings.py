@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from weka_gudel.analysis import across
-from weka_gudel.analysis.comparison import Comparison
-from weka_gudel.analysis.naming import Names
-from weka_gudel.analysis.verdict import Ruling
-from weka_gudel.analysis.within import spread_of
 from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, plain, titled
+from weka_gudel.spec.names import Names
+from weka_gudel.stats import across
+from weka_gudel.stats.comparison import Comparison
+from weka_gudel.stats.verdict import Ruling
+from weka_gudel.stats.within import spread_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

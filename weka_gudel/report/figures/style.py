@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from weka_gudel.analysis.naming import ROOM
-from weka_gudel.analysis.views import BagView
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.report.text import harmless, number, shortened
+from weka_gudel.spec.names import ROOM
+from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from weka_gudel.analysis.views import BagView
 from weka_gudel.core.diversity import independent_error as binomial_error
 from weka_gudel.report.figures.style import (
     FAINT,
@@ -17,6 +16,7 @@ from weka_gudel.report.figures.style import (
     waterfall,
 )
 from weka_gudel.report.text import counted
+from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

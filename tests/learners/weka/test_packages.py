@@ -1,0 +1,59 @@
+"""A learner from a Weka package, which we cannot know to behave."""
+
+import re
+import shutil
+import zipfile
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import weka_gudel as wg
+from tests.helpers import execute, gudel, gudel_json, incorrect_in, only, program, weka
+from weka_gudel.learners.weka.jars import weka_jars
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
+
+
+@pytest.fixture(scope="module")
+def env(tmp_path_factory):
+    home = tmp_path_factory.mktemp("weka-home")
+    (folder := home / "packages/lottery").mkdir(parents=True)
+    (weka_jar,) = (jar for jar in weka_jars() if jar.name == "weka.jar")
+    source = Path(__file__).with_name("Lottery.java")
+    done = execute(program("javac"), "-cp", weka_jar, "-d", home / "classes", source)
+    assert done.returncode == 0, done.stderr
+    name = "weka/classifiers/misc/Lottery.class"
+    with zipfile.ZipFile(folder / "lottery.jar", "w") as jar:
+        jar.write(home / "classes" / name, name)
+    shutil.rmtree(home / "classes")
+    (folder / "Description.props").write_text("PackageName=lottery\nVersion=1.0.0\n")
+    return {"WEKA_HOME": home}
+
+
+@pytest.mark.parametrize("learner", ["Lottery", "weka.classifiers.meta.Vote -B Lottery"])
+def test_on_any_number_of_threads_it_gives_wekas_count(env, plants, learner):
+    name, *options = learner.split()
+    bagging = ".Bagging", "-t", plants, "-x", 3, "-I", 5, "-W", name, "--", *options
+    expected = incorrect_in(weka("weka.Run", *bagging, env=env).stdout)
+    flags = "-W", learner, "-x", 3, "-I", 5, "-j", 4, "--ties", "first"
+    summary = pd.DataFrame(gudel_json("run", plants, *flags, env=env))
+    found = only(summary, scheme="probabilistic", weighting="uniform")
+    assert 90 * found.loss == pytest.approx(expected)
+
+
+def test_answers_that_do_not_sum_to_one_are_named_and_kept(env, plants, tmp_path):
+    flags = "-W", "Lottery", "-x", 2, "-I", 2, "--keep-members", "-o", tmp_path
+    said = gudel("run", plants, *flags, env=env).stderr
+    assert (
+        len(re.findall(r"Bagging of Lottery: member 1's answer to row \d+ sums to 0\.", said)) == 1
+    )
+    results = wg.load_results(tmp_path)
+    folds = results.folds.query("scheme == 'quadratic' and weighting == 'uniform'")
+    again = [wg.decompose(f, scheme="quadratic").loss for f in results.members("plants", "Lottery")]
+    assert again == folds["loss"].tolist()
+
+
+def test_an_answer_that_is_no_number_fails_its_fold_by_name(env, plants):
+    done = gudel("run", plants, "-W", "Lottery -num-decimal-places 0", "-x", 2, env=env)
+    assert (done.returncode, "Member 1 answers row" in done.stderr) == (1, True), done.stderr

@@ -1,1 +1,0 @@
-"""Statistical comparison of results."""

@@ -1,0 +1,1 @@
+"""From a request to its folds' scores: the plan, the jobs, and where they run."""

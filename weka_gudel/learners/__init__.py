@@ -1,0 +1,1 @@
+"""What can be trained. Only this folder knows one library's learners from another's."""

@@ -1,0 +1,1 @@
+"""Weka, through JPype. No Java object leaves this folder."""

@@ -1,0 +1,101 @@
+"""Weka's own folds and splits, as row numbers."""
+
+import math
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.learners.recipe import Command
+from weka_gudel.learners.weka.jvm import java, translated
+from weka_gudel.learners.weka.tables import java_array, java_rows, to_instances
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Row numbers, each side in the order in which Weka takes it.
+
+    `filtered` is where the trainer keeps what a filter made of them, for the next model.
+    """
+
+    training: Ints
+    test: Ints
+    filtered: dict[Command, Any] = field(default_factory=dict)
+
+
+class LoadedData:
+    """A data set inside the JVM, shared by all the folds and threads that work on it."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self.dataset = dataset
+        self.training = to_instances(dataset.table, dataset.class_index)
+        self.test = self.training
+        if dataset.test is not None:
+            self.test = to_instances(dataset.test, dataset.class_index)
+        self._lock = threading.Lock()
+        self._latest_folds: tuple[tuple[int, int], Any] | None = None
+        self._columns: tuple[Any, Any] | None = None
+
+    @cached_property
+    def obstacle(self) -> str | None:
+        return obstacle_in(self.training)
+
+    def training_rows(self, rows: Ints) -> Any:
+        return java("gudel.bridge.Tables").select(self.training, java_rows(rows))
+
+    def columns(self) -> tuple[Any, Any]:
+        """The training and test data as the faster learners take them."""
+        with self._lock:
+            if self._columns is None:
+                training = java("gudel.fast.Columns")(self.training)
+                is_one = self.test is self.training
+                self._columns = (
+                    training,
+                    training if is_one else java("gudel.fast.Columns")(self.test),
+                )
+            return self._columns
+
+    @translated()
+    def fold(self, folds: int, seed: int, number: int) -> Split:
+        """Cross-validation fold `number`, counted from 1."""
+        with self._lock:
+            if self._latest_folds is None or self._latest_folds[0] != (folds, seed):
+                made = java("gudel.bridge.Folds")(self.training, folds, seed)
+                self._latest_folds = (folds, seed), made
+            made = self._latest_folds[1]
+        return Split(_rows(made.training(number - 1)), _rows(made.test(number - 1)))
+
+    @translated()
+    def percentage_split(self, percentage: float, seed: int) -> Split:
+        order = _rows(java("gudel.bridge.Folds").shuffled(self.training, seed))
+        cut = training_size(len(order), percentage)
+        return Split(order[:cut], order[cut:])
+
+
+def obstacle_in(instances: Any) -> str | None:
+    """Why the faster learners cannot be trained on these rows, if they cannot."""
+    found = java("gudel.fast.Columns").obstacleIn(instances)
+    return None if found is None else str(found)
+
+
+def bootstraps(weights: Floats, percent: int, seeds: list[int]) -> Iterator[Ints]:
+    """The places among rows with these weights that Bagging draws with each seed."""
+    places = java_rows(np.arange(len(weights)))
+    with translated():
+        drawer = java("gudel.bridge.Bootstraps")(places, java_array(weights), percent)
+        for seed in seeds:
+            yield _rows(drawer.draw((seed + 2**31) % 2**32 - 2**31, None))  # Java's int wraps.
+
+
+def training_size(rows: int, percentage: float) -> int:
+    """Halves round up, as in Java."""
+    return math.floor(rows * percentage / 100 + 0.5)
+
+
+def _rows(numbers: Any) -> Ints:
+    return np.array(numbers, np.int64)

@@ -1,0 +1,144 @@
+"""Weka's classifiers and filters, from the words that name them."""
+
+import re
+import threading
+from contextlib import suppress
+from functools import cache
+from typing import Any, NamedTuple
+
+from weka_gudel.errors import InputError, quoted, suggestion
+from weka_gudel.learners.recipe import Command, join_options
+from weka_gudel.learners.weka.jvm import java, translated
+
+# Weka's search for a class by its short name clears a cache that all threads share.
+_search_lock = threading.Lock()
+
+
+class Role(NamedTuple):
+    """What a SPEC has to name."""
+
+    noun: str
+    base_class: str
+    example: str
+
+
+LEARNER = Role("learner", "weka.classifiers.Classifier", "J48 or weka.classifiers.lazy.IBk")
+FILTER = Role("filter", "weka.filters.Filter", "Normalize or supervised.attribute.Discretize")
+_ITERATED = "weka.classifiers.IteratedSingleClassifierEnhancer"
+# For any other name, Weka's search reads the index of every jar first, which takes a while.
+_AT_HAND = {
+    LEARNER: (
+        "weka.classifiers.trees.J48",
+        "weka.classifiers.trees.RandomTree",
+        "weka.classifiers.trees.RandomForest",
+        "weka.classifiers.bayes.NaiveBayes",
+        "weka.classifiers.bayes.NaiveBayesMultinomial",
+    ),
+    FILTER: ("weka.filters.unsupervised.attribute.AddNoise",),
+}
+
+
+def resolve(spec: str, role: Role = LEARNER) -> Command:
+    """Complete a SPEC, such as "J48 -C 0.1", or say what is wrong with it."""
+    with translated(InputError, f"{role.noun.capitalize()} {quoted(spec)}: "):
+        words = split_options(spec)
+        if not words:
+            raise InputError(f"A {role.noun}'s SPEC is empty. Name one such as {role.example}.")
+        scheme = _configured(words[0], tuple(words[1:]), role)
+        options = scheme.getOptions() if _has_options(scheme) else ()
+        name = str(scheme.getClass().getName())
+        return Command(name, tuple(str(word) for word in options if word), version_id(name))
+
+
+def version_id(class_name: str) -> str:
+    """What the Experimenter records as a scheme's version."""
+    loaded = java("weka.core.WekaPackageClassLoaderManager").forName(class_name)
+    return str(java("java.io.ObjectStreamClass").lookupAny(loaded).getSerialVersionUID())
+
+
+def template(command: Command, role: Role = LEARNER) -> Any:
+    """The command's Java object, to be copied and never trained itself."""
+    return _configured(command.class_name, command.options, role)
+
+
+def has_fast_equivalent(learner: Command, in_bag: bool = True) -> bool:
+    """Weka's Bagging and RandomForest have one too, unless they are to be bagged in turn."""
+    return bool(java("gudel.bridge.FastCommittee").covers(template(learner), in_bag))
+
+
+def split_options(text: str) -> list[str]:
+    return [str(word) for word in java("weka.core.Utils").splitOptions(text)]
+
+
+@cache
+def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
+    context = f"{role.noun.capitalize()} {quoted(' '.join([name, *options]))}: "
+    with _search_lock:
+        scheme = java("weka.core.WekaPackageClassLoaderManager").objectForName(_class(name, role))
+        unread = java("java.lang.String")[:](options)
+        # Weka matches an inner learner by its ending, and so takes Bagging for GudelBagging too.
+        for index in range(1, len(options)):
+            if options[index - 1] == "-W" and options[index].isalpha():
+                with suppress(InputError):
+                    unread[index] = _class(options[index], LEARNER)
+        try:
+            with translated(InputError, context):
+                if _has_options(scheme):
+                    scheme.setOptions(unread)
+                java("weka.core.Utils").checkForRemainingOptions(unread)
+        except InputError as error:
+            hint = _misplaced(name, options, unread) if "Illegal options" in str(error) else ""
+            if any(word.startswith("'") for word in options):
+                hint = "Inside a SPEC, Weka takes only double quotes. "
+            raise InputError(f"{str(error).rstrip('. ')}. {hint}{_valid_options(scheme)}") from None
+        if isinstance(scheme, java(_ITERATED)) and scheme.getNumIterations() < 1:
+            raise InputError(f"{context}it would have no members. Give it at least one.")
+    return scheme
+
+
+def _misplaced(name: str, options: tuple[str, ...], unread: Any) -> str:
+    """Options that are left over may be meant for the inner scheme that is named before them."""
+    left = [index for index, word in enumerate(unread) if word]
+    if not left or "--" in options[: left[0]]:
+        return ""
+    inner = [n for n in range(1, left[0]) if re.fullmatch(r"[\w.]*[A-Z]\w*[a-z0-9]\w*", options[n])]
+    if not inner:
+        return ""
+    place, own = inner[-1], [options[index] for index in left]
+    words = [word for index, word in enumerate(options) if index not in left]
+    if options[place - 1] == "-W":
+        how, words = "after --", [*words, "--", *own]
+    else:
+        how, words[place] = "in quotes with it", " ".join([words[place], *own])
+    return f"The options of {options[place]} go {how}: {join_options([name, *words])}. "
+
+
+def _class(name: str, role: Role) -> str:
+    ending = "." + name.lstrip(".")
+    if at_hand := [known for known in _AT_HAND[role] if f".{known}".endswith(ending)]:
+        return at_hand[0]
+    found = java("weka.Run").findSchemeMatch(java(role.base_class).class_, name, False, True)
+    matches = sorted(match for match in map(str, found) if f".{match}".endswith(ending))
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise InputError(f"The {role.noun} {quoted(name)} could be {' or '.join(matches)}.")
+    known = java("weka.core.ClassDiscovery").find(role.base_class.rpartition(".")[0])
+    short_names = [str(known_class).rpartition(".")[2] for known_class in known]
+    short_names = [short for short in short_names if short != name and "$" not in short]
+    raise InputError(
+        f"Unknown {role.noun} {quoted(name)}.{suggestion(name.rpartition('.')[2], short_names)} "
+        f"Name one of Weka's, such as {role.example}."
+    )
+
+
+def _has_options(scheme: Any) -> bool:
+    return isinstance(scheme, java("weka.core.OptionHandler"))
+
+
+def _valid_options(scheme: Any) -> str:
+    if not _has_options(scheme):
+        return "It has no options."
+    options = java("java.util.Collections").list(scheme.listOptions())
+    flags = [word for option in options for word in str(option.synopsis()).split()[:1]]
+    return f"Its options are {' '.join(dict.fromkeys(f for f in flags if f.startswith('-')))}."

@@ -1,0 +1,1 @@
+"""Members with a fitted combiner: what a study scores, and what a user takes away."""

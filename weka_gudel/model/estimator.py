@@ -1,0 +1,432 @@
+"""Weka's Bagging with a choice of voting scheme, as a scikit-learn estimator."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from joblib import effective_n_jobs
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_array,
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from weka_gudel.combiners.fit import Fit
+from weka_gudel.core.arrays import Floats, Ints, normalised
+from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.custom import OwnFunction, name_of
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.schemes import Scheme
+from weka_gudel.core.stack import Stack
+from weka_gudel.core.voting import Vote
+from weka_gudel.core.weights import Weigh
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.prepare import check_values, tidied
+from weka_gudel.data.readers.frames import read_frame, read_matrix, unused_name
+from weka_gudel.data.reading import Reading
+from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.errors import InputError, one_of
+from weka_gudel.learners.sklearn.inputs import class_values
+from weka_gudel.learners.weka.model_file import Parts
+from weka_gudel.model.model import Model, load_model
+from weka_gudel.model.training import fit_model
+from weka_gudel.spec.options import Options, parsed
+
+
+class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A bag of any Weka learner, or of several, that votes by any scheme.
+
+    Parameters
+    ----------
+    learner : str or list of str, default="J48"
+        A Weka classifier with its options, such as ``"J48 -C 0.1"``. Of several, each is bagged.
+    members : int, default=10
+        The size of each learner's bag.
+    scheme : str or callable, default="probabilistic"
+        Any scheme of `vote`, or ``"stacked"``, which learns from the out-of-bag rows how far to
+        trust each learner.
+    weighting : {"uniform", "accuracy", "oob", "best", "pruned"} or callable, default="uniform"
+        How much each member counts. It is learned from the training data.
+    ties : {"first", "probability"}, default="first"
+        Who wins a tie. An estimator's rows have no numbers, from which ``random`` would draw.
+    bag_percent : int, default=100
+        The size of each bootstrap, as a percentage of the training set.
+    random_state : int, RandomState or None, default=1
+        An int is Bagging's own seed.
+    cost_matrix : array-like of shape (classes, classes) or dict, optional
+        With it, `predict` gives the class of least expected cost. Rows are true classes, in the
+        order of ``classes_``; or it goes by label, as in ``{"sick": {"healthy": 5}}``.
+    n_jobs : int, optional
+        Threads, where None is one and -1 is all cores. They change no result.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (classes,)
+        The labels, sorted.
+    member_weights_ : ndarray of shape (members,)
+        The weights of the members that the model holds. They sum to 1.
+    n_features_in_ : int
+        The number of columns in training.
+    feature_names_in_ : ndarray of shape (features,)
+        Their names, if `X` had names that are all strings.
+
+    See Also
+    --------
+    run : Cross-validates every scheme on the same bags.
+    MemberPredictions.from_sklearn : Opens a fitted model for `vote` and `decompose`.
+
+    Examples
+    --------
+    >>> model = GudelClassifier(scheme="quadratic").fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+    >>> model.predict([[0.5], [8.5]]).tolist()
+    ['a', 'b']
+    """
+
+    _header: Table
+    _stack: Stack | None
+
+    def __init__(
+        self,
+        *,
+        learner: str | Sequence[str] = "J48",
+        members: int = 10,
+        scheme: str | Scheme = "probabilistic",
+        weighting: str | Weigh = "uniform",
+        ties: str = "first",
+        bag_percent: int = 100,
+        random_state: Any = 1,
+        cost_matrix: Any = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.learner = learner
+        self.members = members
+        self.scheme = scheme
+        self.weighting = weighting
+        self.ties = ties
+        self.bag_percent = bag_percent
+        self.random_state = random_state
+        self.cost_matrix = cost_matrix
+        self.n_jobs = n_jobs
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({"cost_matrix": None, "n_jobs": None} | state)
+        if "_members" in state and "_recipe" not in state:  # As the first release pickled it.
+            columns = *self._header.columns[:-1], _class_column(self._header.names, self.classes_)
+            self._header = replace(self._header, columns=columns, class_name=columns[-1].name)
+            seed = self.random_state if isinstance(self.random_state, int | np.integer) else 1
+            self._stack, self._recipe = None, self._recipe_with(seed)
+            self._places = np.arange(len(self.classes_))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Train the bag.
+
+        Parameters
+        ----------
+        X : array-like, DataFrame or sparse matrix of shape (samples, features)
+            NaN is a missing value. In a DataFrame, categories, strings and booleans are labels.
+        y : array-like of shape (samples,)
+            The classes, of which there must be at least two.
+        sample_weight : array-like of shape (samples,), optional
+            Weka's instance weights; 1 by default.
+
+        Returns
+        -------
+        GudelClassifier
+            This estimator, fitted.
+
+        Raises
+        ------
+        GudelError
+            If a parameter is wrong, or the learner cannot take the data.
+
+        Examples
+        --------
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> model.classes_.tolist()
+        ['a', 'b']
+        """
+        seed = self.random_state
+        if not isinstance(seed, int | np.integer):
+            seed = check_random_state(seed).randint(2**30)
+        options = self._options(recipe := self._recipe_with(seed))
+        frame, name = self._frame(X, reset=True), getattr(y, "name", None)
+        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
+        check_consistent_length(frame, y, sample_weight)
+        check_classification_targets(y)
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise InputError("y holds only one class, so there is nothing to learn.")
+        self._costs()
+        table = read_matrix(frame, "X") if issparse(frame) else read_frame(frame, "X", Reading())
+        table = table.with_last(
+            _class_column(table.names, self.classes_, name), codes.astype(float)
+        )
+        if sample_weight is not None:
+            table = replace(table, weights=column_or_1d(sample_weight, dtype=np.float64))
+        check_values(table)
+        if not table.weights.any():
+            raise InputError("Every sample weight is zero.")
+        dataset = Dataset("X", table, len(table.columns) - 1)
+        parts = fit_model(dataset, options, effective_n_jobs(self.n_jobs)).model.parts
+        self._hold(parts, recipe, np.arange(len(self.classes_)))
+        return self
+
+    def predict(self, X: Any) -> Any:
+        """The class that wins the vote, or with a cost matrix that of least expected cost.
+
+        Parameters
+        ----------
+        X : array-like, DataFrame or sparse matrix of shape (samples, features)
+            With the columns of training, in their order.
+
+        Returns
+        -------
+        ndarray of shape (samples,)
+            Labels from ``classes_``.
+
+        Examples
+        --------
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> model.predict([[0], [9]]).tolist()
+        ['a', 'b']
+        """
+        predicted = self._vote(X).predicted
+        return self.classes_[self._places.argsort()[predicted]]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's share of the vote.
+
+        A share need not be a calibrated probability: exponential voting gives every class some.
+
+        Parameters
+        ----------
+        X : array-like, DataFrame or sparse matrix of shape (samples, features)
+            With the columns of training, in their order.
+
+        Returns
+        -------
+        ndarray of shape (samples, classes)
+            In the order of ``classes_``. Each row sums to 1.
+
+        Examples
+        --------
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> model.predict_proba([[0], [9]]).tolist()
+        [[1.0, 0.0], [0.0, 1.0]]
+        """
+        return self._vote(X).shares[:, self._places]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write an ordinary Weka model, for `load`, ``gudel predict`` and Weka with our package.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file to write.
+
+        Raises
+        ------
+        GudelError
+            For a function of your own, or several learners that are not stacked. Pickle those.
+
+        Examples
+        --------
+        >>> from tempfile import TemporaryDirectory
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> with TemporaryDirectory() as folder:
+        ...     model.save(f"{folder}/bag.model")
+        """
+        model = self._model()
+        notes = {
+            "classes": self.classes_[self._places.argsort()].tolist(),
+            "has_names": hasattr(self, "feature_names_in_"),
+        }
+        model.save(Path(path).expanduser(), notes)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Open what `save` or ``gudel fit`` wrote, or a GudelBagging or GudelStack from Weka.
+
+        Loading a model runs its code, so open only those that you trust.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The model file.
+
+        Returns
+        -------
+        GudelClassifier
+            Fitted, with the parameters that the model was trained with.
+
+        Raises
+        ------
+        GudelError
+            If the file cannot be read, or holds another kind of model.
+
+        Examples
+        --------
+        >>> from tempfile import TemporaryDirectory
+        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
+        >>> with TemporaryDirectory() as folder:
+        ...     model.save(f"{folder}/bag.model")
+        ...     GudelClassifier.load(f"{folder}/bag.model").predict([[9]]).tolist()
+        ['b']
+        """
+        model, notes = load_model(Path(path).expanduser())
+        if (options := model.options) is None:
+            raise InputError(
+                f"{path} holds neither a GudelStack nor a GudelBagging with the ties first or "
+                "probability. gudel predict takes any model."
+            )
+        labels = np.array(notes["classes"]) if "classes" in notes else class_values(model.classes)
+        places, costs = labels.argsort(), options.cost_matrix
+        loaded = cls(
+            learner=list(options.learners) if len(options.learners) > 1 else options.learners[0],
+            members=options.members[0],
+            scheme=options.schemes[0],
+            weighting=options.weightings[0],
+            ties=options.ties[0],
+            bag_percent=options.bag_percent,
+            random_state=options.bag_seed,
+            cost_matrix=costs and np.array(costs)[np.ix_(places, places)].tolist(),
+        )
+        loaded._hold(model.parts, loaded._recipe_with(options.bag_seed), places)
+        loaded.classes_, loaded.n_features_in_ = labels[places], len(loaded._features.names)
+        if notes.get("has_names", True):
+            loaded.feature_names_in_ = np.array(loaded._features.names, object)
+        return loaded
+
+    @property
+    def trust_(self) -> Floats:
+        """How far the stack trusts each learner's bag.
+
+        Returns
+        -------
+        ndarray of shape (learners,)
+            In the order of `learner`.
+
+        Raises
+        ------
+        AttributeError
+            Unless the model was fitted with ``scheme="stacked"``.
+
+        Examples
+        --------
+        >>> model = GudelClassifier(learner=["J48", "NaiveBayes"], scheme="stacked")
+        >>> model.fit([[0], [1], [8], [9]] * 10, list("aabb") * 10).trust_.shape
+        (2,)
+        """
+        if (stack := getattr(self, "_stack", None)) is None:
+            raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
+        return np.array(stack.trust)
+
+    def _hold(self, parts: Parts, recipe: dict[str, object], places: Ints) -> None:
+        """`places` has each of `classes_`'s place among the model's labels."""
+        self._header, self._members, weights, self._stack = parts
+        self.member_weights_, self._recipe, self._places = normalised(weights), recipe, places
+
+    def _model(self) -> Model:
+        """As it was trained, with the scheme, tie rule and costs that are set now."""
+        check_is_fitted(self)
+        order, costs = self._places.argsort(), self._costs()
+        in_its_order = None if costs is None else costs[np.ix_(order, order)]
+        options = self._options(self._recipe | {"cost_matrix": in_its_order})
+        header = replace(self._header, source="fit")
+        parts = Parts(header, self._members, self.member_weights_, self._stack)
+        return Model(parts, options, effective_n_jobs(self.n_jobs))
+
+    def _vote(self, X: Any) -> Vote:
+        model = self._model()
+        return model.vote(model.dataset_of(self._table(X)))
+
+    def _predictions(self, X: Any) -> MemberPredictions:
+        """The members' weighted answers, for `MemberPredictions.from_sklearn`."""
+        model = self._model()
+        fits: list[Fit] = list(model.answers(model.dataset_of(self._table(X))))
+        proba = np.concatenate([fit.members.proba for fit in fits if fit.members], axis=1)
+        return MemberPredictions(
+            proba[..., self._places],
+            np.zeros(proba.shape[1]),
+            member_weights=self.member_weights_,
+            check_sums=False,
+        )
+
+    def _costs(self) -> Floats | None:
+        costs = parsed({"cost_matrix": self.cost_matrix}).get("cost_matrix")
+        return checked_costs(costs, tuple(map(str, self.classes_)), self.scheme)
+
+    @property
+    def _features(self) -> Table:
+        header = self._header
+        return header.select(
+            [n for n, name in enumerate(header.names) if name != header.class_name]
+        )
+
+    def _table(self, X: Any) -> Table:
+        """Training has decided each column's type."""
+        frame, names = self._frame(X, reset=False), self._features.names
+        reading = Reading().for_test_set(self._header)
+        if issparse(frame):
+            columns = tuple(Column(name, Kind.NUMERIC) for name in names)
+            return tidied(replace(read_matrix(frame, "X"), columns=columns), reading)
+        return tidied(read_frame(frame.set_axis(names, axis="columns"), "X", reading), reading)
+
+    def _frame(self, X: Any, reset: bool) -> Any:
+        """A checked DataFrame, or a sparse matrix."""
+        if isinstance(X, pd.DataFrame):
+            validate_data(self, X, reset=reset, skip_check_array=True)
+            return X
+        if issparse(X):
+            forms = ["csr", "csc"]
+            return validate_data(self, X, reset=reset, accept_sparse=forms, ensure_all_finite=False)
+        if not reset and (hasattr(self, "feature_names_in_") or self._has_labels()):
+            rules = {"dtype": object, "ensure_all_finite": False}
+            return pd.DataFrame(validate_data(self, X, reset=False, **rules))
+        return pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite="allow-nan"))
+
+    def _has_labels(self) -> bool:
+        return any(column.labels for column in self._features.columns)
+
+    def _recipe_with(self, seed: object) -> dict[str, Any]:
+        """The options of `run` on which training depends."""
+        return {
+            "learners": list(self.learner)
+            if isinstance(self.learner, list | tuple)
+            else [self.learner],
+            "members": [self.members],
+            "weightings": [self.weighting],
+            "bag_percent": self.bag_percent,
+            "bag_seed": seed,
+        }
+
+    def _options(self, recipe: dict[str, Any]) -> Options:
+        ties = one_of("tie rule", self.ties, ("first", "probability"))
+        weightings = [_named(own) for own in recipe["weightings"]]
+        voting = {"schemes": [_named(self.scheme)], "weightings": weightings, "ties": [ties]}
+        return Options.parse(recipe | voting)
+
+
+def _class_column(taken: Sequence[str], classes: Any, name: object = None) -> Column:
+    name = unused_name(name if isinstance(name, str) else None, taken)
+    return Column(name, Kind.NOMINAL, tuple(map(str, classes)))
+
+
+def _named(choice: object) -> object:
+    """An estimator stores no results, so its functions may have any name, or none."""
+    return OwnFunction(f"{name_of(choice)}()", choice) if callable(choice) else choice

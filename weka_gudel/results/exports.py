@@ -1,0 +1,121 @@
+"""The ARFF files of a results folder. Each is derived from the fold files."""
+
+import json
+from collections.abc import Iterator
+
+import numpy as np
+
+from weka_gudel.core.losses import BASES
+from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.store.arff import Cell, Row, arff_lines, arff_of_rows, columns_of
+from weka_gudel.spec.keys import ResultKey
+from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
+from weka_gudel.results.rows import (
+    KEYS,
+    SUMMARY_COLUMNS,
+    TERMS,
+    by_fold,
+    curve_rows,
+    summary_rows,
+    with_metrics,
+)
+from weka_gudel.results.study import Study
+from weka_gudel.results.trials import BVD_COLUMNS, bvd_rows
+
+# Weka's column holds the test rows' weight. Where their number differs, this comment gives it.
+TEST_ROWS = "% Rows in a test fold: "
+_EXPERIMENTER_KEYS = (
+    "Key_Dataset",
+    "Key_Run",
+    "Key_Fold",
+    "Key_Scheme",
+    "Key_Scheme_options",
+    "Key_Scheme_version_ID",
+)
+
+
+def files_of(study: Study) -> dict[str, Iterator[str]]:
+    """The lines of each file that the study calls for."""
+    files = {
+        "results.arff": _results_arff(study),
+        "summary.arff": arff_of_rows(
+            "gudel-summary", with_metrics(SUMMARY_COLUMNS, study), summary_rows(study)
+        ),
+    }
+    if study.manifest.settings["curves"]:
+        files["curves.arff"] = arff_of_rows("gudel-curves", SUMMARY_COLUMNS, curve_rows(study))
+    if study.manifest.settings["instances"]:
+        files["instances.arff"] = _instances_arff(study)
+    if study.manifest.span.is_bvd:
+        files["bvd.arff"] = arff_of_rows(
+            "gudel-bvd", (*BVD_COLUMNS, "ties", "trials"), bvd_rows(study)
+        )
+    return files
+
+
+def _results_arff(study: Study) -> Iterator[str]:
+    """A row for each data set, run, fold and result, as Weka's Experimenter writes them."""
+    # Two spellings of one command line are one scheme to Weka, which refuses a repeated row.
+    unique: dict[tuple[Cell, ...], Row] = {}
+    for result, record, figures in by_fold(study, study.results):
+        score = record.scores[result.key]
+        keys = result.dataset.name, str(record.id.run), str(record.id.fold), *score.weka_keys
+        row = {
+            **dict(zip(_EXPERIMENTER_KEYS, keys, strict=True)),
+            "Number_of_training_instances": record.training_rows,
+            **score.measures,
+            **{name.capitalize(): figures[name] for name in TERMS},
+            "Fold_seed": record.seed,
+            **{name.capitalize(): value for name, value in result.key.cells().items()},
+            "Loss_function": study.loss.name,
+            **{metric.name.capitalize(): figures[metric.name] for metric in study.metrics},
+        }
+        unique.setdefault(keys, row)
+    rows = list(unique.values())
+    sizes = {
+        result.dataset.name: np.mean(counts)
+        for result in study.results
+        if (result.fold_weights != (counts := [len(r.test.rows) for r in result.records])).any()
+    }
+    if sizes:
+        yield f"{TEST_ROWS}{json.dumps(sizes)}\n"
+    yield from arff_of_rows("gudel-results", list(rows[0] if rows else _EXPERIMENTER_KEYS), rows)
+
+
+def _instances_arff(study: Study) -> Iterator[str]:
+    """A row for each test instance and result."""
+    entries = (study.manifest.datasets[name] for name in study.manifest.span.datasets)
+    classes = [label for entry in entries for label in entry.classes]
+    columns = columns_of(KEYS, summary_rows(study))
+    columns |= dict.fromkeys(("run", "fold", "row", "weight"))
+    columns |= {name: list(dict.fromkeys(classes)) for name in ("label", "predicted")}
+    columns |= dict.fromkeys(("tied_classes", *INSTANCE_TERMS))
+    parts = [
+        (record, result.key, _basis_held(record, result.key, study.basis))
+        for result, record, _ in by_fold(study, study.with_instances())
+    ]
+    # After a change of basis, rows that were not scored again say which basis they have.
+    is_mixed = any(basis != study.basis for _, _, basis in parts)
+    if is_mixed:
+        columns["basis"] = list(BASES)
+    rows = (
+        [*row, basis] if is_mixed else row
+        for record, key, basis in parts
+        for row in _instance_rows(record, key, basis)
+    )
+    return arff_lines("gudel-instances", columns, rows)
+
+
+def _basis_held(record: FoldRecord, key: ResultKey, wanted: str) -> str:
+    return next(basis for basis in (wanted, *BASES) if (key, basis) in record.instance_terms)
+
+
+def _instance_rows(record: FoldRecord, key: ResultKey, basis: str) -> Iterator[list[Cell]]:
+    test, score, terms = record.test, record.scores[key], record.instance_terms[key, basis]
+    leading = [record.id.dataset, *key.cells().values(), record.id.run, record.id.fold]
+    winners = unpacked(score.winners, len(test.classes))
+    tied = unpacked(score.tied, len(test.classes)).sum(axis=1)
+    for i in test.rows.argsort():
+        label = None if test.labels[i] == UNLABELLED else test.classes[test.labels[i]]
+        predicted = test.classes[winners[i].argmax()] if winners[i].any() else None
+        yield [*leading, test.rows[i], test.weights[i], label, predicted, tied[i], *terms[i]]

@@ -1,0 +1,485 @@
+"""A study's results, as Python users hold them. What a plain run does not need is imported late."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.schemes import Scheme
+from weka_gudel.core.weights import Weigh
+from weka_gudel.errors import InputError
+from weka_gudel.spec.combining import Own
+from weka_gudel.benchmark.execution import Execution
+from weka_gudel.benchmark.failures import error_of
+from weka_gudel.benchmark.threads import on_threads
+from weka_gudel.results import rows
+from weka_gudel.store.arff import Row
+from weka_gudel.store.fits import Fits
+from weka_gudel.results.study import Study
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from weka_gudel.results.inspecting import Inspector
+    from weka_gudel.store.folder import Folder
+
+_log = logging.getLogger(__name__)
+
+
+class Results:
+    """A study's results, as `run` and `load_results` return them. It is not made by hand.
+
+    A result is one bag or ensemble under one way of voting, or a baseline. The tables name it by
+    the key columns ``dataset``, ``learner``, ``members``, ``scheme``, ``weighting`` and ``ties``.
+
+    See Also
+    --------
+    compare : Tests which results differ.
+    plot : Draws them.
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48", folds=5)
+    >>> len(results.folds) == 5 * len(results.summary)
+    True
+    """
+
+    def __init__(self, study: Study, fits: Fits, folder: "Folder | None", own: Own) -> None:
+        self._study, self._fits, self._folder, self._own = study, fits, folder, own
+
+    def __repr__(self) -> str:
+        span, folds = self._study.manifest.span, self._study.manifest.folds
+        counts = len(span.datasets), len(span.results), span.runs, folds
+        return "Results(datasets={}, models={}, runs={}, folds={})".format(*counts)
+
+    def _repr_html_(self) -> str:
+        return self.summary.to_html(
+            index=False, na_rep="-", float_format="{:.4f}".format, max_rows=60
+        )
+
+    @property
+    def summary(self) -> "pd.DataFrame":
+        """A row for each data set and result, pooled over folds and runs.
+
+        Returns
+        -------
+        DataFrame
+            The keys; ``basis``, ``loss_function``, ``runs`` and ``instances``; the fields of
+            `Decomposition`; and any metrics. A baseline has a loss and no other terms.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48")
+        >>> results.summary.query("scheme == 'baseline'")["learner"].tolist()
+        ['Bagging -W J48', 'J48']
+        """
+        return frame_of(
+            rows.summary_rows(self._study), rows.with_metrics(rows.SUMMARY_COLUMNS, self._study)
+        )
+
+    @property
+    def folds(self) -> "pd.DataFrame":
+        """As `summary`, with a row for each run and fold.
+
+        Returns
+        -------
+        DataFrame
+            With ``run`` and ``fold``, both from 1, in place of ``runs``.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48", folds=3)
+        >>> results.folds["fold"].unique().tolist()
+        [1, 2, 3]
+        """
+        return frame_of(
+            rows.fold_rows(self._study), rows.with_metrics(rows.FOLD_COLUMNS, self._study)
+        )
+
+    @property
+    def curves(self) -> "pd.DataFrame":
+        """As `summary`, for every prefix of each bag.
+
+        Returns
+        -------
+        DataFrame
+            ``members`` runs from 1 to the largest bag's size. There are no metrics.
+
+        Raises
+        ------
+        GudelError
+            Unless it was run or scored with ``curves=True``.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48", members=3, curves=True)
+        >>> sorted(set(results.curves["members"].tolist()))
+        [1, 2, 3]
+        """
+        if not self._study.manifest.settings["curves"]:
+            raise InputError("No curves were scored. Run or score with curves=True.")
+        return frame_of(rows.curve_rows(self._study), rows.SUMMARY_COLUMNS)
+
+    @property
+    def trust(self) -> "pd.DataFrame":
+        """How far each stack trusts each of its bags.
+
+        Returns
+        -------
+        DataFrame
+            For each stack and ``bag`` in it: the keys, its ``trust`` β, and that as a ``share``
+            of all. Each is the mean over the folds.
+
+        Raises
+        ------
+        GudelError
+            Unless it was run with ``stack=True``.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48", stack=True)
+        >>> results.trust["bag"].unique().tolist()
+        ['J48']
+        """
+        if not self._study.manifest.span.stacks:
+            raise InputError("Nothing was stacked. Run with stack=True.")
+        return frame_of(rows.trust_rows(self._study), rows.TRUST_COLUMNS)
+
+    def score(
+        self,
+        *,
+        schemes: str | Scheme | Iterable[str | Scheme] | None = None,
+        stack: bool | None = None,
+        weightings: str | Weigh | Iterable[str | Weigh] | None = None,
+        ties: str | Iterable[str] | None = None,
+        basis: str | None = None,
+        members: int | str | Iterable[int] | None = None,
+        curves: bool | None = None,
+        metrics: str | Iterable[str] | None = None,
+        positive: object = None,
+        jobs: int | None = None,
+    ) -> "Results":
+        """Ask new questions of the stored fits. This needs no Java and no data.
+
+        The options are those of `run`, and one that is not given stays as it was. The results
+        are new ones; neither these nor their folder change.
+
+        Parameters
+        ----------
+        schemes : str, callable or list of these, optional
+            Voting schemes, as for `vote`.
+        stack : bool, optional
+            Whether to add the scheme ``stacked``, and a bag of all learners' members.
+        weightings : str, callable or list of these, optional
+            Member weights.
+        ties : str or list of str, optional
+            Tie rules.
+        basis : {"votes", "beliefs"}, optional
+            What the members are measured by, as for `decompose`.
+        members : int, str or list of int, optional
+            Bag sizes, up to that which was trained.
+        curves : bool, optional
+            Whether to score every prefix of each bag.
+        metrics : str or list of str, optional
+            More to report beside the loss.
+        positive : label, optional
+            Of two classes, the one that precision, recall, f1 and the areas are of.
+        jobs : int, optional
+            Threads; all cores by default.
+
+        Returns
+        -------
+        Results
+            The answers, held in memory.
+
+        Raises
+        ------
+        GudelError
+            If a fit was not kept, or lacks something. The message says how to train it.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> def cubic(proba, weights):
+        ...     return (weights[:, None, None] * proba**3).sum(axis=0)
+        >>> results = wg.run("sample:iris", learners="J48")
+        >>> results.score(schemes=[cubic, "median"]).summary["scheme"].unique().tolist()
+        ['cubic', 'median', 'baseline']
+        """
+        from weka_gudel.benchmark.rescoring import plan_scoring
+
+        given: dict[str, object] = {
+            "schemes": schemes,
+            "weightings": weightings,
+            "ties": ties,
+            "basis": basis,
+        }
+        given |= {"members": members, "curves": curves, "jobs": jobs}
+        given |= {"metrics": metrics, "positive": positive, "stack": stack}
+        manifest = self._study.manifest
+        in_memory = tuple(request.changed(instances=False) for request in manifest.requests)
+        plan = plan_scoring(replace(manifest, requests=in_memory), given, self._own)
+        execution = Execution(plan, self._fits, self._study.records)
+        with on_threads(plan) as run_all:
+            execution.run(run_all, lambda done, total, dataset: None)
+        return results_of(execution, self._folder)
+
+    def confusion(
+        self,
+        dataset: str | None = None,
+        learner: str | None = None,
+        *,
+        scheme: str | None = None,
+        weighting: str | None = None,
+        ties: str | None = None,
+        members: int | None = None,
+    ) -> "pd.DataFrame":
+        """One result's confusion matrix, summed over folds and runs.
+
+        Parameters
+        ----------
+        dataset : str, optional
+            The first by default.
+        learner : str, optional
+            As the summary names it; the first by default.
+        scheme : str, optional
+            By default ``probabilistic``, if it was scored. ``baseline`` gives the learner alone.
+        weighting, ties : str, optional
+            The first of each by default.
+        members : int, optional
+            The largest bag by default.
+
+        Returns
+        -------
+        DataFrame of shape (classes, classes)
+            The weight of the rows of each true class (the index) by their predicted class. Rows
+            that got no class, if there are any, add the column ``(unclassified)``.
+
+        Raises
+        ------
+        GudelError
+            If no result has these keys, or the target is numeric.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> wg.run("sample:iris", learners="J48").confusion("iris", "J48").sum(axis=1).tolist()
+        [50.0, 50.0, 50.0]
+        """
+        import pandas as pd
+
+        from weka_gudel.results.selection import chosen
+
+        which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
+        result = chosen(self._study, dataset, learner, which)[0]
+        predicted, matrix = result.confusion()
+        true = pd.Index(result.dataset.classes, name="true")
+        return pd.DataFrame(matrix, true, pd.Index(predicted, name="predicted"))
+
+    @property
+    def per_class(self) -> "pd.DataFrame":
+        """A row for each result and class.
+
+        Returns
+        -------
+        DataFrame
+            The keys, and the ``class`` with its ``support``, ``precision``, ``recall`` and ``f1``.
+
+        Raises
+        ------
+        GudelError
+            If the target is numeric.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48")
+        >>> results.per_class["support"].unique().tolist()
+        [50.0]
+        """
+        return inspector_of(self).per_class(self._study.results)
+
+    @property
+    def per_member(self) -> "pd.DataFrame":
+        """A row for each vote and member.
+
+        These figures use the test labels, so choosing members by them leaks those labels.
+
+        Returns
+        -------
+        DataFrame
+            The keys, and the ``member`` with its ``error``, ``weight``, ``agreement`` with the
+            vote, and ``loss_change``: the loss without the member, less that with it.
+
+        Raises
+        ------
+        GudelError
+            If a fit was not kept, or the target is numeric.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48", members=4, weightings="uniform")
+        >>> results.per_member["weight"].round(6).unique().tolist()
+        [0.25]
+        """
+        return inspector_of(self).per_member(self._study.results)
+
+    @property
+    def instances(self) -> "pd.DataFrame":
+        """A row for each result, run and test row.
+
+        Returns
+        -------
+        DataFrame
+            The keys; ``run`` and ``fold``; the ``row`` from 0 and its ``line`` in the file; its
+            ``weight`` and ``label``; what was ``predicted`` and whether that is ``wrong``; and the
+            share of ``members_wrong``, which is NaN for a baseline or a fit that was not kept.
+
+        Raises
+        ------
+        GudelError
+            If the target is numeric.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48")
+        >>> len(results.instances) == 150 * len(results.summary)
+        True
+        """
+        return inspector_of(self).instances(self._study.results)
+
+    def members(
+        self, dataset: str, learner: str, *, run: int = 1, weighting: str = "uniform"
+    ) -> list[MemberPredictions]:
+        """The largest bag's predictions on each fold of a run.
+
+        Parameters
+        ----------
+        dataset : str
+            As the summary names it.
+        learner : str
+            A bagged learner or an ensemble, as the summary names it.
+        run : int, default=1
+            Counted from 1.
+        weighting : str, default="uniform"
+            Which member weights the predictions carry.
+
+        Returns
+        -------
+        list of MemberPredictions
+            One for each fold, for `vote`, `decompose` and `diversity_measures`.
+
+        Raises
+        ------
+        GudelError
+            Unless it was run with ``keep_members=True``, or if a name or the run is unknown.
+
+        Examples
+        --------
+        >>> import weka_gudel as wg
+        >>> results = wg.run("sample:iris", learners="J48", keep_members=True)
+        >>> results.members("iris", "J48")[0]
+        MemberPredictions(members=10, instances=15, classes=3)
+        """
+        from weka_gudel.results.kept import KeptMembers
+
+        kept = KeptMembers(self._study, self._fits, self._folder, self._own)
+        return kept.of_run(dataset, learner, run, weighting)
+
+
+def results_of(execution: Execution, folder: "Folder | None" = None) -> Results:
+    """Or, if anything failed, raise the error that says so and holds the rest."""
+    study, own = execution.study, execution.plan.own
+    results = Results(study, execution.fits, folder or execution.folder, own)
+    if execution.failures:
+        error = error_of(execution.failures, study.manifest)
+        error.results = results
+        raise error
+    warn_of_gaps(study)
+    return results
+
+
+def load_results(folder: str | PathLike[str]) -> Results:
+    """Open a results folder. This needs no Java, and runs no code that the folder names.
+
+    Parameters
+    ----------
+    folder : str or path-like
+        What `run` was given as `out`, or ``gudel run`` as ``-o``.
+
+    Returns
+    -------
+    Results
+        All that the folder holds. A result with unfinished folds is left out, with a warning.
+
+    Raises
+    ------
+    GudelError
+        If it is no results folder, or its manifest is damaged.
+
+    Examples
+    --------
+    >>> from tempfile import TemporaryDirectory
+    >>> import weka_gudel as wg
+    >>> with TemporaryDirectory() as folder:
+    ...     results = wg.run("sample:iris", learners="J48", out=folder, report=False)
+    ...     load_results(folder).summary.equals(results.summary)
+    True
+    """
+    from weka_gudel.store.fit_files import FitFiles
+    from weka_gudel.store.folder import Folder
+
+    opened = Folder.open(Path(folder).expanduser())
+    study = opened.read_study()
+    warn_of_gaps(study)
+    return Results(study, FitFiles(opened.path), opened, {})
+
+
+def warn_of_gaps(study: Study) -> None:
+    for gap in study.gaps():
+        _log.warning("%s", gap)
+
+
+def study_of(results: object) -> Study:
+    """For the rest of the package; not part of the public interface."""
+    if not isinstance(results, Results):
+        raise InputError(f"Expected the results of run or load_results, not {type(results)}.")
+    return results._study
+
+
+def inspector_of(results: Results) -> "Inspector":
+    from weka_gudel.results.inspecting import Inspector
+
+    return Inspector(results._study, results._fits, results._own)
+
+
+def frame_of(table: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(table, columns=list(columns))
+    # A column with gaps, or with nothing else, would not get its type from its values.
+    counts = ("members", "wins", "draws", "losses")
+    texts = (
+        *rows.KEYS,
+        "basis",
+        "loss_function",
+        "control",
+        "test",
+        "mark",
+        "metric",
+        "bag",
+        "name",
+    )
+    gaps = [name for name in columns if name not in texts and frame[name].isna().all()]
+    whole = [name for name in counts if name in columns]
+    return frame.astype(dict.fromkeys(gaps, "float64") | dict.fromkeys(whole, "Int64"))

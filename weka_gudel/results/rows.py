@@ -1,0 +1,120 @@
+"""A study as one long table: a row for each data set and result, pooled or fold by fold."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields
+from itertools import groupby
+from math import isnan
+from typing import Any
+
+from weka_gudel.core.arrays import ratio
+from weka_gudel.core.decomposition import Decomposition
+from weka_gudel.core.losses import Loss
+from weka_gudel.core.terms import means
+from weka_gudel.store.arff import Row
+from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
+from weka_gudel.store.records import FoldRecord
+from weka_gudel.results.study import PooledResult, Study
+
+TERMS = tuple(term.name for term in fields(Decomposition))
+KEYS = ("dataset", *KEY_COLUMNS)
+SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
+FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
+TRUST_COLUMNS = (*KEYS, "bag", "trust", "share")
+
+
+def with_metrics(columns: tuple[str, ...], study: Study) -> tuple[str, ...]:
+    return *columns, *(metric.name for metric in study.metrics)
+
+
+def summary_rows(study: Study) -> list[Row]:
+    return [
+        {
+            **_pooled_row(result, result.size, study.basis, result.terms(study.basis)),
+            **{metric.name: or_none(result.metric(metric)) for metric in study.metrics},
+        }
+        for result in study.results
+    ]
+
+
+def fold_rows(study: Study) -> list[Row]:
+    rows: list[Row] = []
+    for result, record, figures in by_fold(study, study.results):
+        key = result.key._replace(members=result.key.members or record.size)
+        counts = {"run": record.id.run, "fold": record.id.fold, "instances": record.instances}
+        row = row_of(result.dataset.name, key, study.basis, study.loss, counts, figures)
+        rows.append({**row, **{own.name: or_none(figures[own.name]) for own in study.metrics}})
+    return rows
+
+
+def curve_rows(study: Study) -> list[Row]:
+    """Where several curves reach one size, its row comes from that with the most runs."""
+    curves: dict[tuple[str, ResultKey], list[PooledResult]] = {}
+    for result in study.curves:
+        curves.setdefault((result.dataset.name, result.key.at_any_size), []).append(result)
+    rows: list[Row] = []
+    for alike in curves.values():
+        by_size = {}
+        for result in sorted(alike, key=lambda result: result.runs):
+            terms = result.curve(study.basis)
+            for index in range(len(terms["loss"])):
+                at_size = {name: values[index] for name, values in terms.items()}
+                by_size[index] = _pooled_row(result, index + 1, study.basis, at_size)
+        rows += by_size.values()
+    return rows
+
+
+def trust_rows(study: Study) -> list[Row]:
+    """A row for each stack and each of its bags."""
+    rows: list[Row] = []
+    for result in study.results:
+        if result.key.is_stacked:
+            keys = {
+                "dataset": result.dataset.name,
+                **result.key._replace(members=result.size).cells(),
+            }
+            bags, trust = study.manifest.parts_of(result.model), result.trust
+            for bag, own, share in zip(bags, trust, ratio(trust, trust.sum()), strict=True):
+                rows.append(
+                    keys | {"bag": bag.learner, "trust": float(own), "share": or_none(share)}
+                )
+    return rows
+
+
+def by_fold(
+    study: Study, results: list[PooledResult]
+) -> Iterator[tuple[PooledResult, FoldRecord, dict[str, float]]]:
+    """Each fold's terms and metrics, in the order of data sets, models, folds and results."""
+    metrics = study.metrics
+    for _, group in groupby(results, key=lambda result: (result.dataset.name, result.model)):
+        terms = {result: means(result.sums(study.basis)) for result in group}
+        for index in range(max(len(result.records) for result in terms)):
+            for result, own in terms.items():
+                if index < len(result.records):
+                    figures = {name: own[name][index] for name in TERMS}
+                    figures |= {metric.name: result.metric(metric, index) for metric in metrics}
+                    yield result, result.records[index], figures
+
+
+def row_of(
+    dataset: str, key: ResultKey, basis: str, loss: Loss, counts: Row, terms: Mapping[str, Any]
+) -> Row:
+    return {
+        "dataset": dataset,
+        **key.cells(),
+        "basis": basis if loss.has_schemes and not key.is_baseline else None,
+        "loss_function": loss.name,
+        **counts,
+        **{name: or_none(terms[name]) for name in TERMS},
+    }
+
+
+def or_none(value: float) -> float | None:
+    return None if isnan(value) else float(value)
+
+
+def _pooled_row(
+    result: PooledResult, size: int | None, basis: str, terms: Mapping[str, Any]
+) -> Row:
+    key = result.key._replace(members=size)
+    counts = {"runs": result.runs, "instances": result.instances}
+    return row_of(result.dataset.name, key, basis, result.loss, counts, terms)

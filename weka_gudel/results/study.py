@@ -1,0 +1,226 @@
+"""A study's finished folds, pooled into results."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.losses import BASES, Loss
+from weka_gudel.core.metrics import METRICS, Metric
+from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.terms import SUMS, Terms, means
+from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.spec.manifest import DatasetEntry, Manifest
+from weka_gudel.store.records import FoldRecord
+from weka_gudel.spec.request import Request
+
+Place = tuple[str, ModelKey, ResultKey]
+_UNCLASSIFIED = "(unclassified)"
+
+
+@dataclass(frozen=True, eq=False)
+class PooledResult:
+    """One result on one data set, with every fold of its runs, in order."""
+
+    dataset: DatasetEntry
+    model: ModelKey
+    key: ResultKey
+    records: list[FoldRecord]
+    loss: Loss
+    _sums: dict[str, Floats] = field(default_factory=dict, init=False)
+
+    @property
+    def runs(self) -> int:
+        return self.records[-1].id.run
+
+    @property
+    def instances(self) -> int:
+        return sum(record.instances for record in self.records)
+
+    @property
+    def size(self) -> int | None:
+        """The number of members, unless there are none or it differs between folds."""
+        sizes = {self.key.members or record.size for record in self.records}
+        return sizes.pop() if len(sizes) == 1 else None
+
+    @property
+    def fold_weights(self) -> Floats:
+        """The weight of each fold's labelled rows."""
+        return self.sums("votes")[:, SUMS.index("weight")]
+
+    def first(self, runs: int) -> "PooledResult":
+        if runs >= self.runs:
+            return self
+        return replace(self, records=[r for r in self.records if r.id.run <= runs])
+
+    def sums(self, basis: str) -> Floats:
+        """(folds, sums)"""
+        if basis not in self._sums:
+            self._sums[basis] = np.array([r.scores[self.key].sums[basis] for r in self.records])
+        return self._sums[basis]
+
+    def terms(self, basis: str) -> Terms:
+        """Over all folds and runs. Sums are pooled, never means."""
+        return means(self.sums(basis).sum(axis=0))
+
+    @cached_property
+    def confusions(self) -> Floats:
+        """(folds, true classes, predicted classes and then none)"""
+        return np.array([record.confusion(self.key) for record in self.records])
+
+    @property
+    def unclassified(self) -> float:
+        """The share of the rows that got no class."""
+        if not self.dataset.classes or not (total := self.confusions.sum()):
+            return 0
+        return float(self.confusions[..., -1].sum() / total)
+
+    def confusion(self) -> tuple[list[str], Floats]:
+        """The predicted classes and the matrix of all folds, with a column for none if needed."""
+        matrix, classes = self.confusions.sum(axis=0), self.dataset.classes
+        if matrix[:, -1].any():
+            return [*classes, _UNCLASSIFIED], matrix
+        return classes, matrix[:, :-1]
+
+    def tallies(self, metric: Metric) -> Floats | None:
+        """One for each fold, unless some fold was not scored for the metric."""
+        if metric.tally is None:
+            return self.confusions
+        held = [record.scores[self.key].tallies.get(metric.name) for record in self.records]
+        return None if None in held else np.array(held)
+
+    def metric(self, metric: Metric, fold: int | None = None) -> float:
+        """Over all folds, or on the one with this index. NaN if it is undefined or not scored."""
+        if fold is not None and metric.tally is not None:
+            own = self.records[fold].scores[self.key].tallies.get(metric.name)
+            tallies = None if own is None else np.array([own])
+        else:
+            tallies = self.tallies(metric) if fold is None else self.confusions[[fold]]
+        return np.nan if tallies is None else metric.value(tallies, self.dataset.positive_index)
+
+    @property
+    def trust(self) -> Floats:
+        """A stack's β for each of its bags, as the mean over the folds. Otherwise empty."""
+        return np.asarray(np.mean([record.scores[self.key].trust for record in self.records], 0))
+
+    def curve(self, basis: str) -> Terms:
+        """The terms at sizes 1, 2, ... For one of `Study.curves`."""
+        curves = [r.curves[self.key.at_any_size][: self.key.members] for r in self.records]
+        return means(np.sum(curves, axis=0)[:, list(BASES).index(basis)])
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """The results that the manifest asks for. One that lacks a fold is never pooled."""
+
+    manifest: Manifest
+    records: Mapping[FoldId, FoldRecord]
+
+    @property
+    def basis(self) -> str:
+        return self.manifest.basis
+
+    @property
+    def loss(self) -> Loss:
+        return self.manifest.loss
+
+    @property
+    def metrics(self) -> list[Metric]:
+        return [METRICS[name] for name in self.manifest.settings["metrics"]]
+
+    @cached_property
+    def results(self) -> list[PooledResult]:
+        return self._pooled(lambda request, key: True, lambda record, key: key in record.scores)
+
+    @cached_property
+    def curves(self) -> list[PooledResult]:
+        return self._pooled(Request.has_curve, FoldRecord.has_curve)
+
+    def with_instances(self) -> list[PooledResult]:
+        return self._pooled(
+            lambda request, key: request.settings["instances"],
+            lambda record, key: any((key, basis) in record.instance_terms for basis in BASES),
+        )
+
+    def by_dataset(self) -> list[list[PooledResult]]:
+        return [list(own) for _, own in groupby(self.results, key=lambda own: own.dataset.name)]
+
+    def find(self, dataset: str, key: ResultKey) -> PooledResult | None:
+        return self._by_key.get((dataset, key))
+
+    def gaps(self) -> list[str]:
+        """A sentence for each model and data set that lacks folds for something asked of it."""
+        sentences = []
+        for request in self.manifest.requests:
+            for dataset, model in request.pairs():
+                if lacking := [
+                    key
+                    for key in request.results[model]
+                    if (found := self.find(dataset, key)) is None or found.runs < request.runs
+                ]:
+                    sentences.append(self._gap(request, dataset, model, lacking))
+        return list(dict.fromkeys(sentences))
+
+    def _gap(self, request: Request, dataset: str, model: ModelKey, keys: list[ResultKey]) -> str:
+        folds = self.manifest.fold_ids(dataset, model, request.runs)
+        scored = [self.records[fold].scores if fold in self.records else {} for fold in folds]
+        functions = self.manifest.functions.keys()
+        own = [functions & set(key.voting.functions if key.voting else ()) for key in keys]
+        if all(own) and all(scored):
+            names = " and the ".join(sorted(set().union(*own)))
+            return (
+                f"{dataset}, {model}: some results of the {names} are out of date or unfinished, "
+                "and left out. Give the function to gudel score."
+            )
+        missing = sum(any(key not in scores for key in keys) for scores in scored)
+        if all(self.find(dataset, key) for key in keys):
+            outcome = "its later runs are left out"
+        elif len(keys) == len(request.results[model]):
+            outcome = "it is left out"
+        else:
+            outcome = f"{len(keys)} of its {len(request.results[model])} results are left out"
+        remedy = " gudel score makes them from the fits." if all(scored) else ""
+        lack = f"{missing} of {len(folds)} folds are {'incomplete' if remedy else 'missing'}"
+        return f"{dataset}, {model}: {lack}, so {outcome}.{remedy}"
+
+    @cached_property
+    def _by_key(self) -> dict[tuple[str, ResultKey], PooledResult]:
+        return {(result.dataset.name, result.key): result for result in self.results}
+
+    def _pooled(
+        self,
+        is_asked: Callable[[Request, ResultKey], bool],
+        is_held: Callable[[FoldRecord, ResultKey], bool],
+    ) -> list[PooledResult]:
+        """Each result with the most runs that a request asks for and all their folds hold."""
+        found: dict[Place, list[FoldRecord]] = {}
+        for request in sorted(self.manifest.requests, key=lambda request: request.runs):
+            for dataset, model, records in self._finished(request):
+                for key in request.results[model]:
+                    if is_asked(request, key) and all(is_held(record, key) for record in records):
+                        found[dataset, model, key] = records
+        span = self.manifest.span
+        return [
+            PooledResult(_counted(self.manifest.datasets[dataset], own), model, key, own, self.loss)
+            for dataset, model in span.pairs()
+            for key in span.results[model]
+            if (own := found.get((dataset, model, key)))
+        ]
+
+    def _finished(self, request: Request) -> Iterator[tuple[str, ModelKey, list[FoldRecord]]]:
+        for dataset, model in request.pairs():
+            folds = self.manifest.fold_ids(dataset, model, request.runs)
+            if all(fold in self.records for fold in folds):
+                yield dataset, model, [self.records[fold] for fold in folds]
+
+
+def _counted(entry: DatasetEntry, records: list[FoldRecord]) -> DatasetEntry:
+    """A folder of format 1 does not know the sizes of the classes, but its test rows tell."""
+    if entry.counts or not entry.classes:
+        return entry
+    labels = np.concatenate([record.test.labels for record in records if record.id.run == 1])
+    counts = np.bincount(labels[is_labelled(labels)], minlength=len(entry.classes))
+    return replace(entry, counts=counts.tolist())

@@ -1,0 +1,116 @@
+"""Try a user's own functions on made-up members, so that a fault costs no training."""
+
+import hashlib
+import logging
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats, uniform_draws
+from weka_gudel.core.custom import OwnFunction
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.training import Training
+from weka_gudel.core.voting import VoteCount
+from weka_gudel.core.weights import Weighting, member_weights
+from weka_gudel.errors import FunctionError, quoted
+from weka_gudel.spec.combining import Own
+from weka_gudel.spec.keys import Use, role_in
+from weka_gudel.spec.manifest import Manifest
+
+_log = logging.getLogger(__name__)
+
+_TRAINING_ROWS, _SOME_ROWS = 200, 7
+# (members, classes), several, since a function may suit only some.
+_FINGERPRINTED = ((3, 2), (10, 2), (100, 2), (100, 3), *((10, classes) for classes in range(3, 11)))
+_FINGERPRINT_DIGITS = 9
+
+
+def rehearse(manifest: Manifest, own: Own) -> None:
+    """Raise `FunctionError` for one that fails on members of a shape that it will meet."""
+    doubtful = {}
+    for name, members, classes in dict.fromkeys(_shapes(manifest) if own else ()):
+        if name not in own:
+            continue
+        try:
+            whole = _answer(name, own[name], members, classes)
+            if role_in(name) == "scheme":
+                part = _shares(own[name], _members(members, classes, False)[:, :_SOME_ROWS])
+                doubtful[own[name].name] = not np.allclose(part, whole[:_SOME_ROWS], atol=1e-6)
+        except FunctionError as error:
+            raise FunctionError(
+                f"{error} That was on {members} made-up members and {classes} classes; "
+                "nothing was trained or changed."
+            ) from error.__cause__
+    for name in filter(doubtful.get, doubtful):
+        _log.warning(
+            "The scheme %s gives a row other shares among other rows, or on a second call. So its "
+            "results depend on how the rows are cut into blocks. Does it sum over the wrong axis?",
+            quoted(name),
+        )
+
+
+def fingerprints(own: Own) -> dict[str, str]:
+    """What each function makes of fixed members. Results of two versions must not be pooled."""
+    return {name: _fingerprint(name, function) for name, function in own.items()}
+
+
+def _fingerprint(name: str, function: OwnFunction) -> str:
+    digest = hashlib.sha256()
+    for shape, is_harsh in product(_FINGERPRINTED, (False, True)):
+        try:
+            with np.errstate(all="ignore"):
+                numbers = _answer(name, function, *shape, is_harsh)
+        except FunctionError:
+            digest.update(b"fails")
+        else:
+            digest.update(numbers.round(_FINGERPRINT_DIGITS).astype("<f8").tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _shapes(manifest: Manifest) -> Iterator[tuple[str, int, int]]:
+    for request in manifest.requests:
+        for dataset, model in request.pairs():
+            classes = len(manifest.datasets[dataset].classes)
+            ensemble = manifest.ensembles.get(model.learner) if model.use is Use.OPENED else None
+            for key in request.results[model]:
+                if key.voting and (size := ensemble.members if ensemble else key.members):
+                    yield from ((name, size, classes) for name in key.voting.functions)
+
+
+def _answer(
+    name: str, function: OwnFunction, members: int, classes: int, is_harsh: bool = False
+) -> Floats:
+    """Any sound function takes mild members. Harsh ones have zeros and ties, and some are poor."""
+    if role_in(name) == "scheme":
+        return _shares(function, _members(members, classes, is_harsh))
+    weights = member_weights(Weighting(function.name, function), _training(members, is_harsh))
+    return np.asarray(weights / (weights.max() or 1))
+
+
+def _shares(scheme: OwnFunction, proba: Floats) -> Floats:
+    weights = 1 + _uniform(len(proba))
+    made_up = MemberPredictions(proba, np.zeros(proba.shape[1]), member_weights=weights)
+    return VoteCount(made_up, 1).shares(scheme)
+
+
+def _members(members: int, classes: int, is_harsh: bool) -> Floats:
+    # Three different lengths, so that a wrong axis shows.
+    instances = next(count for count in (11, 12, 13) if count not in (members, classes))
+    draws = _uniform(members, instances, classes)
+    scores = 0.02 + draws**3
+    if is_harsh:
+        scores = np.floor(2 * (draws / draws.max(axis=2, keepdims=True)) ** 2)
+    return np.asarray(scores / scores.sum(axis=2, keepdims=True))
+
+
+def _training(members: int, is_harsh: bool) -> Training:
+    draws = _uniform(members, 2, _TRAINING_ROWS)
+    best, worst = (1, 0) if is_harsh else (0.9, 0.75)
+    right = draws[:, 0] < np.linspace(best, worst, members)[:, None]
+    in_bag = draws[:, 1] < 0.63
+    return Training.measured(np.ones(members), right, in_bag, np.ones(_TRAINING_ROWS))
+
+
+def _uniform(*shape: int) -> Floats:
+    return uniform_draws(1, int(np.prod(shape))).reshape(shape)

@@ -1,0 +1,167 @@
+"""What a study was made from, and which folds it should hold."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from weka_gudel.core.losses import Loss
+from weka_gudel.learners.recipe import Command
+from weka_gudel.spec.keys import FoldId, ModelKey, Use
+from weka_gudel.spec.request import Request, spanning
+
+FORMAT_VERSION = 2
+# What made a file, as JSON holds it.
+Origin = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class DatasetEntry:
+    """Format 1 lacks the fields that have defaults.
+
+    Attributes
+    ----------
+    counts : the rows of each class
+    positive : the positive class, if the user named it
+    group, fold_column : the column that cuts the folds, if one does
+    folds : their number, if a column gives them
+    options : those that the user gave for this data set alone
+    lines : pairs of a test row and its line in the file, from which the next rows' follow
+    numeric_columns, other_columns, missing_share : of the columns beside the class
+    notices : the warnings that reading and checking it gave
+    """
+
+    name: str
+    source: str
+    test_source: str | None
+    sha256: str
+    rows: int
+    classes: list[str]
+    counts: list[int] = field(default_factory=list)
+    positive: str | None = None
+    group: str | None = None
+    fold_column: str | None = None
+    folds: int | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    lines: list[list[int]] = field(default_factory=list)
+    numeric_columns: int | None = None
+    other_columns: int | None = None
+    missing_share: float | None = None
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def rarest(self) -> int:
+        """Of the classes that occur; the last among equals."""
+        occurring = [k for k, count in enumerate(self.counts) if count]
+        return min(reversed(occurring), key=self.counts.__getitem__)
+
+    @property
+    def positive_index(self) -> int | None:
+        """None unless there are just two classes."""
+        if len(self.classes) != 2:
+            return None
+        return self.rarest if self.positive is None else self.classes.index(self.positive)
+
+
+@dataclass(frozen=True)
+class EnsembleEntry:
+    """`members` is the number that it sets out to train. `scheme` equals its rule, if one does."""
+
+    members: int
+    draws_bootstraps: bool
+    scheme: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class Manifest:
+    """A folder's `datasets` and `models` only grow, since their places name its subfolders.
+
+    Attributes
+    ----------
+    folds : how many there are in a run, unless a data set brings its own
+    learners, ensembles, filters, version_ids : what Weka answered, by SPEC, data set and class.
+        With them, fits are found and command lines written without Java. Format 1 lacks them.
+    functions : a fingerprint of each of the user's own schemes and weightings
+    """
+
+    requests: tuple[Request, ...]
+    datasets: dict[str, DatasetEntry]
+    models: tuple[ModelKey, ...]
+    folds: int
+    versions: dict[str, str]
+    learners: dict[str, Command]
+    ensembles: dict[str, EnsembleEntry]
+    filters: dict[str, Command | None]
+    version_ids: dict[str, str]
+    functions: dict[str, str]
+    format_version: int = FORMAT_VERSION
+
+    @cached_property
+    def span(self) -> Request:
+        """All the requests as one. It gives the order of the results."""
+        return spanning(self.requests)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.span.settings
+
+    @property
+    def basis(self) -> str:
+        return str(self.settings["basis"])
+
+    @property
+    def loss(self) -> Loss:
+        return self.span.loss
+
+    def loss_on(self, dataset: str) -> Loss:
+        return self.span.loss_for(self.datasets[dataset].classes)
+
+    def parts_of(self, model: ModelKey) -> list[ModelKey]:
+        """The models that are trained for it: a pool's bags, or else the model itself."""
+        if model.use is not Use.POOLED:
+            return [model]
+        return [ModelKey(learner, Use.BAGGED) for learner in self.span.pools[model]]
+
+    def seed_of(self, run: int) -> int:
+        return int(self.settings["seed"]) + run - 1
+
+    def fold_ids(self, dataset: str, model: ModelKey, runs: int) -> list[FoldId]:
+        numbers = product(
+            range(1, runs + 1), range(1, (self.datasets[dataset].folds or self.folds) + 1)
+        )
+        return [FoldId(dataset, model, run, fold) for run, fold in numbers]
+
+    def asked_for(self) -> dict[FoldId, list[Request]]:
+        """Every fold, with the requests that need it."""
+        found: dict[FoldId, list[Request]] = {}
+        for request in self.requests:
+            for fold in self.folds_of(request):
+                found.setdefault(fold, []).append(request)
+        return found
+
+    def folds_of(self, request: Request) -> Iterator[FoldId]:
+        for pair in request.pairs():
+            yield from self.fold_ids(*pair, request.runs)
+
+    def place_of(self, fold: FoldId) -> dict[str, int]:
+        """A fold in numbers. The data set's and the model's count from 0."""
+        return {
+            "dataset": list(self.datasets).index(fold.dataset),
+            "model": self.models.index(fold.model),
+            "run": fold.run,
+            "fold": fold.fold,
+            "seed": self.seed_of(fold.run),
+        }
+
+    def origin_of(self, fold: FoldId) -> Origin:
+        """All on which a fold's stored rows depend."""
+        return {
+            "data": self.datasets[fold.dataset].sha256,
+            "learner": fold.model.learner,
+            "use": str(fold.model.use),
+            "run": fold.run,
+            "fold": fold.fold,
+            "weka": self.versions["weka"],
+            "settings": self.span.fixed(with_bags=fold.model.is_bag),
+        }

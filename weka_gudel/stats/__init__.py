@@ -1,0 +1,1 @@
+"""Statistical tests of results, and the verdict."""

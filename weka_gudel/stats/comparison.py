@@ -1,0 +1,153 @@
+"""Several methods against a control, on the data sets that all have: one family of tests."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from math import comb, isnan
+
+import numpy as np
+
+from weka_gudel.results.rows import or_none
+from weka_gudel.spec.keys import KEY_COLUMNS
+from weka_gudel.stats import across, practical
+from weka_gudel.stats.methods import Method
+from weka_gudel.stats.paired import holm
+from weka_gudel.stats.within import SIGNIFICANCE, FoldLosses, PairedTest, differ, spread_of
+from weka_gudel.store.arff import Row
+
+COLUMNS = (
+    *KEY_COLUMNS,
+    *("control", "mean_loss", "mean_rank", "wins", "draws", "losses"),
+    *("effect", "effect_low", "effect_high", "p", "p_holm", "friedman_p"),
+)
+DATASET_COLUMNS = ("dataset", *KEY_COLUMNS, "control", "loss", "effect", "test", "p", "mark")
+ROPE_COLUMNS = ("p_better", "p_equal", "p_worse")
+BETTER, WORSE = "v", "*"
+
+
+class Comparison:
+    """`methods` begin with the control. Differences within the `rope` do not matter."""
+
+    def __init__(self, title: str, methods: list[Method], rope: float | None = None) -> None:
+        self.rope = rope
+        self.title, self.methods, self.control = title, methods, methods[0]
+        self.measure = self.control.measure
+        # Times this, less is better.
+        self.sign = -1 if self.measure.more_is_better else 1
+        known = dict.fromkeys(name for method in methods for name in method.by_dataset)
+        self.datasets = [
+            name
+            for name in known
+            if all(name in m.by_dataset and not isnan(m.by_dataset[name].loss) for m in methods)
+        ]
+        self.left_out = [name for name in known if name not in self.datasets]
+        self.uneven: list[str] = []  # The data sets on which some methods have more runs.
+        self.folds = {name: self._on_shared_runs(name) for name in self.datasets}
+        self.losses = np.array([[own.loss for own in each] for each in self.folds.values()])
+
+    def _on_shared_runs(self, dataset: str) -> list[FoldLosses]:
+        each = [method.by_dataset[dataset] for method in self.methods]
+        shared = set.intersection(*(set(own.folds) for own in each))
+        if not (self.control.is_ours and shared) or all(len(o.folds) == len(shared) for o in each):
+            return each
+        self.uneven.append(dataset)
+        return [own.on(shared) for own in each]
+
+    @property
+    def names(self) -> list[str]:
+        return [method.name for method in self.methods]
+
+    @cached_property
+    def friedman_p(self) -> float:
+        return across.friedman(self.losses)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """A row for each method. Effects are its loss, or its metric, less the control's."""
+        differences = (self.losses - self.losses[:, :1]).round(across.DIGITS).T
+        p = np.array([across.wilcoxon(own) for own in differences])
+        p_holm = [np.nan, *holm(p[1:])]
+        ranks = across.mean_ranks(self.sign * self.losses)
+        rows: list[Row] = []
+        for index, (method, own) in enumerate(zip(self.methods, differences, strict=True)):
+            tally = (int((np.sign(own) == side).sum()) for side in (-self.sign, 0, self.sign))
+            figures = map(or_none, (*across.hodges_lehmann(own), p[index], p_holm[index]))
+            against_control = (*tally, *figures) if index else (None,) * 8
+            cells = (
+                *method.key.cells().values(),
+                *(self.control.name, float(self.losses[:, index].mean()), float(ranks[index])),
+                *against_control,
+                or_none(self.friedman_p),
+            )
+            rows.append(dict(zip(COLUMNS, cells, strict=True)) | self._rope_cells(index))
+        return rows
+
+    @cached_property
+    def tests(self) -> dict[tuple[str, int], PairedTest | None]:
+        """Each method's test against the control within each data set."""
+        return {
+            (name, index): differ(own, each[0], self.measure)
+            for name, each in self.folds.items()
+            for index, own in enumerate(each)
+            if index
+        }
+
+    def mark(self, dataset: str, index: int, by_holm: bool = False) -> str:
+        """Weka's mark: v for significantly better than the control, * for worse."""
+        if (test := self.tests.get((dataset, index))) is None:
+            return ""
+        p = test.p
+        if by_holm:
+            family = (self.tests[dataset, other] for other in range(1, len(self.methods)))
+            p = holm(np.array([own.p if own else np.nan for own in family]))[index - 1]
+        return "" if p > SIGNIFICANCE else BETTER if test.is_lower == (self.sign > 0) else WORSE
+
+    def dataset_rows(self) -> Iterator[Row]:
+        for name, losses in zip(self.datasets, self.losses.tolist(), strict=True):
+            for index, method in enumerate(self.methods):
+                effect = losses[index] - losses[0] if index else None
+                test, p, _ = self.tests.get((name, index)) or (None, None, None)
+                cells = (
+                    name,
+                    *method.key.cells().values(),
+                    self.control.name,
+                    losses[index],
+                    effect,
+                )
+                mark = self.mark(name, index) or None
+                row: Row = dict(zip(DATASET_COLUMNS, (*cells, test, p, mark), strict=True))
+                yield {**row, **self._rope_cells(index, name)}
+
+    @cached_property
+    def chances(self) -> list[practical.Chances | None]:
+        """Each method's, against the control: across the data sets, or within the only one."""
+        if self.rope is None or len(self.datasets) == 1:
+            return [self._chances_on(self.datasets[0], n) for n in range(len(self.methods))]
+        differences = self.sign * (self.losses[:, 1:] - self.losses[:, :1])
+        return [None, *(practical.across_datasets(own, self.rope) for own in differences.T)]
+
+    @cached_property
+    def by_rank(self) -> list[int]:
+        """The methods' places, from the best mean rank to the worst."""
+        ranks, means = across.mean_ranks(self.sign * self.losses), self.losses.mean(axis=0)
+        return np.lexsort([self.sign * means.round(across.DIGITS), ranks.round(9)]).tolist()  # type: ignore[no-any-return]
+
+    @cached_property
+    def groups(self) -> list[range]:
+        """The runs of `by_rank` that cannot be told apart; none with too few data sets to tell."""
+        return across.groups(self.losses[:, self.by_rank]) if self.can_group else []
+
+    @property
+    def can_group(self) -> bool:
+        return across.can_tell(len(self.datasets), comb(len(self.methods), 2))
+
+    def _chances_on(self, dataset: str, index: int) -> practical.Chances | None:
+        if self.rope is None or not index:
+            return None
+        spread = spread_of(self.folds[dataset][index], self.folds[dataset][0], self.measure)
+        return practical.within_dataset(spread and spread.times(self.sign), self.rope)
+
+    def _rope_cells(self, index: int, dataset: str | None = None) -> dict[str, float | None]:
+        if self.rope is None:
+            return {}
+        found = self.chances[index] if dataset is None else self._chances_on(dataset, index)
+        return dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))

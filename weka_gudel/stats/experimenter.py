@@ -1,0 +1,135 @@
+"""Read the methods in an ARFF file of Weka's Experimenter, or in our own results.arff."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.losses import LOSSES, ZERO_ONE
+from weka_gudel.core.metrics import Metric
+from weka_gudel.data.files import open_text
+from weka_gudel.data.prepare import label_of
+from weka_gudel.data.reading import Reading
+from weka_gudel.data.sources import Source
+from weka_gudel.data.table import Kind, Table
+from weka_gudel.errors import InputError, one_of, quoted
+from weka_gudel.loading import read
+from weka_gudel.results.exports import TEST_ROWS
+from weka_gudel.spec.keys import BAGGING, KEY_COLUMNS, ResultKey, Voting
+from weka_gudel.spec.weka_keys import GUDEL_BAGGING
+from weka_gudel.stats.methods import Method, named
+from weka_gudel.stats.within import FoldLosses
+
+_NEEDED = ("Key_Dataset", "Key_Run", "Key_Scheme", "Key_Scheme_options")
+_GUDEL_COMMAND = re.compile(
+    rf"(?P<outer>.*){re.escape(GUDEL_BAGGING)}(?: --)? -scheme (?P<scheme>\w+) "
+    r"-weighting (?P<weighting>\w+) -ties (?P<ties>\w+) (?P<own>.*?)-num-slots \d+ "
+    r"-I (?P<size>\d{1,9}) -W (?P<learner>.*)"
+)
+_PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
+
+
+def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
+    """Our own file says what each row is, and which loss it has. Weka's has only command lines."""
+    table = read(Source(path.stem, path), Reading())
+    is_ours = "Loss_function" in table.names
+    for name in (*_NEEDED, "Loss" if is_ours else "Percent_correct"):
+        if name not in table.names:
+            raise InputError(
+                f"{path} has no column {name}, so it holds no classification results of Weka's "
+                "Experimenter."
+            )
+    loss_function, *others = (
+        set(_texts(table, "Loss_function")) if is_ours and len(table) else [ZERO_ONE.name]
+    )
+    if others:
+        raise InputError(f"{path} mixes results under several loss functions.")
+    losses = _numbers(table, "Loss") if is_ours else 1 - _numbers(table, "Percent_correct") / 100
+    if metric is not None:
+        if not is_ours or metric.name.capitalize() not in table.names:
+            raise InputError(
+                f"{path} has no column {metric.name.capitalize()}, which gudel run writes with "
+                f"--metrics {metric.name}."
+            )
+        losses = _numbers(table, metric.name.capitalize())
+    tested, trained = (
+        _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
+    )
+    stated = list(zip(*(_texts(table, name.capitalize()) for name in KEY_COLUMNS), strict=True))
+    found, noted = [], _test_rows(path)
+    for command, datasets in _rows_by_key(table).items():
+        by_dataset = {}
+        for dataset, by_fold in datasets.items():
+            folds = tuple(sorted(by_fold))
+            rows = [by_fold[fold] for fold in folds]
+            sizes = np.full(len(rows), noted[dataset]) if dataset in noted else tested[rows]
+            by_dataset[dataset] = FoldLosses(
+                folds, losses[rows], tested[rows], sizes, trained[rows]
+            )
+        found.append((_stated(stated[rows[0]]) if is_ours else _key_of(*command), by_dataset))
+    return named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours, metric)
+
+
+def _test_rows(path: Path) -> dict[str, float]:
+    """Each data set's mean fold size, which our own file notes where it is not the rows' weight."""
+    with open_text(path, None) as file, suppress(ValueError, TypeError, AttributeError):
+        noted = json.loads(file.stream.readline().removeprefix(TEST_ROWS))
+        return {name: float(rows) for name, rows in noted.items()}
+    return {}
+
+
+def _stated(texts: tuple[str, ...]) -> ResultKey:
+    cells = {name: text or None for name, text in zip(KEY_COLUMNS, texts, strict=True)}
+    size = cells["members"]
+    return ResultKey.from_cells(
+        {**cells, "members": int(size) if size and size.isdecimal() else None}
+    )
+
+
+def _rows_by_key(table: Table) -> dict[tuple[str, str], dict[str, dict[tuple[str, str], int]]]:
+    """Each row's index, by its command line, its data set, and its run and fold."""
+    names = ("Key_Scheme", "Key_Scheme_options", "Key_Dataset", "Key_Run", "Key_Fold")
+    keys = zip(*(_texts(table, name) for name in names), strict=True)
+    rows: dict[tuple[str, str], dict[str, dict[tuple[str, str], int]]] = {}
+    for row, (scheme, options, dataset, run, fold) in enumerate(keys):
+        by_fold = rows.setdefault((scheme, options), {}).setdefault(dataset, {})
+        if by_fold.setdefault((run, fold), row) != row:
+            raise InputError(
+                f"{table.place(row)}: a second row for the same scheme, run and fold on "
+                f"{quoted(dataset)}. If two data sets share that name, rename one."
+            )
+    return rows
+
+
+def _texts(table: Table, name: str) -> list[str]:
+    if name not in table.names:
+        return [""] * len(table)
+    index = table.names.index(name)
+    values = table.values_of(index).tolist()
+    return ["" if np.isnan(value) else label_of(table.columns[index], value) for value in values]
+
+
+def _numbers(table: Table, name: str) -> Floats:
+    if name not in table.names:
+        return np.full(len(table), np.nan)
+    index = table.names.index(name)
+    if table.columns[index].kind is not Kind.NUMERIC:
+        raise InputError(f"{table.source}: the column {name} is not numeric.")
+    return table.values_of(index)
+
+
+def _key_of(class_name: str, options: str) -> ResultKey:
+    """GudelBagging, also inside FilteredClassifier, is a bag's scheme. All else is a baseline."""
+    command = f"{class_name} {options}".strip()
+    ours = _GUDEL_COMMAND.fullmatch(command)
+    if ours is None:
+        return ResultKey(_PACKAGE.sub("", command), None, None, None)
+    # Whatever else tells two bags apart becomes part of the ensemble's name.
+    own = ours["own"].replace("-P 100 ", "").replace("-S 1 ", "")
+    ensemble = _PACKAGE.sub("", f"{ours['outer']}{BAGGING} {own}").strip()
+    learner = _PACKAGE.sub("", ours["learner"]).replace(" -- ", " ", 1)
+    voting = Voting(ours["scheme"], ours["weighting"], ours["ties"])
+    return ResultKey(learner, ensemble, int(ours["size"]), voting)

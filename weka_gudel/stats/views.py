@@ -1,0 +1,189 @@
+"""The schemes of one bag, weighting and tie rule, side by side, on one data set or on all."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.losses import Loss
+from weka_gudel.errors import InputError, one_of
+from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.keys import ResultKey, Voting
+from weka_gudel.spec.names import Names, names_in
+from weka_gudel.stats.comparison import Comparison
+from weka_gudel.stats.methods import Method, bag_of, title_of
+from weka_gudel.stats.within import losses_of
+
+DEMOCRATIC = "democratic"
+
+
+@dataclass(frozen=True, eq=False)
+class BagView:
+    """`results` is (data sets, schemes). On a data set, all have the same runs."""
+
+    study: Study
+    results: list[list[PooledResult]]
+    basis: str = "beliefs"
+
+    @classmethod
+    def of(
+        cls,
+        study: Study,
+        *,
+        dataset: str | None = None,
+        learner: str | None = None,
+        members: int | None = None,
+        weighting: str | None = None,
+        ties: str | None = None,
+    ) -> "BagView":
+        """By default all data sets, the largest bag, and the first of everything else."""
+        if dataset is not None:
+            one_of("data set", dataset, study.manifest.span.datasets)
+        found = [r for r in study.results if r.key.voting and dataset in (None, r.dataset.name)]
+        if not found:
+            raise InputError("No bag has all its folds here, so there is nothing to show.")
+        found = _chosen("learner", learner, found, lambda result: result.model.learner)
+        found.sort(key=lambda result: -(result.key.members or 0))
+        found = _chosen("bag size", members, found, lambda result: result.key.members)
+        found = _chosen("weighting", weighting, found, lambda result: voting_of(result).weighting)
+        found = _chosen("tie rule", ties, found, lambda result: voting_of(result).ties)
+        return cls(study, _fullest_grid(found))
+
+    def on(self, basis: str) -> "BagView":
+        return replace(self, basis=basis)
+
+    @cached_property
+    def names(self) -> Names:
+        return names_in(self.study)
+
+    @property
+    def key(self) -> ResultKey:
+        """The first scheme's."""
+        return self.results[0][0].key
+
+    @property
+    def learner(self) -> str:
+        return self.key.learner
+
+    @property
+    def weighting(self) -> str:
+        return voting_of(self.results[0][0]).weighting
+
+    @property
+    def ties(self) -> str | None:
+        return voting_of(self.results[0][0]).ties
+
+    @property
+    def loss(self) -> Loss:
+        return self.study.loss
+
+    @cached_property
+    def size(self) -> int:
+        """The number of members; the most in any fold, for an ensemble that chooses its own."""
+        records = (record for row in self.results for record in row[0].records)
+        return self.key.members or max(record.size or 0 for record in records)
+
+    @property
+    def bag(self) -> str:
+        return bag_of(self.key)
+
+    @property
+    def datasets(self) -> list[str]:
+        return [row[0].dataset.name for row in self.results]
+
+    @cached_property
+    def schemes(self) -> list[str]:
+        return [scheme_name(result) for result in self.results[0]]
+
+    @property
+    def control(self) -> str:
+        return DEMOCRATIC if DEMOCRATIC in self.schemes else self.schemes[0]
+
+    def terms(self, basis: str) -> dict[str, Floats]:
+        """Each pooled term, (data sets, schemes)."""
+        grid = [[result.terms(basis) for result in row] for row in self.results]
+        return {name: np.array([[own[name] for own in row] for row in grid]) for name in grid[0][0]}
+
+    def mean_terms(self) -> dict[str, Floats]:
+        """On the view's basis, each scheme's mean over the data sets where a term is defined."""
+        terms = self.terms(self.basis).items()
+        return {name: ratio(np.nansum(own, 0), (~np.isnan(own)).sum(0)) for name, own in terms}
+
+    @cached_property
+    def curves(self) -> dict[str, list[PooledResult]]:
+        """The schemes that have a curve up to the bag's size on every data set."""
+        long_enough = {
+            (curve.dataset.name, curve.key.at_any_size): curve
+            for curve in self.study.curves
+            if (curve.key.members or 0) >= (self.key.members or np.inf)
+        }
+        found = {}
+        for scheme, result in zip(self.schemes, self.results[0], strict=True):
+            places = [(name, result.key.at_any_size) for name in self.datasets]
+            if all(place in long_enough for place in places):
+                found[scheme] = [long_enough[place] for place in places]
+        return found
+
+    def curve(self, scheme: str, basis: str) -> dict[str, Floats]:
+        """A scheme's terms at each size, as means over the data sets."""
+        each = [result.curve(basis) for result in self.curves[scheme]]
+        return {name: np.mean([terms[name][: self.size] for terms in each], 0) for name in each[0]}
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """The schemes against the control."""
+        methods = [
+            Method(own[0].key, scheme, {r.dataset.name: losses_of(r) for r in own}, self.loss)
+            for scheme, own in zip(self.schemes, zip(*self.results, strict=True), strict=True)
+        ]
+        methods.sort(key=lambda method: method.name != self.control)
+        return Comparison(title_of(self.key), methods)
+
+
+def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
+    """One for each learner, size and tie rule among `results`, under the first weighting.
+
+    A stack that is not under that weighting has a view of its own.
+    """
+    groups: dict[object, list[PooledResult]] = {}
+    for result in results:
+        if voting := result.key.voting:
+            groups.setdefault((result.model, result.key.members, voting.ties), []).append(result)
+    for alike in groups.values():
+        first = _chosen("weighting", None, alike, lambda result: voting_of(result).weighting)
+        yield BagView(study, _fullest_grid(first), study.basis)
+        if stacks := [result for result in alike if result.key.is_stacked and result not in first]:
+            yield BagView(study, _fullest_grid(stacks), study.basis)
+
+
+def voting_of(result: PooledResult) -> Voting:
+    assert result.key.voting is not None
+    return result.key.voting
+
+
+def scheme_name(result: PooledResult) -> str:
+    divergence = result.loss.divergence
+    return divergence.combiner if divergence else str(voting_of(result).scheme)
+
+
+def _fullest_grid(results: list[PooledResult]) -> list[list[PooledResult]]:
+    """In a folder that has grown unevenly, not every scheme is on every data set or run."""
+    by_dataset: dict[str, dict[ResultKey, PooledResult]] = {}
+    for result in results:
+        by_dataset.setdefault(result.dataset.name, {})[result.key] = result
+    grids = (
+        [[own[key] for key in keys] for own in by_dataset.values() if own.keys() >= set(keys)]
+        for keys in dict.fromkeys(map(tuple, by_dataset.values()))
+    )
+    grid = max(grids, key=lambda grid: len(grid) * len(grid[0]))
+    return [[result.first(min(other.runs for other in row)) for result in row] for row in grid]
+
+
+def _chosen(
+    what: str, wanted: object, results: list[PooledResult], aspect: Callable[[PooledResult], object]
+) -> list[PooledResult]:
+    choices = dict.fromkeys(str(aspect(result)) for result in results)
+    choice = next(iter(choices)) if wanted is None else one_of(what, str(wanted), choices)
+    return [result for result in results if str(aspect(result)) == choice]

@@ -1,0 +1,189 @@
+"""Whether two results on one data set differ by more than chance."""
+
+from collections.abc import Callable, Iterable, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from weka_gudel.core.arrays import Floats, Ints, ratio
+from weka_gudel.core.losses import Loss
+from weka_gudel.core.metrics import Metric
+from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.terms import means, parts_won
+from weka_gudel.results.study import PooledResult
+from weka_gudel.spec.keys import ResultKey
+from weka_gudel.stats.paired import corrected_error, corrected_t_test, mcnemar
+from weka_gudel.store.records import FoldRecord, unpacked
+
+SIGNIFICANCE = 0.05
+T_TEST, SIGN_TEST, MCNEMAR = "corrected t-test", "sign test", "McNemar's test"
+
+
+def _term(name: str) -> Metric:
+    def pool(sums: Floats, positive: int | None) -> float:
+        return float(means(sums.sum(axis=0))[name])
+
+    return Metric(name, pool, more_is_better=name == "good_diversity")
+
+
+# The terms of the decomposition that results can be compared by, as by a metric.
+TERMS = {
+    name: _term(name)
+    for name in ("member_loss", "good_diversity", "bad_diversity", "diversity_when_wrong")
+}
+
+
+class FoldLosses(NamedTuple):
+    """One result on one data set.
+
+    The arrays but `right` have a value for each of `folds`; all but a loss may be unknown, as NaN.
+    `weights` are those of the labelled test rows, and the sizes count rows. `right` says how much
+    of each row was won; it is known only for a single test set without instance weights.
+
+    The losses may be a metric's values, which `pool` joins over the folds at these `places`.
+    """
+
+    folds: tuple[object, ...]
+    losses: Floats
+    weights: Floats
+    test_sizes: Floats
+    training_sizes: Floats
+    right: Floats | None = None
+    pool: Callable[[Ints], float] | None = None
+    places: Ints | None = None
+
+    @property
+    def loss(self) -> float:
+        """Pooled over the folds' instances, as in the summary."""
+        if self.pool is not None and self.places is not None:
+            return self.pool(self.places)
+        weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.weights, nan=1))
+        return float(ratio(np.nansum(self.losses * weights), weights.sum()))
+
+    def on(self, folds: Set[object]) -> "FoldLosses":
+        kept = [index for index, fold in enumerate(self.folds) if fold in folds]
+        return self._replace(
+            folds=tuple(self.folds[index] for index in kept),
+            places=None if self.places is None else self.places[kept],
+            losses=self.losses[kept],
+            weights=self.weights[kept],
+            test_sizes=self.test_sizes[kept],
+            training_sizes=self.training_sizes[kept],
+        )
+
+
+class PairedTest(NamedTuple):
+    """`is_lower` says which way the losses differ. As in Weka, it goes by the mean of the folds."""
+
+    test: str
+    p: float
+    is_lower: bool
+
+
+class Spread(NamedTuple):
+    """A mean difference, its standard error, and the degrees of freedom of that."""
+
+    mean: float
+    error: float
+    freedom: int
+
+    def times(self, sign: int) -> "Spread":
+        return self._replace(mean=sign * self.mean)
+
+
+def losses_of(result: PooledResult) -> FoldLosses:
+    records = result.records
+    test, right = records[0].test, None
+    is_one_test_set = len(records) == 1 and result.loss.is_rate
+    if is_one_test_set and len(np.unique(test.weights[is_labelled(test.labels)])) == 1:
+        right = rows_won(records[0], result.key)
+    return FoldLosses(
+        tuple((record.id.run, record.id.fold) for record in records),
+        means(result.sums("votes"))["loss"],
+        result.fold_weights,
+        np.array([len(record.test.rows) for record in records], np.float64),
+        np.array([record.training_rows for record in records], np.float64),
+        right,
+    )
+
+
+def values_of(result: PooledResult, metric: Metric, basis: str) -> FoldLosses | None:
+    """None if the result was not scored for the metric. The `basis` is for one of `TERMS`."""
+    if (tallies := result.sums(basis) if metric.name in TERMS else result.tallies(metric)) is None:
+        return None
+
+    def pool(places: Ints) -> float:
+        return metric.value(tallies[places], result.dataset.positive_index)
+
+    places = np.arange(len(tallies))
+    by_fold = (pool(places[[place]]) for place in places)
+    values = means(tallies)[metric.name] if metric.name in TERMS else np.array(list(by_fold))
+    return losses_of(result)._replace(losses=values, right=None, pool=pool, places=places)
+
+
+def rows_won(record: FoldRecord, key: ResultKey) -> Floats:
+    """The part of each labelled row that its true class wins."""
+    test, labelled = record.test, is_labelled(record.test.labels)
+    won = parts_won(unpacked(record.scores[key].winners, len(test.classes)))
+    return won[labelled, test.labels[labelled]]
+
+
+def differ(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> PairedTest | None:
+    """The test that fits the folds, or None if none does."""
+    if one.folds != other.folds:
+        return None
+    scored = ~np.isnan(one.losses - other.losses)
+    differences = (one.losses - other.losses)[scored]
+    if len(differences) > 1:
+        size_ratio = float(ratio(np.nansum(one.test_sizes) or np.nan, one.training_sizes.sum()))
+        if not np.isfinite(size_ratio):
+            return None
+        is_lower = bool(differences.mean() < 0)
+        if _are_alike(differences, one.test_sizes[scored], loss):
+            return PairedTest(SIGN_TEST, 2 * 0.5 ** len(differences), is_lower)
+        return PairedTest(T_TEST, corrected_t_test(differences, size_ratio), is_lower)
+    if one.right is None or other.right is None:
+        return None
+    # A split tie is a part of a row; the parts are added up to whole rows.
+    change = one.right - other.right
+    fixed, broken = round(change[change > 0].sum()), round(-change[change < 0].sum())
+    return PairedTest(MCNEMAR, mcnemar(fixed, broken), fixed > broken)
+
+
+def spread_of(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> Spread | None:
+    """As the corrected t-test has it, or over the rows of one test set. None if it is unknown."""
+    if (test := differ(one, other, loss)) is None:
+        return None
+    if one.right is not None and other.right is not None:
+        differences, overlap = other.right - one.right, 0.0
+    else:
+        differences = (one.losses - other.losses)[~np.isnan(one.losses - other.losses)]
+        overlap = float(np.nansum(one.test_sizes) / one.training_sizes.sum())
+    if (count := len(differences)) < 2:
+        return None
+    error = corrected_error(differences, overlap)
+    if test.test == SIGN_TEST or not error:
+        # With no variance of their own, they get that of signs that fall by chance.
+        error = float(abs(differences.mean()) / np.sqrt(count))
+    return Spread(float(differences.mean()), error, count - 1)
+
+
+def joint_spread(each: Iterable[Spread | None]) -> Spread | None:
+    """Of the mean over some data sets, with Welch's degrees of freedom."""
+    found = list(each)
+    if len(known := [own for own in found if own]) < len(found):
+        return None
+    means, errors, freedoms = np.array(known).T
+    variances = errors**2
+    freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum() if variances.any() else 1
+    error = float(np.sqrt(variances.sum())) / len(known)
+    return Spread(float(means.mean()), error, max(1, int(freedom + 1e-9)))
+
+
+def _are_alike(differences: Floats, rows: Floats, loss: Loss | Metric) -> bool:
+    """Whether all folds differ by the same, so that a t-test would divide by mere rounding."""
+    if differences.min() <= 0 <= differences.max():
+        return False
+    totals = differences * rows
+    grain = 0.5 if loss.is_rate else 1e-9 * abs(totals).max()
+    return bool(min(np.ptp(totals), np.ptp(differences) * rows.max()) < grain)
