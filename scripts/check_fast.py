@@ -6,24 +6,23 @@ Usage: .venv/bin/python scripts/check_fast.py DATA...
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
 import numpy as np
 
-from weka_gudel.benchmark.jobs import Task
-from weka_gudel.benchmark.missing import missing_work, tasks_of
+from weka_gudel.benchmark.jobs import split_of
+from weka_gudel.benchmark.missing import missing_jobs
+from weka_gudel.benchmark.origins import recipe_of
 from weka_gudel.benchmark.plan import make_plan
-from weka_gudel.combiners.fit import Contents
+from weka_gudel.combiners.fit import Contents, HeldOut
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import JavaError
-from weka_gudel.learners.weka.folds import Split
+from weka_gudel.learners.recipe import Recipe, Split
 from weka_gudel.learners.weka.jvm import java, translated
-from weka_gudel.learners.weka.training import Recipe, Trainer, fit_of
+from weka_gudel.learners.weka.training import Trainer, fit_of
 from weka_gudel.spec.options import Options
 from weka_gudel.store.fit_files import arrays_of
-from weka_gudel.store.fits import FitsInMemory
 
 _ALL = {"learners": ["J48", "NaiveBayes", "RandomTree"], "ensembles": ["RandomForest -I 10"]}
 CASES: dict[str, dict[str, Any]] = {
@@ -38,25 +37,21 @@ def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
     Compared is all that a fit holds, of each bag and of the learner alone, on each fold.
     """
     plan, trainer = make_plan(data, Options.parse(options)), Trainer(2)
-    tasks = tasks_of(plan, missing_work(plan, {}, None), FitsInMemory(0))
-    for name, own in groupby(sorted(tasks, key=_dataset_of), _dataset_of):
+    jobs = sorted(missing_jobs(plan, {}, None), key=lambda job: job.fold.dataset)
+    for name, alike in groupby(jobs, lambda job: job.fold.dataset):
         dataset, compared, differing = plan.datasets[name], 0, 0
-        for task in own:
-            split = task.split_of(trainer.load(dataset))
-            for order in task.orders.values():
-                recipe = order.learner
-                assert isinstance(recipe, Recipe)
+        for job in alike:
+            split = split_of(job, trainer.load(dataset))
+            for part, contents in job.requires.items():
                 ours, wekas = (
-                    _numbers(trainer, dataset, split, replace(recipe, stock=stock), order.needs)
+                    _numbers(
+                        trainer, dataset, split, recipe_of(plan.manifest, part, stock), contents
+                    )
                     for stock in (False, True)
                 )
                 compared, differing = compared + len(wekas), differing + _differing(ours, wekas)
         yield name, compared, differing
     trainer.close()
-
-
-def _dataset_of(task: Task) -> str:
-    return task.fold.dataset
 
 
 def _numbers(
@@ -67,7 +62,7 @@ def _numbers(
         committee = trainer.committee(workers, dataset, split, recipe, contents)
         if isinstance(committee, java("gudel.bridge.StockCommittee")) != recipe.stock:
             raise ValueError(f"{dataset.name} would compare stock Weka with itself.")
-        arrays = arrays_of(fit_of(committee, dataset.held_out(split.test), contents))
+        arrays = arrays_of(fit_of(committee, HeldOut.of(dataset, split.test), contents))
         return np.concatenate([array.ravel() for array in arrays.values()], dtype=np.float64)
     return np.empty(0)
 

@@ -21,6 +21,7 @@ from weka_gudel.cli.app import exit_status
 from weka_gudel.learners.weka.jars import GUDEL_JAR, weka_jars
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.report.page import write_report
+from weka_gudel.stats.comparing import families_of, methods_of
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -220,3 +221,7 @@ main()"""
     done = execute(sys.executable, "-c", source, number, *completed(arguments), **options)
     assert done.returncode in (0, -9), done.stderr
     return done.returncode == -9
+
+
+def comparisons_in(results, control):
+    return families_of(methods_of(results, None)[1], control, as_one=False, rope=None)

@@ -7,6 +7,7 @@ import pytest
 
 import weka_gudel as wg
 from scripts import reference
+from weka_gudel.learners.learner import learner_of
 from weka_gudel.spec.options import Options
 
 PUBLIC = {name: thing for name, thing in reference.public() if name not in ("__version__", "plot")}
@@ -48,7 +49,12 @@ def test_a_docstring_has_its_parameters_what_is_returned_and_an_example(name):
     [
         ({}, "loss_function", "zero_one", "Default: zero_one;"),
         ({"cost_matrix": "[0 1; 5 0]"}, "loss_function", "cost", "cost with --cost-matrix"),
-        ({"loss_function": "squared"}, "learners", ("REPTree",), "REPTree with --loss-function"),
+        (
+            {"loss_function": "squared"},
+            "learners",
+            (learner_of("REPTree"),),
+            "REPTree with --loss-function",
+        ),
         ({"loss_function": "squared"}, "weightings", ("uniform",), "uniform with --loss-function"),
         ({"ensembles": "AdaBoostM1"}, "learners", (), "none with --ensemble"),
         (

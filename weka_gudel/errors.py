@@ -40,8 +40,11 @@ class InputError(GudelError, ValueError):
     exit_code = 2
 
 
-class FunctionError(InputError):
-    """A user's own scheme or weighting failed, or returned what cannot be used."""
+class CombinerError(InputError):
+    """A way of combining failed, such as a user's scheme. In a study, only its results are lost.
+
+    `subject` is what the error calls it.
+    """
 
     def __init__(self, message: str, subject: str = "") -> None:
         super().__init__(message)

@@ -1,4 +1,4 @@
-"""From what the user named to checked data sets."""
+"""From what the user named to checked data sets. Weka parses ARFF, so this is above `learners`."""
 
 import logging
 import sys
@@ -20,7 +20,6 @@ from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued, Source, ending, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed
-from weka_gudel.learners.recipe import is_sklearn
 from weka_gudel.learners.weka.tables import is_instances, parse_arff, read_instances
 from weka_gudel.spec.options import Options
 
@@ -32,12 +31,8 @@ def load(source: Source, options: Options) -> Dataset:
     whole = read(source, reading, is_numeric)
     table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
     target, groups = table.names[class_index], groups_in(whole, reading)
-    if (
-        texts.reads_text(
-            [*options.filters, *(spec for spec in options.specs if not is_sklearn(spec))]
-        )
-        and not options.text
-    ):
+    wekas = (learner.spec for learner in options.all_learners if learner.runs_in_weka)
+    if texts.reads_text([*options.filters, *wekas]) and not options.text:
         named = {whole.names[index] for index in reading.kinds(whole.names, whole.source)}
         table = texts.with_free_text(table, settled={*named, target})
     if options.test is None:

@@ -1,26 +1,33 @@
 """`run` and `bvd`: plan a study, carry it out, and return its results."""
 
 import inspect
+import logging
 from math import inf
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from weka_gudel.benchmark.execution import Execution
-from weka_gudel.benchmark.plan import Plan, make_plan
+from weka_gudel.benchmark.plan import DEFAULT_TRIALS, Plan, make_plan, plan_trials
 from weka_gudel.benchmark.threads import on_threads
-from weka_gudel.benchmark.trials import DEFAULT_TRIALS, plan_trials
 from weka_gudel.errors import InputError
 from weka_gudel.learners.weka import jvm
 from weka_gudel.report.progress import progress_bar
+from weka_gudel.results.exports import write_exports
 from weka_gudel.results.results import Results, frame_of, results_of, study_of
-from weka_gudel.results.trials import BVD_COLUMNS, bvd_rows
+from weka_gudel.results.rows import BVD_COLUMNS, bvd_rows
+from weka_gudel.results.study import Study
 from weka_gudel.spec.config import invocation_of
 from weka_gudel.spec.options import DECLARATIONS
+from weka_gudel.store.fit_files import FitFiles
 from weka_gudel.store.fits import FitsInMemory
+from weka_gudel.store.folder import Folder
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_FITS_IN_MEMORY = 256 << 20
+_log = logging.getLogger(__name__)
+
+_FITS_IN_MEMORY, _FITS_IN_A_FOLDER = 256 << 20, 2 << 30
 
 
 def run(data: object = None, **options: Any) -> Results:
@@ -87,9 +94,10 @@ def run(data: object = None, **options: Any) -> Results:
         Test on this data set, in place of folds.
     split_percentage : float, optional
         Train on this percentage of the shuffled rows and test on the rest, in place of folds.
-    schemes : list of str or callable, optional
+    schemes : list of str, callable or combiner, optional
         As for `vote`. By default ``democratic``, ``probabilistic``, ``aristocratic``,
-        ``quadratic`` and ``exponential``.
+        ``quadratic`` and ``exponential``. A combiner learns: it has ``fit(training)`` and
+        ``predict_proba(proba, X)``, and a copy of it is fitted on each fold.
     stack : bool, default=False
         Add the scheme ``stacked``, which is learned out of bag, and a bag of all learners' members.
     weightings : list of str or callable, default=("uniform", "accuracy")
@@ -204,24 +212,49 @@ def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.Da
 def carry_out(plan: Plan, budget: float = 0) -> Results:
     """`budget` is the default room for fits where there is no folder.
 
-    The code for clusters, folders and reports is imported only when it is needed.
+    The code for clusters and reports is imported only when it is needed.
     """
     options, workers = plan.options, on_threads
     if options.scheduler:
         from weka_gudel.benchmark.cluster import on_cluster as workers
+    budget = budget if options.out is None else _FITS_IN_A_FOLDER
+    budget = (
+        inf
+        if options.keep_members
+        else budget
+        if options.fit_budget is None
+        else options.fit_budget
+    )
     with progress_bar(options.progress) as on_progress, workers(plan) as run_all:
         if options.out is None:
-            budget = budget if options.fit_budget is None else options.fit_budget
-            execution = Execution(plan, FitsInMemory(inf if options.keep_members else budget), {})
+            execution = Execution(plan, FitsInMemory(budget), {})
             execution.run(run_all, on_progress)
         else:
-            from weka_gudel.report import page
-            from weka_gudel.results.in_folder import execute_in
-
-            report = page.write_report if options.report else page.remove_report
-            execution = execute_in(options.out, plan, run_all, on_progress, report)
+            with Folder.claim(options.out, plan.manifest) as folder:
+                stored = folder.read_records()
+                # It may refuse, so the folder waits.
+                execution = Execution(plan, FitFiles(folder.path, budget), stored, folder)
+                folder.grow(plan.manifest, stored)
+                execution.run(run_all, on_progress)
+                folder.settle(plan.manifest, execution.records)
+                _publish(Study(folder.manifest, execution.records), execution, folder.path)
     jvm.remember_classes()
     return results_of(execution)
+
+
+def _publish(everything: Study, execution: Execution, folder: Path) -> None:
+    """The files that derive from all that a folder holds."""
+    from weka_gudel.report import page
+
+    said = Study(execution.plan.manifest, execution.records).gaps()  # The caller reports these.
+    for gap in everything.gaps():
+        if gap not in said and not execution.failures:
+            _log.warning("%s, among its earlier results: %s", folder, gap)
+    write_exports(everything, folder)
+    if execution.plan.options.report:
+        page.write_report(everything, folder)
+    else:
+        page.remove_report(folder)
 
 
 # So that help() and editors show each option with its default.

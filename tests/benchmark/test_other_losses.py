@@ -6,6 +6,7 @@ import pytest
 import weka_gudel as wg
 from tests.helpers import (
     classifier_of,
+    comparisons_in,
     cross_validated,
     gudel,
     instances_of,
@@ -20,7 +21,6 @@ from weka_gudel.learners.weka.jvm import java
 from weka_gudel.report.comparisons import as_text
 from weka_gudel.report.terminal import table
 from weka_gudel.results.results import study_of
-from weka_gudel.stats.comparing import comparisons_in
 
 
 @pytest.mark.slow

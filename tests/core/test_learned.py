@@ -11,10 +11,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from weka_gudel.core.out_of_bag import OutOfBag, OutOfBagMeans
-from weka_gudel.core.stack import Stack, TooFewRowsError, learn_stack
+from weka_gudel.core.out_of_bag import OutOfBag
+from weka_gudel.core.stack import Stack, learn_stack
 from weka_gudel.core.training import Training
 from weka_gudel.core.weights import pruned
+from weka_gudel.errors import CombinerError
 
 SEEDS = st.integers(0, 2**32 - 1)
 
@@ -91,16 +92,14 @@ def test_unlabelled_rows_and_those_in_every_bootstrap_are_not_used():
     labels[0], means[:, 1], weights[:2] = -1, np.nan, 1000
     assert (learn_stack(OutOfBag(labels, weights, {1: means}), 1).trust == clean.trust).all()
     labels[2:16] = -1
-    with pytest.raises(TooFewRowsError, match=r"needs 10 labelled out-of-bag rows.* there are 9"):
+    with pytest.raises(CombinerError, match=r"needs 10 labelled out-of-bag rows.* there are 9"):
         learn_stack(OutOfBag(labels, weights, {1: means}), 1)
 
 
 def test_a_mean_leaves_out_those_who_abstain_or_drew_the_row():
-    gatherer = OutOfBagMeans(np.zeros(3, int), np.ones(3), 2, sizes=[1, 3])
-    gatherer.add(np.array([True, True, False]), np.array([[1, 0], [0, 0], [1, 0]]))
-    gatherer.add(np.array([True, True, False]), np.array([[0, 0], [0, 0], [1, 0]]))
-    gatherer.add(np.array([True, False, False]), np.array([[0.5, 0.5], [1, 0], [1, 0]]))
-    means = gatherer.finished().means
+    proba = [[[1, 0], [0, 0], [1, 0]], [[0, 0], [0, 0], [1, 0]], [[0.5, 0.5], [1, 0], [1, 0]]]
+    in_bag = np.array([[False, False, True], [False, False, True], [False, True, True]])
+    means = OutOfBag.of(np.array(proba), in_bag, np.zeros(3, int), np.ones(3), sizes=[1, 3]).means
     np.testing.assert_array_equal(means[1][0], [[1, 0], [0.5, 0.5], [np.nan] * 2])
     np.testing.assert_array_equal(means[3][0], [[0.75, 0.25], [0.5, 0.5], [np.nan] * 2])
 

@@ -9,7 +9,7 @@ from tests.helpers import built, classifier_of, cross_validated, instances_of, r
 from weka_gudel.data.sources import find_sources
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.loading import load
-from weka_gudel.model.training import fit_model
+from weka_gudel.model.training import train
 from weka_gudel.spec.options import Options
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -30,7 +30,7 @@ def test_stacked_distributions_equal_numpys(name, learners, weighted_plants):
     recipe = {"learners": learners, "members": 7, "bag_percent": 80, "bag_seed": 3}
     options = Options.parse(recipe | {"schemes": "stacked", "weightings": "uniform"})
     dataset = load(find_sources(path)[0], options)
-    ours = fit_model(dataset, options, jobs=2).model.vote(dataset).shares
+    ours = train(dataset, options, jobs=2).model.vote(dataset.table, jobs=2).shares
     named, data = " ".join(f'-B ".{own}"' for own in learners), instances_of(path)
     one, several = (
         built(f"GudelStack {named} -I 7 -P 80 -S 3 -num-slots {slots}", data) for slots in (1, 3)

@@ -229,20 +229,18 @@ def test_firefox_prints_every_table(browser, study, tmp_path):
     assert not figures - Counter(NUMBER.findall(printed))
 
 
-def test_a_figure_is_drawn_again_only_if_it_would_differ(plants, tmp_path):
+def test_a_folders_figures_are_those_of_its_results(plants, tmp_path):
     def written():
-        return {path.name: path.stat().st_mtime_ns for path in tmp_path.glob("out/figures/*.pdf")}
+        return {path.name: path.read_bytes() for path in tmp_path.glob("out/figures/*.svg")}
 
     options = {"folds": 2, "schemes": "democratic", "out": tmp_path / "out"}
     wg.run(plants, learners="OneR", **options)
     first = written()
+    (tmp_path / "out/figures/1-OneR-decomposition.svg").write_text("changed")
     wg.run(plants, learners="OneR", **options)
     assert written() == first
     wg.run(plants, learners="ZeroR", **options)
-    assert dict(written().items() & first.items()).keys() == {"1-OneR-decomposition.pdf"}
-    (tmp_path / "out/figures/1-OneR-decomposition.svg").write_text("changed")
-    wg.run(plants, learners="OneR", **options)
-    assert not written().items() & first.items()
+    assert dict(written().items() & first.items()).keys() == {"1-OneR-decomposition.svg"}
     second = written()
     wg.run(plants, learners=["OneR", "ZeroR"], runs=2, **options)
     assert not written().items() & second.items()

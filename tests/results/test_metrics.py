@@ -140,11 +140,10 @@ def test_what_is_undefined_is_not_shown_as_zero(two_classes):
     flags = "-W", "ZeroR", "-x", 2, "--metrics", "precision,recall,mcc", "--schemes", "democratic"
     done = gudel("run", two_classes, *flags)
     assert "the positive class is the rarer one, 'fern'" in done.stderr
-    assert done.stdout.partition("\n\n\nVerdict")[0].splitlines()[-1].split()[2:] == [
-        "-",
-        "0.0000",
-        "-",
-    ]
+    *name, _, precision, recall, mcc = (
+        done.stdout.partition("\n\n\nVerdict")[0].splitlines()[-1].split()
+    )
+    assert (name, precision, recall, mcc) == (["one", "ZeroR"], "-", "0.0000", "-")
 
 
 def test_a_test_knows_whether_more_is_better():

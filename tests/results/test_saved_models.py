@@ -1,7 +1,6 @@
 """Ensembles that Weka has saved, and members that it loads from files."""
 
 import gzip
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,9 +8,9 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import classifier_of, gudel, instances_of, only, uci
-from weka_gudel.learners.weka.jvm import java
-from weka_gudel.combiners.audit import remarks_on
+from weka_gudel.combiners.audit import audit
 from weka_gudel.errors import InputError
+from weka_gudel.learners.weka.jvm import java
 from weka_gudel.results.imported import decomposed_rows, from_model, from_npz
 from weka_gudel.spec.options import Options
 
@@ -73,8 +72,8 @@ def test_members_that_vote_loads_from_files_count_too(tmp_path, caplog, own, mem
 def test_members_that_do_not_give_the_ensembles_answer_are_reported(tmp_path):
     saved("Vote -B .NaiveBayes -B J48 -B RandomTree", path := tmp_path / "vote.model")
     fit = from_model(path, Options.parse({"test": uci("glass")})).fit
-    assert not list(remarks_on(fit, "probabilistic"))
-    (remark,) = remarks_on(replace(fit, members=fit.members.first(1)), "probabilistic").values()
+    assert not list(audit(fit, "probabilistic"))
+    (remark,) = audit(fit.first(1), "probabilistic").values()
     assert "should give the ensemble's own answer" in remark
 
 

@@ -5,13 +5,12 @@ import pytest
 from scipy import stats
 
 import weka_gudel as wg
-from tests.helpers import gudel, gudel_json, only, rows_of, uci, weka, write_plants
+from tests.helpers import comparisons_in, gudel, gudel_json, only, rows_of, uci, weka, write_plants
 from weka_gudel.errors import InputError
 from weka_gudel.report.comparisons import as_text
 from weka_gudel.report.latex import as_latex
 from weka_gudel.report.terminal import table
 from weka_gudel.results.results import study_of
-from weka_gudel.stats.comparing import comparisons_in
 
 pytestmark = pytest.mark.slow
 SETS = ["glass", "iris", "sonar", "zoo", "labor", "autos", "lymph"]

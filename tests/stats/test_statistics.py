@@ -9,7 +9,7 @@ from statsmodels.stats.multitest import multipletests
 from tests.helpers import shared
 from weka_gudel.core.losses import COST, ZERO_ONE
 from weka_gudel.learners.weka.jvm import java
-from weka_gudel.spec.keys import ResultKey, Voting
+from weka_gudel.spec.keys import ModelKey, ResultKey, Voting
 from weka_gudel.stats import across, paired
 from weka_gudel.stats.comparing import comparisons_of
 from weka_gudel.stats.methods import Method
@@ -39,7 +39,7 @@ def test_the_study_of_theory_md_follows_from_the_reference_losses(learner, fried
     chosen = reference.query("learner == @learner and weighting == 'uniform'")
     methods = [
         Method(
-            ResultKey(learner, "Bagging", 10, Voting(scheme, "uniform", "split")),
+            ResultKey(ModelKey.bag_of(learner), 10, Voting(scheme, "uniform", "split")),
             scheme,
             {
                 r.dataset: FoldLosses((1,), *np.array([[r.loss], [1], [1], [1]]))

@@ -1,4 +1,4 @@
-"""Run the same tasks on a Dask cluster. Workers touch no file: results come back to us."""
+"""Run the same jobs on a Dask cluster. Workers touch no file: results come back to us."""
 
 import logging
 import math
@@ -13,9 +13,9 @@ from functools import cache, partial
 from typing import Any
 
 from weka_gudel._version import __version__
-from weka_gudel.benchmark.jobs import Outcome, RunAll, Task, failed, run_task
+from weka_gudel.benchmark.jobs import Job, Outcome, RunAll, failed, run_job
 from weka_gudel.benchmark.plan import Plan
-from weka_gudel.benchmark.waiting import as_finished
+from weka_gudel.benchmark.threads import as_finished
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, InputError, JavaError, quoted
 from weka_gudel.learners.weka import jvm
@@ -26,7 +26,7 @@ _log = logging.getLogger(__name__)
 _CONNECT_SECONDS = 5
 _LEAST_HEAP_MB = 64
 # Enough that a cluster which scales with its queue sees the need.
-_TASKS_QUEUED, _TASKS_A_THREAD = 256, 4
+_JOBS_QUEUED, _JOBS_A_THREAD = 256, 4
 _SECONDS_BETWEEN_LOOKS, _PATIENCE_SECONDS = 1, 20
 _PAUSED = (
     "Dask pauses one at 80% of its memory limit, and Java does not give memory back. Restart the "
@@ -66,7 +66,7 @@ def _sent_whole(plan: Plan) -> Iterator[None]:
     """A user's function travels as code, since the workers may not have its module."""
     import cloudpickle
 
-    names = {getattr(own.function, "__module__", None) for own in plan.own.values()}
+    names = {getattr(custom.code, "__module__", None) for custom in plan.manifest.options.customs}
     names -= {None, "__main__", *cloudpickle.list_registry_pickle_by_value()}
     modules = [sys.modules[name] for name in names if name in sys.modules]
     for module in modules:
@@ -78,30 +78,30 @@ def _sent_whole(plan: Plan) -> Iterator[None]:
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def _run_all(client: Any, plan: Plan, tasks: Iterator[Task]) -> Iterator[tuple[Task, Outcome]]:
+def _run_all(client: Any, plan: Plan, jobs: Iterator[Job]) -> Iterator[tuple[Job, Outcome]]:
     import cloudpickle
 
-    # A data set is a task of its own. So it travels once to each worker that needs it, and,
+    # A data set is a Dask task of its own. So it travels once to each worker that needs it, and,
     # unlike scattered data, the scheduler can supply it again when a worker dies.
     @cache
     def sent(name: str) -> Any:
         return client.submit(gudel_dataset, plan.datasets[name], pure=False)
 
-    def submit(task: Task) -> Any:
+    def submit(job: Job) -> Any:
         # As bytes, which the scheduler need not open, and so need not understand.
-        content, setup = cloudpickle.dumps(task), (plan.options.heap, plan.manifest.versions)
+        content, heap = cloudpickle.dumps(job), plan.options.heap
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return client.submit(gudel_fold, content, sent(task.fold.dataset), *setup, pure=False)
+            return client.submit(gudel_fold, content, sent(job.fold.dataset), heap, pure=False)
 
     watch = _Watch(client)
 
     def most_at_once() -> int:
-        return _TASKS_QUEUED + _TASKS_A_THREAD * watch.running_threads()
+        return _JOBS_QUEUED + _JOBS_A_THREAD * watch.running_threads()
 
     try:
-        for task, future in as_finished(submit, tasks, most_at_once):
-            yield task, _outcome(client, task, future)
+        for job, future in as_finished(submit, jobs, most_at_once):
+            yield job, _outcome(client, job, future)
     except OSError:
         raise GudelError(_LOST) from None
 
@@ -118,7 +118,7 @@ class _Watch:
             return self._threads
         self._last_asked = now
         workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
-        self._threads = sum(own["nthreads"] for own in workers if own["status"] == "running")
+        self._threads = sum(one["nthreads"] for one in workers if one["status"] == "running")
         if self._threads:
             self._last_running = now
         elif now - self._last_running > _PATIENCE_SECONDS:
@@ -130,13 +130,13 @@ class _Watch:
         return self._threads
 
 
-def _outcome(client: Any, task: Task, future: Any) -> Outcome:
+def _outcome(client: Any, job: Job, future: Any) -> Outcome:
     try:
         outcome: Outcome = future.result()
     except Exception as error:  # Whatever a worker raised, or Dask's word that it died.
         if client.status != "running":
             raise GudelError(_LOST) from None
-        return failed(task, f"{type(error).__name__}: {error}")
+        return failed(job, f"{type(error).__name__}: {error}")
     future.release()
     return outcome
 
@@ -148,15 +148,14 @@ def gudel_dataset(dataset: Dataset) -> Dataset:
     return dataset
 
 
-def gudel_fold(
-    task: bytes, dataset: Dataset, heap: str | None, versions: dict[str, str]
-) -> Outcome:
+def gudel_fold(content: bytes, dataset: Dataset, heap: str | None) -> Outcome:
     with _trainer_lock:
         trainer = _workers_trainer(heap)
-    for name, own in (("weka_gudel", __version__), ("weka", jvm.versions()["weka"])):
-        if own != versions[name]:
-            raise JavaError(f"A worker has {name} {own}, but this run has {versions[name]}.")
-    return run_task(pickle.loads(task), dataset, trainer)
+    job: Job = pickle.loads(content)
+    for name, version in (("weka_gudel", __version__), ("weka", jvm.versions()["weka"])):
+        if version != (planned := job.manifest.versions[name]):
+            raise JavaError(f"A worker has {name} {version}, but this run has {planned}.")
+    return run_job(job, dataset, trainer)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Do the work that a plan still lacks, and keep each piece as it finishes."""
+"""Run the jobs that a plan still lacks, keep each outcome as it comes, and say what failed."""
 
 import logging
 from collections.abc import Callable
@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from weka_gudel.benchmark.jobs import Failure, Outcome, RunAll, Task
-from weka_gudel.benchmark.missing import Work, missing_work, tasks_of
+from weka_gudel.benchmark.jobs import Failure, Job, Outcome, RunAll
+from weka_gudel.benchmark.missing import missing_jobs
+from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.benchmark.plan import Plan
+from weka_gudel.benchmark.rescoring import within_stored_fits
 from weka_gudel.benchmark.totals import TrialTotals
-from weka_gudel.combiners.fit import Fit
-from weka_gudel.results.study import Study
-from weka_gudel.spec.combining import weightings_at_hand
+from weka_gudel.errors import FoldsFailedError
+from weka_gudel.spec.keys import FoldId
+from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
+from weka_gudel.store.growth import grown
 from weka_gudel.store.records import FoldRecord, Records
 
 if TYPE_CHECKING:
@@ -33,62 +36,62 @@ class Execution:
         self, plan: Plan, fits: Fits, records: Records, folder: "Folder | None" = None
     ) -> None:
         self.plan, self.fits, self.folder = plan, fits, folder
-        given = plan.manifest.functions
-        self.records = {fold: own.current(own.functions | given) for fold, own in records.items()}
+        # The folder may know code that the plan does not name.
+        known = grown(folder.manifest, plan.manifest) if folder else plan.manifest
+        self.records = {fold: record.current(known) for fold, record in records.items()}
         self.failures: list[Failure] = []
         self._told: set[object] = set()
         self._totals = TrialTotals(plan.manifest)
-        self._works = missing_work(plan, self.records, folder)
+        self._jobs = missing_jobs(plan, self.records, folder)
         if not plan.can_train:
-            from weka_gudel.benchmark.rescoring import within_stored_fits
-
-            self._works = within_stored_fits(self._works, plan, fits, records)
-
-    @property
-    def study(self) -> Study:
-        """Just what the plan asked for."""
-        return Study(self.plan.manifest, self.records)
+            self._jobs = within_stored_fits(self._jobs, plan, fits, records)
 
     def run(self, run_all: RunAll, on_progress: OnProgress) -> None:
-        work_of = {fold: work for work in self._works for fold in work.wants}
+        due = {fold for job in self._jobs for fold in job.results}
         asked = self.plan.manifest.asked_for()
-        done = sum(fold in self.records and fold not in work_of for fold in asked)
+        done = sum(fold in self.records and fold not in due for fold in asked)
         if done and self.plan.can_train and self.folder:
             _log.warning("%s holds %d of %d folds already.", self.folder.path, done, len(asked))
-        total = done + len(work_of)
+        total = done + len(due)
         on_progress(done, total, "")
-        for task, outcome in run_all(tasks_of(self.plan, self._works, self.fits)):
-            self._keep(work_of[task.fold], task, outcome)
-            done += len(task.questions)
-            on_progress(done, total, task.fold.dataset)
+        # Lazily, so that only the stored fits of the next few jobs are in memory.
+        for job, outcome in run_all(map(self._supplied, self._jobs)):
+            self._keep(job, outcome)
+            done += len(job.results)
+            on_progress(done, total, job.fold.dataset)
 
-    def _keep(self, work: Work, task: Task, outcome: Outcome) -> None:
+    def _supplied(self, job: Job) -> Job:
+        found = {part: self.fits.find(fit_origin(job.manifest, part)) for part in job.requires}
+        stored = {part: fit for part, fit in found.items() if fit}
+        return replace(job, stored=stored, has_room=self.fits.has_room)
+
+    def _keep(self, job: Job, outcome: Outcome) -> None:
         """The fit comes first, as all else can be made again from it, and a fold's record last."""
         self.failures += outcome.failures
-        for name, (fold, origin, _) in work.needs.items():
-            for kind, remark in outcome.remarks.get(name, {}).items():
-                self._tell((*fold[:2], kind), f"{fold.dataset}, {fold.model}: {remark}")
-            if name in outcome.fits and origin and task.orders[name].must_train:
-                self.fits.keep(origin, outcome.fits[name])
+        for part, remarks in outcome.remarks.items():
+            for kind, remark in remarks.items():
+                self._tell((*part[:2], kind), f"{part.dataset}, {part.model}: {remark}")
+        for part in filter(job.must_train, outcome.fits):
+            self.fits.keep(fit_origin(job.manifest, part), outcome.fits[part])
         for new in outcome.records:
-            fit = outcome.fits.get(work.parts[new.id][0])
-            fold, record = new.id, replace(new, functions=self.plan.manifest.functions)
+            fit = outcome.fits.get(job.parts[new.id][0])
+            fold, record = new.id, replace(new, functions=job.manifest.functions)
             if fold in self.records:
                 lost = {failure.result for failure in outcome.failures if failure.fold == fold}
                 self._compare(self.records[fold], record)
                 record = self.records[fold].without(lost.__contains__).updated(record)
-            if fit and fold in work.exports:
-                self._export_members(record, fit, work.exports[fold])
-            if task.questions[fold]:
+            if fit and self.folder and fold in job.exports:
+                self.folder.save_members(record, fit.first(job.exports[fold]), job.manifest.options)
+            if job.results[fold]:
                 self._save(record)
             if fit and (finished := self._totals.add(fold, fit)):
                 last, totals = finished
                 self._save(replace(self.records[last], totals=totals))
 
     def _compare(self, earlier: FoldRecord, later: FoldRecord) -> None:
-        """A change to a user's function may show on real members, and not in its fingerprint."""
+        """A change to a user's code may show on real members, and not in its fingerprint."""
         for key in earlier.scores.keys() & later.scores.keys():
-            names = [f for f in (key.voting.functions if key.voting else ()) if f in self.plan.own]
+            names = [custom.key for custom in self.plan.manifest.span.customs_in(key)]
             before, now = (record.scores[key].sums["votes"] for record in (earlier, later))
             if names and not np.allclose(before, now, rtol=1e-9, equal_nan=True):
                 self._tell(
@@ -108,7 +111,30 @@ class Execution:
             self.folder.save(record)
         self.records[record.id] = record
 
-    def _export_members(self, record: FoldRecord, fit: Fit, size: int | None) -> None:
-        assert self.folder is not None
-        weightings = weightings_at_hand(self.plan.manifest, self.plan.own)
-        self.folder.save_members(record, fit, size, weightings)
+
+def error_of(failures: list[Failure], manifest: Manifest) -> FoldsFailedError:
+    """A line for each data set, model and cause, and one for each combiner that failed."""
+    places = {fold: place for place, fold in enumerate(manifest.asked_for())}
+    of_folds: dict[object, list[Failure]] = {}
+    of_combiners: dict[str, dict[FoldId, Failure]] = {}
+    for failure in sorted(failures, key=lambda failure: places[failure.fold]):
+        if failure.combiner is None:
+            of_folds.setdefault((*failure.fold[:2], failure.cause), []).append(failure)
+        else:
+            of_combiners.setdefault(failure.combiner, {}).setdefault(failure.fold, failure)
+    lines = []
+    if of_folds:
+        count = sum(map(len, of_folds.values()))
+        lines += [f"{count} of {len(places)} folds failed. Left out are:"]
+        lines += map(_line, of_folds.values())
+    if of_combiners:
+        what = " or ".join(sorted(of_combiners))
+        lines += [f"Where {what} failed, its results are left out. All others stand."]
+        lines += (_line(list(alike.values())) for alike in of_combiners.values())
+    return FoldsFailedError("\n".join(lines))
+
+
+def _line(alike: list[Failure]) -> str:
+    fold, others = alike[0].fold, f" and {len(alike) - 1} more" if len(alike) > 1 else ""
+    where = f"{fold.dataset}, {fold.model} (run {fold.run}, fold {fold.fold}{others})"
+    return f"  {where}: {alike[0].cause}"

@@ -1,150 +1,166 @@
-"""One task, wherever it runs: train what its fits lack, then answer what is asked of them."""
+"""One job, wherever it runs: train what its fits lack, and then score its folds."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
-from weka_gudel.benchmark.learners import Learner
-from weka_gudel.benchmark.resampling import Resampling
-from weka_gudel.benchmark.scoring import Question, Scorer
-from weka_gudel.combiners.audit import remarks_on
+from weka_gudel.benchmark.origins import recipe_of
+from weka_gudel.benchmark.resampling import resampling_of
+from weka_gudel.benchmark.scoring import Scorer
+from weka_gudel.combiners.audit import audit
 from weka_gudel.combiners.fit import Contents, Fit
-from weka_gudel.core.losses import Loss
 from weka_gudel.core.measures import class_priors
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError
-from weka_gudel.learners.weka.folds import LoadedData, Split
+from weka_gudel.learners.recipe import Split
+from weka_gudel.learners.weka.folds import LoadedData
 from weka_gudel.learners.weka.jvm import OutOfMemoryError
 from weka_gudel.learners.weka.training import Trainer
 from weka_gudel.spec.keys import FoldId, ResultKey
-from weka_gudel.store.records import FoldRecord
+from weka_gudel.spec.manifest import Manifest
+from weka_gudel.store.records import Extras, FoldRecord
 
 
-@dataclass(frozen=True, eq=False)
-class Order:
-    """One fit that a task needs. `own_scheme` should give an opened ensemble's own answer."""
+@dataclass
+class Job:
+    """What is missing of the folds that share a fit, a filtered split or a pool.
 
-    learner: Learner
-    needs: Contents
-    stored: Fit | None
-    returns_fit: bool
-    own_scheme: str | None
+    A fit is known here by the first fold that needs it.
 
-    @property
-    def must_train(self) -> bool:
-        return self.stored is None or not self.stored.contents.covers(self.needs)
-
-
-@dataclass(frozen=True, eq=False)
-class Task:
-    """All that a worker needs besides the data. The folds in `questions` share one split.
-
-    `parts` names each fold's fits among the `orders`: one, or several for a pool.
+    Attributes
+    ----------
+    results : what to score on each fold
+    parts : each fold's fits: one, or several for a pool
+    requires : what each fit must hold
+    exports : the folds whose file in members/ is to be written, with its number of members
+    stored : the fits that were kept earlier
+    has_room : whether the fits that are trained will be kept
     """
 
-    questions: dict[FoldId, list[Question]]
-    parts: dict[FoldId, list[str]]
-    orders: dict[str, Order]
-    seed: int
-    loss: Loss
-    resampling: Resampling
+    manifest: Manifest
+    stock: bool
+    results: dict[FoldId, dict[ResultKey, Extras]] = field(default_factory=dict)
+    parts: dict[FoldId, list[FoldId]] = field(default_factory=dict)
+    requires: dict[FoldId, Contents] = field(default_factory=dict)
+    exports: dict[FoldId, int | None] = field(default_factory=dict)
+    stored: dict[FoldId, Fit] = field(default_factory=dict)
+    has_room: bool = False
 
     @property
     def fold(self) -> FoldId:
-        return next(iter(self.questions))
+        """One of its folds, which all have the same split."""
+        return next(iter(self.results))
 
-    def split_of(self, data: LoadedData) -> Split:
-        return self.resampling.split(data, self.fold.run, self.fold.fold)
+    def must_train(self, part: FoldId) -> bool:
+        return part not in self.stored or not self.stored[part].contents.covers(self.requires[part])
+
+    def only(self, folds: Iterable[FoldId]) -> "Job":
+        parts = {fold: self.parts[fold] for fold in folds}
+        return replace(
+            self,
+            results={fold: self.results[fold] for fold in parts},
+            parts=parts,
+            requires={part: self.requires[part] for part in chain(*parts.values())},
+            exports={fold: size for fold, size in self.exports.items() if fold in parts},
+        )
 
 
 class Failure(NamedTuple):
-    """If a user's own `function` or a stack failed, only the `result` is lost, and not the fold."""
+    """If it was a `combiner` that failed, only the `result` is lost, and not the fold."""
 
     fold: FoldId
     cause: str
-    function: str | None = None
+    combiner: str | None = None
     result: ResultKey | None = None
 
 
-class Outcome(NamedTuple):
-    """`fits` and `remarks` are by the name of their order."""
+@dataclass
+class Outcome:
+    """`remarks` are what the user must hear about each fit, by their kind."""
 
-    records: list[FoldRecord]
-    failures: list[Failure]
-    fits: Mapping[str, Fit] = {}
+    records: list[FoldRecord] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
+    fits: dict[FoldId, Fit] = field(default_factory=dict)
+    remarks: dict[FoldId, dict[str, str]] = field(default_factory=dict)
     for_want_of_memory: bool = False
-    remarks: Mapping[str, Mapping[str, str]] = {}
 
 
-# Yields each task with its outcome, as soon as it has one.
-RunAll = Callable[[Iterator[Task]], Iterator[tuple[Task, Outcome]]]
+# Yields each job with its outcome, as soon as it has one.
+RunAll = Callable[[Iterator[Job]], Iterator[tuple[Job, Outcome]]]
 
 
-def run_task(task: Task, dataset: Dataset | None, trainer: Trainer | None) -> Outcome:
-    """A failure is returned, not raised, so that the other tasks go on."""
+def run_job(job: Job, dataset: Dataset | None, trainer: Trainer | None) -> Outcome:
+    """A failure is returned, not raised, so that the other jobs go on."""
     try:
-        fits, causes, is_starved = _fits_for(task, dataset, trainer)
-        return _answered(task, fits, causes)._replace(for_want_of_memory=is_starved)
+        return _scored(job, *_fits_for(job, dataset, trainer))
     except GudelError as error:
-        return failed(task, str(error), isinstance(error, OutOfMemoryError))
+        return failed(job, str(error), isinstance(error, OutOfMemoryError))
     except MemoryError:
         cause = "The machine ran out of memory. Try fewer members, or a smaller --heap."
-        return failed(task, cause, for_want_of_memory=True)
+        return failed(job, cause, for_want_of_memory=True)
 
 
-def failed(task: Task, cause: str, for_want_of_memory: bool = False) -> Outcome:
-    failures = [Failure(fold, cause) for fold in task.questions]
-    return Outcome([], failures, for_want_of_memory=for_want_of_memory)
+def failed(job: Job, cause: str, for_want_of_memory: bool = False) -> Outcome:
+    failures = [Failure(fold, cause) for fold in job.results]
+    return Outcome(failures=failures, for_want_of_memory=for_want_of_memory)
+
+
+def split_of(job: Job, data: LoadedData) -> Split:
+    return resampling_of(job.manifest, job.fold.dataset).split(data, job.fold.run, job.fold.fold)
 
 
 def _fits_for(
-    task: Task, dataset: Dataset | None, trainer: Trainer | None
-) -> tuple[dict[str, Fit], dict[str, str], bool]:
+    job: Job, dataset: Dataset | None, trainer: Trainer | None
+) -> tuple[dict[FoldId, Fit], dict[FoldId, str], bool]:
     """The fits, why any of them failed, and whether the heap was too small for one."""
-    fits, causes, is_starved, split = {}, {}, False, None
-    for name, order in task.orders.items():
+    fits, causes, is_starved, split = dict(job.stored), {}, False, None
+    for part in filter(job.must_train, job.requires):
         try:
-            if order.stored is not None and not order.must_train:
-                fits[name] = order.stored
-                continue
             if dataset is None or trainer is None:
                 raise GudelError("Its fit is lost. gudel run trains it again.")
-            split = split or task.split_of(trainer.load(dataset))
-            fits[name] = _trained(order, trainer, dataset, split)
+            split = split or split_of(job, trainer.load(dataset))
+            fits[part] = _trained(job, part, trainer, dataset, split)
         except GudelError as error:
-            causes[name] = str(error)
+            causes[part] = str(error)
             is_starved |= isinstance(error, OutOfMemoryError)
-    return fits, causes, is_starved
+    return {part: fit for part, fit in fits.items() if part not in causes}, causes, is_starved
 
 
-def _trained(order: Order, trainer: Trainer, dataset: Dataset, split: Split) -> Fit:
-    stored, train = order.stored, order.learner.train
+def _trained(job: Job, part: FoldId, trainer: Trainer, dataset: Dataset, split: Split) -> Fit:
+    train = partial(job.manifest.learner(part.model).fit, trainer, dataset, split)
+    stored, recipe = job.stored.get(part), recipe_of(job.manifest, part, job.stock)
     held = stored.contents if stored else Contents()
-    contents = held | order.needs
-    if stored and stored.members and contents._replace(members=held.members) == held:
+    contents = held | job.requires[part]
+    if stored and held.members and contents._replace(members=held.members) == held:
         # A larger bag begins with the members that we have.
-        rest = contents._replace(out_of_bag=())
-        later = train(trainer, dataset, split, rest, first=held.members).members
-        assert later is not None
-        return replace(stored, members=stored.members.followed_by(later))
-    fit, priors = train(trainer, dataset, split, contents), None
+        later = train(replace(recipe, first=held.members), contents._replace(out_of_bag=()))
+        return stored.followed_by(later)
+    priors = None
     if classes := len(dataset.classes):
         labels, weights = dataset.labels(dataset.table), dataset.table.weights
         priors = class_priors(labels[split.training], weights[split.training], classes)
-    return replace(fit, training_rows=len(split.training), priors=priors)
+    return replace(train(recipe, contents), training_rows=len(split.training), priors=priors)
 
 
-def _answered(task: Task, fits: dict[str, Fit], causes: dict[str, str]) -> Outcome:
-    records, failures = [], []
-    for fold, questions in task.questions.items():
-        if lost := [causes[name] for name in task.parts[fold] if name in causes]:
-            failures.append(Failure(fold, lost[0]))
+def _scored(
+    job: Job, fits: dict[FoldId, Fit], causes: dict[FoldId, str], is_starved: bool
+) -> Outcome:
+    outcome = Outcome(for_want_of_memory=is_starved)
+    for fold, results in job.results.items():
+        if lost := [causes[part] for part in job.parts[fold] if part in causes]:
+            outcome.failures.append(Failure(fold, lost[0]))
             continue
-        fit = Fit.pooled([fits[name] for name in task.parts[fold]])
-        scorer = Scorer(fit, fold, task.seed, task.loss)
-        scorer.answer(questions)
-        records.append(scorer.record)
-        failures += [Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()]
-    remarks = {name: remarks_on(fit, task.orders[name].own_scheme) for name, fit in fits.items()}
-    returned = {name: fit for name, fit in fits.items() if task.orders[name].returns_fit}
-    return Outcome(records, failures, returned, remarks=remarks)
+        fit = Fit.pooled([fits[part] for part in job.parts[fold]], fold.model.learners)
+        scorer = Scorer(job.manifest, fold, fit)
+        outcome.records.append(scorer.score(results))
+        outcome.failures += [
+            Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()
+        ]
+    for part, fit in fits.items():
+        ensemble = job.manifest.ensembles.get(part.model.learner)
+        outcome.remarks[part] = audit(fit, ensemble.scheme if ensemble else None)
+        if job.exports or job.manifest.span.is_bvd or (job.has_room and job.must_train(part)):
+            outcome.fits[part] = fit
+    return outcome

@@ -1,29 +1,33 @@
 """Everything that can be known and checked before the first model trains."""
 
 import logging
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
-from weka_gudel._version import __version__
-from weka_gudel.benchmark.learners import command_of, ensemble_of, filter_for
 from weka_gudel.benchmark.notices import kept_notices
+from weka_gudel.benchmark.resampling import resampling_of
+from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE
+from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import Source, find_sources
-from weka_gudel.errors import InputError
-from weka_gudel.learners.validation import try_learners
-from weka_gudel.learners.weka import jvm
-from weka_gudel.learners.weka.specs import version_id
+from weka_gudel.errors import InputError, one_of
+from weka_gudel.files import MANIFEST
+from weka_gudel.learners.validation import try_learner
 from weka_gudel.loading import advise, load
-from weka_gudel.spec.checks import check_dataset
-from weka_gudel.spec.combining import Own, check_askable
-from weka_gudel.spec.dry_run import fingerprints, rehearse
-from weka_gudel.spec.entries import as_stored, entry_of, with_notices
-from weka_gudel.spec.manifest import Manifest
-from weka_gudel.spec.metrics import check_metrics, with_positive
-from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options, key_of
-from weka_gudel.spec.request import Request, spanning
-from weka_gudel.spec.weka_keys import wrapping_classes
+from weka_gudel.spec import parsers
+from weka_gudel.spec.checks import check_costs, check_dataset, check_labelled, check_metrics
+from weka_gudel.spec.describing import entry_of, filter_for, manifest_for, with_positive
+from weka_gudel.spec.dry_run import dry_run
+from weka_gudel.spec.manifest import DatasetEntry, Manifest
+from weka_gudel.spec.options import TRIAL_OPTIONS, Options
+from weka_gudel.spec.request import Request
+from weka_gudel.store.manifest_file import read_manifest
 
 _log = logging.getLogger(__name__)
+
+DEFAULT_TRIALS = 100
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,6 @@ class Plan:
 
     manifest: Manifest
     options: Options
-    own: Own
     datasets: dict[str, Dataset]
 
     @property
@@ -43,58 +46,50 @@ class Plan:
         return bool(self.datasets)
 
 
-def make_plan(data: object, options: Options, **settings: object) -> Plan:
-    """`settings` go beyond those of the options."""
+def make_plan(data: object, options: Options, **changes: Any) -> Plan:
+    """The request has these `changes` to the options."""
     sources = find_sources(data)
     if options.test is not None and len(sources) > 1:
         raise InputError(f"--test goes with one training set, but {len(sources)} were named.")
-    if options.bag_seed != Options.bag_seed and (options.filters or options.label_noise):
+    if options.bag_seed != Options.bag_seed and options.is_filtered:
         _log.warning("--bag-seed has no effect: with a filter or noise, Weka seeds the bag itself.")
     each = [_options_of(source, options) for source in sources]
-    request = Request(tuple(source.name for source in sources), options.settings() | settings)
+    request = Request(tuple(source.name for source in sources), options.stored()).changed(**changes)
     manifest, datasets = manifest_for(request, options), {}
-    for source, own in zip(sources, each, strict=True):
+    for source, reading in zip(sources, each, strict=True):
         with kept_notices() as notices:
-            datasets[source.name] = dataset = load(source, own)
-            given = {key_of(name): own.settings()[key_of(name)] for name in source.options}
-            entry = as_stored(entry_of(dataset, given), dataset, options.out)
-            manifest.datasets[dataset.name] = entry
-            manifest.filters[dataset.name] = filter_for(own, dataset)
-            check_dataset(dataset, manifest, own)
-            advise(dataset, own)
-        manifest.datasets[dataset.name] = with_notices(entry, notices)
+            datasets[source.name] = dataset = load(source, reading)
+            entry = entry_of(dataset, {name: getattr(reading, name) for name in source.options})
+            manifest.datasets[dataset.name] = entry = _as_stored(entry, dataset, options.out)
+            manifest.filters[dataset.name] = filter_for(options, dataset)
+            check_labelled(dataset)
+            rows = resampling_of(manifest, dataset.name).least_training_rows(dataset)
+            check_costs(dataset, options)
+            check_dataset(dataset, manifest, options, rows)
+            advise(dataset, reading)
+        manifest.datasets[dataset.name] = _with_notices(entry, notices)
     manifest.datasets.update(with_positive(manifest.datasets, options.positive))
     check_metrics(options.metrics, manifest.datasets.values())
-    rehearse(manifest, options.own_functions())
-    try_learners(manifest, options.specs, list(datasets.values()))
-    return Plan(manifest, options, options.own_functions(), datasets)
+    dry_run(manifest)
+    for learner in options.all_learners:
+        try_learner(
+            learner, manifest.commands[learner.spec], manifest.filters, [*datasets.values()]
+        )
+    return Plan(manifest, options, datasets)
 
 
-def manifest_for(request: Request, options: Options) -> Manifest:
-    """With the learners checked, and as yet no data."""
-    jvm.start(options.heap)
-    found = jvm.versions()
-    learners = {str(spec): command_of(spec) for spec in options.specs}
-    requests = [request]
-    if options.has_default_weightings:
-        others = {"weightings": list(ENSEMBLE_WEIGHTINGS), "curves": False}
-        bags = request.changed(ensembles=[], baselines=[])
-        requests = [bags, request.changed(learners=[], **others)]
-    manifest = Manifest(
-        requests=tuple(requests),
-        datasets={},
-        models=tuple(spanning(requests).results),
-        folds=request.settings["folds"] or 1,
-        versions={"weka_gudel": __version__, "weka": found["weka"], "java": found["java"]},
-        learners=learners,
-        ensembles={str(spec): ensemble_of(spec, learners[spec]) for spec in options.ensembles},
-        filters={},
-        version_ids={name: version_id(name) for name in wrapping_classes(request)},
-        functions=fingerprints(options.own_functions()),
-    )
-    for own in requests:
-        check_askable(own, manifest)
-    return manifest
+def plan_trials(data: object, trials: object, given: Mapping[str, object]) -> Plan:
+    """The plan of `bvd`: a study whose runs are trials on subsamples."""
+    for name in given:
+        one_of("option", name, TRIAL_OPTIONS)
+    losses = [name for name, loss in LOSSES.items() if loss is not COST]
+    one_of("loss function", given.get("loss_function") or ZERO_ONE.name, losses)
+    runs = parsers.whole(2, 10_000)("--trials", trials)
+    # The held-out third is a fold of three, so the notices about folds apply.
+    options = Options.parse({**given, "runs": runs, "folds": 3, "weightings": "uniform"})
+    if len(options.members) > 1 or len(options.ties) > 1:
+        raise InputError("bvd takes one bag size and one tie rule.")
+    return make_plan(data, options, folds=None, bvd_members=options.members[0])
 
 
 def _options_of(source: Source, options: Options) -> Options:
@@ -102,3 +97,22 @@ def _options_of(source: Source, options: Options) -> Options:
         return options.for_dataset(source.options)
     except InputError as error:
         raise InputError(f"{source.name}: {error}") from None
+
+
+def _as_stored(entry: DatasetEntry, dataset: Dataset, folder: Path | None) -> DatasetEntry:
+    """A folder from format 1 knows sparse data by another hash, and keeps it."""
+    is_sparse = dataset.table.sparse or dataset.test_table.sparse
+    if not is_sparse or folder is None or not (folder / MANIFEST).is_file():
+        return entry
+    known = read_manifest(folder / MANIFEST).datasets.get(entry.name, entry).sha256
+    could_be_read = len(dataset.table) * len(dataset.table.columns) <= limits.CELLS
+    if known != entry.sha256 and could_be_read and known == dataset.hashed(with_zeros=True):
+        return replace(entry, sha256=known)
+    return entry
+
+
+def _with_notices(entry: DatasetEntry, notices: list[str]) -> DatasetEntry:
+    """They name the data set and not its files, whose paths a published folder may not show."""
+    for path, name in ((entry.test_source, f"{entry.name}'s test set"), (entry.source, entry.name)):
+        notices = [notice.replace(path, name) for notice in notices] if path else notices
+    return replace(entry, notices=notices)

@@ -1,7 +1,6 @@
 """The ways to cut a data set into training and test rows. A new one is a class in `RESAMPLINGS`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
@@ -12,10 +11,10 @@ from weka_gudel.benchmark.grouping import grouped_folds, grouped_split
 from weka_gudel.core.arrays import Bools, Ints
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.errors import InputError, quoted
-from weka_gudel.learners.weka.folds import LoadedData, Split, training_size
+from weka_gudel.learners.recipe import Split
+from weka_gudel.learners.weka.folds import LoadedData, training_size
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
-
-Settings = Mapping[str, Any]
+from weka_gudel.spec.options import Options
 
 
 class Resampling(ABC):
@@ -23,7 +22,7 @@ class Resampling(ABC):
 
     @classmethod
     @abstractmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None: ...
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None: ...
 
     @abstractmethod
     def __str__(self) -> str:
@@ -52,8 +51,8 @@ class CrossValidation(Resampling):
     folds: int
 
     @classmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
-        return cls(settings["seed"], settings["folds"]) if settings["folds"] else None
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
+        return cls(options.seed, options.folds) if options.folds else None
 
     def __str__(self) -> str:
         return f"{self.folds} folds"
@@ -82,9 +81,9 @@ class PercentageSplit(Resampling):
     percentage: float
 
     @classmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
-        percentage = settings["split_percentage"]
-        return cls(settings["seed"], percentage) if percentage else None
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
+        percentage = options.split_percentage
+        return cls(options.seed, percentage) if percentage else None
 
     def __str__(self) -> str:
         return f"{self.percentage:g}% split"
@@ -111,9 +110,9 @@ class GroupedFolds(CrossValidation):
     column: str
 
     @classmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
-        folds = settings["folds"]
-        return cls(settings["seed"], folds, entry.group) if folds and entry.group else None
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
+        folds = options.folds
+        return cls(options.seed, folds, entry.group) if folds and entry.group else None
 
     def __str__(self) -> str:
         return f"{self.folds} folds grouped by {self.column}"
@@ -136,9 +135,9 @@ class GroupedSplit(PercentageSplit):
     column: str
 
     @classmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
-        share = settings["split_percentage"]
-        return cls(settings["seed"], share, entry.group) if share and entry.group else None
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
+        share = options.split_percentage
+        return cls(options.seed, share, entry.group) if share and entry.group else None
 
     def __str__(self) -> str:
         return f"{self.percentage:g}% split grouped by {self.column}"
@@ -160,7 +159,7 @@ class GivenFolds(Resampling):
     column: str
 
     @classmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
         return cls(entry.folds, entry.fold_column) if entry.folds and entry.fold_column else None
 
     def __str__(self) -> str:
@@ -200,9 +199,9 @@ class Subsamples(Resampling):
     members: int
 
     @classmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self | None:
-        members = settings.get("bvd_members")
-        return cls(settings["seed"], members) if members else None
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
+        members = options.bvd_members
+        return cls(options.seed, members) if members else None
 
     def __str__(self) -> str:
         return "subsample"
@@ -231,7 +230,7 @@ class SeparateTestSet(Resampling):
     """The data set's own test file. It is what remains when no other is chosen."""
 
     @classmethod
-    def chosen_by(cls, settings: Settings, entry: DatasetEntry) -> Self:
+    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self:
         return cls()
 
     def __str__(self) -> str:
@@ -259,8 +258,8 @@ RESAMPLINGS: tuple[type[Resampling], ...] = (
 
 
 def resampling_of(manifest: Manifest, dataset: str) -> Resampling:
-    settings, entry = manifest.settings, manifest.datasets[dataset]
-    return next(filter(None, (kind.chosen_by(settings, entry) for kind in RESAMPLINGS)))
+    options, entry = manifest.options, manifest.datasets[dataset]
+    return next(filter(None, (kind.chosen_by(options, entry) for kind in RESAMPLINGS)))
 
 
 class _Draws:

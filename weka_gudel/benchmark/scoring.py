@@ -1,107 +1,108 @@
-"""From one fit to the record of a fold. Nothing here trains, or touches a file."""
+"""From one fit to the record of a fold. Nothing here trains members, or touches a file."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
-from weka_gudel.combiners.base import Combiner, Ensemble
+from weka_gudel.combiners.base import Prediction
 from weka_gudel.combiners.fit import Fit
-from weka_gudel.core.arrays import Floats
-from weka_gudel.core.losses import BASES, Judgement, Loss
+from weka_gudel.core.arrays import Floats, is_labelled
+from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.measures import regression_measures, weka_measures
 from weka_gudel.core.metrics import METRICS, OF_PROBABILITIES, RELIABILITY, Answers, reliability
-from weka_gudel.core.predictions import is_labelled
-from weka_gudel.core.stack import TooFewRowsError
-from weka_gudel.core.terms import sums
-from weka_gudel.core.voting import democratic_lead
-from weka_gudel.errors import FunctionError
+from weka_gudel.core.predictions import MemberPredictions
+from weka_gudel.core.terms import Terms, sums
+from weka_gudel.core.voting import Vote, democratic_lead
+from weka_gudel.errors import CombinerError
+from weka_gudel.model.model import Model
 from weka_gudel.spec.keys import FoldId, ResultKey, Use
-from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, Score, Want, WekaKeys, packed
-
-
-class Question(NamedTuple):
-    """One result that is asked of a fit."""
-
-    key: ResultKey
-    want: Want
-    combiner: Combiner
-    weka_keys: WekaKeys
+from weka_gudel.spec.manifest import Manifest
+from weka_gudel.spec.weka_keys import weka_keys
+from weka_gudel.store.records import INSTANCE_TERMS, Extras, FoldRecord, Score, packed
 
 
 class Scorer:
-    """`faults` has the failures of a user's function or a stack. The other results go on."""
+    """Each result is a `Model`, scored. `faults` has the combiners that failed. The rest go on."""
 
-    def __init__(self, fit: Fit, fold: FoldId, seed: int, loss: Loss) -> None:
-        self._fit, self._seed, self._loss = fit, seed, loss
-        self.record = FoldRecord(fold, seed, fit.training_rows, fit.test)
-        self.faults: dict[ResultKey, FunctionError | TooFewRowsError] = {}
+    def __init__(self, manifest: Manifest, fold: FoldId, fit: Fit) -> None:
+        self._manifest, self._fit, self._loss = manifest, fit, manifest.loss_on(fold.dataset)
+        seed = manifest.seed_of(fold.run)
+        self._record = FoldRecord(fold, seed, fit.training_rows, fit.outputs.test)
+        self.faults: dict[ResultKey, CombinerError] = {}
 
-    def answer(self, questions: Sequence[Question]) -> None:
+    def score(self, results: Mapping[ResultKey, Extras]) -> FoldRecord:
         # Only one size's vote shares are held at a time.
-        for size, alike in groupby(questions, key=lambda question: question.key.members):
-            ensemble = Ensemble(self._fit, size, self._seed)
-            for question in alike:
-                with self._minding(question):
-                    self._score(question, question.combiner.judge(ensemble, self._loss))
-            if self.record.id.model.use is not Use.ALONE:
-                self._note_lead(ensemble.members.proba)
-        self._trace([question for question in questions if question.want.curve])
+        for size, keys in groupby(results, key=lambda key: key.members):
+            fit = self._fit.first(size)
+            for key in keys:
+                with self._minding(key):
+                    self._score(key, results[key], fit)
+            if self._record.id.model.use is not Use.ALONE:
+                proba, has_votes = fit.outputs.proba, bool(fit.outputs.test.classes)
+                lead = democratic_lead(proba) if has_votes else np.empty(0, np.int64)
+                self._record.leads[len(proba)] = lead
+        self._trace([key for key, extras in results.items() if extras.curve])
+        return self._record
 
-    def _score(self, question: Question, judged: Judgement) -> None:
-        test, vote, terms, trust = judged
-        if self._fit.priors is None:
-            measures = regression_measures(test, vote.shares)
-        else:
-            measures = weka_measures(test, vote, self._fit.priors)
-        on_bases = dict(zip(BASES, _sums(judged), strict=True))
-        marks = packed(vote.tied), packed(vote.winners)
-        tallies = _tallies(judged, question.want.tallies, self._loss)
-        score = Score(question.weka_keys, on_bases, measures, *marks, tallies, trust)
-        self.record.scores[question.key] = score
-        if basis := question.want.instance_basis:
+    def _evaluated(self, key: ResultKey, fit: Fit) -> tuple[Model, Prediction, dict[str, Terms]]:
+        combiner = self._manifest.span.combiner(key.voting, self._loss.costs, self._record.seed)
+        model = Model.of(fit, combiner)
+        (prediction,) = model.predict()
+        if key.voting:
+            return model, prediction, self._loss.terms(*prediction)
+        terms = self._loss.of_baseline(prediction.ballots.members, prediction.vote)
+        return model, prediction, dict.fromkeys(BASES, terms)
+
+    def _score(self, key: ResultKey, extras: Extras, fit: Fit) -> None:
+        model, (count, vote), terms = self._evaluated(key, fit)
+        test, priors = count.members, fit.priors
+        self._record.scores[key] = Score(
+            weka_keys(self._manifest, self._record.id.dataset, key, self._loss.costs),
+            {basis: sums(test, terms[basis]) for basis in BASES},
+            regression_measures(test, vote.shares)
+            if priors is None
+            else weka_measures(test, vote, priors),
+            packed(vote.tied),
+            packed(vote.winners),
+            _tallies(test, vote, extras.tallies, self._loss),
+            model.combiner.trust,
+        )
+        if basis := extras.instance_basis:
             per_row = np.column_stack([terms[basis][name] for name in INSTANCE_TERMS])
             per_row[~is_labelled(test.y_true)] = np.nan
-            self.record.instance_terms[question.key, basis] = per_row
+            self._record.instance_terms[key, basis] = per_row
 
-    def _note_lead(self, proba: Floats) -> None:
-        has_votes = bool(self._fit.test.classes)
-        lead = democratic_lead(proba) if has_votes else np.empty(0, np.int64)
-        self.record.leads[len(proba)] = lead
-
-    def _trace(self, questions: list[Question]) -> None:
+    def _trace(self, keys: list[ResultKey]) -> None:
         """The curves: each result's sums at every size up to its own."""
-        curves: dict[ResultKey, list[list[Floats]]] = {question.key: [] for question in questions}
-        for size in range(1, max((key.members or 0 for key in curves), default=0) + 1):
-            ensemble = Ensemble(self._fit, size, self._seed)
-            for question in questions:
-                if size <= (question.key.members or 0) and question.key not in self.faults:
-                    with self._minding(question):
-                        judged = question.combiner.judge(ensemble, self._loss)
-                        curves[question.key].append(_sums(judged))
+        curves: dict[ResultKey, list[list[Floats]]] = {key: [] for key in keys}
+        for size in range(1, max((key.members or 0 for key in keys), default=0) + 1):
+            fit = self._fit.first(size)
+            for key in keys:
+                if size <= (key.members or 0) and key not in self.faults:
+                    with self._minding(key):
+                        _, (count, _), terms = self._evaluated(key, fit)
+                        curves[key].append([sums(count.members, terms[basis]) for basis in BASES])
         for key, curve in sorted(curves.items(), key=lambda item: len(item[1])):
             if key not in self.faults:
-                self.record.curves[key.at_any_size] = np.array(curve)
+                self._record.curves[key.at_any_size] = np.array(curve)
 
     @contextmanager
-    def _minding(self, question: Question) -> Iterator[None]:
+    def _minding(self, key: ResultKey) -> Iterator[None]:
         try:
             yield
-        except (FunctionError, TooFewRowsError) as error:
-            self.faults[question.key] = error
+        except CombinerError as error:
+            self.faults[key] = error
 
 
-def _sums(judged: Judgement) -> list[Floats]:
-    return [sums(judged.test, judged.terms[basis]) for basis in BASES]
-
-
-def _tallies(judged: Judgement, names: frozenset[str], loss: Loss) -> dict[str, list[float]]:
-    tallies = {name: own for name in sorted(names) if (own := METRICS[name].tally)}
+def _tallies(
+    test: MemberPredictions, vote: Vote, names: frozenset[str], loss: Loss
+) -> dict[str, list[float]]:
+    tallies = {name: tally for name in sorted(names) if (tally := METRICS[name].tally)}
     if names & OF_PROBABILITIES or not (loss.has_schemes or loss.is_for_numbers):
         tallies[RELIABILITY] = reliability
     if not tallies:
         return {}
-    answers = Answers.of(judged.test.y_true, judged.vote.shares, judged.test.instance_weights)
+    answers = Answers.of(test.y_true, vote.shares, test.instance_weights)
     return {name: tally(answers).tolist() for name, tally in tallies.items()}

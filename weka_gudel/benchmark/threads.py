@@ -1,36 +1,40 @@
-"""Run tasks on this machine's cores."""
+"""Run jobs on this machine's cores."""
 
 import logging
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from itertools import islice
+from queue import Empty, SimpleQueue
+from typing import Any
 
-from weka_gudel.benchmark.jobs import Outcome, RunAll, Task, run_task
+from weka_gudel.benchmark.jobs import Job, Outcome, RunAll, run_job
 from weka_gudel.benchmark.plan import Plan
-from weka_gudel.benchmark.waiting import as_finished
 from weka_gudel.learners.weka import jvm
+from weka_gudel.learners.weka.interrupts import WAIT_SECONDS
 from weka_gudel.learners.weka.training import Trainer
 
 _log = logging.getLogger(__name__)
 
-_TASKS_A_THREAD = 3
+_JOBS_A_THREAD = 3
 
 
 @contextmanager
 def on_threads(plan: Plan) -> Iterator[RunAll]:
-    """Tasks that run out of memory side by side get a second try, one at a time."""
-    jobs = plan.options.jobs or _cores(plan)
+    """Jobs that run out of memory side by side get a second try, one at a time."""
+    threads = plan.options.jobs or _cores(plan)
     with ExitStack() as stack:
 
-        def run_all(tasks: Iterator[Task]) -> Iterator[tuple[Task, Outcome]]:
+        def run_all(jobs: Iterator[Job]) -> Iterator[tuple[Job, Outcome]]:
             starved = []
-            for task, outcome in stack.enter_context(closing(_outcomes(plan, tasks, jobs))):
-                if jobs > 1 and outcome.for_want_of_memory:
-                    starved.append(task)
+            for job, outcome in stack.enter_context(closing(_outcomes(plan, jobs, threads))):
+                if threads > 1 and outcome.for_want_of_memory:
+                    starved.append(job)
                 else:
-                    yield task, outcome
+                    yield job, outcome
             if starved:
-                folds = sum(len(task.questions) for task in starved)
+                folds = sum(len(job.results) for job in starved)
                 _log.warning("Memory is short, so %d folds run again on one thread.", folds)
                 yield from stack.enter_context(closing(_outcomes(plan, iter(starved), 1)))
 
@@ -38,17 +42,17 @@ def on_threads(plan: Plan) -> Iterator[RunAll]:
 
 
 def _outcomes(
-    plan: Plan, tasks: Iterator[Task], jobs: int
-) -> Generator[tuple[Task, Outcome], None, None]:
-    trainer = Trainer(jobs) if plan.can_train else None
-    pool = ThreadPoolExecutor(jobs, "gudel-fold")
+    plan: Plan, jobs: Iterator[Job], threads: int
+) -> Generator[tuple[Job, Outcome], None, None]:
+    trainer = Trainer(threads) if plan.can_train else None
+    pool = ThreadPoolExecutor(threads, "gudel-fold")
 
-    def submit(task: Task) -> Future[Outcome]:
-        return pool.submit(run_task, task, plan.datasets.get(task.fold.dataset), trainer)
+    def submit(job: Job) -> Future[Outcome]:
+        return pool.submit(run_job, job, plan.datasets.get(job.fold.dataset), trainer)
 
     try:
-        for task, future in as_finished(submit, tasks, lambda: _TASKS_A_THREAD * jobs):
-            yield task, future.result()
+        for job, future in as_finished(submit, jobs, lambda: _JOBS_A_THREAD * threads):
+            yield job, future.result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
         if trainer is not None:
@@ -62,3 +66,22 @@ def _cores(plan: Plan) -> int:
     from joblib import cpu_count
 
     return int(cpu_count())
+
+
+def as_finished(
+    submit: Callable[[Job], Any], jobs: Iterator[Job], most_at_once: Callable[[], int]
+) -> Iterator[tuple[Job, Any]]:
+    """Yield each job with its finished future. The limit bounds the fits that are in memory."""
+    finished: SimpleQueue[tuple[Job, Any]] = SimpleQueue()
+    under_way = 0
+    while True:
+        for job in islice(jobs, max(0, most_at_once() - under_way)):
+            submit(job).add_done_callback(
+                partial(lambda job, future: finished.put((job, future)), job)
+            )
+            under_way += 1
+        if not under_way:
+            return
+        with suppress(Empty):
+            yield finished.get(timeout=WAIT_SECONDS)
+            under_way -= 1

@@ -23,8 +23,7 @@ class TrialTotals:
         totals = self._running.setdefault(last, MemberTotals(self._request.loss))
         self._waiting[fold] = fit
         while (due := self._waiting.pop(fold._replace(run=totals.trials + 1), None)) is not None:
-            assert due.members is not None
-            totals.add(due.test.predictions(due.members.proba))
+            totals.add(due.outputs.test.predictions(due.outputs.proba))
         if totals.trials < last.run:
             return None
         del self._running[last]

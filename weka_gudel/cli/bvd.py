@@ -23,10 +23,10 @@ def bvd(
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""
-    from weka_gudel.benchmark.trials import plan_trials
+    from weka_gudel.benchmark.plan import plan_trials
     from weka_gudel.report.listings import bvd_table
     from weka_gudel.results.results import study_of
-    from weka_gudel.results.trials import BVD_COLUMNS, bvd_rows
+    from weka_gudel.results.rows import BVD_COLUMNS, bvd_rows
     from weka_gudel.running import carry_out
 
     if figure is not None:

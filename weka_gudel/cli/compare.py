@@ -55,7 +55,7 @@ def compare(
             raise InputError("--diagram draws one family, so it needs --all.")
     margin, (study, methods) = rope_of(rope), methods_of(results, metric)
     families = families_of(methods, control, as_one, margin)
-    names = names_in(study) if study else Names(method.key for method in methods)
+    names = names_in(study.manifest) if study else Names(method.key for method in methods)
     if diagram is not None:
         from weka_gudel.report.figures.files import write_diagram
 

@@ -9,8 +9,8 @@ import typer
 from weka_gudel.cli.console import Debug, show
 from weka_gudel.cli.files import checked_target, one_source
 from weka_gudel.cli.flags import given, with_options
+from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.schemes import SCHEMES
-from weka_gudel.core.stack import STACKED
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.errors import InputError
 from weka_gudel.spec.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIONS, Options
@@ -59,8 +59,8 @@ def fit(
     """
     from weka_gudel.learners.weka import jvm
     from weka_gudel.loading import advise, load
-    from weka_gudel.model.model import check_savable
-    from weka_gudel.model.training import estimate_of, fit_model
+    from weka_gudel.model.files import check_savable, save_model
+    from weka_gudel.model.training import estimate_of, train
     from weka_gudel.report.fitted import account_of
     from weka_gudel.spec.checks import check_costs
     from weka_gudel.spec.command import command_to_validate
@@ -72,7 +72,7 @@ def fit(
         "weightings": weighting,
     }
     options = replace(Options.parse(given(flags) | recipe | {"ties": "first"}), folds=None)
-    if not learners and options.schemes != (STACKED,):
+    if not learners and not options.learned:
         flag = f"--scheme {scheme}" if scheme else f"--weighting {weighting}"
         raise InputError(
             f"{flag} is for one learner, and the default is a stack of several. Add -W."
@@ -86,6 +86,8 @@ def fit(
     dataset = load(source, options)
     advise(dataset, options)
     check_costs(dataset, options)
-    fitted = fit_model(dataset, options, options.jobs or jvm.processors())
-    fitted.model.save(target, {})
-    show(account_of(fitted, estimate_of(fitted), target, command_to_validate(data, options)))
+    trained = train(dataset, options, jobs := options.jobs or jvm.processors())
+    save_model(trained.model, options, target, {})
+    show(
+        account_of(trained, estimate_of(trained, jobs), target, command_to_validate(data, options))
+    )

@@ -8,18 +8,18 @@ import typer
 
 from weka_gudel.spec.options import DECLARATIONS, Declaration
 
-Command = TypeVar("Command", bound=Callable[..., None])
+Function = TypeVar("Function", bound=Callable[..., None])
 
 
 def with_options(
     *names: str, show_defaults: bool = True, **own_defaults: str
-) -> Callable[[Command], Command]:
+) -> Callable[[Function], Function]:
     """Replace a command's ``**flags`` with one flag for each of these options.
 
     `own_defaults` word, for the help, the defaults in which the command differs from a run.
     """
 
-    def decorate(command: Command) -> Command:
+    def decorate(command: Function) -> Function:
         own = list(inspect.signature(command).parameters.values())[:-1]
         defaults = {name: _default_of(name, names) for name in names if show_defaults}
         defaults |= own_defaults

@@ -36,11 +36,12 @@ def inspect(
     from weka_gudel.report.formats import FORMATS
     from weka_gudel.report.inspection import VIEWS
     from weka_gudel.results.results import inspector_of, load_results, study_of
-    from weka_gudel.results.selection import chosen
+    from weka_gudel.results.selection import one_for_each_model
 
     view, stored = VIEWS[one_of("value of --show", show, VIEWS)], load_results(folder)
     which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
-    results, inspector = chosen(study_of(stored), dataset, learner, which), inspector_of(stored)
+    results = one_for_each_model(study_of(stored), dataset=dataset, learner=learner, **which)
+    inspector = inspector_of(stored)
     if output_format == "table":
         console.show(view.text(inspector, results))
     else:

@@ -1,7 +1,6 @@
 """gudel predict"""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -47,15 +46,17 @@ def predict(
     Loading a model runs its code, so open only those that you trust.
     """
     from weka_gudel.learners.weka import jvm
-    from weka_gudel.model.model import load_model
+    from weka_gudel.model.files import load_model
     from weka_gudel.report.predictions import predicted_rows
 
     options, source = Options.parse(given(flags)), one_source(data)
     kept = parsers.several(parsers.text, commas=True)("--keep", ",".join(keep)) if keep else ()
     target = out and checked_target(out, [model, source.origin])
-    loaded, _ = load_model(model.expanduser(), options.heap)
-    loaded = replace(loaded, jobs=options.jobs or jvm.processors())
-    text = _text_of(output_format, *predicted_rows(loaded, source, options.reading(), kept))
+    (loaded, *_), jobs = (
+        load_model(model.expanduser(), options.heap),
+        options.jobs or jvm.processors(),
+    )
+    text = _text_of(output_format, *predicted_rows(loaded, source, options.reading(), kept, jobs))
     if target is None:
         show(text, for_people=output_format == "table")
     else:

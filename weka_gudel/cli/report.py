@@ -15,12 +15,14 @@ def report(
     """Write a results folder's page, figures and ARFF files again. This needs no Java."""
     from weka_gudel.report.page import write_report
     from weka_gudel.report.text import harmless
+    from weka_gudel.results.exports import write_exports
     from weka_gudel.results.results import warn_of_gaps
+    from weka_gudel.results.study import Study
     from weka_gudel.store.folder import Folder
 
     folder = folder.expanduser()
     with Folder.claim(folder, Folder.open(folder).manifest) as claimed:
-        warn_of_gaps(study := claimed.read_study())
-        claimed.export(study)
-        page = write_report(study, folder, afresh=True)
+        warn_of_gaps(study := Study(claimed.manifest, claimed.read_records()))
+        write_exports(study, folder)
+        page = write_report(study, folder)
     show(f"Wrote {harmless(str(page))}\n")

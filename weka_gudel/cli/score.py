@@ -26,6 +26,4 @@ def score(
     from weka_gudel.store.folder import Folder
 
     stored = Folder.open(folder.expanduser())
-    show_study(
-        plan_scoring(stored.manifest, given(flags) | {"out": stored.path}, {}), output_format
-    )
+    show_study(plan_scoring(stored.manifest, given(flags) | {"out": stored.path}), output_format)

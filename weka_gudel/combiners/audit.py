@@ -2,45 +2,51 @@
 
 import numpy as np
 
-from weka_gudel.combiners.fit import Fit, Members
+from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.arrays import Floats
-from weka_gudel.core.divergences import SQUARED_DISTANCE, combine
-from weka_gudel.core.predictions import sums_to_one
+from weka_gudel.core.divergences import SQUARED_DISTANCE
+from weka_gudel.core.predictions import MemberPredictions, sums_to_one
 from weka_gudel.core.voting import VoteCount
 
 # Weka adds and normalises in its own order.
 _ROUNDING = 1e-6
 
 
-def remarks_on(fit: Fit, scheme: str | None) -> dict[str, str]:
-    """By their kind. `scheme`, with the ensemble's own weights, should give its own answer."""
-    remarks: dict[str, str] = {}
-    if (members := fit.members) is None:
-        return remarks
+def odd_sums(members: MemberPredictions) -> dict[str, str]:
+    """A remark, under its kind, if a member's answer is no distribution."""
     totals = np.einsum("cik->ci", members.proba)
-    if fit.test.classes and not (valid := sums_to_one(totals)).all():
-        member, row = np.argwhere(~valid)[0]
-        remarks["sums"] = (
-            f"member {member + 1}'s answer to row {fit.test.rows[row] + 1} sums to "
-            f"{totals[member, row]:.3g}, not 1. It votes as it is, as in Weka's Bagging."
-        )
-    if scheme is not None and fit.answer is not None and _differ(fit, members, fit.answer, scheme):
+    if members.is_numeric or (valid := sums_to_one(totals)).all():
+        return {}
+    member, row = np.argwhere(~valid)[0]
+    return {
+        "sums": f"member {member + 1}'s answer to row {members.rows[row] + 1} sums to "
+        f"{totals[member, row]:.3g}, not 1. It votes as it is, as in Weka's Bagging."
+    }
+
+
+def audit(fit: Fit, scheme: str | None) -> dict[str, str]:
+    """Also whether `scheme`, with the ensemble's own weights, gives its own answer."""
+    if not len(fit.training):
+        return {}
+    members = fit.outputs.test.predictions(fit.outputs.proba, fit.training.ensemble_weights)
+    remarks, answer = odd_sums(members), fit.outputs.answer
+    if scheme and answer is not None and _differ(VoteCount(members), answer, scheme):
         remarks["rule"] = (
-            f"{scheme} voting by the {len(members)} members that were found should give the "
+            f"{scheme} voting by the {len(fit.training)} members that were found should give the "
             "ensemble's own answer, but on some rows it does not. So the schemes' results do not "
             "describe this ensemble."
         )
     return remarks
 
 
-def _differ(fit: Fit, members: Members, answer: Floats, scheme: str) -> bool:
-    predictions = fit.test.predictions(members.proba, members.training.ensemble_weights)
-    if predictions.is_numeric:
-        mean, _ = combine(predictions, SQUARED_DISTANCE)
+def _differ(count: VoteCount, answer: Floats, scheme: str) -> bool:
+    proba = count.members.proba
+    if count.members.is_numeric:
+        mean = count.shares(SQUARED_DISTANCE)
         return scheme == "probabilistic" and not np.allclose(mean, answer, equal_nan=True)
-    shares, checked = VoteCount(predictions, seed=1).shares(scheme), answer.any(axis=1)
+    shares, checked = count.shares(scheme), answer.any(axis=1)
     if scheme == "democratic":  # Ensembles differ in what they make of a member that is torn.
-        tops = members.proba >= members.proba.max(axis=2, keepdims=True) - _ROUNDING
+        tops = proba >= proba.max(axis=2, keepdims=True) - _ROUNDING
         checked &= (tops.sum(axis=2) == 1).all(axis=0)
-    own_choice = shares[np.arange(len(shares)), answer.argmax(axis=1)]
-    return bool((checked & (own_choice < shares.max(axis=1) - _ROUNDING)).any())
+    of_answer = shares[np.arange(len(shares)), answer.argmax(axis=1)]
+    return bool((checked & (of_answer < shares.max(axis=1) - _ROUNDING)).any())

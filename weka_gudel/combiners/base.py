@@ -1,73 +1,110 @@
-"""Combiners: each learns from a fit's training part, and then combines its test part."""
+"""What every combiner is: it learns from a training fold, and then combines members' outputs."""
 
-from functools import cached_property
-from typing import NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple
 
-from weka_gudel.combiners.fit import Fit, Members
-from weka_gudel.core.losses import Judgement, Loss
-from weka_gudel.core.out_of_bag import ALL_MEMBERS
-from weka_gudel.core.schemes import Scheme
-from weka_gudel.core.stack import STACKED, Stack, learn_stack
-from weka_gudel.core.voting import VoteCount
+import numpy as np
+
+from weka_gudel.combiners.fit import Contents, Outputs
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.training import Training
+from weka_gudel.core.voting import Decision, Vote, VoteCount
 from weka_gudel.core.weights import UNIFORM, Weighting, member_weights
+from weka_gudel.errors import quoted
 
 
-class Ensemble:
-    """The first `size` members of a fit, or all. Combiners share the votes that it has counted."""
+class Prediction(NamedTuple):
+    """A combiner's vote on some rows. `ballots` has the members as it weighs them."""
 
-    def __init__(self, fit: Fit, size: int | None, seed: int) -> None:
-        self.fit, self._size, self.seed = fit, size, seed
-        self._counts: dict[str, VoteCount] = {}
+    ballots: VoteCount
+    vote: Vote
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Combiner(ABC):
+    """A kind needs `shares`. One that learns more than the members' weights also has `learn`.
+
+    Attributes
+    ----------
+    name : its scheme in the results
+    decision : how its vote shares choose a class
+    learns : whether it has `learn`. It then takes no weighting, and has no curve
+    pools : whether asking for it adds the pool of all the learners
+    weka_class : the class of our Weka package that does the same, if one does
+    """
+
+    name: str = ""
+    weighting: Weighting = UNIFORM
+    decision: Decision = field(default_factory=Decision)
+
+    learns: ClassVar[bool] = False
+    pools: ClassVar[bool] = False
+    weka_class: ClassVar[str | None] = None
+
+    def __str__(self) -> str:
+        """What messages call it."""
+        return f"the scheme {quoted(self.name)}"
+
+    def requires(self, size: int | None) -> Contents:
+        """Of a fit of so many members. None is an ensemble that chooses its own size."""
+        return Contents(size or 1, accuracy=self.weighting.needs_accuracy)
+
+    def check(self, dataset: str, classes: int, left_out: float) -> None:  # noqa: B027
+        """Refuse data before training. About `left_out` labelled rows will be out of bag."""
+
+    def fit(self, training: Training) -> "FittedCombiner":
+        weights = training.once(self.weighting, lambda: member_weights(self.weighting, training))
+        learned = training.once((type(self), self.name), lambda: self.learn(training))
+        return FittedCombiner(self, weights, learned)
+
+    def learn(self, training: Training) -> Any:
+        """A value that can be pickled, which `shares` gets."""
+        return None
+
+    @abstractmethod
+    def shares(self, learned: Any, outputs: Outputs, count: VoteCount) -> Floats:
+        """The vote share q, (rows, classes)."""
+
+    def predict(self, weights: Floats, learned: Any, outputs: Outputs) -> Prediction:
+        count = outputs.count(self.weighting, weights)
+        return Prediction(count, self.decision.vote(self.shares(learned, outputs, count), count))
+
+    def trust(self, learned: Any) -> tuple[float, ...]:
+        """How far it has learned to trust each learner's bag, if it does."""
+        return ()
+
+    def out_of_bag(
+        self, learned: Any, training: Training, classes: tuple[str, ...]
+    ) -> Prediction | None:
+        """Its prediction of the training rows, if it does not come from members that abstain."""
+        return None
 
     @property
-    def members(self) -> Members:
-        assert self.fit.members is not None
-        return self.fit.members.first(self._size)
-
-    @cached_property
-    def stack(self) -> Stack:
-        assert self.members.out_of_bag is not None
-        return learn_stack(self.members.out_of_bag, self._size or ALL_MEMBERS)
-
-    def weighted(self, weighting: Weighting) -> VoteCount:
-        if weighting.name not in self._counts:
-            members = self.members
-            weights = member_weights(weighting, members.training)
-            kept = weighting.kept(weights)
-            counts = None if members.leaf_counts is None else members.leaf_counts[kept]
-            predictions = self.fit.test.predictions(members.proba[kept], weights[kept], counts)
-            self._counts[weighting.name] = VoteCount(predictions, self.seed)
-        return self._counts[weighting.name]
-
-    def stacked(self, stack: Stack) -> VoteCount:
-        """A count that knows the scheme `stacked`."""
-        count = self.weighted(UNIFORM)
-        count.enter(STACKED, stack.shares_of_members(self.members.proba))
-        return count
+    def beyond_weka(self) -> str | None:
+        """The part of it that Weka cannot run, if there is one."""
+        return None if self.weka_class else str(self)
 
 
-class Combiner(Protocol):
-    def judge(self, ensemble: Ensemble, loss: Loss) -> Judgement: ...
+class FittedCombiner(NamedTuple):
+    """A combiner with what it learned. `weights` are the members', of any scale."""
 
+    combiner: Combiner
+    weights: Floats
+    learned: Any = None
 
-class Voter(NamedTuple):
-    """A loss that combines members in its own way needs no `scheme` and no `ties`."""
+    def predict(self, outputs: Outputs) -> Prediction:
+        return self.combiner.predict(self.weights, self.learned, outputs)
 
-    scheme: str | Scheme | None
-    weighting: Weighting
-    ties: str | None
+    @property
+    def requires(self) -> Contents:
+        return self.combiner.requires(len(self.weights))
 
-    def judge(self, ensemble: Ensemble, loss: Loss) -> Judgement:
-        if self.scheme != STACKED:
-            return loss.judge(ensemble.weighted(self.weighting), self.scheme, self.ties)
-        judged = loss.judge(ensemble.stacked(ensemble.stack), STACKED, self.ties)
-        return judged._replace(trust=tuple(ensemble.stack.trust.tolist()))
+    @property
+    def kept(self) -> Ints:
+        """The members that it has not pruned."""
+        return np.arange(len(self.weights))[self.combiner.weighting.kept(self.weights)]
 
-
-class OwnAnswer:
-    """What the model itself predicts, which makes a baseline."""
-
-    def judge(self, ensemble: Ensemble, loss: Loss) -> Judgement:
-        if (answer := ensemble.fit.answer) is None:
-            return loss.judge_baseline(ensemble.weighted(UNIFORM).predictions)
-        return loss.judge_baseline(ensemble.fit.test.predictions(answer[None]), ensemble.fit.chosen)
+    @property
+    def trust(self) -> tuple[float, ...]:
+        return self.combiner.trust(self.learned)

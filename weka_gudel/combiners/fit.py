@@ -1,96 +1,65 @@
-"""What one training leaves behind, as plain arrays. Every result is derived from it."""
+"""What one training leaves behind, as plain values. Every result is derived from it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Floats, Ints, in_turns
-from weka_gudel.core.out_of_bag import OutOfBag
+from weka_gudel.core.arrays import Bools, Floats, Ints, if_all, in_turns
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
+from weka_gudel.core.voting import VoteCount
+from weka_gudel.core.weights import Weighting
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.table import Table
 
 
 class Contents(NamedTuple):
-    """What a fit holds, or what a result needs of it.
+    """What a fit holds, or what a combiner requires of it.
 
-    `members` is 0 for a model that was not opened. Any other number stands for all the members
-    of an ensemble that chooses its own size. `out_of_bag` has the sizes at which a stack can be
-    learned, in order.
+    Attributes
+    ----------
+    members : 0 for a model that was not opened. Any other number stands for all the members of an
+        ensemble that chooses its own size
+    out_of_bag : the sizes at which the out-of-bag means are known, in order
+    features : whether it has the rows' columns, and the members' distributions on the training rows
     """
 
     members: int = 0
     accuracy: bool = False
     leaf_counts: bool = False
     out_of_bag: tuple[int, ...] = ()
+    features: bool = False
 
     def __or__(self, other: "Contents") -> "Contents":
-        return Contents(
-            max(self.members, other.members),
-            self.accuracy or other.accuracy,
-            self.leaf_counts or other.leaf_counts,
-            tuple(sorted({*self.out_of_bag, *other.out_of_bag})),
-        )
+        sizes = tuple(sorted({*self.out_of_bag, *other.out_of_bag}))
+        return Contents._make(map(max, self, other))._replace(out_of_bag=sizes)
 
     def of_each(self, bags: int) -> "Contents":
-        """What a pool of so many bags needs of each."""
+        """What a pool of so many bags requires of each."""
         sizes = tuple(size // bags for size in self.out_of_bag)
         return self._replace(members=self.members // bags, out_of_bag=sizes)
 
-    def covers(self, needed: "Contents") -> bool:
-        return self | needed == self
-
-
-@dataclass(frozen=True, eq=False)
-class Members:
-    """`proba` and `leaf_counts` are (members, test rows, classes)."""
-
-    proba: Floats
-    leaf_counts: Floats | None
-    training: Training
-    out_of_bag: OutOfBag | None = None
-
-    @classmethod
-    def pooled(cls, bags: Sequence["Members"]) -> "Members":
-        """The bags' members take turns, so that the first of them are the smaller pool."""
-        size = min(map(len, bags))
-        bags = [bag.first(size) for bag in bags]
-        counts = [bag.leaf_counts for bag in bags if bag.leaf_counts is not None]
-        left_out = [bag.out_of_bag for bag in bags if bag.out_of_bag is not None]
-        return cls(
-            in_turns([bag.proba for bag in bags]),
-            in_turns(counts) if len(counts) == len(bags) else None,
-            Training.pooled([bag.training for bag in bags]),
-            OutOfBag.pooled(left_out) if len(left_out) == len(bags) else None,
-        )
-
-    def __len__(self) -> int:
-        return len(self.proba)
-
-    def first(self, size: int | None) -> "Members":
-        """A bag's first members are the smaller bag. None takes all."""
-        counts = None if self.leaf_counts is None else self.leaf_counts[:size]
-        training = self.training.first(size or len(self))
-        return Members(self.proba[:size], counts, training, self.out_of_bag)
-
-    def followed_by(self, later: "Members") -> "Members":
-        counts = None
-        if self.leaf_counts is not None and later.leaf_counts is not None:
-            counts = np.concatenate([self.leaf_counts, later.leaf_counts])
-        proba = np.concatenate([self.proba, later.proba])
-        return Members(proba, counts, self.training.followed_by(later.training), self.out_of_bag)
+    def covers(self, required: "Contents") -> bool:
+        return self | required == self
 
 
 @dataclass(frozen=True, eq=False)
 class HeldOut:
-    """The rows that a fit is tested on: their places in the file, labels and weights."""
+    """The rows that a model is asked about: their places in the file, labels and weights."""
 
     rows: Ints
     labels: NDArray[Any]
     weights: Floats
     classes: tuple[str, ...]
+
+    @classmethod
+    def of(cls, dataset: Dataset, rows: Ints) -> "HeldOut":
+        table = dataset.test_table
+        return cls(rows, dataset.labels(table)[rows], table.weights[rows], dataset.classes)
 
     def predictions(
         self, proba: Floats, weights: Floats | None = None, leaf_counts: Floats | None = None
@@ -108,54 +77,115 @@ class HeldOut:
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
-    """One model on one split.
+class Outputs:
+    """What a model's members say of some rows.
 
     Attributes
     ----------
-    members : None for a model that was not opened
-    answer : (test rows, classes), the model's own; None for a bag, whose members give it
-    training_rows, priors : the training fold's size and class shares, where they are known
-    chosen : (test rows,), the classes that the model predicts, if it decides apart from `answer`
+    proba, leaf_counts : (members, rows, classes). A model that was not opened has no members
+    answer : (rows, classes), the model's own; None for a bag, whose members give it
+    chosen : (rows,), the classes that the model predicts, if it decides apart from `answer`
+    features : the rows as the members saw them, if a combiner asked
     """
 
     test: HeldOut
-    members: Members | None
+    proba: Floats
+    leaf_counts: Floats | None = None
     answer: Floats | None = None
+    chosen: Ints | None = None
+    features: Table | None = None
+    _counts: dict[object, VoteCount] = field(default_factory=dict, init=False, repr=False)
+
+    def outputs_on(self, dataset: Dataset | None, required: Contents, jobs: int) -> list["Outputs"]:
+        """These stand in for the members, who can so be asked about the same rows again."""
+        return [self]
+
+    def count(self, weighting: Weighting, weights: Floats) -> VoteCount:
+        """Combiners with the same weights share the votes that are counted."""
+        if (key := (weighting.prunes, weights.tobytes())) not in self._counts:
+            kept = weighting.kept(weights)
+            counts = None if self.leaf_counts is None else self.leaf_counts[kept]
+            members = self.test.predictions(self.proba[kept], weights[kept], counts)
+            self._counts[key] = VoteCount(members)
+        return self._counts[key]
+
+    def abstaining(self, is_silent: Bools) -> "Outputs":
+        """`is_silent` marks the members that abstain, (members, rows) or (members, 1)."""
+        return replace(self, proba=self.proba * ~is_silent[..., None])
+
+    def joined(self, others: Sequence["Outputs"], join: Callable[[Any], Floats]) -> "Outputs":
+        """With the members that `join` makes of its own and the others'."""
+        counts = if_all(join, [outputs.leaf_counts for outputs in (self, *others)])
+        proba = join([outputs.proba for outputs in (self, *others)])
+        return replace(self, proba=proba, leaf_counts=counts)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One model on one split: what its members did in training, and said of the test rows.
+
+    Attributes
+    ----------
+    training_rows, priors : the training fold's size and class shares, where they are known
+    members : the trained members themselves, if they are to be saved
+    """
+
+    training: Training
+    outputs: Outputs
     training_rows: int = 0
     priors: Floats | None = None
-    chosen: Ints | None = None
+    members: tuple[Any, ...] = ()
 
     @classmethod
-    def of(cls, predictions: MemberPredictions) -> "Fit":
-        """Members that were trained elsewhere, of whose training nothing is known."""
-        classes = () if predictions.is_numeric else predictions.classes
-        test = HeldOut(predictions.rows, predictions.y_true, predictions.instance_weights, classes)
-        training = Training.unmeasured(np.ones(len(predictions.proba)))
-        return cls(test, Members(predictions.proba, predictions.leaf_counts, training))
+    def pooled(cls, bags: Sequence["Fit"], learners: tuple[str, ...]) -> "Fit":
+        """One bag of several learners' members on one split, or of just one learner's.
 
-    @classmethod
-    def pooled(cls, bags: Sequence["Fit"]) -> "Fit":
-        """One bag of the members of several, on one split. One fit stays as it is."""
-        if len(bags) == 1:
-            return bags[0]
-        return replace(bags[0], members=Members.pooled([b.members for b in bags if b.members]))
+        They take turns, so that the first of them are the smaller pool.
+        """
+        size = min(len(bag.training) for bag in bags)
+        pool, *others = bags = [bag.first(size) for bag in bags]
+        if others:
+            pool = replace(
+                pool,
+                training=Training.pooled([bag.training for bag in bags]),
+                outputs=pool.outputs.joined([bag.outputs for bag in others], in_turns),
+                members=tuple(chain(*zip(*(bag.members for bag in bags), strict=True))),
+            )
+        return replace(pool, training=replace(pool.training, learners=learners * size))
+
+    def with_features(self, dataset: Dataset, training: Ints, test: Ints, proba: Floats) -> "Fit":
+        """`proba` is of the `training` rows, which are the labelled ones."""
+        features, y = (
+            dataset.features(dataset.table, training),
+            dataset.labels(dataset.table)[training],
+        )
+        return replace(
+            self,
+            training=replace(self.training, member_proba=proba, y=y, features=features),
+            outputs=replace(self.outputs, features=dataset.features(dataset.test_table, test)),
+        )
+
+    def first(self, size: int | None) -> "Fit":
+        """A bag's first members are the smaller bag. None takes all."""
+        outputs = self.outputs.joined([], lambda arrays: arrays[0][:size])
+        return replace(self, training=self.training.first(len(outputs.proba)), outputs=outputs)
+
+    def followed_by(self, later: "Fit") -> "Fit":
+        outputs = self.outputs.joined([later.outputs], np.concatenate)
+        return replace(self, training=self.training.followed_by(later.training), outputs=outputs)
 
     @property
     def bytes(self) -> int:
-        """Of its larger arrays."""
-        own = self.members
-        arrays = (
-            self.answer,
-            *(() if own is None else (own.proba, own.leaf_counts, own.training.packed)),
-            *(own.out_of_bag.means.values() if own and own.out_of_bag else ()),
-        )
-        return sum(array.nbytes for array in arrays if array is not None)
+        """Of its arrays."""
+        training, outputs = self.training, self.outputs
+        parts = [*vars(training).values(), *vars(outputs).values()]
+        parts += training.out_of_bag.means.values() if training.out_of_bag else ()
+        arrays = (part.values if isinstance(part, Table) else part for part in parts)
+        return sum(getattr(array, "nbytes", 0) for array in arrays)
 
     @property
     def contents(self) -> Contents:
-        if (members := self.members) is None:
-            return Contents()
-        sizes = tuple(sorted(members.out_of_bag.means)) if members.out_of_bag else ()
-        has_counts = members.leaf_counts is not None
-        return Contents(len(members), members.training.is_measured, has_counts, sizes)
+        training, outputs = self.training, self.outputs
+        sizes = tuple(sorted(training.out_of_bag.means)) if training.out_of_bag else ()
+        has_counts, has_features = outputs.leaf_counts is not None, outputs.features is not None
+        return Contents(len(training), training.is_measured, has_counts, sizes, has_features)

@@ -1,6 +1,6 @@
-"""Array types, and the rules for dividing by nothing and for scaling weights."""
+"""Array types, and the rules for missing labels, dividing by nothing and scaling weights."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,14 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+UNLABELLED = -1
 # Weka's trees subtract counts, and so return probabilities such as -3e-16.
 ROUNDING_BELOW_ZERO = -1e-9
+
+
+def is_labelled(targets: NDArray[Any]) -> Bools:
+    """Class indices are whole numbers, with −1 for none. Numeric targets are floats, with NaN."""
+    return np.asarray(~np.isnan(targets) if targets.dtype.kind == "f" else targets != UNLABELLED)
 
 
 def ratio(part: ArrayLike, whole: ArrayLike) -> Floats:
@@ -40,3 +46,13 @@ def uniform_draws(seed: int, count: int) -> Floats:
 def in_turns(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     """The first entry of each array, then the second of each, and so on."""
     return np.stack(arrays, axis=1).reshape(len(arrays) * len(arrays[0]), *arrays[0].shape[1:])
+
+
+def mean_of_defined(values: Floats) -> float:
+    """NaN if none is."""
+    return float(ratio(np.nansum(values), np.count_nonzero(~np.isnan(values))))
+
+
+def if_all(join: Callable[[Any], Any], parts: Sequence[Any]) -> Any:
+    """The parts joined, or None if one of them is."""
+    return None if any(part is None for part in parts) else join(parts)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.arrays import Floats, is_labelled, ratio
 from weka_gudel.core.divergences import targets_of
 from weka_gudel.core.losses import Loss
-from weka_gudel.core.predictions import MemberPredictions, is_labelled
+from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.schemes import favourites
 from weka_gudel.core.terms import parts_won
 

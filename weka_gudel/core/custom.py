@@ -1,7 +1,8 @@
-"""Call a scheme or a weighting that may be a user's own, and name it if it goes wrong."""
+"""Call code that may be a user's own, and name it if it goes wrong."""
 
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os.path import basename
 from typing import Any
@@ -9,27 +10,64 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats
-from weka_gudel.errors import FunctionError, quoted
+from weka_gudel.errors import CombinerError, quoted
 
-_NOT_THE_USERS = ("weka_gudel.", "runpy", "importlib", "_frozen_importlib")
+_NOT_THE_USERS = ("weka_gudel.", "contextlib", "runpy", "importlib", "_frozen_importlib")
 
 
 @dataclass(frozen=True)
-class OwnFunction:
-    """A user's function under its name in the results. `reference` is how it was typed."""
+class Custom:
+    """A user's scheme, weighting or combiner, under its name in the results.
 
+    Attributes
+    ----------
+    role : "scheme" or "weighting", the option that names it
+    code : the function or the combiner. None in a stored study, which knows only its name
+    learns : whether it is a combiner, with a `fit`
+    reference : how it was typed, such as FILE.py:NAME
+    """
+
+    role: str
     name: str
-    function: Callable[..., Any]
+    code: Any = field(default=None, compare=False)
+    learns: bool = field(default=False, compare=False)
     reference: str | None = field(default=None, compare=False)
 
+    def __str__(self) -> str:
+        return self.name
+
     def __call__(self, *arguments: object) -> Any:
-        return self.function(*arguments)
+        return self.code(*arguments)
+
+    @property
+    def is_at_hand(self) -> bool:
+        return self.code is not None
+
+    @property
+    def key(self) -> str:
+        """Under which its fingerprint is kept."""
+        return f"{self.role} {self.name}"
 
 
-def name_of(function: object) -> str:
-    if isinstance(function, OwnFunction):
-        return function.name
-    return str(getattr(function, "__name__", type(function).__name__))
+def name_of(code: object) -> str:
+    if isinstance(name := getattr(code, "name", None), str) and name:
+        return name
+    return str(getattr(code, "__name__", type(code).__name__))
+
+
+@contextmanager
+def blaming(role: str, name: str) -> Iterator[Callable[[str], CombinerError]]:
+    """Turn any exception into one error that names the code. Gives the means to make others."""
+
+    def fault(complaint: str) -> CombinerError:
+        return CombinerError(f"The {role} {quoted(name)} {complaint}", f"the {role} {quoted(name)}")
+
+    try:
+        yield fault
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise fault(f"failed{cause_of(error)}") from error
 
 
 def checked_call(
@@ -40,17 +78,8 @@ def checked_call(
     *arguments: object,
 ) -> Floats:
     """The function's numbers, which must fill `axes`, be finite and not be negative."""
-
-    def fault(complaint: str) -> FunctionError:
-        subject = f"The {role} {quoted(name)}"
-        return FunctionError(f"{subject} {complaint}", subject)
-
-    try:
+    with blaming(role, name) as fault:
         returned = function(*arguments)
-    except MemoryError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise fault(f"failed{cause_of(error)}") from error
     try:
         numbers = np.asarray(returned).astype(np.float64, casting="same_kind", copy=False)
     except (TypeError, ValueError):

@@ -10,7 +10,7 @@ from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.schemes import SCHEMES, Scheme
 from weka_gudel.core.terms import means, sums
 from weka_gudel.core.ties import TIE_RULES
-from weka_gudel.core.voting import VoteCount
+from weka_gudel.core.voting import Decision, VoteCount
 from weka_gudel.errors import one_of
 
 
@@ -138,8 +138,10 @@ def decompose(
     one_of("tie rule", ties, TIE_RULES)
     if not callable(scheme):
         one_of("scheme", scheme, SCHEMES)
-    count = VoteCount(predictions, seed)
+    count = VoteCount(predictions)
     costs = checked_costs(cost_matrix, predictions.classes, scheme)
     loss = loss_named(loss_function, costs, predictions.classes)
-    pooled = means(sums(predictions, loss.judge(count, scheme, ties, [basis]).terms[basis]))
+    decision = Decision(ties if loss.has_schemes else None, costs, seed)
+    outcome = decision.vote(count.shares(loss.divergence or scheme), count)
+    pooled = means(sums(predictions, loss.terms(count, outcome, [basis])[basis]))
     return Decomposition(**{name: float(value) for name, value in pooled.items()})

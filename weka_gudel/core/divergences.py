@@ -19,10 +19,11 @@ _LEAST_PROBABILITY = 1e-6
 class Divergence(NamedTuple):
     """Members are averaged in coordinates that `forth` leads to and `back` returns from.
 
-    `combiner` names that mean, and `like_scheme` the voting scheme that comes nearest to it.
+    `combiner` names that mean, `meaning` explains it, and `like_scheme` is the nearest scheme.
     """
 
     combiner: str
+    meaning: str
     like_scheme: str
     forth: Callable[[Floats], Floats]
     back: Callable[[Floats], Floats]
@@ -53,9 +54,16 @@ def _kullback_leibler(target: Floats, prediction: Floats) -> Floats:
     return np.asarray((target * np.log(np.where(target > 0, target, 1) / prediction)).sum(axis=-1))
 
 
-SQUARED_DISTANCE = Divergence("mean", "probabilistic", _same, _same, _squared_distance)
+SQUARED_DISTANCE = Divergence(
+    "mean", "the members' answers are averaged", "probabilistic", _same, _same, _squared_distance
+)
 KULLBACK_LEIBLER = Divergence(
-    "geometric mean", "product", _floored_logarithm, _normalised_exponential, _kullback_leibler
+    "geometric mean",
+    "the members' probabilities are averaged as logarithms",
+    "product",
+    _floored_logarithm,
+    _normalised_exponential,
+    _kullback_leibler,
 )
 
 
@@ -66,17 +74,25 @@ def targets_of(y_true: NDArray[Any], classes: int) -> Floats:
     return np.asarray(y_true[:, None] == np.arange(classes), np.float64)
 
 
-def combine(predictions: MemberPredictions, loss: Divergence) -> tuple[Floats, dict[str, Floats]]:
-    """The ensemble's predictions, and each instance's loss, member loss and diversity."""
-    _, instances, classes = predictions.proba.shape
-    targets = targets_of(predictions.y_true, classes)
+def combine(members: MemberPredictions, divergence: Divergence) -> Floats:
+    """The ensemble's predictions, (instances, classes)."""
+    _, instances, classes = members.proba.shape
     # These stand where all members abstain.
-    combined = np.full((instances, classes), np.nan if predictions.is_numeric else 1 / classes)
-    member_loss, diversity = loss.between(targets, combined), np.zeros(instances)
-    for rows, proba, weights in voting_blocks(predictions):
-        combined[rows] = loss.back(np.tensordot(weights, loss.forth(proba), 1))
-        members = loss.prepared(proba)
-        member_loss[rows] = weights @ loss.between(targets[rows], members)
-        diversity[rows] = weights @ loss.between(combined[rows], members)
-    own_loss = loss.between(targets, combined)
-    return combined, {"loss": own_loss, "member_loss": member_loss, "diversity": diversity}
+    combined = np.full((instances, classes), np.nan if members.is_numeric else 1 / classes)
+    for rows, proba, weights in voting_blocks(members):
+        combined[rows] = divergence.back(np.tensordot(weights, divergence.forth(proba), 1))
+    return combined
+
+
+def divergence_terms(
+    members: MemberPredictions, combined: Floats, divergence: Divergence
+) -> dict[str, Floats]:
+    """Each instance's loss, member loss and diversity."""
+    targets = targets_of(members.y_true, combined.shape[1])
+    loss = divergence.between(targets, combined)
+    member_loss, diversity = loss.copy(), np.zeros(len(loss))
+    for rows, proba, weights in voting_blocks(members):
+        prepared = divergence.prepared(proba)
+        member_loss[rows] = weights @ divergence.between(targets[rows], prepared)
+        diversity[rows] = weights @ divergence.between(combined[rows], prepared)
+    return {"loss": loss, "member_loss": member_loss, "diversity": diversity}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weka_gudel.core.arrays import Floats, ratio
-from weka_gudel.core.predictions import MemberPredictions, is_labelled
+from weka_gudel.core.arrays import Floats, is_labelled, mean_of_defined, ratio
+from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.schemes import favourites
 from weka_gudel.errors import InputError
 
@@ -163,5 +163,4 @@ def independent_error(members: int, error: ArrayLike) -> float:
 
 
 def _over_pairs(matrix: Floats) -> float:
-    values = matrix[np.triu_indices(len(matrix), 1)]
-    return float(ratio(np.nansum(values), (~np.isnan(values)).sum()))
+    return mean_of_defined(matrix[np.triu_indices(len(matrix), 1)])

@@ -1,4 +1,4 @@
-"""What tells one unfitted estimator from another, alike in every process, as a pickle is not."""
+"""What tells one estimator or combiner from another. Unlike a pickle, it is alike everywhere."""
 
 import hashlib
 from collections.abc import Iterator, Mapping
@@ -10,6 +10,17 @@ PLAIN = (str, int, float, bool, type(None))
 
 def identity_of(estimator: Any) -> str:
     return hashlib.sha256("\0".join(_described(estimator, ())).encode()).hexdigest()
+
+
+def identity_of_object(value: object) -> str:
+    """With the code of its class, which its user may edit."""
+    parts = [item for ancestor in type(value).__mro__ for item in vars(ancestor).items()]
+    code = [
+        (name, getattr(part, "__func__", getattr(part, "fget", part)))
+        for name, part in parts
+        if isinstance(part, FunctionType) or not name.startswith("__")
+    ]
+    return identity_of([code, getattr(value, "__dict__", None)])
 
 
 def _described(value: Any, within: tuple[int, ...]) -> Iterator[str]:

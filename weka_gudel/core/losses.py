@@ -1,21 +1,24 @@
-"""The losses. Each knows how members combine under it, its terms, and how it is shown."""
+"""The losses. Each knows its terms, and how it is shown."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
-from weka_gudel.core import divergences
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.core.costs import CostMatrix, checked_costs, cost_terms
-from weka_gudel.core.divergences import Divergence, combine
+from weka_gudel.core.divergences import (
+    KULLBACK_LEIBLER,
+    SQUARED_DISTANCE,
+    Divergence,
+    combine,
+    divergence_terms,
+    targets_of,
+)
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.schemes import Scheme
 from weka_gudel.core.terms import Terms, parts_won, with_undefined, zero_one_terms
-from weka_gudel.core.ties import first_largest
-from weka_gudel.core.voting import Vote, VoteCount, weka_vote
+from weka_gudel.core.voting import Vote, VoteCount
 from weka_gudel.errors import InputError, one_of
 
 # Where q comes from.
@@ -25,24 +28,13 @@ BASES: dict[str, Callable[[VoteCount, Vote], Floats]] = {
 }
 
 
-class Judgement(NamedTuple):
-    """An answer to the rows of `test`, and each row's terms on each basis.
-
-    `trust` is that of a stack in each of its bags.
-    """
-
-    test: MemberPredictions
-    vote: Vote
-    terms: dict[str, Terms]
-    trust: tuple[float, ...] = ()
-
-
 @dataclass(frozen=True, eq=False)
 class Loss(ABC):
     """Less is better.
 
     Attributes
     ----------
+    meaning : what the report says of it
     is_rate : whether it is the share of rows that are wrong, and so is shown as a percentage
     is_for_numbers : whether the target is numeric
     divergence : if the loss has one, it combines the members, in place of schemes and tie rules
@@ -50,6 +42,7 @@ class Loss(ABC):
     """
 
     name: str
+    meaning: str
     is_rate: bool = False
     is_for_numbers: bool = False
     divergence: Divergence | None = None
@@ -74,110 +67,93 @@ class Loss(ABC):
         return ".2f" if self.is_rate else ".4f"
 
     @abstractmethod
-    def judge(
-        self,
-        count: VoteCount,
-        scheme: str | Scheme | None,
-        ties: str | None,
-        bases: Iterable[str] = BASES,
-    ) -> Judgement:
-        """Combine the members, and decompose their answer's loss."""
-
-    def judge_baseline(self, models: MemberPredictions, chosen: Ints | None = None) -> Judgement:
-        """The own answer of one model, or of a bag, has a loss and nothing to decompose."""
-        outcome, terms = self._baseline(models, weka_vote(models, chosen))
-        return Judgement(models, outcome, dict.fromkeys(BASES, with_undefined(**terms)))
+    def terms(self, count: VoteCount, vote: Vote, bases: Iterable[str] = BASES) -> dict[str, Terms]:
+        """Each row's terms, on each basis, for the vote of the members that `count` holds."""
 
     @abstractmethod
-    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]: ...
+    def of_baseline(self, test: MemberPredictions, vote: Vote) -> Terms:
+        """A model's own answer has a loss, and nothing to decompose."""
 
 
-class _OfVotes(Loss):
+class VoteLoss(Loss):
     """A loss of the class that wins a vote."""
 
-    def judge(
-        self,
-        count: VoteCount,
-        scheme: str | Scheme | None,
-        ties: str | None,
-        bases: Iterable[str] = BASES,
-    ) -> Judgement:
-        outcome, test = count.vote(scheme, ties, self.costs), count.predictions
-        terms = {b: self._terms(outcome, BASES[b](count, outcome), test.y_true) for b in bases}
-        return Judgement(test, outcome, terms)
+    def terms(self, count: VoteCount, vote: Vote, bases: Iterable[str] = BASES) -> dict[str, Terms]:
+        labels = count.members.y_true
+        return {basis: self._terms(vote, BASES[basis](count, vote), labels) for basis in bases}
 
     @abstractmethod
-    def _terms(self, outcome: Vote, q: Floats, y_true: Ints) -> Terms: ...
+    def _terms(self, vote: Vote, q: Floats, y_true: Ints) -> Terms: ...
 
 
-class _ZeroOne(_OfVotes):
-    def _terms(self, outcome: Vote, q: Floats, y_true: Ints) -> Terms:
-        return zero_one_terms(outcome, q, y_true)
+class _ZeroOne(VoteLoss):
+    def _terms(self, vote: Vote, q: Floats, y_true: Ints) -> Terms:
+        return zero_one_terms(vote, q, y_true)
 
-    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]:
-        right = parts_won(outcome.winners)[np.arange(len(models.y_true)), models.y_true]
-        return outcome, {"right": right, "loss": 1 - right}
+    def of_baseline(self, test: MemberPredictions, vote: Vote) -> Terms:
+        right = parts_won(vote.winners)[np.arange(len(test.y_true)), test.y_true]
+        return with_undefined(right=right, loss=1 - right)
 
 
-class _Cost(_OfVotes):
-    def _terms(self, outcome: Vote, q: Floats, y_true: Ints) -> Terms:
+class _Cost(VoteLoss):
+    def _terms(self, vote: Vote, q: Floats, y_true: Ints) -> Terms:
         assert self.costs is not None
-        tied = (outcome.tied.sum(axis=1) > 1).astype(np.float64)
+        tied = (vote.tied.sum(axis=1) > 1).astype(np.float64)
         return with_undefined(
-            tied=tied, **cost_terms(parts_won(outcome.winners), q, y_true, self.costs)
+            tied=tied, **cost_terms(parts_won(vote.winners), q, y_true, self.costs)
         )
 
-    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]:
+    def of_baseline(self, test: MemberPredictions, vote: Vote) -> Terms:
         assert self.costs is not None
-        costs = self.costs[models.y_true]
-        won = parts_won(outcome.winners)
+        costs, won = self.costs[test.y_true], parts_won(vote.winners)
         # Weka charges an unclassified row the highest cost of its class.
         charged = np.where(won.any(axis=1), (won * costs).sum(axis=1), costs.max(axis=1))
-        return outcome, {"loss": charged}
+        return with_undefined(loss=charged)
 
 
-class _OfDivergence(Loss):
-    def judge(
-        self,
-        count: VoteCount,
-        scheme: str | Scheme | None,
-        ties: str | None,
-        bases: Iterable[str] = BASES,
-    ) -> Judgement:
-        outcome, own = self._combined(count.predictions)
-        good, bad = own["diversity"], 0 * own["loss"]
-        terms = with_undefined(**own, good_diversity=good, bad_diversity=bad)
-        return Judgement(count.predictions, outcome, dict.fromkeys(bases, terms))
+class DivergenceLoss(Loss):
+    """A distance from the truth, for which loss = member loss − diversity."""
 
-    def _baseline(self, models: MemberPredictions, outcome: Vote) -> tuple[Vote, Terms]:
-        if self.is_for_numbers:
-            outcome, terms = self._combined(models)
-        else:
-            own = MemberPredictions(outcome.shares[None], models.y_true, check_sums=False)
-            _, terms = self._combined(own)
-        return outcome, {"loss": terms["loss"]}
-
-    def _combined(self, members: MemberPredictions) -> tuple[Vote, Terms]:
+    def terms(self, count: VoteCount, vote: Vote, bases: Iterable[str] = BASES) -> dict[str, Terms]:
         assert self.divergence is not None
-        if self.is_for_numbers != members.is_numeric:
-            target = "numeric" if members.is_numeric else "a class"
+        if self.is_for_numbers != count.members.is_numeric:
+            target = "numeric" if count.members.is_numeric else "a class"
             raise InputError(
                 f"The loss function {self.name!r} does not suit a target that is {target}."
             )
-        combined, terms = combine(members, self.divergence)
-        winners = first_largest(combined)
-        return Vote(combined, winners, winners), terms
+        terms = divergence_terms(count.members, vote.shares, self.divergence)
+        good, bad = terms["diversity"], 0 * terms["loss"]
+        return dict.fromkeys(bases, with_undefined(**terms, good_diversity=good, bad_diversity=bad))
+
+    def of_baseline(self, test: MemberPredictions, vote: Vote) -> Terms:
+        assert self.divergence is not None
+        alone = MemberPredictions(vote.shares[None], test.y_true, check_sums=False)
+        targets = targets_of(test.y_true, vote.shares.shape[1])
+        return with_undefined(
+            loss=self.divergence.between(targets, combine(alone, self.divergence))
+        )
 
 
-ZERO_ONE, COST = _ZeroOne("zero_one", is_rate=True), _Cost("cost")
+ZERO_ONE = _ZeroOne("zero_one", "the share of test rows that are predicted wrongly", is_rate=True)
+COST = _Cost("cost", "the mean cost of a prediction, by the cost matrix")
 LOSSES: dict[str, Loss] = {
     loss.name: loss
     for loss in (
         ZERO_ONE,
         COST,
-        _OfDivergence("brier", divergence=divergences.SQUARED_DISTANCE),
-        _OfDivergence("log", divergence=divergences.KULLBACK_LEIBLER),
-        _OfDivergence("squared", is_for_numbers=True, divergence=divergences.SQUARED_DISTANCE),
+        DivergenceLoss(
+            "brier",
+            "the mean squared distance between the probabilities and the truth",
+            divergence=SQUARED_DISTANCE,
+        ),
+        DivergenceLoss(
+            "log",
+            "the mean negative logarithm of the true class's probability",
+            divergence=KULLBACK_LEIBLER,
+        ),
+        DivergenceLoss(
+            "squared", "the mean squared error", is_for_numbers=True, divergence=SQUARED_DISTANCE
+        ),
     )
 }
 
@@ -185,7 +161,7 @@ LOSSES: dict[str, Loss] = {
 def loss_named(
     name: str | None, costs: CostMatrix | None = None, classes: Sequence[str] | None = None
 ) -> Loss:
-    """0-1 loss by default, or the cost if there are `costs`. To judge, it needs the `classes`."""
+    """0-1 loss by default, or the cost if there are `costs`. To score, it needs the `classes`."""
     default = ZERO_ONE if costs is None else COST
     loss = LOSSES[one_of("loss function", default.name if name is None else name, LOSSES)]
     if (costs is not None) != (loss is COST):

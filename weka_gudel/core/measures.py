@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints, ratio
-from weka_gudel.core.predictions import UNLABELLED, MemberPredictions, is_labelled
+from weka_gudel.core.arrays import UNLABELLED, Floats, Ints, is_labelled, ratio
+from weka_gudel.core.metrics import Answers, kappa, roc_areas
+from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import parts_won
 from weka_gudel.core.voting import Vote
 
@@ -18,7 +19,8 @@ def class_priors(labels: Ints, weights: Floats, classes: int) -> Floats:
 def weka_measures(test: MemberPredictions, outcome: Vote, priors: Floats) -> dict[str, float]:
     """Score `outcome` on the labels of `test`. A split tie counts in part for each class."""
     labelled = test.y_true != UNLABELLED
-    is_class = test.y_true[labelled, None] == np.arange(len(priors))
+    truth = test.y_true[:, None] == np.arange(len(priors))
+    is_class = truth[labelled]
     shares, weights = outcome.shares[labelled], test.instance_weights[labelled]
     won = parts_won(outcome.winners[labelled]) * weights[:, None]
     classified = np.where(outcome.winners[labelled].any(axis=1), weights, 0)
@@ -38,14 +40,15 @@ def weka_measures(test: MemberPredictions, outcome: Vote, priors: Floats) -> dic
         "F_measure": np.where(
             precision + recall == 0, 0, ratio(2 * precision * recall, precision + recall)
         ),
-        "Area_under_ROC": _areas_under_roc(outcome.shares, test.y_true, test.instance_weights),
+        # Weka counts an unlabelled row among the other classes.
+        "Area_under_ROC": roc_areas(Answers(truth, outcome.shares, test.instance_weights)),
     }
     measures = {
         "Number_of_testing_instances": total,
         # Weka's Analyse tab wants Percent_correct right after the two sizes.
         **{f"Percent_{name}": ratio(100 * count, total) for name, count in counts.items()},
         **{f"Number_{name}": count for name, count in counts.items()},
-        "Kappa_statistic": _kappa(hits, predicted, actual),
+        "Kappa_statistic": np.nan_to_num(kappa(hits, predicted, actual), nan=1),
         **_probability_errors(shares - is_class, priors - is_class, classified, total),
         **{name: values[0] for name, values in per_class.items()},
         **{
@@ -56,12 +59,6 @@ def weka_measures(test: MemberPredictions, outcome: Vote, priors: Floats) -> dic
         },
     }
     return {name: float(value) for name, value in measures.items()}
-
-
-def _kappa(hits: Floats, predicted: Floats, actual: Floats) -> float:
-    agreement = ratio(hits.sum(), actual.sum())
-    chance = ratio((predicted * actual).sum(), actual.sum() ** 2)
-    return float((agreement - chance) / (1 - chance)) if chance < 1 else 1.0
 
 
 def _probability_errors(
@@ -81,30 +78,6 @@ def _probability_errors(
         "Relative_absolute_error": ratio(100 * absolute, prior_absolute),
         "Root_relative_squared_error": ratio(100 * root_squared, prior_root_squared),
     }
-
-
-def _areas_under_roc(shares: Floats, labels: Ints, weights: Floats) -> Floats:
-    """Each class against the rest: how often a positive outranks a negative, a tie half.
-
-    Weka counts an unlabelled row among the rest, and so does this.
-    """
-    by_class = np.ascontiguousarray(shares.T)
-    areas, total = np.full(len(by_class), np.nan), weights.sum()
-    is_uniform = np.ptp(weights) == 0
-    weight_below = np.concatenate([[0], weights.cumsum()])
-    for k in np.unique(labels[labels != UNLABELLED]):
-        if not is_uniform:
-            weight_below[1:] = weights[by_class[k].argsort()].cumsum()
-        ranked, is_own = np.sort(by_class[k]), labels == k
-        own, own_weights = by_class[k, is_own], weights[is_own]
-        outranked = weight_below[ranked.searchsorted(own)]
-        outranked += weight_below[ranked.searchsorted(own, "right")]
-        positive = own_weights.sum()
-        if positive > 0 and weights[~is_own].any():
-            # Each pair of positives was counted too.
-            wins = ((own_weights * outranked).sum() - positive**2) / 2
-            areas[k] = wins / (positive * (total - positive))
-    return areas
 
 
 def regression_measures(test: MemberPredictions, predicted: Floats) -> dict[str, float]:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Bools, Floats, ratio
-from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.arrays import Bools, Floats, is_labelled, mean_of_defined, ratio
+from weka_gudel.core.losses import LOSSES
 from weka_gudel.core.terms import parts_won
 
 _LEAST_PROBABILITY, _BINS = 1e-6, 10
@@ -35,12 +35,14 @@ class Metric:
 
     Attributes
     ----------
+    meaning : what the report says of it
     pool : from the tallies, and the positive class if there are just two
     tally : from a fold's answers; None if the tally is its confusion matrix
     has_positive : whether, with two classes, it is that of the positive one
     """
 
     name: str
+    meaning: str
     pool: Callable[[Floats, int | None], float]
     tally: Callable[[Answers], Floats] | None = None
     more_is_better: bool = True
@@ -86,7 +88,7 @@ def _over_classes(name: str) -> Callable[[Floats, int | None], float]:
         values = getattr(per_class, name)
         if positive is not None:
             return float(values[positive])
-        return _mean(np.nan_to_num(values)[per_class.support > 0])
+        return mean_of_defined(np.nan_to_num(values)[per_class.support > 0])
 
     return pool
 
@@ -99,23 +101,24 @@ def _accuracy(matrices: Floats, positive: int | None) -> float:
     return float(ratio(matrices.sum(axis=0).trace(), matrices.sum()))
 
 
-def _beyond_chance(matrices: Floats) -> tuple[float, Floats, Floats]:
-    """Agreement less chance's, and the classes' true and predicted shares."""
-    shares = ratio(matrices.sum(axis=0), matrices.sum())
-    actual, predicted = shares.sum(axis=1), shares.sum(axis=0)
-    return float(shares.trace() - actual @ predicted[:-1]), actual, predicted
+def kappa(hits: Floats, predicted: Floats, actual: Floats) -> float:
+    """Cohen's, from each class's weights. NaN if chance alone would always agree."""
+    agreement = ratio(hits.sum(), actual.sum())
+    chance = ratio((predicted * actual).sum(), actual.sum() ** 2)
+    return float((agreement - chance) / (1 - chance)) if chance < 1 - 1e-12 else np.nan
 
 
 def _kappa(matrices: Floats, positive: int | None) -> float:
-    gain, actual, predicted = _beyond_chance(matrices)
-    room = 1 - actual @ predicted[:-1]
-    return float(gain / room) if room > 1e-12 else np.nan
+    matrix = matrices.sum(axis=0)
+    return kappa(matrix.diagonal(), matrix.sum(axis=0)[:-1], matrix.sum(axis=1))
 
 
 def _matthews(matrices: Floats, positive: int | None) -> float:
-    gain, actual, predicted = _beyond_chance(matrices)
+    shares = ratio(matrices.sum(axis=0), matrices.sum())
+    actual, predicted = shares.sum(axis=1), shares.sum(axis=0)
     if min(np.count_nonzero(actual), np.count_nonzero(predicted)) < 2:
         return np.nan
+    gain = shares.trace() - actual @ predicted[:-1]
     return float(gain / np.sqrt((1 - actual @ actual) * (1 - predicted @ predicted)))
 
 
@@ -143,52 +146,79 @@ def _over_rows(totals: Floats, positive: int | None) -> float:
     return float(ratio(*totals.sum(axis=0)))
 
 
-def _ranking(area: Callable[[Floats, Floats], float]) -> Callable[[Answers], Floats]:
-    """For each class against the rest, from the weights of hits and misses at each threshold."""
+def roc_areas(answers: Answers) -> Floats:
+    """Each class against the rest: how often a positive outranks a negative, a tie half."""
+    by_class, weights = np.ascontiguousarray(answers.shares.T), answers.weights
+    areas, total = np.full(len(by_class), np.nan), weights.sum()
+    is_uniform = (weights == weights[:1]).all()
+    weight_below = np.concatenate([[0], weights.cumsum()])
+    for k in np.flatnonzero(answers.truth.any(axis=0)):
+        if not is_uniform:
+            weight_below[1:] = weights[by_class[k].argsort()].cumsum()
+        ranked, is_positive = np.sort(by_class[k]), answers.truth[:, k]
+        shares, their_weights = by_class[k, is_positive], weights[is_positive]
+        outranked = weight_below[ranked.searchsorted(shares)]
+        outranked += weight_below[ranked.searchsorted(shares, "right")]
+        if (positive := their_weights.sum()) > 0 and weights[~is_positive].any():
+            # Each pair of positives was counted too.
+            wins = ((their_weights * outranked).sum() - positive**2) / 2
+            areas[k] = wins / (positive * (total - positive))
+    return areas
 
-    def tally(answers: Answers) -> Floats:
-        areas = np.full(answers.shares.shape[1], np.nan)
-        for k in np.flatnonzero(answers.truth.any(axis=0)):
-            _, level = np.unique(-answers.shares[:, k], return_inverse=True)
-            is_own = answers.truth[:, k]
-            hits, misses = (np.bincount(level, answers.weights * own) for own in (is_own, ~is_own))
-            areas[k] = area(hits.astype(np.float64), misses.astype(np.float64))
-        return areas
 
-    return tally
-
-
-def _under_roc(hits: Floats, misses: Floats) -> float:
-    return float(ratio(misses @ (hits.cumsum() - hits / 2), hits.sum() * misses.sum()))
-
-
-def _under_precision(hits: Floats, misses: Floats) -> float:
-    return float(hits @ (hits.cumsum() / (hits + misses).cumsum()) / hits.sum())
+def _average_precisions(answers: Answers) -> Floats:
+    """Each class against the rest, from the weights of hits and of all rows at each threshold."""
+    areas = np.full(answers.shares.shape[1], np.nan)
+    for k in np.flatnonzero(answers.truth.any(axis=0)):
+        _, level = np.unique(-answers.shares[:, k], return_inverse=True)
+        hits = np.bincount(level, answers.weights * answers.truth[:, k])
+        areas[k] = (
+            hits @ (hits.cumsum() / np.bincount(level, answers.weights).cumsum()) / hits.sum()
+        )
+    return areas
 
 
 def _over_folds(areas: Floats, positive: int | None) -> float:
-    by_fold = [_mean(own) for own in areas] if positive is None else areas[:, positive]
-    return _mean(np.asarray(by_fold))
-
-
-def _mean(values: Floats) -> float:
-    """Of those that are defined."""
-    return float(ratio(np.nansum(values), np.count_nonzero(~np.isnan(values))))
+    by_fold = [mean_of_defined(own) for own in areas] if positive is None else areas[:, positive]
+    return mean_of_defined(np.asarray(by_fold))
 
 
 METRICS: dict[str, Metric] = {
     metric.name: metric
     for metric in (
-        Metric("accuracy", _accuracy),
-        Metric("balanced_accuracy", _balanced_accuracy),
-        Metric("precision", _over_classes("precision"), has_positive=True),
-        Metric("recall", _over_classes("recall"), has_positive=True),
-        Metric("f1", _over_classes("f1"), has_positive=True),
-        Metric("mcc", _matthews),
-        Metric("kappa", _kappa),
-        Metric("log_loss", _over_rows, _log_loss, more_is_better=False),
-        Metric("brier", _over_rows, _brier, more_is_better=False),
-        Metric("roc_auc", _over_folds, _ranking(_under_roc), has_positive=True),
-        Metric("average_precision", _over_folds, _ranking(_under_precision), has_positive=True),
+        Metric("accuracy", "the share of rows that are right", _accuracy),
+        Metric("balanced_accuracy", "the mean of the classes' recalls", _balanced_accuracy),
+        Metric(
+            "precision",
+            "of the rows predicted as a class, the share that have it",
+            _over_classes("precision"),
+            has_positive=True,
+        ),
+        Metric(
+            "recall",
+            "of a class's rows, the share that are found",
+            _over_classes("recall"),
+            has_positive=True,
+        ),
+        Metric(
+            "f1",
+            "the harmonic mean of precision and recall",
+            _over_classes("f1"),
+            has_positive=True,
+        ),
+        Metric("mcc", "Matthews' correlation of prediction and truth", _matthews),
+        Metric("kappa", "agreement with the truth beyond chance", _kappa),
+        Metric("log_loss", LOSSES["log"].meaning, _over_rows, _log_loss, more_is_better=False),
+        Metric("brier", LOSSES["brier"].meaning, _over_rows, _brier, more_is_better=False),
+        Metric(
+            "roc_auc", "the area under the ROC curve", _over_folds, roc_areas, has_positive=True
+        ),
+        Metric(
+            "average_precision",
+            "the area under the precision-recall curve",
+            _over_folds,
+            _average_precisions,
+            has_positive=True,
+        ),
     )
 }

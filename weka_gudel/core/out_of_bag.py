@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from weka_gudel.core.arrays import Bools, Floats, Ints
+from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled
 
 # In place of a size, for an ensemble that chooses its own.
 ALL_MEMBERS = 0
@@ -26,6 +26,22 @@ class OutOfBag:
     means: dict[int, Floats]
 
     @classmethod
+    def of(
+        cls, proba: Floats, in_bag: Bools, labels: Ints, weights: Floats, sizes: Iterable[int]
+    ) -> "OutOfBag":
+        """From the members' distributions on all the training rows."""
+        firsts = {size: slice(size or None) for size in sizes}
+        return cls(
+            labels, weights, {n: mean_of(proba[s], ~in_bag[s])[None] for n, s in firsts.items()}
+        )
+
+    def usable(self, size: int) -> tuple[Floats, Ints, Floats]:
+        """The means, labels and weights of the labelled rows that some bootstrap left out."""
+        means = self.means[size if size in self.means else ALL_MEMBERS]
+        used = is_labelled(self.labels) & ~np.isnan(means[..., 0]).any(axis=0)
+        return means[:, used], self.labels[used], self.weights[used]
+
+    @classmethod
     def pooled(cls, bags: Sequence["OutOfBag"]) -> "OutOfBag":
         """Bags with one seed share their rows and their bootstraps."""
         sizes = [size for size in bags[0].means if all(size in bag.means for bag in bags)]
@@ -33,50 +49,16 @@ class OutOfBag:
         return replace(bags[0], means=means)
 
 
-class RunningMean:
-    """The mean of distributions, in which all zeros abstain. If all abstain, it is even."""
+def mean_of(members: Floats, asked: Bools | None = None) -> Floats:
+    """From (members, rows, classes) to (rows, classes), over the members that are `asked`.
 
-    def __init__(self, rows: int, classes: int) -> None:
-        self._sums, self._voters = np.zeros((rows, classes)), np.zeros((rows, 1))
-        self._asked = np.zeros(rows, bool)
-
-    def add(self, proba: Floats, rows: Bools | slice = slice(None)) -> None:
-        self._sums[rows] += proba
-        self._voters[rows] += (proba > 0).any(axis=1, keepdims=True)
-        self._asked[rows] = True
-
-    def value(self) -> Floats:
-        """NaN for a row on which nobody was asked."""
-        even = np.full_like(self._sums, 1 / self._sums.shape[1])
-        means = np.divide(self._sums, self._voters, out=even, where=self._voters > 0)
-        return np.where(self._asked[:, None], means, np.nan)
-
-
-def mean_of(members: Floats) -> Floats:
-    """From (members, rows, classes) to (rows, classes)."""
-    mean = RunningMean(*members.shape[1:])
-    for proba in members:
-        mean.add(proba)
-    return mean.value()
-
-
-class OutOfBagMeans:
-    """Takes a bag's members in turn, and keeps their mean at each of the `sizes`."""
-
-    def __init__(self, labels: Ints, weights: Floats, classes: int, sizes: Iterable[int]) -> None:
-        self._found, self._sizes = OutOfBag(labels, weights, {}), set(sizes)
-        self._mean, self._members = RunningMean(len(labels), classes), 0
-
-    def add(self, left_out: Bools, proba: Floats) -> None:
-        """`proba` is the member's answer to all rows."""
-        if not self._sizes:
-            return
-        self._mean.add(proba[left_out], left_out)
-        self._members += 1
-        if self._members in self._sizes:
-            self._found.means[self._members] = self._mean.value()[None]
-
-    def finished(self) -> OutOfBag | None:
-        if ALL_MEMBERS in self._sizes:
-            self._found.means[ALL_MEMBERS] = self._mean.value()[None]
-        return self._found if self._sizes else None
+    All zeros abstain, and if all abstain, the mean is even. It is NaN where nobody was asked.
+    """
+    asked = np.ones(members.shape[:2], bool) if asked is None else asked
+    _, count, classes = members.shape
+    sums, voters = np.zeros((count, classes)), np.zeros((count, 1))
+    for proba, rows in zip(members, asked[..., None], strict=True):
+        sums += proba * rows
+        voters += (proba > 0).any(axis=1, keepdims=True) & rows
+    means = np.divide(sums, voters, out=np.full_like(sums, 1 / classes), where=voters > 0)
+    return np.where(asked[..., None].any(axis=0), means, np.nan)

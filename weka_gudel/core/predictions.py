@@ -8,10 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Bools, Floats, Ints, normalised, read_only
+from weka_gudel.core.arrays import (
+    ROUNDING_BELOW_ZERO,
+    UNLABELLED,
+    Bools,
+    Floats,
+    Ints,
+    normalised,
+    read_only,
+)
 from weka_gudel.errors import InputError, quoted
 
-UNLABELLED = -1
 # Wide enough for float32 and for probabilities saved with six digits.
 _SUM_TOLERANCE = 1e-4
 # Blocks of this many values stay in the processor's cache, and bound temporary memory.
@@ -162,11 +169,6 @@ class MemberPredictions:
     def __repr__(self) -> str:
         members, instances, classes = self.proba.shape
         return f"MemberPredictions({members=}, {instances=}, {classes=})"
-
-
-def is_labelled(targets: NDArray[Any]) -> Bools:
-    """Class indices are whole numbers, with −1 for none. Numeric targets are floats, with NaN."""
-    return np.asarray(~np.isnan(targets) if targets.dtype.kind == "f" else targets != UNLABELLED)
 
 
 def sums_to_one(totals: Floats) -> Bools:

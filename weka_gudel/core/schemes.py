@@ -1,7 +1,8 @@
 """The voting schemes.
 
 Each takes the members' distributions P, (members, instances, classes), and their weights w,
-and returns a score for each class, (instances, classes). Scores may have any scale.
+and returns a score for each class, (instances, classes). Scores may have any scale. The report
+quotes the first sentence of each docstring, as it does for weightings and tie rules.
 """
 
 from collections.abc import Callable
@@ -17,7 +18,7 @@ _CACHED_VALUES = 2**16
 
 
 def democratic(proba: Floats, weights: Floats) -> Floats:
-    """Σ w·[k is the member's most probable class]"""
+    """Each member casts one vote, for its likeliest class. Σ w·[k = argmax P]"""
     if weights.min() < weights.max():
         return summed_ballots(
             proba.argmax(axis=2), weights[:, None] / weights.max(), proba.shape[2]
@@ -26,42 +27,45 @@ def democratic(proba: Floats, weights: Floats) -> Floats:
 
 
 def probabilistic(proba: Floats, weights: Floats) -> Floats:
-    """Σ w·P, as Weka's Bagging votes"""
+    """The members' probabilities are added, as in Weka's Bagging. Σ w·P"""
     return np.asarray(_weighted(proba, weights).sum(axis=0))
 
 
 def aristocratic(proba: Floats, weights: Floats) -> Floats:
-    """max w·P"""
+    """The surest member decides. max w·P"""
     return np.asarray(_weighted(proba, weights).max(axis=0))
 
 
 def quadratic(proba: Floats, weights: Floats) -> Floats:
-    """Σ w·P²"""
+    """The squares of the probabilities are added. Σ w·P²"""
     return np.asarray(_weighted(np.square(proba), weights).sum(axis=0))
 
 
 def exponential(proba: Floats, weights: Floats) -> Floats:
-    """Σ w·exp(P)"""
+    """The exponentials of the probabilities are added. Σ w·exp(P)"""
     return np.asarray(_weighted(np.exp(proba), weights).sum(axis=0))
 
 
 def product(proba: Floats, weights: Floats) -> Floats:
-    """Π P^w"""
+    """The probabilities are multiplied. Π P^w"""
     return np.asarray((proba.clip(0) ** weights[:, None, None]).prod(axis=0))
 
 
 def minimum(proba: Floats, weights: Floats) -> Floats:
-    """min P, unweighted"""
+    """Each class gets its lowest probability. min P, unweighted"""
     return np.asarray(proba.min(axis=0).clip(0))
 
 
 def median(proba: Floats, weights: Floats) -> Floats:
-    """median P, unweighted"""
+    """Each class gets its median probability. median P, unweighted"""
     return np.asarray(np.median(proba.clip(0), axis=0))
 
 
 def confidence(leaf_counts: Floats, weights: Floats) -> Floats:
-    """Σ w·N/(N + K)·(n + 1)/(N + K). It takes the class counts n of each leaf, in place of P."""
+    """A tree's vote grows with the training rows in its leaf. Σ w·N/(N + K)·(n + 1)/(N + K)
+
+    It takes the class counts n of each leaf, in place of P.
+    """
     from_data = leaf_counts.sum(axis=2, keepdims=True)
     mass = from_data + leaf_counts.shape[2]
     return probabilistic((leaf_counts + 1) / mass * (from_data / mass), weights)

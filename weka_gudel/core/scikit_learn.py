@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weka_gudel.core.arrays import Floats
-from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.core.arrays import UNLABELLED, Floats
 from weka_gudel.errors import InputError, listed
 
 _RESAMPLING = {"BaseBagging", "BaseForest"}
@@ -18,9 +17,7 @@ def member_arguments(ensemble: Any, features: Any, targets: ArrayLike) -> dict[s
     """The arguments of `MemberPredictions`."""
     ensemble, features = _unwrapped(ensemble, features)
     if "GudelClassifier" in _ancestry(ensemble):
-        own = ensemble._predictions(features)
-        answers = {"proba": own.proba, "member_weights": own.member_weights, "check_sums": False}
-        return answers | _labels(ensemble.classes_.tolist(), targets)
+        return dict(ensemble._predictions(features)) | _labels(ensemble.classes_.tolist(), targets)
     if isinstance(ensemble, list | tuple):
         members, classes = [(model, features) for model in ensemble], _shared_classes(ensemble)
     else:

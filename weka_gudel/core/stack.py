@@ -1,4 +1,4 @@
-"""The scheme `stacked`: a logarithmic pool of bags, learned from their out-of-bag rows.
+"""The stack's mathematics: a logarithmic pool of bags, learned from their out-of-bag rows.
 
 With p_b the mean distribution of bag b,
 
@@ -14,22 +14,14 @@ import numpy as np
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.core.blas import one_blas_thread
 from weka_gudel.core.out_of_bag import OutOfBag, mean_of
-from weka_gudel.errors import InputError
+from weka_gudel.errors import CombinerError
 
-STACKED = "stacked"
-MOST_CLASSES = 100
 LEAST_ROWS = 10
 
 _FLOOR = 0.01  # Saved models were learned with it, so it cannot change.
 _RIDGE = 5
 # Tight enough that another optimiser's shares agree within 1e-4.
 _STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
-
-
-class TooFewRowsError(InputError):
-    """Too few rows were left out of the bootstraps to learn a stack from."""
-
-    subject = STACKED
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,20 +44,13 @@ class Stack:
         return self.shares(np.array([mean_of(proba[bag::bags]) for bag in range(bags)]))
 
 
-def usable_rows(out_of_bag: OutOfBag, size: int) -> tuple[Floats, Ints, Floats]:
-    """The means, labels and weights of the labelled rows that some bootstrap left out."""
-    means = out_of_bag.means[size]
-    used = (out_of_bag.labels >= 0) & ~np.isnan(means[..., 0]).any(axis=0)
-    return means[:, used], out_of_bag.labels[used], out_of_bag.weights[used]
-
-
 @one_blas_thread()
 def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:
     from scipy.optimize import Bounds, minimize
 
-    means, labels, weights = usable_rows(out_of_bag, size)
+    means, labels, weights = out_of_bag.usable(size)
     if (rows := np.count_nonzero(weights)) < LEAST_ROWS:
-        raise TooFewRowsError(too_few_rows(f"there are {rows}"))
+        raise CombinerError(too_few_rows(f"there are {rows}"), "the stack")
     problem = _Problem(means, labels, weights / weights.mean())
     # In these units the objective curves about equally in all directions, which saves steps.
     units = 1 / np.sqrt(problem.curvatures(problem.prior))

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from weka_gudel.core.arrays import Bools, Floats, Ints, ratio
-from weka_gudel.core.predictions import MemberPredictions, is_labelled
+from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, ratio
+from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.voting import Vote
 
 SUMMED = (

@@ -10,7 +10,7 @@ from weka_gudel.core.arrays import Bools, Floats, Ints, uniform_draws
 TOLERANCE = 1e-12
 
 
-class Standing(NamedTuple):
+class Tie(NamedTuple):
     """What a tie rule may look at. `merits` are vote shares, or expected costs negated."""
 
     merits: Floats
@@ -32,32 +32,30 @@ def first_largest(values: Floats | Bools) -> Bools:
     return np.asarray(values.argmax(axis=1, keepdims=True) == np.arange(values.shape[1]))
 
 
-def random(standing: Standing) -> Bools:
-    """The paper's rule. A row's draw depends on the seed and its place in the file alone."""
-    draw = uniform_draws(standing.seed, int(standing.rows.max(initial=0)) + 1)[standing.rows]
-    instance, tied_class = np.divmod(np.flatnonzero(standing.tied), standing.tied.shape[1])
+def random(tie: Tie) -> Bools:
+    """A tie is broken by lot. A row's draw depends on the seed and its place in the file alone."""
+    draw = uniform_draws(tie.seed, int(tie.rows.max(initial=0)) + 1)[tie.rows]
+    instance, tied_class = np.divmod(np.flatnonzero(tie.tied), tie.tied.shape[1])
     count = np.bincount(instance, minlength=len(draw))
     chosen = tied_class[count.cumsum() - count + (draw * count).astype(np.int64)]
-    return np.asarray(chosen[:, None] == np.arange(standing.tied.shape[1]))
+    return np.asarray(chosen[:, None] == np.arange(tie.tied.shape[1]))
 
 
-def split(standing: Standing) -> Bools:
-    """The expectation of `random`: the tied classes share the instance."""
-    return standing.tied
+def split(tie: Tie) -> Bools:
+    """A tied row counts in equal parts for the tied classes. This is what `random` averages."""
+    return tie.tied
 
 
-def probability(standing: Standing) -> Bools:
-    """The tied class with the highest weighted mean probability, then the lowest index."""
-    return first_largest(
-        tied_at_top(np.where(standing.tied, standing.beliefs(), 0)) & standing.tied
-    )
+def probability(tie: Tie) -> Bools:
+    """A tie goes to the class with the higher mean probability. After that, to the first."""
+    return first_largest(tied_at_top(np.where(tie.tied, tie.beliefs(), 0)) & tie.tied)
 
 
-def first(standing: Standing) -> Bools:
-    """Weka's rule: the plain argmax, with no tolerance."""
-    return first_largest(standing.merits)
+def first(tie: Tie) -> Bools:
+    """A tie goes to the first class, as in Weka. It is the plain argmax, with no tolerance."""
+    return first_largest(tie.merits)
 
 
-TIE_RULES: dict[str, Callable[[Standing], Bools]] = {
+TIE_RULES: dict[str, Callable[[Tie], Bools]] = {
     rule.__name__: rule for rule in (random, split, probability, first)
 }

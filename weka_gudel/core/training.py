@@ -1,15 +1,24 @@
-"""What an ensemble's members did on their training fold: all that a weighting may see."""
+"""What an ensemble's members did on their training fold: all that a combiner may learn from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Protocol, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Bools, Floats, in_turns, ratio, read_only
+from weka_gudel.core.arrays import Bools, Floats, Ints, if_all, in_turns, ratio, read_only
+from weka_gudel.core.out_of_bag import OutOfBag
 
-_BY_MEMBER = ("ensemble_weights", "accuracies", "packed")
+_BY_MEMBER = ("ensemble_weights", "accuracies", "packed", "member_proba")
+Learned = TypeVar("Learned")
+
+
+class Features(Protocol):
+    """Some rows' columns, without the class."""
+
+    def frame(self) -> Any: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,16 +31,27 @@ class Training:
     accuracies : (members, 2), on all rows and out of bag, as Weka adds them up
     packed : (members, 2, bytes), `right` and `in_bag` with a bit for each row
     row_weights : (rows,), with NaN for the unlabelled; empty if accuracy was not measured
+    out_of_bag : for a stack, if it was asked for
+    member_proba, y, features : the members' distributions, the class indices and the columns, if
+        they were asked for
+    learners : each member's SPEC
     """
 
     ensemble_weights: Floats
     accuracies: Floats
     packed: NDArray[np.uint8]
     row_weights: Floats
+    out_of_bag: OutOfBag | None = None
+    member_proba: Floats | None = None
+    y: Ints | None = None
+    features: Features | None = None
+    learners: tuple[str, ...] = ()
+    _learned: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
-        # A user's weighting must not be able to change a fit that is then stored.
-        vars(self).update({name: read_only(array) for name, array in vars(self).items()})
+        # A user's code must not be able to change a fit that is then stored.
+        arrays = {name: array for name, array in vars(self).items() if type(array) is np.ndarray}
+        vars(self).update({name: read_only(array) for name, array in arrays.items()})
 
     @classmethod
     def unmeasured(cls, ensemble_weights: Floats) -> "Training":
@@ -54,9 +74,12 @@ class Training:
     def pooled(cls, bags: Sequence["Training"]) -> "Training":
         """Of bags of one size on the same rows, whose members take turns."""
         if not all(bag.is_measured for bag in bags):
-            return cls.unmeasured(in_turns([bag.ensemble_weights for bag in bags]))
-        joined = {name: in_turns([getattr(bag, name) for bag in bags]) for name in _BY_MEMBER}
-        return replace(bags[0], **joined)
+            bags = [
+                replace(cls.unmeasured(bag.ensemble_weights), out_of_bag=bag.out_of_bag)
+                for bag in bags
+            ]
+        left_out = if_all(OutOfBag.pooled, [bag.out_of_bag for bag in bags])
+        return replace(bags[0]._joined(bags[1:], in_turns), out_of_bag=left_out)
 
     def __len__(self) -> int:
         return len(self.ensemble_weights)
@@ -92,12 +115,36 @@ class Training:
         """(rows,)"""
         return self.row_weights[~np.isnan(self.row_weights)]
 
+    @property
+    def proba(self) -> Floats:
+        """Each member's distributions, (members, rows, classes)."""
+        if self.member_proba is None:
+            raise AttributeError("only a combiner's fit gets proba and X")
+        return self.member_proba
+
+    @cached_property
+    def X(self) -> Any:  # noqa: N802 - scikit-learn's name
+        """The rows as a DataFrame."""
+        if self.features is None:
+            raise AttributeError("only a combiner's fit gets proba and X")
+        return self.features.frame()
+
     def first(self, size: int) -> "Training":
-        return replace(self, **{name: getattr(self, name)[:size] for name in _BY_MEMBER})
+        smaller = self._joined([], lambda arrays: arrays[0][:size])
+        return replace(smaller, learners=self.learners[:size])
 
     def followed_by(self, later: "Training") -> "Training":
-        pairs = {name: (getattr(self, name), getattr(later, name)) for name in _BY_MEMBER}
-        return replace(self, **{name: np.concatenate(pair) for name, pair in pairs.items()})
+        return self._joined([later], np.concatenate)
+
+    def once(self, key: Hashable, learn: Callable[[], Learned]) -> Learned:
+        """Combiners that differ only in their scheme or tie rule share what they learn."""
+        if key not in self._learned:
+            self._learned[key] = learn()
+        return cast(Learned, self._learned[key])
+
+    def _joined(self, others: Sequence["Training"], join: Callable[[Any], Any]) -> "Training":
+        parts = {name: [getattr(bag, name) for bag in (self, *others)] for name in _BY_MEMBER}
+        return replace(self, **{name: if_all(join, arrays) for name, arrays in parts.items()})
 
     @cached_property
     def _unpacked(self) -> Bools:

@@ -8,9 +8,10 @@ import numpy as np
 from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.core.costs import CostMatrix, checked_costs, expected_costs
 from weka_gudel.core.custom import checked_call, name_of
+from weka_gudel.core.divergences import Divergence, combine
 from weka_gudel.core.predictions import MemberPredictions, voting_blocks
 from weka_gudel.core.schemes import ON_LEAF_COUNTS, SCHEMES, Scheme, summed_ballots
-from weka_gudel.core.ties import TIE_RULES, TOLERANCE, Standing, first_largest, tied_at_top
+from weka_gudel.core.ties import TIE_RULES, TOLERANCE, Tie, first_largest, tied_at_top
 from weka_gudel.errors import InputError, one_of
 
 
@@ -115,53 +116,62 @@ def vote(
     >>> vote(bag, scheme="democratic").predicted, vote(bag, scheme="probabilistic").predicted
     (array([1]), array([0]))
     """
-    count = VoteCount(predictions, seed)
-    return count.vote(scheme, ties, checked_costs(cost_matrix, predictions.classes, scheme))
+    shares = (count := VoteCount(predictions)).shares(scheme)
+    costs = checked_costs(cost_matrix, predictions.classes, scheme)
+    return Decision(one_of("tie rule", ties, TIE_RULES), costs, seed).vote(shares, count)
 
 
 class VoteCount:
     """Votes by one set of members, each scheme counted once however often it is asked for."""
 
-    def __init__(self, predictions: MemberPredictions, seed: int) -> None:
-        if not isinstance(predictions, MemberPredictions):
+    def __init__(self, members: MemberPredictions) -> None:
+        if not isinstance(members, MemberPredictions):
             raise InputError(
-                f"Expected MemberPredictions(proba, y_true), not {type(predictions).__name__}."
+                f"Expected MemberPredictions(proba, y_true), not {type(members).__name__}."
             )
-        if not isinstance(seed, int | np.integer) or seed < 0:
-            raise InputError(f"seed must be a whole number from 0 up, not {seed!r}.")
-        self.predictions: MemberPredictions = predictions
-        self._seed: int = seed
-        self._shares: dict[str | Scheme, Floats] = {}
+        self.members: MemberPredictions = members
+        self._shares: dict[object, Floats] = {}
 
-    def enter(self, scheme: str, shares: Floats) -> None:
-        """The shares of a scheme that needs more than the members' answers, as a stack does."""
-        self._shares[scheme] = shares
-
-    def shares(self, scheme: str | Scheme | None) -> Floats:
-        """The vote share q, (instances, classes)."""
-        if isinstance(scheme, str) and scheme in self._shares:
-            return self._shares[scheme]
-        score = scheme if callable(scheme) else SCHEMES[one_of("scheme", scheme, SCHEMES)]
-        if score not in self._shares:
-            self._shares[score] = _shares_of(_scores(self.predictions, score))
-        return self._shares[score]
+    def shares(self, scheme: str | Scheme | Divergence) -> Floats:
+        """The vote share q, (instances, classes), or the mean that goes with a divergence."""
+        if not (callable(scheme) or isinstance(scheme, Divergence)):
+            scheme = SCHEMES[one_of("scheme", scheme, SCHEMES)]
+        if scheme not in self._shares:
+            self._shares[scheme] = (
+                combine(self.members, scheme)
+                if isinstance(scheme, Divergence)
+                else shares_of(_scores(self.members, scheme))
+            )
+        return self._shares[scheme]
 
     def beliefs(self) -> Floats:
         """The members' weighted mean distribution, Σ w·P."""
         return self.shares("probabilistic")
 
-    def vote(
-        self, scheme: str | Scheme | None, ties: str | None, costs: Floats | None = None
-    ) -> Vote:
-        rule = TIE_RULES[one_of("tie rule", ties, TIE_RULES)]
-        shares = self.shares(scheme)
-        if costs is None:
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """From vote shares to the winners. Without a tie rule, the first largest share wins."""
+
+    ties: str | None = None
+    costs: Floats | None = None
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.seed, int | np.integer) or self.seed < 0:
+            raise InputError(f"seed must be a whole number from 0 up, not {self.seed!r}.")
+
+    def vote(self, shares: Floats, count: VoteCount) -> Vote:
+        if self.ties is None:
+            winners = first_largest(shares)
+            return Vote(shares, winners, winners)
+        if self.costs is None:
             merits, tied = shares, tied_at_top(shares)
         else:
-            merits = -expected_costs(shares, costs)
-            tied = merits >= merits.max(axis=1, keepdims=True) - TOLERANCE * abs(costs).max()
-        standing = Standing(merits, tied, self.predictions.rows, self._seed, self.beliefs)
-        return Vote(shares, tied, rule(standing))
+            merits, grain = -expected_costs(shares, self.costs), TOLERANCE * abs(self.costs).max()
+            tied = merits >= merits.max(axis=1, keepdims=True) - grain
+        tie = Tie(merits, tied, count.members.rows, self.seed, count.beliefs)
+        return Vote(shares, tied, TIE_RULES[self.ties](tie))
 
 
 def weka_vote(predictions: MemberPredictions, chosen: Ints | None = None) -> Vote:
@@ -173,7 +183,7 @@ def weka_vote(predictions: MemberPredictions, chosen: Ints | None = None) -> Vot
     """
     scores = predictions.proba.sum(axis=0)
     classified = scores.any(axis=1, keepdims=True)
-    shares = scores if len(predictions.proba) == 1 else _shares_of(scores) * classified
+    shares = scores if len(predictions.proba) == 1 else shares_of(scores) * classified
     winners = (
         first_largest(shares) if chosen is None else np.eye(shares.shape[1], dtype=bool)[chosen]
     )
@@ -207,7 +217,8 @@ def _scores(predictions: MemberPredictions, scheme: Scheme) -> Floats:
     return scores
 
 
-def _shares_of(scores: Floats) -> Floats:
+def shares_of(scores: Floats) -> Floats:
+    """Scale each instance's scores to sum to 1. If all are 0, the classes share it evenly."""
     # Added class by class, as Weka does: NumPy's sum rounds differently from eight classes up.
     totals = reduce(np.add, scores.T)
     silent = totals <= 0

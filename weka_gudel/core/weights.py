@@ -33,24 +33,30 @@ class Weighting(NamedTuple):
 
 
 def uniform(training: Training) -> Floats:
+    """All members count alike."""
     return np.ones(len(training))
 
 
 def accuracy(training: Training) -> Floats:
+    """Members count by their accuracy on the training rows."""
     return np.nan_to_num(training.accuracy)
 
 
 def oob(training: Training) -> Floats:
+    """Members count by their accuracy on the training rows that they did not draw."""
     return np.nan_to_num(training.oob_accuracy)
 
 
 def best(training: Training) -> Floats:
-    """All the weight on the most accurate member, the first among equals."""
+    """Only the most accurate member counts. Among equals it is the first."""
     return np.where(np.arange(len(training)) == training.accuracy.argmax(), 1.0, 0.0)
 
 
 def pruned(training: Training) -> Floats:
-    """Add, one by one, the member that brings the rows' margins nearest to the aim."""
+    """Only a fifth of the members count, chosen on the training rows.
+
+    One by one, the member is added that brings the rows' margins nearest to the aim.
+    """
     signs, size = np.where(training.right, 1.0, -1.0), len(training)
     margins, kept = np.zeros(signs.shape[1]), np.zeros(size, bool)
     row_weights = training.instance_weights
@@ -65,6 +71,7 @@ def pruned(training: Training) -> Floats:
 
 
 def ensemble(training: Training) -> Floats:
+    """Members count as their own ensemble weighs them."""
     return training.ensemble_weights
 
 
@@ -87,7 +94,7 @@ def member_weights(weighting: Weighting, training: Training) -> Floats:
     return checked_call("weighting", weighting.name, shape, weighting.weigh, training).clip(0)
 
 
-def learned(name: str, weights: Floats) -> Weighting:
+def given_weights(name: str, weights: Floats) -> Weighting:
     """Weights that were found earlier, or by another program."""
     prunes = name in WEIGHTINGS and WEIGHTINGS[name].prunes
     return Weighting(name, lambda training: weights, needs_accuracy=False, prunes=prunes)

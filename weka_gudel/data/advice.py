@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats
-from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.notation import is_number
 from weka_gudel.data.table import Column, Kind

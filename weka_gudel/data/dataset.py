@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.combiners.fit import HeldOut
-from weka_gudel.core.arrays import Ints
-from weka_gudel.core.predictions import UNLABELLED
+from weka_gudel.core.arrays import UNLABELLED, Ints
+from weka_gudel.data import limits
 from weka_gudel.data.table import Table
-from weka_gudel.data.values import is_compressed
+from weka_gudel.data.values import dense, is_compressed
 
 
 class Groups(NamedTuple):
@@ -53,9 +52,12 @@ class Dataset:
         values = table.values_of(self.class_index)
         return np.nan_to_num(values, nan=UNLABELLED).astype(np.int64) if self.classes else values
 
-    def held_out(self, rows: Ints) -> HeldOut:
-        table = self.test_table
-        return HeldOut(rows, self.labels(table)[rows], table.weights[rows], self.classes)
+    def features(self, table: Table, rows: Ints) -> Table:
+        """These rows of one of its tables, without the class, and with their zeros."""
+        limits.check_shape(len(rows), len(table.columns), table.source)
+        others = [index for index in range(len(table.columns)) if index != self.class_index]
+        part = table.take(rows).select(others)
+        return replace(part, values=dense(part.values))
 
     @cached_property
     def digest(self) -> str:

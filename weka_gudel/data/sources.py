@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from weka_gudel.errors import InputError, listed, quoted, suggestion
-from weka_gudel.store.names import MANIFEST, OUR_NAMES
+from weka_gudel.files import MANIFEST, OUR_NAMES
 
 _log = logging.getLogger(__name__)
 

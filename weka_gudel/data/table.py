@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.values import Values, appended, column, taken
@@ -64,6 +67,16 @@ class Table:
     def names(self) -> list[str]:
         return [own.name for own in self.columns]
 
+    @property
+    def class_index(self) -> int:
+        """In a model's header."""
+        return self.names.index(str(self.class_name))
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """In a model's header."""
+        return self.columns[self.class_index].labels
+
     def values_of(self, index: int) -> Floats:
         return column(self.values, index)
 
@@ -79,6 +92,25 @@ class Table:
             return self
         columns = tuple(self.columns[index] for index in indices)
         return replace(self, columns=columns, values=taken(self.values, indices))
+
+    def take(self, rows: Ints) -> "Table":
+        """The table with only these rows, in this order."""
+        lines = None if self.lines is None else self.lines[rows]
+        return replace(self, values=self.values[rows], weights=self.weights[rows], lines=lines)
+
+    def frame(self) -> Any:
+        """As a DataFrame of numbers, categories and strings."""
+        import pandas as pd
+
+        def series(index: int) -> Any:
+            kind, values = self.columns[index].kind, self.values_of(index)
+            if kind is Kind.NUMERIC:
+                return values
+            codes = np.nan_to_num(values, nan=-1).astype(int)
+            labels = pd.Categorical.from_codes(codes, pd.Index(self.columns[index].labels))
+            return labels if kind is Kind.NOMINAL else np.asarray(labels, object)
+
+        return pd.DataFrame({name: series(index) for index, name in enumerate(self.names)})
 
     def with_last(self, added: Column, values: Floats) -> "Table":
         return replace(self, columns=(*self.columns, added), values=appended(self.values, values))

@@ -77,3 +77,7 @@ def stored_in_columns(values: Values) -> Ints:
     if isinstance(values, np.ndarray):
         return np.full(values.shape[1], len(values))
     return np.asarray(np.diff(values.indptr))
+
+
+def dense(values: Values) -> Floats:
+    return values if isinstance(values, np.ndarray) else np.asarray(values.toarray())

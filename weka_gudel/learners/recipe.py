@@ -1,10 +1,12 @@
-"""Weka's command lines as text, so that a stored study can write new ones without Java."""
+"""How a learner is to be trained, as plain values that need no Java."""
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-SKLEARN = "sklearn:"
+from weka_gudel.core.arrays import Ints
+
 # Java's white space, which leaves out the spaces that do not break, and the two quotes.
 _NEEDS_QUOTES = re.compile(r"""[^\S\x85\xa0\u2007\u202f]|["']""")
 _ESCAPES = str.maketrans(
@@ -29,8 +31,51 @@ class Command:
         return "-W", self.class_name, *(("--", *self.options) if self.options else ())
 
 
-def is_sklearn(spec: str) -> bool:
-    return spec.startswith(SKLEARN)
+class Bag(NamedTuple):
+    """Bagging's settings, but for its size: member i is the same in a bag of any size."""
+
+    percent: int
+    seed: int
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A learner, in a bag or not, behind a filter or not.
+
+    Attributes
+    ----------
+    stock : whether Weka's own classes do the training. It changes no number
+    first : of a bag, the members before this one are left out
+    keeps_members : whether the fit holds the members themselves, to be saved
+    """
+
+    command: Command
+    bag: Bag | None = None
+    data_filter: Command | None = None
+    stock: bool = False
+    first: int = 0
+    keeps_members: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Row numbers, each side in the order in which Weka takes it.
+
+    `filtered` is where the trainer keeps what a filter made of them, for the next model.
+    """
+
+    training: Ints
+    test: Ints
+    filtered: dict[Command, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class EnsembleEntry:
+    """`members` is the number that it sets out to train. `scheme` equals its rule, if one does."""
+
+    members: int
+    draws_bootstraps: bool
+    scheme: str | None
 
 
 def join_options(words: Iterable[str]) -> str:

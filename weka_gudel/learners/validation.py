@@ -1,51 +1,69 @@
-"""Try each learner on a few rows, since many faults of options and data show only in training."""
+"""Whether the learners can take the data: as they say, and as a few rows of training show."""
 
+import logging
 import warnings
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
 
-from weka_gudel.benchmark.learners import Learner, learner_of
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.arrays import uniform_draws
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.data.values import is_compressed, marked
 from weka_gudel.errors import GudelError, InputError, quoted
-from weka_gudel.learners.recipe import is_sklearn
-from weka_gudel.learners.weka.folds import Split
+from weka_gudel.learners.learner import Learner
+from weka_gudel.learners.recipe import Command, Recipe, Split
+from weka_gudel.learners.sklearn.learner import SklearnLearner
+from weka_gudel.learners.weka.capabilities import check_capable
 from weka_gudel.learners.weka.jvm import OutOfMemoryError
 from weka_gudel.learners.weka.specs import has_fast_equivalent
 from weka_gudel.learners.weka.training import Trainer
-from weka_gudel.spec.keys import FoldId, ModelKey, Use
-from weka_gudel.spec.manifest import Manifest
+
+_log = logging.getLogger(__name__)
 
 _FEW_ROWS = 30
 
 
-def try_learners(manifest: Manifest, specs: tuple[str, ...], datasets: list[Dataset]) -> None:
+def check_data(
+    learners: Mapping[Learner, Command],
+    data_filter: Command | None,
+    dataset: Dataset,
+    needs_shares: bool,
+) -> None:
+    """Weka's learners say what they can take. Of an estimator, we warn of what it lacks."""
+    wekas = {learner.spec: command for learner, command in learners.items() if learner.runs_in_weka}
+    check_capable(wekas, data_filter, dataset)
+    has_weights = bool((dataset.table.weights != 1).any())
+    for learner in learners:
+        if isinstance(learner, SklearnLearner):
+            for lack in learner.shortcomings(has_weights, needs_shares):
+                _log.warning("%s: %s %s.", dataset.name, quoted(learner), lack)
+
+
+def try_learner(
+    learner: Learner,
+    command: Command,
+    filters: Mapping[str, Command | None],
+    datasets: list[Dataset],
+) -> None:
     """Weka has said what its learners can take, so one data set is enough to try their options."""
-    by_size = sorted(datasets, key=lambda dataset: dataset.table.values.size)
-    for spec in dict.fromkeys(specs):
-        if not is_sklearn(spec) and has_fast_equivalent(manifest.learners[spec], in_bag=False):
-            continue
-        refusals = []
-        for dataset in by_size:
-            fold = FoldId(dataset.name, ModelKey(spec, Use.ALONE), 1, 1)
-            learner = learner_of(manifest, fold, specs, stock=True)
-            cause = _refusal(learner, dataset if is_sklearn(spec) else _tamed(dataset))
-            if cause and manifest.filters[dataset.name]:  # It may choose rows by their values.
-                cause = _refusal(learner, replace(dataset, test=None))
-            if cause:
-                refusals.append(
-                    f"{dataset.table.source}: {quoted(spec)} cannot be trained. {cause}"
-                )
-            elif not is_sklearn(spec):
-                refusals.clear()
-                break
-        if refusals:
-            raise InputError(refusals[0])
+    if learner.runs_in_weka and has_fast_equivalent(command, in_bag=False):
+        return
+    refusals = []
+    for dataset in sorted(datasets, key=lambda dataset: dataset.table.values.size):
+        recipe = Recipe(command, None, filters[dataset.name], stock=True)
+        cause = _refusal(learner, recipe, _tamed(dataset) if learner.runs_in_weka else dataset)
+        if cause and recipe.data_filter:  # It may choose rows by their values.
+            cause = _refusal(learner, recipe, replace(dataset, test=None))
+        if cause:
+            refusals.append(f"{dataset.table.source}: {quoted(learner)} cannot be trained. {cause}")
+        elif learner.runs_in_weka:
+            return
+    if refusals:
+        raise InputError(refusals[0])
 
 
 def _tamed(dataset: Dataset) -> Dataset:
@@ -69,23 +87,22 @@ def _sample(dataset: Dataset) -> Dataset:
         for test in (np.isnan, lambda values: values < 0):
             found, columns = marked(table.values, test)
             odd += found[columns != dataset.class_index][:1].tolist()
-        rows = np.union1d(spread, odd)
-        return replace(table, values=table.values[rows], weights=table.weights[rows], lines=None)
+        return table.take(np.union1d(spread, odd))
 
     test = None if dataset.test is None else few(dataset.test)
     return replace(dataset, table=few(dataset.table), test=test, groups=None)
 
 
-def _refusal(learner: Learner, dataset: Dataset) -> str | None:
+def _refusal(learner: Learner, recipe: Recipe, dataset: Dataset) -> str | None:
     """A few rows may be too few for a learner, so in the end all of them decide."""
-    return _failure(learner, _sample(dataset)) and _failure(learner, dataset)
+    return _failure(learner, recipe, _sample(dataset)) and _failure(learner, recipe, dataset)
 
 
-def _failure(learner: Learner, dataset: Dataset) -> str | None:
+def _failure(learner: Learner, recipe: Recipe, dataset: Dataset) -> str | None:
     split = Split(np.arange(len(dataset.table)), np.arange(len(dataset.test_table)))
     try:
         with closing(Trainer(1)) as trainer, warnings.catch_warnings(action="ignore"):
-            learner.train(trainer, dataset, split, Contents())
+            learner.fit(trainer, dataset, split, recipe, Contents())
     except OutOfMemoryError:
         return None
     except GudelError as error:

@@ -21,13 +21,13 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from weka_gudel.combiners.fit import Fit
+from weka_gudel.combiners.base import FittedCombiner
+from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.arrays import Floats, Ints, normalised
 from weka_gudel.core.costs import checked_costs
-from weka_gudel.core.custom import OwnFunction, name_of
-from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.schemes import Scheme
+from weka_gudel.core.custom import Custom, name_of
 from weka_gudel.core.stack import Stack
+from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.voting import Vote
 from weka_gudel.core.weights import Weigh
 from weka_gudel.data.dataset import Dataset
@@ -37,9 +37,11 @@ from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.sklearn.inputs import class_values
-from weka_gudel.learners.weka.model_file import Parts
-from weka_gudel.model.model import Model, load_model
-from weka_gudel.model.training import fit_model
+from weka_gudel.model.files import combiner_in, load_model, save_model
+from weka_gudel.model.model import Members, Model
+from weka_gudel.model.training import train
+from weka_gudel.spec import parsers
+from weka_gudel.spec.custom import is_combiner
 from weka_gudel.spec.options import Options, parsed
 
 
@@ -52,9 +54,9 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         A Weka classifier with its options, such as ``"J48 -C 0.1"``. Of several, each is bagged.
     members : int, default=10
         The size of each learner's bag.
-    scheme : str or callable, default="probabilistic"
-        Any scheme of `vote`, or ``"stacked"``, which learns from the out-of-bag rows how far to
-        trust each learner.
+    scheme : str, callable or combiner, default="probabilistic"
+        Any scheme of `vote`; ``"stacked"``, which learns from the out-of-bag rows how far to trust
+        each learner; or an object with ``fit(training)`` and ``predict_proba(proba, X)``.
     weighting : {"uniform", "accuracy", "oob", "best", "pruned"} or callable, default="uniform"
         How much each member counts. It is learned from the training data.
     ties : {"first", "probability"}, default="first"
@@ -92,15 +94,17 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ['a', 'b']
     """
 
+    # Pickles hold these, so they stay plain. `_learned` has what the scheme learned, by its name.
     _header: Table
-    _stack: Stack | None
+    _members: Members
+    _learned: dict[str, Any]
 
     def __init__(
         self,
         *,
         learner: str | Sequence[str] = "J48",
         members: int = 10,
-        scheme: str | Scheme = "probabilistic",
+        scheme: Any = "probabilistic",
         weighting: str | Weigh = "uniform",
         ties: str = "first",
         bag_percent: int = 100,
@@ -124,8 +128,10 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             columns = *self._header.columns[:-1], _class_column(self._header.names, self.classes_)
             self._header = replace(self._header, columns=columns, class_name=columns[-1].name)
             seed = self.random_state if isinstance(self.random_state, int | np.integer) else 1
-            self._stack, self._recipe = None, self._recipe_with(seed)
-            self._places = np.arange(len(self.classes_))
+            self._recipe, self._places = self._recipe_with(seed), np.arange(len(self.classes_))
+        if "_members" in state and "_learned" not in state:  # As the first two did.
+            stack = self.__dict__.pop("_stack", None)
+            self._learned = {} if stack is None else {STACKED: stack}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -182,8 +188,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not table.weights.any():
             raise InputError("Every sample weight is zero.")
         dataset = Dataset("X", table, len(table.columns) - 1)
-        parts = fit_model(dataset, options, effective_n_jobs(self.n_jobs)).model.parts
-        self._hold(parts, recipe, np.arange(len(self.classes_)))
+        model = train(dataset, options, effective_n_jobs(self.n_jobs)).model
+        self._hold(model, recipe, np.arange(len(self.classes_)))
         return self
 
     def predict(self, X: Any) -> Any:
@@ -242,7 +248,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Raises
         ------
         GudelError
-            For a function of your own, or several learners that are not stacked. Pickle those.
+            For a function or a combiner of your own, or several learners that are not stacked.
+            Pickle those.
 
         Examples
         --------
@@ -251,12 +258,12 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> with TemporaryDirectory() as folder:
         ...     model.save(f"{folder}/bag.model")
         """
-        model = self._model()
+        model, options = self._model()
         notes = {
             "classes": self.classes_[self._places.argsort()].tolist(),
             "has_names": hasattr(self, "feature_names_in_"),
         }
-        model.save(Path(path).expanduser(), notes)
+        save_model(model, options, Path(path).expanduser(), notes)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -288,16 +295,18 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ...     GudelClassifier.load(f"{folder}/bag.model").predict([[9]]).tolist()
         ['b']
         """
-        model, notes = load_model(Path(path).expanduser())
-        if (options := model.options) is None:
+        model, options, notes = load_model(Path(path).expanduser())
+        if options is None or model.header is None:
             raise InputError(
                 f"{path} holds neither a GudelStack nor a GudelBagging with the ties first or "
                 "probability. gudel predict takes any model."
             )
-        labels = np.array(notes["classes"]) if "classes" in notes else class_values(model.classes)
-        places, costs = labels.argsort(), options.cost_matrix
+        labels = (
+            np.array(notes["classes"]) if "classes" in notes else class_values(model.header.classes)
+        )
+        places, costs, specs = labels.argsort(), options.cost_matrix, [*map(str, options.learners)]
         loaded = cls(
-            learner=list(options.learners) if len(options.learners) > 1 else options.learners[0],
+            learner=specs if len(specs) > 1 else specs[0],
             members=options.members[0],
             scheme=options.schemes[0],
             weighting=options.weightings[0],
@@ -306,7 +315,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             random_state=options.bag_seed,
             cost_matrix=costs and np.array(costs)[np.ix_(places, places)].tolist(),
         )
-        loaded._hold(model.parts, loaded._recipe_with(options.bag_seed), places)
+        loaded._hold(model, loaded._recipe_with(options.bag_seed), places)
         loaded.classes_, loaded.n_features_in_ = labels[places], len(loaded._features.names)
         if notes.get("has_names", True):
             loaded.feature_names_in_ = np.array(loaded._features.names, object)
@@ -332,40 +341,42 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> model.fit([[0], [1], [8], [9]] * 10, list("aabb") * 10).trust_.shape
         (2,)
         """
-        if (stack := getattr(self, "_stack", None)) is None:
-            raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
-        return np.array(stack.trust)
+        for learned in getattr(self, "_learned", {}).values():
+            if isinstance(learned, Stack):
+                return np.array(learned.trust)
+        raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
 
-    def _hold(self, parts: Parts, recipe: dict[str, object], places: Ints) -> None:
+    def _hold(self, model: Model, recipe: dict[str, object], places: Ints) -> None:
         """`places` has each of `classes_`'s place among the model's labels."""
-        self._header, self._members, weights, self._stack = parts
+        assert model.header is not None
+        combiner, weights, learned = model.combiner
+        self._header, self._members = model.header, model.members
+        self._learned = {combiner.name: learned} if combiner.learns else {}
         self.member_weights_, self._recipe, self._places = normalised(weights), recipe, places
 
-    def _model(self) -> Model:
+    def _model(self) -> tuple[Model, Options]:
         """As it was trained, with the scheme, tie rule and costs that are set now."""
         check_is_fitted(self)
         order, costs = self._places.argsort(), self._costs()
         in_its_order = None if costs is None else costs[np.ix_(order, order)]
         options = self._options(self._recipe | {"cost_matrix": in_its_order})
-        header = replace(self._header, source="fit")
-        parts = Parts(header, self._members, self.member_weights_, self._stack)
-        return Model(parts, options, effective_n_jobs(self.n_jobs))
+        combiner = combiner_in(options, self._header.classes)
+        if combiner.learns and combiner.name not in self._learned:
+            raise InputError(
+                f"This model was fitted without {combiner}, which learns. Fit it again."
+            )
+        fitted = FittedCombiner(combiner, self.member_weights_, self._learned.get(combiner.name))
+        return Model(self._members, fitted, replace(self._header, source="fit")), options
 
     def _vote(self, X: Any) -> Vote:
-        model = self._model()
-        return model.vote(model.dataset_of(self._table(X)))
+        return self._model()[0].vote(self._table(X), effective_n_jobs(self.n_jobs))
 
-    def _predictions(self, X: Any) -> MemberPredictions:
-        """The members' weighted answers, for `MemberPredictions.from_sklearn`."""
-        model = self._model()
-        fits: list[Fit] = list(model.answers(model.dataset_of(self._table(X))))
-        proba = np.concatenate([fit.members.proba for fit in fits if fit.members], axis=1)
-        return MemberPredictions(
-            proba[..., self._places],
-            np.zeros(proba.shape[1]),
-            member_weights=self.member_weights_,
-            check_sums=False,
-        )
+    def _predictions(self, X: Any) -> dict[str, Any]:
+        """The members' answers and weights, for `MemberPredictions.from_sklearn`."""
+        model, _ = self._model()
+        batches = model.outputs(model.dataset_of(self._table(X)), effective_n_jobs(self.n_jobs))
+        proba = np.concatenate([outputs.proba for outputs in batches], axis=1)[..., self._places]
+        return {"proba": proba, "member_weights": self.member_weights_, "check_sums": False}
 
     def _costs(self) -> Floats | None:
         costs = parsed({"cost_matrix": self.cost_matrix}).get("cost_matrix")
@@ -416,10 +427,19 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         }
 
     def _options(self, recipe: dict[str, Any]) -> Options:
-        ties = one_of("tie rule", self.ties, ("first", "probability"))
-        weightings = [_named(own) for own in recipe["weightings"]]
-        voting = {"schemes": [_named(self.scheme)], "weightings": weightings, "ties": [ties]}
-        return Options.parse(recipe | voting)
+        # Its rows have no numbers to draw from, and each gets one class.
+        ties = one_of("tie rule", self.ties, (n for n in TIE_RULES if n not in ("random", "split")))
+        scheme, weighting = (
+            _named("scheme", self.scheme),
+            _named("weighting", *recipe["weightings"]),
+        )
+        options = Options.parse(
+            recipe | {"schemes": [scheme], "weightings": [weighting], "ties": [ties]}
+        )
+        # A learner that is given twice has two bags, so that `trust_` stays in its order.
+        return replace(
+            options, learners=tuple(parsers.learner("learner", spec) for spec in recipe["learners"])
+        )
 
 
 def _class_column(taken: Sequence[str], classes: Any, name: object = None) -> Column:
@@ -427,6 +447,7 @@ def _class_column(taken: Sequence[str], classes: Any, name: object = None) -> Co
     return Column(name, Kind.NOMINAL, tuple(map(str, classes)))
 
 
-def _named(choice: object) -> object:
+def _named(role: str, choice: object) -> object:
     """An estimator stores no results, so its functions may have any name, or none."""
-    return OwnFunction(f"{name_of(choice)}()", choice) if callable(choice) else choice
+    is_function = callable(choice) and not is_combiner(choice)
+    return Custom(role, f"{name_of(choice)}()", choice) if is_function else choice

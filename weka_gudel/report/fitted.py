@@ -4,7 +4,7 @@ from pathlib import Path
 
 from weka_gudel.core.arrays import ratio
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.model.training import Estimate, Fitted
+from weka_gudel.model.training import Estimate, Trained
 from weka_gudel.report.text import (
     counted,
     harmless,
@@ -13,29 +13,28 @@ from weka_gudel.report.text import (
 )
 
 
-def account_of(fitted: Fitted, estimate: Estimate, path: Path, run: str) -> str:
+def account_of(trained: Trained, estimate: Estimate, path: Path, run: str) -> str:
     """`run` is the command that cross-validates the same recipe."""
-    options, dataset, stack = fitted.model.options, fitted.dataset, fitted.model.parts.stack
-    assert options is not None
+    model, dataset, options, training = trained
+    kept, trust = len(model.combiner.weights), model.combiner.trust
     target = dataset.table.names[dataset.class_index]
     bags = f"{options.members[0]} x {options.learners[0]}"
     if len(options.learners) > 1:
         bags = f"{options.members[0]} members of each learner"
     title = [f"{dataset.name}: {counted(len(dataset.table), 'row')}", f"class {target}", bags]
     title.append(f"{options.schemes[0]} voting")
-    if len(fitted.kept) < len(fitted.trained):
-        title.append(f"pruned to {len(fitted.kept)}")
+    if kept < len(training):
+        title.append(f"pruned to {kept}")
     elif options.weightings[0] != UNIFORM.name:
         title.append(f"{options.weightings[0]} weights")
     lines = wrapped(", ".join(title))
-    if stack is not None:
-        shares = zip(
-            options.learners, stack.trust, ratio(stack.trust, stack.trust.sum()), strict=True
-        )
+    if trust:
         lines += ["", "trust  share%  learner"]
-        for spec, trust, share in shares:
-            lines.append(f"{trust:5.2f}  {number(share, '.0f', 100):>6}  {harmless(spec)}")
-    has_learned = stack is not None or options.weightings[0] != UNIFORM.name
+        for learner, beta, share in zip(
+            options.learners, trust, ratio(trust, sum(trust)), strict=True
+        ):
+            lines.append(f"{beta:5.2f}  {number(share, '.0f', 100):>6}  {harmless(learner.spec)}")
+    has_learned = bool(options.learned) or options.weightings[0] != UNIFORM.name
     lines += [
         "",
         *wrapped(_estimated(estimate, len(dataset.table), has_learned)),

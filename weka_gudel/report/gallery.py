@@ -7,6 +7,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.metrics import RELIABILITY
+from weka_gudel.files import safe_name
 from weka_gudel.report.figures import rankings, reliability
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
@@ -14,7 +15,6 @@ from weka_gudel.report.verdict import Statement
 from weka_gudel.results.study import Study
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import BagView
-from weka_gudel.store.names import safe_name
 
 # These say little of a single data set.
 _OF_MANY = ("fixes_and_breaks", "against_control", "diversity_plane")
@@ -22,14 +22,11 @@ _MOST_CURVES = 3
 
 
 def of_verdict(said: Statement) -> Drawing:
-    standings = said.ruling.standings
-    shown = said.cells, [(own.change, own.error, own is said.ruling.use) for own in standings]
     return Drawing(
         "contenders",
         "The table's changes. The bars do not allow for the choosing, as p does.",
-        rankings.size(len(standings)),
+        rankings.size(len(said.ruling.standings)),
         partial(rankings.contenders, said.ruling, said.names),
-        (shown, said.ruling.rope),
     )
 
 
@@ -39,20 +36,16 @@ def of_ranking(comparison: Comparison, labels: list[str]) -> Drawing:
         "Every result by its mean rank. The tests go pair by pair, with Holm's correction.",
         rankings.size(len(labels)),
         partial(rankings.ranking, comparison, labels),
-        (labels, comparison.losses.tolist()),
     )
 
 
 def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing]:
     learners = [model.learner for model in view.study.manifest.models if model.ensemble]
     extra = _OF_MANY if is_advised and len(view.datasets) > 1 else ()
-    sums = [result.sums(view.basis).tolist() for row in view.results for result in row]
-    curves = [view.curve(scheme, view.basis)["loss"].tolist() for scheme in view.curves]
-    shown = view.key, view.schemes, view.datasets, view.basis, view.names.key, sums, curves
     for name in ("decomposition", "curves", *extra):
         if (chart := CHARTS[name]).fits(view):
             stem = f"{safe_name(learners.index(view.learner), view.learner)}-{name}"
-            yield Drawing(stem, chart.caption, chart.size(view), partial(chart.draw, view), shown)
+            yield Drawing(stem, chart.caption, chart.size(view), partial(chart.draw, view))
 
 
 def of_probabilities(study: Study, said: Statement) -> Iterator[Drawing]:
@@ -72,6 +65,5 @@ def of_probabilities(study: Study, said: Statement) -> Iterator[Drawing]:
             "reliability",
             "Whether the probabilities can be taken at their word. Each data set counts equally.",
             reliability.size(len(tallies)),
-            partial(reliability.reliability, tallies),
-            {name: own.tolist() for name, own in tallies.items()},
+            partial(reliability.diagram, tallies),
         )

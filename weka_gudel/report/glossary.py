@@ -1,60 +1,19 @@
-"""What the page says of each column, scheme and weighting, where it uses them."""
+"""What the page says of each column, scheme and weighting. Each rule brings its own words."""
 
 from collections.abc import Iterable
 
+from weka_gudel.combiners.registry import LEARNED
 from weka_gudel.core.losses import Loss
+from weka_gudel.core.metrics import Metric
+from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.ties import TIE_RULES
+from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.spec.keys import Voting
+from weka_gudel.spec.names import Names
 
 Entries = list[tuple[str, str]]
 
-_VOTES = {
-    "democratic": "each member casts one vote, for its likeliest class",
-    "probabilistic": "the members' probabilities are added, as in Weka's Bagging",
-    "aristocratic": "the surest member decides",
-    "quadratic": "the squares of the probabilities are added",
-    "exponential": "the exponentials of the probabilities are added",
-    "product": "the probabilities are multiplied",
-    "minimum": "each class gets its lowest probability",
-    "median": "each class gets its median probability",
-    "confidence": "a tree's vote grows with the training rows in its leaf",
-    "stacked": "how far to trust each bag is learned from the rows that its members did not see",
-    "mean": "the members' answers are averaged",
-    "geometric mean": "the members' probabilities are averaged as logarithms",
-}
-_WEIGHTS = {
-    "uniform": "all members count alike",
-    "accuracy": "members count by their accuracy on the training rows",
-    "oob": "members count by their accuracy on the training rows that they did not draw",
-    "best": "only the most accurate member counts",
-    "pruned": "only a fifth of the members count, chosen on the training rows",
-    "ensemble": "members count as their own ensemble weighs them",
-}
-_TIES = {
-    "random": "a tie is broken by lot",
-    "split": "a tied row counts in equal parts for the tied classes",
-    "probability": "a tie goes to the class with the higher mean probability",
-    "first": "a tie goes to the first class, as in Weka",
-}
-_LOSSES = {
-    "zero_one": "the share of test rows that are predicted wrongly",
-    "cost": "the mean cost of a prediction, by the cost matrix",
-    "brier": "the mean squared distance between the probabilities and the truth",
-    "log": "the mean negative logarithm of the true class's probability",
-    "squared": "the mean squared error",
-}
-_METRICS = {
-    "accuracy": "the share of rows that are right",
-    "balanced_accuracy": "the mean of the classes' recalls",
-    "precision": "of the rows predicted as a class, the share that have it",
-    "recall": "of a class's rows, the share that are found",
-    "f1": "the harmonic mean of precision and recall",
-    "mcc": "Matthews' correlation of prediction and truth",
-    "kappa": "agreement with the truth beyond chance",
-    "log_loss": f"{_LOSSES['log']}; less is better",
-    "brier": f"{_LOSSES['brier']}; less is better",
-    "roc_auc": "the area under the ROC curve",
-    "average_precision": "the area under the curve of precision and recall",
-}
-BASES = {
+OF_BASES = {
     "votes": "The basis is votes: each scheme measures the members by its own vote shares, so "
     "member loss differs from scheme to scheme. --basis beliefs gives them all the same one.",
     "beliefs": "The basis is beliefs: all schemes measure the members by their probabilities, so "
@@ -63,7 +22,7 @@ BASES = {
 
 
 def of_loss(loss: Loss) -> Entries:
-    return [(loss.heading, f"{_LOSSES[loss.name]}; less is better")]
+    return [(loss.heading, f"{loss.meaning}; less is better")]
 
 
 def of_terms(loss: Loss) -> Entries:
@@ -85,14 +44,23 @@ def of_terms(loss: Loss) -> Entries:
     return [*entries, dissent] if loss.is_rate else entries
 
 
-def of_voting(schemes: Iterable[str], weightings: Iterable[str], rules: Iterable[str]) -> Entries:
-    own = "your own function"
-    return [
-        *((name, _VOTES.get(name, own)) for name in dict.fromkeys(schemes)),
-        *((f"{name} weights", _WEIGHTS.get(name, own)) for name in dict.fromkeys(weightings)),
-        *((f"ties {name}", _TIES[name]) for name in dict.fromkeys(rules)),
-    ]
+def of_voting(votings: list[Voting], loss: Loss, names: Names) -> Entries:
+    schemes, weightings, rules = {}, {}, dict[str, str]()
+    for voting in votings:
+        scheme, weighting, ties = voting
+        rule = SCHEMES.get(str(scheme)) or LEARNED.get(str(scheme))
+        schemes[names.scheme(voting)] = loss.divergence.meaning if loss.divergence else _said(rule)
+        known = WEIGHTINGS.get(weighting)
+        weightings[f"{names(weighting)} weights"] = _said(known and known.weigh)
+        rules |= {f"ties {ties}": _said(TIE_RULES[ties])} if ties else {}
+    return [*schemes.items(), *weightings.items(), *rules.items()]
 
 
-def of_metrics(names: Iterable[str]) -> Entries:
-    return [(name, _METRICS[name]) for name in names]
+def of_metrics(metrics: Iterable[Metric]) -> Entries:
+    return [(m.name, m.meaning + ("" if m.more_is_better else "; less is better")) for m in metrics]
+
+
+def _said(rule: object) -> str:
+    """The first sentence of its docstring."""
+    text = "your own code" if rule is None else " ".join((rule.__doc__ or "").split())
+    return text[:1].lower() + f"{text} ".partition(". ")[0][1:].strip()

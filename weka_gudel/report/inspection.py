@@ -16,7 +16,7 @@ from weka_gudel.report.text import (
 )
 from weka_gudel.results.inspecting import Inspector
 from weka_gudel.results.study import PooledResult
-from weka_gudel.stats.methods import title_of
+from weka_gudel.spec.names import Names
 from weka_gudel.store.arff import Row
 
 _MOST_ROWS_SHOWN, _LONGEST_LABEL = 20, 24
@@ -44,7 +44,8 @@ class View(NamedTuple):
 def _title(result: PooledResult) -> str:
     key, runs = result.key, f", over {result.runs} runs" if result.runs > 1 else ""
     scheme = f", {key.voting.scheme} voting" if key.voting and key.voting.scheme else ""
-    return f"{result.dataset.name}: {title_of(key) if key.voting else key.learner}{scheme}{runs}"
+    name = Names(room=None).title(key) if key.voting else key.learner_cell()
+    return f"{result.dataset.name}: {name}{scheme}{runs}"
 
 
 def _amount(weight: float) -> str:

@@ -17,7 +17,7 @@ from weka_gudel.report.comparisons import (
 from weka_gudel.report.metrics import metrics_table
 from weka_gudel.report.text import harmless
 from weka_gudel.results.study import Study
-from weka_gudel.spec.names import Names
+from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
@@ -80,11 +80,8 @@ def summary_as_latex(study: Study) -> str:
     """For each data set, every result's loss and metrics."""
     tables = [_PREAMBLE]
     for results in study.by_dataset():
-        found = metrics_table(study, results)
-        cells = [["", *found.headings]]
-        for title, group in found.groups.items():
-            cells += [[title], *([name, *own] for name, own in group)]
-        tables.append(_table(cells, found.caption.removesuffix("."), ""))
+        found = metrics_table(study, results, names_in(study.manifest, room=None))
+        tables.append(_table(found.cells, found.caption.removesuffix("."), ""))
     return "\n\n".join(tables) + "\n"
 
 

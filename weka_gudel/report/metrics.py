@@ -6,7 +6,6 @@ from weka_gudel.errors import quoted
 from weka_gudel.report.text import counted, loss_column
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.names import Names
-from weka_gudel.stats.methods import title_of
 
 
 class MetricsTable(NamedTuple):
@@ -16,19 +15,25 @@ class MetricsTable(NamedTuple):
     headings: list[str]
     groups: dict[str, list[tuple[str, list[str]]]]
 
+    @property
+    def cells(self) -> list[list[str]]:
+        """A row of one cell is a heading for those below it."""
+        rows = [["", *self.headings]]
+        for title, group in self.groups.items():
+            rows += [[title], *([name, *figures] for name, figures in group)]
+        return rows
 
-def metrics_table(
-    study: Study, results: list[PooledResult], names: Names | None = None
-) -> MetricsTable:
-    """With the names in full, unless short ones are given."""
+
+def metrics_table(study: Study, results: list[PooledResult], names: Names) -> MetricsTable:
     groups: dict[str, list[tuple[str, list[str]]]] = {}
     for result in sorted(results, key=lambda result: result.key.is_baseline):
         figures = [loss_column(study.loss).shown(float(result.terms("votes")["loss"]))]
         figures += [loss_column(metric).shown(result.metric(metric)) for metric in study.metrics]
-        title = names.title(result.key) if names else title_of(result.key)
-        groups.setdefault(title, []).append((label_of(result, study, names), figures))
+        groups.setdefault(names.title(result.key), []).append(
+            (label_of(result, study, names), figures)
+        )
     entry = results[0].dataset
-    caption = f"{names(entry.name) if names else entry.name}: every result"
+    caption = f"{names(entry.name)}: every result"
     if any(metric.has_positive for metric in study.metrics):
         positive = entry.positive_index
         caption += (
@@ -42,12 +47,8 @@ def metrics_table(
     return MetricsTable(f"{caption}.", headings, groups)
 
 
-def label_of(result: PooledResult, study: Study, names: Names | None = None) -> str:
+def label_of(result: PooledResult, study: Study, names: Names) -> str:
     """What tells a result from the others under its title."""
-    key = result.key
-    name = (key.voting.scheme or "combined") if key.voting else key.learner
-    notes = [f"{key.members} members"] if key.is_baseline and key.members else []
-    if names:
-        name, notes = names.scheme(key.voting) if key.voting else names.of(key), []
-    notes += [counted(result.runs, "run")] if result.runs < study.manifest.span.runs else []
-    return f"{name} ({', '.join(notes)})" if notes else name
+    name = names.scheme(result.key.voting) if result.key.voting else names.of(result.key)
+    is_short = result.runs < study.manifest.span.runs
+    return f"{name} ({counted(result.runs, 'run')})" if is_short else name

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from weka_gudel.files import write_text
+from weka_gudel.files import REPORT, write_text
 from weka_gudel.report import gallery, glossary, sheets
 from weka_gudel.report.comparisons import ranking_note, ranking_table
 from weka_gudel.report.figures.files import Drawing, remove_figures, write_figures
@@ -21,15 +21,16 @@ from weka_gudel.report.verdict import (
     overview_cells,
     statement_on,
 )
+from weka_gudel.results.rows import bvd_rows
 from weka_gudel.results.study import Study
-from weka_gudel.results.trials import bvd_rows
 from weka_gudel.spec.command import commands_of
 from weka_gudel.spec.names import Names, names_in
+from weka_gudel.spec.options import STORED
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.comparing import as_one_family
 from weka_gudel.stats.methods import methods_in, on_most_datasets
 from weka_gudel.stats.views import BagView, views_of
-from weka_gudel.store.names import REPORT
+from weka_gudel.store.manifest_file import settings_of
 
 # A longer ranking is left to its table.
 _MOST_ROWS_DRAWN = 30
@@ -49,8 +50,7 @@ class Section(NamedTuple):
     terms: glossary.Entries
 
 
-def write_report(study: Study, folder: Path, afresh: bool = False) -> Path:
-    """Figures that are still true are drawn again only `afresh`."""
+def write_report(study: Study, folder: Path) -> Path:
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -63,7 +63,7 @@ def write_report(study: Study, folder: Path, afresh: bool = False) -> Path:
     )
     environment.filters["address"] = _address
     environment.tests["sheet"] = lambda part: isinstance(part, Sheet)
-    manifest, names, said = study.manifest, names_in(study), statement_on(study)
+    manifest, names, said = study.manifest, names_in(study.manifest), statement_on(study)
     datasets = manifest.span.datasets
     sections = [section for section in _sections(study, said, names) if section.parts]
     lead = [] if said is None else _evidence(said)
@@ -79,16 +79,17 @@ def write_report(study: Study, folder: Path, afresh: bool = False) -> Path:
         said=said,
         lead=lead,
         sections=sections,
-        files=write_figures([own for own in parts if isinstance(own, Drawing)], folder, afresh),
+        files=write_figures([part for part in parts if isinstance(part, Drawing)], folder),
         key=names.key,
         manifest=manifest,
-        commands=commands_of(manifest, "results", {}),
+        settings=settings_of(manifest.options.within(*STORED)),
+        commands=commands_of(manifest, "results"),
     )
     write_text(folder / REPORT, page)
     return folder / REPORT
 
 
-def remove_report(study: Study, folder: Path) -> None:
+def remove_report(folder: Path) -> None:
     """An earlier one would no longer be that of the study."""
     if (folder / REPORT).exists():
         remove_figures(folder)
@@ -146,21 +147,19 @@ def _bags(study: Study, said: Statement | None, names: Names) -> Section:
             else BagView.of(study, learner=learner).on(study.basis)
         )
         parts.append(sheets.bag_sheet(view))
-        stacks = (own for own in views if own.key[:3] == view.key[:3])
+        stacks = (own for own in views if own.key[:2] == view.key[:2])
         if trust := next(filter(None, (trust_cells(own, names) for own in stacks)), None):
             note = "A trust above 1 sharpens a bag's probabilities, and one below 1 softens them."
             parts.append(Sheet(f"The stack of {names.bag(view.key)}", trust, note))
         parts += gallery.of_bag(view, is_advised)
     opening = "In each row, the loss is the member loss, less good diversity, plus bad diversity."
-    opening += f" {glossary.BASES[study.basis]}" if study.loss.has_schemes else ""
+    opening += f" {glossary.OF_BASES[study.basis]}" if study.loss.has_schemes else ""
     return Section("How the bags vote", [opening, *parts] if parts else [], _terms(study, names))
 
 
 def _terms(study: Study, names: Names) -> glossary.Entries:
     votings = [result.key.voting for result in study.results if result.key.voting]
-    schemes = (names.scheme(voting) for voting in votings)
-    weightings = (names(voting.weighting) for voting in votings)
-    entries = glossary.of_voting(schemes, weightings, (own.ties for own in votings if own.ties))
+    entries = glossary.of_voting(votings, study.loss, names)
     sizes = ("10 x L", "a bag of ten members, each trained by the learner L on its own bootstrap")
     return [*glossary.of_terms(study.loss), sizes, *entries]
 
@@ -180,6 +179,6 @@ def _metrics(study: Study, said: Statement) -> Section:
     for results in study.by_dataset():
         parts += [sheets.metrics_sheet(study, results, said.names)] if study.metrics else []
         advised = study.find(results[0].dataset.name, said.ruling.use.method.key)
-        if advised and (study.metrics or study.manifest.settings["cost_matrix"]):
+        if advised and (study.metrics or study.manifest.options.cost_matrix):
             parts += filter(None, [sheets.confusion_sheet(advised, said.names)])
-    return Section("Metrics", parts, glossary.of_metrics(own.name for own in study.metrics))
+    return Section("Metrics", parts, glossary.of_metrics(study.metrics))

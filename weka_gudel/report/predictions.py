@@ -15,22 +15,24 @@ from weka_gudel.store.arff import Cell, Row
 
 
 def predicted_rows(
-    model: Model, source: Source, reading: Reading, keep: tuple[str, ...]
+    model: Model, source: Source, reading: Reading, keep: tuple[str, ...], jobs: int
 ) -> tuple[list[str], list[Row]]:
     """The columns' names, and a row for each of the data's. `keep` names columns to pass on."""
-    table = read(source, replace(reading, keep=keep).for_test_set(model.parts.header))
+    assert model.header is not None
+    classes = model.header.classes
+    table = read(source, replace(reading, keep=keep).for_test_set(model.header))
     places = dict.fromkeys(find_column(table.names, own, "--keep", table.source) for own in keep)
     kept = {table.names[place]: _cells(table, place) for place in places}
-    of_classes = [f"p_{label}" for label in model.classes]
+    of_classes = [f"p_{label}" for label in classes]
     if taken := [name for name in kept if name in ("row", "predicted", *of_classes)]:
         raise InputError(f"--keep {quoted(taken[0])}: the output has a column of that name itself.")
-    vote = model.vote(model.dataset_of(table))
+    vote = model.vote(table, jobs)
     is_classified = np.asarray(vote.winners.any(axis=1)).tolist()
     columns = {
         "row": range(len(table)),
         **kept,
         "predicted": [
-            model.classes[k] if known else None
+            classes[k] if known else None
             for k, known in zip(vote.predicted.tolist(), is_classified, strict=True)
         ],
         **dict(zip(of_classes, vote.shares.T.tolist(), strict=True)),

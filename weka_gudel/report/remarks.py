@@ -32,9 +32,9 @@ def remarks_on(view: BagView, names: Names) -> list[str]:
 
 def trust_cells(view: BagView, names: Names) -> Cells:
     """How far the bag's stack trusts each learner, as the mean over the data sets and folds."""
-    if not (found := [result for row in view.results for result in row if result.key.is_stacked]):
+    if not (found := [result for row in view.results for result in row if len(result.trust)]):
         return []
-    bags = [names(part.learner) for part in view.study.manifest.parts_of(found[0].model)]
+    bags = map(names, view.key.model.learners)
     trust = np.mean([stack.trust for stack in found], axis=0)
     rows = zip(bags, trust, ratio(trust, trust.sum()), strict=True)
     return [

@@ -2,7 +2,7 @@
 
 from weka_gudel.report.comparisons import p_value
 from weka_gudel.report.text import joined, loss_column, number
-from weka_gudel.spec.names import Names, spec_of
+from weka_gudel.spec.names import Names
 from weka_gudel.stats.verdict import Ruling, Standing, is_fair
 
 _RIVALS_NAMED = 3
@@ -11,7 +11,7 @@ _RIVALS_NAMED = 3
 def sentences_of(ruling: Ruling, names: Names, longer: Names) -> list[str]:
     """The first has the `longer` names, so that it stands without the key."""
     use, control, challenger = ruling.use, ruling.control, ruling.challenger
-    is_whole = longer(spec := spec_of(use.method.key)) == spec
+    is_whole = longer(spec := use.method.key.model.learner) == spec
     said = [f"Use {(longer if is_whole else names).of(use.method.key)}."]
     baseline = f"{ruling.control_is}, {names.of(control.method.key)}"
     if challenger is not None and ruling.beats_weka:
@@ -42,7 +42,7 @@ def sentences_of(ruling: Ruling, names: Names, longer: Names) -> list[str]:
 def _on_challenger(challenger: Standing, ruling: Ruling, names: Names) -> str:
     key, control = challenger.method.key, ruling.control.method.key
     name, ending = names.of(key), _whether_it_matters(challenger, ruling)
-    is_same_bag = (key.learner, key.members) == (spec_of(control), control.members)
+    is_same_bag = key[:2] == control[:2]
     if is_same_bag and key.voting and key.voting[:2] == ("probabilistic", "uniform"):
         name += ", which only breaks ties otherwise" if challenger.method.loss.is_rate else ""
     if not ruling.challenger_leads:
@@ -65,7 +65,7 @@ def _on_challenger(challenger: Standing, ruling: Ruling, names: Names) -> str:
 
 def _on_learners(ruling: Ruling, names: Names) -> list[str]:
     def name(standing: Standing) -> str:
-        return names(spec_of(standing.method.key))
+        return names(standing.method.key.model.learner)
 
     def listed(parts: list[str]) -> str:
         more = ["the others in the table"] if len(parts) > _RIVALS_NAMED else []

@@ -108,10 +108,7 @@ def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sh
 
 def metrics_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
     found = metrics_table(study, results, names)
-    rows = [["", *found.headings]]
-    for title, group in found.groups.items():
-        rows += [[title], *([name, *cells] for name, cells in group)]
-    return Sheet(found.caption.removesuffix("."), rows)
+    return Sheet(found.caption.removesuffix("."), found.cells)
 
 
 def confusion_sheet(result: PooledResult, names: Names) -> Sheet | None:

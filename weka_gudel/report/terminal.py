@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from weka_gudel.benchmark.resampling import resampling_of
-from weka_gudel.core.stack import STACKED
-from weka_gudel.learners.recipe import is_sklearn
 from weka_gudel.report.comparisons import key_lines
 from weka_gudel.report.metrics import metrics_table
 from weka_gudel.report.remarks import trust_cells
@@ -26,7 +24,7 @@ from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.across import FEWEST_DATASETS
-from weka_gudel.stats.views import BagView, scheme_name, views_of, voting_of
+from weka_gudel.stats.views import BagView, learns_in, scheme_name, views_of, voting_of
 
 # The least widths of the columns after the loss, so that all tables line up.
 _WIDTHS = (5, 8, 6, 6, 5, 5)
@@ -40,7 +38,7 @@ def table(study: Study) -> str:
 
     Many data sets get one block for each bag, of means, and an overview.
     """
-    by_dataset, said, names = study.by_dataset(), statement_on(study), names_in(study)
+    by_dataset, said, names = study.by_dataset(), statement_on(study), names_in(study.manifest)
     blocks: list[Iterable[str]] = []
     if len(by_dataset) >= FEWEST_DATASETS:
         blocks += [_means_block(view, names) for view in views_of(study, study.results)]
@@ -109,7 +107,7 @@ def _means_block(view: BagView, names: Names) -> Iterator[str]:
 
 def _settings(view: BagView) -> list[str]:
     return [
-        f"seed {view.study.manifest.settings['seed']}",
+        f"seed {view.study.manifest.options.seed}",
         f"ties {view.ties}, basis {view.basis}" if view.ties else f"{view.loss.name} loss",
         *([] if view.weighting == "uniform" else [f"{view.weighting} weights"]),
     ]
@@ -117,13 +115,13 @@ def _settings(view: BagView) -> list[str]:
 
 def evaluation(manifest: Manifest, dataset: str, runs: int) -> str:
     """How the models were tested, in a few words."""
-    settings, method = manifest.settings, resampling_of(manifest, dataset)
+    options, method = manifest.options, resampling_of(manifest, dataset)
     parts = [str(method) if runs == 1 else f"{runs} runs x {method}"]
-    if settings["cost_matrix"]:
+    if options.cost_matrix:
         parts.append("with costs")
-    if settings["label_noise"]:
-        parts.append(f"{settings['label_noise']}% label noise")
-    return ", ".join(parts + [f"filter {spec}" for spec in settings["filters"]])
+    if options.label_noise:
+        parts.append(f"{options.label_noise}% label noise")
+    return ", ".join(parts + [f"filter {spec}" for spec in options.filters])
 
 
 def cost_table(study: Study, dataset: str) -> list[list[str]]:
@@ -154,12 +152,14 @@ def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Itera
     # One more weighting fits beside the terms; several get a table of their own.
     losses = _losses(view, beside)
     others = {name: own for name, own in losses.items() if name != view.weighting}
-    weighable = [scheme for scheme in view.schemes if scheme != STACKED]
+    weighable = [scheme_name(result) for result in view.results[0] if not learns_in(study, result)]
     fits_beside = [list(own) for own in others.values()] in ([], [weighable])
     yield from ["", *_terms_table(view, others if fits_beside else {})]
     if not fits_beside:
         yield from ["", *_weightings_table(view, losses)]
-    is_largest = all((r.key.members or 0) <= view.size for r in beside if r.model == bag.model)
+    is_largest = all(
+        (r.key.members or 0) <= view.size for r in beside if r.key.model == bag.key.model
+    )
     if view.curves and is_largest:
         yield from ["", *_curves_table(view)]
     if trust := trust_cells(view, names):
@@ -167,7 +167,7 @@ def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Itera
 
 
 def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
-    found = metrics_table(study, results)
+    found = metrics_table(study, results, names_in(study.manifest, room=None))
     yield from wrapped(found.caption)
     for start in range(0, len(found.headings), _METRICS_ABREAST):
         part = slice(start, start + _METRICS_ABREAST)
@@ -184,17 +184,18 @@ def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
 
 
 def _baselines(view: BagView, results: list[PooledResult]) -> str:
-    bag, asked_for = view.results[0][0], view.study.manifest.settings["baselines"]
-    alone = {result.key.learner: result for result in results if result.model.use is Use.ALONE}
+    bag, asked_for = view.results[0][0], map(str, view.study.manifest.options.baselines)
+    alone = {r.key.model.learner: r for r in results if r.key.model.use is Use.ALONE}
     named = {f"one {view.learner}" if view.key.members else view.learner: alone.get(view.learner)}
-    parts = view.study.manifest.parts_of(bag.model)
+    parts = bag.key.model.parts
     for result in results:
         size = result.size and result.size * len(parts)
-        if result.key.is_baseline and result.model in parts and size == bag.size:
-            named[str(bag.model.ensemble if len(parts) == 1 else result.model)] = result
+        if result.key.is_baseline and result.key.model in parts and size == bag.size:
+            named[str(bag.key.model.ensemble if len(parts) == 1 else result.key.model)] = result
     pairs = [*named.items(), *((own, alone.get(own)) for own in asked_for if own != view.learner)]
     unit = "%" if view.loss.is_rate else ""
-    owner = "Baselines" if any(is_sklearn(own.model.learner) for _, own in pairs if own) else "Weka"
+    learners = (view.study.manifest.learner(result.key.model) for _, result in pairs if result)
+    owner = "Weka" if all(learner.runs_in_weka for learner in learners) else "Baselines"
     said = f"{owner}: {', '.join(f'{name} {_shown(own)}{unit}' for name, own in pairs if own)}."
     one_row = 100 * bag.runs / max(bag.instances, 1)
     return f"{said} One row is {one_row:.2g} points." if view.loss.is_rate else said
@@ -202,12 +203,11 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
 
 def _losses(view: BagView, results: list[PooledResult]) -> Losses:
     found: Losses = {}
-    is_stack_alone = view.schemes == [STACKED]
+    learning = {learns_in(view.study, result) for result in view.results[0]}
     for result in results:
-        if result.key.voting and result.key[:3] == view.key[:3]:
+        if result.key.voting and result.key[:2] == view.key[:2]:
             _, weighting, ties = voting_of(result)
-            is_apart = STACKED not in view.schemes if result.key.is_stacked else is_stack_alone
-            if ties == view.ties and not is_apart:
+            if ties == view.ties and learns_in(view.study, result) in learning:
                 found.setdefault(weighting, {})[scheme_name(result)] = _shown(result)
     return found
 

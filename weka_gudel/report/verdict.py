@@ -11,8 +11,8 @@ from weka_gudel.report.remarks import remarks_on
 from weka_gudel.report.sentences import difference_in, sentences_of
 from weka_gudel.report.text import joined, loss_column, number
 from weka_gudel.results.study import Study
-from weka_gudel.spec.fitting_command import FittingCommand, command_to_fit
-from weka_gudel.spec.names import Names, names_in, spec_of
+from weka_gudel.spec.command import FittingCommand, command_to_fit
+from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.methods import Method, methods_in
 from weka_gudel.stats.verdict import Ruling, ruling_on
 from weka_gudel.stats.views import BagView
@@ -59,7 +59,7 @@ def statement_on(
     names = longer = Names(method.key for method in methods)
     view = recalls = command = None
     if study is not None:
-        names, longer = names_in(study), names_in(study, _HEADLINE_ROOM)
+        names, longer = names_in(study.manifest), names_in(study.manifest, _HEADLINE_ROOM)
         view, recalls = _view_for(ruling, study), _recalls(ruling, study)
         command = command_to_fit(study.manifest, ruling.use.method.key, ruling.datasets)
     remarks = remarks_on(view, names) if view and ruling.use.method.metric is None else []
@@ -120,9 +120,9 @@ def _legend(ruling: Ruling, recalls: _Recalls | None) -> str:
 
 
 def _view_for(ruling: Ruling, study: Study) -> BagView | None:
-    voters = {result.key.learner for result in study.results if result.key.voting}
+    voters = {result.key.model.learner for result in study.results if result.key.voting}
     for standing in (ruling.use, *ruling.standings):
-        if (learner := spec_of(key := standing.method.key)) in voters:
+        if (learner := (key := standing.method.key).model.learner) in voters:
             _, weighting, ties = key.voting or (None, None, None)
             members = key.members if key.voting else None
             return BagView.of(

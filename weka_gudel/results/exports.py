@@ -2,25 +2,28 @@
 
 import json
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
+from weka_gudel.core.arrays import UNLABELLED
 from weka_gudel.core.losses import BASES
-from weka_gudel.core.predictions import UNLABELLED
-from weka_gudel.store.arff import Cell, Row, arff_lines, arff_of_rows, columns_of
-from weka_gudel.spec.keys import ResultKey
-from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
+from weka_gudel.files import write_text
 from weka_gudel.results.rows import (
+    BVD_COLUMNS,
     KEYS,
     SUMMARY_COLUMNS,
     TERMS,
+    bvd_rows,
     by_fold,
     curve_rows,
     summary_rows,
     with_metrics,
 )
 from weka_gudel.results.study import Study
-from weka_gudel.results.trials import BVD_COLUMNS, bvd_rows
+from weka_gudel.spec.keys import ResultKey
+from weka_gudel.store.arff import Cell, Row, arff_lines, arff_of_rows, columns_of
+from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
 
 # Weka's column holds the test rows' weight. Where their number differs, this comment gives it.
 TEST_ROWS = "% Rows in a test fold: "
@@ -34,23 +37,24 @@ _EXPERIMENTER_KEYS = (
 )
 
 
-def files_of(study: Study) -> dict[str, Iterator[str]]:
-    """The lines of each file that the study calls for."""
+def write_exports(study: Study, folder: Path) -> None:
+    """Each file that the study calls for."""
     files = {
         "results.arff": _results_arff(study),
         "summary.arff": arff_of_rows(
             "gudel-summary", with_metrics(SUMMARY_COLUMNS, study), summary_rows(study)
         ),
     }
-    if study.manifest.settings["curves"]:
+    if study.manifest.options.curves:
         files["curves.arff"] = arff_of_rows("gudel-curves", SUMMARY_COLUMNS, curve_rows(study))
-    if study.manifest.settings["instances"]:
+    if study.manifest.options.instances:
         files["instances.arff"] = _instances_arff(study)
     if study.manifest.span.is_bvd:
         files["bvd.arff"] = arff_of_rows(
             "gudel-bvd", (*BVD_COLUMNS, "ties", "trials"), bvd_rows(study)
         )
-    return files
+    for name, lines in files.items():
+        write_text(folder / name, lines)
 
 
 def _results_arff(study: Study) -> Iterator[str]:

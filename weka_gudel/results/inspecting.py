@@ -8,21 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from weka_gudel.core.arrays import ratio
-from weka_gudel.combiners.base import Ensemble, Voter
-from weka_gudel.results.contributions import CONTRIBUTIONS, contributions, members_wrong
+from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.combiners.fit import Fit
+from weka_gudel.core.arrays import ratio
 from weka_gudel.core.metrics import PerClass
 from weka_gudel.core.terms import parts_won
 from weka_gudel.errors import InputError, listed
-from weka_gudel.spec.combining import Own, combiner_of, needs_of
-from weka_gudel.benchmark.learners import fit_origin
-from weka_gudel.store.fits import Fits
-from weka_gudel.spec.keys import FoldId
-from weka_gudel.spec.manifest import DatasetEntry
-from weka_gudel.store.records import FoldRecord, unpacked
+from weka_gudel.results.contributions import CONTRIBUTIONS, contributions, members_wrong
 from weka_gudel.results.rows import KEYS
 from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.keys import FoldId
+from weka_gudel.spec.manifest import DatasetEntry
+from weka_gudel.store.fits import Fits
+from weka_gudel.store.records import FoldRecord, unpacked
 
 _log = logging.getLogger(__name__)
 
@@ -32,10 +30,10 @@ _OF_ROWS = ("run", "fold", "row", "line", "weight", "label", "predicted", "wrong
 class Inspector:
     """Each table has the summary's keys first."""
 
-    def __init__(self, study: Study, fits: Fits, own: Own) -> None:
+    def __init__(self, study: Study, fits: Fits) -> None:
         if study.loss.is_for_numbers:
             raise InputError("This needs classes, not a numeric target.")
-        self._manifest, self._fits, self._own = study.manifest, fits, own
+        self._manifest, self._fits = study.manifest, fits
         # The results of one bag follow each other, and share their fits.
         self._fit = lru_cache(maxsize=16)(self._find)
 
@@ -48,12 +46,14 @@ class Inspector:
                 "weight": matrix.ravel(),
             }
 
-        return _joined(((own, cells(own)) for own in results), ("true", "predicted", "weight"))
+        return _joined(
+            ((result, cells(result)) for result in results), ("true", "predicted", "weight")
+        )
 
     def per_class(self, results: list[PooledResult]) -> pd.DataFrame:
         parts = (
-            (own, {"class": own.dataset.classes, **PerClass.of(own.confusions.sum(0))._asdict()})
-            for own in results
+            (r, {"class": r.dataset.classes, **PerClass.of(r.confusions.sum(0))._asdict()})
+            for r in results
         )
         return _joined(parts, ("class", *PerClass._fields))
 
@@ -62,22 +62,18 @@ class Inspector:
         votes = [result for result in results if result.key.voting]
         if results and not votes:
             raise InputError("A baseline has no members. Name a scheme.")
-        absent = self._manifest.functions.keys() - self._own.keys()
-        usable = [
-            own for own in votes if own.key.voting and absent.isdisjoint(own.key.voting.functions)
-        ]
+        absent = [custom for custom in self._manifest.options.customs if not custom.is_at_hand]
+        usable = [r for r in votes if set(self._manifest.span.customs_in(r.key)).isdisjoint(absent)]
         if len(usable) < len(votes):
-            notice = (
-                f"A function must be given again to score, so left out: {listed(sorted(absent))}."
-            )
+            notice = f"Your code must be given again to score, so left out: {listed(absent)}."
             if not usable:
                 raise InputError(notice)
             _log.warning("%s", notice)
-        return _joined(((own, self._of_members(own)) for own in usable), ("member", *CONTRIBUTIONS))
+        return _joined(((r, self._of_members(r)) for r in usable), ("member", *CONTRIBUTIONS))
 
     def instances(self, results: list[PooledResult]) -> pd.DataFrame:
         """`members_wrong` is undefined for a baseline, and where the fit was not kept."""
-        parts = ((own, self._of_rows(own, record)) for own in results for record in own.records)
+        parts = ((r, self._of_rows(r, record)) for r in results for record in r.records)
         return _joined(parts, _OF_ROWS).astype({"line": "Int64"})
 
     def hardest_rows(self, results: list[PooledResult]) -> pd.DataFrame:
@@ -96,21 +92,16 @@ class Inspector:
         return _joined(((result, ranked(result)) for result in results), columns)
 
     def _of_members(self, result: PooledResult) -> dict[str, Any]:
-        voter, loss = (
-            combiner_of(result.key.voting, self._own),
-            self._manifest.loss_on(result.dataset.name),
-        )
-        assert isinstance(voter, Voter)
-        size = result.key.members or max(record.size or 0 for record in result.records)
+        key, loss = result.key, self._manifest.loss_on(result.dataset.name)
+        size = key.members or max(record.size or 0 for record in result.records)
         totals = np.zeros((size, 1 + len(CONTRIBUTIONS)))
         for record in result.records:
             fit = self._fit(record.id)
-            if fit is None or not fit.contents.covers(
-                needs_of(result.key.voting, result.key.members)
-            ):
+            combiner = self._manifest.span.combiner(key.voting, loss.costs, record.seed)
+            if fit is None or not fit.contents.covers(combiner.requires(key.members)):
                 raise self._no_fit(record.id)
-            own = contributions(Ensemble(fit, result.key.members, record.seed), voter, loss)
-            totals[: len(own)] += own
+            sums = contributions(fit.first(key.members), combiner, loss)
+            totals[: len(sums)] += sums
         means = ratio(totals[:, 1:], totals[:, :1])
         return {"member": np.arange(1, size + 1), **dict(zip(CONTRIBUTIONS, means.T, strict=True))}
 
@@ -120,22 +111,20 @@ class Inspector:
         wrong = 1 - parts_won(winners)[np.arange(len(winners)), test.labels]
         missed = np.full(len(wrong), np.nan)
         fit = self._fit(record.id) if result.key.voting else None
-        if fit and fit.members and len(fit.members) >= (result.key.members or 0):
-            missed = members_wrong(fit.members.first(result.key.members).proba, test.labels)
+        if fit and len(fit.training) >= (result.key.members or 1):
+            missed = members_wrong(fit.outputs.proba[: result.key.members], test.labels)
         columns = (
             *(test.rows, _lines(result.dataset, test.rows), test.weights, names[test.labels]),
             names[np.where(winners.any(axis=1), winners.argmax(axis=1), -1)],
-            *(np.where(test.labels < 0, np.nan, own) for own in (wrong, missed)),
+            *(np.where(test.labels < 0, np.nan, share) for share in (wrong, missed)),
         )
         order = test.rows.argsort()
         by_row = dict(zip(_OF_ROWS[2:], (column[order] for column in columns), strict=True))
         return {"run": record.id.run, "fold": record.id.fold, **by_row}
 
     def _find(self, fold: FoldId) -> Fit | None:
-        parts = (fold._replace(model=model) for model in self._manifest.parts_of(fold.model))
-        origins = [fit_origin(self._manifest, part) for part in parts]
-        found = [fit for origin in origins if origin and (fit := self._fits.find(origin))]
-        return Fit.pooled(found) if len(found) == len(origins) else None
+        bags = [self._fits.find(fit_origin(self._manifest, part)) for part in fold.parts]
+        return Fit.pooled([*filter(None, bags)], fold.model.learners) if all(bags) else None
 
     def _no_fit(self, fold: FoldId) -> InputError:
         return InputError(
@@ -156,10 +145,7 @@ def _joined(
     parts: Iterable[tuple[PooledResult, dict[str, Any]]], columns: tuple[str, ...]
 ) -> pd.DataFrame:
     frames = [
-        pd.DataFrame({"dataset": result.dataset.name, **result.key.cells(), **cells}).astype(
-            {"members": "Int64"}
-        )
-        for result, cells in parts
+        pd.DataFrame(result.cells | cells).astype({"members": "Int64"}) for result, cells in parts
     ]
     return (
         pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=[*KEYS, *columns])

@@ -2,41 +2,39 @@
 
 from typing import NamedTuple
 
-from weka_gudel.combiners.fit import Contents
+from weka_gudel.benchmark.origins import fit_origin
+from weka_gudel.core.custom import Custom
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.errors import InputError, one_of
-from weka_gudel.spec.combining import Own, weightings_at_hand
-from weka_gudel.benchmark.learners import fit_origin
+from weka_gudel.results.study import Study
+from weka_gudel.spec.keys import Use
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.folder import Folder
-from weka_gudel.spec.keys import WITH_OWN_MEMBERS, Use, function_key
 from weka_gudel.store.members import as_predictions, member_arrays, stored_weightings
 from weka_gudel.store.npz import Arrays
 from weka_gudel.store.records import FoldRecord
-from weka_gudel.results.study import Study
 
 
 class KeptMembers(NamedTuple):
     study: Study
     fits: Fits
     folder: Folder | None
-    own: Own
 
     def of_run(
         self, dataset: str, learner: str, run: int, weighting: str
     ) -> list[MemberPredictions]:
         manifest = self.study.manifest
-        requests = [request for request in manifest.requests if request.settings["keep_members"]]
+        requests = [request for request in manifest.requests if request.options.keep_members]
         if not requests:
             raise InputError("The members were not kept. Run with keep_members=True.")
         one_of("data set", dataset, dict.fromkeys(name for r in requests for name in r.datasets))
         requests = [request for request in requests if dataset in request.datasets]
-        bags = {m.learner: m for r in requests for m in r.results if m.use in WITH_OWN_MEMBERS}
+        bags = {m.learner: m for r in requests for m in r.results if m.has_own_members}
         model = bags[one_of("learner", learner, bags)]
         requests = [request for request in requests if model in request.results]
         if run not in range(1, (runs := max(request.runs for request in requests)) + 1):
             raise InputError(f"run must be from 1 to {runs}, not {run!r}.")
-        size = max(n for r in requests if r.runs >= run for n in r.settings["members"])
+        size = max(n for r in requests if r.runs >= run for n in r.options.members)
         folds = [fold for fold in manifest.fold_ids(dataset, model, run) if fold.run == run]
         if unfinished := [fold.fold for fold in folds if fold not in self.study.records]:
             raise InputError(f"Fold {unfinished[0]} of run {run} on {dataset} did not finish.")
@@ -50,12 +48,14 @@ class KeptMembers(NamedTuple):
         arrays = self.folder and self.folder.members(record)
         if arrays and size not in (None, len(arrays["proba"])):
             arrays = None
-        is_given = function_key("weighting", weighting) in self.own
+        is_given = any(
+            c.is_at_hand and c == Custom("weighting", weighting) for c in manifest.options.customs
+        )
         if arrays and weighting in stored_weightings(arrays) and not is_given:
             return arrays
-        origin = fit_origin(manifest, fold)
-        if (fit := origin and self.fits.find(origin)) and fit.contents.covers(Contents(size or 1)):
-            return member_arrays(fit, size, record.seed, weightings_at_hand(manifest, self.own))
+        fit = self.fits.find(fit_origin(manifest, fold))
+        if fit and len(fit.training) >= (size or 1):
+            return member_arrays(fit.first(size), record.seed, manifest.options)
         if arrays:
             return arrays
         raise InputError(

@@ -1,4 +1,4 @@
-"""A study's results, as Python users hold them. What a plain run does not need is imported late."""
+"""A study's results, as Python users hold them."""
 
 import logging
 from collections.abc import Iterable, Sequence
@@ -7,24 +7,25 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from weka_gudel.benchmark.execution import Execution, error_of
+from weka_gudel.benchmark.rescoring import plan_scoring
+from weka_gudel.benchmark.threads import on_threads
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.schemes import Scheme
 from weka_gudel.core.weights import Weigh
 from weka_gudel.errors import InputError
-from weka_gudel.spec.combining import Own
-from weka_gudel.benchmark.execution import Execution
-from weka_gudel.benchmark.failures import error_of
-from weka_gudel.benchmark.threads import on_threads
 from weka_gudel.results import rows
-from weka_gudel.store.arff import Row
-from weka_gudel.store.fits import Fits
+from weka_gudel.results.kept import KeptMembers
+from weka_gudel.results.selection import one_for_each_model
 from weka_gudel.results.study import Study
+from weka_gudel.store.arff import Row
+from weka_gudel.store.fit_files import FitFiles
+from weka_gudel.store.fits import Fits
+from weka_gudel.store.folder import Folder
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from weka_gudel.results.inspecting import Inspector
-    from weka_gudel.store.folder import Folder
 
 _log = logging.getLogger(__name__)
 
@@ -48,8 +49,8 @@ class Results:
     True
     """
 
-    def __init__(self, study: Study, fits: Fits, folder: "Folder | None", own: Own) -> None:
-        self._study, self._fits, self._folder, self._own = study, fits, folder, own
+    def __init__(self, study: Study, fits: Fits, folder: Folder | None) -> None:
+        self._study, self._fits, self._folder = study, fits, folder
 
     def __repr__(self) -> str:
         span, folds = self._study.manifest.span, self._study.manifest.folds
@@ -123,7 +124,7 @@ class Results:
         >>> sorted(set(results.curves["members"].tolist()))
         [1, 2, 3]
         """
-        if not self._study.manifest.settings["curves"]:
+        if not self._study.manifest.options.curves:
             raise InputError("No curves were scored. Run or score with curves=True.")
         return frame_of(rows.curve_rows(self._study), rows.SUMMARY_COLUMNS)
 
@@ -156,7 +157,7 @@ class Results:
     def score(
         self,
         *,
-        schemes: str | Scheme | Iterable[str | Scheme] | None = None,
+        schemes: object = None,
         stack: bool | None = None,
         weightings: str | Weigh | Iterable[str | Weigh] | None = None,
         ties: str | Iterable[str] | None = None,
@@ -174,8 +175,8 @@ class Results:
 
         Parameters
         ----------
-        schemes : str, callable or list of these, optional
-            Voting schemes, as for `vote`.
+        schemes : str, callable, combiner or list of these, optional
+            Voting schemes, as for `run`.
         stack : bool, optional
             Whether to add the scheme ``stacked``, and a bag of all learners' members.
         weightings : str, callable or list of these, optional
@@ -214,19 +215,12 @@ class Results:
         >>> results.score(schemes=[cubic, "median"]).summary["scheme"].unique().tolist()
         ['cubic', 'median', 'baseline']
         """
-        from weka_gudel.benchmark.rescoring import plan_scoring
-
-        given: dict[str, object] = {
-            "schemes": schemes,
-            "weightings": weightings,
-            "ties": ties,
-            "basis": basis,
-        }
-        given |= {"members": members, "curves": curves, "jobs": jobs}
-        given |= {"metrics": metrics, "positive": positive, "stack": stack}
+        given = {"schemes": schemes, "stack": stack, "weightings": weightings, "ties": ties}
+        given |= {"basis": basis, "members": members, "curves": curves, "jobs": jobs}
+        given |= {"metrics": metrics, "positive": positive}
         manifest = self._study.manifest
         in_memory = tuple(request.changed(instances=False) for request in manifest.requests)
-        plan = plan_scoring(replace(manifest, requests=in_memory), given, self._own)
+        plan = plan_scoring(replace(manifest, requests=in_memory), given)
         execution = Execution(plan, self._fits, self._study.records)
         with on_threads(plan) as run_all:
             execution.run(run_all, lambda done, total, dataset: None)
@@ -276,10 +270,8 @@ class Results:
         """
         import pandas as pd
 
-        from weka_gudel.results.selection import chosen
-
         which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
-        result = chosen(self._study, dataset, learner, which)[0]
+        result = one_for_each_model(self._study, dataset=dataset, learner=learner, **which)[0]
         predicted, matrix = result.confusion()
         true = pd.Index(result.dataset.classes, name="true")
         return pd.DataFrame(matrix, true, pd.Index(predicted, name="predicted"))
@@ -391,16 +383,15 @@ class Results:
         >>> results.members("iris", "J48")[0]
         MemberPredictions(members=10, instances=15, classes=3)
         """
-        from weka_gudel.results.kept import KeptMembers
+        return KeptMembers(self._study, self._fits, self._folder).of_run(
+            dataset, learner, run, weighting
+        )
 
-        kept = KeptMembers(self._study, self._fits, self._folder, self._own)
-        return kept.of_run(dataset, learner, run, weighting)
 
-
-def results_of(execution: Execution, folder: "Folder | None" = None) -> Results:
+def results_of(execution: Execution, folder: Folder | None = None) -> Results:
     """Or, if anything failed, raise the error that says so and holds the rest."""
-    study, own = execution.study, execution.plan.own
-    results = Results(study, execution.fits, folder or execution.folder, own)
+    study = Study(execution.plan.manifest, execution.records)
+    results = Results(study, execution.fits, folder or execution.folder)
     if execution.failures:
         error = error_of(execution.failures, study.manifest)
         error.results = results
@@ -436,13 +427,10 @@ def load_results(folder: str | PathLike[str]) -> Results:
     ...     load_results(folder).summary.equals(results.summary)
     True
     """
-    from weka_gudel.store.fit_files import FitFiles
-    from weka_gudel.store.folder import Folder
-
     opened = Folder.open(Path(folder).expanduser())
-    study = opened.read_study()
+    study = Study(opened.manifest, opened.read_records())
     warn_of_gaps(study)
-    return Results(study, FitFiles(opened.path), opened, {})
+    return Results(study, FitFiles(opened.path), opened)
 
 
 def warn_of_gaps(study: Study) -> None:
@@ -460,7 +448,7 @@ def study_of(results: object) -> Study:
 def inspector_of(results: Results) -> "Inspector":
     from weka_gudel.results.inspecting import Inspector
 
-    return Inspector(results._study, results._fits, results._own)
+    return Inspector(results._study, results._fits)
 
 
 def frame_of(table: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
@@ -469,17 +457,7 @@ def frame_of(table: Sequence[Row], columns: Sequence[str]) -> "pd.DataFrame":
     frame = pd.DataFrame(table, columns=list(columns))
     # A column with gaps, or with nothing else, would not get its type from its values.
     counts = ("members", "wins", "draws", "losses")
-    texts = (
-        *rows.KEYS,
-        "basis",
-        "loss_function",
-        "control",
-        "test",
-        "mark",
-        "metric",
-        "bag",
-        "name",
-    )
+    texts = *rows.KEYS, "basis", "loss_function", "control", "test", "mark", "metric", "bag", "name"
     gaps = [name for name in columns if name not in texts and frame[name].isna().all()]
     whole = [name for name in counts if name in columns]
     return frame.astype(dict.fromkeys(gaps, "float64") | dict.fromkeys(whole, "Int64"))

@@ -10,16 +10,22 @@ from weka_gudel.core.arrays import ratio
 from weka_gudel.core.decomposition import Decomposition
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.terms import means
-from weka_gudel.store.arff import Row
-from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
-from weka_gudel.store.records import FoldRecord
 from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
+from weka_gudel.store.arff import Row
+from weka_gudel.store.records import FoldRecord
 
 TERMS = tuple(term.name for term in fields(Decomposition))
 KEYS = ("dataset", *KEY_COLUMNS)
 SUMMARY_COLUMNS = (*KEYS, "basis", "loss_function", "runs", "instances", *TERMS)
 FOLD_COLUMNS = (*KEYS, "basis", "loss_function", "run", "fold", "instances", *TERMS)
 TRUST_COLUMNS = (*KEYS, "bag", "trust", "share")
+
+
+BVD_COLUMNS = (
+    *("dataset", "learner", "scheme", "loss"),
+    *("bias", "variance_effect", "diversity_effect"),
+)
 
 
 def with_metrics(columns: tuple[str, ...], study: Study) -> tuple[str, ...]:
@@ -42,7 +48,7 @@ def fold_rows(study: Study) -> list[Row]:
         key = result.key._replace(members=result.key.members or record.size)
         counts = {"run": record.id.run, "fold": record.id.fold, "instances": record.instances}
         row = row_of(result.dataset.name, key, study.basis, study.loss, counts, figures)
-        rows.append({**row, **{own.name: or_none(figures[own.name]) for own in study.metrics}})
+        rows.append({**row, **{m.name: or_none(figures[m.name]) for m in study.metrics}})
     return rows
 
 
@@ -67,16 +73,24 @@ def trust_rows(study: Study) -> list[Row]:
     """A row for each stack and each of its bags."""
     rows: list[Row] = []
     for result in study.results:
-        if result.key.is_stacked:
-            keys = {
-                "dataset": result.dataset.name,
-                **result.key._replace(members=result.size).cells(),
-            }
-            bags, trust = study.manifest.parts_of(result.model), result.trust
-            for bag, own, share in zip(bags, trust, ratio(trust, trust.sum()), strict=True):
-                rows.append(
-                    keys | {"bag": bag.learner, "trust": float(own), "share": or_none(share)}
-                )
+        if len(trust := result.trust):
+            keys, shares = result.cells | {"members": result.size}, ratio(trust, trust.sum())
+            for bag, beta, share in zip(result.key.model.learners, trust, shares, strict=True):
+                rows.append(keys | {"bag": bag, "trust": float(beta), "share": or_none(share)})
+    return rows
+
+
+def bvd_rows(study: Study) -> list[Row]:
+    """Beyond `BVD_COLUMNS`, each row has its `ties` and `trials`, in which a folder's differ."""
+    rows: list[Row] = []
+    for result in study.results:
+        voting, totals = result.key.voting, result.records[-1].totals
+        if voting and totals:
+            loss = float(means(result.sums("votes"))["loss"].mean())
+            effects = totals.member_loss - totals.bias, totals.member_loss - loss
+            cells = result.dataset.name, result.key.model.learner, voting.scheme, loss, totals.bias
+            row = dict(zip(BVD_COLUMNS, (*cells, *effects), strict=True))
+            rows.append(row | {"ties": voting.ties, "trials": result.runs})
     return rows
 
 
@@ -85,12 +99,12 @@ def by_fold(
 ) -> Iterator[tuple[PooledResult, FoldRecord, dict[str, float]]]:
     """Each fold's terms and metrics, in the order of data sets, models, folds and results."""
     metrics = study.metrics
-    for _, group in groupby(results, key=lambda result: (result.dataset.name, result.model)):
+    for _, group in groupby(results, key=lambda result: (result.dataset.name, result.key.model)):
         terms = {result: means(result.sums(study.basis)) for result in group}
         for index in range(max(len(result.records) for result in terms)):
-            for result, own in terms.items():
+            for result, by_name in terms.items():
                 if index < len(result.records):
-                    figures = {name: own[name][index] for name in TERMS}
+                    figures = {name: by_name[name][index] for name in TERMS}
                     figures |= {metric.name: result.metric(metric, index) for metric in metrics}
                     yield result, result.records[index], figures
 

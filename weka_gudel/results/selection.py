@@ -1,47 +1,43 @@
 """From the few words that a user gives to the results that are meant."""
 
-from collections.abc import Mapping
-
 from weka_gudel.errors import InputError, one_of
-from weka_gudel.spec.keys import BASELINE_CELL
 from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.keys import BASELINE_CELL
 
-_PREFERRED = "probabilistic"
+_CALLED = {"dataset": "data set", "members": "bag size", "ties": "tie rule"}
 
 
-def chosen(
-    study: Study, dataset: str | None, learner: str | None, which: Mapping[str, object]
-) -> list[PooledResult]:
-    """One for each data set and learner that is named, or for all that vote.
+def select(results: list[PooledResult], **wanted: object) -> list[PooledResult]:
+    """Those that have these cells in the summary. None leaves a column open."""
+    for column, value in wanted.items():
+        if value is not None:
+            cells = [str(result.cells[column] or "") for result in results]
+            one_of(_CALLED.get(column, column), str(value), dict.fromkeys(filter(None, cells)))
+            results = [
+                result for result, cell in zip(results, cells, strict=True) if cell == str(value)
+            ]
+    return results
 
-    `which` may give a scheme, weighting, tie rule and size. By default they are probabilistic
-    voting, the largest bag, and the first of all else.
-    """
-    if not (found := study.results):
+
+def foremost(results: list[PooledResult]) -> PooledResult:
+    """A vote of the largest bag, probabilistic if there is one, and the first of all else."""
+
+    def remoteness(result: PooledResult) -> tuple[bool, int, bool]:
+        key = result.key
+        return key.is_baseline, -(key.members or 0), result.cells["scheme"] != "probabilistic"
+
+    return min(results, key=remoteness)
+
+
+def one_for_each_model(study: Study, **wanted: object) -> list[PooledResult]:
+    """On each data set. Unless a learner or a baseline is named, they are those that vote."""
+    if not (results := study.results):
         raise InputError("No result has all its folds here, so there is nothing to show.")
     if study.loss.is_for_numbers:
         raise InputError("This needs classes, not a numeric target.")
-    if dataset is not None:
-        one_of("data set", dataset, dict.fromkeys(result.dataset.name for result in found))
-        found = [result for result in found if result.dataset.name == dataset]
-    if learner is not None:
-        one_of("learner", learner, dict.fromkeys(result.key.learner for result in found))
-        found = [result for result in found if result.key.learner == learner]
-    elif which.get("scheme") != BASELINE_CELL:
-        found = [result for result in found if result.key.voting] or found
-    for name, wanted in which.items():
-        if wanted is not None:
-            cells = [result.key.cells()[name] for result in found]
-            one_of(name, str(wanted), dict.fromkeys(str(cell) for cell in cells if cell))
-            found = [
-                own for own, cell in zip(found, cells, strict=True) if str(cell) == str(wanted)
-            ]
-    alike: dict[tuple[str, str], list[PooledResult]] = {}
-    for result in found:
-        alike.setdefault((result.dataset.name, result.key.learner), []).append(result)
-    return [min(results, key=_remoteness) for results in alike.values()]
-
-
-def _remoteness(result: PooledResult) -> tuple[bool, int, bool]:
-    key = result.key
-    return key.is_baseline, -(key.members or 0), key.cells()["scheme"] != _PREFERRED
+    if wanted["learner"] is None and wanted["scheme"] != BASELINE_CELL:
+        results = [result for result in results if result.key.voting] or results
+    alike: dict[object, list[PooledResult]] = {}
+    for result in select(results, **wanted):
+        alike.setdefault((result.dataset.name, result.cells["learner"]), []).append(result)
+    return [foremost(results) for results in alike.values()]

@@ -3,21 +3,19 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.metrics import METRICS, Metric
-from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import SUMS, Terms, means
 from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
-from weka_gudel.store.records import FoldRecord
 from weka_gudel.spec.request import Request
+from weka_gudel.store.records import FoldRecord
 
-Place = tuple[str, ModelKey, ResultKey]
 _UNCLASSIFIED = "(unclassified)"
 
 
@@ -26,11 +24,15 @@ class PooledResult:
     """One result on one data set, with every fold of its runs, in order."""
 
     dataset: DatasetEntry
-    model: ModelKey
     key: ResultKey
     records: list[FoldRecord]
     loss: Loss
     _sums: dict[str, Floats] = field(default_factory=dict, init=False)
+
+    @property
+    def cells(self) -> dict[str, str | int | None]:
+        """Its keys, as a table's row begins."""
+        return {"dataset": self.dataset.name, **self.key.cells()}
 
     @property
     def runs(self) -> int:
@@ -95,8 +97,8 @@ class PooledResult:
     def metric(self, metric: Metric, fold: int | None = None) -> float:
         """Over all folds, or on the one with this index. NaN if it is undefined or not scored."""
         if fold is not None and metric.tally is not None:
-            own = self.records[fold].scores[self.key].tallies.get(metric.name)
-            tallies = None if own is None else np.array([own])
+            tally = self.records[fold].scores[self.key].tallies.get(metric.name)
+            tallies = None if tally is None else np.array([tally])
         else:
             tallies = self.tallies(metric) if fold is None else self.confusions[[fold]]
         return np.nan if tallies is None else metric.value(tallies, self.dataset.positive_index)
@@ -121,7 +123,7 @@ class Study:
 
     @property
     def basis(self) -> str:
-        return self.manifest.basis
+        return self.manifest.options.basis
 
     @property
     def loss(self) -> Loss:
@@ -129,7 +131,7 @@ class Study:
 
     @property
     def metrics(self) -> list[Metric]:
-        return [METRICS[name] for name in self.manifest.settings["metrics"]]
+        return [METRICS[name] for name in self.manifest.options.metrics]
 
     @cached_property
     def results(self) -> list[PooledResult]:
@@ -141,12 +143,12 @@ class Study:
 
     def with_instances(self) -> list[PooledResult]:
         return self._pooled(
-            lambda request, key: request.settings["instances"],
+            lambda request, key: request.options.instances,
             lambda record, key: any((key, basis) in record.instance_terms for basis in BASES),
         )
 
     def by_dataset(self) -> list[list[PooledResult]]:
-        return [list(own) for _, own in groupby(self.results, key=lambda own: own.dataset.name)]
+        return [list(alike) for _, alike in groupby(self.results, key=lambda r: r.dataset.name)]
 
     def find(self, dataset: str, key: ResultKey) -> PooledResult | None:
         return self._by_key.get((dataset, key))
@@ -167,13 +169,12 @@ class Study:
     def _gap(self, request: Request, dataset: str, model: ModelKey, keys: list[ResultKey]) -> str:
         folds = self.manifest.fold_ids(dataset, model, request.runs)
         scored = [self.records[fold].scores if fold in self.records else {} for fold in folds]
-        functions = self.manifest.functions.keys()
-        own = [functions & set(key.voting.functions if key.voting else ()) for key in keys]
-        if all(own) and all(scored):
-            names = " and the ".join(sorted(set().union(*own)))
+        customs = [request.customs_in(key) for key in keys]
+        if all(customs) and all(scored):
+            names = " and the ".join(sorted({custom.key for custom in chain(*customs)}))
             return (
                 f"{dataset}, {model}: some results of the {names} are out of date or unfinished, "
-                "and left out. Give the function to gudel score."
+                "and left out. Give your code to gudel score."
             )
         missing = sum(any(key not in scores for key in keys) for scores in scored)
         if all(self.find(dataset, key) for key in keys):
@@ -196,18 +197,18 @@ class Study:
         is_held: Callable[[FoldRecord, ResultKey], bool],
     ) -> list[PooledResult]:
         """Each result with the most runs that a request asks for and all their folds hold."""
-        found: dict[Place, list[FoldRecord]] = {}
+        found: dict[tuple[str, ResultKey], list[FoldRecord]] = {}
         for request in sorted(self.manifest.requests, key=lambda request: request.runs):
             for dataset, model, records in self._finished(request):
                 for key in request.results[model]:
                     if is_asked(request, key) and all(is_held(record, key) for record in records):
-                        found[dataset, model, key] = records
+                        found[dataset, key] = records
         span = self.manifest.span
         return [
-            PooledResult(_counted(self.manifest.datasets[dataset], own), model, key, own, self.loss)
+            PooledResult(_counted(self.manifest.datasets[dataset], held), key, held, self.loss)
             for dataset, model in span.pairs()
             for key in span.results[model]
-            if (own := found.get((dataset, model, key)))
+            if (held := found.get((dataset, key)))
         ]
 
     def _finished(self, request: Request) -> Iterator[tuple[str, ModelKey, list[FoldRecord]]]:

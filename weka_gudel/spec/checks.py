@@ -1,38 +1,110 @@
-"""Whether a data set suits what is asked of it."""
+"""Whether what is asked suits the models and the data. All of it is known before training."""
 
 import logging
+import math
+from collections.abc import Iterable
+from itertools import product
 
-from weka_gudel.benchmark.resampling import resampling_of
+from weka_gudel.combiners.base import Combiner
+from weka_gudel.core.arrays import is_labelled
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
-from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.metrics import METRICS
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.texts import reads_text
 from weka_gudel.errors import InputError, quoted
-from weka_gudel.learners.recipe import is_sklearn
-from weka_gudel.learners.weka.capabilities import check_capable, idle_filters
+from weka_gudel.learners.validation import check_data
+from weka_gudel.learners.weka.capabilities import idle_filters
 from weka_gudel.learners.weka.specs import FILTER, resolve
-from weka_gudel.spec.manifest import Manifest
+from weka_gudel.spec.keys import ModelKey, Use
+from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import Options
-from weka_gudel.spec.stacking import check_rows_to_stack, check_stackable
+from weka_gudel.spec.request import Request
 
 _log = logging.getLogger(__name__)
 
+_J48 = "weka.classifiers.trees.J48"
 
-def check_dataset(dataset: Dataset, manifest: Manifest, options: Options) -> None:
-    check_labelled(dataset)
-    rows = resampling_of(manifest, dataset.name).least_training_rows(dataset)
-    check_training_rows(dataset, manifest, rows)
-    check_costs(dataset, options)
-    wekas = {spec: own for spec, own in manifest.learners.items() if not is_sklearn(spec)}
-    check_capable(wekas, manifest.filters[dataset.name], dataset)
+
+def check_combiners(manifest: Manifest) -> None:
+    """Refuse one that needs what the loss or a model cannot give."""
+    for request in manifest.requests:
+        for model, voting in product(request.results, request.votings):
+            if model.use is not Use.ALONE:
+                _check_loss(combiner := request.combiner(voting), request)
+                _check_model(combiner, model, request.options, manifest)
+
+
+def _check_loss(combiner: Combiner, request: Request) -> None:
+    if combiner.pools and request.is_bvd:
+        raise InputError(f"bvd does not take {combiner}. gudel run does.")
+    if combiner.learns and not request.loss.has_schemes:
+        instead = "needs classes" if request.loss.is_for_numbers else "has --metrics log_loss,brier"
+        raise InputError(
+            f"The loss function {request.loss.name!r} combines the members itself, so it cannot "
+            f"go with {combiner}, which {instead}."
+        )
+
+
+def _check_model(combiner: Combiner, model: ModelKey, options: Options, manifest: Manifest) -> None:
+    required, name = combiner.requires(None), quoted(model.learner)
+    who = f"{combiner}" if combiner.learns else f"the weighting {quoted(combiner.weighting.name)}"
+    who, is_opened = who[0].upper() + who[1:], model.use is Use.OPENED
+    if required.accuracy and options.loss.is_for_numbers:
+        raise InputError(f"{who} needs classes, so it does not go with a numeric target.")
+    if (required.accuracy or required.out_of_bag) and is_opened and options.is_filtered:
+        raise InputError(f"{who} does not go with a filtered --ensemble. Give -W.")
+    # A folder of format 1 does not say what its learners are.
+    commands = filter(None, map(manifest.commands.get, model.learners))
+    if required.leaf_counts and any(command.class_name != _J48 for command in commands):
+        raise InputError(
+            f"The scheme {combiner.name!r} needs bagged J48's leaf counts, which {name} lacks. "
+            "Give -W J48."
+        )
+    ensemble = manifest.ensembles.get(model.learner) if is_opened else None
+    needs_bootstraps = required.out_of_bag or combiner.weighting.needs_bootstraps
+    if needs_bootstraps and ensemble and not ensemble.draws_bootstraps:
+        raise InputError(
+            f"{who} needs bootstraps, to learn from the rows that they leave out, and {name} has "
+            "no bootstraps. Give it as --baseline, or bag it with -W."
+        )
+
+
+def check_metrics(metrics: Iterable[str], entries: Iterable[DatasetEntry]) -> None:
+    metrics = list(metrics)
+    for entry in entries:
+        if metrics and not entry.classes:
+            raise InputError(
+                f"The metric {quoted(metrics[0])} needs classes, but the target of {entry.name} is "
+                "numeric."
+            )
+        is_open = entry.positive is None and len(entry.classes) == 2 and entry.counts
+        if is_open and any(METRICS[name].has_positive for name in metrics):
+            _log.warning(
+                "%s: the positive class is the rarer one, %s (--positive overrides).",
+                *(entry.name, quoted(entry.classes[entry.rarest])),
+            )
+
+
+def check_dataset(
+    dataset: Dataset, manifest: Manifest, options: Options, training_rows: int
+) -> None:
+    """`training_rows` is the fewest that a model gets."""
+    source, percent = dataset.table.source, options.bag_percent
+    if training_rows * percent < 100:
+        raise InputError(
+            f"{source}: --bag-percent {percent} of {training_rows} training rows leaves a member "
+            "no rows."
+        )
+    # As many as the smallest bag can be expected to leave out.
+    labelled = training_rows * is_labelled(dataset.labels(dataset.table)).mean()
+    left_out = round(labelled * (1 - (1 - math.exp(-percent / 100)) ** min(options.members)))
+    for voting in manifest.span.votings:
+        combiner = manifest.span.combiner(voting)
+        combiner.check(source, len(dataset.classes), left_out if options.learners else math.inf)
+    commands = {learner: manifest.commands[learner.spec] for learner in options.all_learners}
+    check_data(commands, manifest.filters[dataset.name], dataset, bool(manifest.span.tallied))
     _warn_of_idle_filters(dataset, options)
-    for spec in filter(is_sklearn, dict.fromkeys(options.specs)):
-        from weka_gudel.learners.sklearn.specs import shortcomings
-
-        has_weights = bool((dataset.table.weights != 1).any())
-        for lack in shortcomings(spec, has_weights, bool(manifest.span.tallied)):
-            _log.warning("%s: %s %s.", dataset.name, quoted(spec), lack)
 
 
 def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
@@ -63,15 +135,3 @@ def check_labelled(dataset: Dataset) -> None:
     for table in (dataset.table, dataset.test_table):
         if not table.weights[is_labelled(dataset.labels(table))].any():
             raise InputError(f"{table.source} has no labelled rows with a weight above 0.")
-
-
-def check_training_rows(dataset: Dataset, manifest: Manifest, rows: int) -> None:
-    """Whether the bags, and any stack, can be learned from so many of the data's rows."""
-    source, percent = dataset.table.source, manifest.settings["bag_percent"]
-    if rows * percent < 100:
-        raise InputError(
-            f"{source}: --bag-percent {percent} of {rows} training rows leaves a member no rows."
-        )
-    labelled = is_labelled(dataset.labels(dataset.table)).mean()
-    check_rows_to_stack(manifest.span, source, rows * labelled)
-    check_stackable(manifest.span, manifest)

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from weka_gudel.data.files import open_text
 from weka_gudel.data.sources import catalogued
 from weka_gudel.errors import InputError, quoted, suggestion
-from weka_gudel.spec import custom as functions
-from weka_gudel.spec import parsers
+from weka_gudel.spec import custom, parsers
 from weka_gudel.spec.options import DECLARATIONS, RESAMPLING_OPTIONS, ROLES, Options, key_of
 
 _NAMES = {key_of(name): name for name in DECLARATIONS} | {"data": "data", "format": "format"}
@@ -65,8 +64,8 @@ def _checked(key: str, value: Any, folder: Path) -> object:
     def described(item: object) -> object:
         if not isinstance(item, dict):
             return located(item)
-        own = {_NAMES.get(name, name): option for name, option in item.items()}
-        return own | ({"source": located(own["source"])} if "source" in own else {})
+        named = {_NAMES.get(name, name): option for name, option in item.items()}
+        return named | ({"source": located(named["source"])} if "source" in named else {})
 
     if key == "data":
         if isinstance(value, dict):
@@ -76,7 +75,7 @@ def _checked(key: str, value: Any, folder: Path) -> object:
         return located(value)
     if key in ROLES:
         entries = parsers.several(parsers.text, commas=True)(key, value)
-        value = [functions.located(entry, folder) for entry in entries]
+        value = [custom.located(entry, folder) for entry in entries]
     if key == "cost_matrix" and isinstance(value, str) and not value.startswith(("[", "{")):
         value = located(value)
     if key != "format":

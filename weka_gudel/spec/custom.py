@@ -1,39 +1,74 @@
-"""A user's own scheme or weighting: from a function, FILE.py:FUNCTION or MODULE:FUNCTION."""
+"""A user's own scheme, weighting or combiner: as an object, FILE.py:NAME or MODULE:NAME."""
 
 import runpy
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from copy import deepcopy
 from functools import lru_cache, reduce
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.core.custom import OwnFunction, cause_of
-from weka_gudel.errors import FunctionError, InputError, one_of, quoted, suggestion
+from weka_gudel.core.custom import Custom, blaming, cause_of, name_of
+from weka_gudel.errors import CombinerError, InputError, one_of, quoted, suggestion
 from weka_gudel.spec.keys import BASELINE_CELL
-from weka_gudel.spec.parsers import Parser
+from weka_gudel.spec.parsers import Parser, several
 
 
-def built_in_or_own(role: str, built_in: Iterable[str]) -> Parser[str | OwnFunction]:
-    def parse(flag: str, value: object) -> str | OwnFunction:
-        if isinstance(value, str) and ":" in value:
-            value = _loaded(role, value)
-        elif isinstance(value, str) and value.endswith(".py"):
-            raise InputError(f"{flag} {quoted(value)} needs a function too, as FILE.py:FUNCTION.")
-        elif not callable(value):
-            return one_of(role, value, built_in, " Or give your own, as FILE.py:FUNCTION.")
-        elif not isinstance(value, OwnFunction):
-            if not isinstance(name := getattr(value, "__name__", None), str) or not name:
-                raise InputError(
-                    f"A {role} is known by its __name__, which this {type(value).__name__} lacks. "
-                    "Set one, or write the function with def."
-                )
-            value = OwnFunction(name, value)
-        if value.name in (*built_in, BASELINE_CELL):
-            raise InputError(f"The name {quoted(value.name)} is taken. Rename your {role}.")
-        return value
+def built_in_or_custom(
+    role: str, *tables: Mapping[str, object]
+) -> Parser[tuple[str | Custom, ...]]:
+    """For a list, whose built-in names are the keys of the `tables`."""
 
-    return parse
+    def parse_all(flag: str, values: object) -> tuple[str | Custom, ...]:
+        built_in, seen = list(chain(*tables)), dict[str, object]()
+
+        def parse(flag: str, value: object) -> str | Custom:
+            if isinstance(value, str) and ":" not in value and not value.endswith(".py"):
+                return one_of(role, value, built_in, " Or give your own, as FILE.py:FUNCTION.")
+            given = _loaded(role, flag, value) if isinstance(value, str) else value
+            custom = given if isinstance(given, Custom) else _custom(role, given, value)
+            if custom.name in (*built_in, BASELINE_CELL):
+                raise InputError(f"The name {quoted(custom.name)} is taken. Rename your {role}.")
+            if seen.setdefault(custom.name, given) is not given:
+                raise InputError(f"Two {role}s are named {quoted(custom.name)}. Rename one.")
+            return custom
+
+        return several(parse, commas=True, least=1)(flag, values)
+
+    return parse_all
+
+
+def is_combiner(code: object) -> bool:
+    return hasattr(code, "fit") or hasattr(code, "predict_proba")
+
+
+def _custom(role: str, code: Any, typed: object) -> Custom:
+    """A function that was typed goes by the name that was typed."""
+    reference = typed if isinstance(typed, str) else None
+    if role == "scheme" and is_combiner(code):
+        return Custom(role, name_of(combiner := _combiner(code)), combiner, True, reference)
+    if not callable(code):
+        kinds = "a name, a function or a combiner" if role == "scheme" else "a name or a function"
+        raise InputError(f"A {role} must be {kinds}, not {quoted(code)}.")
+    name = reference.rpartition(":")[2].strip() if reference else getattr(code, "__name__", None)
+    if not isinstance(name, str) or not name:
+        raise InputError(
+            f"A {role} is known by its __name__, which this {type(code).__name__} lacks. "
+            "Set one, or write the function with def."
+        )
+    return Custom(role, name, code, reference=reference)
+
+
+def _combiner(code: Any) -> object:
+    """A copy, which no later change to the user's own object reaches."""
+    with blaming("combiner", name_of(code)) as fault:
+        combiner = code() if isinstance(code, type) else deepcopy(code)
+    for method in ("fit(training)", "predict_proba(proba, X)"):
+        if not callable(getattr(combiner, method.partition("(")[0], None)):
+            raise fault(f"needs a method {method}.")
+    return combiner
 
 
 def located(reference: object, folder: Path) -> object:
@@ -42,7 +77,9 @@ def located(reference: object, folder: Path) -> object:
     return f"{folder / Path(where).expanduser()}:{name}" if where.endswith(".py") else reference
 
 
-def _loaded(role: str, reference: str) -> OwnFunction:
+def _loaded(role: str, flag: str, reference: str) -> object:
+    if ":" not in reference:
+        raise InputError(f"{flag} {quoted(reference)} needs a function too, as FILE.py:FUNCTION.")
     where, _, name = (part.strip() for part in reference.rpartition(":"))
     subject = f"The {role} {quoted(name)} cannot be loaded:"
     path = Path(where).expanduser()
@@ -57,13 +94,13 @@ def _loaded(role: str, reference: str) -> OwnFunction:
                 f"{subject} no module {quoted(where)} is installed. For a file, write "
                 "FILE.py:FUNCTION."
             ) from None
-        raise FunctionError(f"{subject} {where} failed{cause_of(error)}") from error
+        raise CombinerError(f"{subject} {where} failed{cause_of(error)}") from error
     first, *inner = name.split(".")
     function = reduce(lambda owner, part: getattr(owner, part, None), inner, names.get(first))
-    if not callable(function):
-        functions = [own for own, value in names.items() if callable(value)]
+    if not (callable(function) or is_combiner(function)):
+        functions = [known for known, value in names.items() if callable(value)]
         raise InputError(f"{subject} {where} has no such function.{suggestion(name, functions)}")
-    return OwnFunction(name, function, reference)
+    return function
 
 
 @lru_cache(maxsize=16)  # Once for all the functions in a file, and again when it changes.

@@ -2,20 +2,21 @@
 
 import hashlib
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 import numpy as np
 
+from weka_gudel.combiners.registry import weighting_of
 from weka_gudel.core.arrays import Floats, uniform_draws
-from weka_gudel.core.custom import OwnFunction
+from weka_gudel.core.custom import Custom
+from weka_gudel.core.identity import identity_of_object
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
 from weka_gudel.core.voting import VoteCount
-from weka_gudel.core.weights import Weighting, member_weights
-from weka_gudel.errors import FunctionError, quoted
-from weka_gudel.spec.combining import Own
-from weka_gudel.spec.keys import Use, role_in
+from weka_gudel.core.weights import member_weights
+from weka_gudel.errors import CombinerError, quoted
+from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
 
 _log = logging.getLogger(__name__)
@@ -26,19 +27,17 @@ _FINGERPRINTED = ((3, 2), (10, 2), (100, 2), (100, 3), *((10, classes) for class
 _FINGERPRINT_DIGITS = 9
 
 
-def rehearse(manifest: Manifest, own: Own) -> None:
-    """Raise `FunctionError` for one that fails on members of a shape that it will meet."""
+def dry_run(manifest: Manifest) -> None:
+    """Raise `CombinerError` for one that fails on members of a shape that it will meet."""
     doubtful = {}
-    for name, members, classes in dict.fromkeys(_shapes(manifest) if own else ()):
-        if name not in own:
-            continue
+    for function, members, classes in dict.fromkeys(_shapes(manifest)):
         try:
-            whole = _answer(name, own[name], members, classes)
-            if role_in(name) == "scheme":
-                part = _shares(own[name], _members(members, classes, False)[:, :_SOME_ROWS])
-                doubtful[own[name].name] = not np.allclose(part, whole[:_SOME_ROWS], atol=1e-6)
-        except FunctionError as error:
-            raise FunctionError(
+            whole = _answer(function, members, classes)
+            if function.role == "scheme":
+                part = _shares(function, _members(members, classes, False)[:, :_SOME_ROWS])
+                doubtful[function.name] = not np.allclose(part, whole[:_SOME_ROWS], atol=1e-6)
+        except CombinerError as error:
+            raise CombinerError(
                 f"{error} That was on {members} made-up members and {classes} classes; "
                 "nothing was trained or changed."
             ) from error.__cause__
@@ -50,48 +49,54 @@ def rehearse(manifest: Manifest, own: Own) -> None:
         )
 
 
-def fingerprints(own: Own) -> dict[str, str]:
-    """What each function makes of fixed members. Results of two versions must not be pooled."""
-    return {name: _fingerprint(name, function) for name, function in own.items()}
+def fingerprints(customs: Iterable[Custom]) -> dict[str, str]:
+    """Results of two versions must not be pooled.
+
+    A function is known by what it makes of fixed members. A combiner needs real rows, so it is
+    known by its code and its attributes.
+    """
+    return {
+        custom.key: (identity_of_object(custom.code) if custom.learns else _digest(custom))[:16]
+        for custom in customs
+    }
 
 
-def _fingerprint(name: str, function: OwnFunction) -> str:
+def _digest(function: Custom) -> str:
     digest = hashlib.sha256()
     for shape, is_harsh in product(_FINGERPRINTED, (False, True)):
         try:
             with np.errstate(all="ignore"):
-                numbers = _answer(name, function, *shape, is_harsh)
-        except FunctionError:
+                numbers = _answer(function, *shape, is_harsh)
+        except CombinerError:
             digest.update(b"fails")
         else:
             digest.update(numbers.round(_FINGERPRINT_DIGITS).astype("<f8").tobytes())
-    return digest.hexdigest()[:16]
+    return digest.hexdigest()
 
 
-def _shapes(manifest: Manifest) -> Iterator[tuple[str, int, int]]:
-    for request in manifest.requests:
+def _shapes(manifest: Manifest) -> Iterator[tuple[Custom, int, int]]:
+    for request in (request for request in manifest.requests if request.options.customs):
         for dataset, model in request.pairs():
             classes = len(manifest.datasets[dataset].classes)
             ensemble = manifest.ensembles.get(model.learner) if model.use is Use.OPENED else None
             for key in request.results[model]:
-                if key.voting and (size := ensemble.members if ensemble else key.members):
-                    yield from ((name, size, classes) for name in key.voting.functions)
+                functions = (f for f in request.customs_in(key) if f.is_at_hand and not f.learns)
+                if size := ensemble.members if ensemble else key.members:
+                    yield from ((function, size, classes) for function in functions)
 
 
-def _answer(
-    name: str, function: OwnFunction, members: int, classes: int, is_harsh: bool = False
-) -> Floats:
+def _answer(function: Custom, members: int, classes: int, is_harsh: bool = False) -> Floats:
     """Any sound function takes mild members. Harsh ones have zeros and ties, and some are poor."""
-    if role_in(name) == "scheme":
+    if function.role == "scheme":
         return _shares(function, _members(members, classes, is_harsh))
-    weights = member_weights(Weighting(function.name, function), _training(members, is_harsh))
+    weights = member_weights(weighting_of(function), _training(members, is_harsh))
     return np.asarray(weights / (weights.max() or 1))
 
 
-def _shares(scheme: OwnFunction, proba: Floats) -> Floats:
+def _shares(scheme: Custom, proba: Floats) -> Floats:
     weights = 1 + _uniform(len(proba))
     made_up = MemberPredictions(proba, np.zeros(proba.shape[1]), member_weights=weights)
-    return VoteCount(made_up, 1).shares(scheme)
+    return VoteCount(made_up).shares(scheme)
 
 
 def _members(members: int, classes: int, is_harsh: bool) -> Floats:

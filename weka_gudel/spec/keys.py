@@ -1,13 +1,12 @@
-"""What tells models, folds and results apart. Each identity is defined here, and only here."""
+"""What tells models, folds and results apart. Names are made from these, and never parsed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from weka_gudel.core.stack import STACKED
+from weka_gudel.learners.learner import learner_of
 
 BAGGING = "Bagging"
-POOL_SIGN = " + "
 KEY_COLUMNS = ("learner", "ensemble", "members", "scheme", "weighting", "ties")
 # What tables and files show for a baseline, in the column of the schemes.
 BASELINE_CELL = "baseline"
@@ -22,31 +21,45 @@ class Use(StrEnum):
     ALONE = "alone"
 
 
-WITH_OWN_MEMBERS = (Use.BAGGED, Use.OPENED)
-
-
 class ModelKey(NamedTuple):
-    """`learner` is the SPEC as it was typed, or those of a pool with + between them."""
+    """`learners` are SPECs: one, or those of a pool.
 
-    learner: str
+    In an Experimenter's file, `bagging` also has what else tells two bags of a learner apart.
+    """
+
+    learners: tuple[str, ...]
     use: Use
+    bagging: str = BAGGING
 
     @classmethod
-    def of_pool(cls, learners: Iterable[str]) -> "ModelKey":
-        return cls(POOL_SIGN.join(learners), Use.POOLED)
+    def bag_of(cls, *learners: str) -> "ModelKey":
+        return cls(learners, Use.POOLED if len(learners) > 1 else Use.BAGGED)
+
+    @property
+    def learner(self) -> str:
+        return " + ".join(self.learners)
 
     @property
     def is_bag(self) -> bool:
         return self.use in (Use.BAGGED, Use.POOLED)
 
     @property
+    def has_own_members(self) -> bool:
+        return self.use in (Use.BAGGED, Use.OPENED)
+
+    @property
+    def parts(self) -> list["ModelKey"]:
+        """The models that are trained for it: a pool's bags, or else the model itself."""
+        return [*map(ModelKey.bag_of, self.learners)] if self.use is Use.POOLED else [self]
+
+    @property
     def ensemble(self) -> str | None:
         if self.is_bag:
-            return BAGGING
+            return self.bagging
         return self.learner if self.use is Use.OPENED else None
 
     def __str__(self) -> str:
-        return f"{BAGGING} of {self.learner}" if self.is_bag else self.learner
+        return f"{self.bagging} of {self.learner}" if self.is_bag else self.learner
 
 
 class FoldId(NamedTuple):
@@ -57,6 +70,10 @@ class FoldId(NamedTuple):
     run: int
     fold: int
 
+    @property
+    def parts(self) -> list["FoldId"]:
+        return [self._replace(model=model) for model in self.model.parts]
+
 
 class Voting(NamedTuple):
     """A loss that combines the members in its own way has no scheme and no tie rule."""
@@ -65,50 +82,38 @@ class Voting(NamedTuple):
     weighting: str
     ties: str | None
 
-    @property
-    def functions(self) -> tuple[str, str]:
-        """What a manifest calls the scheme and the weighting, if they are a user's own."""
-        return function_key("scheme", self.scheme), function_key("weighting", self.weighting)
-
 
 class ResultKey(NamedTuple):
     """One way of predicting. Without a `voting` it is a baseline: the model's own answer."""
 
-    learner: str
-    ensemble: str | None
-    members: int | None
-    voting: Voting | None
+    model: ModelKey
+    members: int | None = None
+    voting: Voting | None = None
 
     @classmethod
-    def from_cells(cls, cells: Mapping[str, Any]) -> "ResultKey":
-        learner, ensemble, members, scheme, weighting, ties = (cells[n] for n in KEY_COLUMNS)
-        if scheme == BASELINE_CELL:
-            return cls(learner, ensemble, members, None)
-        return cls(learner, ensemble, members, Voting(scheme if ties else None, weighting, ties))
+    def from_cells(cls, model: ModelKey, cells: Mapping[str, Any]) -> "ResultKey":
+        members, scheme, weighting, ties = (cells[name] for name in KEY_COLUMNS[2:])
+        voting = Voting(scheme if ties else None, weighting, ties)
+        return cls(model, members, None if scheme == BASELINE_CELL else voting)
 
     def cells(self) -> dict[str, str | int | None]:
+        """As tables and files show it."""
         voting = self.voting or (BASELINE_CELL, None, None)
-        values = self.learner, self.ensemble, self.members, *voting
+        values = self.learner_cell(), self.model.ensemble, self.members, *voting
         return dict(zip(KEY_COLUMNS, values, strict=True))
+
+    def learner_cell(self, with_size: bool = False) -> str:
+        """A bag's baseline is Weka's Bagging of its learner."""
+        if self.voting or not self.model.is_bag:
+            return self.model.learner
+        size = f" -I {self.members}" if with_size else ""
+        return f"{BAGGING}{size} -W {learner_of(self.model.learner).as_inner()}"
 
     @property
     def is_baseline(self) -> bool:
         return self.voting is None
 
     @property
-    def is_stacked(self) -> bool:
-        return self.voting is not None and self.voting.scheme == STACKED
-
-    @property
     def at_any_size(self) -> "ResultKey":
         """The key of this result's curve."""
         return self._replace(members=None)
-
-
-def function_key(role: str, name: str | None) -> str:
-    return f"{role} {name}"
-
-
-def role_in(key: str) -> str:
-    """Of a `function_key`."""
-    return key.partition(" ")[0]

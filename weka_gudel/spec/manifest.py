@@ -7,13 +7,13 @@ from itertools import product
 from typing import Any
 
 from weka_gudel.core.losses import Loss
-from weka_gudel.learners.recipe import Command
-from weka_gudel.spec.keys import FoldId, ModelKey, Use
+from weka_gudel.learners.learner import Learner
+from weka_gudel.learners.recipe import Bag, Command, EnsembleEntry, Recipe
+from weka_gudel.spec.keys import FoldId, ModelKey
+from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request, spanning
 
 FORMAT_VERSION = 2
-# What made a file, as JSON holds it.
-Origin = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -64,15 +64,6 @@ class DatasetEntry:
         return self.rarest if self.positive is None else self.classes.index(self.positive)
 
 
-@dataclass(frozen=True)
-class EnsembleEntry:
-    """`members` is the number that it sets out to train. `scheme` equals its rule, if one does."""
-
-    members: int
-    draws_bootstraps: bool
-    scheme: str | None
-
-
 @dataclass(frozen=True, eq=False)
 class Manifest:
     """A folder's `datasets` and `models` only grow, since their places name its subfolders.
@@ -80,9 +71,9 @@ class Manifest:
     Attributes
     ----------
     folds : how many there are in a run, unless a data set brings its own
-    learners, ensembles, filters, version_ids : what Weka answered, by SPEC, data set and class.
+    commands, ensembles, filters, version_ids : what Weka answered, by SPEC, data set and class.
         With them, fits are found and command lines written without Java. Format 1 lacks them.
-    functions : a fingerprint of each of the user's own schemes and weightings
+    functions : a fingerprint of each piece of the user's own code, by its `Custom.key`
     """
 
     requests: tuple[Request, ...]
@@ -90,7 +81,7 @@ class Manifest:
     models: tuple[ModelKey, ...]
     folds: int
     versions: dict[str, str]
-    learners: dict[str, Command]
+    commands: dict[str, Command]
     ensembles: dict[str, EnsembleEntry]
     filters: dict[str, Command | None]
     version_ids: dict[str, str]
@@ -103,12 +94,8 @@ class Manifest:
         return spanning(self.requests)
 
     @property
-    def settings(self) -> dict[str, Any]:
-        return self.span.settings
-
-    @property
-    def basis(self) -> str:
-        return str(self.settings["basis"])
+    def options(self) -> Options:
+        return self.span.options
 
     @property
     def loss(self) -> Loss:
@@ -117,14 +104,15 @@ class Manifest:
     def loss_on(self, dataset: str) -> Loss:
         return self.span.loss_for(self.datasets[dataset].classes)
 
-    def parts_of(self, model: ModelKey) -> list[ModelKey]:
-        """The models that are trained for it: a pool's bags, or else the model itself."""
-        if model.use is not Use.POOLED:
-            return [model]
-        return [ModelKey(learner, Use.BAGGED) for learner in self.span.pools[model]]
-
     def seed_of(self, run: int) -> int:
-        return int(self.settings["seed"]) + run - 1
+        return self.options.seed + run - 1
+
+    def learner(self, model: ModelKey) -> Learner:
+        return next(known for known in self.options.all_learners if known.spec == model.learner)
+
+    def recipe(self, dataset: str, model: ModelKey) -> Recipe:
+        bag = Bag(self.options.bag_percent, self.options.bag_seed) if model.is_bag else None
+        return Recipe(self.commands[model.learner], bag, self.filters[dataset])
 
     def fold_ids(self, dataset: str, model: ModelKey, runs: int) -> list[FoldId]:
         numbers = product(
@@ -152,16 +140,4 @@ class Manifest:
             "run": fold.run,
             "fold": fold.fold,
             "seed": self.seed_of(fold.run),
-        }
-
-    def origin_of(self, fold: FoldId) -> Origin:
-        """All on which a fold's stored rows depend."""
-        return {
-            "data": self.datasets[fold.dataset].sha256,
-            "learner": fold.model.learner,
-            "use": str(fold.model.use),
-            "run": fold.run,
-            "fold": fold.fold,
-            "weka": self.versions["weka"],
-            "settings": self.span.fixed(with_bags=fold.model.is_bag),
         }

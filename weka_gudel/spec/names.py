@@ -1,22 +1,15 @@
-"""Short names that are unique within a study, and the key to them."""
+"""What results are called, for people: in full, or short and with a key."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
-from weka_gudel.results.study import Study
-from weka_gudel.spec.keys import BAGGING, POOL_SIGN, ResultKey, Voting
-from weka_gudel.stats.methods import bag_of
+from weka_gudel.spec.keys import BAGGING, ResultKey, Use, Voting
+from weka_gudel.spec.manifest import Manifest
 
 ROOM = 18
 _PACKAGE = re.compile(r"^(?:sklearn:)?(?:[a-z_]\w*\.)*")
-_WEKAS_BAG = f"{BAGGING} -W "
-
-
-def spec_of(key: ResultKey) -> str:
-    """The learner as it was typed, also where the key is that of Weka's Bagging of it."""
-    if key.is_baseline and key.ensemble == BAGGING:
-        return key.learner.removeprefix(_WEKAS_BAG).replace(" -- ", " ", 1)
-    return key.learner
 
 
 class Names:
@@ -24,7 +17,7 @@ class Names:
 
     def __init__(
         self,
-        keys: Iterable[ResultKey],
+        keys: Iterable[ResultKey] = (),
         datasets: Iterable[str] = (),
         room: int | None = ROOM,
         combiner: str = "combined",
@@ -32,9 +25,11 @@ class Names:
         keys, self._room, self._combiner = list(keys), room, combiner
         votings = [key.voting for key in keys if key.voting]
         self._has_rules = len({voting.ties for voting in votings}) > 1
-        self._bagged = {spec_of(key) for key in keys if key.ensemble == BAGGING}
+        self._bagged = {key.model.learner for key in keys if key.model.ensemble == BAGGING}
+        self._pools = {key.model.learner for key in keys if key.model.use is Use.POOLED}
+        self._sizes = Counter(key.model for key in keys if key.is_baseline)
         words = (word for voting in votings for word in voting[:2] if word)
-        names = dict.fromkeys([*map(spec_of, keys), *words, *datasets])
+        names = dict.fromkeys([*(key.model.learner for key in keys), *words, *datasets])
         self._short: dict[str, str] = {}
         for name in names:
             if room and len(name) > room:
@@ -54,18 +49,23 @@ class Names:
         return self(voting.scheme or self._combiner)
 
     def bag(self, key: ResultKey) -> str:
-        return bag_of(key, self(spec_of(key)))
+        """A pool's size is that of all its learners' members together."""
+        name = self(key.model.learner)
+        if not key.members:
+            return name
+        return f"{key.members} {'from' if key.model.use is Use.POOLED else 'x'} {name}"
+
+    def model(self, key: ResultKey) -> str:
+        return f"{key.model.ensemble} of {self.bag(key)}" if key.members else self.bag(key)
 
     def of(self, key: ResultKey) -> str:
         """All that tells a result from the others."""
         if key.voting is None:
-            if key.ensemble == BAGGING:
-                return f"{BAGGING} of {self.bag(key)}"
-            return f"one {self(key.learner)}" if key.learner in self._bagged else self(key.learner)
+            is_one = not key.members and key.model.learner in self._bagged
+            return f"one {self.model(key)}" if is_one else self.model(key)
         _, weighting, ties = key.voting
         parts = [self.scheme(key.voting), self.bag(key)]
-        if key.ensemble not in (BAGGING, key.learner):
-            parts.append(str(key.ensemble))
+        parts += [] if key.model.bagging == BAGGING else [key.model.bagging]
         parts += [] if weighting == "uniform" else [f"{self(weighting)} weights"]
         return ", ".join(parts + ([f"ties {ties}"] if self._has_rules else []))
 
@@ -73,13 +73,18 @@ class Names:
         """Of the results that differ only in their scheme."""
         if key.voting is None:
             return "Baselines"
-        title = f"{self.bag(key)}, {self(key.voting.weighting)} weights"
+        title = f"{self.model(key)}, {self(key.voting.weighting)} weights"
         return f"{title}, ties {key.voting.ties}" if key.voting.ties else title
+
+    def control(self, key: ResultKey) -> str:
+        """What --control calls a result among those of its title."""
+        if key.voting:
+            return key.voting.scheme or self.title(key)
+        return key.learner_cell(with_size=self._sizes[key.model] > 1)
 
     def _shortened(self, name: str, taken: Iterable[str]) -> str:
         assert self._room is not None
-        is_pool = name in self._bagged and POOL_SIGN in name
-        start = "pool" if is_pool else _PACKAGE.sub("", name) or name
+        start = "pool" if name in self._pools else _PACKAGE.sub("", name) or name
         number = len(self._short) + 1
         while True:
             mark = f"[{number}]"
@@ -89,7 +94,6 @@ class Names:
             number += 1
 
 
-def names_in(study: Study, room: int = ROOM) -> Names:
-    keys = (key for own in study.manifest.span.results.values() for key in own)
-    combiner = study.loss.divergence.combiner if study.loss.divergence else "combined"
-    return Names(keys, study.manifest.span.datasets, room, combiner)
+def names_in(manifest: Manifest, room: int | None = ROOM) -> Names:
+    combiner = manifest.loss.divergence.combiner if manifest.loss.divergence else "combined"
+    return Names(chain(*manifest.span.results.values()), manifest.span.datasets, room, combiner)

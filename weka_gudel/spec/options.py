@@ -1,29 +1,27 @@
 """Every option of a run, declared once for Python, the command line and TOML."""
 
-import json
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from enum import Enum
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from weka_gudel.core.custom import OwnFunction, name_of
+from weka_gudel.combiners.registry import LEARNED, STACKED, learns
+from weka_gudel.core.custom import Custom
 from weka_gudel.core.losses import BASES, LOSSES, ZERO_ONE, Loss, loss_named
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
-from weka_gudel.core.stack import STACKED
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, one_of, quoted, suggestion
-from weka_gudel.learners.recipe import is_sklearn
+from weka_gudel.learners.learner import Learner, learner_of
 from weka_gudel.spec import parsers
-from weka_gudel.spec.custom import built_in_or_own
-from weka_gudel.spec.keys import function_key
+from weka_gudel.spec.custom import built_in_or_custom
 from weka_gudel.spec.parsers import Parser, choice, several, whole
-from weka_gudel.spec.request import READING
 
 _log = logging.getLogger(__name__)
 
@@ -36,23 +34,34 @@ DEFAULT_POOL = (
 )
 DEFAULT_MEMBERS = 50
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
-# The options that take a user's own functions, and what each such function is.
+# The options that take a user's own code, and its role in each.
 ROLES = {"schemes": "scheme", "weightings": "weighting"}
-_OR_OWN = "or your own as FILE.py:FUNCTION or MODULE:FUNCTION, whose code is run."
+_OR_CUSTOM = "or your own as FILE.py:FUNCTION or MODULE:FUNCTION, whose code is run."
+
+
+class Scope(Enum):
+    """What a results folder makes of another value of an option."""
+
+    FIXED = "It refuses, since the value gives its rows their meaning."
+    BAGS = "As FIXED, once it holds a bag."
+    LIST = "It adds the new items."
+    GREATEST = "It grows to the greater value."
+    READING = "The data's hash decides, so the value may differ between data sets."
+    LATEST = "It takes the new value."
+    NONE = "It does not store the option, which changes no result."
 
 
 class Declaration(NamedTuple):
     """`usage` is the flags, then the value's placeholder unless the option is a switch.
 
-    A SPEC or LIST may be repeated. A setting is an option on which stored results depend.
-    `otherwise` words, for the help, the default that another option implies, by that one's name.
+    A SPEC or LIST may be repeated. `otherwise` words, for the help, the default that another option
+    implies, by that one's name.
     """
 
     default: object
     usage: str
     parse: Parser[object]
     help: str
-    is_setting: bool = True
     otherwise: Mapping[str, str] = {}
 
     @property
@@ -70,11 +79,15 @@ def _option(
     usage: str,
     parse: Parser[object],
     help: str,
-    setting: bool = True,
+    scope: Scope = Scope.FIXED,
     **otherwise: str,
 ) -> Any:
-    declaration = Declaration(default, usage, parse, help, setting, otherwise)
-    return field(default=default, metadata={"declaration": declaration})
+    declaration = Declaration(default, usage, parse, help, otherwise)
+    # The declaration has the default as a user would give it.
+    return field(
+        default=default and parse(usage, default),
+        metadata={"declaration": declaration, "scope": scope},
+    )
 
 
 def _list_of(parse: Parser[object]) -> Parser[object]:
@@ -82,73 +95,77 @@ def _list_of(parse: Parser[object]) -> Parser[object]:
 
 
 _WORDS = several(parsers.text, commas=True)
-_SPECS = several(parsers.spec, commas=False)
+_LEARNERS = several(parsers.learner, commas=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """Checked options. Build them with `parse`."""
+    """The spec of a study, from the parser to the store. Build it with `parse`."""
 
     # fmt: off
     class_: str | None = _option(
         None, "-c --class WHICH", parsers.text,
-        "The class column: last (the default), first, a number from 1, or a name.")
+        "The class column: last (the default), first, a number from 1, or a name.", Scope.READING)
     ignore: tuple[str, ...] = _option(
         (), "--ignore LIST", _WORDS,
-        "Columns to leave out, by name or number.")
+        "Columns to leave out, by name or number.", Scope.READING)
     nominal: tuple[str, ...] = _option(
         (), "--nominal LIST", _WORDS,
-        "Columns whose values are labels, even if they look like numbers.")
+        "Columns whose values are labels, even if they look like numbers.", Scope.READING)
     text: tuple[str, ...] = _option(
         (), "--text LIST", _WORDS,
-        "Columns of free text, for a filter such as StringToWordVector.")
+        "Columns of free text, for a filter such as StringToWordVector.", Scope.READING)
     missing: tuple[str, ...] = _option(
         (), "--missing LIST", _WORDS,
-        "Values that mean missing, in any column, such as NA,-999.")
+        "Values that mean missing, in any column, such as NA,-999.", Scope.READING)
     encoding: str | None = _option(
         None, "--encoding NAME", parsers.encoding,
-        "The files' encoding, if not UTF-8, UTF-16 or Windows-1252.")
+        "The files' encoding, if not UTF-8, UTF-16 or Windows-1252.", Scope.READING)
     delimiter: str | None = _option(
         None, "--delimiter C", parsers.delimiter,
-        "What separates a CSV file's cells: a character, tab or space.")
+        "What separates a CSV file's cells: a character, tab or space.", Scope.READING)
     decimal: str | None = _option(
         None, "--decimal MARK", choice("decimal mark", NOTATIONS),
-        "Point or comma, for a CSV file whose numbers, such as 1,234, could mean either.")
+        "Point or comma, for a CSV file whose numbers, such as 1,234, could mean either.",
+        Scope.READING)
     header: bool | None = _option(
         None, "--header/--no-header", parsers.switch,
-        "Whether a CSV file's first row names the columns.")
+        "Whether a CSV file's first row names the columns.", Scope.READING)
     quote: str | None = _option(
         None, "--quote KIND", choice("kind of quote", ("double", "single", "none")),
-        "What quotes a CSV file's cells: double, single as Weka writes them, or none.")
+        "What quotes a CSV file's cells: double, single as Weka writes them, or none.",
+        Scope.READING)
     keep_rows: bool = _option(
         False, "--keep-rows/--no-keep-rows", parsers.switch,
-        "Take each row of a CSV file as it is, even if it looks like a total, a header or a note.")
+        "Take each row of a CSV file as it is, even if it looks like a total, a header or a note.",
+        Scope.READING)
     filters: tuple[str, ...] = _option(
-        (), "--filter SPEC", _SPECS,
+        (), "--filter SPEC", several(parsers.spec, commas=False),
         "A Weka filter, fitted on each training fold. Repeatable.")
     label_noise: int = _option(
         0, "--label-noise P", whole(0, 100),
         "Change P% of the labels in each training fold.")
 
-    learners: tuple[str, ...] = _option(
-        ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.spec, commas=False, least=1),
-        'What to bag, such as "J48 -C 0.1" or "sklearn:GaussianNB". Repeatable.',
+    learners: tuple[Learner, ...] = _option(
+        ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.learner, commas=False, least=1),
+        'What to bag, such as "J48 -C 0.1" or "sklearn:GaussianNB". Repeatable.', Scope.LIST,
         loss_function="REPTree with --loss-function squared", ensembles="none with --ensemble")
     members: tuple[int, ...] = _option(
         (10,), "-I --members LIST", _list_of(whole(1, 100_000)),
-        "Bag sizes. Only the largest is trained; the others are its prefixes.")
+        "Bag sizes. Only the largest is trained; the others are its prefixes.", Scope.LIST)
     bag_percent: int = _option(
         100, "-P --bag-percent P", whole(1, 100),
-        "The size of each bootstrap, as a percentage of the training fold.")
+        "The size of each bootstrap, as a percentage of the training fold.", Scope.BAGS)
     bag_seed: int = _option(
-        1, "--bag-seed N", whole(0),
-        "Bagging's own seed.")
-    ensembles: tuple[str, ...] = _option(
-        (), "--ensemble SPEC", _SPECS,
-        "Another Weka ensemble with all its options, or one of scikit-learn's. Repeatable.")
-    baselines: tuple[str, ...] = _option(
-        (), "--baseline SPEC", _SPECS,
-        "Any classifier, scored on the same folds. Repeatable.")
+        1, "--bag-seed N", whole(-parsers.LARGEST_JAVA_INT - 1),
+        "Bagging's own seed.", Scope.BAGS)
+    ensembles: tuple[Learner, ...] = _option(
+        (), "--ensemble SPEC", _LEARNERS,
+        "Another Weka ensemble with all its options, or one of scikit-learn's. Repeatable.",
+        Scope.LIST)
+    baselines: tuple[Learner, ...] = _option(
+        (), "--baseline SPEC", _LEARNERS,
+        "Any classifier, scored on the same folds. Repeatable.", Scope.LIST)
 
     folds: int | None = _option(
         None, "-x --folds N", whole(2),
@@ -159,39 +176,44 @@ class Options:
         "The first run's seed, for folds and random ties. Each further run adds 1.")
     runs: int = _option(
         1, "--runs N", whole(1, 10_000),
-        "How often to repeat the cross-validation or the split.")
+        "How often to repeat the cross-validation or the split.", Scope.GREATEST)
     group: str | None = _option(
         None, "--group COLUMN", parsers.column,
-        "Rows with one value here, such as a patient's, stay in one fold. It is not a feature.")
+        "Rows with one value here, such as a patient's, stay in one fold. It is not a feature.",
+        Scope.READING)
     fold_column: str | None = _option(
         None, "--fold-column COLUMN", parsers.column,
-        "Your own folds: each value here is tested in turn. It is not a feature.")
-    # Not a setting: the data's hash covers the test file, wherever it lies.
+        "Your own folds: each value here is tested in turn. It is not a feature.", Scope.READING)
+    # Not stored: the data's hash covers the test file, wherever it lies.
     test: object = _option(
         None, "-T --test FILE", parsers.as_given,
-        "Test on this file, in place of folds.", setting=False)
+        "Test on this file, in place of folds.", Scope.NONE)
     split_percentage: float | None = _option(
         None, "--split-percentage P", parsers.percentage,
         "Train on P% of the shuffled rows and test on the rest, in place of folds.")
 
-    schemes: tuple[str | OwnFunction, ...] = _option(
-        PAPER_SCHEMES, "--schemes LIST", _list_of(built_in_or_own("scheme", [*SCHEMES, STACKED])),
-        f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}, {_OR_OWN}")
+    schemes: tuple[str | Custom, ...] = _option(
+        PAPER_SCHEMES, "--schemes LIST", built_in_or_custom("scheme", SCHEMES, LEARNED),
+        f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}, {_OR_CUSTOM} "
+        "FILE.py:CLASS names a combiner that learns.",
+        Scope.LIST)
     stack: bool = _option(
         False, "--stack/--no-stack", parsers.switch,
-        "Add the scheme stacked, which is learned out of bag, and a bag of all learners' members.")
-    weightings: tuple[str | OwnFunction, ...] = _option(
-        ("uniform", "accuracy"), "--weightings LIST",
-        _list_of(built_in_or_own("weighting", WEIGHTINGS)),
-        f"Member weights: {', '.join(WEIGHTINGS)}, {_OR_OWN}",
+        "Add the scheme stacked, which is learned out of bag, and a bag of all learners' members.",
+        Scope.GREATEST)
+    weightings: tuple[str | Custom, ...] = _option(
+        ("uniform", "accuracy"), "--weightings LIST", built_in_or_custom("weighting", WEIGHTINGS),
+        f"Member weights: {', '.join(WEIGHTINGS)}, {_OR_CUSTOM}", Scope.LIST,
         loss_function="uniform with --loss-function squared",
         ensembles=f"{' and '.join(ENSEMBLE_WEIGHTINGS)} for an --ensemble")
     ties: tuple[str, ...] = _option(
         ("random",), "--ties LIST", _list_of(choice("tie rule", TIE_RULES)),
-        f"Tie rules: {', '.join(TIE_RULES)}. Weka's is first; split compares schemes best.")
+        f"Tie rules: {', '.join(TIE_RULES)}. Weka's is first; split compares schemes best.",
+        Scope.LIST)
     basis: str = _option(
         "votes", "--basis BASIS", choice("basis", BASES),
-        "Measure members by each scheme's votes, or by their beliefs, which all schemes share.")
+        "Measure members by each scheme's votes, or by their beliefs, which all schemes share.",
+        Scope.LATEST)
     loss_function: str = _option(
         ZERO_ONE.name, "--loss-function NAME", choice("loss function", LOSSES),
         "brier or log score the probabilities; squared predicts a numeric target.",
@@ -203,50 +225,53 @@ class Options:
 
     metrics: tuple[str, ...] = _option(
         (), "--metrics LIST", several(choice("metric", METRICS), commas=True),
-        f"More to report beside the loss: {', '.join(METRICS)}.")
+        f"More to report beside the loss: {', '.join(METRICS)}.", Scope.LIST)
     positive: str | None = _option(
         None, "--positive LABEL", parsers.label,
-        "Of two classes, the one that precision, recall, f1 and the areas are of; else the rarer.")
+        "Of two classes, the one that precision, recall, f1 and the areas are of; else the rarer.",
+        Scope.LATEST)
 
     out: Path | None = _option(
         None, "-o --out DIR", parsers.path,
-        "Write a results folder, or add to one. Without it, nothing is written.", setting=False)
+        "Write a results folder, or add to one. Without it, nothing is written.", Scope.NONE)
     fit_budget: int | None = _option(
         None, "--fit-budget SIZE", parsers.size,
-        "Room in the folder for fits, which spare later training; 2g by default.", setting=False)
+        "Room in the folder for fits, which spare later training; 2g by default.", Scope.NONE)
     keep_members: bool = _option(
         False, "--keep-members/--no-keep-members", parsers.switch,
-        "Keep each member's distributions, whatever the budget.")
+        "Keep each member's distributions, whatever the budget.", Scope.GREATEST)
     instances: bool = _option(
         False, "--instances/--no-instances", parsers.switch,
-        "Write instances.arff, with each row's prediction and terms.")
+        "Write instances.arff, with each row's prediction and terms.", Scope.GREATEST)
     curves: bool = _option(
         False, "--curves/--no-curves", parsers.switch,
-        "Also score every prefix of the bag.")
+        "Also score every prefix of the bag.", Scope.GREATEST)
     report: bool = _option(
         True, "--report/--no-report", parsers.switch,
-        "Write report.html and its figures. gudel report can do so later.", setting=False)
+        "Write report.html and its figures. gudel report can do so later.", Scope.NONE)
     progress: bool = _option(
         True, "--progress/--no-progress", parsers.switch,
-        "Show a progress bar if standard error is a terminal.", setting=False)
+        "Show a progress bar if standard error is a terminal.", Scope.NONE)
 
     jobs: int | None = _option(
         None, "-j --jobs N", whole(1, 1024),
-        "Threads; all cores by default. They change no result.", setting=False)
+        "Threads; all cores by default. They change no result.", Scope.NONE)
     stock: bool = _option(
         False, "--stock/--no-stock", parsers.switch,
         "Use Weka's own learners, never the faster equivalents. It changes no result.",
-        setting=False)
+        Scope.NONE)
     scheduler: str | None = _option(
         None, "--scheduler ADDRESS", parsers.text,
-        "Run the folds on a Dask cluster.", setting=False)
+        "Run the folds on a Dask cluster.", Scope.NONE)
     heap: str | None = _option(
         None, "--heap SIZE", parsers.heap,
-        "Java's memory, such as 4g; a quarter of the machine's by default.", setting=False)
+        "Java's memory, such as 4g; a quarter of the machine's by default.", Scope.NONE)
     # fmt: on
 
+    # The size of the bags, if the runs are the trials of bvd.
+    bvd_members: int | None = field(default=None, metadata={"scope": Scope.BAGS})
     # Bags and other ensembles then each get their own.
-    has_default_weightings: bool = False
+    has_default_weightings: bool = field(default=False, metadata={"scope": Scope.NONE})
 
     @classmethod
     def parse(cls, given: Mapping[str, object]) -> "Options":
@@ -255,7 +280,7 @@ class Options:
         resamplings = [flag_of(name) for name in RESAMPLING_OPTIONS if name in values]
         if len(resamplings) > 1:
             raise InputError(f"{' and '.join(resamplings)} exclude each other. Give only one.")
-        options = cls(**_implied(values) | values)
+        options = cls(**implied_by(values) | values)
         options._check_together()
         return options
 
@@ -264,31 +289,38 @@ class Options:
         return loss_named(self.loss_function, self.cost_matrix)
 
     @property
-    def specs(self) -> tuple[str, ...]:
-        return *self.learners, *self.ensembles, *self.baselines
+    def all_learners(self) -> tuple[Learner, ...]:
+        return tuple(dict.fromkeys((*self.learners, *self.ensembles, *self.baselines)))
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.filters or self.label_noise)
+
+    @property
+    def customs(self) -> list[Custom]:
+        return [item for item in (*self.schemes, *self.weightings) if isinstance(item, Custom)]
+
+    @property
+    def learned(self) -> list[str | Custom]:
+        """The schemes that learn, with the one that --stack stands for."""
+        return list(dict.fromkeys([*filter(learns, self.schemes), *[STACKED] * self.stack]))
 
     def reading(self) -> Reading:
         return Reading(**{name: getattr(self, name) for name in READING_OPTIONS[1:]})
 
-    def settings(self) -> dict[str, object]:
-        """What stored results depend on, as JSON holds it."""
-        names = (name for name, declared in DECLARATIONS.items() if declared.is_setting)
-        values = {key_of(name): getattr(self, name) for name in names}
-        return dict(json.loads(json.dumps(values, default=name_of)))
+    def within(self, *scopes: Scope) -> dict[str, Any]:
+        """The values of the options that have one of these scopes."""
+        return {name: getattr(self, name) for name, scope in SCOPES.items() if scope in scopes}
 
-    def own_functions(self) -> dict[str, OwnFunction]:
-        return {
-            function_key(role, entry.name): entry
-            for option, role in ROLES.items()
-            for entry in getattr(self, option)
-            if isinstance(entry, OwnFunction)
-        }
+    def stored(self) -> "Options":
+        """Just what results depend on."""
+        return Options(**self.within(*STORED))
 
-    def for_dataset(self, own: Mapping[str, object]) -> "Options":
+    def for_dataset(self, given: Mapping[str, object]) -> "Options":
         """With the options that one data set has for itself."""
-        for name in own:
+        for name in given:
             one_of("option of a data set", name, DATASET_OPTIONS)
-        options = replace(self, **parsed(own))
+        options = replace(self, **parsed(given))
         options._check_together()
         return options
 
@@ -300,8 +332,8 @@ class Options:
                 "--fold-column fixes the folds, so --group, --runs, --test and --split-percentage "
                 "cannot go with it."
             )
-        estimators = [spec for spec in self.specs if is_sklearn(spec)]
-        if estimators and (self.filters or self.label_noise):
+        estimators = [learner for learner in self.all_learners if not learner.runs_in_weka]
+        if estimators and self.is_filtered:
             raise InputError(
                 f"--filter and --label-noise work inside Weka, so not for {quoted(estimators[0])}. "
                 "Put such steps into a Pipeline."
@@ -326,10 +358,6 @@ def parsed(given: Mapping[str, object]) -> dict[str, Any]:
             raise InputError(f"Unknown option {quoted(name)}.{suggestion(name, DECLARATIONS)}")
         if value is not None:
             values[name] = DECLARATIONS[name].parse(flag_of(name), value)
-    for option in ROLES:
-        names = [entry.name for entry in values.get(option, ()) if isinstance(entry, OwnFunction)]
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise InputError(f"Two {option} are named {quoted(twice[0])}. Rename one.")
     return values
 
 
@@ -339,7 +367,7 @@ def warn_of_unused(values: Mapping[str, Any], loss: Loss) -> None:
         _log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
 
 
-def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
+def implied_by(values: Mapping[str, Any]) -> dict[str, Any]:
     """The defaults that depend on other options."""
     loss = loss_named(values.get("loss_function"), values.get("cost_matrix"))
     implied: dict[str, Any] = {"loss_function": loss.name}
@@ -347,7 +375,7 @@ def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
         implied["folds"] = DEFAULT_FOLDS
     warn_of_unused(values, loss)
     if loss.is_for_numbers:
-        implied |= {"learners": ("REPTree",), "weightings": ("uniform",)}
+        implied |= {"learners": (learner_of("REPTree"),), "weightings": ("uniform",)}
     if values.get("ensembles") and "learners" not in values:
         for name in ("members", "bag_percent", "bag_seed", "curves"):
             if values.get(name):
@@ -361,7 +389,9 @@ def _implied(values: Mapping[str, Any]) -> dict[str, Any]:
     return implied
 
 
-READING_OPTIONS = ("class_", *READING[1:])
+SCOPES: dict[str, Scope] = {option.name: option.metadata["scope"] for option in fields(Options)}
+STORED = tuple(scope for scope in Scope if scope is not Scope.NONE)
+READING_OPTIONS = tuple(Options().within(Scope.READING))
 # How a file is written, as against what its columns are.
 FILE_OPTIONS = ("missing", "encoding", "delimiter", "decimal", "header", "quote", "keep_rows")
 _OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
@@ -378,7 +408,9 @@ SCORING_OPTIONS = (
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")
 RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")
 DECLARATIONS: dict[str, Declaration] = {
-    option.name: option.metadata["declaration"] for option in fields(Options) if option.metadata
+    option.name: option.metadata["declaration"]
+    for option in fields(Options)
+    if "declaration" in option.metadata
 }
 
 

@@ -18,6 +18,7 @@ import numpy as np
 from weka_gudel.core.costs import by_label, square
 from weka_gudel.data.costs import ByLabel, Matrix, costs_in_brackets, read_costs
 from weka_gudel.errors import InputError, one_of, quoted
+from weka_gudel.learners.learner import Learner, as_learner
 
 T = TypeVar("T")
 Parser = Callable[[str, object], T]
@@ -87,15 +88,13 @@ def choice(what: str, choices: Iterable[str]) -> Parser[str]:
     return lambda name, value: one_of(what, value, choices)
 
 
+def learner(name: str, value: object) -> Learner:
+    """A SPEC, or one of scikit-learn's estimators."""
+    return as_learner(value if hasattr(value, "get_params") else spec(name, value))
+
+
 def spec(name: str, value: object) -> str:
-    """A Weka command line, or one of python-weka-wrapper3's objects that has one.
-
-    Or one of scikit-learn's estimators.
-    """
-    if hasattr(value, "get_params"):
-        from weka_gudel.learners.sklearn.specs import spec_of
-
-        return spec_of(value)
+    """A Weka command line, or one of python-weka-wrapper3's objects that has one."""
     if hasattr(value, "to_commandline"):
         return str(value.to_commandline()).strip()
     if not isinstance(value, str):
@@ -119,19 +118,22 @@ def several(parse: Parser[T], *, commas: bool, least: int = 0) -> Parser[tuple[T
     """One value or many, without repeats. With `commas`, one text may hold a list."""
 
     def parse_all(name: str, value: object) -> tuple[T, ...]:
-        items: Iterable[object] = [value]
-        if isinstance(value, str):
-            if commas:
-                cells = (cell for row in csv.reader(value.splitlines()) for cell in row)
-                items = [cell.strip() for cell in cells if cell.strip()]
-        elif isinstance(value, Iterable) and not isinstance(value, dict):
-            items = items if hasattr(value, "fit") else value  # A forest can be iterated over.
-        parsed = tuple(dict.fromkeys(parse(name, item) for item in items))
+        parsed = tuple(dict.fromkeys(parse(name, item) for item in _items(value, commas)))
         if len(parsed) < least:
             raise InputError(f"{name} needs at least one value.")
         return parsed
 
     return parse_all
+
+
+def _items(value: object, commas: bool) -> Iterable[object]:
+    if isinstance(value, str) and commas:
+        cells = (cell for row in csv.reader(value.splitlines()) for cell in row)
+        return [cell.strip() for cell in cells if cell.strip()]
+    is_one = isinstance(value, str | dict) or hasattr(
+        value, "fit"
+    )  # A forest can be iterated over.
+    return value if isinstance(value, Iterable) and not is_one else [value]
 
 
 def encoding(name: str, value: object) -> str:

@@ -1,50 +1,48 @@
 """The Weka command line that gives each result, for results.arff. This needs no Java."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
+from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
-from weka_gudel.learners.recipe import Command, is_sklearn, join_options
-from weka_gudel.spec.keys import ModelKey, ResultKey, Voting
+from weka_gudel.learners.recipe import Command, join_options
+from weka_gudel.spec.keys import ResultKey, Voting
 from weka_gudel.spec.manifest import Manifest
-from weka_gudel.spec.request import Request
-from weka_gudel.store.records import WekaKeys
+from weka_gudel.spec.options import Options
 
-GUDEL_BAGGING = "weka.classifiers.meta.GudelBagging"
-GUDEL_STACK = "weka.classifiers.meta.GudelStack"
 _BAGGING = "weka.classifiers.meta.Bagging"
 _FILTERED = "weka.classifiers.meta.FilteredClassifier"
 _COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
 # For what no class of Weka's can do. It only tells rows apart.
 _LABEL = "gudel"
 _OUR_VERSION_ID = "1"
-# The words of GudelBagging's options: the rules that have a twin in Java.
-_IN_WEKA = {
-    *("democratic", "probabilistic", "aristocratic", "quadratic", "exponential"),
-    *("product", "minimum", "median", "confidence"),
-    *("uniform", "accuracy", "oob", "best", "pruned"),
-    *("random", "split", "probability", "first"),
-}
 
 
-def wrapping_classes(request: Request) -> Iterator[str]:
-    """The classes of Weka's that the request's command lines put around its learners."""
-    settings = request.settings
-    if settings["learners"]:
-        yield _BAGGING
-    if settings["filters"] or settings["label_noise"]:
-        yield _FILTERED
-    if settings["cost_matrix"]:
-        yield _COST_SENSITIVE
+class WekaKeys(NamedTuple):
+    """The Weka command line that gives a result, in the Experimenter's three columns."""
+
+    weka_class: str
+    weka_options: str
+    weka_version_id: str
 
 
-def weka_keys(manifest: Manifest, dataset: str, model: ModelKey, key: ResultKey) -> WekaKeys:
-    learners = [manifest.learners[part.learner] for part in manifest.parts_of(model)]
-    command = learners[0]
-    if model.is_bag:
-        command = command_of_bag(manifest, manifest.loss_on(dataset), learners, key)
-    elif key.voting:
+def wrapping_classes(options: Options) -> list[str]:
+    """The classes of Weka's that the command lines put around the learners."""
+    used = {
+        _BAGGING: options.learners,
+        _FILTERED: options.is_filtered,
+        _COST_SENSITIVE: options.cost_matrix,
+    }
+    return [name for name in used if used[name]]
+
+
+def weka_keys(manifest: Manifest, dataset: str, key: ResultKey, costs: Floats | None) -> WekaKeys:
+    if key.model.is_bag:
+        command = command_of_bag(manifest, key, costs)
+    else:
+        command = manifest.commands[key.model.learner]
+    if key.voting and not key.model.is_bag:
         words = *_voting_words(key.voting, manifest.loss), *command.as_inner()
         command = Command(_LABEL, words, _OUR_VERSION_ID)
     if (data_filter := manifest.filters[dataset]) is not None:
@@ -53,37 +51,32 @@ def weka_keys(manifest: Manifest, dataset: str, model: ModelKey, key: ResultKey)
     return WekaKeys(command.class_name, join_options(command.options), command.version_id)
 
 
-def command_of_bag(
-    manifest: Manifest, loss: Loss, learners: list[Command], key: ResultKey
-) -> Command:
+def command_of_bag(manifest: Manifest, key: ResultKey, costs: Floats | None = None) -> Command:
     """Of one learner's bag, or of a pool."""
-    settings, voting = manifest.settings, key.voting
-    inner = learners[0].as_inner()
-    if key.is_stacked or len(learners) > 1:
+    options, voting, loss = manifest.options, key.voting, manifest.loss
+    learners = [manifest.commands[spec] for spec in key.model.learners]
+    combiner, inner = manifest.span.combiner(voting), learners[0].as_inner()
+    if combiner.pools or len(learners) > 1:
         # Weka leaves a space after a learner that has no options.
-        specs = (f"{own.class_name} {join_options(own.options)}" for own in learners)
+        specs = (f"{learner.class_name} {join_options(learner.options)}" for learner in learners)
         inner = tuple(word for spec in specs for word in ("-B", spec))
     bagging = (
-        *("-P", str(settings["bag_percent"]), "-S", str(settings["bag_seed"])),
+        *("-P", str(options.bag_percent), "-S", str(options.bag_seed)),
         *("-num-slots", "1", "-I", str((key.members or 0) // len(learners)), *inner),
     )
-    if any(is_sklearn(learner.class_name) for learner in learners):
+    if not all(manifest.learner(part).runs_in_weka for part in key.model.parts):
         words = _voting_words(voting, loss) if voting else ()
         return Command(_LABEL, words + bagging, _OUR_VERSION_ID)
     if voting is None or loss.is_for_numbers:
         return Command(_BAGGING, bagging, manifest.version_ids[_BAGGING])
     if voting.weighting == "ensemble":  # Bagging's own weights are uniform.
         voting = voting._replace(weighting=UNIFORM.name)
-    is_own = bool(manifest.functions.keys() & voting.functions)
-    in_weka = _IN_WEKA.issuperset(filter(None, voting)) and not is_own and len(learners) == 1
-    words = _voting_words(voting, loss) + bagging
-    command = Command(GUDEL_BAGGING if in_weka else _LABEL, words, _OUR_VERSION_ID)
-    if key.is_stacked:
-        command = Command(GUDEL_STACK, bagging, _OUR_VERSION_ID)
-    if loss.costs is None:
+    in_weka = not combiner.beyond_weka and (combiner.pools or len(learners) == 1)
+    words = bagging if in_weka and combiner.learns else _voting_words(voting, loss) + bagging
+    command = Command(str(combiner.weka_class) if in_weka else _LABEL, words, _OUR_VERSION_ID)
+    if costs is None:
         return command
-    costs = in_brackets(loss.costs.tolist())
-    words = "-cost-matrix", costs, "-M", "-S", "1", *command.as_inner()
+    words = "-cost-matrix", in_brackets(costs.tolist()), "-M", "-S", "1", *command.as_inner()
     return Command(_COST_SENSITIVE, words, manifest.version_ids[_COST_SENSITIVE])
 
 

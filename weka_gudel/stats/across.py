@@ -105,9 +105,11 @@ def groups(losses: Floats) -> list[range]:
 
 def nemenyi(losses: Floats) -> Floats:
     """The p of each pair of methods, (methods, methods), after Friedman's test."""
-    from scikit_posthocs import posthoc_nemenyi_friedman
+    from scipy.stats import studentized_range
 
-    return np.asarray(posthoc_nemenyi_friedman(losses.round(DIGITS)), np.float64)
+    (datasets, methods), ranks = losses.shape, mean_ranks(losses)
+    ranges = abs(ranks[:, None] - ranks) / np.sqrt(methods * (methods + 1) / (12 * datasets))
+    return np.asarray(studentized_range.sf(ranges, methods, np.inf))
 
 
 def critical_difference(datasets: int, methods: int) -> float:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats
-from weka_gudel.core.predictions import is_labelled
+from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.results.study import PooledResult
 from weka_gudel.stats.views import BagView
 from weka_gudel.stats.within import rows_won

@@ -16,7 +16,7 @@ from weka_gudel.results.study import Study
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import COLUMNS, DATASET_COLUMNS, ROPE_COLUMNS, Comparison
 from weka_gudel.stats.experimenter import methods_in_arff
-from weka_gudel.stats.methods import Method, methods_in, on_most_datasets, title_of
+from weka_gudel.stats.methods import Method, methods_in, on_most_datasets
 from weka_gudel.stats.views import DEMOCRATIC
 from weka_gudel.stats.within import TERMS
 from weka_gudel.store.arff import Row
@@ -83,7 +83,7 @@ def compare(
     >>> compare(results, all=True, rope=1).columns[-3:].tolist()
     ['p_better', 'p_equal', 'p_worse']
     """
-    comparisons = comparisons_in(results, control, metric, all, rope)
+    comparisons = families_of(methods_of(results, metric)[1], control, all, rope_of(rope))
     columns, rows = rows_of(comparisons, per_dataset)
     return frame_of(rows, columns)
 
@@ -121,17 +121,6 @@ def rope_of(points: object) -> float | None:
     if isinstance(points, bool) or not isinstance(points, Real) or not 0 < float(points) < inf:
         raise InputError(f"--rope must be a number of points above 0, not {quoted(points)}.")
     return float(points) / 100
-
-
-def comparisons_in(
-    results: object,
-    control: str | None,
-    metric: str | None = None,
-    as_one: bool = False,
-    rope: float | None = None,
-) -> list[Comparison]:
-    """`rope` is in points."""
-    return families_of(methods_of(results, metric)[1], control, as_one, rope_of(rope))
 
 
 def families_of(
@@ -180,8 +169,9 @@ def comparisons_of(
     """
     control = DEMOCRATIC if control is None else _named(control, methods)
     groups: dict[str, list[Method]] = {}
+    names = Names(room=None)
     for method in sorted(methods, key=lambda own: own.key.is_baseline):
-        title = title_of(method.key) if method.loss.has_schemes else "Ensembles and baselines"
+        title = names.title(method.key) if method.loss.has_schemes else "Ensembles and baselines"
         groups.setdefault(title, []).append(method)
     visitors = [own for own in methods if own.key.is_baseline and own.name == control]
     found = []

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from weka_gudel.combiners.voting import GUDEL_BAGGING
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import LOSSES, ZERO_ONE
 from weka_gudel.core.metrics import Metric
@@ -18,15 +19,22 @@ from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.loading import read
 from weka_gudel.results.exports import TEST_ROWS
-from weka_gudel.spec.keys import BAGGING, KEY_COLUMNS, ResultKey, Voting
-from weka_gudel.spec.weka_keys import GUDEL_BAGGING
+from weka_gudel.spec.keys import (
+    BAGGING,
+    BASELINE_CELL,
+    KEY_COLUMNS,
+    ModelKey,
+    ResultKey,
+    Use,
+    Voting,
+)
 from weka_gudel.stats.methods import Method, named
 from weka_gudel.stats.within import FoldLosses
 
 _NEEDED = ("Key_Dataset", "Key_Run", "Key_Scheme", "Key_Scheme_options")
 _GUDEL_COMMAND = re.compile(
     rf"(?P<outer>.*){re.escape(GUDEL_BAGGING)}(?: --)? -scheme (?P<scheme>\w+) "
-    r"-weighting (?P<weighting>\w+) -ties (?P<ties>\w+) (?P<own>.*?)-num-slots \d+ "
+    r"-weighting (?P<weighting>\w+) -ties (?P<ties>\w+) (?P<others>.*?)-num-slots \d+ "
     r"-I (?P<size>\d{1,9}) -W (?P<learner>.*)"
 )
 _PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
@@ -59,7 +67,7 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
         _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
     )
     stated = list(zip(*(_texts(table, name.capitalize()) for name in KEY_COLUMNS), strict=True))
-    found, noted = [], _test_rows(path)
+    found, noted, models = [], _test_rows(path), _models_in(stated)
     for command, datasets in _rows_by_key(table).items():
         by_dataset = {}
         for dataset, by_fold in datasets.items():
@@ -69,7 +77,9 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
             by_dataset[dataset] = FoldLosses(
                 folds, losses[rows], tested[rows], sizes, trained[rows]
             )
-        found.append((_stated(stated[rows[0]]) if is_ours else _key_of(*command), by_dataset))
+        found.append(
+            (_stated(stated[rows[0]], models) if is_ours else _key_of(*command), by_dataset)
+        )
     return named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours, metric)
 
 
@@ -81,11 +91,26 @@ def _test_rows(path: Path) -> dict[str, float]:
     return {}
 
 
-def _stated(texts: tuple[str, ...]) -> ResultKey:
+def _models_in(rows: list[tuple[str, ...]]) -> dict[tuple[str, bool], ModelKey]:
+    """The bags and pools that a file's learners can form, by the cells that each would have."""
+    specs = {learner for learner, ensemble, *_ in rows if ensemble in ("", BAGGING)}
+    models = {}
+    for learner in specs:
+        parts = learner.split(" + ")  # The file has no more of a pool than its name.
+        bag = ModelKey.bag_of(*parts if specs >= set(parts) else [learner])
+        models[learner, False] = bag
+        models[ResultKey(bag).learner_cell(), True] = bag
+    return models
+
+
+def _stated(texts: tuple[str, ...], models: dict[tuple[str, bool], ModelKey]) -> ResultKey:
+    learner, ensemble, size, scheme, *_ = texts
+    model = ModelKey((learner,), Use.OPENED if ensemble else Use.ALONE)
+    if size:
+        model = models.get((learner, scheme == BASELINE_CELL), model)
     cells = {name: text or None for name, text in zip(KEY_COLUMNS, texts, strict=True)}
-    size = cells["members"]
     return ResultKey.from_cells(
-        {**cells, "members": int(size) if size and size.isdecimal() else None}
+        model, {**cells, "members": int(size) if size.isdecimal() else None}
     )
 
 
@@ -126,10 +151,10 @@ def _key_of(class_name: str, options: str) -> ResultKey:
     command = f"{class_name} {options}".strip()
     ours = _GUDEL_COMMAND.fullmatch(command)
     if ours is None:
-        return ResultKey(_PACKAGE.sub("", command), None, None, None)
+        return ResultKey(ModelKey((_PACKAGE.sub("", command),), Use.ALONE))
     # Whatever else tells two bags apart becomes part of the ensemble's name.
-    own = ours["own"].replace("-P 100 ", "").replace("-S 1 ", "")
-    ensemble = _PACKAGE.sub("", f"{ours['outer']}{BAGGING} {own}").strip()
+    others = ours["others"].replace("-P 100 ", "").replace("-S 1 ", "")
+    ensemble = _PACKAGE.sub("", f"{ours['outer']}{BAGGING} {others}").strip()
     learner = _PACKAGE.sub("", ours["learner"]).replace(" -- ", " ", 1)
     voting = Voting(ours["scheme"], ours["weighting"], ours["ties"])
-    return ResultKey(learner, ensemble, int(ours["size"]), voting)
+    return ResultKey(ModelKey((learner,), Use.BAGGED, ensemble), int(ours["size"]), voting)

@@ -1,7 +1,6 @@
 """The things that are compared: ways of predicting, each with its losses on the data sets."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
@@ -10,7 +9,8 @@ from weka_gudel.core.losses import ZERO_ONE, Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.errors import InputError
 from weka_gudel.results.study import Study
-from weka_gudel.spec.keys import POOL_SIGN, ResultKey
+from weka_gudel.spec.keys import ResultKey
+from weka_gudel.spec.names import Names
 from weka_gudel.stats.within import TERMS, FoldLosses, losses_of, values_of
 
 _log = logging.getLogger(__name__)
@@ -44,8 +44,8 @@ def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
     for result in study.results:
         if metric and not result.dataset.classes and metric.name not in TERMS:
             raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
-        if own := losses_of(result) if metric is None else values_of(result, metric, study.basis):
-            found.setdefault(result.key, {})[result.dataset.name] = own
+        if folds := losses_of(result) if metric is None else values_of(result, metric, study.basis):
+            found.setdefault(result.key, {})[result.dataset.name] = folds
     if (
         metric
         and metric.tally
@@ -59,39 +59,14 @@ def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
     for method in methods:
         results = (study.find(dataset, method.key) for dataset in method.by_dataset)
         if method.key.is_baseline:
-            method.unclassified = fmean(own.unclassified for own in results if own)
+            method.unclassified = fmean(result.unclassified for result in results if result)
     return methods
 
 
 def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> list[Method]:
     found = list(found)
-    uses = Counter(key.learner for key, _ in found if key.is_baseline)
-
-    def name(key: ResultKey) -> str:
-        if key.voting:
-            return key.voting.scheme or title_of(key)
-        if key.members and uses[key.learner] > 1:
-            return key.learner.replace(" -W ", f" -I {key.members} -W ", 1)
-        return key.learner
-
-    return [Method(key, name(key), losses, loss, is_ours, metric) for key, losses in found]
-
-
-def bag_of(key: ResultKey, name: str | None = None) -> str:
-    """A pool's size is that of all its learners' members together. `name` replaces the SPEC."""
-    name = key.learner if name is None else name
-    if not key.members:
-        return name
-    return f"{key.members} {'from' if POOL_SIGN in key.learner else 'x'} {name}"
-
-
-def title_of(key: ResultKey) -> str:
-    """Results with one title are tested together."""
-    if key.voting is None:
-        return "Baselines"
-    bag = f"{key.ensemble} of {bag_of(key)}" if key.members else key.learner
-    title = f"{bag}, {key.voting.weighting} weights"
-    return f"{title}, ties {key.voting.ties}" if key.voting.ties else title
+    names = Names((key for key, _ in found), room=None)
+    return [Method(key, names.control(key), losses, loss, is_ours, metric) for key, losses in found]
 
 
 def on_most_datasets(methods: list[Method]) -> list[Method]:

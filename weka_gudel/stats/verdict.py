@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.combiners.registry import LEARNED
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.core.schemes import SCHEMES
-from weka_gudel.learners.recipe import is_sklearn
-from weka_gudel.spec.keys import BAGGING, POOL_SIGN, ResultKey
-from weka_gudel.spec.names import spec_of
+from weka_gudel.learners.learner import learner_of
+from weka_gudel.spec.keys import BAGGING, ResultKey, Use
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.methods import Method, on_most_datasets
@@ -80,7 +80,7 @@ class Ruling:
 
     @property
     def control_is(self) -> str:
-        is_wekas = not is_sklearn(spec_of(self.control.method.key))
+        is_wekas = learner_of(self.control.method.key.model.learner).runs_in_weka
         return "Weka's best answer" if is_wekas else "the best baseline"
 
     @property
@@ -142,8 +142,8 @@ class _Judge:
         winners = self._winners() if challenger and challenger.is_real else []
         if (use := self._simplest(winners or self._wekas)) not in shown:
             shown[use] = self._standing(use, len(self._others))
-        learners = {spec_of(method.key): shown[method] for method in reversed(self._wekas)}
-        del learners[spec_of(self._control.key)]
+        learners = {method.key.model.learner: shown[method] for method in reversed(self._wekas)}
+        del learners[self._control.key.model.learner]
         return Ruling(
             use=shown[use],
             control=shown[self._control],
@@ -253,26 +253,28 @@ def _wekas_answers(methods: list[Method]) -> list[Method]:
     def is_wekas(method: Method) -> bool:
         if (voting := method.key.voting) is None:
             return True
-        is_bag = method.key.ensemble == BAGGING and POOL_SIGN not in method.key.learner
+        is_bag = method.key.model.use is Use.BAGGED and method.key.model.bagging == BAGGING
         return method.loss.name == "cost" and is_bag and voting[:2] == ("probabilistic", "uniform")
 
     by_size = sorted(filter(is_wekas, reversed(methods)), key=lambda own: own.key.members or 0)
-    return list({method.key[:2]: method for method in by_size}.values())
+    return list({(method.key.model, method.key.is_baseline): method for method in by_size}.values())
 
 
 def _complexities(methods: list[Method]) -> dict[Method, tuple[float, ...]]:
-    bagged = {spec_of(method.key) for method in methods if method.key.ensemble == BAGGING}
+    bagged = {
+        method.key.model.learner for method in methods if method.key.model.ensemble == BAGGING
+    }
     return {method: _complexity(method.key, bagged) for method in methods}
 
 
 def _complexity(key: ResultKey, bagged: set[str]) -> tuple[float, ...]:
     """What Weka gives by itself is simplest. A baseline that is not bagged here may be a forest."""
     if key.voting is None:
-        return 0, key.members or (1 if key.learner in bagged else inf)
+        return 0, key.members or (1 if key.model.learner in bagged else inf)
     scheme, weighting, _ = key.voting
     return (
-        1 + key.learner.count(POOL_SIGN),
-        key.is_stacked,
+        len(key.model.learners),
+        scheme in LEARNED,
         scheme is not None and scheme not in SCHEMES,
         weighting != "uniform",
         key.members or 0,

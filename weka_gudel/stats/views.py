@@ -1,6 +1,6 @@
 """The schemes of one bag, weighting and tie rule, side by side, on one data set or on all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,12 +8,13 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats, ratio
 from weka_gudel.core.losses import Loss
-from weka_gudel.errors import InputError, one_of
+from weka_gudel.errors import InputError
+from weka_gudel.results.selection import foremost, select
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.keys import ResultKey, Voting
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison
-from weka_gudel.stats.methods import Method, bag_of, title_of
+from weka_gudel.stats.methods import Method
 from weka_gudel.stats.within import losses_of
 
 DEMOCRATIC = "democratic"
@@ -39,24 +40,20 @@ class BagView:
         ties: str | None = None,
     ) -> "BagView":
         """By default all data sets, the largest bag, and the first of everything else."""
-        if dataset is not None:
-            one_of("data set", dataset, study.manifest.span.datasets)
-        found = [r for r in study.results if r.key.voting and dataset in (None, r.dataset.name)]
-        if not found:
+        if not (votes := [result for result in study.results if result.key.voting]):
             raise InputError("No bag has all its folds here, so there is nothing to show.")
-        found = _chosen("learner", learner, found, lambda result: result.model.learner)
-        found.sort(key=lambda result: -(result.key.members or 0))
-        found = _chosen("bag size", members, found, lambda result: result.key.members)
-        found = _chosen("weighting", weighting, found, lambda result: voting_of(result).weighting)
-        found = _chosen("tie rule", ties, found, lambda result: voting_of(result).ties)
-        return cls(study, _fullest_grid(found))
+        votes = select(votes, dataset=dataset, learner=learner)
+        votes = select(votes, learner=votes[0].cells["learner"], members=members)
+        votes = select(votes, members=foremost(votes).key.members, weighting=weighting)
+        votes = select(votes, weighting=votes[0].cells["weighting"], ties=ties)
+        return cls(study, _fullest_grid(select(votes, ties=votes[0].cells["ties"])))
 
     def on(self, basis: str) -> "BagView":
         return replace(self, basis=basis)
 
     @cached_property
     def names(self) -> Names:
-        return names_in(self.study)
+        return names_in(self.study.manifest)
 
     @property
     def key(self) -> ResultKey:
@@ -65,7 +62,7 @@ class BagView:
 
     @property
     def learner(self) -> str:
-        return self.key.learner
+        return self.key.model.learner
 
     @property
     def weighting(self) -> str:
@@ -87,7 +84,7 @@ class BagView:
 
     @property
     def bag(self) -> str:
-        return bag_of(self.key)
+        return Names(room=None).bag(self.key)
 
     @property
     def datasets(self) -> list[str]:
@@ -139,23 +136,29 @@ class BagView:
             for scheme, own in zip(self.schemes, zip(*self.results, strict=True), strict=True)
         ]
         methods.sort(key=lambda method: method.name != self.control)
-        return Comparison(title_of(self.key), methods)
+        return Comparison(Names(room=None).title(self.key), methods)
 
 
 def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
     """One for each learner, size and tie rule among `results`, under the first weighting.
 
-    A stack that is not under that weighting has a view of its own.
+    Schemes that learn have a view of their own, if they are not under that weighting.
     """
     groups: dict[object, list[PooledResult]] = {}
     for result in results:
         if voting := result.key.voting:
-            groups.setdefault((result.model, result.key.members, voting.ties), []).append(result)
+            groups.setdefault((*result.key[:2], voting.ties), []).append(result)
     for alike in groups.values():
-        first = _chosen("weighting", None, alike, lambda result: voting_of(result).weighting)
+        first = select(alike, weighting=alike[0].cells["weighting"])
         yield BagView(study, _fullest_grid(first), study.basis)
-        if stacks := [result for result in alike if result.key.is_stacked and result not in first]:
-            yield BagView(study, _fullest_grid(stacks), study.basis)
+        if learned := [
+            result for result in alike if learns_in(study, result) and result not in first
+        ]:
+            yield BagView(study, _fullest_grid(learned), study.basis)
+
+
+def learns_in(study: Study, result: PooledResult) -> bool:
+    return study.manifest.span.combiner(result.key.voting).learns
 
 
 def voting_of(result: PooledResult) -> Voting:
@@ -179,11 +182,3 @@ def _fullest_grid(results: list[PooledResult]) -> list[list[PooledResult]]:
     )
     grid = max(grids, key=lambda grid: len(grid) * len(grid[0]))
     return [[result.first(min(other.runs for other in row)) for result in row] for row in grid]
-
-
-def _chosen(
-    what: str, wanted: object, results: list[PooledResult], aspect: Callable[[PooledResult], object]
-) -> list[PooledResult]:
-    choices = dict.fromkeys(str(aspect(result)) for result in results)
-    choice = next(iter(choices)) if wanted is None else one_of(what, str(wanted), choices)
-    return [result for result in results if str(aspect(result)) == choice]

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints, ratio
+from weka_gudel.core.arrays import Floats, Ints, is_labelled, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
-from weka_gudel.core.predictions import is_labelled
 from weka_gudel.core.terms import means, parts_won
 from weka_gudel.results.study import PooledResult
 from weka_gudel.spec.keys import ResultKey
@@ -23,7 +22,9 @@ def _term(name: str) -> Metric:
     def pool(sums: Floats, positive: int | None) -> float:
         return float(means(sums.sum(axis=0))[name])
 
-    return Metric(name, pool, more_is_better=name == "good_diversity")
+    return Metric(
+        name, "a term of the decomposition", pool, more_is_better=name == "good_diversity"
+    )
 
 
 # The terms of the decomposition that results can be compared by, as by a metric.

@@ -2,16 +2,21 @@
 
 import logging
 import math
+from dataclasses import astuple
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Members
+import numpy as np
+
+from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.training import Training
+from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.files import write_bytes
-from weka_gudel.spec.manifest import FORMAT_VERSION, Origin
-from weka_gudel.store.fits import NAME_LENGTH, name_of
+from weka_gudel.spec.manifest import FORMAT_VERSION
+from weka_gudel.store.fits import NAME_LENGTH, hash_of
+from weka_gudel.store.manifest_file import Origin
 from weka_gudel.store.npz import (
     Arrays,
     DamagedError,
@@ -24,7 +29,8 @@ from weka_gudel.store.npz import (
 
 _log = logging.getLogger(__name__)
 
-_OF_TRAINING = ("ensemble_weights", "accuracies", "packed", "row_weights")
+_OF_OUTPUTS = ("proba", "leaf_counts", "answer", "chosen")
+_OF_TRAINING = ("ensemble_weights", "accuracies", "packed", "row_weights", "member_proba", "y")
 
 
 class FitFiles:
@@ -70,7 +76,7 @@ class FitFiles:
         return sum(file.stat().st_size for file in files)
 
     def _path(self, origin: Origin) -> Path:
-        return self._folder / f"{name_of(origin)}.npz"
+        return self._folder / f"{hash_of(origin)}.npz"
 
     def _read(self, origin: Origin, names: list[str] | None) -> Arrays | None:
         path = self._path(origin)
@@ -89,43 +95,56 @@ class FitFiles:
 
 
 def _about(fit: Fit, origin: Origin) -> dict[str, Any]:
+    features = fit.outputs.features
     return {
         "format_version": FORMAT_VERSION,
         "origin": origin,
         "contents": fit.contents._asdict(),
-        "classes": fit.test.classes,
+        "classes": fit.outputs.test.classes,
+        "columns": [astuple(column) for column in features.columns] if features else [],
         "training_rows": fit.training_rows,
     }
 
 
 def arrays_of(fit: Fit) -> Arrays:
+    training, outputs = fit.training, fit.outputs
     arrays = {
-        "rows": fit.test.rows,
-        "y_true": fit.test.labels,
-        "instance_weights": fit.test.weights,
+        "rows": outputs.test.rows,
+        "y_true": outputs.test.labels,
+        "instance_weights": outputs.test.weights,
         "priors": fit.priors,
-        "answer": fit.answer,
-        "chosen": fit.chosen,
+        **{name: getattr(outputs, name) for name in _OF_OUTPUTS},
+        **{name: getattr(training, name) for name in _OF_TRAINING},
     }
-    if (members := fit.members) is not None:
-        arrays |= {"proba": members.proba, "leaf_counts": members.leaf_counts}
-        arrays |= {name: getattr(members.training, name) for name in _OF_TRAINING}
-        if (left_out := members.out_of_bag) is not None:
-            arrays |= {"oob_labels": left_out.labels, "oob_weights": left_out.weights}
-            arrays |= {f"oob_means_{size}": means for size, means in left_out.means.items()}
+    if (left_out := training.out_of_bag) is not None:
+        arrays |= {"oob_labels": left_out.labels, "oob_weights": left_out.weights}
+        arrays |= {f"oob_means_{size}": means for size, means in left_out.means.items()}
+    if isinstance(training.features, Table) and outputs.features is not None:
+        arrays |= {
+            "training_features": training.features.values,
+            "features": outputs.features.values,
+        }
     return {name: array for name, array in arrays.items() if array is not None}
 
 
 def _fit_of(arrays: Arrays) -> Fit:
-    about, members = from_text(arrays["about"]), None
-    if "proba" in arrays:
-        training = Training(**{name: arrays[name] for name in _OF_TRAINING})
-        sizes = about["contents"].get("out_of_bag", ())
-        means = {size: arrays[f"oob_means_{size}"] for size in sizes}
-        left_out = OutOfBag(arrays["oob_labels"], arrays["oob_weights"], means) if means else None
-        members = Members(arrays["proba"], arrays.get("leaf_counts"), training, left_out)
+    about = from_text(arrays["about"])
+
+    def table(name: str) -> Table | None:
+        if (values := arrays.get(name)) is None:
+            return None
+        columns = (Column(n, Kind(kind), tuple(labels)) for n, kind, labels, _ in about["columns"])
+        return Table("the fit", tuple(columns), values, np.ones(len(values)))
+
+    if "proba" not in arrays:  # As format 2 first kept a model that was not opened.
+        arrays |= vars(Training.unmeasured(np.ones(0))) | {"proba": arrays["answer"][None][:0]}
+    means = {n: arrays[f"oob_means_{n}"] for n in about["contents"].get("out_of_bag", ())}
+    left_out = OutOfBag(arrays["oob_labels"], arrays["oob_weights"], means) if means else None
+    held: dict[str, Any] = {name: arrays.get(name) for name in _OF_TRAINING}
+    training = Training(**held, out_of_bag=left_out, features=table("training_features"))
     test = HeldOut(
         arrays["rows"], arrays["y_true"], arrays["instance_weights"], tuple(about["classes"])
     )
-    answer, priors, chosen = map(arrays.get, ("answer", "priors", "chosen"))
-    return Fit(test, members, answer, about["training_rows"], priors, chosen)
+    held = {name: arrays.get(name) for name in _OF_OUTPUTS}
+    outputs = Outputs(test, **held, features=table("features"))
+    return Fit(training, outputs, about["training_rows"], arrays.get("priors"))

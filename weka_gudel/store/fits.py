@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from weka_gudel.combiners.fit import Contents, Fit
-from weka_gudel.spec.manifest import Origin
+from weka_gudel.store.manifest_file import Origin
 
 NAME_LENGTH = 24
 
@@ -38,14 +38,14 @@ class FitsInMemory:
         return None if fit is None else fit.contents
 
     def find(self, origin: Origin) -> Fit | None:
-        return self._fits.get(name_of(origin))
+        return self._fits.get(hash_of(origin))
 
     def keep(self, origin: Origin, fit: Fit) -> None:
         self._room -= fit.bytes
         self.has_room = self.has_room and self._room >= 0
         if self.has_room:
-            self._fits[name_of(origin)] = fit
+            self._fits[hash_of(origin)] = fit
 
 
-def name_of(origin: Origin) -> str:
+def hash_of(origin: Origin) -> str:
     return hashlib.sha256(json.dumps(origin, sort_keys=True).encode()).hexdigest()[:NAME_LENGTH]

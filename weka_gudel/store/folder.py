@@ -6,17 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from weka_gudel.combiners.fit import Fit
-from weka_gudel.core.weights import Weighting
 from weka_gudel.errors import InputError, quoted
-from weka_gudel.files import write_bytes, write_text
-from weka_gudel.results import exports
-from weka_gudel.results.study import Study
+from weka_gudel.files import MANIFEST, OUR_NAMES, safe_name, write_bytes, write_text
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.spec.options import Options
 from weka_gudel.store import growth, version1
 from weka_gudel.store.manifest_file import manifest_json, read_manifest
 from weka_gudel.store.members import member_arrays, members_bytes, trusted_members
-from weka_gudel.store.names import MANIFEST, OUR_NAMES, safe_name
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, fault_of
 from weka_gudel.store.record_file import read_record, record_bytes
 from weka_gudel.store.records import FoldRecord, Records
@@ -73,13 +70,13 @@ class Folder:
             )
         return folder
 
-    def read_study(self) -> Study:
+    def read_records(self) -> dict[FoldId, FoldRecord]:
         """Read the finished folds. One that cannot be trusted counts as missing."""
         records, faults = {}, {}
         for fold in self.manifest.asked_for():
             try:
                 record = read_record(self._file("folds", fold), fold, self.manifest)
-                records[fold] = record.current(self.manifest.functions)
+                records[fold] = record.current(self.manifest)
             except FileNotFoundError:
                 continue
             except (OSError, DamagedError) as error:
@@ -91,7 +88,7 @@ class Folder:
         for fold, fault in faults.items():
             _log.warning("%s %s, so that fold counts as missing.", self._file("folds", fold), fault)
             records.pop(fold, None)
-        return Study(self.manifest, records)
+        return records
 
     def grow(self, wanted: Manifest, records: Records) -> None:
         """Take on the requests of `wanted`. A folder of an earlier format is migrated first."""
@@ -99,28 +96,25 @@ class Folder:
             # The manifest comes last: under the old one, both kinds of fold file are read.
             for record in records.values():
                 self.save(record)
-        for name, fingerprint in wanted.functions.items():
-            if self.manifest.functions.get(name, fingerprint) != fingerprint:
-                role, _, own = name.partition(" ")
+        for custom in wanted.options.customs:
+            now = wanted.functions[custom.key]
+            if self.manifest.functions.get(custom.key, now) != now:
                 _log.warning(
                     "The %s %s has changed, so its earlier results no longer count.",
-                    *(role, quoted(own)),
+                    *(custom.role, quoted(custom)),
                 )
         self._write(growth.grown(self.manifest, wanted))
 
-    def settle(self, wanted: Manifest, records: Records) -> Study:
-        """Once the work for `wanted` has ended, all that the folder holds."""
+    def settle(self, wanted: Manifest, records: Records) -> None:
+        """Once the work for `wanted` has ended."""
         self._write(growth.settled(self.manifest, records, wanted.requests))
-        return Study(self.manifest, records)
 
     def save(self, record: FoldRecord) -> None:
         write_bytes(self._file("folds", record.id), record_bytes(record, self.manifest))
 
-    def save_members(
-        self, record: FoldRecord, fit: Fit, size: int | None, weightings: list[Weighting]
-    ) -> None:
+    def save_members(self, record: FoldRecord, fit: Fit, options: Options) -> None:
         """The weights of functions that are not at hand stay, while the bag's size does."""
-        arrays = member_arrays(fit, size, record.seed, weightings)
+        arrays = member_arrays(fit, record.seed, options)
         earlier = self.members(record, quietly=True)
         if earlier is not None and len(earlier["proba"]) == len(arrays["proba"]):
             arrays = earlier | arrays
@@ -135,10 +129,6 @@ class Folder:
             if not (quietly or isinstance(error, FileNotFoundError)):
                 _log.warning("%s %s, so it counts as missing.", path, fault_of(error))
             return None
-
-    def export(self, study: Study) -> None:
-        for name, lines in exports.files_of(study).items():
-            write_text(self.path / name, lines)
 
     def _write(self, manifest: Manifest) -> None:
         write_text(self.path / MANIFEST, [manifest_json(manifest)])

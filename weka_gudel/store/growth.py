@@ -5,10 +5,11 @@ from dataclasses import replace
 from itertools import combinations
 
 from weka_gudel.errors import listed, quoted
-from weka_gudel.spec.keys import ModelKey, ResultKey
+from weka_gudel.spec.keys import ResultKey
 from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
-from weka_gudel.spec.request import LISTS, SWITCHES, Request, spanning
-from weka_gudel.store.records import Records, lacking_in
+from weka_gudel.spec.options import STORED, Scope
+from weka_gudel.spec.request import Request, spanning
+from weka_gudel.store.records import Extras, Records
 
 
 def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:
@@ -16,18 +17,18 @@ def conflicts(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     if stored.span.is_bvd != wanted.span.is_bvd:
         yield f"it was made by gudel {'bvd' if stored.span.is_bvd else 'run'}"
         return
-    with_bags = bool(stored.settings["learners"] and wanted.settings["learners"])
+    with_bags = bool(stored.options.learners and wanted.options.learners)
     before, now = stored.span.fixed(with_bags), wanted.span.fixed(with_bags)
     for name in before | now:
         if before.get(name) != now.get(name):
-            was, is_now = (_shown(side.settings.get(name)) for side in (stored, wanted))
+            was, is_now = (_shown(getattr(side.options, name)) for side in (stored, wanted))
             yield f"{name.removeprefix('bvd_')} was {was} and is now {is_now}"
     yield from _of_data(stored, wanted)
     if stored.versions["weka"] != wanted.versions["weka"]:
         yield f"Weka was {stored.versions['weka']} and is now {wanted.versions['weka']}"
         return
-    for spec, command in wanted.learners.items():
-        if stored.learners.get(spec, command) != command:
+    for spec, command in wanted.commands.items():
+        if stored.commands.get(spec, command) != command:
             yield f"{quoted(spec)} now stands for another learner, or another version of it"
 
 
@@ -47,9 +48,9 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
 
 def grown(stored: Manifest, wanted: Manifest) -> Manifest:
     """The earlier requests stay, so that their results stand while the new ones are unfinished."""
-    earlier = (request.changed(basis=wanted.basis) for request in stored.requests)
-    asked_again = [(request.datasets, request.settings) for request in wanted.requests]
-    others = [r for r in earlier if (r.datasets, r.settings) not in asked_again]
+    earlier = (request.changed(basis=wanted.options.basis) for request in stored.requests)
+    asked_again = [(request.datasets, request.options) for request in wanted.requests]
+    others = [r for r in earlier if (r.datasets, r.options) not in asked_again]
     datasets = {
         name: replace(entry, positive=entry.positive or stored.datasets.get(name, entry).positive)
         for name, entry in wanted.datasets.items()
@@ -57,10 +58,10 @@ def grown(stored: Manifest, wanted: Manifest) -> Manifest:
     return Manifest(
         requests=(*others, *wanted.requests),
         datasets=stored.datasets | datasets,
-        models=tuple(dict.fromkeys(stored.models + wanted.models)),
+        models=tuple({(m.learner, m.use): m for m in stored.models + wanted.models}.values()),
         folds=stored.folds,
         versions=wanted.versions,
-        learners=stored.learners | wanted.learners,
+        commands=stored.commands | wanted.commands,
         ensembles=stored.ensembles | wanted.ensembles,
         filters=stored.filters | wanted.filters,
         version_ids=stored.version_ids | wanted.version_ids,
@@ -93,8 +94,10 @@ def settled(manifest: Manifest, records: Records, latest: tuple[Request, ...]) -
 def _is_finished(manifest: Manifest, records: Records, request: Request) -> bool:
     # Rows' terms on the basis of their day are enough.
     pooled = request.changed(instances=False)
-    return not any(
-        lacking_in(records.get(fold), pooled, fold.model) for fold in manifest.folds_of(request)
+    return all(
+        fold in records and records[fold].holds(key, Extras.of(pooled, key))
+        for fold in manifest.folds_of(request)
+        for key in request.results[fold.model]
     )
 
 
@@ -102,14 +105,15 @@ def _adds_nothing(
     manifest: Manifest, records: Records, request: Request, others: list[Request]
 ) -> bool:
     """Whether each score that is stored for the request is one that another asks for too."""
-    runs: dict[tuple[str, ModelKey, ResultKey], int] = {}
+    runs: dict[tuple[str, ResultKey], int] = {}
+    switches = request.options.within(Scope.GREATEST) | {"runs": 0}
     for other in sorted(others, key=lambda other: other.runs):
-        has_metrics = set(other.settings["metrics"]) >= set(request.settings["metrics"])
-        if has_metrics and all(other.settings[name] >= request.settings[name] for name in SWITCHES):
+        has_metrics = set(other.options.metrics) >= set(request.options.metrics)
+        if has_metrics and all(getattr(other.options, name) >= switches[name] for name in switches):
             for dataset, model in other.pairs():
-                runs |= {(dataset, model, key): other.runs for key in other.results[model]}
+                runs |= {(dataset, key): other.runs for key in other.results[model]}
     return all(
-        fold.run <= runs.get((fold.dataset, fold.model, key), 0)
+        fold.run <= runs.get((fold.dataset, key), 0)
         for fold in manifest.folds_of(request)
         if fold in records
         for key in request.results[fold.model]
@@ -120,9 +124,12 @@ def _adds_nothing(
 def _joinable(requests: list[Request]) -> tuple[Request, Request] | None:
     """Two that differ in one list alone ask together for just what their span does."""
     for one, other in combinations(requests, 2):
-        left, right = ({"data": r.datasets, **r.settings} for r in (one, other))
-        differing = [name for name in left | right if left.get(name) != right.get(name)]
-        is_one_list = len(differing) == 1 and differing[0] in ("data", *LISTS)
+        left, right = ({"data": r.datasets, **r.options.within(*STORED)} for r in (one, other))
+        differing = [name for name in left if left[name] != right[name]]
+        is_one_list = len(differing) == 1 and differing[0] in (
+            "data",
+            *one.options.within(Scope.LIST),
+        )
         if is_one_list and one.pools == other.pools == _joined((one, other)).pools:
             return one, other
     return None
@@ -133,6 +140,6 @@ def _joined(pair: tuple[Request, Request]) -> Request:
 
 
 def _shown(value: object) -> str:
-    if value is None or value == []:
+    if value is None or value == ():
         return "not set"
-    return quoted(",".join(map(str, value)) if isinstance(value, list) else value)
+    return quoted(",".join(map(str, value)) if isinstance(value, tuple) else value)

@@ -2,25 +2,27 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.core.losses import BASES, ZERO_ONE
+from weka_gudel.core.custom import Custom
+from weka_gudel.core.losses import BASES
 from weka_gudel.errors import InputError
-from weka_gudel.learners.recipe import Command
-from weka_gudel.spec.keys import ModelKey, Use
-from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, EnsembleEntry, Manifest
-from weka_gudel.spec.request import LISTS, SWITCHES, Request
+from weka_gudel.learners.learner import learner_of
+from weka_gudel.learners.recipe import Command, EnsembleEntry
+from weka_gudel.spec.keys import FoldId, ModelKey, Use
+from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, Manifest
+from weka_gudel.spec.options import ROLES, SCOPES, STORED, Options, key_of
+from weka_gudel.spec.request import Request
 
-# Some folders are older than these settings.
-_LATER_SETTINGS: dict[str, Any] = {
-    "ensembles": [],
-    "loss_function": ZERO_ONE.name,
-    "cost_matrix": None,
-    **{name: [] for name in ("text", "metrics")},
-    **dict.fromkeys(("quote", "group", "fold_column", "positive")),
-    **dict.fromkeys(("keep_rows", "stack"), False),
+# What made a file, as JSON holds it.
+Origin = dict[str, Any]
+_OF_VERSION_1 = {
+    *("filters", "label_noise", "learners", "members", "bag_percent", "bag_seed", "baselines"),
+    *("folds", "seed", "runs", "split_percentage", "schemes", "weightings", "ties", "basis"),
+    *("keep_members", "instances", "curves"),
 }
 _REMEDY = (
     "Put the original back. Or run the study into a new folder, after copying fits/ there if "
@@ -28,11 +30,36 @@ _REMEDY = (
 )
 
 
+def settings_of(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Options as JSON holds them. A learner, and the user's own code, become their names."""
+    return dict(
+        json.loads(
+            json.dumps({key_of(name): value for name, value in options.items()}, default=str)
+        )
+    )
+
+
+def fold_origin(manifest: Manifest, fold: FoldId) -> Origin:
+    """All on which a fold's stored rows depend."""
+    return {
+        "data": manifest.datasets[fold.dataset].sha256,
+        "learner": fold.model.learner,
+        "use": str(fold.model.use),
+        "run": fold.run,
+        "fold": fold.fold,
+        "weka": manifest.versions["weka"],
+        "settings": settings_of(manifest.span.fixed(with_bags=fold.model.is_bag)),
+    }
+
+
 def manifest_json(manifest: Manifest) -> str:
     content = {
         "format_version": FORMAT_VERSION,
-        "settings": manifest.settings,
-        "datasets": [asdict(entry) for entry in manifest.datasets.values()],
+        "settings": settings_of(manifest.options.within(*STORED)),
+        "datasets": [
+            vars(entry) | {"options": settings_of(entry.options)}
+            for entry in manifest.datasets.values()
+        ],
         "models": [
             {"learner": model.learner, "ensemble": model.ensemble, "use": model.use}
             for model in manifest.models
@@ -40,12 +67,16 @@ def manifest_json(manifest: Manifest) -> str:
         "runs": manifest.span.runs,
         "folds": manifest.folds,
         "versions": manifest.versions,
-        "requests": [{"datasets": r.datasets, "settings": r.settings} for r in manifest.requests],
-        "learners": {spec: asdict(entry) for spec, entry in manifest.learners.items()},
+        "requests": [
+            {"datasets": request.datasets, "settings": settings_of(request.options.within(*STORED))}
+            for request in manifest.requests
+        ],
+        "learners": {spec: asdict(entry) for spec, entry in manifest.commands.items()},
         "ensembles": {spec: asdict(entry) for spec, entry in manifest.ensembles.items()},
-        "filters": {name: own and asdict(own) for name, own in manifest.filters.items()},
+        "filters": {name: chain and asdict(chain) for name, chain in manifest.filters.items()},
         "version_ids": manifest.version_ids,
         "functions": manifest.functions,
+        "combiners": [custom.name for custom in manifest.options.customs if custom.learns],
     }
     return json.dumps(content | {"checksum": _checksum(content)}, indent=2) + "\n"
 
@@ -79,18 +110,26 @@ def _version_2(stored: dict[str, Any]) -> Manifest:
         return Command(fields["class_name"], tuple(fields["options"]), fields["version_id"])
 
     _require(stored["checksum"] == _checksum(stored), "it was changed after it was written")
+    requests = tuple(
+        Request(tuple(request["datasets"]), _options(request["settings"], stored))
+        for request in stored["requests"]
+    )
+    pools = {pool.learner: pool for request in requests for pool in request.pools}
+
+    def model(learner: str, use: str, ensemble: object) -> ModelKey:
+        """A pool that no request asks for any more only keeps its place."""
+        alone = ModelKey((learner,), Use(use))
+        return pools.get(learner, alone) if use == Use.POOLED else alone
+
     return Manifest(
-        requests=tuple(
-            Request(tuple(own["datasets"]), _LATER_SETTINGS | own["settings"])
-            for own in stored["requests"]
-        ),
+        requests=requests,
         datasets=_datasets(stored),
-        models=tuple(ModelKey(model["learner"], Use(model["use"])) for model in stored["models"]),
+        models=tuple(model(**entry) for entry in stored["models"]),
         folds=stored["folds"],
         versions=stored["versions"],
-        learners={spec: command(entry) for spec, entry in stored["learners"].items()},
+        commands={spec: command(entry) for spec, entry in stored["learners"].items()},
         ensembles={spec: EnsembleEntry(**entry) for spec, entry in stored["ensembles"].items()},
-        filters={name: own and command(own) for name, own in stored["filters"].items()},
+        filters={name: entry and command(entry) for name, entry in stored["filters"].items()},
         version_ids=stored["version_ids"],
         functions=stored["functions"],
     )
@@ -99,19 +138,16 @@ def _version_2(stored: dict[str, Any]) -> Manifest:
 def _version_1(stored: dict[str, Any]) -> Manifest:
     """It has no checksum, but says most things twice."""
     _require("checksum" not in stored, "its format_version was changed")
-    settings, datasets = _LATER_SETTINGS | stored["settings"], _datasets(stored)
-    kinds: dict[str, type] = dict.fromkeys((*LISTS, "filters"), list) | dict.fromkeys(
-        SWITCHES, bool
-    )
-    kinds |= dict.fromkeys(("runs", "seed", "bag_percent", "bag_seed", "label_noise"), int)
-    for name, kind in kinds.items():
-        _require(type(settings[name]) is kind, f"its setting {name} is no {kind.__name__}")
-    _require(settings["basis"] in BASES, "its basis is unknown")
-    _require("split_percentage" in settings and bool(datasets), "it is incomplete")
-    request = Request(tuple(datasets), settings)
+    options, datasets = _options(stored["settings"], {}), _datasets(stored)
+    for name, value in options.within(*STORED).items():
+        kind = type(getattr(Options, name))
+        _require(kind in (type(value), type(None)), f"its setting {name} is of the wrong type")
+    _require(options.basis in BASES, "its basis is unknown")
+    _require(stored["settings"].keys() >= _OF_VERSION_1 and bool(datasets), "it is incomplete")
+    request = Request(tuple(datasets), options)
     implied = {
         "runs": request.runs,
-        "folds": settings["folds"] or 1,
+        "folds": options.folds or 1,
         "models": [{"learner": m.learner, "ensemble": m.ensemble} for m in request.results],
     }
     for name, value in implied.items():
@@ -122,7 +158,7 @@ def _version_1(stored: dict[str, Any]) -> Manifest:
         models=tuple(request.results),
         folds=stored["folds"],
         versions={name: stored["versions"][name] for name in ("weka_gudel", "weka", "java")},
-        learners={},
+        commands={},
         ensembles={},
         filters={},
         version_ids={},
@@ -135,7 +171,32 @@ _READERS = {1: _version_1, 2: _version_2}
 
 
 def _datasets(stored: dict[str, Any]) -> dict[str, DatasetEntry]:
-    return {entry["name"]: DatasetEntry(**entry) for entry in stored["datasets"]}
+    return {
+        entry["name"]: DatasetEntry(**entry | {"options": _typed(entry.get("options", {}))})
+        for entry in stored["datasets"]
+    }
+
+
+def _options(settings: dict[str, Any], stored: dict[str, Any]) -> Options:
+    """One that the folder is too old to have gets its default. No code is loaded."""
+    values = _typed(settings)
+    for name in values.keys() & {"learners", "ensembles", "baselines"}:
+        values[name] = tuple(map(learner_of, values[name]))
+    for name, role in ROLES.items():
+        learning = stored.get("combiners", ()) if role == "scheme" else ()
+        customs = (Custom(role, item, learns=item in learning) for item in values[name])
+        values[name] = tuple(c if c.key in stored.get("functions", ()) else c.name for c in customs)
+    return Options(**values)
+
+
+def _typed(settings: dict[str, Any]) -> dict[str, Any]:
+    def frozen(value: object) -> object:
+        return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+    names = {key_of(name): name for name in SCOPES}
+    for key in settings:
+        _require(key in names, f"its setting {key} is unknown to this version of weka-gudel")
+    return {names[key]: frozen(value) for key, value in settings.items()}
 
 
 def _require(holds: bool, otherwise: str) -> None:

@@ -1,18 +1,20 @@
 """Members' distributions on one fold, in the .npz form that other tools can write too."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from weka_gudel.combiners.fit import Fit
+from weka_gudel.combiners.registry import weighting_of
+from weka_gudel.core.custom import Custom
 from weka_gudel.core.predictions import MemberPredictions, sums_to_one
 from weka_gudel.core.voting import democratic_lead
-from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, learned, member_weights
-from weka_gudel.errors import FunctionError, InputError, one_of
-from weka_gudel.spec.keys import function_key
+from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, given_weights, member_weights
+from weka_gudel.errors import CombinerError, InputError, one_of
 from weka_gudel.spec.manifest import Manifest
+from weka_gudel.spec.options import Options
+from weka_gudel.store.manifest_file import fold_origin
 from weka_gudel.store.npz import (
     FOREIGN,
     Arrays,
@@ -29,22 +31,22 @@ _FORM_VERSION = 1
 _WEIGHTS = "weights_"
 
 
-def member_arrays(fit: Fit, size: int | None, seed: int, asked_for: Iterable[Weighting]) -> Arrays:
-    """The first `size` members, with each weighting that was asked for or that says something."""
-    assert fit.members is not None
-    members = fit.members.first(size)
-    training, asked = members.training, {weighting.name: weighting for weighting in asked_for}
+def member_arrays(fit: Fit, seed: int, options: Options) -> Arrays:
+    """With each weighting that is asked for and at hand, or that says something."""
+    members, training = fit.outputs, fit.training
+    at_hand = (w for w in options.weightings if not isinstance(w, Custom) or w.is_at_hand)
+    asked = {str(weighting): weighting_of(weighting) for weighting in at_hand}
 
     def is_known(weighting: Weighting) -> bool:
         if weighting.prunes:  # That takes time.
             return False
         if not weighting.needs_accuracy:  # A bag has no weights of its own.
-            return fit.answer is not None
+            return members.answer is not None
         measure = training.oob_accuracy if weighting.needs_bootstraps else training.accuracy
         return not np.isnan(measure).all()
 
-    known = {name: own for name, own in WEIGHTINGS.items() if name in asked or is_known(own)}
-    predictions = fit.test.predictions(members.proba)
+    known = {name: rule for name, rule in WEIGHTINGS.items() if name in asked or is_known(rule)}
+    predictions = members.test.predictions(members.proba)
     arrays = {
         "format_version": np.array(_FORM_VERSION),
         "proba": predictions.proba,
@@ -55,29 +57,29 @@ def member_arrays(fit: Fit, size: int | None, seed: int, asked_for: Iterable[Wei
         "instance_weights": predictions.instance_weights,
         **({} if members.leaf_counts is None else {"leaf_counts": members.leaf_counts}),
     }
-    if fit.test.classes and not sums_to_one(members.proba.sum(axis=2)).all():
+    if members.test.classes and not sums_to_one(members.proba.sum(axis=2)).all():
         arrays["check_sums"] = np.array(False)
     for name, weighting in (known | asked).items():
         if name != UNIFORM.name and (training.is_measured or not weighting.needs_accuracy):
-            with suppress(FunctionError):  # Its scoring has reported that.
+            with suppress(CombinerError):  # Its scoring has reported that.
                 arrays[_WEIGHTS + name] = member_weights(weighting, training)
     return arrays
 
 
 def members_bytes(arrays: Arrays, record: FoldRecord, manifest: Manifest) -> bytes:
     """For members/, where a file says what made it."""
-    about = {"origin": manifest.origin_of(record.id), "functions": manifest.functions}
+    about = {"origin": fold_origin(manifest, record.id), "functions": manifest.functions}
     return npz_bytes(arrays | {"about": as_text(about)})
 
 
 def trusted_members(path: Path, record: FoldRecord, manifest: Manifest) -> Arrays:
     """A file of members/, without the weights of functions that have changed since."""
-    arrays, origin = read_arrays(path), manifest.origin_of(record.id)
+    arrays, origin = read_arrays(path), fold_origin(manifest, record.id)
     # Those of format 1 do not say what made them, so their rows and their votes are checked.
     is_stamped = "about" in arrays
     about = from_text(arrays.pop("about")) if is_stamped else {"origin": origin}
     stated = {"rows": record.test.rows, "y_true": record.test.labels, "seed": np.array(record.seed)}
-    agrees = all(n in arrays and np.array_equal(arrays[n], own, True) for n, own in stated.items())
+    agrees = all(n in arrays and np.array_equal(arrays[n], stated[n], True) for n in stated)
     if about.get("origin") != origin or "proba" not in arrays or not agrees:
         raise DamagedError(FOREIGN)
     if not is_stamped and record.test.classes:
@@ -85,7 +87,7 @@ def trusted_members(path: Path, record: FoldRecord, manifest: Manifest) -> Array
         if not np.array_equal(democratic_lead(arrays["proba"]), lead):
             raise DamagedError(FOREIGN)
     for name in stored_weightings(arrays):
-        key = function_key("weighting", name)
+        key = Custom("weighting", name).key
         if about.get("functions", {}).get(key) != manifest.functions.get(key):
             del arrays[_WEIGHTS + name]
     return arrays
@@ -99,7 +101,7 @@ def stored_weightings(arrays: Arrays) -> list[str]:
 def as_predictions(arrays: Arrays, weighting: str) -> MemberPredictions:
     one_of("stored weighting", weighting, stored_weightings(arrays))
     weights, counts = arrays.get(_WEIGHTS + weighting), arrays.get("leaf_counts")
-    kept = slice(None) if weights is None else learned(weighting, weights).kept(weights)
+    kept = slice(None) if weights is None else given_weights(weighting, weights).kept(weights)
     return MemberPredictions(
         arrays["proba"][kept],
         arrays["y_true"],

@@ -10,9 +10,11 @@ import numpy as np
 from weka_gudel.combiners.fit import HeldOut
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.terms import SUMS
-from weka_gudel.spec.keys import FoldId, ResultKey
+from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
+from weka_gudel.spec.weka_keys import WekaKeys
 from weka_gudel.store import version1
+from weka_gudel.store.manifest_file import fold_origin
 from weka_gudel.store.npz import (
     FOREIGN,
     Arrays,
@@ -22,7 +24,7 @@ from weka_gudel.store.npz import (
     npz_bytes,
     read_arrays,
 )
-from weka_gudel.store.records import FoldRecord, Score, Totals, WekaKeys
+from weka_gudel.store.records import FoldRecord, Score, Totals
 
 
 def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
@@ -35,8 +37,8 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
         "bases": list(BASES),
         "sums": SUMS,
         "measures": measures,
-        "origin": manifest.origin_of(record.id),
-        "curves": [key._replace(members=len(own)).cells() for key, own in record.curves.items()],
+        "origin": fold_origin(manifest, record.id),
+        "curves": [key._replace(members=len(sums)).cells() for key, sums in record.curves.items()],
         "instance_terms": [[keys.index(key), basis] for key, basis in record.instance_terms],
         "functions": record.functions,
         "totals": record.totals,
@@ -69,10 +71,10 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
 def read_record(path: Path, fold: FoldId, manifest: Manifest) -> FoldRecord:
     arrays = read_arrays(path)
     try:
-        about, results = from_text(arrays["about"]), _results(arrays["results"].item())
+        about, results = from_text(arrays["about"]), _results(fold.model, arrays["results"].item())
         if about["format_version"] == manifest.format_version == 1:
-            about = version1.completed(about, list(results), arrays, fold, manifest)
-        if about.get("origin") != manifest.origin_of(fold):
+            about = version1.completed(about, from_text(arrays["results"]), arrays, fold, manifest)
+        if about.get("origin") != fold_origin(manifest, fold):
             raise DamagedError(FOREIGN)
         return _record(fold, about, results, arrays, manifest)
     except (LookupError, ValueError, TypeError, AttributeError) as error:
@@ -109,7 +111,9 @@ def _record(
         scores=scores,
         curves={
             key.at_any_size: arrays["curves"][: key.members, index]
-            for index, key in enumerate(map(ResultKey.from_cells, about["curves"]))
+            for index, key in enumerate(
+                ResultKey.from_cells(fold.model, cells) for cells in about["curves"]
+            )
         },
         instance_terms={
             (keys[result], basis): arrays["instance_terms"][index]
@@ -125,8 +129,8 @@ def _record(
 
 
 @lru_cache(maxsize=64)  # Thousands of folds share one list.
-def _results(text: bytes) -> dict[ResultKey, WekaKeys]:
+def _results(model: ModelKey, text: bytes) -> dict[ResultKey, WekaKeys]:
     return {
-        ResultKey.from_cells(cells): WekaKeys(*(cells[name] for name in WekaKeys._fields))
+        ResultKey.from_cells(model, cells): WekaKeys(*(cells[name] for name in WekaKeys._fields))
         for cells in json.loads(text)
     }

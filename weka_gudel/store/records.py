@@ -9,22 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weka_gudel.combiners.fit import HeldOut
-from weka_gudel.core.arrays import Bools, Floats, Ints
+from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled
 from weka_gudel.core.metrics import confusion
-from weka_gudel.core.predictions import is_labelled
-from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.spec.keys import FoldId, ResultKey
+from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.weka_keys import WekaKeys
 
 INSTANCE_TERMS = ("loss", "member_loss", "diversity", "good_diversity", "bad_diversity")
 _GROWING = ("scores", "instance_terms", "leads", "functions")
-
-
-class WekaKeys(NamedTuple):
-    """The Weka command line that gives a result, in the Experimenter's three columns."""
-
-    weka_class: str
-    weka_options: str
-    weka_version_id: str
 
 
 class Score(NamedTuple):
@@ -102,56 +95,47 @@ class FoldRecord:
     def without(self, is_unwanted: Callable[[ResultKey], bool]) -> "FoldRecord":
         return replace(
             self,
-            scores={key: own for key, own in self.scores.items() if not is_unwanted(key)},
-            curves={key: own for key, own in self.curves.items() if not is_unwanted(key)},
+            scores={key: score for key, score in self.scores.items() if not is_unwanted(key)},
+            curves={key: curve for key, curve in self.curves.items() if not is_unwanted(key)},
             instance_terms={
-                k: own for k, own in self.instance_terms.items() if not is_unwanted(k[0])
+                k: terms for k, terms in self.instance_terms.items() if not is_unwanted(k[0])
             },
         )
 
-    def current(self, functions: Mapping[str, str]) -> "FoldRecord":
-        """Without the results of functions that have changed since."""
-        stale = {name for name, then in self.functions.items() if functions.get(name) != then}
-        if not stale:
+    def current(self, manifest: Manifest) -> "FoldRecord":
+        """Without the results of the user's code that has changed since."""
+        now = self.functions | manifest.functions
+        if not (stale := {name for name, then in self.functions.items() if now[name] != then}):
             return self
-        return self.without(lambda key: bool(key.voting and stale & set(key.voting.functions)))
+        return self.without(lambda key: any(c.key in stale for c in manifest.span.customs_in(key)))
+
+    def holds(self, key: ResultKey, extras: "Extras") -> bool:
+        return (
+            key in self.scores
+            and extras.tallies <= self.scores[key].tallies.keys()
+            and (not extras.curve or self.has_curve(key))
+            and (not extras.instance_basis or (key, extras.instance_basis) in self.instance_terms)
+        )
 
 
 Records = Mapping[FoldId, FoldRecord]
 
 
-class Want(NamedTuple):
+class Extras(NamedTuple):
     """What a result needs beside its score: a curve, its rows' terms on a basis, and tallies."""
 
-    curve: bool
-    instance_basis: str | None
-    tallies: frozenset[str]
+    curve: bool = False
+    instance_basis: str | None = None
+    tallies: frozenset[str] = frozenset()
 
-    def __or__(self, other: "Want") -> "Want":
+    @classmethod
+    def of(cls, request: Request, key: ResultKey) -> "Extras":
+        basis = request.options.basis if request.options.instances else None
+        return cls(request.has_curve(key), basis, request.tallied)
+
+    def __or__(self, other: "Extras") -> "Extras":
         basis = self.instance_basis or other.instance_basis
-        return Want(self.curve or other.curve, basis, self.tallies | other.tallies)
-
-
-def wants_of(request: Request, model: ModelKey) -> dict[ResultKey, Want]:
-    basis = request.settings["basis"] if request.settings["instances"] else None
-    return {
-        key: Want(request.has_curve(key), basis, request.tallied) for key in request.results[model]
-    }
-
-
-def lacking_in(
-    record: FoldRecord | None, request: Request, model: ModelKey
-) -> dict[ResultKey, Want]:
-    """The results that the request asks of a fold, and that its record does not hold in full."""
-    return {
-        key: want
-        for key, want in wants_of(request, model).items()
-        if record is None
-        or key not in record.scores
-        or not want.tallies <= record.scores[key].tallies.keys()
-        or (want.curve and not record.has_curve(key))
-        or (want.instance_basis and (key, want.instance_basis) not in record.instance_terms)
-    }
+        return Extras(self.curve or other.curve, basis, self.tallies | other.tallies)
 
 
 def packed(classes_marked: Bools) -> NDArray[np.uint8]:

@@ -7,29 +7,38 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.core.terms import SUMS, sums
+from weka_gudel.core.voting import weka_vote
 from weka_gudel.spec.keys import FoldId, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
+from weka_gudel.store.manifest_file import fold_origin
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError
 from weka_gudel.store.records import FoldRecord, unpacked
 
 
 def completed(
-    about: dict[str, Any], keys: list[ResultKey], arrays: Arrays, fold: FoldId, manifest: Manifest
+    about: dict[str, Any], results: list[Any], arrays: Arrays, fold: FoldId, manifest: Manifest
 ) -> dict[str, Any]:
     """A file's `about`, as format 2 would have written it."""
     (request,), entry = manifest.requests, manifest.datasets[fold.dataset]
+    keys, options = request.results[fold.model], request.options
     rows = about["training_rows"] + (len(arrays["rows"]) if entry.test_source is None else 0)
     is_in_place = manifest.place_of(fold).items() <= about.items()
     curves = [key.cells() for key in keys if request.has_curve(key)]
-    with_terms = range(len(keys) if request.settings["instances"] else 0)
-    expected = request.results[fold.model], entry.rows, bool(curves), bool(with_terms)
-    found = tuple(keys), rows, "curves" in arrays, "instance_terms" in arrays
+    with_terms = range(len(keys) if options.instances else 0)
+    expected = (
+        [(key, key.learner_cell()) for key in keys],
+        entry.rows,
+        bool(curves),
+        bool(with_terms),
+    )
+    stated = [(ResultKey.from_cells(fold.model, cells), cells["learner"]) for cells in results]
+    found = stated, rows, "curves" in arrays, "instance_terms" in arrays
     if not is_in_place or found != expected:
         raise DamagedError(FOREIGN)
     return about | {
-        "origin": manifest.origin_of(fold),
+        "origin": fold_origin(manifest, fold),
         "curves": curves,
-        "instance_terms": [[index, manifest.basis] for index in with_terms],
+        "instance_terms": [[index, options.basis] for index in with_terms],
         "functions": {},
         "totals": None,
         "tallies": [{} for _ in keys],
@@ -38,16 +47,18 @@ def completed(
 
 def fits_settings(record: FoldRecord, manifest: Manifest) -> bool:
     """Whether the command lines and the sums are of the kind that the settings give."""
-    settings, test = manifest.settings, record.test
-    words = [spec.split()[0].strip("\"'").rpartition(".")[2] for spec in settings["filters"]]
-    words += [f"-P {settings['label_noise']} "] if settings["label_noise"] else []
+    settings, test = manifest.options, record.test
+    words = [spec.split()[0].strip("\"'").rpartition(".")[2] for spec in settings.filters]
+    words += [f"-P {settings.label_noise} "] if settings.label_noise else []
     is_filtered = bool(words)
     if record.id.model.use is Use.BAGGED:
-        words.append(f"-P {settings['bag_percent']} -S {settings['bag_seed']} ")
+        words.append(f"-P {settings.bag_percent} -S {settings.bag_seed} ")
     loss = manifest.loss_on(record.id.dataset)
     for key, score in record.scores.items():
         name, options, _ = score.weka_keys
-        wraps = name.endswith(".FilteredClassifier") and "FilteredClassifier" not in key.learner
+        wraps = (
+            name.endswith(".FilteredClassifier") and "FilteredClassifier" not in key.model.learner
+        )
         if wraps > is_filtered or not all(word in options for word in words):
             return False
         summed = dict(zip(SUMS, score.sums["votes"], strict=True))
@@ -57,7 +68,7 @@ def fits_settings(record: FoldRecord, manifest: Manifest) -> bool:
             answer = test.predictions(
                 unpacked(score.winners, len(test.classes))[None].astype(float)
             )
-            again = sums(answer, loss.judge_baseline(answer).terms["votes"])
+            again = sums(answer, loss.of_baseline(answer, weka_vote(answer)))
             if not np.allclose(again, score.sums["votes"], equal_nan=True):
                 return False
     return True

@@ -22,8 +22,8 @@ from sklearn.tree import DecisionTreeClassifier
 import weka_gudel as wg
 from tests.helpers import assert_same, gudel, gudel_json, instances_of, only, rows_of
 from weka_gudel.errors import InputError
-from weka_gudel.learners.sklearn.specs import spec_of
-from weka_gudel.learners.sklearn.training import EstimatorRecipe
+from weka_gudel.learners.learner import as_learner
+from weka_gudel.learners.sklearn.learner import SklearnLearner
 from weka_gudel.learners.weka.jvm import java
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -142,11 +142,12 @@ def test_text_and_object_are_one_learner_and_a_study_resumes(plants, tmp_path, m
     options = {"folds": 2, "members": 3, "out": tmp_path / "out", "baselines": PIPELINE}
     spec = "sklearn:DecisionTreeClassifier criterion=entropy max_depth=2"
     first = wg.run(plants, learners=spec, **options)
-    monkeypatch.setattr(EstimatorRecipe, "train", None)
-    monkeypatch.setattr("weka_gudel.benchmark.plan.try_learners", lambda *arguments: None)
+    monkeypatch.setattr(SklearnLearner, "fit", None)
+    monkeypatch.setattr("weka_gudel.benchmark.plan.try_learner", lambda *arguments: None)
     tree = DecisionTreeClassifier(max_depth=2, criterion="entropy")
     assert_same(wg.run(plants, learners=tree, **options).summary, first.summary)
     assert len(wg.run(plants, learners=tree, schemes="median", **options).summary) == 5
+    monkeypatch.undo()
     rows = gudel_json("run", plants, "-W", spec, "-x", 2, "-I", 3)
     assert [row["loss"] for row in rows] == first.summary["loss"].tolist()[:-1]
 
@@ -166,7 +167,7 @@ def test_estimators_that_differ_only_inside_a_function_have_two_names(way):
             "default": lambda X, *, own=tuple(columns): X[list(own)],
             "global": lambda X: X[COLUMNS],
         }
-        return spec_of(make_pipeline(FunctionTransformer(functions[way]), GaussianNB()))
+        return as_learner(make_pipeline(FunctionTransformer(functions[way]), GaussianNB())).spec
 
     assert named(["a"]) == named(["a"]) != named(["d"])
 

@@ -26,15 +26,14 @@ def features(estimator: Any, table: Table, class_index: int, rows: Ints) -> Any:
         # Made again, it gets the 32-bit indices that scikit-learn's trees need.
         return csr_matrix((part.data, part.indices, part.indptr), part.shape)
     limits.check_shape(len(table), len(table.columns), table.source)
-    columns = [(own, table.values_of(index)[rows]) for index, own in enumerate(table.columns)]
+    count, table = len(table), table.take(rows)
     if final_step(estimator) is not None:
-        import pandas as pd
-
-        return pd.DataFrame({column.name: _series(column, values) for column, values in columns})
+        return table.frame()
+    columns = [(column, table.values_of(index)) for index, column in enumerate(table.columns)]
     if texts := [column.name for column, _ in columns if column.kind is Kind.TEXT]:
         raise InputError(f"Column {quoted(texts[0])} holds text, which only a Pipeline can take")
     width = sum(len(column.labels) or 1 for column, _ in columns)
-    limits.check(len(table) * width, limits.CELLS, "cells once labels are one-hot", table.source)
+    limits.check(count * width, limits.CELLS, "cells once labels are one-hot", table.source)
     return np.column_stack([_one_hot(column, values) for column, values in columns])
 
 
@@ -82,17 +81,6 @@ def class_values(classes: tuple[str, ...]) -> Any:
 def _resamples(estimator: Any) -> bool:
     """Bagging and boosting make an array of whatever they get."""
     return hasattr(estimator, "n_estimators")
-
-
-def _series(column: Column, values: Floats) -> Any:
-    import pandas as pd
-
-    if column.kind is Kind.NUMERIC:
-        return values
-    labels = pd.Categorical.from_codes(
-        np.nan_to_num(values, nan=-1).astype(int), pd.Index(column.labels)
-    )
-    return labels if column.kind is Kind.NOMINAL else np.asarray(labels, object)
 
 
 def _one_hot(column: Column, values: Floats) -> Floats:

@@ -1,54 +1,29 @@
 """Train a scikit-learn estimator on a split: in a bag of Weka's bootstraps, opened, or alone."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from weka_gudel.combiners.fit import Contents, Fit, Members
-from weka_gudel.core.arrays import Bools, Floats, Ints, normalised
-from weka_gudel.core.out_of_bag import OutOfBagMeans
-from weka_gudel.core.predictions import MemberPredictions, is_labelled
+from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
+from weka_gudel.core.arrays import Floats, Ints, is_labelled, normalised
+from weka_gudel.core.out_of_bag import OutOfBag
+from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import GudelError, LearnerError
+from weka_gudel.errors import LearnerError
+from weka_gudel.learners.recipe import Bag, Split
 from weka_gudel.learners.sklearn.inputs import class_values, features, weights_keyword
-from weka_gudel.learners.sklearn.specs import is_safe_on_threads
-from weka_gudel.learners.weka.folds import Split, bootstraps
-from weka_gudel.learners.weka.third_party import strangers_turn
-from weka_gudel.learners.weka.training import Bag, Trainer
+from weka_gudel.learners.weka.folds import bootstraps
 
 # For an estimator that is not bagged, as for Weka's own learners.
 _DEFAULT_SEED = 1
 
 
-@dataclass(frozen=True)
-class EstimatorRecipe:
-    """An estimator, in a bag or not. `version` is that of the scikit-learn that planned it."""
+class Fold:
+    """One split's rows as an estimator takes them."""
 
-    estimator: Any
-    bag: Bag | None
-    version: str
-
-    def train(
-        self, trainer: Trainer, dataset: Dataset, split: Split, contents: Contents, first: int = 0
-    ) -> Fit:
-        """Of a bag, the members before the `first` are left out."""
-        from sklearn import __version__
-
-        if __version__ != self.version:
-            raise LearnerError(f"A worker has scikit-learn {__version__}, not {self.version}.")
-        turn = nullcontext() if is_safe_on_threads(self.estimator) else strangers_turn()
-        with turn, _translated():
-            fold = _Fold(self.estimator, dataset, split)
-            if self.bag is None:
-                return fold.whole(contents)
-            return fold.bagged(self.bag, range(first, contents.members), contents)
-
-
-class _Fold:
     def __init__(self, estimator: Any, dataset: Dataset, split: Split) -> None:
         self._estimator, self._dataset, self._split = estimator, dataset, split
         self._classes = class_values(dataset.classes) if dataset.classes else None
@@ -56,57 +31,77 @@ class _Fold:
         if kind == ("regressor" if dataset.classes else "classifier"):
             target = "has classes" if dataset.classes else "is numeric"
             raise LearnerError(f"It is a {kind}, but the target {target}.")
+        self._held_out = HeldOut.of(dataset, split.test)
         self._labels = dataset.labels(dataset.table)[split.training]
         self._weights = dataset.table.weights[split.training]
         self._training = features(estimator, dataset.table, dataset.class_index, split.training)
         self._test = features(estimator, dataset.test_table, dataset.class_index, split.test)
 
     def bagged(self, bag: Bag, members: range, contents: Contents) -> Fit:
-        proba, right, in_bag, left_out = [], [], [], self._out_of_bag(contents)
-        draws = bootstraps(self._weights, bag.percent, [bag.seed + member for member in members])
-        for member, drawn in zip(members, draws, strict=True):
-            model = self._fitted(drawn, bag.seed + member, weighted=False)
-            proba.append(self._distributions(model, self._test))
-            if contents.accuracy or contents.out_of_bag:
-                own = self._distributions(model, self._training)
-                right.append(self._is_right(own))
-                in_bag.append(np.bincount(drawn, minlength=len(self._labels)) > 0)
-                left_out.add(~in_bag[-1], own)
-        training = self._training_of(np.ones(len(members)), right, in_bag)
-        found = Members(np.array(proba), None, training, left_out.finished())
-        return Fit(self._dataset.held_out(self._split.test), found)
+        seeds = [bag.seed + member for member in members]
+        draws = list(bootstraps(self._weights, bag.percent, seeds))
+        proba = []
+
+        def on_training_rows() -> Iterator[Floats]:
+            for seed, drawn in zip(seeds, draws, strict=True):
+                model = self._fitted(drawn, seed, weighted=False)
+                proba.append(self._distributions(model, self._test))
+                if contents.accuracy or contents.out_of_bag:
+                    yield self._distributions(model, self._training)
+
+        training = self._training_of(np.ones(len(members)), on_training_rows(), draws, contents)
+        return self._fit_of(training, Outputs(self._held_out, np.array(proba)), contents)
 
     def whole(self, contents: Contents) -> Fit:
         # In the file's order, as scikit-learn's own cross-validation would pass them.
         order = self._split.training.argsort()
         order = order[is_labelled(self._labels[order])]
         model = self._fitted(order, _DEFAULT_SEED, weighted=True)
-        members = self._opened(model, order, contents) if contents.members else None
         chosen = None if self._classes is None else self._places(model.predict(self._test))
         answer = self._distributions(model, self._test)
-        return Fit(self._dataset.held_out(self._split.test), members, answer, chosen=chosen)
-
-    def _opened(self, model: Any, order: Ints, contents: Contents) -> Members:
-        def asked(rows: Any) -> tuple[Floats, Floats]:
-            own = MemberPredictions.from_sklearn(model, rows, np.full(rows.shape[0], np.nan))
-            proba = own.proba if self._classes is None else self._spread(own.proba, model)
-            return proba, own.member_weights
-
-        proba, weights = asked(self._test)
-        right, in_bag, left_out = [], [], self._out_of_bag(contents)
-        if contents.accuracy or contents.out_of_bag:
-            answers = asked(self._training)[0]
-            right = [self._is_right(own) for own in answers]
+        proba, training = np.empty((0, *answer.shape)), Training.unmeasured(np.ones(0))
+        if contents.members:
+            proba, weights = self._members(model, self._test)
+            is_measured = contents.accuracy or contents.out_of_bag
+            answers = self._members(model, self._training)[0] if is_measured else ()
             samples = getattr(model, "estimators_samples_", [slice(None)] * len(proba))
-            in_bag = [np.bincount(order[own], minlength=len(self._labels)) > 0 for own in samples]
-            for drawn, own in zip(in_bag, answers, strict=True):
-                left_out.add(~drawn, own)
-        training = self._training_of(normalised(weights), right, in_bag)
-        return Members(proba, None, training, left_out.finished())
+            training = self._training_of(weights, answers, [order[s] for s in samples], contents)
+        return self._fit_of(
+            training, Outputs(self._held_out, proba, None, answer, chosen), contents
+        )
 
-    def _out_of_bag(self, contents: Contents) -> OutOfBagMeans:
-        classes = len(self._dataset.classes) or 1
-        return OutOfBagMeans(self._labels, self._weights, classes, contents.out_of_bag)
+    def _members(self, model: Any, rows: Any) -> tuple[Floats, Floats]:
+        """Their distributions and their weights."""
+        found = MemberPredictions.from_sklearn(model, rows, np.full(rows.shape[0], np.nan))
+        proba = found.proba if self._classes is None else self._spread(found.proba, model)
+        return proba, normalised(found.member_weights)
+
+    def _training_of(
+        self, weights: Floats, answers: Iterable[Floats], draws: list[Ints], contents: Contents
+    ) -> Training:
+        """`answers` are each member's on all the training rows. They are kept only if needed."""
+        right, proba = [], []
+        for answer in answers:
+            right.append((answer.argmax(axis=1) == self._labels) & answer.any(axis=1))
+            proba += [answer] if contents.out_of_bag or contents.features else []
+        if not right:
+            return Training.unmeasured(weights)
+        in_bag = np.array([np.bincount(drawn, minlength=len(self._labels)) > 0 for drawn in draws])
+        row_weights = np.where(is_labelled(self._labels), self._weights, np.nan)
+        training = Training.measured(weights, np.array(right), in_bag, row_weights)
+        stacked, left_out = np.array(proba), None
+        if sizes := contents.out_of_bag:
+            left_out = OutOfBag.of(stacked, in_bag, self._labels, self._weights, sizes)
+        return replace(
+            training, out_of_bag=left_out, member_proba=stacked if contents.features else None
+        )
+
+    def _fit_of(self, training: Training, outputs: Outputs, contents: Contents) -> Fit:
+        fit, labelled = Fit(training, outputs), is_labelled(self._labels)
+        if not contents.features:
+            return fit
+        rows, proba = self._split.training[labelled], training.proba[:, labelled]
+        return fit.with_features(self._dataset, rows, self._split.test, proba)
 
     def _fitted(self, rows: Ints, seed: int, weighted: bool) -> Any:
         """`rows` are places in the training fold. A random_state that is None becomes `seed`."""
@@ -116,7 +111,7 @@ class _Fold:
         unseeded = [
             k for k, v in model.get_params().items() if k.endswith("random_state") and v is None
         ]
-        model.set_params(**dict.fromkeys(unseeded, seed))
+        model.set_params(**dict.fromkeys(unseeded, seed % 2**32))
         labels, given = self._labels[rows], {}
         if weighted and (self._weights[rows] != 1).any() and (keyword := weights_keyword(model)):
             given[keyword] = self._weights[rows]
@@ -146,23 +141,3 @@ class _Fold:
         assert self._classes is not None
         place = {label: index for index, label in enumerate(self._classes.tolist())}
         return np.array([place[label] for label in np.ravel(labels).tolist()], np.int64)
-
-    def _is_right(self, proba: Floats) -> Bools:
-        return np.asarray((proba.argmax(axis=1) == self._labels) & proba.any(axis=1))
-
-    def _training_of(self, weights: Floats, right: list[Bools], in_bag: list[Bools]) -> Training:
-        if not right:
-            return Training.unmeasured(weights)
-        row_weights = np.where(is_labelled(self._labels), self._weights, np.nan)
-        return Training.measured(weights, np.array(right), np.array(in_bag), row_weights)
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except (GudelError, MemoryError):
-        raise
-    except Exception as error:  # The estimator may be anyone's.
-        message = " ".join(str(error).split())
-        raise LearnerError(f"{type(error).__name__}: {message[:300]}") from error

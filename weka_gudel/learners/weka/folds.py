@@ -3,7 +3,6 @@
 import math
 import threading
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,21 +10,9 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.learners.recipe import Command
+from weka_gudel.learners.recipe import Split
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.tables import java_array, java_rows, to_instances
-
-
-@dataclass(frozen=True, eq=False)
-class Split:
-    """Row numbers, each side in the order in which Weka takes it.
-
-    `filtered` is where the trainer keeps what a filter made of them, for the next model.
-    """
-
-    training: Ints
-    test: Ints
-    filtered: dict[Command, Any] = field(default_factory=dict)
 
 
 class LoadedData:

@@ -3,20 +3,29 @@
 import gzip
 import json
 import zlib
+from collections.abc import Mapping
+from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from weka_gudel.combiners.fit import Contents, Fit, HeldOut
 from weka_gudel.core.arrays import Floats
-from weka_gudel.core.stack import STACKED, Stack
-from weka_gudel.data.costs import in_brackets
+from weka_gudel.core.stack import Stack
+from weka_gudel.data.costs import Matrix, in_brackets
+from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Table
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, quoted
+from weka_gudel.files import write_bytes
 from weka_gudel.learners.recipe import Command
+from weka_gudel.learners.weka.ensembles import check_reachable, scheme_of
 from weka_gudel.learners.weka.jvm import java, translated
+from weka_gudel.learners.weka.learner import WekaLearner
 from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.learners.weka.tables import java_array, plain_table, to_instances
+from weka_gudel.learners.weka.training import Member, fit_of
 
 _META = "weka.classifiers.meta."
 _JAVAS_MARK, _GZIPS_MARK = b"\xac\xed", b"\x1f\x8b"
@@ -24,81 +33,90 @@ _JAVAS_MARK, _GZIPS_MARK = b"\xac\xed", b"\x1f\x8b"
 _NOTES = "weka-gudel "
 
 
-class Parts(NamedTuple):
-    """What a model is made of. `header` has no rows, and names its class."""
+class Stored(NamedTuple):
+    """What a model file holds.
+
+    Attributes
+    ----------
+    header : has no rows, and names its class
+    weights, learned : the members' weights, and what else the combiner learned
+    weka_class : that of our package's model. None for any other, whose one member is the whole
+    options : those of a run that trains the model, as far as its own options tell them
+    """
 
     header: Table
     members: SavedMembers
     weights: Floats
-    stack: Stack | None
+    learned: Stack | None = None
+    weka_class: str | None = None
+    options: Mapping[str, Any] = {}
+    notes: Mapping[str, Any] = {}
 
 
-class Stored(NamedTuple):
-    """`options` are those of a run that trains the model.
-
-    They are None for a model whose rule is not ours to apply. Its one member is then the whole.
-    """
-
-    parts: Parts
-    options: dict[str, object] | None
-    notes: dict[str, Any]
-
-
-def model_bytes(
-    command: Command, parts: Parts, costs: Floats | None, notes: dict[str, Any]
-) -> bytes:
+def write_model(path: Path, command: Command, stored: Stored, costs: Floats | None) -> None:
     """The model that `command` would train, made from parts that are trained already."""
     with translated():
         # Not by Weka's search, which misses our classes in a JVM that another program started.
         inner = java(command.class_name)()
         inner.setOptions(list(command.options))
-        members = parts.members.as_trained()
-        if parts.stack is None:
-            inner.adopt(members, java_array(parts.weights))
-        else:
-            learned = parts.stack.trust, parts.stack.corrections.ravel()
-            inner.adopt(members, java("gudel.stack.Coefficients")(*map(java_array, learned)))
-        model = inner if costs is None else _with_costs(inner, costs)
-        notation = {"missing": parts.header.missing, "decimal": parts.header.decimal}
-        stored = [model, _header_of(parts.header), _NOTES + json.dumps(notes | notation)]
-        return bytes(java("gudel.bridge.ModelFile").write(stored))
+        learned = java_array(stored.weights)
+        if stored.learned is not None:
+            arrays = stored.learned.trust, stored.learned.corrections.ravel()
+            learned = java("gudel.stack.Coefficients")(*map(java_array, arrays))
+        inner.adopt(stored.members.as_trained(), learned)
+        model, header = inner if costs is None else _with_costs(inner, costs), stored.header
+        notes = json.dumps({**stored.notes, "missing": header.missing, "decimal": header.decimal})
+        content = bytes(
+            java("gudel.bridge.ModelFile").write([model, _header_of(header), _NOTES + notes])
+        )
+    write_bytes(path, gzip.compress(content, 1, mtime=0) if path.suffix == ".gz" else content)
 
 
-def read_model(content: bytes, source: str) -> Stored:
-    model, header, *later = stored_in(content, source)
-    with translated(InputError, f"{source} cannot be read as a Weka model: "):
+def read_model(path: Path) -> Stored:
+    model, header, *later = stored_in(path)
+    with translated(InputError, f"{path} cannot be read as a Weka model: "):
         while isinstance(model, java("weka.classifiers.misc.InputMappedClassifier")):
             model, header = model.getClassifier(), model.getModelHeader(header)
-        table = plain_table(header.stringFreeStructure(), source)
-        ours = [own for own in later if isinstance(own, str) and own.startswith(_NOTES)]
+        ours = [text for text in later if isinstance(text, str) and text.startswith(_NOTES)]
         notes = json.loads(ours[0].removeprefix(_NOTES)) if ours else {}
         table = replace(
-            table, missing=tuple(notes.get("missing", ())), decimal=notes.get("decimal")
+            plain_table(header.stringFreeStructure(), str(path)),
+            missing=tuple(notes.get("missing", ())),
+            decimal=notes.get("decimal"),
         )
         inner, costs = _without_costs(model)
-        if (options := _options_of(inner)) is None:
-            return Stored(Parts(table, SavedMembers.of([model]), np.ones(1), None), None, {})
-        members = inner.members()
         if _is(inner, "GudelStack"):
-            trust, flat = (
-                np.array(inner.coefficients().trust()),
-                np.array(inner.coefficients().corrections()),
+            trust, flat = map(
+                np.array, (inner.coefficients().trust(), inner.coefficients().corrections())
             )
-            stack = Stack(trust, flat.reshape(len(trust), header.numClasses(), -1))
-            weights = np.full(len(members), 1 / len(members))
+            learned = Stack(trust, flat.reshape(len(trust), header.numClasses(), -1))
+            weights, learners, voting = np.ones(len(inner.members())), inner.getClassifiers(), {}
+        elif _is(inner, "GudelBagging") and (voting := _voting_of(inner)):
+            learned, weights, learners = None, np.array(inner.weights()), [inner.getClassifier()]
         else:
-            stack, weights = None, np.array(inner.weights())
-        parts = Parts(table, SavedMembers.of(members), weights, stack)
-        return Stored(parts, options | {"cost_matrix": costs}, notes)
+            return Stored(table, SavedMembers.of([Member(model)]), np.ones(1))
+        options = {
+            "learners": tuple(WekaLearner(_spec_of(learner)) for learner in learners),
+            "members": (int(inner.getNumIterations()),),
+            "bag_percent": int(inner.getBagSizePercent()),
+            "bag_seed": int(inner.getSeed()),
+            "cost_matrix": costs,
+        }
+        members, name = (
+            SavedMembers.of(map(Member, inner.members())),
+            str(inner.getClass().getName()),
+        )
+        return Stored(table, members, weights, learned, name, options | voting, notes)
 
 
-def stored_in(content: bytes, source: str) -> list[Any]:
+def stored_in(path: Path) -> list[Any]:
     """A model file's classifier, its data's header, and whatever follows."""
-    refusal = f"{source} cannot be read as a Weka model: "
+    refusal = f"{path} cannot be read as a Weka model: "
     try:
+        content = path.read_bytes()
         content = gzip.decompress(content) if content.startswith(_GZIPS_MARK) else content
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{refusal}{error}.") from None
+        raise InputError(f"{refusal}{getattr(error, 'strerror', None) or error}.") from None
     if not content.startswith(_JAVAS_MARK):
         raise InputError(f"{refusal}it is not a model file, such as gudel fit or Weka saves.")
     with translated(InputError, refusal):
@@ -106,13 +124,35 @@ def stored_in(content: bytes, source: str) -> list[Any]:
     model, header = (stored + [None] * 2)[:2]
     is_model = isinstance(model, java("weka.classifiers.Classifier"))
     if not (is_model and isinstance(header, java("weka.core.Instances"))):
-        raise InputError(f"{source} does not hold a classifier and its data's header.")
+        raise InputError(f"{path} does not hold a classifier and its data's header.")
+    if header.classIndex() < 0:
+        raise InputError(f"The header in {path} names no class.")
     return stored
+
+
+class SavedEnsemble:
+    """An ensemble that Weka saved. `scheme` is the one of ours that its own rule equals, if any."""
+
+    def __init__(self, path: Path) -> None:
+        source, (model, header, *_) = str(path), stored_in(path)
+        with translated(InputError, f"{source} cannot be read as a Weka model: "):
+            self._model = java("gudel.bridge.SavedModel")(model, header)
+            inner = self._model.inner
+            check_reachable(inner, f"{source} holds {quoted(inner.getClass().getSimpleName())}")
+            self.header: Table = plain_table(self._model.header, source)
+            self.scheme = scheme_of(inner)
+
+    def tested_on(self, dataset: Dataset, leaf_counts: bool) -> Fit:
+        with translated(), closing(java("gudel.Workers")(1)) as workers:
+            test = to_instances(dataset.test_table, dataset.class_index)
+            held_out = HeldOut.of(dataset, np.arange(len(dataset.test_table)))
+            committee = self._model.committee(workers, test)
+            return fit_of(committee, held_out, Contents(1, leaf_counts=leaf_counts))
 
 
 def _header_of(table: Table) -> Any:
     """Dates are numbers to us, but Weka takes a test file only if its header is the same."""
-    header = to_instances(table, table.names.index(str(table.class_name))).stringFreeStructure()
+    header = to_instances(table, table.class_index).stringFreeStructure()
     for name, pattern in table.dates:
         if name in table.names and header.attribute(name).isNumeric():
             date = java("weka.core.Attribute")(name, pattern)
@@ -127,7 +167,7 @@ def _with_costs(inner: Any, costs: Floats) -> Any:
     return model
 
 
-def _without_costs(model: Any) -> tuple[Any, list[list[float]] | None]:
+def _without_costs(model: Any) -> tuple[Any, Matrix | None]:
     if not (_is(model, "CostSensitiveClassifier") and model.getMinimizeExpectedCost()):
         return model, None
     matrix = model.getCostMatrix()
@@ -135,27 +175,15 @@ def _without_costs(model: Any) -> tuple[Any, list[list[float]] | None]:
     cells = [[matrix.getCell(true, chosen) for chosen in places] for true in places]
     if not all(isinstance(cell, float) for row in cells for cell in row):  # Or it is a formula.
         return model, None
-    return model.getClassifier(), [list(map(float, row)) for row in cells]
+    return model.getClassifier(), tuple(tuple(map(float, row)) for row in cells)
 
 
-def _options_of(model: Any) -> dict[str, object] | None:
-    if _is(model, "GudelStack"):
-        learners, voting = list(model.getClassifiers()), (STACKED, "uniform", "first")
-    elif _is(model, "GudelBagging"):
-        tags = model.getScheme(), model.getWeighting(), model.getTies()
-        scheme, weighting, ties = (str(tag.getSelectedTag().getReadable()) for tag in tags)
-        if ties not in ("first", "probability"):  # Weka draws from the row's values.
-            return None
-        learners, voting = [model.getClassifier()], (scheme, weighting, ties)
-    else:
-        return None
-    return {
-        "learners": [_spec_of(learner) for learner in learners],
-        "members": [int(model.getNumIterations())],
-        "bag_percent": int(model.getBagSizePercent()),
-        "bag_seed": int(model.getSeed()),
-        **{n: [own] for n, own in zip(("schemes", "weightings", "ties"), voting, strict=True)},
-    }
+def _voting_of(bagging: Any) -> dict[str, tuple[str]]:
+    """Empty if its ties are not ours to break, since Weka draws those from the row's values."""
+    tags = bagging.getScheme(), bagging.getWeighting(), bagging.getTies()
+    scheme, weighting, ties = (str(tag.getSelectedTag().getReadable()) for tag in tags)
+    voting = {"schemes": (scheme,), "weightings": (weighting,), "ties": (ties,)}
+    return voting if ties in ("first", "probability") else {}
 
 
 def _spec_of(learner: Any) -> str:

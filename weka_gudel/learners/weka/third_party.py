@@ -12,24 +12,24 @@ from weka_gudel.learners.weka.jvm import java
 _turn = threading.RLock()
 
 
-def stranger_in(scheme: Any) -> str | None:
+def third_party_in(scheme: Any) -> str | None:
     """The name of a class inside a Java object that we do not know to be safe on threads."""
-    name = java("gudel.bridge.Provenance").strangerIn(scheme)
+    name = java("gudel.bridge.Provenance").thirdPartyIn(scheme)
     return None if name is None else str(name)
 
 
 @contextmanager
-def workers_for(stranger: str | None, shared: Any) -> Iterator[Any]:
-    """The `shared` workers, or for a stranger one of them, once no other stranger runs."""
-    if stranger is None:
+def workers_for(third_party: str | None, shared: Any) -> Iterator[Any]:
+    """The `shared` workers, or for a `third_party` class one of them, once no other runs."""
+    if third_party is None:
         yield shared
         return
-    with strangers_turn():
+    with running_alone():
         yield shared.oneAtATime()
 
 
 @contextmanager
-def strangers_turn() -> Iterator[None]:
+def running_alone() -> Iterator[None]:
     while not _turn.acquire(timeout=WAIT_SECONDS):
         pass
     try:

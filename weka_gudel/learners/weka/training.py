@@ -4,59 +4,42 @@ import logging
 import re
 import threading
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Members
-from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO
+from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
+from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, UNLABELLED
 from weka_gudel.core.out_of_bag import OutOfBag
-from weka_gudel.core.predictions import UNLABELLED
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import JavaError, quoted
-from weka_gudel.learners.recipe import Command
-from weka_gudel.learners.weka.folds import LoadedData, Split, obstacle_in
+from weka_gudel.learners.recipe import Command, Recipe, Split
+from weka_gudel.learners.weka.folds import LoadedData, obstacle_in
 from weka_gudel.learners.weka.interrupts import interruptible
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.specs import FILTER, has_fast_equivalent, template
-from weka_gudel.learners.weka.tables import chunks, java_rows
-from weka_gudel.learners.weka.third_party import stranger_in, workers_for
+from weka_gudel.learners.weka.tables import chunks, java_rows, plain_table
+from weka_gudel.learners.weka.third_party import third_party_in, workers_for
 
 _log = logging.getLogger(__name__)
 
 
-class Bag(NamedTuple):
-    """Bagging's settings, but for its size: member i is the same in a bag of any size."""
+class Member(NamedTuple):
+    """One that is trained, and not yet saved. Only this folder looks inside."""
 
-    percent: int
-    seed: int
+    classifier: Any
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """A learner, in a bag or not, behind a filter or not. `stock` changes no number."""
-
-    learner: Command
-    bag: Bag | None
-    data_filter: Command | None
-    stock: bool = False
-
-    @property
-    def obstacle(self) -> str | None:
-        """Why our faster learners cannot follow it, on any data."""
-        if self.stock:
-            return "--stock asks for it"
-        if not has_fast_equivalent(self.learner, in_bag=self.bag is not None):
-            return "only J48, RandomTree and NaiveBayes have faster equivalents, for most options"
-        return None
-
-    def train(
-        self, trainer: "Trainer", dataset: Dataset, split: Split, contents: Contents, first: int = 0
-    ) -> Fit:
-        return trainer.fit(dataset, split, self, contents, first)
+def obstacle_to(recipe: Recipe) -> str | None:
+    """Why our faster learners cannot follow it, on any data."""
+    if recipe.stock:
+        return "--stock asks for it"
+    if not has_fast_equivalent(recipe.command, in_bag=recipe.bag is not None):
+        return "only J48, RandomTree and NaiveBayes have faster equivalents, for most options"
+    return None
 
 
 class Trainer:
@@ -78,20 +61,53 @@ class Trainer:
         with self._lock, translated():
             return self._loaded(dataset)
 
-    def fit(
-        self, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents, first: int = 0
-    ) -> Fit:
-        """Train and predict. Of a bag, the members before the `first` are left out."""
+    def fit(self, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents) -> Fit:
+        """Train, and ask the members about the test rows."""
+        stock = replace(recipe, stock=True)
+        # Only Weka's own members can be saved. Ours say the same of the training rows, much sooner.
+        if recipe.keeps_members and not (contents.accuracy or contents.out_of_bag):
+            recipe = stock
         with translated(), self.turn_of(recipe) as workers:
-            committee = self.committee(workers, dataset, split, recipe, contents, first)
-            return fit_of(committee, dataset.held_out(split.test), contents)
+            committee = self.committee(workers, dataset, split, recipe, contents)
+            fit = fit_of(committee, HeldOut.of(dataset, split.test), contents)
+            if contents.features:
+                fit = self._with_features(fit, workers, committee, dataset, split, recipe)
+            if not recipe.keeps_members:
+                return fit
+            if isinstance(committee, java("gudel.bridge.FastCommittee")):
+                committee = self.committee(
+                    workers, dataset, split, stock, Contents(contents.members)
+                )
+            return replace(fit, members=tuple(map(Member, committee.members())))
+
+    @interruptible
+    def _with_features(
+        self, fit: Fit, workers: Any, committee: Any, dataset: Dataset, split: Split, recipe: Recipe
+    ) -> Fit:
+        """As the members saw them, and so after any filter."""
+        places = np.flatnonzero(~np.isnan(fit.training.row_weights))
+        size, classes = len(fit.training), len(dataset.classes)
+        proba = np.empty((size, len(places), classes))
+        for chunk in chunks(len(places), size * classes):
+            flat = committee.trainingDistributions(java_rows(places[chunk]))
+            proba[:, chunk] = np.reshape(flat, (size, -1, classes))
+        if recipe.data_filter is not None:
+            data = self.load(dataset)
+            filtered = _filtered(workers, data, split, recipe)
+            training, test = (
+                plain_table(rows, dataset.table.source)
+                for rows in (filtered.training, filtered.shown(data.test, java_rows(split.test)))
+            )
+            dataset = Dataset(dataset.name, training, int(filtered.training.classIndex()), test)
+            split = Split(np.arange(len(training)), np.arange(len(test)))
+        return fit.with_features(dataset, split.training[places], split.test, proba)
 
     def turn_of(self, recipe: Recipe) -> AbstractContextManager[Any]:
         """Gives the workers on which the recipe may be trained and asked."""
         with self._lock:
-            if stranger := _stranger_in(recipe.learner, recipe.data_filter):
-                self._explain("%s is not known to be safe on threads, so it runs alone.", stranger)
-        return workers_for(stranger, self._workers)
+            if unknown := _third_party_in(recipe.command, recipe.data_filter):
+                self._explain("%s is not known to be safe on threads, so it runs alone.", unknown)
+        return workers_for(unknown, self._workers)
 
     @interruptible
     def committee(
@@ -101,12 +117,11 @@ class Trainer:
         split: Split,
         recipe: Recipe,
         contents: Contents,
-        first: int = 0,
     ) -> Any:
-        """The trained members, as a Java object. For use inside the bridge."""
-        data, learner, bag = self.load(dataset), template(recipe.learner), None
+        """The trained members, as a Java object. For use inside this folder."""
+        data, learner, bag = self.load(dataset), template(recipe.command), None
         if recipe.bag is not None:
-            settings = first, contents.members, *recipe.bag, contents.accuracy
+            settings = recipe.first, contents.members, *recipe.bag, contents.accuracy
             bag = java("gudel.bridge.Committee$Bag")(*settings)
         if (fold := self._fast_fold(workers, dataset, split, recipe)) is not None:
             way, given = java("gudel.bridge.FastCommittee"), [fold]
@@ -119,14 +134,12 @@ class Trainer:
             return way.opened(workers, learner, *given, contents.accuracy)
         return way.alone(workers, learner, *given)
 
-    def obstacle(self, dataset: Dataset, recipe: Recipe) -> str | None:
-        """Why our faster learners cannot do this training. Filtered data is judged fold by fold."""
-        return recipe.obstacle or (None if recipe.data_filter else self.load(dataset).obstacle)
-
     def _fast_fold(self, workers: Any, dataset: Dataset, split: Split, recipe: Recipe) -> Any:
         """None if Weka's own learner must do the training."""
         data = self.load(dataset)
-        if (obstacle := self.obstacle(dataset, recipe)) is None:
+        # Filtered data is judged fold by fold.
+        obstacle = obstacle_to(recipe) or (None if recipe.data_filter else data.obstacle)
+        if obstacle is None:
             if recipe.data_filter is None:
                 training, test = data.columns()
                 return java("gudel.bridge.FastFold").of(training, java_rows(split.training), test)
@@ -136,7 +149,7 @@ class Trainer:
             if obstacle is None:
                 return fold
         with self._lock:
-            self._explain("%s: using Weka's own %s, as %s.", dataset.name, recipe.learner, obstacle)
+            self._explain("%s: using Weka's own %s, as %s.", dataset.name, recipe.command, obstacle)
         return None
 
 
@@ -144,11 +157,15 @@ def _filtered_fold(
     workers: Any, data: LoadedData, split: Split, recipe: Recipe
 ) -> tuple[Any, str | None]:
     """The fold as the faster learners take it, or else why they cannot."""
-    unfiltered = data.training_rows(split.training)
-    filtered = java("gudel.bridge.Filtered")(workers, _filter_of(recipe), unfiltered)
+    filtered = _filtered(workers, data, split, recipe)
     if (obstacle := obstacle_in(filtered.training)) is not None:
         return None, obstacle
     return java("gudel.bridge.FastFold").behind(filtered, data.test), None
+
+
+def _filtered(workers: Any, data: LoadedData, split: Split, recipe: Recipe) -> Any:
+    unfiltered = data.training_rows(split.training)
+    return java("gudel.bridge.Filtered")(workers, _filter_of(recipe), unfiltered)
 
 
 def _filter_of(recipe: Recipe) -> Any:
@@ -159,22 +176,31 @@ def _filter_of(recipe: Recipe) -> Any:
 
 
 @cache
-def _stranger_in(learner: Command, data_filter: Command | None) -> str | None:
+def _third_party_in(learner: Command, data_filter: Command | None) -> str | None:
     if has_fast_equivalent(learner, in_bag=False) and data_filter is None:
         return None
-    in_filter = None if data_filter is None else stranger_in(template(data_filter, FILTER))
-    stranger = stranger_in(template(learner))
-    if stranger and re.search(r"-num-slots (?!1\b)", str(learner)):
+    in_filter = None if data_filter is None else third_party_in(template(data_filter, FILTER))
+    third_party = third_party_in(template(learner))
+    if third_party and re.search(r"-num-slots (?!1\b)", str(learner)):
         _log.warning(
             "%s is not known to be safe on threads, so with -num-slots its results may vary.",
-            stranger,
+            third_party,
         )
-    return stranger or in_filter
+    return third_party or in_filter
+
+
+def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
+    """Bring across what a committee did in training, and what it says of the test rows."""
+    outputs = outputs_of(committee, test, contents)
+    if not contents.members:
+        return Fit(Training.unmeasured(np.ones(0)), outputs)
+    left_out = _out_of_bag(committee, contents.out_of_bag) if contents.out_of_bag else None
+    return Fit(replace(_training_of(committee), out_of_bag=left_out), outputs)
 
 
 @interruptible
-def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
-    """Bring a committee's distributions and leaf counts across, chunk by chunk."""
+def outputs_of(committee: Any, test: HeldOut, contents: Contents) -> Outputs:
+    """Chunk by chunk. A filter passes each chunk's rows once, for both questions."""
     rows, classes = test.rows, len(test.classes) or 1
     size = int(committee.size()) if contents.members else 0
     proba = np.empty((int(committee.answering()), len(rows), classes))
@@ -190,14 +216,10 @@ def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
             f"{f'Member {model + 1}' if model < size else 'The model'} answers row {rows[row] + 1} "
             f"with {quoted(proba[model, row].tolist())}, which are no probabilities."
         )
-    members = None
-    if size:
-        left_out = out_of_bag_of(committee, contents.out_of_bag)
-        members = Members(proba[:size], counts, training_of(committee), left_out)
-    return Fit(test, members, proba[size] if size < len(proba) else None)
+    return Outputs(test, proba[:size], counts, proba[size] if size < len(proba) else None)
 
 
-def training_of(committee: Any) -> Training:
+def _training_of(committee: Any) -> Training:
     weights = np.array(committee.ownWeights())
     if not committee.knowsAccuracy():
         return Training.unmeasured(weights)
@@ -207,9 +229,8 @@ def training_of(committee: Any) -> Training:
     return Training(weights, np.column_stack(accuracies), packed, np.array(committee.rowWeights()))
 
 
-def out_of_bag_of(committee: Any, sizes: tuple[int, ...]) -> OutOfBag | None:
-    if not sizes:
-        return None
+@interruptible
+def _out_of_bag(committee: Any, sizes: tuple[int, ...]) -> OutOfBag:
     weights, labels = np.array(committee.rowWeights()), np.array(committee.rowLabels())
     counts = [size or int(committee.size()) for size in sizes]
     found = zip(sizes, committee.outOfBagMeans(counts), strict=True)

@@ -14,7 +14,7 @@ def size(results: int) -> tuple[float, float]:
     return WIDTH_INCHES, 4.2 + 0.22 * results
 
 
-def reliability(tallies: Mapping[str, Floats], ax: "Axes") -> None:
+def diagram(tallies: Mapping[str, Floats], ax: "Axes") -> None:
     """Each result's `core.metrics.reliability`, summed over its folds."""
     ax.plot([0, 1], [0, 1], color="#777777", linestyle=":")
     for (name, (weight, sureness, right)), look in zip(tallies.items(), LOOKS, strict=False):

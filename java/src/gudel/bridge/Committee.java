@@ -38,7 +38,7 @@ public abstract class Committee {
   /** The labels of those rows; NaN or -1 where there is none. */
   double[] rowLabels = new double[0];
 
-  /** The members on those rows; null unless they were trained on bootstraps, from the first on. */
+  /** The members on those rows. Their bootstraps are known only from a bag's first member on. */
   OutOfBag.Bag onTrainingRows;
 
   /** The weights that the ensemble itself gives its members. */
@@ -93,6 +93,16 @@ public abstract class Committee {
   /** For each size, the out-of-bag mean of that many members on the training rows. */
   public double[][] outOfBagMeans(int[] sizes) throws Exception {
     return OutOfBag.means(workers, onTrainingRows, rowLabels.length, classes(), sizes);
+  }
+
+  /** As {@link #distributions}, for these places among the training rows. */
+  public double[] trainingDistributions(int[] places) throws Exception {
+    int perMember = places.length * classes();
+    double[] flat = new double[size() * perMember];
+    workers.forEach(
+        size(),
+        c -> System.arraycopy(onTrainingRows.ask(c, places), 0, flat, c * perMember, perMember));
+    return flat;
   }
 
   abstract int classes();

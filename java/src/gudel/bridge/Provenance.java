@@ -17,7 +17,7 @@ import weka.core.Instances;
  */
 public final class Provenance extends ObjectOutputStream {
 
-  private String stranger;
+  private String thirdParty;
 
   private Provenance() throws IOException {
     super(
@@ -29,17 +29,17 @@ public final class Provenance extends ObjectOutputStream {
   }
 
   /** The name of such a class anywhere inside the object, or null. Serialising meets them all. */
-  public static String strangerIn(Object scheme) throws IOException {
+  public static String thirdPartyIn(Object scheme) throws IOException {
     try (Provenance search = new Provenance()) {
       search.writeObject(scheme);
-      return search.stranger;
+      return search.thirdParty;
     }
   }
 
   @Override
   protected Object replaceObject(Object part) {
-    if (stranger == null && (!isKnown(part.getClass()) || loadsModels(part))) {
-      stranger = part.getClass().getName();
+    if (thirdParty == null && (!isKnown(part.getClass()) || loadsModels(part))) {
+      thirdParty = part.getClass().getName();
     }
     return part;
   }

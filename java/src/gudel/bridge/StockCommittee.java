@@ -168,7 +168,7 @@ public final class StockCommittee extends Committee {
             .mapToDouble(row -> row.classIsMissing() ? Double.NaN : row.weight())
             .toArray();
     rowLabels = data.attributeToDoubleArray(data.classIndex());
-    onTrainingRows = bag == null ? null : OutOfBag.of(bag, members, data);
+    onTrainingRows = OutOfBag.of(bag, members, data);
   }
 
   @Override

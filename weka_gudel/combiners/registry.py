@@ -1,0 +1,40 @@
+"""From the names of a scheme and a weighting to their combiner."""
+
+from weka_gudel.combiners.base import Combiner
+from weka_gudel.combiners.custom import CustomCombiner
+from weka_gudel.combiners.stack import Stacker
+from weka_gudel.combiners.voting import Voter
+from weka_gudel.core.custom import Custom
+from weka_gudel.core.divergences import Divergence
+from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.voting import Decision
+from weka_gudel.core.weights import WEIGHTINGS, Weighting
+
+STACKED = "stacked"
+# The schemes that learn. The others are formulas, in `core.schemes.SCHEMES`.
+LEARNED: dict[str, type[Combiner]] = {STACKED: Stacker}
+
+
+def learns(scheme: str | Custom | None) -> bool:
+    return scheme.learns if isinstance(scheme, Custom) else scheme in LEARNED
+
+
+def weighting_of(weighting: str | Custom) -> Weighting:
+    return (
+        Weighting(weighting.name, weighting)
+        if isinstance(weighting, Custom)
+        else WEIGHTINGS[weighting]
+    )
+
+
+def combiner_of(
+    scheme: str | Custom | Divergence, weighting: Weighting, decision: Decision
+) -> Combiner:
+    if isinstance(scheme, Divergence):
+        return Voter(name=scheme.combiner, scheme=scheme, weighting=weighting, decision=decision)
+    if isinstance(scheme, Custom) and scheme.learns:
+        return CustomCombiner(name=scheme.name, template=scheme.code, decision=decision)
+    if isinstance(scheme, str) and scheme in LEARNED:
+        return LEARNED[scheme](name=scheme, decision=decision)
+    formula = scheme if isinstance(scheme, Custom) else SCHEMES[scheme]
+    return Voter(name=str(scheme), scheme=formula, weighting=weighting, decision=decision)

@@ -1,0 +1,55 @@
+"""The scheme `stacked`. `core/stack.py` has its mathematics."""
+
+import numpy as np
+
+from weka_gudel.combiners.base import Combiner, Prediction
+from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.out_of_bag import ALL_MEMBERS
+from weka_gudel.core.stack import LEAST_ROWS, Stack, learn_stack, too_few_rows
+from weka_gudel.core.training import Training
+from weka_gudel.core.voting import VoteCount
+from weka_gudel.errors import InputError
+
+MOST_CLASSES = 100
+
+
+class Stacker(Combiner):
+    """How far to trust each bag is learned from the rows that its members did not see."""
+
+    learns = pools = True
+    weka_class = "weka.classifiers.meta.GudelStack"
+
+    def __str__(self) -> str:
+        return "the stack"
+
+    def requires(self, size: int | None) -> Contents:
+        return Contents(size or 1, out_of_bag=(size or ALL_MEMBERS,))
+
+    def check(self, dataset: str, classes: int, left_out: float) -> None:
+        if classes > MOST_CLASSES:
+            raise InputError(
+                f"{dataset} has {classes} classes, and the stack takes at most {MOST_CLASSES}: it "
+                "learns a weight for each pair. Use another scheme."
+            )
+        if left_out < LEAST_ROWS:
+            raise InputError(f"{dataset}: {too_few_rows(f'there would be about {left_out:.0f}')}")
+
+    def learn(self, training: Training) -> Stack:
+        assert training.out_of_bag is not None
+        return learn_stack(training.out_of_bag, len(training))
+
+    def shares(self, learned: Stack, outputs: Outputs, count: VoteCount) -> Floats:
+        return learned.shares_of_members(outputs.proba)
+
+    def trust(self, learned: Stack) -> tuple[float, ...]:
+        return tuple(learned.trust.tolist())
+
+    def out_of_bag(
+        self, learned: Stack, training: Training, classes: tuple[str, ...]
+    ) -> Prediction:
+        """Each bag's mean stands in for its members."""
+        assert training.out_of_bag is not None
+        means, labels, weights = training.out_of_bag.usable(len(training))
+        rows = HeldOut(np.arange(len(labels)), labels, weights, classes)
+        return self.predict(np.ones(len(means)), learned, Outputs(rows, means))

@@ -1,0 +1,58 @@
+"""What every learner can do, and the learner that a SPEC names."""
+
+import re
+from typing import Any, Protocol
+
+from weka_gudel.combiners.fit import Contents, Fit
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.learners.recipe import Command, EnsembleEntry, Recipe, Split
+from weka_gudel.learners.sklearn.learner import SklearnLearner
+from weka_gudel.learners.sklearn.specs import SKLEARN, spec_of
+from weka_gudel.learners.weka.learner import WekaLearner
+from weka_gudel.learners.weka.training import Trainer
+
+_SPACES_OR_QUOTED = re.compile(r"""[ \t\r\n]+|("(?:[^"\\]|\\.)*"|'[^']*')""")
+
+
+class Learner(Protocol):
+    """A frozen value, which needs no Java until it is asked for its `command`."""
+
+    @property
+    def spec(self) -> str:
+        """Its name in the results."""
+
+    @property
+    def runs_in_weka(self) -> bool:
+        """Whether it takes Weka's filters, has a Weka command line, and fits in a model file."""
+
+    @property
+    def can_be_typed(self) -> bool:
+        """Whether its SPEC gives it again."""
+
+    def as_inner(self) -> str:
+        """Its SPEC as it stands after the -W of a meta-classifier."""
+
+    def command(self) -> Command:
+        """Its SPEC in full, with its version. Or refuse one that names no learner."""
+
+    def describe_ensemble(self, command: Command) -> EnsembleEntry:
+        """Or refuse one whose members cannot be reached."""
+
+    def shares_filter(self, recipe: Recipe) -> bool:
+        """Whether it takes a split that was filtered once for all models."""
+
+    def fit(
+        self, trainer: Trainer, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents
+    ) -> Fit:
+        """Train on the split, and give a fit that has these `contents`."""
+
+
+def learner_of(spec: str) -> Learner:
+    return SklearnLearner(spec) if spec.startswith(SKLEARN) else WekaLearner(spec)
+
+
+def as_learner(value: Any) -> Learner:
+    """From a SPEC as it was typed, or from an estimator. Spaces between words count as one."""
+    if isinstance(value, str):
+        return learner_of(_SPACES_OR_QUOTED.sub(lambda found: found[1] or " ", value))
+    return SklearnLearner(*spec_of(value))

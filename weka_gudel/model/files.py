@@ -1,0 +1,86 @@
+"""A model in a file that Weka opens too."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from weka_gudel.combiners.base import Combiner, FittedCombiner
+from weka_gudel.combiners.registry import LEARNED
+from weka_gudel.combiners.voting import Baseline
+from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.losses import ZERO_ONE
+from weka_gudel.core.weights import UNIFORM
+from weka_gudel.errors import InputError, listed
+from weka_gudel.learners.weka import jvm
+from weka_gudel.learners.weka.model_file import Stored, read_model, write_model
+from weka_gudel.learners.weka.saved import SavedMembers
+from weka_gudel.model.model import Model
+from weka_gudel.spec.describing import manifest_for
+from weka_gudel.spec.keys import ModelKey, ResultKey
+from weka_gudel.spec.options import Options, implied_by
+from weka_gudel.spec.request import Request
+from weka_gudel.spec.weka_keys import command_of_bag
+
+_log = logging.getLogger(__name__)
+
+
+def combiner_in(options: Options, classes: tuple[str, ...]) -> Combiner:
+    """Of a model, whose options hold one scheme, weighting and tie rule."""
+    request = Request((), options)
+    return request.combiner(
+        request.votings[0], checked_costs(options.cost_matrix, classes, options.schemes[0])
+    )
+
+
+def check_savable(options: Options) -> None:
+    combiner = combiner_in(replace(options, cost_matrix=None, loss_function=ZERO_ONE.name), ())
+    if part := combiner.beyond_weka:
+        raise InputError(
+            f"A model file opens in Weka with no Python, so it cannot hold {part}. A "
+            "GudelClassifier that has it can be pickled."
+        )
+    if len(options.learners) > 1 and not combiner.pools:
+        raise InputError(
+            f"A model file of several learners is a stack. For {combiner.name} voting, name "
+            "just one learner (-W)."
+        )
+
+
+def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, Any]) -> None:
+    """`options` are those that it was trained with."""
+    check_savable(options)
+    assert isinstance(model.members, SavedMembers)
+    assert model.header is not None
+    manifest = manifest_for(Request((), options.stored()), options)
+    bag, (combiner, weights, learned) = ModelKey.bag_of(*map(str, options.learners)), model.combiner
+    key = ResultKey(bag, len(bag.learners) * options.members[0], manifest.span.votings[0])
+    stored = Stored(model.header, model.members, weights, learned, notes=notes)
+    write_model(path, command_of_bag(manifest, key), stored, combiner.decision.costs)
+    if dates := [name for name, _ in model.header.dates if name in model.header.names]:
+        _log.warning(
+            "The dates of %s were read in UTC. For Weka to give the same answers, start it "
+            "with -Duser.timezone=UTC.",
+            listed(dates),
+        )
+
+
+def load_model(
+    path: Path, heap: str | None = None
+) -> tuple[Model, Options | None, Mapping[str, Any]]:
+    """The model, the options that train it, and the notes that were saved with it.
+
+    Any other of Weka's classifiers has no options, and answers for itself.
+    """
+    jvm.start(heap)
+    header, members, weights, learned, weka_class, given, notes = read_model(path)
+    if not header.classes:
+        raise InputError(f"{path} holds a model of a numeric target. Only classes are predicted.")
+    if weka_class is None:
+        return Model(members, FittedCombiner(Baseline(), weights), header), None, {}
+    schemes = tuple(name for name, kind in LEARNED.items() if kind.weka_class == weka_class)
+    usual: dict[str, Any] = {"schemes": schemes, "weightings": (UNIFORM.name,), "ties": ("first",)}
+    options = Options(**implied_by(given) | usual | dict(given))
+    fitted = FittedCombiner(combiner_in(options, header.classes), weights, learned)
+    return Model(members, fitted, header), options, notes

@@ -1,0 +1,129 @@
+"""From a request and its data to their manifest."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from weka_gudel._version import __version__
+from weka_gudel.core.arrays import Ints, is_labelled
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.table import Kind
+from weka_gudel.data.values import marked
+from weka_gudel.errors import InputError, listed, one_of
+from weka_gudel.learners.recipe import Command, join_options
+from weka_gudel.learners.weka import jvm
+from weka_gudel.learners.weka.specs import FILTER, resolve, version_id
+from weka_gudel.spec.checks import check_combiners
+from weka_gudel.spec.dry_run import fingerprints
+from weka_gudel.spec.manifest import DatasetEntry, Manifest
+from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options
+from weka_gudel.spec.request import Request, spanning
+from weka_gudel.spec.weka_keys import wrapping_classes
+
+# A file with more gaps between its rows than this would swell the manifest.
+_MOST_JUMPS = 1000
+
+
+def manifest_for(request: Request, options: Options) -> Manifest:
+    """With the learners checked, and as yet no data."""
+    jvm.start(options.heap)
+    found, requests = jvm.versions(), [request]
+    commands = {learner.spec: learner.command() for learner in options.all_learners}
+    if options.has_default_weightings:
+        bags = request.changed(ensembles=(), baselines=())
+        requests = [
+            bags,
+            request.changed(learners=(), weightings=ENSEMBLE_WEIGHTINGS, curves=False),
+        ]
+    manifest = Manifest(
+        requests=tuple(requests),
+        datasets={},
+        models=tuple(spanning(requests).results),
+        folds=request.options.folds or 1,
+        versions={"weka_gudel": __version__, "weka": found["weka"], "java": found["java"]},
+        commands=commands,
+        ensembles={
+            one.spec: one.describe_ensemble(commands[one.spec]) for one in options.ensembles
+        },
+        filters={},
+        version_ids={name: version_id(name) for name in wrapping_classes(options)},
+        functions=fingerprints(options.customs),
+    )
+    check_combiners(manifest)
+    return manifest
+
+
+def filter_for(options: Options, dataset: Dataset) -> Command | None:
+    """Label noise and the user's filters as one, so that a row's command line holds them all."""
+    specs = list(options.filters)
+    if options.label_noise:
+        is_last = dataset.class_index == len(dataset.table.columns) - 1
+        column = "last" if is_last else dataset.class_index + 1
+        specs.insert(0, f"unsupervised.attribute.AddNoise -C {column} -P {options.label_noise}")
+    filters = [resolve(spec, FILTER) for spec in specs]
+    if len(filters) < 2:
+        return next(iter(filters), None)
+    words = (word for command in filters for word in ("-F", str(command)))
+    return resolve(join_options(("weka.filters.MultiFilter", *words)), FILTER)
+
+
+def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
+    """`options` are those that the data set has for itself."""
+    labels, groups = dataset.labels(dataset.table), dataset.groups
+    counts = []
+    if dataset.classes:
+        counts = np.bincount(labels[is_labelled(labels)], minlength=len(dataset.classes)).tolist()
+    folds = groups if groups and groups.are_folds else None
+    table = dataset.table
+    kinds = [
+        column.kind for index, column in enumerate(table.columns) if index != dataset.class_index
+    ]
+    gaps = int((marked(table.values, np.isnan)[1] != dataset.class_index).sum())
+    return DatasetEntry(
+        name=dataset.name,
+        source=dataset.table.source,
+        test_source=None if dataset.test is None else dataset.test.source,
+        sha256=dataset.digest,
+        rows=len(dataset.table),
+        classes=list(dataset.classes),
+        counts=counts,
+        group=groups.column if groups and not folds else None,
+        fold_column=folds.column if folds else None,
+        folds=folds.size if folds else None,
+        options=options,
+        lines=_jumps(dataset.test_table.lines),
+        numeric_columns=kinds.count(Kind.NUMERIC),
+        other_columns=len(kinds) - kinds.count(Kind.NUMERIC),
+        missing_share=gaps / max(1, len(table) * len(kinds)),
+    )
+
+
+def with_positive(
+    entries: dict[str, DatasetEntry], positive: str | None
+) -> dict[str, DatasetEntry]:
+    """`positive` holds for each data set of two classes that does not name its own."""
+    labels = {name: entry.options.get("positive", positive) for name, entry in entries.items()}
+    has_use = any(len(entry.classes) == 2 for entry in entries.values())
+    for name, entry in entries.items():
+        if labels[name] is None:
+            continue
+        if len(entry.classes) == 2:
+            one_of(f"positive label for {name}:", labels[name], entry.classes)
+        elif "positive" in entry.options or not has_use:
+            has = f"the classes {listed(entry.classes)}" if entry.classes else "a numeric target"
+            raise InputError(
+                f"--positive needs two classes, but {name} has {has}. With more, a metric is a "
+                "mean over the classes, and gudel inspect shows each."
+            )
+    return {
+        name: replace(entry, positive=labels[name] if len(entry.classes) == 2 else None)
+        for name, entry in entries.items()
+    }
+
+
+def _jumps(lines: Ints | None) -> list[list[int]]:
+    if lines is None:
+        return []
+    rows = np.flatnonzero(np.diff(lines, prepend=-1) != 1)
+    return np.column_stack([rows, lines[rows]]).tolist() if len(rows) <= _MOST_JUMPS else []
