@@ -84,7 +84,10 @@ def cases(uci: Path, scratch: Path) -> Iterator[Case]:
     for rows in (5000, 50_000):
         path = write_words(scratch / "words.arff", rows)
         _, ours, peers = bag(path, 2, "NaiveBayesMultinomial")
-        peers = {name: [*own[:-2], f"-{split[0]}", 66, *own[-2:]] for name, own in peers.items()}
+        peers = {
+            name: [*command[:-2], f"-{split[0]}", 66, *command[-2:]]
+            for name, command in peers.items()
+        }
         name = f"sparse, {rows:,} × 20,000, 2 NaiveBayesMultinomial, a 66% split"
         yield Case(name, [*ours, f"--{split[0]}", 66], peers)
     plain = bag(uci / "segment.arff", 10, "J48").ours
@@ -136,13 +139,13 @@ def against_peers(uci: Path, rounds: int, words: list[str]) -> None:
         for name, ours, peers in cases(uci, Path(scratch)):
             if not is_wanted(name, words):
                 continue
-            own, *others = side_by_side([ours, *peers.values()], rounds)
-            first = [name, f"{statistics.median(cost.seconds for cost in own):.1f} s"]
+            mine, *others = side_by_side([ours, *peers.values()], rounds)
+            first = [name, f"{statistics.median(cost.seconds for cost in mine):.1f} s"]
             for peer, costs in zip(peers, others, strict=True):
-                memory = (f"{max(cost.megabytes for cost in side):.0f}" for side in (own, costs))
-                errors = (f"{side[0].error:.2f}" for side in (own, costs))
-                cpu = ratio(costs, own, "cpu_seconds").split()[0]
-                print_row(*first, peer, ratio(costs, own), cpu, *map(" : ".join, (memory, errors)))
+                memory = (f"{max(cost.megabytes for cost in side):.0f}" for side in (mine, costs))
+                errors = (f"{side[0].error:.2f}" for side in (mine, costs))
+                cpu = ratio(costs, mine, "cpu_seconds").split()[0]
+                print_row(*first, peer, ratio(costs, mine), cpu, *map(" : ".join, (memory, errors)))
                 first = ["", ""]
 
 

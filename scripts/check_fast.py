@@ -22,7 +22,7 @@ from weka_gudel.learners.recipe import Recipe, Split
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.training import Trainer, fit_of
 from weka_gudel.spec.options import Options
-from weka_gudel.store.fit_files import arrays_of
+from weka_gudel.store.fits import arrays_of
 
 _ALL = {"learners": ["J48", "NaiveBayes", "RandomTree"], "ensembles": ["RandomForest -I 10"]}
 CASES: dict[str, dict[str, Any]] = {

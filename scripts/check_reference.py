@@ -31,10 +31,10 @@ def count_gaps(expected: pd.DataFrame, summary: pd.DataFrame) -> Iterator[float]
     """For each row of Weka's counts, the largest distance of one of ours from it."""
     for row in expected.to_dict("records"):
         ours = summary[summary["dataset"] == row["dataset"]]
-        own = ours[ours["learner"] == row["learner"]]
-        first = own.query("scheme == 'probabilistic' & weighting == 'uniform' & ties == 'first'")
+        bag = ours[ours["learner"] == row["learner"]]
+        first = bag.query("scheme == 'probabilistic' & weighting == 'uniform' & ties == 'first'")
         pairs = [
-            (own[own["scheme"] == "baseline"], row["single_incorrect"]),
+            (bag[bag["scheme"] == "baseline"], row["single_incorrect"]),
             (ours[ours["learner"] == f"Bagging -W {row['learner']}"], row["bagging_incorrect"]),
             (first, row["bagging_incorrect"]),
         ]

@@ -27,12 +27,12 @@ _WIDTH = 100
 
 def pages() -> dict[str, str]:
     blocks = {"commands.md": _commands_page(), "python.md": _python_page()}
-    return {name: "\n\n".join(filter(None, own)) + "\n" for name, own in blocks.items()}
+    return {name: "\n\n".join(filter(None, block)) + "\n" for name, block in blocks.items()}
 
 
 def commands() -> dict[str, Any]:
     group: Any = typer.main.get_command(_app_for(list(_COMMANDS)))
-    return {"gudel": group} | {f"gudel {name}": own for name, own in group.commands.items()}
+    return {"gudel": group} | {f"gudel {name}": command for name, command in group.commands.items()}
 
 
 def public(module: ModuleType = weka_gudel, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -42,12 +42,12 @@ def public(module: ModuleType = weka_gudel, prefix: str = "") -> Iterator[tuple[
         if inspect.ismodule(thing):
             yield from public(thing, f"{name}.")
         elif inspect.isclass(thing):
-            for own, member in vars(thing).items():
+            for attribute, member in vars(thing).items():
                 # scikit-learn adds methods of its own to an estimator.
                 source = inspect.unwrap(getattr(member, "fget", member))
                 is_ours = getattr(source, "__module__", None) == thing.__module__
-                if is_ours and inspect.isfunction(source) and not own.startswith("_"):
-                    yield f"{name}.{own}", getattr(thing, own)
+                if is_ours and inspect.isfunction(source) and not attribute.startswith("_"):
+                    yield f"{name}.{attribute}", getattr(thing, attribute)
 
 
 def sections(docstring: str) -> dict[str, str]:
@@ -78,21 +78,21 @@ def _commands_page() -> Iterator[str]:
 
 
 def _command(name: str, command: Any) -> Iterator[str]:
-    arguments = [own for own in command.params if own.param_type_name == "argument"]
-    options = [own for own in command.params if own not in arguments and not own.hidden]
+    arguments = [param for param in command.params if param.param_type_name == "argument"]
+    options = [param for param in command.params if param not in arguments and not param.hidden]
     words = ["COMMAND"] if name == "gudel" else map(_argument, arguments)
     yield f"## {name}"
     yield _fenced(" ".join([name, "[OPTIONS]", *words]))
     yield _prose(inspect.cleandoc(command.help))
     if arguments:
-        rows = [[f"`{_argument(own)}`", _prose(own.help or "")] for own in arguments]
+        rows = [[f"`{_argument(argument)}`", _prose(argument.help or "")] for argument in arguments]
         yield _table(["argument", "help"], rows)
-    heads, rows = ["flags", "default", "help"], [_option(name, own) for own in options]
+    heads, rows = ["flags", "default", "help"], [_option(name, option) for option in options]
     if name == "gudel run":
         heads.insert(1, "in Python")
         keywords = inspect.signature(weka_gudel.run).parameters
-        for row, own in zip(rows, options, strict=True):
-            row.insert(1, f"`{own.name}`" if own.name in keywords else "")
+        for row, option in zip(rows, options, strict=True):
+            row.insert(1, f"`{option.name}`" if option.name in keywords else "")
     yield _table(heads, rows)
 
 
@@ -163,9 +163,13 @@ def _signature(name: str, thing: Any) -> str:
     ):
         return ""
     parameters = inspect.signature(thing).parameters.values()
-    plain = [own.replace(annotation=own.empty) for own in parameters if own.name != "self"]
-    words = [str(own) for own in plain]
-    kinds = [own.kind for own in plain]
+    plain = [
+        parameter.replace(annotation=parameter.empty)
+        for parameter in parameters
+        if parameter.name != "self"
+    ]
+    words = [str(parameter) for parameter in plain]
+    kinds = [parameter.kind for parameter in plain]
     if inspect.Parameter.KEYWORD_ONLY in kinds and inspect.Parameter.VAR_POSITIONAL not in kinds:
         words.insert(kinds.index(inspect.Parameter.KEYWORD_ONLY), "*")
     if len(line := f"{name}({', '.join(words)})") <= _WIDTH:

@@ -15,8 +15,7 @@ from typing import Any
 import jpype
 from jpype import JClass
 
-from weka_gudel.learners.weka.jars import weka_jars
-from weka_gudel.learners.weka.package import write_package
+from weka_gudel.learners.weka.jars import weka_jars, write_package
 
 TARGET = Path(__file__).resolve().parent.parent / "docs" / "images" / "explorer.png"
 OPTIONS = ["-scheme", "quadratic", "-weighting", "accuracy", "-W", "weka.classifiers.trees.J48"]

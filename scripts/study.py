@@ -126,11 +126,11 @@ def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
     head = ["bag", "lower/equal/higher", "effect (95% interval)", "Holm's p", "verdict"]
     head += ["mean change = members − good + bad"] if movers else []
     rows = [head, ["---"] * len(head)]
-    for own in found:
-        interval = f"{signed(own.effect)} ({signed(own.low)} to {signed(own.high)})"
-        parts = (signed(own.means[name]) for name in ("loss", *MOVERS))
+    for item in found:
+        interval = f"{signed(item.effect)} ({signed(item.low)} to {signed(item.high)})"
+        parts = (signed(item.means[name]) for name in ("loss", *MOVERS))
         moved = ["{} = {} − ({}) + ({})".format(*parts)] if movers else []
-        rows.append([own.bag, own.tally, interval, p_value(own.p_holm), own.verdict, *moved])
+        rows.append([item.bag, item.tally, interval, p_value(item.p_holm), item.verdict, *moved])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

@@ -105,7 +105,9 @@ def ways_in(three: pd.DataFrame, five: pd.DataFrame) -> dict[str, Way]:
         "scikit-learn's forest": rows(FORESTS[1], "baseline"),
         "scikit-learn's gradient boosting": rows(pipeline, "baseline"),
     }
-    return {name: _way(own, found["the default five, stacked"]) for name, own in found.items()}
+    return {
+        name: _way(values, found["the default five, stacked"]) for name, values in found.items()
+    }
 
 
 def _way(rows: pd.DataFrame, default: pd.DataFrame) -> Way:

@@ -18,6 +18,7 @@ import pandas as pd
 import pytest
 
 from weka_gudel.cli.app import exit_status
+from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.jars import GUDEL_JAR, weka_jars
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.report.page import write_report
@@ -75,7 +76,7 @@ def completed(arguments):
     )
 
 
-def gudel(*arguments, cwd=".", **options):
+def gudel(*arguments, cwd=".", java=True, **options):
     """The command, on this process's Java. An `env`, --heap or --debug needs a new process."""
     if options or {"--heap", "--debug"} & set(arguments):
         return gudel_process(*arguments, cwd=cwd, **options)
@@ -89,6 +90,8 @@ def gudel(*arguments, cwd=".", **options):
         for name, value in zip(("argv", "stdout", "stderr"), (words, *streams), strict=True):
             patch.setattr(sys, name, value)
         patch.setattr("weka_gudel.report.page.write_report", write_report)  # The flags decide.
+        if not java:
+            patch.setattr(jvm, "start", lambda heap=None: pytest.fail("It needs Java."))
         patch.chdir(cwd)
         status = exit_status()
     gc.unfreeze()

@@ -1,8 +1,11 @@
-"""The errors that users see. Each is one message that names its cause."""
+"""The errors and notices that users see. Each is one message that names its cause."""
 
+import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
+
+log = logging.getLogger("weka_gudel")
 
 _MOST_CHOICES_SHOWN = 12
 _LONGEST_VALUE_SHOWN = 60
@@ -41,7 +44,7 @@ class InputError(GudelError, ValueError):
 
 
 class CombinerError(InputError):
-    """A way of combining failed, such as a user's scheme. In a study, only its results are lost.
+    """A combiner failed, such as a user's scheme. In a study, only its results are lost.
 
     `subject` is what the error calls it.
     """

@@ -1,29 +1,26 @@
 """From what the user named to checked data sets. Weka parses ARFF, so this is above `learners`."""
 
-import logging
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-from weka_gudel.data import prepare, texts
+from weka_gudel.data import prepare
 from weka_gudel.data.advice import advice
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.files import TextFile, open_text
 from weka_gudel.data.groups import about_subjects, groups_in
 from weka_gudel.data.matching import matched
 from weka_gudel.data.readers import arff, libsvm
+from weka_gudel.data.readers.catalogues import read_sample
 from weka_gudel.data.readers.delimited import read_delimited
 from weka_gudel.data.readers.foreign import refuse_foreign
 from weka_gudel.data.readers.frames import read_frame, read_pair
-from weka_gudel.data.readers.samples import read_sample
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued, Source, ending, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
-from weka_gudel.errors import InputError, listed
+from weka_gudel.errors import InputError, listed, log
 from weka_gudel.learners.weka.tables import is_instances, parse_arff, read_instances
 from weka_gudel.spec.options import Options
-
-_log = logging.getLogger(__name__)
 
 
 def load(source: Source, options: Options) -> Dataset:
@@ -32,12 +29,12 @@ def load(source: Source, options: Options) -> Dataset:
     table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
     target, groups = table.names[class_index], groups_in(whole, reading)
     wekas = (learner.spec for learner in options.all_learners if learner.runs_in_weka)
-    if texts.reads_text([*options.filters, *wekas]) and not options.text:
+    if prepare.reads_text([*options.filters, *wekas]) and not options.text:
         named = {whole.names[index] for index in reading.kinds(whole.names, whole.source)}
-        table = texts.with_free_text(table, settled={*named, target})
+        table = prepare.with_free_text(table, settled={*named, target})
     if options.test is None:
         if groups is None and (notice := about_subjects(whole, target)):
-            _log.warning("%s", notice)
+            log.warning("%s", notice)
         return Dataset(source.name, table, class_index, groups=groups)
     test_source = Source("the test data", origin_of(options.test))
     test = read(test_source, reading.for_test_set(table), is_numeric)
@@ -48,7 +45,7 @@ def load(source: Source, options: Options) -> Dataset:
 def advise(dataset: Dataset, options: Options) -> None:
     class_was_named = options.class_ is not None or dataset.table.class_name is not None
     for warning in advice(dataset, options.folds, class_was_named):
-        _log.warning("%s", warning)
+        log.warning("%s", warning)
 
 
 def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
@@ -80,7 +77,7 @@ def _read_file(path: Path, reading: Reading) -> Table:
         if ending(path) not in libsvm.ENDINGS:
             if reading.delimiter or not libsvm.is_libsvm(file):
                 return read_delimited(file, reading)
-            _log.warning("%s: read as libsvm's form (--delimiter space overrides).", path)
+            log.warning("%s: read as libsvm's form (--delimiter space overrides).", path)
         return libsvm.read_libsvm(file, reading)
 
 
@@ -92,13 +89,13 @@ def _read_arff(file: TextFile, reading: Reading) -> Table:
 
 def _read_openml(entry: Catalogued, reading: Reading) -> Table:
     """Without the columns that OpenML marks as unused. Its strings are labels, as in a CSV file."""
-    from weka_gudel.data.readers.openml import download
+    from weka_gudel.data.readers.catalogues import download
 
     path, targets, unused = download(entry)
     with open_text(path, reading.encoding) as file:
         table = replace(_read_arff(file._replace(source=str(entry)), reading), class_name=targets)
     if left_out := [name for name in table.names if name in unused]:
-        _log.warning("%s: left out %s, as OpenML advises.", entry, listed(left_out))
+        log.warning("%s: left out %s, as OpenML advises.", entry, listed(left_out))
     table = table.select([index for index, name in enumerate(table.names) if name not in unused])
     settled = reading.kinds(table.names, table.source)
     for index, column in enumerate(table.columns):

@@ -1,6 +1,8 @@
 """Figures of results, each drawn on a Matplotlib Axes. They use the basis of beliefs."""
 
-from typing import TYPE_CHECKING, TypedDict, Unpack
+import inspect
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from weka_gudel.errors import InputError
 from weka_gudel.results.results import Results, study_of
@@ -20,6 +22,21 @@ __all__ = [
     "fixes_and_breaks",
     "independent_error",
 ]
+Figure = TypeVar("Figure", bound=Callable[..., "Axes"])
+_SHARED_SECTIONS = """\
+Parameters
+----------
+results : Results
+ax : matplotlib.axes.Axes, optional
+    By default, that of a new pyplot figure.
+**which
+    ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
+    all data sets, the largest size, and the first of the others.
+
+Returns
+-------
+matplotlib.axes.Axes
+"""
 
 
 class _Which(TypedDict, total=False):
@@ -30,21 +47,16 @@ class _Which(TypedDict, total=False):
     ties: str | None
 
 
+def _of_a_bag(figure: Figure) -> Figure:
+    """Complete its docstring with the sections that all figures of a bag share."""
+    summary, _, examples = (inspect.getdoc(figure) or "").partition("Examples")
+    figure.__doc__ = f"{summary}{_SHARED_SECTIONS}\nExamples{examples}"
+    return figure
+
+
+@_of_a_bag
 def decomposition(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
     """Member loss, less good diversity, plus bad diversity, giving each scheme's loss.
-
-    Parameters
-    ----------
-    results : Results
-    ax : matplotlib.axes.Axes, optional
-        By default, that of a new pyplot figure.
-    **which
-        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-        all data sets, the largest size, and the first of the others.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
 
     Examples
     --------
@@ -56,23 +68,11 @@ def decomposition(results: Results, *, ax: "Axes | None" = None, **which: Unpack
     return _drawn("decomposition", results, ax, which)
 
 
+@_of_a_bag
 def diversity_plane(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
     """The paper's plane of diversity when right against diversity when wrong.
-
-    Parameters
-    ----------
-    results : Results
-    ax : matplotlib.axes.Axes, optional
-        By default, that of a new pyplot figure.
-    **which
-        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-        all data sets, the largest size, and the first of the others.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
 
     Examples
     --------
@@ -84,21 +84,9 @@ def diversity_plane(
     return _drawn("diversity_plane", results, ax, which)
 
 
+@_of_a_bag
 def curves(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
     """Loss and diversity against the bag's size. Needs ``curves=True``.
-
-    Parameters
-    ----------
-    results : Results
-    ax : matplotlib.axes.Axes, optional
-        By default, that of a new pyplot figure.
-    **which
-        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-        all data sets, the largest size, and the first of the others.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
 
     Examples
     --------
@@ -110,23 +98,11 @@ def curves(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which
     return _drawn("curves", results, ax, which)
 
 
+@_of_a_bag
 def fixes_and_breaks(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
     """The rows that each scheme fixes and breaks against democratic voting, by its lead.
-
-    Parameters
-    ----------
-    results : Results
-    ax : matplotlib.axes.Axes, optional
-        By default, that of a new pyplot figure.
-    **which
-        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-        all data sets, the largest size, and the first of the others.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
 
     Examples
     --------
@@ -138,23 +114,11 @@ def fixes_and_breaks(
     return _drawn("fixes_and_breaks", results, ax, which)
 
 
+@_of_a_bag
 def against_control(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
     """Each scheme's error less that of democratic voting, on each data set.
-
-    Parameters
-    ----------
-    results : Results
-    ax : matplotlib.axes.Axes, optional
-        By default, that of a new pyplot figure.
-    **which
-        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-        all data sets, the largest size, and the first of the others.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
 
     Examples
     --------
@@ -166,23 +130,11 @@ def against_control(
     return _drawn("against_control", results, ax, which)
 
 
+@_of_a_bag
 def critical_difference(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
     """The schemes' mean ranks, joined where Wilcoxon's test cannot part them.
-
-    Parameters
-    ----------
-    results : Results
-    ax : matplotlib.axes.Axes, optional
-        By default, that of a new pyplot figure.
-    **which
-        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-        all data sets, the largest size, and the first of the others.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
 
     Examples
     --------
@@ -194,23 +146,11 @@ def critical_difference(
     return _drawn("critical_difference", results, ax, which)
 
 
+@_of_a_bag
 def independent_error(
     results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
 ) -> "Axes":
     """Ensemble error against member error for independent members, with the real bag marked.
-
-    Parameters
-    ----------
-    results : Results
-    ax : matplotlib.axes.Axes, optional
-        By default, that of a new pyplot figure.
-    **which
-        ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-        all data sets, the largest size, and the first of the others.
-
-    Returns
-    -------
-    matplotlib.axes.Axes
 
     Examples
     --------
@@ -243,7 +183,7 @@ def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
     >>> wg.plot.bvd(table).get_xlabel()
     'expected loss'
     """
-    from weka_gudel.report.figures import trials
+    from weka_gudel.report.figures import bvd as trials
 
     if "variance_effect" not in getattr(table, "columns", ()):
         raise InputError("wg.plot.bvd takes the table that wg.bvd returns.")

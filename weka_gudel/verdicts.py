@@ -27,16 +27,16 @@ class Verdict:
     use : str
         The name of what to use, as in `table`.
     beats_weka : bool
-        Whether that is really better than the best of Weka's own answers.
+        Whether that is really better than the best baseline.
     is_real : bool
-        Whether any difference is claimed: that one, or one between Weka's own answers.
+        Whether any difference is claimed: that one, or one between the baselines.
     text : str
         The verdict in words.
     command : str or None
         The shell command that trains it on all of the data, if there is one.
     table : pandas.DataFrame
-        The contenders, best first, under the summary's keys. Each has a ``name``, a ``value``, and
-        against Weka's best answer a ``change``; a ``p``, which allows for having been picked from
+        The candidates, best first, under the summary's keys. Each has a ``name``, a ``value``, and
+        against the best baseline a ``change``; a ``p``, which allows for having been picked from
         ``choices``; and ``p_equal``, the chance that the change is within the rope.
 
     Examples
@@ -61,9 +61,9 @@ class Verdict:
 def verdict(
     results: Results | str | PathLike[str], *, metric: str | None = None, rope: float | None = None
 ) -> Verdict:
-    """Say what to use, by how much it beats Weka's own answer, and how sure that is.
+    """Say what to use, by how much it beats the best baseline, and how sure that is.
 
-    Where the contenders cannot be told apart, it names the simplest.
+    Where the candidates cannot be told apart, it names the simplest.
 
     Parameters
     ----------
@@ -99,16 +99,26 @@ def verdict(
     said = statement_on(study, methods, rope_of(rope))
     if said is None:
         raise InputError("A verdict needs a baseline and another result on the same data sets.")
-    ruling = said.ruling
+    verdict = said.verdict
     rows: list[Row] = []
-    for own in ruling.standings:
-        name, equal = said.names.of(own.method.key), own.chances.equal if own.chances else None
-        cells = *own.method.key.cells().values(), name, own.value, own.change, own.p, own.choices
+    for ranked in verdict.ranking:
+        name, equal = (
+            said.names.of(ranked.method.key),
+            ranked.posterior.equal if ranked.posterior else None,
+        )
+        cells = (
+            *ranked.method.key.cells().values(),
+            name,
+            ranked.value,
+            ranked.change,
+            ranked.p,
+            ranked.choices,
+        )
         rows.append(dict(zip(_COLUMNS, (*cells, equal), strict=True)))
     return Verdict(
-        use=said.names.of(ruling.use.method.key),
-        beats_weka=ruling.beats_weka,
-        is_real=ruling.beats_weka or any(own.is_real for own in ruling.rivals),
+        use=said.names.of(verdict.use.method.key),
+        beats_weka=verdict.beats_weka,
+        is_real=verdict.beats_weka or any(rival.is_real for rival in verdict.rivals),
         text=said.text,
         command=said.command and said.command.line,
         table=frame_of(rows, _COLUMNS),

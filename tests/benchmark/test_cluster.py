@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import weka_gudel as wg
-from tests.helpers import FAILS_ON_FOLDS
+from tests.helpers import FAILS_ON_FOLDS, ROOT
 from weka_gudel.errors import InputError
 from weka_gudel.learners.weka import jvm
 
@@ -80,7 +80,8 @@ def test_own_functions_growth_and_bvd_on_a_cluster(client, plants, tmp_path, mon
         "def sharp(training): return training.right.mean(axis=1) ** 8\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
-    own = {"schemes": "only_here:cubic", "weightings": f"{tmp_path}/only_here.py:sharp"}
+    schemes = ["only_here:cubic", f"{ROOT}/examples/knora.py:KnoraU"]
+    own = {"schemes": schemes, "weightings": f"{tmp_path}/only_here.py:sharp"}
     remote = {"scheduler": client.scheduler.address, "out": tmp_path / "out", "folds": 3}
     wg.run(plants, members=3, **remote)
     grown, local = (

@@ -92,7 +92,7 @@ def test_what_a_fit_lacks_is_refused_with_the_command_that_trains_it(
     assert (done.returncode, done.stdout, snapshot(out)) == (2, "", before)
     assert f"plants, Bagging of J48: {lack}" in done.stderr
     _, *command = shlex.split(done.stderr.partition("This trains what is missing: ")[2])
-    rows, scored = gudel_json(*command), gudel_json("score", out, *flags.split(), env=NO_JAVA)
+    rows, scored = gudel_json(*command), gudel_json("score", out, *flags.split(), java=False)
     assert len(rows) > 2
     assert all(row in scored for row in rows)
 

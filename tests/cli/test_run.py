@@ -36,7 +36,7 @@ def test_the_table_for_glass():
     said = " ".join(lines[10:])
     assert "ties on 63.1% of rows" in said
     assert "aristocratic voting is worse than democratic" in said
-    assert "Use Bagging of 10 x J48. It is Weka's best answer, at 25.70% error." in said
+    assert "Use Bagging of 10 x J48. It is the best baseline, at 25.70% error." in said
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ def test_any_number_of_schemes_with_any_names_are_drawn_apart(tmp_path):
     write_report(study_of(results), tmp_path)
     drawn = {path.stem.removeprefix("1-J48-") for path in tmp_path.glob("figures/*.svg")}
     of_many = {"fixes_and_breaks", "against_control", "diversity_plane"}
-    assert drawn == {"contenders", "decomposition", "curves", *of_many}
+    assert drawn == {"candidates", "decomposition", "curves", *of_many}
     assert "<b>" not in (tmp_path / "report.html").read_text()
     assert "power19" in table(study_of(results))
     ax = wg.plot.diversity_plane(results, ax=Figure().add_subplot())

@@ -11,9 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.stack import Stack, learn_stack
-from weka_gudel.core.training import Training
+from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.core.weights import pruned
 from weka_gudel.errors import CombinerError
 

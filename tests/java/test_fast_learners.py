@@ -209,7 +209,7 @@ def test_uci_data(name):
     ],
 )
 def test_what_is_not_covered_goes_to_stock_weka(plants, caplog, options, edit, reason):
-    caplog.set_level(logging.DEBUG, "weka_gudel.learners.weka.training")
+    caplog.set_level(logging.DEBUG, "weka_gudel")
     plants.write_text(plants.read_text().replace(*edit))
     wg.run(plants, folds=2, **{"learners": "NaiveBayes", **options})
     assert caplog.text.count(reason) == 1

@@ -15,6 +15,7 @@ import weka_gudel as wg
 from tests.helpers import (
     built,
     gudel,
+    gudel_process,
     instances_of,
     only,
     python,
@@ -216,9 +217,9 @@ def test_an_estimator_comes_back_as_it_was_saved(plants, tmp_path, labels):
 
 
 @pytest.mark.slow
-def test_the_estimator_and_the_command_fit_the_same_model(fitted, new):
-    frame = pd.DataFrame(rows_of(fitted / "plants.arff"))
-    command = wg.GudelClassifier.load(fitted / "plants.model")
+def test_the_estimator_and_the_command_fit_the_same_model(plants, new, tmp_path):
+    gudel_process("fit", plants, "-I", 5, "-o", tmp_path / "a.model")
+    frame, command = pd.DataFrame(rows_of(plants)), wg.GudelClassifier.load(tmp_path / "a.model")
     again = type(command)(**command.get_params()).fit(frame.drop(columns="kind"), frame["kind"])
     features = pd.DataFrame(rows_of(new)).drop(columns="kind")
     assert (again.predict_proba(features) == command.predict_proba(features)).all()

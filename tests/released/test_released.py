@@ -17,6 +17,7 @@ import weka_gudel as wg
 from tests.helpers import gudel, gudel_json, instances_of, rows_of
 from weka_gudel.learners.weka.jvm import java
 
+pytestmark = pytest.mark.usefixtures("no_report")
 HERE = Path(__file__).parent
 RELEASES = sorted(path.parent for path in HERE.glob("*/plums.arff"))
 FOLDERS = sorted(path.parent for path in HERE.glob("*/*/summary.arff"))
@@ -48,7 +49,7 @@ def test_a_folder_gives_the_files_that_it_was_stored_with(stored, tmp_path):
     exports = sorted(copy.glob("*.arff"))
     for export in exports:
         export.unlink()
-    assert gudel("report", copy, env={"GUDEL_JAVA_HOME": "nowhere"}).returncode == 0
+    assert gudel("report", copy, java=False).returncode == 0
     for export in exports:
         for now, then in zip(rows_of(export), rows_of(stored / export.name), strict=True):
             assert {name: now[name] for name in then} == pytest.approx(then)

@@ -15,7 +15,7 @@ from weka_gudel.report.figures.files import as_files
 from weka_gudel.report.verdict import statement_on
 from weka_gudel.results.results import study_of
 from weka_gudel.stats.comparing import as_one_family
-from weka_gudel.stats.methods import methods_in
+from weka_gudel.stats.comparison import methods_in
 from weka_gudel.stats.views import BagView
 
 pytestmark = pytest.mark.slow

@@ -93,7 +93,7 @@ def test_lines_follow_a_file_with_gaps(tmp_path):
     ],
 )
 def test_the_tables_need_no_java_and_fit_the_terminal(folder, show, words):
-    printed = gudel("inspect", folder, "--show", show, env={"GUDEL_JAVA_HOME": "no"}).stdout
+    printed = gudel("inspect", folder, "--show", show, java=False).stdout
     assert words in " ".join(printed.split())
     assert max(map(len, printed.splitlines())) <= 80
 

@@ -10,9 +10,9 @@ from tests.helpers import shared
 from weka_gudel.core.losses import COST, ZERO_ONE
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.spec.keys import ModelKey, ResultKey, Voting
-from weka_gudel.stats import across, paired
+from weka_gudel.stats import across, within
 from weka_gudel.stats.comparing import comparisons_of
-from weka_gudel.stats.methods import Method
+from weka_gudel.stats.comparison import Method
 from weka_gudel.stats.within import FoldLosses, differ
 
 GENERATOR = np.random.default_rng(3)
@@ -73,7 +73,7 @@ def test_the_corrected_t_test_is_wekas(differences):
     for difference in differences:
         wekas.add(difference, 0.0)
     wekas.calculateDerived()
-    assert paired.corrected_t_test(differences, 1 / 9) == pytest.approx(
+    assert within.corrected_t_test(differences, 1 / 9) == pytest.approx(
         wekas.differencesProbability
     )
 
@@ -83,19 +83,19 @@ def test_the_corrected_t_test_is_wekas(differences):
 def test_with_no_correction_it_is_scipys_t_test(folds, shift):
     differences = np.random.default_rng(folds).normal(shift, 1, folds)
     expected = stats.ttest_1samp(differences, 0).pvalue
-    assert paired.corrected_t_test(differences, 0) == pytest.approx(expected, abs=1e-12)
+    assert within.corrected_t_test(differences, 0) == pytest.approx(expected, abs=1e-12)
 
 
 @pytest.mark.parametrize(("fixed", "broken"), [(12, 3), (0, 7), (5, 5), (400, 450)])
 def test_mcnemar_is_the_exact_binomial_test(fixed, broken):
-    assert paired.mcnemar(fixed, broken) == pytest.approx(
+    assert within.mcnemar(fixed, broken) == pytest.approx(
         stats.binomtest(fixed, fixed + broken).pvalue
     )
 
 
 def test_holm_equals_statsmodels():
     p = GENERATOR.uniform(0, 0.3, 7)
-    assert paired.holm(p) == pytest.approx(multipletests(p, method="holm")[1])
+    assert within.holm(p) == pytest.approx(multipletests(p, method="holm")[1])
 
 
 @pytest.mark.parametrize("count", [6, 10, 35, 50, 51, 80])
@@ -155,3 +155,14 @@ def test_the_critical_difference_is_where_nemenyis_p_crosses_the_level():
     apart = abs(ranks[:, None] - ranks) > across.critical_difference(25, 6)
     assert apart.any()
     assert (apart == (across.nemenyi(losses) < 0.05)).all()
+
+
+def test_the_critical_difference_is_demsars():
+    # His Table 5 has 2.850 for six methods.
+    assert across.critical_difference(25, 6) == pytest.approx(2.850 * (42 / 150) ** 0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 9, 99])
+@pytest.mark.parametrize("tail", [0.025, 0.001])
+def test_the_quantile_of_t_is_scipys(tail, freedom):
+    assert within.t_quantile(tail, freedom) == pytest.approx(stats.t.isf(tail, freedom), rel=1e-5)

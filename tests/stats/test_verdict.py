@@ -215,7 +215,8 @@ def test_over_many_data_sets_a_small_lead_is_real_but_does_not_matter(tmp_path):
     found = wg.verdict(path)
     assert (found.use, found.beats_weka) == ("quadratic, 10 x J48", True)
     assert only(found.table, name=found.use).p == pytest.approx(2 * 0.5**20)
-    assert "but small: the chance that a typical data set's difference" in found.text
+    assert "but too small to matter" in found.text
+    assert "those of a typical data set" in " ".join(str(found).split())
 
 
 @pytest.mark.slow

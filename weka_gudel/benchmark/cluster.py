@@ -1,6 +1,5 @@
 """Run the same jobs on a Dask cluster. Workers touch no file: results come back to us."""
 
-import logging
 import math
 import pickle
 import sys
@@ -17,11 +16,9 @@ from weka_gudel.benchmark.jobs import Job, Outcome, RunAll, failed, run_job
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.benchmark.threads import as_finished
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import GudelError, InputError, JavaError, quoted
+from weka_gudel.errors import GudelError, InputError, JavaError, log, quoted
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.training import Trainer
-
-_log = logging.getLogger(__name__)
 
 _CONNECT_SECONDS = 5
 _LEAST_HEAP_MB = 64
@@ -54,7 +51,7 @@ def on_cluster(plan: Plan) -> Iterator[RunAll]:
         ) from None
     try:
         if not client.nthreads():
-            _log.warning("The scheduler has no workers yet. Waiting for one; Ctrl-C stops.")
+            log.warning("The scheduler has no workers yet. Waiting for one; Ctrl-C stops.")
         with _sent_whole(plan):
             yield partial(_run_all, client, plan)
     finally:
@@ -123,7 +120,7 @@ class _Watch:
             self._last_running = now
         elif now - self._last_running > _PATIENCE_SECONDS:
             self._last_running = math.inf
-            _log.warning(
+            log.warning(
                 "No worker has been running for %d seconds. %s Ctrl-C stops.",
                 *(_PATIENCE_SECONDS, _PAUSED if workers else "The scheduler has none."),
             )

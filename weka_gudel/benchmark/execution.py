@@ -1,6 +1,5 @@
 """Run the jobs that a plan still lacks, keep each outcome as it comes, and say what failed."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -12,18 +11,17 @@ from weka_gudel.benchmark.missing import missing_jobs
 from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.benchmark.rescoring import within_stored_fits
-from weka_gudel.benchmark.totals import TrialTotals
-from weka_gudel.errors import FoldsFailedError
+from weka_gudel.combiners.fit import Fit
+from weka_gudel.core.bias_variance import MemberTotals
+from weka_gudel.errors import FoldsFailedError, log
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.growth import grown
-from weka_gudel.store.records import FoldRecord, Records
+from weka_gudel.store.records import FoldRecord, Records, Totals
 
 if TYPE_CHECKING:
     from weka_gudel.store.folder import Folder
-
-_log = logging.getLogger(__name__)
 
 # Called with the folds done, the folds in all, and the data set now being worked on.
 OnProgress = Callable[[int, int, str], None]
@@ -41,7 +39,7 @@ class Execution:
         self.records = {fold: record.current(known) for fold, record in records.items()}
         self.failures: list[Failure] = []
         self._told: set[object] = set()
-        self._totals = TrialTotals(plan.manifest)
+        self._totals = RepetitionTotals(plan.manifest)
         self._jobs = missing_jobs(plan, self.records, folder)
         if not plan.can_train:
             self._jobs = within_stored_fits(self._jobs, plan, fits, records)
@@ -51,7 +49,7 @@ class Execution:
         asked = self.plan.manifest.asked_for()
         done = sum(fold in self.records and fold not in due for fold in asked)
         if done and self.plan.can_train and self.folder:
-            _log.warning("%s holds %d of %d folds already.", self.folder.path, done, len(asked))
+            log.warning("%s holds %d of %d folds already.", self.folder.path, done, len(asked))
         total = done + len(due)
         on_progress(done, total, "")
         # Lazily, so that only the stored fits of the next few jobs are in memory.
@@ -104,7 +102,7 @@ class Execution:
         """Once for each subject."""
         if subject not in self._told:
             self._told.add(subject)
-            _log.warning("%s", notice)
+            log.warning("%s", notice)
 
     def _save(self, record: FoldRecord) -> None:
         if self.folder is not None:
@@ -138,3 +136,26 @@ def _line(alike: list[Failure]) -> str:
     fold, others = alike[0].fold, f" and {len(alike) - 1} more" if len(alike) > 1 else ""
     where = f"{fold.dataset}, {fold.model} (run {fold.run}, fold {fold.fold}{others})"
     return f"  {where}: {alike[0].cause}"
+
+
+class RepetitionTotals:
+    """Fits may come in any order. They are added in their own, so threads change no digit."""
+
+    def __init__(self, manifest: Manifest) -> None:
+        self._request = manifest.span
+        self._waiting: dict[FoldId, Fit] = {}
+        self._running: dict[FoldId, MemberTotals] = {}
+
+    def add(self, fold: FoldId, fit: Fit) -> tuple[FoldId, Totals] | None:
+        """Once a bag's trials are all in, its last one and the totals."""
+        if not self._request.is_bvd:
+            return None
+        last = fold._replace(run=self._request.runs)
+        totals = self._running.setdefault(last, MemberTotals(self._request.loss))
+        self._waiting[fold] = fit
+        while (due := self._waiting.pop(fold._replace(run=totals.trials + 1), None)) is not None:
+            totals.add(due.outputs.test.predictions(due.outputs.proba))
+        if totals.trials < last.run:
+            return None
+        del self._running[last]
+        return last, Totals(totals.bias, totals.member_loss)

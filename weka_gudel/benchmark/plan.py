@@ -1,18 +1,19 @@
 """Everything that can be known and checked before the first model trains."""
 
 import logging
-from collections.abc import Mapping
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.benchmark.notices import kept_notices
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import Source, find_sources
-from weka_gudel.errors import InputError, one_of
+from weka_gudel.errors import InputError, log, one_of
 from weka_gudel.files import MANIFEST
 from weka_gudel.learners.validation import try_learner
 from weka_gudel.loading import advise, load
@@ -21,13 +22,12 @@ from weka_gudel.spec.checks import check_costs, check_dataset, check_labelled, c
 from weka_gudel.spec.describing import entry_of, filter_for, manifest_for, with_positive
 from weka_gudel.spec.dry_run import dry_run
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
-from weka_gudel.spec.options import TRIAL_OPTIONS, Options
+from weka_gudel.spec.options import BVD_OPTIONS, Options
 from weka_gudel.spec.request import Request
 from weka_gudel.store.manifest_file import read_manifest
 
-_log = logging.getLogger(__name__)
-
 DEFAULT_TRIALS = 100
+_MOST_NOTICES = 20
 
 
 @dataclass(frozen=True)
@@ -52,12 +52,12 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     if options.test is not None and len(sources) > 1:
         raise InputError(f"--test goes with one training set, but {len(sources)} were named.")
     if options.bag_seed != Options.bag_seed and options.is_filtered:
-        _log.warning("--bag-seed has no effect: with a filter or noise, Weka seeds the bag itself.")
+        log.warning("--bag-seed has no effect: with a filter or noise, Weka seeds the bag itself.")
     each = [_options_of(source, options) for source in sources]
     request = Request(tuple(source.name for source in sources), options.stored()).changed(**changes)
     manifest, datasets = manifest_for(request, options), {}
     for source, reading in zip(sources, each, strict=True):
-        with kept_notices() as notices:
+        with _kept_notices() as notices:
             datasets[source.name] = dataset = load(source, reading)
             entry = entry_of(dataset, {name: getattr(reading, name) for name in source.options})
             manifest.datasets[dataset.name] = entry = _as_stored(entry, dataset, options.out)
@@ -78,10 +78,10 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     return Plan(manifest, options, datasets)
 
 
-def plan_trials(data: object, trials: object, given: Mapping[str, object]) -> Plan:
+def plan_bvd(data: object, trials: object, given: Mapping[str, object]) -> Plan:
     """The plan of `bvd`: a study whose runs are trials on subsamples."""
     for name in given:
-        one_of("option", name, TRIAL_OPTIONS)
+        one_of("option", name, BVD_OPTIONS)
     losses = [name for name, loss in LOSSES.items() if loss is not COST]
     one_of("loss function", given.get("loss_function") or ZERO_ONE.name, losses)
     runs = parsers.whole(2, 10_000)("--trials", trials)
@@ -111,8 +111,25 @@ def _as_stored(entry: DatasetEntry, dataset: Dataset, folder: Path | None) -> Da
     return entry
 
 
+@contextmanager
+def _kept_notices() -> Iterator[list[str]]:
+    """The list fills with this thread's warnings, for the report. They are still shown as usual."""
+    thread, kept = threading.get_ident(), list[str]()
+
+    def keep(record: logging.LogRecord) -> bool:
+        if record.thread == thread and record.levelno >= logging.WARNING:
+            kept.append(record.getMessage())
+        return True
+
+    log.addFilter(keep)
+    try:
+        yield kept
+    finally:
+        log.removeFilter(keep)
+
+
 def _with_notices(entry: DatasetEntry, notices: list[str]) -> DatasetEntry:
     """They name the data set and not its files, whose paths a published folder may not show."""
     for path, name in ((entry.test_source, f"{entry.name}'s test set"), (entry.source, entry.name)):
         notices = [notice.replace(path, name) for notice in notices] if path else notices
-    return replace(entry, notices=notices)
+    return replace(entry, notices=notices[:_MOST_NOTICES])

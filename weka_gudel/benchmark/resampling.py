@@ -3,12 +3,11 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from weka_gudel.benchmark.grouping import grouped_folds, grouped_split
-from weka_gudel.core.arrays import Bools, Ints
+from weka_gudel.core.arrays import Bools, Ints, uniform_draws
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.recipe import Split
@@ -17,12 +16,20 @@ from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import Options
 
 
+@dataclass(frozen=True)
 class Resampling(ABC):
-    """Runs and folds count from 1."""
+    """Of the data set that `entry` describes. Runs and folds count from 1."""
 
-    @classmethod
-    @abstractmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None: ...
+    options: Options
+    entry: DatasetEntry
+
+    @property
+    def folds(self) -> int:
+        """In each run."""
+        return self.entry.folds or self.options.folds or 1
+
+    def seed(self, run: int) -> int:
+        return self.options.seed + run - 1
 
     @abstractmethod
     def __str__(self) -> str:
@@ -43,25 +50,17 @@ class Resampling(ABC):
         return given
 
 
-@dataclass(frozen=True)
 class CrossValidation(Resampling):
     """Weka's stratified folds."""
-
-    seed: int
-    folds: int
-
-    @classmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
-        return cls(options.seed, options.folds) if options.folds else None
 
     def __str__(self) -> str:
         return f"{self.folds} folds"
 
     def origin(self, run: int, fold: int) -> dict[str, object]:
-        return {"folds": self.folds, "seed": self.seed + run - 1, "fold": fold}
+        return {"folds": self.folds, "seed": self.seed(run), "fold": fold}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        return data.fold(self.folds, self.seed + run - 1, fold)
+        return data.fold(self.folds, self.seed(run), fold)
 
     def least_training_rows(self, dataset: Dataset) -> int:
         rows, source = len(dataset.table), dataset.table.source
@@ -73,26 +72,21 @@ class CrossValidation(Resampling):
         return rows * (self.folds - 1) // self.folds
 
 
-@dataclass(frozen=True)
 class PercentageSplit(Resampling):
     """As on Weka's command line, which does not stratify."""
 
-    seed: int
-    percentage: float
-
-    @classmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
-        percentage = options.split_percentage
-        return cls(options.seed, percentage) if percentage else None
+    @property
+    def percentage(self) -> float:
+        return self.options.split_percentage or 100
 
     def __str__(self) -> str:
         return f"{self.percentage:g}% split"
 
     def origin(self, run: int, fold: int) -> dict[str, object]:
-        return {"percentage": self.percentage, "seed": self.seed + run - 1}
+        return {"percentage": self.percentage, "seed": self.seed(run)}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        return data.percentage_split(self.percentage, self.seed + run - 1)
+        return data.percentage_split(self.percentage, self.seed(run))
 
     def least_training_rows(self, dataset: Dataset) -> int:
         rows, source = len(dataset.table), dataset.table.source
@@ -103,67 +97,43 @@ class PercentageSplit(Resampling):
         return size
 
 
-@dataclass(frozen=True)
 class GroupedFolds(CrossValidation):
     """Each group stays in one fold. The data's hash covers the groups."""
 
-    column: str
-
-    @classmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
-        folds = options.folds
-        return cls(options.seed, folds, entry.group) if folds and entry.group else None
-
     def __str__(self) -> str:
-        return f"{self.folds} folds grouped by {self.column}"
+        return f"{self.folds} folds grouped by {self.entry.group}"
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        return _split_at(_grouped_folds(data.dataset, self.folds, self.seed + run - 1) == fold - 1)
+        return _split_at(_grouped_folds(data.dataset, self.folds, self.seed(run)) == fold - 1)
 
     def least_training_rows(self, dataset: Dataset) -> int:
         if (count := _groups(dataset).size) < self.folds:
             raise InputError(
-                f"{dataset.table.source}: column {quoted(self.column)} has {count} groups, too few "
-                f"for {self.folds} folds. Give --folds {count} or fewer."
+                f"{dataset.table.source}: column {quoted(self.entry.group)} has {count} groups, "
+                f"too few for {self.folds} folds. Give --folds {count} or fewer."
             )
-        sizes = np.bincount(_grouped_folds(dataset, self.folds, self.seed))
+        sizes = np.bincount(_grouped_folds(dataset, self.folds, self.seed(1)))
         return len(dataset.table) - int(sizes.max())
 
 
-@dataclass(frozen=True)
 class GroupedSplit(PercentageSplit):
-    column: str
-
-    @classmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
-        share = options.split_percentage
-        return cls(options.seed, share, entry.group) if share and entry.group else None
-
     def __str__(self) -> str:
-        return f"{self.percentage:g}% split grouped by {self.column}"
+        return f"{self.percentage:g}% split grouped by {self.entry.group}"
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
         numbers = _groups(data.dataset).numbers
-        return _split_at(grouped_split(numbers, self.percentage / 100, self.seed + run - 1))
+        return _split_at(grouped_split(numbers, self.percentage / 100, self.seed(run)))
 
     def least_training_rows(self, dataset: Dataset) -> int:
-        is_tested = grouped_split(_groups(dataset).numbers, self.percentage / 100, self.seed)
+        is_tested = grouped_split(_groups(dataset).numbers, self.percentage / 100, self.seed(1))
         return int((~is_tested).sum())
 
 
-@dataclass(frozen=True)
 class GivenFolds(Resampling):
     """The user's own, from a column."""
 
-    folds: int
-    column: str
-
-    @classmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
-        return cls(entry.folds, entry.fold_column) if entry.folds and entry.fold_column else None
-
     def __str__(self) -> str:
-        return f"{self.folds} folds from {self.column}"
+        return f"{self.folds} folds from {self.entry.fold_column}"
 
     def origin(self, run: int, fold: int) -> dict[str, object]:
         return {"given_fold": fold}
@@ -191,27 +161,18 @@ def _split_at(is_tested: Bools) -> Split:
     return Split(np.flatnonzero(~is_tested), np.flatnonzero(is_tested))
 
 
-@dataclass(frozen=True)
 class Subsamples(Resampling):
     """Those of `bvd`: each run trains on 90% of what is left beside one stratified third."""
-
-    seed: int
-    members: int
-
-    @classmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self | None:
-        members = options.bvd_members
-        return cls(options.seed, members) if members else None
 
     def __str__(self) -> str:
         return "subsample"
 
     def origin(self, run: int, fold: int) -> dict[str, object]:
-        return {"subsample": run, "seed": self.seed}
+        return {"subsample": run, "seed": self.seed(1)}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        whole = data.fold(3, self.seed, 1)
-        drawn = _draws(self.seed, len(whole.training)).of_trial(run)
+        whole = data.fold(3, self.seed(1), 1)
+        drawn = _draws(self.seed(1), len(whole.training)).of_trial(run)
         return Split(whole.training[drawn], whole.test)
 
     def least_training_rows(self, dataset: Dataset) -> int:
@@ -222,16 +183,11 @@ class Subsamples(Resampling):
 
     def bag_seed(self, given: int, run: int) -> int:
         # Member i draws with the bag's seed plus i, so trials need seeds a whole bag apart.
-        return given + (run - 1) * self.members
+        return given + (run - 1) * self.options.members[0]
 
 
-@dataclass(frozen=True)
 class SeparateTestSet(Resampling):
-    """The data set's own test file. It is what remains when no other is chosen."""
-
-    @classmethod
-    def chosen_by(cls, options: Options, entry: DatasetEntry) -> Self:
-        return cls()
+    """The data set's own test file."""
 
     def __str__(self) -> str:
         return "test file"
@@ -246,20 +202,23 @@ class SeparateTestSet(Resampling):
         return len(dataset.table)
 
 
-RESAMPLINGS: tuple[type[Resampling], ...] = (
-    Subsamples,
-    GivenFolds,
-    GroupedFolds,
-    GroupedSplit,
-    CrossValidation,
-    PercentageSplit,
-    SeparateTestSet,
-)
+# The first applies whose options are all set, for the study or for the data set.
+RESAMPLINGS: dict[tuple[str, ...], type[Resampling]] = {
+    ("bvd_members",): Subsamples,
+    ("fold_column",): GivenFolds,
+    ("folds", "group"): GroupedFolds,
+    ("split_percentage", "group"): GroupedSplit,
+    ("folds",): CrossValidation,
+    ("split_percentage",): PercentageSplit,
+    (): SeparateTestSet,
+}
 
 
 def resampling_of(manifest: Manifest, dataset: str) -> Resampling:
     options, entry = manifest.options, manifest.datasets[dataset]
-    return next(filter(None, (kind.chosen_by(options, entry) for kind in RESAMPLINGS)))
+    given = vars(options) | {"group": entry.group, "fold_column": entry.fold_column}
+    names = next(names for names in RESAMPLINGS if all(given[name] for name in names))
+    return RESAMPLINGS[names](options, entry)
 
 
 class _Draws:
@@ -279,3 +238,29 @@ class _Draws:
 
 
 _draws = lru_cache(maxsize=4)(_Draws)
+
+
+def grouped_folds(groups: Ints, strata: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold, from 0. A group goes to the fold that has least of its strata so far."""
+    counts = np.zeros((groups.max() + 1, strata.max() + 1))
+    np.add.at(counts, (groups, strata), 1)
+    shares, sizes = counts / np.maximum(counts.sum(axis=0), 1), counts.sum(axis=1)
+    # Large groups come first, so that small ones can even the folds out; but not in a fixed order.
+    order = (-sizes * (0.5 + uniform_draws(seed, len(sizes)))).argsort(kind="stable")
+    held, rows = np.zeros((folds, shares.shape[1])), np.zeros(folds)
+    fold_of = np.empty(len(sizes), np.int64)
+    for group in order:
+        crowding = (held * shares[group]).sum(axis=1)
+        fold = np.where(crowding <= crowding.min() * (1 + 1e-9), rows, np.inf).argmin()
+        held[fold] += shares[group]
+        rows[fold] += sizes[group]
+        fold_of[group] = fold
+    return np.asarray(fold_of[groups])
+
+
+def grouped_split(groups: Ints, training_share: float, seed: int) -> Bools:
+    """Mark the test rows: shuffled groups are cut where that comes nearest to the share."""
+    sizes = np.bincount(groups)
+    order = uniform_draws(seed, len(sizes)).argsort(kind="stable")
+    last = abs(sizes[order].cumsum()[:-1] - training_share * len(groups)).argmin()
+    return np.asarray(np.isin(groups, order[last + 1 :]))

@@ -1,6 +1,5 @@
 """New questions for stored fits. This needs no Java and no data."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import chain
@@ -12,7 +11,7 @@ from weka_gudel.benchmark.plan import Plan
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.metrics import METRICS
-from weka_gudel.errors import InputError, listed
+from weka_gudel.errors import InputError, listed, log
 from weka_gudel.spec.checks import check_combiners, check_metrics
 from weka_gudel.spec.command import commands_of
 from weka_gudel.spec.describing import with_positive
@@ -22,8 +21,6 @@ from weka_gudel.spec.options import ROLES, STORED, Options, flag_of, parsed, war
 from weka_gudel.spec.request import Request
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.records import Records
-
-_log = logging.getLogger(__name__)
 
 # What these ask can be read off the stored scores, also those of a function that is not at hand.
 _IN_THE_SCORES = {"basis", "positive", "metrics"}
@@ -94,7 +91,7 @@ def within_stored_fits(jobs: list[Job], plan: Plan, fits: Fits, records: Records
             f"{fold.dataset}, {fold.model}: {lack}{others}. {_remedy(plan.manifest, fits.home)}"
         )
     if is_behind:
-        _log.warning("Where no fit was kept, instances.arff stays on its earlier basis.")
+        log.warning("Where no fit was kept, instances.arff stays on its earlier basis.")
     return possible
 
 
@@ -153,7 +150,7 @@ def _at_hand(requests: list[Request]) -> Iterator[Request]:
         if all(lists.values()):
             yield request.changed(**lists)
     if absent:
-        _log.warning(
+        log.warning(
             "Not scored, since your code must be given again: %s. On the command line, as "
             "FILE.py:NAME.",
             listed(dict.fromkeys(absent)),

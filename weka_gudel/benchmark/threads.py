@@ -1,6 +1,5 @@
 """Run jobs on this machine's cores."""
 
-import logging
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -11,11 +10,10 @@ from typing import Any
 
 from weka_gudel.benchmark.jobs import Job, Outcome, RunAll, run_job
 from weka_gudel.benchmark.plan import Plan
+from weka_gudel.errors import log
 from weka_gudel.learners.weka import jvm
-from weka_gudel.learners.weka.interrupts import WAIT_SECONDS
+from weka_gudel.learners.weka.threads import WAIT_SECONDS
 from weka_gudel.learners.weka.training import Trainer
-
-_log = logging.getLogger(__name__)
 
 _JOBS_A_THREAD = 3
 
@@ -35,7 +33,7 @@ def on_threads(plan: Plan) -> Iterator[RunAll]:
                     yield job, outcome
             if starved:
                 folds = sum(len(job.results) for job in starved)
-                _log.warning("Memory is short, so %d folds run again on one thread.", folds)
+                log.warning("Memory is short, so %d folds run again on one thread.", folds)
                 yield from stack.enter_context(closing(_outcomes(plan, iter(starved), 1)))
 
         yield run_all

@@ -8,10 +8,10 @@ import typer
 from weka_gudel.cli.console import Debug, Format, show_rows
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import one_of
-from weka_gudel.spec.options import TRIAL_OPTIONS
+from weka_gudel.spec.options import BVD_OPTIONS
 
 
-@with_options(*TRIAL_OPTIONS)
+@with_options(*BVD_OPTIONS)
 def bvd(
     data: Annotated[list[str], typer.Argument(metavar="DATA", help="As for gudel run.")],
     trials: Annotated[str, typer.Option(metavar="N", help="How often to train each bag.")] = "100",
@@ -23,7 +23,7 @@ def bvd(
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""
-    from weka_gudel.benchmark.plan import plan_trials
+    from weka_gudel.benchmark.plan import plan_bvd
     from weka_gudel.report.listings import bvd_table
     from weka_gudel.results.results import study_of
     from weka_gudel.results.rows import BVD_COLUMNS, bvd_rows
@@ -31,11 +31,11 @@ def bvd(
 
     if figure is not None:
         one_of("ending of --figure", figure.suffix, (".svg", ".pdf"))
-    rows = bvd_rows(study_of(carry_out(plan_trials(data, trials, given(flags)))))
+    rows = bvd_rows(study_of(carry_out(plan_bvd(data, trials, given(flags)))))
     show_rows(output_format, BVD_COLUMNS, rows, lambda: bvd_table(rows))
     if figure is not None:
         from weka_gudel.files import write_bytes
-        from weka_gudel.report.figures import trials as drawing
+        from weka_gudel.report.figures import bvd as drawing
         from weka_gudel.report.figures.files import as_files
 
         ending = figure.suffix[1:]

@@ -10,13 +10,11 @@ from typing import Annotated
 
 import typer
 
-from weka_gudel.errors import one_of
+from weka_gudel.errors import log, one_of
 from weka_gudel.learners.weka.chatter import MUTED
 from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.text import harmless
 from weka_gudel.store.arff import Row
-
-_log = logging.getLogger("weka_gudel")
 
 
 class _Notices(logging.Handler):
@@ -25,8 +23,8 @@ class _Notices(logging.Handler):
 
 
 def set_up() -> None:
-    _log.addHandler(_Notices())
-    _log.propagate = False
+    log.addHandler(_Notices())
+    log.propagate = False
     MUTED.set()
     # A library's warning, such as that a fit did not converge, is said once and without its source.
     tell_once = cache(tell)
@@ -34,7 +32,7 @@ def set_up() -> None:
 
 
 def debugging() -> bool:
-    return _log.level == logging.DEBUG
+    return log.level == logging.DEBUG
 
 
 def tell(message: str, keep_lines: bool = False) -> None:
@@ -71,7 +69,7 @@ def show_rows(
 
 def _debug(wanted: bool) -> None:
     if wanted:
-        _log.setLevel(logging.DEBUG)
+        log.setLevel(logging.DEBUG)
         MUTED.clear()
 
 

@@ -7,8 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from weka_gudel.cli.console import Debug, show
-from weka_gudel.cli.files import checked_target, one_source
-from weka_gudel.cli.flags import given, with_options
+from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS

@@ -1,11 +1,15 @@
-"""Turn the declared options of a run into a command's flags."""
+"""A command's flags, from the declared options, and the checks of the files that they name."""
 
 import inspect
-from collections.abc import Callable, Collection, Mapping
+import os
+from collections.abc import Callable, Collection, Iterable, Mapping
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import typer
 
+from weka_gudel.data.sources import Source, find_sources
+from weka_gudel.errors import InputError
 from weka_gudel.spec.options import DECLARATIONS, Declaration
 
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -20,11 +24,11 @@ def with_options(
     """
 
     def decorate(command: Function) -> Function:
-        own = list(inspect.signature(command).parameters.values())[:-1]
+        declared = list(inspect.signature(command).parameters.values())[:-1]
         defaults = {name: _default_of(name, names) for name in names if show_defaults}
         defaults |= own_defaults
         added = [_parameter(name, DECLARATIONS[name], defaults.get(name)) for name in names]
-        vars(command)["__signature__"] = inspect.Signature(own + added)
+        vars(command)["__signature__"] = inspect.Signature(declared + added)
         return command
 
     return decorate
@@ -62,3 +66,23 @@ def _parameter(name: str, declared: Declaration, default: str | None) -> inspect
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
     )
+
+
+def one_source(data: str) -> Source:
+    if len(sources := find_sources(data)) > 1:
+        raise InputError(f"{data} holds {len(sources)} data sets. Name one of them.")
+    return sources[0]
+
+
+def checked_target(target: Path, inputs: Iterable[object]) -> Path:
+    """Refuse, before any work, a file that cannot be written or that the command reads."""
+    target = target.expanduser()
+    if target.is_dir():
+        raise InputError(f"-o names the folder {target}. Name a file.")
+    files = (Path(item).expanduser() for item in inputs if isinstance(item, str | Path))
+    if target.exists() and any(os.path.isfile(file) and file.samefile(target) for file in files):  # noqa: PTH113 - Path raises on odd names
+        raise InputError(f"-o names {target}, which this command reads. Name another file.")
+    folder = next(parent for parent in target.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"{target} cannot be written: {folder} is no folder to write in.")
+    return target

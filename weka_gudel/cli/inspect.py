@@ -36,7 +36,7 @@ def inspect(
     from weka_gudel.report.formats import FORMATS
     from weka_gudel.report.inspection import VIEWS
     from weka_gudel.results.results import inspector_of, load_results, study_of
-    from weka_gudel.results.selection import one_for_each_model
+    from weka_gudel.results.study import one_for_each_model
 
     view, stored = VIEWS[one_of("value of --show", show, VIEWS)], load_results(folder)
     which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}

@@ -26,7 +26,7 @@ def package(
     debug: Debug = False,
 ) -> None:
     """Write the Weka package, for the Explorer and the Experimenter."""
-    from weka_gudel.learners.weka.package import write_package
+    from weka_gudel.learners.weka.jars import write_package
     from weka_gudel.report.text import harmless
 
     # Weka takes any other name for a package in its online repository.

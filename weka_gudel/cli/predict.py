@@ -7,8 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from weka_gudel.cli.console import Debug, checked_format, show
-from weka_gudel.cli.files import checked_target, one_source
-from weka_gudel.cli.flags import given, with_options
+from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.files import write_text
 from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.text import UNDEFINED, aligned

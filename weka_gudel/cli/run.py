@@ -39,18 +39,15 @@ def run(
     from weka_gudel.learners.weka import jvm
     from weka_gudel.spec.config import invocation_of
 
-    own = {"data": data or None, "config": config, "format": output_format}
-    sources, options, wanted = invocation_of(own | given(flags))
+    arguments = {"data": data or None, "config": config, "format": output_format}
+    sources, options, wanted = invocation_of(arguments | given(flags))
     output_format = checked_format_or_latex(wanted)
     if options.keep_members and options.out is None:
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
     jvm.start_soon(options.heap)
     # Slow to load and needed later; while Java starts there is time.
-    import chardet
-
     from weka_gudel.benchmark.plan import make_plan
     from weka_gudel.cli.study import show_study
 
-    chardet.detect(b"warm")
     gc.freeze()  # JPype has Python collect whenever Java does. It can skip what is loaded now.
     show_study(make_plan(sources, options), output_format)

@@ -5,9 +5,8 @@ import numpy as np
 from weka_gudel.combiners.base import Combiner, Prediction
 from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
 from weka_gudel.core.arrays import Floats
-from weka_gudel.core.out_of_bag import ALL_MEMBERS
 from weka_gudel.core.stack import LEAST_ROWS, Stack, learn_stack, too_few_rows
-from weka_gudel.core.training import Training
+from weka_gudel.core.training import ALL_MEMBERS, Training
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.errors import InputError
 

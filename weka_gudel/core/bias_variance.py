@@ -6,7 +6,7 @@ from weka_gudel.core.arrays import Floats, is_labelled, ratio
 from weka_gudel.core.divergences import targets_of
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.schemes import favourites
+from weka_gudel.core.schemes import ballots_of
 from weka_gudel.core.terms import parts_won
 
 
@@ -24,8 +24,8 @@ class MemberTotals:
         proba = trial.proba
         if not trial.is_numeric:
             # With nothing to go on, an abstainer spreads its vote evenly.
-            own = proba if self._divergence else favourites(proba)
-            proba = np.where(proba.any(axis=2, keepdims=True), own, 1 / proba.shape[2])
+            said = proba if self._divergence else ballots_of(proba)
+            proba = np.where(proba.any(axis=2, keepdims=True), said, 1 / proba.shape[2])
         self.trials += 1
         self._total = self._total + (self._divergence.forth(proba) if self._divergence else proba)
         self._losses += self._mean_loss(

@@ -113,6 +113,6 @@ def cause_of(error: BaseException) -> str:
         for frame, line in traceback.walk_tb(error.__traceback__)
         if not frame.f_globals.get("__name__", "").startswith(_NOT_THE_USERS)
     ]
-    own = [(file, line) for file, line in places if file == places[0][0]]
-    place = f" at line {own[-1][1]} of {basename(own[-1][0])}" if own else ""  # noqa: PTH119
+    in_file = [(file, line) for file, line in places if file == places[0][0]]
+    place = f" at line {in_file[-1][1]} of {basename(in_file[-1][0])}" if in_file else ""  # noqa: PTH119
     return f"{place}: {type(error).__name__}: {' '.join(str(error).split())}".rstrip(":. ") + "."

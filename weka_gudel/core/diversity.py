@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Floats, is_labelled, mean_of_defined, ratio
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.schemes import favourites
+from weka_gudel.core.schemes import ballots_of
 from weka_gudel.errors import InputError
 
 _MOST_MEMBERS = 10_000
@@ -90,10 +90,7 @@ def diversity_measures(predictions: MemberPredictions) -> DiversityMeasures:
         raise InputError("Diversity measures need MemberPredictions of classes.")
     rows = np.flatnonzero(is_labelled(predictions.y_true))
     weights = ratio(predictions.instance_weights[rows], predictions.instance_weights[rows].sum())
-    # An abstainer votes for no class, and so is wrong.
-    ballots = np.array(
-        [favourites(own[None, rows])[0] & (own[rows] > 0) for own in predictions.proba]
-    )
+    ballots = np.array([ballots_of(member[rows]) for member in predictions.proba])
     right = ballots[:, np.arange(len(rows)), predictions.y_true[rows]]
     both, only_first, only_second, neither = (
         (first * weights) @ second.T for first in (right, ~right) for second in (right, ~right)

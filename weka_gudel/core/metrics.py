@@ -64,7 +64,9 @@ def confusion(labels: NDArray[Any], winners: Bools, weights: Floats) -> Floats:
     """(true classes, predicted classes and then none). A split tie counts in part for each."""
     labelled, classes = is_labelled(labels), winners.shape[1]
     won = parts_won(np.column_stack([winners, ~winners.any(axis=1)])) * weights[:, None]
-    return np.column_stack([np.bincount(labels[labelled], own, classes) for own in won[labelled].T])
+    return np.column_stack(
+        [np.bincount(labels[labelled], of_class, classes) for of_class in won[labelled].T]
+    )
 
 
 class PerClass(NamedTuple):
@@ -138,7 +140,7 @@ def reliability(answers: Answers) -> Floats:
     is_right = answers.truth[np.arange(len(chosen)), chosen]
     bins = (sureness * _BINS).astype(np.int64).clip(0, _BINS - 1)
     return np.concatenate(
-        [np.bincount(bins, answers.weights * own, _BINS) for own in (1, sureness, is_right)]
+        [np.bincount(bins, answers.weights * factor, _BINS) for factor in (1, sureness, is_right)]
     ).astype(np.float64)
 
 
@@ -179,7 +181,9 @@ def _average_precisions(answers: Answers) -> Floats:
 
 
 def _over_folds(areas: Floats, positive: int | None) -> float:
-    by_fold = [mean_of_defined(own) for own in areas] if positive is None else areas[:, positive]
+    by_fold = (
+        [mean_of_defined(of_fold) for of_fold in areas] if positive is None else areas[:, positive]
+    )
     return mean_of_defined(np.asarray(by_fold))
 
 

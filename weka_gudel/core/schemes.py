@@ -6,24 +6,18 @@ quotes the first sentence of each docstring, as it does for weightings and tie r
 """
 
 from collections.abc import Callable
-from functools import reduce
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from weka_gudel.core.arrays import Bools, Floats, Ints
 
 Scheme = Callable[[Floats, Floats], Floats]
-_CACHED_VALUES = 2**16
 
 
 def democratic(proba: Floats, weights: Floats) -> Floats:
     """Each member casts one vote, for its likeliest class. Σ w·[k = argmax P]"""
-    if weights.min() < weights.max():
-        return summed_ballots(
-            proba.argmax(axis=2), weights[:, None] / weights.max(), proba.shape[2]
-        )
-    return _ballot_counts(proba).astype(np.float64)
+    return summed_ballots(proba.argmax(axis=2), weights[:, None] / weights.max(), proba.shape[2])
 
 
 def probabilistic(proba: Floats, weights: Floats) -> Floats:
@@ -85,16 +79,10 @@ def _weighted(values: Floats, weights: Floats) -> Floats:
     return values if relative.min() == 1 else values * relative[:, None, None]
 
 
-def favourites(proba: Floats) -> Bools:
-    """Mark each member's most probable class on each instance, the lowest among equals."""
-    # With the classes outermost, every step runs over long rows: twice as fast as argmax.
-    by_class = np.ascontiguousarray(proba.transpose(2, 0, 1))
-    marked = by_class == by_class.max(axis=0)
-    taken = marked[0].copy()
-    for later in marked[1:]:
-        later &= ~taken
-        taken |= later
-    return np.asarray(marked.transpose(1, 2, 0))
+def ballots_of(proba: Floats) -> Bools:
+    """Mark each member's most probable class, the lowest among equals. An abstainer has none."""
+    marked = proba.argmax(axis=-1, keepdims=True) == np.arange(proba.shape[-1])
+    return np.asarray(marked & (proba > 0))
 
 
 def summed_ballots(ballots: Ints, weights: ArrayLike, classes: int) -> Floats:
@@ -104,10 +92,3 @@ def summed_ballots(ballots: Ints, weights: ArrayLike, classes: int) -> Floats:
     each = np.broadcast_to(weights, ballots.shape)
     sums = np.bincount(cells.ravel(), each.ravel(), instances * classes)
     return np.asarray(sums, np.float64).reshape(instances, classes)
-
-
-def _ballot_counts(proba: Floats) -> NDArray[np.int32]:
-    """How many members favour each class, (instances, classes)."""
-    step = max(1, _CACHED_VALUES // max(1, proba[0].size))
-    groups = (favourites(proba[start : start + step]) for start in range(0, len(proba), step))
-    return np.asarray(reduce(np.add, (group.sum(axis=0, dtype=np.int32) for group in groups)))

@@ -27,15 +27,15 @@ def member_arguments(ensemble: Any, features: Any, targets: ArrayLike) -> dict[s
         classes = ensemble.classes_.tolist() if hasattr(ensemble, "classes_") else None
     arguments = {"member_weights": _weights(ensemble)}
     if classes is None:
-        predictions = [np.ravel(member.predict(own)) for member, own in members]
+        predictions = [np.ravel(member.predict(shown)) for member, shown in members]
         values = [np.nan if _is_missing(value) else value for value in _listed(targets)]
         return arguments | {"proba": np.array(predictions)[..., None], "y_true": values}
     if len(classes) < 2:
         raise InputError(f"This {type(ensemble).__name__} was fitted on only one class.")
     is_hard = isinstance(ensemble, list | tuple) or getattr(ensemble, "voting", None) == "hard"
     proba = np.zeros((len(members), len(_listed(targets)), len(classes)))
-    for filled, (member, own) in zip(proba, members, strict=True):
-        if len(said := _distributions(member, own, is_hard)) != len(filled):
+    for filled, (member, shown) in zip(proba, members, strict=True):
+        if len(said := _distributions(member, shown, is_hard)) != len(filled):
             raise InputError(f"X has {len(said)} rows, but y has {len(filled)}.")
         filled[:, _places(member, ensemble, classes)] = said
     return arguments | {"proba": proba} | _labels(classes, targets)
@@ -83,7 +83,7 @@ def _check(ensemble: Any) -> None:
 def _shared_classes(models: Sequence[Any]) -> list[Any] | None:
     """None for regressors."""
     tags = (getattr(model, "__sklearn_tags__", None) for model in models)
-    kinds = {own().estimator_type if own else None for own in tags}
+    kinds = {get_tags().estimator_type if get_tags else None for get_tags in tags}
     if kinds == {"regressor"}:
         return None
     if not models or not all(hasattr(model, "classes_") for model in models):
@@ -120,7 +120,9 @@ def _weights(ensemble: Any) -> Any:
     weights = getattr(ensemble, "weights", None)
     if weights is None or hasattr(ensemble, "clfs_"):
         return weights
-    return [w for w, (_, own) in zip(weights, ensemble.estimators, strict=True) if own != "drop"]
+    return [
+        w for w, (_, member) in zip(weights, ensemble.estimators, strict=True) if member != "drop"
+    ]
 
 
 def _distributions(member: Any, features: Any, is_hard: bool) -> Floats:
@@ -140,22 +142,24 @@ def _distributions(member: Any, features: Any, is_hard: bool) -> Floats:
 
 def _places(member: Any, ensemble: Any, classes: list[Any]) -> list[int]:
     """An ensemble fits its members on class indices. Those that came fitted know the labels."""
-    own = member.classes_.tolist()
-    came_fitted = isinstance(ensemble, list | tuple) or set(own) == set(classes)
+    labels = member.classes_.tolist()
+    came_fitted = isinstance(ensemble, list | tuple) or set(labels) == set(classes)
     if "FrozenEstimator" in _ancestry(member) or not getattr(ensemble, "fit_base_estimators", True):
-        came_fitted = came_fitted or set(own) <= set(classes)
+        came_fitted = came_fitted or set(labels) <= set(classes)
     known = classes if came_fitted else list(range(len(classes)))
-    if unknown := [label for label in own if label not in known]:
+    if unknown := [label for label in labels if label not in known]:
         raise InputError(
             f"A member knows {listed(unknown)}, but the classes are {listed(classes)}."
         )
-    return [known.index(label) for label in own]
+    return [known.index(label) for label in labels]
 
 
 def _labels(classes: list[Any], targets: ArrayLike) -> dict[str, Any]:
     index_of = {label: index for index, label in enumerate(classes)}
     labels = [None if _is_missing(label) else label for label in _listed(targets)]
-    if unknown := [own for own in dict.fromkeys(labels) if own is not None and own not in index_of]:
+    if unknown := [
+        label for label in dict.fromkeys(labels) if label is not None and label not in index_of
+    ]:
         raise InputError(f"y holds {listed(unknown)}, but the classes are {listed(classes)}.")
     return {"y_true": [index_of.get(label, UNLABELLED) for label in labels], "classes": classes}
 

@@ -7,13 +7,18 @@ With p_b the mean distribution of bag b,
 and β ≥ 0 and W minimise  −Σ u·ln q(y) + ½·Σ (β_b − 1/B)² + (5/2)·Σ W².
 """
 
+import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
+from typing import Any
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints
-from weka_gudel.core.blas import one_blas_thread
-from weka_gudel.core.out_of_bag import OutOfBag, mean_of
+from weka_gudel.core.training import OutOfBag, mean_of
 from weka_gudel.errors import CombinerError
 
 LEAST_ROWS = 10
@@ -22,6 +27,55 @@ _FLOOR = 0.01  # Saved models were learned with it, so it cannot change.
 _RIDGE = 5
 # Tight enough that another optimiser's shares agree within 1e-4.
 _STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
+
+
+class _OneThread:
+    """OpenBLAS on one thread, since its rounding depends on how many share a product.
+
+    The limit is the whole process's, so the first fold in sets it and the last out lifts it.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._holders = 0
+        self._limit = ExitStack()
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        with self._lock:
+            if not self._holders:
+                self._limit.enter_context(_limited())
+            self._holders += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._holders -= 1
+                if not self._holders:
+                    self._limit.close()
+
+
+@contextmanager
+def _limited() -> Iterator[None]:
+    """Only the thread that set a limit can lift it, so it is one that outlasts the folds."""
+    with ThreadPoolExecutor(1) as keeper:
+        limit = keeper.submit(_libraries().limit, limits=1).result()
+        try:
+            yield
+        finally:
+            keeper.submit(limit.restore_original_limits).result()
+
+
+@cache
+def _libraries() -> Any:
+    """NumPy's and SciPy's. Only those that are loaded can be found."""
+    import scipy.linalg  # noqa: F401
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(internal_api="openblas")
+
+
+one_blas_thread = _OneThread()
 
 
 @dataclass(frozen=True, eq=False)

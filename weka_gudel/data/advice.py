@@ -9,8 +9,7 @@ import numpy as np
 from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.notation import is_number
-from weka_gudel.data.table import Column, Kind
-from weka_gudel.data.values import stored_in_columns
+from weka_gudel.data.table import Column, Kind, stored_in_columns
 from weka_gudel.errors import listed, quoted
 
 # With fewer rows or labels than this, any column's values may well all differ.

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import UNLABELLED, Ints
 from weka_gudel.data import limits
-from weka_gudel.data.table import Table
-from weka_gudel.data.values import dense, is_compressed
+from weka_gudel.data.table import Table, dense, is_compressed
 
 
 class Groups(NamedTuple):
@@ -66,7 +65,10 @@ class Dataset:
 
     def hashed(self, with_zeros: bool) -> str:
         """Format 1 hashed the zeros of sparse data too."""
-        columns = ((own.name, own.kind, own.labels, own.weight) for own in self.table.columns)
+        columns = (
+            (column.name, column.kind, column.labels, column.weight)
+            for column in self.table.columns
+        )
         header = [self.class_index, self.table.sparse, *columns]
         digest = hashlib.sha256(json.dumps(header).encode())
         for table in (self.table, *([] if self.test is None else [self.test])):

@@ -36,7 +36,7 @@ class ColumnFaults:
 
     def refuse(self) -> None:
         for first in self._found.values():
-            alike = [name for name, own in self._found.items() if own.fault == first.fault]
+            alike = [name for name, error in self._found.items() if error.fault == first.fault]
             raise InputError(f"{first}{also_in(alike, self._can_ignore)}")
 
 

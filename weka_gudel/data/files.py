@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import logging
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,9 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from weka_gudel.data import limits
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, log
 
-_log = logging.getLogger(__name__)
 _BLOCK_BYTES = 1 << 20
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
@@ -84,5 +82,5 @@ def _detected_encoding(content: bytes, path: Path) -> str:
             f"{path} is not a text file. Save it as ARFF or CSV, or name its --encoding."
         )
     if not found["encoding"].lower().startswith("utf") and not content.isascii():
-        _log.warning("%s: read as %s text (--encoding overrides).", path, found["encoding"])
+        log.warning("%s: read as %s text (--encoding overrides).", path, found["encoding"])
     return found["encoding"]

@@ -24,7 +24,7 @@ def groups_in(table: Table, reading: Reading) -> Groups | None:
     are_numbers = all(map(NOTATIONS["."].fits, texts))
     ordered = sorted(texts, key=lambda text: (are_numbers and NOTATIONS["."].value(text), text))
     place = {text: number for number, text in enumerate(ordered)}
-    numbers = recoded(table.values_of(index), [place.get(own, np.nan) for own in column.labels])
+    numbers = recoded(table.values_of(index), [place.get(label, np.nan) for label in column.labels])
     if (gaps := np.flatnonzero(np.isnan(numbers))).size:
         more = f", nor have {len(gaps) - 1} more" if len(gaps) > 1 else ""
         raise InputError(

@@ -1,6 +1,5 @@
 """Fit a test table to its training table, by column name and label, never by position."""
 
-import logging
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,11 +10,8 @@ from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.data.faults import ColumnError, ColumnFaults, also_in
 from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, milliseconds
 from weka_gudel.data.prepare import as_kind, check_values, recoded
-from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.data.values import replaced
-from weka_gudel.errors import InputError, listed, quoted, suggestion
-
-_log = logging.getLogger(__name__)
+from weka_gudel.data.table import Column, Kind, Table, replaced
+from weka_gudel.errors import InputError, listed, log, quoted, suggestion
 
 _UNKNOWN = -1
 
@@ -32,7 +28,7 @@ def matched(training: Table, test: Table, target: str, ignored: set[str]) -> tup
         )
     known = {*training.names, *ignored}
     if unused := [name for name in test.names if name not in known]:
-        _log.warning("%s: left out %s, which the training data lacks.", test.source, listed(unused))
+        log.warning("%s: left out %s, which the training data lacks.", test.source, listed(unused))
     test = test.select([places[name] for name in training.names])
     check_values(test)
     columns, faults = list(training.columns), ColumnFaults(can_ignore=False)
@@ -127,13 +123,13 @@ def _mind_unknown(
         )
     where = f"{alone.source}, column {quoted(alone.names[0])}"
     if (unknown | np.isnan(values)).all():
-        _log.warning(
+        log.warning(
             "%s: no label is known from training, so the whole column counts as missing. It has "
             "%s, where training had %s.",
             *(where, listed(labels), listed(wanted)),
         )
     else:
-        _log.warning(
+        log.warning(
             "%s: %d of %d values count as missing, since training never saw %s.%s",
             *(where, unknown.sum(), len(values), listed(labels), nearest),
         )

@@ -1,7 +1,7 @@
 """From a table as it was read to one that Weka can learn from."""
 
-import logging
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import compress
 
@@ -13,14 +13,13 @@ from weka_gudel.data import limits
 from weka_gudel.data.faults import also_in
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading, find_column
-from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.data.values import marked, replaced
-from weka_gudel.errors import InputError, listed, quoted
-
-_log = logging.getLogger(__name__)
+from weka_gudel.data.table import Column, Kind, Table, marked, replaced
+from weka_gudel.errors import InputError, listed, log, quoted
 
 # A numeric class with more values than this is taken for a measurement, unless --nominal names it.
 _MOST_NUMBERED_CLASSES = 30
+_READS_TEXT = re.compile(r"StringToWordVector|[A-Za-z]Text\b")
+_MOST_LEVELS = 10
 
 
 def tidied(table: Table, reading: Reading) -> Table:
@@ -50,7 +49,7 @@ def with_class(
         chosen = _own_class(table)
     elif reading.cutting_column(table.names, table.source) == len(table.columns) - 1:
         name = quoted(table.names[chosen])
-        _log.warning("%s: the last column cuts the folds, so the class is %s.", table.source, name)
+        log.warning("%s: the last column cuts the folds, so the class is %s.", table.source, name)
     _warn_of_other_targets(table, [table.names[index] for index in kept if index != chosen])
     if chosen not in kept:
         is_cutting = chosen == reading.cutting_column(table.names, table.source)
@@ -82,7 +81,7 @@ def _targets(table: Table) -> list[str]:
 def _warn_of_other_targets(table: Table, features: list[str]) -> None:
     targets = _targets(table)
     if len(targets) > 1 and (leaking := [name for name in targets if name in features]):
-        _log.warning(
+        log.warning(
             "%s: its other targets, %s, serve as features. --ignore leaves them out.",
             *(table.source, listed(leaking)),
         )
@@ -94,7 +93,7 @@ def _without(table: Table, missing: tuple[str, ...]) -> Table:
     fitting = ((word, [n for n in notations if n.fits(word)]) for word in missing)
     numbers = [fits[-1].value(word) for word, fits in fitting if fits]
     columns = list(table.columns)
-    with_numbers = set(marked(table.values, lambda own: np.isin(own, numbers))[1].tolist())
+    with_numbers = set(marked(table.values, lambda cells: np.isin(cells, numbers))[1].tolist())
 
     def changed() -> Iterator[tuple[int, Floats]]:
         for index, column in enumerate(table.columns):
@@ -131,7 +130,7 @@ def check_values(table: Table) -> None:
         columns = dict.fromkeys([index, *np.unique(infinite)])
         raise InputError(
             f"{table.place(row, index)}: the value is infinite. Replace it with a number, or mark "
-            f"it as missing.{also_in([table.names[own] for own in columns])}"
+            f"it as missing.{also_in([table.names[column] for column in columns])}"
         )
     if (invalid := ~(np.isfinite(table.weights) & (table.weights >= 0))).any():
         row = int(invalid.argmax())
@@ -165,7 +164,7 @@ def _with_nominal_class(table: Table, index: int) -> Table:
     limits.check(max(len(present), len(column.labels)), limits.CLASSES, "classes", where, remedy)
     if column.kind is not Kind.NOMINAL:
         table = as_kind(table, index, Kind.NOMINAL)
-        _log.warning("%s is read as the labels %s.", where, listed(table.columns[index].labels))
+        log.warning("%s is read as the labels %s.", where, listed(table.columns[index].labels))
     return table
 
 
@@ -181,9 +180,9 @@ def as_kind(table: Table, index: int, kind: Kind) -> Table:
         limits.check(len(distinct), limits.LABELS, what, table.source, limits.NOT_LABELS)
     order = first_row.argsort()
     labels = tuple(label_of(column, value) for value in distinct[order])
-    own = values.copy()
-    own[known] = order.argsort()[codes]
-    cells = replaced(table.values, [(index, own)])
+    recoding = values.copy()
+    recoding[known] = order.argsort()[codes]
+    cells = replaced(table.values, [(index, recoding)])
     columns = list(table.columns)
     columns[index] = replace(column, kind=kind, labels=labels)
     undeclared = table.undeclared | {column.name}
@@ -195,3 +194,33 @@ def label_of(column: Column, value: float) -> str:
     if column.kind is Kind.NUMERIC:
         return repr(float(value) + 0.0).removesuffix(".0")
     return column.labels[int(value)]
+
+
+def reads_text(specs: Iterable[str]) -> bool:
+    """Whether a filter or learner wants strings, and none of them makes its own.
+
+    Weka's filters and learners for text pass over any column that is not a string.
+    """
+    words = " ".join(specs)
+    return bool(_READS_TEXT.search(words)) and "NominalToString" not in words
+
+
+def with_free_text(table: Table, settled: set[str]) -> Table:
+    """Take as strings the columns of sentences, unless their labels are declared or `settled`."""
+    open_ = table.undeclared - settled
+    found = [
+        column.name
+        for column in table.columns
+        if column.name in open_ and _is_free(column, len(table))
+    ]
+    if found:
+        overrides = "(--text and --nominal override)"
+        log.warning("%s: read %s as text %s.", table.source, listed(found), overrides)
+    for name in found:
+        table = as_kind(table, table.names.index(name), Kind.TEXT)
+    return table
+
+
+def _is_free(column: Column, rows: int) -> bool:
+    phrases = sum(len(label.split()) > 1 for label in column.labels)
+    return 2 * phrases > len(column.labels) > min(_MOST_LEVELS, rows / 2)

@@ -1,15 +1,12 @@
 """What DATA names: files, folders, catalogue entries and objects, each with a name of its own."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from weka_gudel.errors import InputError, listed, quoted, suggestion
+from weka_gudel.errors import InputError, listed, log, quoted, suggestion
 from weka_gudel.files import MANIFEST, OUR_NAMES
-
-_log = logging.getLogger(__name__)
 
 ENDINGS = (".arff", ".csv", ".tsv")
 _CATALOGUES = ("sample", "openml")
@@ -131,6 +128,6 @@ def _with_unique_names(sources: list[Source]) -> list[Source]:
             number += 1
             name = f"{source.name}-{number}"
         if number > 1 and isinstance(source.origin, Path):
-            _log.warning("%s: called %s, since its name is taken.", source.origin, quoted(name))
+            log.warning("%s: called %s, since its name is taken.", source.origin, quoted(name))
         renamed[name] = source._replace(name=name)
     return list(renamed.values())

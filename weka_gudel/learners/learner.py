@@ -6,8 +6,7 @@ from typing import Any, Protocol
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.learners.recipe import Command, EnsembleEntry, Recipe, Split
-from weka_gudel.learners.sklearn.learner import SklearnLearner
-from weka_gudel.learners.sklearn.specs import SKLEARN, spec_of
+from weka_gudel.learners.sklearn.learner import SKLEARN, SklearnLearner, spec_of
 from weka_gudel.learners.weka.learner import WekaLearner
 from weka_gudel.learners.weka.training import Trainer
 

@@ -1,6 +1,5 @@
 """Whether the learners can take the data: as they say, and as a few rows of training show."""
 
-import logging
 import warnings
 from collections.abc import Mapping
 from contextlib import closing
@@ -11,9 +10,8 @@ import numpy as np
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.arrays import uniform_draws
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.table import Kind, Table
-from weka_gudel.data.values import is_compressed, marked
-from weka_gudel.errors import GudelError, InputError, quoted
+from weka_gudel.data.table import Kind, Table, is_compressed, marked
+from weka_gudel.errors import GudelError, InputError, log, quoted
 from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.recipe import Command, Recipe, Split
 from weka_gudel.learners.sklearn.learner import SklearnLearner
@@ -21,8 +19,6 @@ from weka_gudel.learners.weka.capabilities import check_capable
 from weka_gudel.learners.weka.jvm import OutOfMemoryError
 from weka_gudel.learners.weka.specs import has_fast_equivalent
 from weka_gudel.learners.weka.training import Trainer
-
-_log = logging.getLogger(__name__)
 
 _FEW_ROWS = 30
 
@@ -40,7 +36,7 @@ def check_data(
     for learner in learners:
         if isinstance(learner, SklearnLearner):
             for lack in learner.shortcomings(has_weights, needs_shares):
-                _log.warning("%s: %s %s.", dataset.name, quoted(learner), lack)
+                log.warning("%s: %s %s.", dataset.name, quoted(learner), lack)
 
 
 def try_learner(

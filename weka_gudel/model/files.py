@@ -1,6 +1,5 @@
 """A model in a file that Weka opens too."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -12,7 +11,7 @@ from weka_gudel.combiners.voting import Baseline
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.errors import InputError, listed
+from weka_gudel.errors import InputError, listed, log
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import Stored, read_model, write_model
 from weka_gudel.learners.weka.saved import SavedMembers
@@ -22,8 +21,6 @@ from weka_gudel.spec.keys import ModelKey, ResultKey
 from weka_gudel.spec.options import Options, implied_by
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.weka_keys import command_of_bag
-
-_log = logging.getLogger(__name__)
 
 
 def combiner_in(options: Options, classes: tuple[str, ...]) -> Combiner:
@@ -59,7 +56,7 @@ def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, A
     stored = Stored(model.header, model.members, weights, learned, notes=notes)
     write_model(path, command_of_bag(manifest, key), stored, combiner.decision.costs)
     if dates := [name for name, _ in model.header.dates if name in model.header.names]:
-        _log.warning(
+        log.warning(
             "The dates of %s were read in UTC. For Weka to give the same answers, start it "
             "with -Duser.timezone=UTC.",
             listed(dates),

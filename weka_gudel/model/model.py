@@ -1,6 +1,5 @@
 """A model: members, and a combiner that is fitted to them. A study scores one on each fold."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
@@ -15,9 +14,8 @@ from weka_gudel.core.voting import Vote
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.matching import matched
 from weka_gudel.data.table import Table
+from weka_gudel.errors import log
 from weka_gudel.learners.weka.saved import SavedMembers
-
-_log = logging.getLogger(__name__)
 
 
 class Members(Protocol):
@@ -62,7 +60,7 @@ class Model:
             remarks = odd_sums(count.members) | remarks
             votes.append(vars(vote).values())
         for remark in remarks.values():
-            _log.warning("%s: %s", rows.source, remark)
+            log.warning("%s: %s", rows.source, remark)
         return Vote(*map(np.concatenate, zip(*votes, strict=True)))
 
     def dataset_of(self, rows: Table) -> Dataset:

@@ -10,10 +10,12 @@ from weka_gudel.errors import listed
 from weka_gudel.report.text import (
     UNDEFINED,
     WIDTH,
+    Cells,
     aligned,
     counted,
     folded,
     harmless,
+    in_parts,
     joined,
     loss_column,
     number,
@@ -24,10 +26,8 @@ from weka_gudel.results.rows import or_none
 from weka_gudel.spec.names import Names
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.comparison import BETTER, WORSE, Comparison
-from weka_gudel.stats.paired import holm
-from weka_gudel.stats.within import SIGNIFICANCE
+from weka_gudel.stats.within import SIGNIFICANCE, holm
 
-Cells = list[list[str]]
 _ANSWERS = {"equal": "practically equal"}
 _LONGEST_NAME, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 6
 
@@ -50,11 +50,10 @@ def across_table(comparison: Comparison, names: list[str]) -> Cells:
     for name, row in zip(names, comparison.rows, strict=True):
         cells = [name, loss.shown(row["mean_loss"]), number(row["mean_rank"], ".2f")]
         if row["wins"] is not None:
-            low, high = (loss.shown(row[f"effect_{end}"], "+") for end in ("low", "high"))
             cells += [
                 "{wins}/{draws}/{losses}".format(**row),
                 loss.shown(row["effect"], "+"),
-                UNDEFINED if row["effect_low"] is None else f"{low} to {high}",
+                loss.between(row["effect_low"], row["effect_high"]),
                 *(p_value(row[key]) for key in ("p", "p_holm")),
             ]
         rows.append(cells + [""] * (len(rows[0]) - len(cells)))
@@ -63,7 +62,7 @@ def across_table(comparison: Comparison, names: list[str]) -> Cells:
 
 def ranking_table(comparison: Comparison, names: Names) -> Cells:
     """All the methods from best to worst. Those that share a letter cannot be told apart."""
-    head, *rows = across_table(comparison, [names.of(own.key) for own in comparison.methods])
+    head, *rows = across_table(comparison, [names.of(method.key) for method in comparison.methods])
     if len(comparison.datasets) == 1:
         head, rows = _on_one_dataset(comparison, rows)
     else:  # The interval and the plain p are in the formats for programs.
@@ -73,7 +72,10 @@ def ranking_table(comparison: Comparison, names: Names) -> Cells:
         return [head, *rows]
     letters = [(chr(ord("a") + n % 26), group) for n, group in enumerate(comparison.groups)]
     shared = ("".join(mark for mark, run in letters if place in run) for place in range(len(rows)))
-    return [[*head, "group"], *([*row, _span(own)] for row, own in zip(rows, shared, strict=True))]
+    return [
+        [*head, "group"],
+        *([*row, _span(groups)] for row, groups in zip(rows, shared, strict=True)),
+    ]
 
 
 def _span(letters: str) -> str:
@@ -85,17 +87,17 @@ def _on_one_dataset(comparison: Comparison, across_rows: Cells) -> tuple[list[st
     tests = [comparison.tests[comparison.datasets[0], n] for n in range(1, len(losses))]
     plain = np.array([test.p if test else np.nan for test in tests])
     figures = [
-        [loss.shown(own - losses[0], "+"), *(p_value(or_none(p)) for p in both)]
-        for own, *both in zip(losses[1:], plain, holm(plain), strict=True)
+        [loss.shown(value - losses[0], "+"), *(p_value(or_none(p)) for p in both)]
+        for value, *both in zip(losses[1:], plain, holm(plain), strict=True)
     ]
     rows = zip(across_rows, [["", "", ""], *figures], strict=True)
-    return ["", loss.heading, "effect", "p", "Holm"], [[*row[:2], *own] for row, own in rows]
+    return ["", loss.heading, "effect", "p", "Holm"], [[*row[:2], *cells] for row, cells in rows]
 
 
 def ranking_note(comparison: Comparison, names: Names) -> str:
     note = f"The control is {names.of(comparison.control.key)}."
     if len(comparison.datasets) == 1:
-        tests = joined(sorted({own.test for own in comparison.tests.values() if own}))
+        tests = joined(sorted({test.test for test in comparison.tests.values() if test}))
         return (
             f"{note} p is by {tests}, and Holm's corrects it." if tests else f"{note} No test fits."
         )
@@ -116,7 +118,7 @@ def rope_table(comparison: Comparison, names: list[str]) -> Cells:
         return []
     rows = [["chance, %", "better", "equal", "worse", "answer"]]
     for place in (place for place in comparison.by_rank if place):
-        found = comparison.chances[place]
+        found = comparison.posteriors[place]
         figures = [number(p, ".1f", 100) for p in found or [None] * 3]
         answer = found and found.answer
         rows.append([names[place], *figures, _ANSWERS.get(answer or "", answer or "open")])
@@ -140,7 +142,7 @@ def all_as_text(comparison: Comparison, names: Names) -> str:
     over = counted(len(comparison.datasets), "data set")
     lines = [f"{comparison.title}, on {over}", "", *folded(ranking_table(comparison, names))]
     lines += ["", *wrapped(" ".join([ranking_note(comparison, names), *_gaps(comparison)]))]
-    if rows := rope_table(comparison, [names.of(own.key) for own in comparison.methods]):
+    if rows := rope_table(comparison, [names.of(method.key) for method in comparison.methods]):
         lines += ["", *folded(rows), "", *wrapped(rope_note(comparison))]
     return "\n".join(lines) + "\n"
 
@@ -150,7 +152,7 @@ def p_value(p: float | None) -> str:
 
 
 def within_note(comparison: Comparison) -> str:
-    tests = sorted({own.test for own in comparison.tests.values() if own})
+    tests = sorted({test.test for test in comparison.tests.values() if test})
     notes = []
     if tests:
         notes.append(
@@ -231,11 +233,9 @@ def _lines(comparison: Comparison) -> list[str]:
     names = list(map(harmless, names))
     lines = [*wrapped(f"{comparison.title}: against {comparison.control.name}"), *key]
     within = within_table(comparison, [f"{name[:7]}  " for name in names])
-    for start in range(1, len(names) + 1, _COLUMNS_ABREAST):
-        part = [row[start : start + _COLUMNS_ABREAST] for row in within]
-        room = min(_LONGEST_DATASET, WIDTH - 10 * len(part[0]))
-        labels = (shortened(harmless(row[0]), room) for row in within)
-        lines += ["", *aligned([[label, *row] for label, row in zip(labels, part, strict=True)], 1)]
+    for part in in_parts(within, _COLUMNS_ABREAST):
+        room = min(_LONGEST_DATASET, WIDTH - 10 * len(part[0][1:]))
+        lines += ["", *aligned([[shortened(harmless(row[0]), room), *row[1:]] for row in part], 1)]
     lines += ["", *wrapped(within_note(comparison))]
     if len(comparison.datasets) > 1:
         lines += ["", *aligned(across_table(comparison, names))]

@@ -23,10 +23,10 @@ _MOST_CURVES = 3
 
 def of_verdict(said: Statement) -> Drawing:
     return Drawing(
-        "contenders",
+        "candidates",
         "The table's changes. The bars do not allow for the choosing, as p does.",
-        rankings.size(len(said.ruling.standings)),
-        partial(rankings.contenders, said.ruling, said.names),
+        rankings.size(len(said.verdict.ranking)),
+        partial(rankings.candidates, said.verdict, said.names),
     )
 
 
@@ -50,13 +50,15 @@ def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing]:
 
 def of_probabilities(study: Study, said: Statement) -> Iterator[Drawing]:
     """If they were judged, by a metric or by the loss."""
-    ruling, tallies = said.ruling, dict[str, Floats]()
-    for standing in (ruling.use, ruling.control, ruling.other, *ruling.rivals):
-        key = standing.method.key
-        results = filter(None, (study.find(name, key) for name in ruling.datasets))
-        held = [[own.scores[key].tallies.get(RELIABILITY) for own in r.records] for r in results]
+    verdict, tallies = said.verdict, dict[str, Floats]()
+    for ranked in (verdict.use, verdict.control, verdict.other, *verdict.rivals):
+        key = ranked.method.key
+        results = filter(None, (study.find(name, key) for name in verdict.datasets))
+        held = [
+            [record.scores[key].tallies.get(RELIABILITY) for record in r.records] for r in results
+        ]
         if all(map(all, held)) and len(tallies) < _MOST_CURVES:
-            sums = np.array([np.sum(own, axis=0).reshape(3, -1) for own in held])  # type: ignore[arg-type]
+            sums = np.array([np.sum(folds, axis=0).reshape(3, -1) for folds in held])  # type: ignore[arg-type]
             tallies[said.names.of(key)] = (sums / sums[:, :1].sum(axis=2, keepdims=True)).sum(
                 axis=0
             )

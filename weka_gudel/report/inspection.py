@@ -9,6 +9,7 @@ from weka_gudel.report.text import (
     UNDEFINED,
     WIDTH,
     aligned,
+    in_parts,
     loss_column,
     number,
     shortened,
@@ -35,8 +36,14 @@ class View(NamedTuple):
 
     def text(self, inspector: Inspector, results: list[PooledResult]) -> str:
         blocks = (
-            "\n".join([*wrapped(_title(own)), "", *self.lines(own, self.rows(inspector, [own])[1])])
-            for own in results
+            "\n".join(
+                [
+                    *wrapped(_title(result)),
+                    "",
+                    *self.lines(result, self.rows(inspector, [result])[1]),
+                ]
+            )
+            for result in results
         )
         return "\n\n\n".join(blocks) + "\n"
 
@@ -65,11 +72,9 @@ def _confusion(result: PooledResult, rows: list[Any]) -> Iterator[str]:
     heads = [*map(str, range(1, len(names) + 1)), "none"][: len(predicted)]
     labels = [corner, *(f"{place} {name}" for place, name in enumerate(names, 1))]
     widest = max(len(cell) for row in (heads, *cells) for cell in row)
-    step = (WIDTH - max(map(len, labels))) // (widest + 1)
-    for start in range(0, len(heads), step):
-        parts = (row[start : start + step] for row in (heads, *cells))
-        yield from [""] if start else []
-        yield from aligned([[n, *part] for n, part in zip(labels, parts, strict=True)], gap=1)
+    numbered = [[label, *row] for label, row in zip(labels, (heads, *cells), strict=True)]
+    parts = in_parts(numbered, (WIDTH - max(map(len, labels))) // (widest + 1))
+    yield "\n\n".join("\n".join(aligned(part, gap=1)) for part in parts)
 
 
 def _classes(result: PooledResult, rows: list[Any]) -> Iterator[str]:

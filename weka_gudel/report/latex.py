@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 
 from weka_gudel.report.comparisons import (
-    Cells,
     across_note,
     across_table,
     ranking_note,
@@ -15,7 +14,7 @@ from weka_gudel.report.comparisons import (
     within_table,
 )
 from weka_gudel.report.metrics import metrics_table
-from weka_gudel.report.text import harmless
+from weka_gudel.report.text import Cells, harmless, in_parts
 from weka_gudel.results.study import Study
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison
@@ -46,18 +45,11 @@ def escaped(text: str) -> str:
 def as_latex(comparisons: list[Comparison]) -> str:
     tables = [_PREAMBLE]
     for comparison in comparisons:
-        within, count = within_table(comparison, comparison.names), len(comparison.names)
-        for start in range(1, count + 1, _COLUMNS_ABREAST):
-            part = [[row[0], *row[start : start + _COLUMNS_ABREAST]] for row in within]
-            tables.append(_table(part, comparison.title, within_note(comparison)))
+        title, names = comparison.title, comparison.names
+        for part in in_parts(within_table(comparison, names), _COLUMNS_ABREAST):
+            tables.append(_table(part, title, within_note(comparison)))
         if len(comparison.datasets) > 1:
-            tables.append(
-                _table(
-                    across_table(comparison, comparison.names),
-                    comparison.title,
-                    across_note(comparison),
-                )
-            )
+            tables.append(_table(across_table(comparison, names), title, across_note(comparison)))
         if rows := rope_table(comparison, comparison.names):
             tables.append(_table(rows, comparison.title, rope_note(comparison)))
     return "\n\n".join(tables) + "\n"
@@ -67,7 +59,7 @@ def all_as_latex(comparison: Comparison, names: Names) -> str:
     key = [f"{short}: {name}." for short, name in names.key.items()]
     note = " ".join([ranking_note(comparison, names), *key])
     tables = [_PREAMBLE, _table(ranking_table(comparison, names), comparison.title, note)]
-    if rows := rope_table(comparison, [names.of(own.key) for own in comparison.methods]):
+    if rows := rope_table(comparison, [names.of(method.key) for method in comparison.methods]):
         tables.append(_table(rows, comparison.title, rope_note(comparison)))
     return "\n\n".join(tables) + "\n"
 

@@ -11,7 +11,7 @@ from weka_gudel.report.text import UNDEFINED, aligned, counted, number, term_col
 def decomposition_table(rows: Sequence[Any]) -> str:
     blocks = []
     for _, group in groupby(rows, key=lambda row: (row["weighting"], row["ties"])):
-        first, *_ = own = list(group)
+        first, *_ = alike = list(group)
         columns = term_columns(LOSSES[first["loss_function"]])
         settings = (f"{key} {first[key]}" for key in ("ties", "basis") if first[key])
         title = (
@@ -20,7 +20,7 @@ def decomposition_table(rows: Sequence[Any]) -> str:
         )
         cells = [["scheme", *(column.heading for column in columns)]]
         cells += [
-            [row["scheme"] or UNDEFINED, *(c.shown(row[c.term]) for c in columns)] for row in own
+            [row["scheme"] or UNDEFINED, *(c.shown(row[c.term]) for c in columns)] for row in alike
         ]
         blocks.append("\n".join([*wrapped(", ".join([title, *settings])), "", *aligned(cells)]))
     return "\n\n\n".join(blocks) + "\n"

@@ -28,7 +28,7 @@ from weka_gudel.spec.names import Names, names_in
 from weka_gudel.spec.options import STORED
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.comparing import as_one_family
-from weka_gudel.stats.methods import methods_in, on_most_datasets
+from weka_gudel.stats.comparison import methods_in, on_most_datasets
 from weka_gudel.stats.views import BagView, views_of
 from weka_gudel.store.manifest_file import settings_of
 
@@ -100,7 +100,9 @@ def _notices(study: Study) -> list[str]:
     """A kind of warning that many data sets get comes after the unusual ones."""
     entries = (study.manifest.datasets[name] for name in study.manifest.span.datasets)
     kinds = {
-        own: own.removeprefix(entry.name)[:_KIND] for entry in entries for own in entry.notices
+        notice: notice.removeprefix(entry.name)[:_KIND]
+        for entry in entries
+        for notice in entry.notices
     }
     uses = Counter(kinds.values())
     return sorted(kinds, key=lambda notice: uses[kinds[notice]])
@@ -112,7 +114,7 @@ def _address(content: str | bytes, kind: str) -> str:
 
 
 def _evidence(said: Statement) -> list[Sheet | Drawing]:
-    return [Sheet("The contenders", said.cells, said.legend), gallery.of_verdict(said)]
+    return [Sheet("The candidates", said.cells, said.legend), gallery.of_verdict(said)]
 
 
 def _sections(study: Study, said: Statement | None, names: Names) -> Iterator[Section]:
@@ -125,11 +127,13 @@ def _sections(study: Study, said: Statement | None, names: Names) -> Iterator[Se
     if said:
         yield _metrics(study, said)
     costs = (
-        Sheet(f"{names(own)}: costs", cost_table(study, own))
-        for own in study.manifest.span.datasets
+        Sheet(f"{names(name)}: costs", cost_table(study, name))
+        for name in study.manifest.span.datasets
     )
     yield Section(
-        "The data", [sheets.data_sheet(study, names), *(own for own in costs if own.cells)], []
+        "The data",
+        [sheets.data_sheet(study, names), *(sheet for sheet in costs if sheet.cells)],
+        [],
     )
     every = [sheets.results_sheet(study, results, names) for results in by_dataset]
     yield Section("Every result", [_AS_ABOVE, *every] if every else [], [])
@@ -147,8 +151,8 @@ def _bags(study: Study, said: Statement | None, names: Names) -> Section:
             else BagView.of(study, learner=learner).on(study.basis)
         )
         parts.append(sheets.bag_sheet(view))
-        stacks = (own for own in views if own.key[:2] == view.key[:2])
-        if trust := next(filter(None, (trust_cells(own, names) for own in stacks)), None):
+        stacks = (other for other in views if other.key[:2] == view.key[:2])
+        if trust := next(filter(None, (trust_cells(stack, names) for stack in stacks)), None):
             note = "A trust above 1 sharpens a bag's probabilities, and one below 1 softens them."
             parts.append(Sheet(f"The stack of {names.bag(view.key)}", trust, note))
         parts += gallery.of_bag(view, is_advised)
@@ -171,14 +175,16 @@ def _across(study: Study, said: Statement) -> Iterator[str | Sheet | Drawing]:
             "The ranking", ranking_table(family, said.names), ranking_note(family, said.names)
         )
         if len(family.datasets) >= FEWEST_DATASETS and len(family.methods) <= _MOST_ROWS_DRAWN:
-            yield gallery.of_ranking(family, [said.names.of(own.key) for own in family.methods])
+            yield gallery.of_ranking(
+                family, [said.names.of(method.key) for method in family.methods]
+            )
 
 
 def _metrics(study: Study, said: Statement) -> Section:
     parts: list[str | Sheet | Drawing] = [*gallery.of_probabilities(study, said)]
     for results in study.by_dataset():
         parts += [sheets.metrics_sheet(study, results, said.names)] if study.metrics else []
-        advised = study.find(results[0].dataset.name, said.ruling.use.method.key)
+        advised = study.find(results[0].dataset.name, said.verdict.use.method.key)
         if advised and (study.metrics or study.manifest.options.cost_matrix):
             parts += filter(None, [sheets.confusion_sheet(advised, said.names)])
     return Section("Metrics", parts, glossary.of_metrics(study.metrics))

@@ -21,7 +21,9 @@ def predicted_rows(
     assert model.header is not None
     classes = model.header.classes
     table = read(source, replace(reading, keep=keep).for_test_set(model.header))
-    places = dict.fromkeys(find_column(table.names, own, "--keep", table.source) for own in keep)
+    places = dict.fromkeys(
+        find_column(table.names, which, "--keep", table.source) for which in keep
+    )
     kept = {table.names[place]: _cells(table, place) for place in places}
     of_classes = [f"p_{label}" for label in classes]
     if taken := [name for name in kept if name in ("row", "predicted", *of_classes)]:

@@ -5,8 +5,7 @@ from itertools import chain, repeat
 import numpy as np
 
 from weka_gudel.core.arrays import ratio
-from weka_gudel.report.comparisons import Cells
-from weka_gudel.report.text import joined, number, term_columns
+from weka_gudel.report.text import Cells, joined, number, term_columns
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.comparison import BETTER, WORSE
@@ -39,7 +38,7 @@ def trust_cells(view: BagView, names: Names) -> Cells:
     rows = zip(bags, trust, ratio(trust, trust.sum()), strict=True)
     return [
         ["the stack's bags", "trust", "share%"],
-        *([bag, number(own, ".2f"), number(share, ".0f", 100)] for bag, own, share in rows),
+        *([bag, number(beta, ".2f"), number(share, ".0f", 100)] for bag, beta, share in rows),
     ]
 
 
@@ -75,9 +74,9 @@ def _marks(view: BagView) -> dict[str, str]:
 
 def _reason(view: BagView, scheme: str, names: Names) -> str:
     terms, shown = view.mean_terms(), term_columns(view.loss)[2]
-    own, control = (view.schemes.index(name) for name in (scheme, view.control))
+    place, control = (view.schemes.index(name) for name in (scheme, view.control))
     members, good, bad = (
-        f"{shown.shown(terms[term][own])} against {shown.shown(terms[term][control])}"
+        f"{shown.shown(terms[term][place])} against {shown.shown(terms[term][control])}"
         for term in ("member_loss", "good_diversity", "bad_diversity")
     )
     start = "From the same beliefs," if view.basis == "beliefs" else "On the basis of votes,"

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from weka_gudel.report.comparisons import Cells
 from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import table_as_latex
 from weka_gudel.report.metrics import label_of, metrics_table
-from weka_gudel.report.text import TermColumn, number, term_columns
+from weka_gudel.report.text import Cells, TermColumn, number, term_columns
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.views import BagView
@@ -86,7 +85,9 @@ def bag_sheet(view: BagView) -> Sheet:
     columns, terms = _columns(view.study), view.mean_terms()
     rows = [["scheme", *(column.heading for column in columns)]]
     for index, scheme in enumerate(view.schemes):
-        rows.append([view.names(scheme), *(own.shown(terms[own.term][index]) for own in columns)])
+        rows.append(
+            [view.names(scheme), *(column.shown(terms[column.term][index]) for column in columns)]
+        )
     over = f", means over {len(view.datasets)} data sets" if len(view.datasets) > 1 else ""
     return Sheet(view.names.title(view.key) + over, rows)
 
@@ -103,7 +104,9 @@ def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sh
             [label_of(result, study, names), *cells]
         )
     rows = (row for title, group in groups.items() for row in ([title], *group))
-    return Sheet(names(results[0].dataset.name), [["", *(own.heading for own in columns)], *rows])
+    return Sheet(
+        names(results[0].dataset.name), [["", *(column.heading for column in columns)], *rows]
+    )
 
 
 def metrics_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
@@ -120,7 +123,7 @@ def confusion_sheet(result: PooledResult, names: Names) -> Sheet | None:
     rows = [["true, predicted", *map(short, predicted)]]
     for label, counts in zip(result.dataset.classes, matrix, strict=True):
         rows.append([short(label), *(f"{count:.1f}".removesuffix(".0") for count in counts)])
-    key = "".join(f" {own}: {name}." for own, name in short.key.items())
+    key = "".join(f" {label}: {name}." for label, name in short.key.items())
     note = (
         f"Rows by their true class, and across by their predicted one, summed over all runs.{key}"
     )

@@ -43,7 +43,11 @@ def table(study: Study) -> str:
     if len(by_dataset) >= FEWEST_DATASETS:
         blocks += [_means_block(view, names) for view in views_of(study, study.results)]
     else:
-        blocks += [_block(view, own, names) for own in by_dataset for view in views_of(study, own)]
+        blocks += [
+            _block(view, results, names)
+            for results in by_dataset
+            for view in views_of(study, results)
+        ]
     if study.metrics:
         blocks += [_metrics_block(study, results) for results in by_dataset]
     if said and len(by_dataset) > 1:
@@ -54,7 +58,7 @@ def table(study: Study) -> str:
 
 
 def verdict_lines(said: Statement) -> Iterator[str]:
-    over = f" over {len(said.ruling.datasets)} data sets" if said.ruling.datasets[1:] else ""
+    over = f" over {len(said.verdict.datasets)} data sets" if said.verdict.datasets[1:] else ""
     head, *rows = said.cells
     yield from folded([[f"Verdict{over}", *head[1:]], *rows])
     yield from (*wrapped(said.legend), *key_lines(said.names), "")
@@ -73,18 +77,20 @@ def _overview(said: Statement) -> Iterator[str]:
 
 def _next_steps(said: Statement, study: Study) -> list[str]:
     """They name no folder, so that the output is the same with any, or none."""
-    ruling, steps = said.ruling, []
-    entry, chances = study.manifest.datasets[ruling.datasets[0]], ruling.other.chances
-    is_open = ruling.challenger_leads and not ruling.beats_weka and not (chances and chances.answer)
+    verdict, steps = said.verdict, []
+    entry, posterior = study.manifest.datasets[verdict.datasets[0]], verdict.other.posterior
+    is_open = (
+        verdict.challenger_leads and not verdict.beats_weka and not (posterior and posterior.answer)
+    )
     can_repeat = entry.test_source is None and entry.fold_column is None
     if (
         is_open
         and can_repeat
-        and not ruling.has_many_datasets
+        and not verdict.has_many_datasets
         and study.manifest.span.runs < _ENOUGH_RUNS
     ):
         steps.append(f"--runs {_ENOUGH_RUNS} gives a surer answer.")
-    if len(ruling.datasets) > 1:
+    if len(verdict.datasets) > 1:
         steps += wrapped(
             "With -o DIR, DIR/report.html has each data set's table, and gudel compare DIR --all "
             "ranks all results."
@@ -151,9 +157,9 @@ def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Itera
         yield from ["", *aligned(costs)]
     # One more weighting fits beside the terms; several get a table of their own.
     losses = _losses(view, beside)
-    others = {name: own for name, own in losses.items() if name != view.weighting}
+    others = {name: shown for name, shown in losses.items() if name != view.weighting}
     weighable = [scheme_name(result) for result in view.results[0] if not learns_in(study, result)]
-    fits_beside = [list(own) for own in others.values()] in ([], [weighable])
+    fits_beside = [list(shown) for shown in others.values()] in ([], [weighable])
     yield from ["", *_terms_table(view, others if fits_beside else {})]
     if not fits_beside:
         yield from ["", *_weightings_table(view, losses)]
@@ -192,11 +198,15 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
         size = result.size and result.size * len(parts)
         if result.key.is_baseline and result.key.model in parts and size == bag.size:
             named[str(bag.key.model.ensemble if len(parts) == 1 else result.key.model)] = result
-    pairs = [*named.items(), *((own, alone.get(own)) for own in asked_for if own != view.learner)]
+    pairs = [
+        *named.items(),
+        *((spec, alone.get(spec)) for spec in asked_for if spec != view.learner),
+    ]
     unit = "%" if view.loss.is_rate else ""
     learners = (view.study.manifest.learner(result.key.model) for _, result in pairs if result)
     owner = "Weka" if all(learner.runs_in_weka for learner in learners) else "Baselines"
-    said = f"{owner}: {', '.join(f'{name} {_shown(own)}{unit}' for name, own in pairs if own)}."
+    shown = (f"{name} {_shown(result)}{unit}" for name, result in pairs if result)
+    said = f"{owner}: {', '.join(shown)}."
     one_row = 100 * bag.runs / max(bag.instances, 1)
     return f"{said} One row is {one_row:.2g} points." if view.loss.is_rate else said
 
@@ -237,8 +247,8 @@ def _terms_table(view: BagView, beside: Losses) -> list[str]:
 
 
 def _weightings_table(view: BagView, losses: Losses) -> list[str]:
-    schemes = dict.fromkeys(scheme for own in losses.values() for scheme in own)
-    rows = [[scheme, *(own.get(scheme, "") for own in losses.values())] for scheme in schemes]
+    schemes = dict.fromkeys(scheme for shown in losses.values() for scheme in shown)
+    rows = [[scheme, *(shown.get(scheme, "") for shown in losses.values())] for scheme in schemes]
     return aligned([[f"{view.loss.heading} by weighting", *losses], *rows])
 
 
@@ -246,7 +256,9 @@ def _curves_table(view: BagView) -> list[str]:
     loss = loss_column(view.loss)
     sizes = sorted({round(view.size ** (step / 7)) for step in range(8)})
     curves = {scheme: view.curve(scheme, "votes")["loss"] for scheme in view.curves}
-    rows = [[name, *(loss.shown(own[size - 1]) for size in sizes)] for name, own in curves.items()]
+    rows = [
+        [name, *(loss.shown(curve[size - 1]) for size in sizes)] for name, curve in curves.items()
+    ]
     return aligned([[f"{loss.heading} by size", *map(str, sizes)], *rows], gap=1)
 
 

@@ -4,12 +4,13 @@ import re
 import shlex
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 
+Cells = list[list[str]]
 WIDTH = 80
 UNDEFINED = "-"
 _PIECE = 64
@@ -101,6 +102,11 @@ class TermColumn(NamedTuple):
     def shown(self, value: float | None, sign: str = "") -> str:
         return number(value, sign + self.form, self.scale)
 
+    def between(self, low: float | None, high: float | None) -> str:
+        """An interval."""
+        ends = self.shown(low, "+"), self.shown(high, "+")
+        return UNDEFINED if UNDEFINED in ends else " to ".join(ends)
+
 
 def term_columns(loss: Loss) -> list[TermColumn]:
     """How to show the terms, the loss first. Only an error rate is a percentage."""
@@ -119,3 +125,9 @@ def term_columns(loss: Loss) -> list[TermColumn]:
 
 def loss_column(measure: Loss | Metric) -> TermColumn:
     return TermColumn(measure.heading, "loss", measure.form, measure.scale)
+
+
+def in_parts(rows: Sequence[Sequence[str]], columns: int) -> Iterator[Cells]:
+    """A wide table, so many columns at a time. Each part repeats the first column."""
+    for start in range(1, len(rows[0]), columns):
+        yield [[row[0], *row[start : start + columns]] for row in rows]

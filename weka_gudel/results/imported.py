@@ -1,6 +1,5 @@
 """Decompose an ensemble that is trained already: saved predictions, or a saved Weka model."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +18,7 @@ from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.matching import matched
 from weka_gudel.data.sources import Source, origin_of
-from weka_gudel.errors import InputError, one_of, quoted
+from weka_gudel.errors import InputError, log, one_of, quoted
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import SavedEnsemble
 from weka_gudel.loading import read
@@ -30,8 +29,6 @@ from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
 from weka_gudel.store.arff import Row
 from weka_gudel.store.members import as_predictions, read_members, stored_weightings
-
-_log = logging.getLogger(__name__)
 
 
 class Imported(NamedTuple):
@@ -78,7 +75,7 @@ def from_model(path: Path, options: Options) -> Imported:
     )
     fit = model.tested_on(dataset, leaf_counts)
     for remark in audit(fit, model.scheme).values():
-        _log.warning("%s: %s", path, remark)
+        log.warning("%s: %s", path, remark)
     wekas = fit.training.ensemble_weights
     weights = {"uniform": np.ones(len(wekas))} | ({"ensemble": wekas} if np.ptp(wekas) else {})
     return Imported(name, fit, weights, None)
@@ -104,7 +101,7 @@ def decomposed_rows(imported: Imported, options: Options, given: set[str]) -> It
     for scheme in options.schemes:
         checked_costs(options.cost_matrix, test.classes, scheme)
     if isinstance(options.cost_matrix, tuple):
-        _log.warning("%s: %s.", imported.name, order_of(test.classes))
+        log.warning("%s: %s.", imported.name, order_of(test.classes))
     request = Request((), options)
     loss, counts = (
         request.loss_for(test.classes),

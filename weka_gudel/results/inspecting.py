@@ -1,6 +1,5 @@
 """A result taken apart: by class, by member and by row."""
 
-import logging
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -9,12 +8,14 @@ import numpy as np
 import pandas as pd
 
 from weka_gudel.benchmark.origins import fit_origin
-from weka_gudel.combiners.fit import Fit
-from weka_gudel.core.arrays import ratio
+from weka_gudel.combiners.base import Combiner
+from weka_gudel.combiners.fit import Fit, Outputs
+from weka_gudel.core.arrays import Floats, Ints, is_labelled, normalised, ratio
+from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import PerClass
+from weka_gudel.core.schemes import ballots_of
 from weka_gudel.core.terms import parts_won
-from weka_gudel.errors import InputError, listed
-from weka_gudel.results.contributions import CONTRIBUTIONS, contributions, members_wrong
+from weka_gudel.errors import InputError, listed, log
 from weka_gudel.results.rows import KEYS
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.keys import FoldId
@@ -22,9 +23,8 @@ from weka_gudel.spec.manifest import DatasetEntry
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.records import FoldRecord, unpacked
 
-_log = logging.getLogger(__name__)
-
 _OF_ROWS = ("run", "fold", "row", "line", "weight", "label", "predicted", "wrong", "members_wrong")
+CONTRIBUTIONS = ("error", "weight", "agreement", "loss_change")
 
 
 class Inspector:
@@ -68,7 +68,7 @@ class Inspector:
             notice = f"Your code must be given again to score, so left out: {listed(absent)}."
             if not usable:
                 raise InputError(notice)
-            _log.warning("%s", notice)
+            log.warning("%s", notice)
         return _joined(((r, self._of_members(r)) for r in usable), ("member", *CONTRIBUTIONS))
 
     def instances(self, results: list[PooledResult]) -> pd.DataFrame:
@@ -150,3 +150,36 @@ def _joined(
     return (
         pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=[*KEYS, *columns])
     )
+
+
+def contributions(fit: Fit, combiner: Combiner, loss: Loss) -> Floats:
+    """For each member, the test rows' weight and then the weighted sums of `CONTRIBUTIONS`."""
+    fitted, outputs, test = combiner.fit(fit.training), fit.outputs, fit.outputs.test
+    row_weights, size = test.weights * is_labelled(test.labels), len(outputs.proba)
+
+    def loss_on(outputs: Outputs) -> float:
+        return float(loss.terms(*fitted.predict(outputs), ["votes"])["votes"]["loss"] @ row_weights)
+
+    def loss_without(member: int) -> float:
+        """It abstains. The others keep their weights, and what was learned stays as it is."""
+        if fitted.kept.tolist() == [member]:
+            return np.nan
+        return loss_on(outputs.abstaining((np.arange(size) == member)[:, None]))
+
+    # A bag's members share its part of any trust.
+    weights = normalised(np.resize(fitted.trust, size) if fitted.trust else fitted.weights)
+    ballots, won = ballots_of(outputs.proba), parts_won(fitted.predict(outputs).vote.winners)
+    return np.column_stack(
+        [
+            np.full(size, row_weights.sum()),
+            ~ballots[:, np.arange(len(test.labels)), test.labels] @ row_weights,
+            weights * row_weights.sum(),
+            (ballots * won).sum(axis=2) @ row_weights,
+            np.array([loss_without(member) for member in range(size)]) - loss_on(outputs),
+        ]
+    )
+
+
+def members_wrong(proba: Floats, labels: Ints) -> Floats:
+    """The share of the members whose most probable class is not the row's."""
+    return np.asarray(1 - ballots_of(proba)[:, np.arange(len(labels)), labels].mean(axis=0))

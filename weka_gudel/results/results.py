@@ -1,6 +1,5 @@
 """A study's results, as Python users hold them."""
 
-import logging
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -12,22 +11,18 @@ from weka_gudel.benchmark.rescoring import plan_scoring
 from weka_gudel.benchmark.threads import on_threads
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.weights import Weigh
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, log
 from weka_gudel.results import rows
 from weka_gudel.results.kept import KeptMembers
-from weka_gudel.results.selection import one_for_each_model
-from weka_gudel.results.study import Study
+from weka_gudel.results.study import Study, one_for_each_model
 from weka_gudel.store.arff import Row
-from weka_gudel.store.fit_files import FitFiles
-from weka_gudel.store.fits import Fits
+from weka_gudel.store.fits import FitFiles, Fits
 from weka_gudel.store.folder import Folder
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from weka_gudel.results.inspecting import Inspector
-
-_log = logging.getLogger(__name__)
 
 
 class Results:
@@ -435,7 +430,7 @@ def load_results(folder: str | PathLike[str]) -> Results:
 
 def warn_of_gaps(study: Study) -> None:
     for gap in study.gaps():
-        _log.warning("%s", gap)
+        log.warning("%s", gap)
 
 
 def study_of(results: object) -> Study:

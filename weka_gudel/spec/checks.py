@@ -1,6 +1,5 @@
 """Whether what is asked suits the models and the data. All of it is known before training."""
 
-import logging
 import math
 from collections.abc import Iterable
 from itertools import product
@@ -11,8 +10,8 @@ from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_ex
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.texts import reads_text
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.data.prepare import reads_text
+from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.capabilities import idle_filters
 from weka_gudel.learners.weka.specs import FILTER, resolve
@@ -20,8 +19,6 @@ from weka_gudel.spec.keys import ModelKey, Use
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
-
-_log = logging.getLogger(__name__)
 
 _J48 = "weka.classifiers.trees.J48"
 
@@ -80,7 +77,7 @@ def check_metrics(metrics: Iterable[str], entries: Iterable[DatasetEntry]) -> No
             )
         is_open = entry.positive is None and len(entry.classes) == 2 and entry.counts
         if is_open and any(METRICS[name].has_positive for name in metrics):
-            _log.warning(
+            log.warning(
                 "%s: the positive class is the rarer one, %s (--positive overrides).",
                 *(entry.name, quoted(entry.classes[entry.rarest])),
             )
@@ -113,7 +110,7 @@ def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
         if filters[spec].class_name != "weka.filters.AllFilter":
             remedy = " Name the columns of text with --text." if reads_text([spec]) else ""
             where = dataset.table.source
-            _log.warning("%s: the filter %s changes nothing here.%s", where, quoted(spec), remedy)
+            log.warning("%s: the filter %s changes nothing here.%s", where, quoted(spec), remedy)
 
 
 def check_costs(dataset: Dataset, options: Options) -> None:
@@ -123,12 +120,12 @@ def check_costs(dataset: Dataset, options: Options) -> None:
         raise InputError(f"{dataset.table.source}: {error}") from None
     is_declared = dataset.table.names[dataset.class_index] not in dataset.table.undeclared
     if isinstance(options.cost_matrix, tuple) and not is_declared:
-        _log.warning(
+        log.warning(
             "%s: %s, in which order the labels first appear. Costs can also go by label.",
             *(dataset.table.source, order_of(dataset.classes)),
         )
     if costs is not None and "exponential" in options.schemes and leaves_exponential_stuck(costs):
-        _log.warning("%s: %s", dataset.table.source, EXPONENTIAL_IS_STUCK)
+        log.warning("%s: %s", dataset.table.source, EXPONENTIAL_IS_STUCK)
 
 
 def check_labelled(dataset: Dataset) -> None:

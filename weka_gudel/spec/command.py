@@ -16,9 +16,9 @@ from weka_gudel.data.costs import in_brackets
 from weka_gudel.spec.keys import ResultKey, Use, Voting
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import (
+    BVD_OPTIONS,
     DECLARATIONS,
     FITTING_OPTIONS,
-    TRIAL_OPTIONS,
     Options,
     Scope,
     flag_of,
@@ -49,7 +49,7 @@ def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[
             test = ["--test", part[0].test_source] if part[0].test_source else []
             trials = ["--trials", str(request.runs)] if request.is_bvd else []
             options = replace(request.options, **part[0].options)
-            flags = _flags(options, TRIAL_OPTIONS if request.is_bvd else DECLARATIONS, with_paths)
+            flags = _flags(options, BVD_OPTIONS if request.is_bvd else DECLARATIONS, with_paths)
             commands.append(shlex.join([*start, *data, *test, *trials, *flags, "-o", out]))
     return commands
 

@@ -1,5 +1,6 @@
 """A user's own scheme, weighting or combiner: as an object, FILE.py:NAME or MODULE:NAME."""
 
+import inspect
 import runpy
 import sys
 from collections.abc import Mapping
@@ -65,9 +66,11 @@ def _combiner(code: Any) -> object:
     """A copy, which no later change to the user's own object reaches."""
     with blaming("combiner", name_of(code)) as fault:
         combiner = code() if isinstance(code, type) else deepcopy(code)
-    for method in ("fit(training)", "predict_proba(proba, X)"):
-        if not callable(getattr(combiner, method.partition("(")[0], None)):
-            raise fault(f"needs a method {method}.")
+    for method, arguments in (("fit", ["training"]), ("predict_proba", ["proba", "X"])):
+        try:
+            inspect.signature(getattr(combiner, method)).bind(*arguments)
+        except (AttributeError, TypeError):
+            raise fault(f"needs a method {method}({', '.join(arguments)}).") from None
     return combiner
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from weka_gudel._version import __version__
 from weka_gudel.core.arrays import Ints, is_labelled
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.table import Kind
-from weka_gudel.data.values import marked
+from weka_gudel.data.table import Kind, marked
 from weka_gudel.errors import InputError, listed, one_of
 from weka_gudel.learners.recipe import Command, join_options
 from weka_gudel.learners.weka import jvm

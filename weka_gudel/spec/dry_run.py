@@ -1,7 +1,6 @@
 """Try a user's own functions on made-up members, so that a fault costs no training."""
 
 import hashlib
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import product
 
@@ -15,11 +14,9 @@ from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.core.weights import member_weights
-from weka_gudel.errors import CombinerError, quoted
+from weka_gudel.errors import CombinerError, log, quoted
 from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
-
-_log = logging.getLogger(__name__)
 
 _TRAINING_ROWS, _SOME_ROWS = 200, 7
 # (members, classes), several, since a function may suit only some.
@@ -42,7 +39,7 @@ def dry_run(manifest: Manifest) -> None:
                 "nothing was trained or changed."
             ) from error.__cause__
     for name in filter(doubtful.get, doubtful):
-        _log.warning(
+        log.warning(
             "The scheme %s gives a row other shares among other rows, or on a second call. So its "
             "results depend on how the rows are cut into blocks. Does it sum over the wrong axis?",
             quoted(name),

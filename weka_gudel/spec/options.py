@@ -1,10 +1,11 @@
 """Every option of a run, declared once for Python, the command line and TOML."""
 
-import logging
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from pathlib import Path
+from textwrap import indent, wrap
 from typing import Any, NamedTuple
 
 from weka_gudel.combiners.registry import LEARNED, STACKED, learns
@@ -17,13 +18,11 @@ from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
-from weka_gudel.errors import InputError, one_of, quoted, suggestion
+from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, learner_of
 from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import built_in_or_custom
 from weka_gudel.spec.parsers import Parser, choice, several, whole
-
-_log = logging.getLogger(__name__)
 
 DEFAULT_FOLDS = 10
 # What `gudel fit` stacks unless it is told otherwise, as GudelStack does. docs/study.md says why.
@@ -216,7 +215,7 @@ class Options:
         Scope.LATEST)
     loss_function: str = _option(
         ZERO_ONE.name, "--loss-function NAME", choice("loss function", LOSSES),
-        "brier or log score the probabilities; squared predicts a numeric target.",
+        "zero_one or cost; brier or log, of the probabilities; squared, for a numeric target.",
         cost_matrix="cost with --cost-matrix")
     cost_matrix: Matrix | ByLabel | None = _option(
         None, "--cost-matrix FILE", parsers.cost_matrix,
@@ -364,7 +363,7 @@ def parsed(given: Mapping[str, object]) -> dict[str, Any]:
 def warn_of_unused(values: Mapping[str, Any], loss: Loss) -> None:
     unused = [flag_of(name) for name in ("schemes", "ties", "basis") if name in values]
     if unused and not loss.has_schemes:
-        _log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
+        log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
 
 
 def implied_by(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -396,7 +395,7 @@ READING_OPTIONS = tuple(Options().within(Scope.READING))
 FILE_OPTIONS = ("missing", "encoding", "delimiter", "decimal", "header", "quote", "keep_rows")
 _OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
 FITTING_OPTIONS = ("cost_matrix", "bag_percent", "bag_seed", *_OF_UNCUT_DATA, "jobs", "heap")
-TRIAL_OPTIONS = (
+BVD_OPTIONS = (
     *_OF_UNCUT_DATA,
     *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
     *("out", "fit_budget", "report", "progress", "jobs", "stock", "scheduler", "heap"),
@@ -422,3 +421,22 @@ def flag_of(name: str) -> str:
 def key_of(name: str) -> str:
     """The option's name in files, where "class" needs no underscore."""
     return name.rstrip("_")
+
+
+def with_other_options(docstring: str) -> str:
+    """Put an entry in the place of {options} for each option that the docstring does not list."""
+    keywords = {
+        flag: f"`{name}`" for name, declared in DECLARATIONS.items() for flag in declared.flags
+    }
+    entries = []
+    for name, declared in DECLARATIONS.items():
+        kind = {None: "bool", "LIST": "list", "N": "int", "P": "number"}.get(
+            declared.placeholder, "str"
+        )
+        default = "optional" if declared.default in (None, ()) else f"default={declared.default!r}"
+        words = re.sub(
+            r"(?<!\S)--?[A-Za-z][a-z-]*", lambda flag: keywords.get(flag[0], flag[0]), declared.help
+        )
+        if not re.search(rf"^ *{name} :", docstring, re.MULTILINE):
+            entries += [f"{name} : {kind}, {default}", *(f"    {line}" for line in wrap(words, 92))]
+    return re.sub(r"( *)\{options}", lambda at: indent("\n".join(entries), at[1]), docstring)

@@ -7,8 +7,7 @@ from math import erfc
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
-from weka_gudel.stats.paired import holm
-from weka_gudel.stats.within import SIGNIFICANCE
+from weka_gudel.stats.within import SIGNIFICANCE, holm
 
 # With five differences or fewer, even a clean sweep cannot reach p < 0.05.
 FEWEST_DATASETS = 6
@@ -20,7 +19,7 @@ _MOST_EXACT, _MOST_EXACT_WITH_TIES = 50, 13
 
 def mean_ranks(losses: Floats) -> Floats:
     """`losses` is (data sets, methods). The least loss has rank 1, and equals share a rank."""
-    return np.asarray(np.mean([_ranks(own) for own in losses.round(DIGITS)], axis=0))
+    return np.asarray(np.mean([_ranks(row) for row in losses.round(DIGITS)], axis=0))
 
 
 def wilcoxon(differences: Floats) -> float:
@@ -39,7 +38,10 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _chance_of_at_most(ranks: Floats) -> Callable[[float], float]:
-    """For a sum in which each rank counts or not, by a fair coin. It is exact where SciPy's is."""
+    """For a sum in which each rank counts or not, by a fair coin. It is exact where SciPy's is.
+
+    SciPy gives no such distribution for the interval, and takes a second on 13 tied differences.
+    """
     has_ties = len(set(ranks)) < len(ranks)
     if len(ranks) > (_MOST_EXACT_WITH_TIES if has_ties else _MOST_EXACT):
         spread = np.sqrt(ranks @ ranks / 2)
@@ -51,8 +53,8 @@ def _chance_of_at_most(ranks: Floats) -> Callable[[float], float]:
     return lambda total: float(chances[: round(2 * total) + 1].sum())
 
 
-def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
-    """The typical difference where there is one, and its 95% interval.
+def hodges_lehmann(differences: Floats, level: float = SIGNIFICANCE) -> tuple[float, float, float]:
+    """The typical difference where there is one, and its interval, by default of 95%.
 
     This is the estimate that goes with Wilcoxon's test, so it drops the zeros as that does.
     """
@@ -63,7 +65,9 @@ def hodges_lehmann(differences: Floats) -> tuple[float, float, float]:
     if count < FEWEST_DATASETS:
         return estimate, np.nan, np.nan
     chance = _chance_of_at_most(_ranks(abs(differences)))
-    outside = bisect_left(range(len(pair_means)), SIGNIFICANCE / 2, key=chance)
+    outside = bisect_left(range(len(pair_means)), level / 2, key=chance)
+    if not outside:  # Too few to reach that level.
+        return estimate, np.nan, np.nan
     return estimate, float(pair_means[outside - 1]), float(pair_means[-outside])
 
 
@@ -92,7 +96,7 @@ def groups(losses: Floats) -> list[range]:
     pairs = np.triu_indices(count, 1)
     differences = (losses[:, pairs[0]] - losses[:, pairs[1]]).round(DIGITS)
     apart = np.zeros((count, count), bool)
-    apart[pairs] = holm(np.array([wilcoxon(own) for own in differences.T])) < SIGNIFICANCE
+    apart[pairs] = holm(np.array([wilcoxon(pair) for pair in differences.T])) < SIGNIFICANCE
     runs: list[range] = []
     for start in range(count):
         end = max(runs[-1].stop if runs else 0, start + 1)

@@ -1,6 +1,5 @@
 """`compare`: sort results into comparisons, and test each against its control."""
 
-import logging
 import os
 from dataclasses import replace
 from math import inf, isnan
@@ -10,13 +9,20 @@ from typing import TYPE_CHECKING
 
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.data.sources import origin_of
-from weka_gudel.errors import InputError, listed, one_of, quoted
+from weka_gudel.errors import InputError, listed, log, one_of, quoted
 from weka_gudel.results.results import Results, frame_of, load_results, study_of
 from weka_gudel.results.study import Study
 from weka_gudel.spec.names import Names
-from weka_gudel.stats.comparison import COLUMNS, DATASET_COLUMNS, ROPE_COLUMNS, Comparison
+from weka_gudel.stats.comparison import (
+    COLUMNS,
+    DATASET_COLUMNS,
+    ROPE_COLUMNS,
+    Comparison,
+    Method,
+    methods_in,
+    on_most_datasets,
+)
 from weka_gudel.stats.experimenter import methods_in_arff
-from weka_gudel.stats.methods import Method, methods_in, on_most_datasets
 from weka_gudel.stats.views import DEMOCRATIC
 from weka_gudel.stats.within import TERMS
 from weka_gudel.store.arff import Row
@@ -24,7 +30,6 @@ from weka_gudel.store.arff import Row
 if TYPE_CHECKING:
     import pandas as pd
 
-_log = logging.getLogger(__name__)
 
 _MEASURES = METRICS | TERMS
 
@@ -90,7 +95,11 @@ def compare(
 
 def rows_of(comparisons: list[Comparison], per_dataset: bool) -> tuple[tuple[str, ...], list[Row]]:
     columns: tuple[str, ...] = DATASET_COLUMNS if per_dataset else COLUMNS
-    rows = [row for own in comparisons for row in (own.dataset_rows() if per_dataset else own.rows)]
+    rows = [
+        row
+        for family in comparisons
+        for row in (family.dataset_rows() if per_dataset else family.rows)
+    ]
     if metric := comparisons[0].control.metric:
         columns, rows = (*columns, "metric"), [{**row, "metric": metric.name} for row in rows]
     columns += ROPE_COLUMNS if comparisons[0].rope is not None else ()
@@ -106,11 +115,11 @@ def methods_of(results: object, metric: str | None) -> tuple[Study | None, list[
     else:
         study = study_of(load_results(origin) if isinstance(origin, Path) else origin)
         methods = methods_in(study, measure)
-    undefined = [m for m in methods if all(isnan(own.loss) for own in m.by_dataset.values())]
+    undefined = [m for m in methods if all(isnan(folds.loss) for folds in m.by_dataset.values())]
     if measure and undefined:
         if metric not in TERMS:  # No baseline has those.
             names = listed(dict.fromkeys(method.name for method in undefined))
-            _log.warning("%s is undefined or missing for %s, which is left out.", metric, names)
+            log.warning("%s is undefined or missing for %s, which is left out.", metric, names)
         methods = [method for method in methods if method not in undefined]
     return study, methods
 
@@ -129,12 +138,12 @@ def families_of(
     sort = as_one_family if as_one else comparisons_of
     found = sort(methods, control, rope)
     if not found and (found := sort(on_most_datasets(methods), control, rope)):
-        _log.warning("No data set has all results, so those on fewer data sets are left out.")
+        log.warning("No data set has all results, so those on fewer data sets are left out.")
     if not found:
         raise InputError("There is nothing to compare: no two results share a data set.")
     if as_one or control is None:
         return found
-    if all(own.control.name != _named(control, methods) for own in found):
+    if all(family.control.name != _named(control, methods) for family in found):
         raise InputError(f"There is nothing to compare with {quoted(control)}: it has no rival.")
     return found
 
@@ -145,18 +154,23 @@ def as_one_family(
     """Or none, if no two of them share a data set."""
     names = Names((method.key for method in methods), room=None)
     methods = [
-        own if own.key.is_baseline else replace(own, name=names.of(own.key)) for own in methods
+        method if method.key.is_baseline else replace(method, name=names.of(method.key))
+        for method in methods
     ]
     if len(methods) < 2 or not (family := Comparison("", methods)).datasets:
         return []
     if control is None:
         means = dict(zip(methods, family.sign * family.losses.mean(axis=0), strict=True))
-        first = min(methods, key=lambda own: (not own.key.is_baseline, means[own].round(9)))
+        first = min(
+            methods, key=lambda method: (not method.key.is_baseline, means[method].round(9))
+        )
     else:
-        aliases = {names.of(own.key): own.name for own in methods}
+        aliases = {names.of(method.key): method.name for method in methods}
         name = _named(aliases.get(control, control), methods)
         first = next(method for method in methods if method.name == name)
-    return [Comparison("All results", sorted(methods, key=lambda own: own is not first), rope)]
+    return [
+        Comparison("All results", sorted(methods, key=lambda method: method is not first), rope)
+    ]
 
 
 def comparisons_of(
@@ -170,13 +184,13 @@ def comparisons_of(
     control = DEMOCRATIC if control is None else _named(control, methods)
     groups: dict[str, list[Method]] = {}
     names = Names(room=None)
-    for method in sorted(methods, key=lambda own: own.key.is_baseline):
+    for method in sorted(methods, key=lambda method: method.key.is_baseline):
         title = names.title(method.key) if method.loss.has_schemes else "Ensembles and baselines"
         groups.setdefault(title, []).append(method)
-    visitors = [own for own in methods if own.key.is_baseline and own.name == control]
+    visitors = [method for method in methods if method.key.is_baseline and method.name == control]
     found = []
     for title, group in groups.items():
-        rivals = sorted(dict.fromkeys(visitors + group), key=lambda own: own.name != control)
+        rivals = sorted(dict.fromkeys(visitors + group), key=lambda method: method.name != control)
         if len(rivals) > 1 and (comparison := Comparison(title, rivals, rope)).datasets:
             found.append(comparison)
     return found

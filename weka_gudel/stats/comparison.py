@@ -1,19 +1,35 @@
 """Several methods against a control, on the data sets that all have: one family of tests."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from math import comb, isnan
+from statistics import fmean
 
 import numpy as np
 
+from weka_gudel.core.losses import ZERO_ONE, Loss
+from weka_gudel.core.metrics import Metric
+from weka_gudel.errors import InputError, log
 from weka_gudel.results.rows import or_none
-from weka_gudel.spec.keys import KEY_COLUMNS
+from weka_gudel.results.study import Study
+from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
+from weka_gudel.spec.names import Names
 from weka_gudel.stats import across, practical
-from weka_gudel.stats.methods import Method
-from weka_gudel.stats.paired import holm
-from weka_gudel.stats.within import SIGNIFICANCE, FoldLosses, PairedTest, differ, spread_of
+from weka_gudel.stats.within import (
+    SIGNIFICANCE,
+    TERMS,
+    FoldLosses,
+    PairedTest,
+    differ,
+    holm,
+    losses_of,
+    spread_of,
+    values_of,
+)
 from weka_gudel.store.arff import Row
 
+Found = Iterable[tuple[ResultKey, dict[str, FoldLosses]]]
 COLUMNS = (
     *KEY_COLUMNS,
     *("control", "mean_loss", "mean_rank", "wins", "draws", "losses"),
@@ -22,6 +38,63 @@ COLUMNS = (
 DATASET_COLUMNS = ("dataset", *KEY_COLUMNS, "control", "loss", "effect", "test", "p", "mark")
 ROPE_COLUMNS = ("p_better", "p_equal", "p_worse")
 BETTER, WORSE = "v", "*"
+
+
+@dataclass(eq=False)
+class Method:
+    """`name` is what --control takes. In our own results, equal runs have equal folds.
+
+    `unclassified` is the share of the rows to which it gives no class, as a mean over data sets.
+    """
+
+    key: ResultKey
+    name: str
+    by_dataset: dict[str, FoldLosses]
+    loss: Loss = ZERO_ONE
+    is_ours: bool = True
+    metric: Metric | None = None
+    unclassified: float = 0
+
+    @property
+    def measure(self) -> Loss | Metric:
+        """What `by_dataset` holds."""
+        return self.metric or self.loss
+
+
+def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
+    found: dict[ResultKey, dict[str, FoldLosses]] = {}
+    for result in study.results:
+        if metric and not result.dataset.classes and metric.name not in TERMS:
+            raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
+        if folds := losses_of(result) if metric is None else values_of(result, metric, study.basis):
+            found.setdefault(result.key, {})[result.dataset.name] = folds
+    if (
+        metric
+        and metric.tally
+        and (unscored := sum(r.tallies(metric) is None for r in study.results))
+    ):
+        remedy = f"gudel score DIR --metrics {metric.name} adds it, as does results.score."
+        if not found:
+            raise InputError(f"These results were not scored for {metric.name}. {remedy}")
+        log.warning("%d results were not scored for %s. %s", unscored, metric.name, remedy)
+    methods = named(found.items(), study.loss, is_ours=True, metric=metric)
+    for method in methods:
+        results = (study.find(dataset, method.key) for dataset in method.by_dataset)
+        if method.key.is_baseline:
+            method.unclassified = fmean(result.unclassified for result in results if result)
+    return methods
+
+
+def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> list[Method]:
+    found = list(found)
+    names = Names((key for key, _ in found), room=None)
+    return [Method(key, names.control(key), losses, loss, is_ours, metric) for key, losses in found]
+
+
+def on_most_datasets(methods: list[Method]) -> list[Method]:
+    """In a folder that has grown unevenly, those that have the largest set of data sets."""
+    fullest = max((set(method.by_dataset) for method in methods), key=len, default=set[str]())
+    return [method for method in methods if method.by_dataset.keys() >= fullest]
 
 
 class Comparison:
@@ -42,15 +115,15 @@ class Comparison:
         self.left_out = [name for name in known if name not in self.datasets]
         self.uneven: list[str] = []  # The data sets on which some methods have more runs.
         self.folds = {name: self._on_shared_runs(name) for name in self.datasets}
-        self.losses = np.array([[own.loss for own in each] for each in self.folds.values()])
+        self.losses = np.array([[losses.loss for losses in each] for each in self.folds.values()])
 
     def _on_shared_runs(self, dataset: str) -> list[FoldLosses]:
         each = [method.by_dataset[dataset] for method in self.methods]
-        shared = set.intersection(*(set(own.folds) for own in each))
+        shared = set.intersection(*(set(losses.folds) for losses in each))
         if not (self.control.is_ours and shared) or all(len(o.folds) == len(shared) for o in each):
             return each
         self.uneven.append(dataset)
-        return [own.on(shared) for own in each]
+        return [losses.on(shared) for losses in each]
 
     @property
     def names(self) -> list[str]:
@@ -64,13 +137,13 @@ class Comparison:
     def rows(self) -> list[Row]:
         """A row for each method. Effects are its loss, or its metric, less the control's."""
         differences = (self.losses - self.losses[:, :1]).round(across.DIGITS).T
-        p = np.array([across.wilcoxon(own) for own in differences])
+        p = np.array([across.wilcoxon(changes) for changes in differences])
         p_holm = [np.nan, *holm(p[1:])]
         ranks = across.mean_ranks(self.sign * self.losses)
         rows: list[Row] = []
-        for index, (method, own) in enumerate(zip(self.methods, differences, strict=True)):
-            tally = (int((np.sign(own) == side).sum()) for side in (-self.sign, 0, self.sign))
-            figures = map(or_none, (*across.hodges_lehmann(own), p[index], p_holm[index]))
+        for index, (method, changes) in enumerate(zip(self.methods, differences, strict=True)):
+            tally = (int((np.sign(changes) == side).sum()) for side in (-self.sign, 0, self.sign))
+            figures = map(or_none, (*across.hodges_lehmann(changes), p[index], p_holm[index]))
             against_control = (*tally, *figures) if index else (None,) * 8
             cells = (
                 *method.key.cells().values(),
@@ -85,9 +158,9 @@ class Comparison:
     def tests(self) -> dict[tuple[str, int], PairedTest | None]:
         """Each method's test against the control within each data set."""
         return {
-            (name, index): differ(own, each[0], self.measure)
+            (name, index): differ(losses, each[0], self.measure)
             for name, each in self.folds.items()
-            for index, own in enumerate(each)
+            for index, losses in enumerate(each)
             if index
         }
 
@@ -98,7 +171,7 @@ class Comparison:
         p = test.p
         if by_holm:
             family = (self.tests[dataset, other] for other in range(1, len(self.methods)))
-            p = holm(np.array([own.p if own else np.nan for own in family]))[index - 1]
+            p = holm(np.array([other.p if other else np.nan for other in family]))[index - 1]
         return "" if p > SIGNIFICANCE else BETTER if test.is_lower == (self.sign > 0) else WORSE
 
     def dataset_rows(self) -> Iterator[Row]:
@@ -118,12 +191,12 @@ class Comparison:
                 yield {**row, **self._rope_cells(index, name)}
 
     @cached_property
-    def chances(self) -> list[practical.Chances | None]:
+    def posteriors(self) -> list[practical.Posterior | None]:
         """Each method's, against the control: across the data sets, or within the only one."""
         if self.rope is None or len(self.datasets) == 1:
-            return [self._chances_on(self.datasets[0], n) for n in range(len(self.methods))]
+            return [self._posterior_on(self.datasets[0], n) for n in range(len(self.methods))]
         differences = self.sign * (self.losses[:, 1:] - self.losses[:, :1])
-        return [None, *(practical.across_datasets(own, self.rope) for own in differences.T)]
+        return [None, *(practical.across_datasets(changes, self.rope) for changes in differences.T)]
 
     @cached_property
     def by_rank(self) -> list[int]:
@@ -140,7 +213,7 @@ class Comparison:
     def can_group(self) -> bool:
         return across.can_tell(len(self.datasets), comb(len(self.methods), 2))
 
-    def _chances_on(self, dataset: str, index: int) -> practical.Chances | None:
+    def _posterior_on(self, dataset: str, index: int) -> practical.Posterior | None:
         if self.rope is None or not index:
             return None
         spread = spread_of(self.folds[dataset][index], self.folds[dataset][0], self.measure)
@@ -149,5 +222,5 @@ class Comparison:
     def _rope_cells(self, index: int, dataset: str | None = None) -> dict[str, float | None]:
         if self.rope is None:
             return {}
-        found = self.chances[index] if dataset is None else self._chances_on(dataset, index)
+        found = self.posteriors[index] if dataset is None else self._posterior_on(dataset, index)
         return dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))

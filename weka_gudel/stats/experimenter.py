@@ -28,7 +28,7 @@ from weka_gudel.spec.keys import (
     Use,
     Voting,
 )
-from weka_gudel.stats.methods import Method, named
+from weka_gudel.stats.comparison import Method, named
 from weka_gudel.stats.within import FoldLosses
 
 _NEEDED = ("Key_Dataset", "Key_Run", "Key_Scheme", "Key_Scheme_options")

@@ -9,15 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
-from weka_gudel.stats.paired import t_above
-from weka_gudel.stats.within import Spread
+from weka_gudel.stats.within import Spread, t_above
 
 # A probability from which an answer is stated.
 SURE = 0.95
 _PRIOR, _SEED, _SAMPLES, _AT_ONCE = 0.5, 1, 50_000, 2_000
 
 
-class Chances(NamedTuple):
+class Posterior(NamedTuple):
     """That a loss is lower than the control's by more than the rope, within it, or higher."""
 
     better: float
@@ -29,19 +28,19 @@ class Chances(NamedTuple):
         return next((name for name, p in self._asdict().items() if p >= SURE), None)
 
 
-def within_dataset(spread: Spread | None, rope: float) -> Chances | None:
+def within_dataset(spread: Spread | None, rope: float) -> Posterior | None:
     """From the posterior of the correlated t-test."""
     if spread is None:
         return None
     if spread.error == 0:
-        return Chances(0.0, 1.0, 0.0)
+        return Posterior(0.0, 1.0, 0.0)
     better, worse = (
         t_above((rope + side * spread.mean) / spread.error, spread.freedom) for side in (1, -1)
     )
-    return Chances(better, max(0.0, 1 - better - worse), worse)
+    return Posterior(better, max(0.0, 1 - better - worse), worse)
 
 
-def across_datasets(differences: Floats, rope: float) -> Chances:
+def across_datasets(differences: Floats, rope: float) -> Posterior:
     """By the Bayesian signed-rank test, whose prior is half a data set with no difference."""
     values = np.append(0, differences)
     sums = values[:, None] + values
@@ -51,4 +50,4 @@ def across_datasets(differences: Floats, rope: float) -> Chances:
         weights = generator.dirichlet(np.append(_PRIOR, np.ones(len(differences))), _AT_ONCE)
         below, above = (((weights @ side) * weights).sum(axis=1) for side in sides)
         wins += np.bincount(np.argmax([below, 1 - below - above, above], axis=0), minlength=3)
-    return Chances(*(wins / _SAMPLES).tolist())
+    return Posterior(*(wins / _SAMPLES).tolist())

@@ -1,8 +1,8 @@
 """What to use, of everything that was run.
 
-The control is the best of Weka's own answers. Two questions are asked of it, each with
-Bonferroni's correction for the choosing: does any other way of combining beat it, and does it beat
-Weka's other answers? docs/guides/comparing.md gives the reasons.
+The control is the best baseline. Two questions are asked of it, each with
+Bonferroni's correction for the choosing: does any voting scheme beat it, and does it beat
+the other baselines? docs/guides/comparing.md gives the reasons.
 """
 
 from collections.abc import Iterable
@@ -17,13 +17,18 @@ from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.core.schemes import SCHEMES
-from weka_gudel.learners.learner import learner_of
 from weka_gudel.spec.keys import BAGGING, ResultKey, Use
 from weka_gudel.stats import across, practical
-from weka_gudel.stats.comparison import Comparison
-from weka_gudel.stats.methods import Method, on_most_datasets
-from weka_gudel.stats.paired import t_above
-from weka_gudel.stats.within import SIGNIFICANCE, Spread, differ, joint_spread, spread_of
+from weka_gudel.stats.comparison import Comparison, Method, on_most_datasets
+from weka_gudel.stats.within import (
+    SIGNIFICANCE,
+    Spread,
+    differ,
+    joint_spread,
+    spread_of,
+    t_above,
+    t_quantile,
+)
 
 # What is too small to matter: a point of a rate or a metric, or this share of another loss.
 ONE_POINT, SHARE_OF_A_LOSS = 0.01, 0.05
@@ -32,21 +37,22 @@ MANY_DATASETS = 12
 WILCOXON, JOINT_T_TEST = "Wilcoxon's test", "corrected t-test"
 
 
-class Standing(NamedTuple):
-    """A contender against the control. `change` is its value less the control's.
+class RankedResult(NamedTuple):
+    """A candidate against the control. `change` is its value less the control's.
 
-    `p` allows for the `choices` among which the contender was picked. It is None if no test fits,
-    and `error`, the standard error of the change, is NaN.
+    `p` and the change's 95% `interval` allow for the `choices` among which the candidate was
+    picked. If no test fits, `p` is None, and the interval and the standard `error` are NaN.
     """
 
     method: Method
     value: float
     change: float
     error: float
+    interval: tuple[float, float]
     choices: int
     p: float | None
     test: str | None
-    chances: practical.Chances | None
+    posterior: practical.Posterior | None
 
     @property
     def is_real(self) -> bool:
@@ -54,21 +60,21 @@ class Standing(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Ruling:
-    """`standings` are those worth showing, best first. The others are among them.
+class Verdict:
+    """`ranking` are those worth showing, best first. The others are among them.
 
     Attributes
     ----------
-    challenger : the best way that is none of Weka's own answers, if there is one
-    rivals : the best of Weka's answers for each learner but the control's
+    challenger : the best result that is no baseline, if there is one
+    rivals : the best baseline of each learner but the control's
     is_partial : whether results that lack some of the data sets were left out
     """
 
-    use: Standing
-    control: Standing
-    challenger: Standing | None
-    rivals: list[Standing]
-    standings: list[Standing]
+    use: RankedResult
+    control: RankedResult
+    challenger: RankedResult | None
+    rivals: list[RankedResult]
+    ranking: list[RankedResult]
     datasets: list[str]
     measure: Loss | Metric
     rope: float
@@ -79,15 +85,12 @@ class Ruling:
         return len(self.datasets) >= MANY_DATASETS
 
     @property
-    def control_is(self) -> str:
-        is_wekas = learner_of(self.control.method.key.model.learner).runs_in_weka
-        return "Weka's best answer" if is_wekas else "the best baseline"
-
-    @property
-    def other(self) -> Standing:
-        """The contender that the control is chiefly set against."""
-        choices = (self.use if self.beats_weka else None, self.challenger, *self.standings)
-        return next((own for own in choices if own and own is not self.control), self.control)
+    def other(self) -> RankedResult:
+        """The candidate that the control is chiefly set against."""
+        choices = (self.use if self.beats_weka else None, self.challenger, *self.ranking)
+        return next(
+            (choice for choice in choices if choice and choice is not self.control), self.control
+        )
 
     @property
     def challenger_leads(self) -> bool:
@@ -99,15 +102,17 @@ class Ruling:
         return self.challenger is not None and self.challenger_leads and self.challenger.is_real
 
 
-def ruling_on(methods: list[Method], rope: float | None = None) -> Ruling | None:
-    """None without one of Weka's own answers, or with nothing else."""
+def verdict_on(methods: list[Method], rope: float | None = None) -> Verdict | None:
+    """None without a baseline, or with nothing else."""
     everywhere = on_most_datasets(methods)
-    if len(everywhere) < 2 or not (wekas := _wekas_answers(everywhere)):
+    if len(everywhere) < 2 or not (baselines := _baselines(everywhere)):
         return None
     family = Comparison("", sorted(everywhere, key=_complexities(everywhere).__getitem__))
     if not family.datasets:
         return None
-    return replace(_Judge(family, wekas, rope).ruling(), is_partial=len(everywhere) < len(methods))
+    return replace(
+        _Ranker(family, baselines, rope).verdict(), is_partial=len(everywhere) < len(methods)
+    )
 
 
 def is_fair(method: Method, control: Method) -> bool:
@@ -115,51 +120,61 @@ def is_fair(method: Method, control: Method) -> bool:
     return method.key.voting is None or control.unclassified < ONE_POINT
 
 
-class _Judge:
+class _Ranker:
     """The family's methods stand in order of simplicity."""
 
-    def __init__(self, family: Comparison, wekas: list[Method], rope: float | None) -> None:
+    def __init__(self, family: Comparison, baselines: list[Method], rope: float | None) -> None:
         self._family, self._complexities = family, _complexities(family.methods)
         self._place = {method: place for place, method in enumerate(family.methods)}
         self._values = dict(zip(family.methods, family.losses.mean(axis=0).tolist(), strict=True))
-        self._wekas = self._ranked(wekas)
-        self._control = self._wekas[0]
-        # Ways that give the very same results are one choice.
+        self._baselines = self._ranked(baselines)
+        self._control = self._baselines[0]
+        # Votes that give the very same results are one choice.
         votes = (method for method in reversed(family.methods) if method.key.voting)
         distinct = {self._results_of(method): method for method in votes}
-        known = {self._results_of(method) for method in wekas}
-        self._others = self._ranked(own for same, own in distinct.items() if same not in known)
+        known = {self._results_of(method) for method in baselines}
+        self._others = self._ranked(
+            method for same, method in distinct.items() if same not in known
+        )
         self._measure = family.measure
         is_in_points = self._measure.is_rate or self._measure.more_is_better
         relative = SHARE_OF_A_LOSS * abs(self._values[self._control])
         self._rope = (ONE_POINT if is_in_points else relative) if rope is None else rope
 
-    def ruling(self) -> Ruling:
-        pairs = comb(len(self._wekas), 2)
-        shown = {method: self._standing(method, pairs) for method in self._wekas}
-        shown |= {own: self._standing(own, len(self._others)) for own in self._others[:1]}
+    def verdict(self) -> Verdict:
+        pairs = comb(len(self._baselines), 2)
+        shown = {method: self._ranked_result(method, pairs) for method in self._baselines}
+        shown |= {
+            method: self._ranked_result(method, len(self._others)) for method in self._others[:1]
+        }
         challenger = shown[self._others[0]] if self._others else None
         winners = self._winners() if challenger and challenger.is_real else []
-        if (use := self._simplest(winners or self._wekas)) not in shown:
-            shown[use] = self._standing(use, len(self._others))
-        learners = {method.key.model.learner: shown[method] for method in reversed(self._wekas)}
+        if (use := self._simplest(winners or self._baselines)) not in shown:
+            shown[use] = self._ranked_result(use, len(self._others))
+        learners = {method.key.model.learner: shown[method] for method in reversed(self._baselines)}
         del learners[self._control.key.model.learner]
-        return Ruling(
+        return Verdict(
             use=shown[use],
             control=shown[self._control],
             challenger=challenger,
-            rivals=[shown[own] for own in self._wekas if shown[own] in learners.values()],
-            standings=[shown[method] for method in self._ranked(shown)],
+            rivals=[
+                shown[method] for method in self._baselines if shown[method] in learners.values()
+            ],
+            ranking=[shown[method] for method in self._ranked(shown)],
             datasets=self._family.datasets,
             measure=self._measure,
             rope=self._rope,
         )
 
     def _winners(self) -> list[Method]:
-        """The other ways that really beat the control, best first."""
-        ahead = (own for own in self._others if self._merit(own) < self._merit(self._control))
-        tested = ((own, self._test(own, self._control)[0]) for own in ahead)
-        return [own for own, p in tested if p is not None and p * len(self._others) < SIGNIFICANCE]
+        """The votes that really beat the control, best first."""
+        ahead = (
+            method for method in self._others if self._merit(method) < self._merit(self._control)
+        )
+        tested = ((method, self._test(method, self._control)[0]) for method in ahead)
+        return [
+            method for method, p in tested if p is not None and p * len(self._others) < SIGNIFICANCE
+        ]
 
     def _simplest(self, ranked: list[Method]) -> Method:
         """Of those within the rope and, as in Breiman's pruning, a standard error of the best."""
@@ -173,20 +188,21 @@ class _Judge:
 
         return min(filter(is_close, ranked), key=self._complexities.__getitem__)
 
-    def _standing(self, method: Method, choices: int) -> Standing:
+    def _ranked_result(self, method: Method, choices: int) -> RankedResult:
         value, is_control = self._values[method], method is self._control
         is_tested = not is_control and is_fair(method, self._control)
         spread = self._spread(method, self._control) if is_tested else None
         p, test = self._test(method, self._control) if is_tested else (None, None)
-        return Standing(
+        return RankedResult(
             method=method,
             value=value,
             change=value - self._values[self._control],
             error=spread.error if spread else np.nan,
+            interval=self._interval(method, spread, SIGNIFICANCE / max(choices, 1)),
             choices=choices,
             p=None if p is None else min(1.0, p * choices),
             test=test,
-            chances=self._chances(method, spread) if is_tested else None,
+            posterior=self._posterior(method, spread) if is_tested else None,
         )
 
     def _test(self, method: Method, control: Method) -> tuple[float | None, str | None]:
@@ -210,7 +226,16 @@ class _Judge:
             return None, None
         return found.p if found.is_lower == (change < 0) else 1.0, found.test
 
-    def _chances(self, method: Method, spread: Spread | None) -> practical.Chances | None:
+    def _interval(self, method: Method, spread: Spread | None, level: float) -> tuple[float, float]:
+        """The one that goes with `_test`."""
+        if spread is None:
+            return np.nan, np.nan
+        if len(self._family.datasets) >= MANY_DATASETS:
+            return across.hodges_lehmann(self._differences(method, self._control), level)[1:]
+        reach = t_quantile(level / 2, spread.freedom) * spread.error
+        return spread.mean - reach, spread.mean + reach
+
+    def _posterior(self, method: Method, spread: Spread | None) -> practical.Posterior | None:
         sign = self._family.sign
         if len(self._family.datasets) >= MANY_DATASETS:
             differences = sign * self._differences(method, self._control)
@@ -241,22 +266,22 @@ class _Judge:
 
     def _results_of(self, method: Method) -> bytes:
         each = (folds[self._place[method]].losses for folds in self._family.folds.values())
-        return b"".join(own.round(across.DIGITS).tobytes() for own in each)
+        return b"".join(losses.round(across.DIGITS).tobytes() for losses in each)
 
 
-def _wekas_answers(methods: list[Method]) -> list[Method]:
+def _baselines(methods: list[Method]) -> list[Method]:
     """Each learner alone and in its largest bag, and the other baselines.
 
     Those ignore costs. So with costs there is also what CostSensitiveClassifier -M makes of a bag.
     """
 
-    def is_wekas(method: Method) -> bool:
+    def counts(method: Method) -> bool:
         if (voting := method.key.voting) is None:
             return True
         is_bag = method.key.model.use is Use.BAGGED and method.key.model.bagging == BAGGING
         return method.loss.name == "cost" and is_bag and voting[:2] == ("probabilistic", "uniform")
 
-    by_size = sorted(filter(is_wekas, reversed(methods)), key=lambda own: own.key.members or 0)
+    by_size = sorted(filter(counts, reversed(methods)), key=lambda method: method.key.members or 0)
     return list({(method.key.model, method.key.is_baseline): method for method in by_size}.values())
 
 

@@ -6,16 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.arrays import Floats, is_labelled, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.errors import InputError
-from weka_gudel.results.selection import foremost, select
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import PooledResult, Study, foremost, select
 from weka_gudel.spec.keys import ResultKey, Voting
 from weka_gudel.spec.names import Names, names_in
-from weka_gudel.stats.comparison import Comparison
-from weka_gudel.stats.methods import Method
-from weka_gudel.stats.within import losses_of
+from weka_gudel.stats.comparison import Comparison, Method
+from weka_gudel.stats.within import losses_of, rows_won
 
 DEMOCRATIC = "democratic"
 
@@ -101,12 +99,16 @@ class BagView:
     def terms(self, basis: str) -> dict[str, Floats]:
         """Each pooled term, (data sets, schemes)."""
         grid = [[result.terms(basis) for result in row] for row in self.results]
-        return {name: np.array([[own[name] for own in row] for row in grid]) for name in grid[0][0]}
+        return {
+            name: np.array([[terms[name] for terms in row] for row in grid]) for name in grid[0][0]
+        }
 
     def mean_terms(self) -> dict[str, Floats]:
         """On the view's basis, each scheme's mean over the data sets where a term is defined."""
         terms = self.terms(self.basis).items()
-        return {name: ratio(np.nansum(own, 0), (~np.isnan(own)).sum(0)) for name, own in terms}
+        return {
+            name: ratio(np.nansum(values, 0), (~np.isnan(values)).sum(0)) for name, values in terms
+        }
 
     @cached_property
     def curves(self) -> dict[str, list[PooledResult]]:
@@ -132,8 +134,10 @@ class BagView:
     def comparison(self) -> Comparison:
         """The schemes against the control."""
         methods = [
-            Method(own[0].key, scheme, {r.dataset.name: losses_of(r) for r in own}, self.loss)
-            for scheme, own in zip(self.schemes, zip(*self.results, strict=True), strict=True)
+            Method(
+                results[0].key, scheme, {r.dataset.name: losses_of(r) for r in results}, self.loss
+            )
+            for scheme, results in zip(self.schemes, zip(*self.results, strict=True), strict=True)
         ]
         methods.sort(key=lambda method: method.name != self.control)
         return Comparison(Names(room=None).title(self.key), methods)
@@ -177,8 +181,35 @@ def _fullest_grid(results: list[PooledResult]) -> list[list[PooledResult]]:
     for result in results:
         by_dataset.setdefault(result.dataset.name, {})[result.key] = result
     grids = (
-        [[own[key] for key in keys] for own in by_dataset.values() if own.keys() >= set(keys)]
+        [[held[key] for key in keys] for held in by_dataset.values() if held.keys() >= set(keys)]
         for keys in dict.fromkeys(map(tuple, by_dataset.values()))
     )
     grid = max(grids, key=lambda grid: len(grid) * len(grid[0]))
     return [[result.first(min(other.runs for other in row)) for result in row] for row in grid]
+
+
+def changes_by_lead(view: BagView) -> Floats:
+    """Shares of rows, (fixed and broken, schemes, democratic lead from 0 to the bag's size).
+
+    It is the mean over the data sets, so fixed less broken is the gain in mean accuracy.
+    """
+    shares = [
+        sum(_in_folds(view, results), np.zeros(1)) / results[0].fold_weights.sum()
+        for results in view.results
+    ]
+    return np.asarray(np.mean(shares, axis=0))
+
+
+def _in_folds(view: BagView, results: list[PooledResult]) -> Iterator[Floats]:
+    control = view.schemes.index(view.control)
+    for record in results[0].records:
+        labelled = is_labelled(record.test.labels)
+        right = np.array([rows_won(record, result.key) for result in results])
+        change = (right - right[control]) * record.test.weights[labelled]
+        lead = record.leads[view.key.members or record.size or 0][labelled]
+        yield np.array(
+            [
+                [np.bincount(lead, rows.clip(0), view.size + 1) for rows in side]
+                for side in (change, -change)
+            ]
+        )

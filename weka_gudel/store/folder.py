@@ -1,24 +1,21 @@
 """A results folder on disk."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from weka_gudel.combiners.fit import Fit
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.files import MANIFEST, OUR_NAMES, safe_name, write_bytes, write_text
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
 from weka_gudel.spec.options import Options
-from weka_gudel.store import growth, version1
+from weka_gudel.store import growth
 from weka_gudel.store.manifest_file import manifest_json, read_manifest
 from weka_gudel.store.members import member_arrays, members_bytes, trusted_members
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, fault_of
-from weka_gudel.store.record_file import read_record, record_bytes
+from weka_gudel.store.record_file import foreign_in_format_1, read_record, record_bytes
 from weka_gudel.store.records import FoldRecord, Records
-
-_log = logging.getLogger(__name__)
 
 
 class Folder:
@@ -82,11 +79,9 @@ class Folder:
             except (OSError, DamagedError) as error:
                 faults[fold] = fault_of(error)
         if self.manifest.format_version == 1:
-            likely = {f: r for f, r in records.items() if version1.fits_settings(r, self.manifest)}
-            foreign = [fold for fold in records if fold not in likely] + version1.outvoted(likely)
-            faults |= dict.fromkeys(foreign, FOREIGN)
+            faults |= dict.fromkeys(foreign_in_format_1(records, self.manifest), FOREIGN)
         for fold, fault in faults.items():
-            _log.warning("%s %s, so that fold counts as missing.", self._file("folds", fold), fault)
+            log.warning("%s %s, so that fold counts as missing.", self._file("folds", fold), fault)
             records.pop(fold, None)
         return records
 
@@ -99,7 +94,7 @@ class Folder:
         for custom in wanted.options.customs:
             now = wanted.functions[custom.key]
             if self.manifest.functions.get(custom.key, now) != now:
-                _log.warning(
+                log.warning(
                     "The %s %s has changed, so its earlier results no longer count.",
                     *(custom.role, quoted(custom)),
                 )
@@ -127,7 +122,7 @@ class Folder:
             return trusted_members(path, record, self.manifest)
         except (OSError, DamagedError) as error:
             if not (quietly or isinstance(error, FileNotFoundError)):
-                _log.warning("%s %s, so it counts as missing.", path, fault_of(error))
+                log.warning("%s %s, so it counts as missing.", path, fault_of(error))
             return None
 
     def _write(self, manifest: Manifest) -> None:

@@ -1,15 +1,12 @@
 """ARFF text on its way to Weka's parser, and the parser's refusals in plain words."""
 
-import logging
 import re
 from typing import NamedTuple
 
 from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.table import Column
-from weka_gudel.errors import InputError, listed, quoted, suggestion
-
-_log = logging.getLogger(__name__)
+from weka_gudel.errors import InputError, listed, log, quoted, suggestion
 
 RELATIONAL = "is relational (multi-instance data), which is not supported."
 _KEYWORD = re.compile(r"\s*@(\w+)")
@@ -73,7 +70,7 @@ def text_for_weka(file: TextFile) -> tuple[str, str | None]:
             limits.check(_QUOTED.sub("", line).count(",") + 1, limits.LABELS, "labels", where)
             line = _KEEL_RANGE.sub(r"\1 [", line)
         elif keyword in _KEEL_KEYWORDS:
-            _log.warning("%s: skipped KEEL's @%s on line %d.", file.source, keyword, number)
+            log.warning("%s: skipped KEEL's @%s on line %d.", file.source, keyword, number)
             if keyword.startswith("output"):
                 output = line.strip()[len(keyword) + 1 :].strip()
             line = "\n"

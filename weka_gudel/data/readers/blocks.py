@@ -24,7 +24,7 @@ Numeric = Callable[[], Mapping[int, tuple[str, frozenset[str]]]]
 
 class Block(NamedTuple):
     lines: Sequence[int]
-    columns: Sequence[bulk.Cells]
+    columns: Sequence[bulk.ColumnCells]
 
 
 class Blocks:
@@ -90,7 +90,7 @@ class Blocks:
     def _parse_in_bulk(self, texts: list[str], first: int, numeric: Numeric) -> None:
         if (columns := bulk.columns_of(texts, self._layout, numeric())) is not None:
             self._kept[first] = Block(range(first, first + len(texts)), columns)
-            self.parsed |= {n for n, own in enumerate(columns) if isinstance(own, np.ndarray)}
+            self.parsed |= {n for n, cells in enumerate(columns) if isinstance(cells, np.ndarray)}
 
     def _rows(self, texts: list[str], first: int, gaps: list[int]) -> Iterator[Record]:
         """Those that start in the `texts`. The last may go on in later lines."""

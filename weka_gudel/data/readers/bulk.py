@@ -19,14 +19,14 @@ from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.readers.dialects import unpadded
 from weka_gudel.data.readers.layout import Layout
 
-Cells = Sequence[str] | Floats
+ColumnCells = Sequence[str] | Floats
 # As an integer it would lose its sign.
 _NEGATIVE_ZERO = re.compile(r"-0+(?![0-9.])")
 
 
 def columns_of(
     lines: list[str], layout: Layout, numeric: Mapping[int, tuple[str, frozenset[str]]]
-) -> list[Cells] | None:
+) -> list[ColumnCells] | None:
     """Each column's cells, or None if the lines are not regular.
 
     `numeric` has, by their place, the columns that have held just numbers so far. With each come
@@ -37,16 +37,16 @@ def columns_of(
     if not _is_regular(text, lines, layout):
         return None
     mark = "," if "." not in text and layout.dialect.delimiter != "," else "."
-    words = {place: own for place, (shown, own) in numeric.items() if shown in ("", mark)}
+    words = {place: absent for place, (shown, absent) in numeric.items() if shown in ("", mark)}
     parsed = _parsed(text, layout, mark, words)
     unfit = [place for place in words if not _holds_numbers(parsed[place], numeric[place][0])]
     whole = [place for place in words if parsed[place].dtype.kind == "i"]
     if unfit := unfit + (whole if whole and _NEGATIVE_ZERO.search(text) else []):
-        words = {place: own for place, own in words.items() if place not in unfit}
+        words = {place: absent for place, absent in words.items() if place not in unfit}
         parsed = _parsed(text, layout, mark, words)
-    columns: list[Cells] = [
-        np.asarray(own, np.float64) if place in words else _texts(own.tolist())
-        for place, own in enumerate(parsed)
+    columns: list[ColumnCells] = [
+        np.asarray(series, np.float64) if place in words else _texts(series.tolist())
+        for place, series in enumerate(parsed)
     ]
     is_data = len(parsed[0]) == len(lines) and not _may_be_no_data(columns, layout).any()
     return columns if is_data and not any(any(columns[place]) for place in layout.empty) else None
@@ -87,7 +87,7 @@ def _parsed(
         names=range(layout.width),
         dtype={place: object for place in range(layout.width) if place not in words},
         keep_default_na=False,
-        na_values={place: list(own) for place, own in words.items()},
+        na_values={place: list(absent) for place, absent in words.items()},
         decimal=mark,
         low_memory=False,
         **({} if is_exact else {"float_precision": "round_trip"}),
@@ -109,7 +109,7 @@ def _texts(cells: list[str]) -> list[str]:
     return list(map(dict(zip(distinct, stripped, strict=True)).__getitem__, cells))
 
 
-def _may_be_no_data(columns: list[Cells], layout: Layout) -> Any:
+def _may_be_no_data(columns: list[ColumnCells], layout: Layout) -> Any:
     """Mark the rows that could be empty, a rule, or the header again."""
     is_blank = is_header = np.ones(len(columns[0]), bool)
     for place, cells in enumerate(columns):
@@ -117,7 +117,11 @@ def _may_be_no_data(columns: list[Cells], layout: Layout) -> Any:
             break
         name = layout.header[place] if layout.header else None
         if isinstance(cells, np.ndarray):
-            values = [own.value(name) for own in NOTATIONS.values() if name and own.fits(name)]
+            values = [
+                notation.value(name)
+                for notation in NOTATIONS.values()
+                if name and notation.fits(name)
+            ]
             is_blank = is_blank & np.isnan(cells)
             is_header = is_header & (np.isnan(cells) | np.isin(cells, values))
         else:

@@ -207,15 +207,15 @@ def _decimal_mark(survey: Survey, marks: set[str], ordered: str | None) -> str:
         line, cell = survey.misfits[ordered]
         misfit = f"does not fit --decimal {quoted(ordered)}."
         raise ColumnError(f"{survey.place(line)}: {quoted(cell)} {misfit}", misfit)
-    own = survey.decimal_marks()
-    if not own:
+    fitting = survey.decimal_marks()
+    if not fitting:
         earlier, later = sorted(survey.misfits.values())
         raise ColumnError(
             f"{survey.place(later.line)}: {quoted(later.cell)} has another decimal mark than "
             f"{quoted(earlier.cell)} on line {earlier.line}. Use one throughout.",
             "two marks",
         )
-    if len(own) > 1 and survey.ambiguous is not None:
+    if len(fitting) > 1 and survey.ambiguous is not None:
         line, cell = survey.ambiguous
         if len(marks) != 1:
             readings = " or ".join(f"{written.value(cell):g}" for written in NOTATIONS.values())
@@ -224,8 +224,8 @@ def _decimal_mark(survey: Survey, marks: set[str], ordered: str | None) -> str:
                 "mark with --decimal '.' or --decimal ','.",
                 "either mark",
             )
-        own = marks
-    return max(own)  # The point, where both give the same numbers.
+        fitting = marks
+    return max(fitting)  # The point, where both give the same numbers.
 
 
 def _numbers(survey: Survey, mark: str) -> Converter:

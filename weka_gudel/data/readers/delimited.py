@@ -1,6 +1,5 @@
 """Read CSV and TSV: survey all cells, and then convert them. Only numbers stay in memory."""
 
-import logging
 from collections.abc import Mapping
 
 import numpy as np
@@ -14,9 +13,7 @@ from weka_gudel.data.readers.cells import Converter, Survey, converter_for
 from weka_gudel.data.readers.layout import Layout, find_layout
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, listed
-
-_log = logging.getLogger(__name__)
+from weka_gudel.errors import InputError, listed, log
 
 _TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 
@@ -77,7 +74,7 @@ def _survey(blocks: Blocks, surveys: Mapping[int, Survey]) -> int:
     """Show each column to its survey, which is given by its place. Returns the number of rows."""
 
     def numeric() -> dict[int, tuple[str, frozenset[str]]]:
-        return {place: own for place, survey in surveys.items() if (own := survey.as_numbers())}
+        return {place: known for place, survey in surveys.items() if (known := survey.as_numbers())}
 
     rows = 0
     for block in blocks.first_pass(numeric):
@@ -99,7 +96,7 @@ def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None
     decisions = [*dict.fromkeys(layout.decisions)]
     decisions += [f"{decision} in {listed(names)}" for decision, names in columns.items()]
     if decisions:
-        _log.warning("%s: %s.", source, "; ".join(decisions))
+        log.warning("%s: %s.", source, "; ".join(decisions))
 
 
 def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> set[str]:

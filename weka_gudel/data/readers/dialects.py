@@ -149,7 +149,7 @@ def _quote(file: TextFile, delimiter: str) -> str:
         if other_quote.search(whole_cell.sub(r"\1x", line)):
             return "double"
         texts = (cell[2] for cell in whole_cell.finditer(line))
-        are_needed = are_needed or any(re.search(r"[ ,{}]|\\['\"%\\]", own) for own in texts)
+        are_needed = are_needed or any(re.search(r"[ ,{}]|\\['\"%\\]", text) for text in texts)
     return "single" if are_needed else "double"
 
 

@@ -20,7 +20,7 @@ _SAMPLE_CHARACTERS = 1 << 14
 def refuse_foreign(path: Path, file: TextFile) -> None:
     sample = file.stream.read(_SAMPLE_CHARACTERS)
     file.stream.seek(0)
-    kind = next((own for own, start in _BEGINNINGS.items() if start.match(sample)), None)
+    kind = next((suffix for suffix, start in _BEGINNINGS.items() if start.match(sample)), None)
     if kind is None and ending(path) == ".json" and sample.lstrip().startswith(("{", "[")):
         raise InputError(f"{path} is JSON, which is not read. Save its table as CSV.")
     if ending(path) == ".names":

@@ -1,6 +1,5 @@
 """A DataFrame or a matrix as a table. Types are taken at their word, and an index is left out."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -12,14 +11,12 @@ from weka_gudel.data import limits
 from weka_gudel.data.faults import ColumnError, ColumnFaults
 from weka_gudel.data.notation import ALWAYS_MISSING, LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.reading import Reading, check_unique
-from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.data.values import compressed
-from weka_gudel.errors import InputError, listed, quoted
+from weka_gudel.data.table import Column, Kind, Table, compressed
+from weka_gudel.errors import InputError, listed, log, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_log = logging.getLogger(__name__)
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 _TIMES = ("datetime", "datetime64", "date")
@@ -55,11 +52,11 @@ def _without_markers(series: Any, reading: Reading, where: str, may_be_numbers: 
     texts = series.astype(object).map(str, na_action="ignore")
     marked = texts.isin(ALWAYS_MISSING.union(reading.missing))
     if unasked := set(texts[marked]) - set(reading.missing):
-        _log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
+        log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
     distinct = texts[~marked].dropna().unique()
     doubtful = [text for text in distinct if text.lower() in LIKELY_MISSING]
     if doubtful and reading.like is None:
-        _log.warning("%s: kept %s as a label (--missing overrides).", where, listed(doubtful))
+        log.warning("%s: kept %s as a label (--missing overrides).", where, listed(doubtful))
     if may_be_numbers and marked.any() and all(map(NOTATIONS["."].fits, distinct)):
         return texts.mask(marked).map(NOTATIONS["."].value, na_action="ignore").astype(float)
     return series.mask(marked)
@@ -76,7 +73,7 @@ def _converted(series: Any, name: str, source: str, kind: Kind | None) -> tuple[
     if holds in _TIMES:
         series = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
     if holds in (*_TIMES, "timedelta", "timedelta64"):
-        _log.warning("%s: read its times as numbers (milliseconds).", where)
+        log.warning("%s: read its times as numbers (milliseconds).", where)
         milliseconds = pd.to_timedelta(series) / pd.Timedelta(milliseconds=1)
         return Column(name, Kind.NUMERIC), milliseconds.to_numpy(np.float64, na_value=np.nan)
     if holds == "categorical":
@@ -136,7 +133,7 @@ def read_pair(
         table = table.with_last(last.columns[0], last.values_of(0))
     else:
         frame = pd.DataFrame(features).reset_index(drop=True).infer_objects()
-        name = unused_name(target.name, [str(own) for own in frame.columns])
+        name = unused_name(target.name, [str(label) for label in frame.columns])
         table = read_frame(pd.concat([frame, target.rename(name)], axis="columns"), source, reading)
     return replace(table, class_name=name)
 

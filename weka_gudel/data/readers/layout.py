@@ -46,7 +46,7 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
     if not rows:
         raise InputError(f"{file.source} has no rows.")
     # A column with no name can be ignored by its number, even if it is nearly empty.
-    ignored = {int(own) - 1 for own in reading.ignore if own.isdecimal() and len(own) < 9}
+    ignored = {int(which) - 1 for which in reading.ignore if which.isdecimal() and len(which) < 9}
     width = _width(rows, ignored)
     limits.check_shape(file.lines, width, file.source)
     if width < 2:
@@ -170,7 +170,7 @@ def _header_votes(top: Record, body: list[Record], width: int) -> list[bool]:
     absent = notation.ALWAYS_MISSING | notation.MISSING_AMONG_NUMBERS
     rows = (row.cells for row in body if len(row.cells) >= width and row.cells != top.cells)
     for cell, column in zip(top.cells[:width], zip(*rows, strict=False), strict=False):
-        below = [own for own in column if own.lower() not in absent]
+        below = [other for other in column if other.lower() not in absent]
         if cell.lower() in absent or not below:
             continue
         if 2 * sum(map(notation.is_number, below[:50])) > len(below[:50]):

@@ -11,8 +11,7 @@ import numpy as np
 from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.reading import Reading
-from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.data.values import appended, compressed
+from weka_gudel.data.table import Column, Kind, Table, appended, compressed
 from weka_gudel.errors import InputError, quoted
 
 ENDINGS = (".libsvm", ".svm", ".svmlight")

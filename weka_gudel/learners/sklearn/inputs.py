@@ -8,8 +8,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data import limits
-from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.data.values import is_compressed, marked
+from weka_gudel.data.table import Column, Kind, Table, is_compressed, marked
 from weka_gudel.errors import InputError, quoted
 
 

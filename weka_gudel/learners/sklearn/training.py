@@ -8,9 +8,8 @@ import numpy as np
 
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.arrays import Floats, Ints, is_labelled, normalised
-from weka_gudel.core.out_of_bag import OutOfBag
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.training import Training
+from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import LearnerError
 from weka_gudel.learners.recipe import Bag, Split

@@ -9,8 +9,7 @@ import numpy as np
 
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.faults import also_in
-from weka_gudel.data.table import Table
-from weka_gudel.data.values import marked
+from weka_gudel.data.table import Table, marked
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.recipe import Command
 from weka_gudel.learners.weka.jvm import java, translated
@@ -76,7 +75,9 @@ def _culprit(capabilities: Any, instances: Any) -> str:
     reason = str(capabilities.getFailReason().getMessage()).split(": ", 1)[-1].rstrip("!.")
     target = int(instances.classIndex())
     columns = [instances.attribute(index) for index in range(instances.numAttributes())]
-    refused = [own for own in columns if not capabilities.test(own, own.index() == target)]
+    refused = [
+        column for column in columns if not capabilities.test(column, column.index() == target)
+    ]
     if not refused:
         return f"this data. {reason}."
     if (first := refused[0]).index() == target:

@@ -13,12 +13,10 @@ from typing import Any
 
 import jpype
 
-from weka_gudel.errors import GudelError, JavaError
+from weka_gudel.errors import GudelError, JavaError, log
 from weka_gudel.learners.weka.chatter import MUTED
 from weka_gudel.learners.weka.class_archive import ClassArchive
 from weka_gudel.learners.weka.jars import GUDEL_JAR, weka_jars
-
-_log = logging.getLogger(__name__)
 
 # Locale and time zone are fixed so that dates and numbers read the same on every machine.
 _FLAGS = (
@@ -50,12 +48,12 @@ _COLLECTOR = (
 # gain nothing from being compiled again inside each of their callers.
 _NOT_INLINED = (
     *("gudel.bridge.*::*", "gudel.fast.*::<init>", "*Grower::*", "*Splits::*", "*Divider::*"),
-    *(f"gudel.fast.{own}Search::*" for own in ("Presorted", "Resorting")),
-    *(f"gudel.fast.{own}::*" for own in ("Pruner", "Tree", "Node", "Histogram")),
-    *(f"gudel.fast.{own}" for own in ("SortedRows::*", "Counts::of", "Test::known")),
-    *(f"gudel.fast.Sweep::{own}" for own in ("enter", "rate", "advanceTo", "terms")),
-    *(f"gudel.fast.Sample::{own}" for own in ("labelled", "withCopies")),
-    *(f"gudel.fast.UnstableSort::{own}" for own in ("sort", "partition", "shuffle*")),
+    *(f"gudel.fast.{name}Search::*" for name in ("Presorted", "Resorting")),
+    *(f"gudel.fast.{name}::*" for name in ("Pruner", "Tree", "Node", "Histogram")),
+    *(f"gudel.fast.{name}" for name in ("SortedRows::*", "Counts::of", "Test::known")),
+    *(f"gudel.fast.Sweep::{name}" for name in ("enter", "rate", "advanceTo", "terms")),
+    *(f"gudel.fast.Sample::{name}" for name in ("labelled", "withCopies")),
+    *(f"gudel.fast.UnstableSort::{name}" for name in ("sort", "partition", "shuffle*")),
 )
 _COMPILER = (
     "-XX:CompileCommand=quiet",
@@ -104,7 +102,7 @@ def start(heap: str | None = None) -> None:
             runtime = jpype.JClass("java.lang.Runtime").getRuntime()
             _state.heap_megabytes = int(runtime.maxMemory()) >> 20
     if heap not in (None, _state.heap):
-        _log.warning("Java is running already, so the heap of %s has no effect.", heap)
+        log.warning("Java is running already, so the heap of %s has no effect.", heap)
 
 
 def start_soon(heap: str | None) -> None:
@@ -168,8 +166,8 @@ def translated(error: type[GudelError] = JavaError, context: str = "") -> Iterat
                 f"Java ran out of memory with a heap of {_state.heap_megabytes} MB. "
                 "Give it more with --heap, such as --heap 8g."
             ) from None
-        if _log.isEnabledFor(logging.DEBUG):
-            _log.debug("%s", thrown.stacktrace())
+        if log.isEnabledFor(logging.DEBUG):
+            log.debug("%s", thrown.stacktrace())
         message = " ".join(str(thrown.getMessage() or thrown.getClass().getName()).split())
         raise error(context + _CLASS_PREFIX.sub("", message)) from None
 

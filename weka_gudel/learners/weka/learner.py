@@ -1,13 +1,17 @@
-"""One of Weka's classifiers as a learner."""
+"""One of Weka's classifiers as a learner, and whether it is an ensemble that can be opened."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.recipe import Command, EnsembleEntry, Recipe, Split
-from weka_gudel.learners.weka.ensembles import describe_ensemble
-from weka_gudel.learners.weka.specs import resolve
+from weka_gudel.learners.weka.jvm import java
+from weka_gudel.learners.weka.specs import resolve, template
 from weka_gudel.learners.weka.training import Trainer, obstacle_to
+
+OPEN_ENSEMBLES = "Bagging, RandomForest, RandomSubSpace, RandomCommittee, AdaBoostM1 and Vote"
 
 
 @dataclass(frozen=True)
@@ -38,3 +42,27 @@ class WekaLearner:
         self, trainer: Trainer, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents
     ) -> Fit:
         return trainer.fit(dataset, split, recipe, contents)
+
+
+def scheme_of(ensemble: Any) -> str | None:
+    scheme = java("gudel.bridge.Ensembles").scheme(ensemble)
+    return None if scheme is None else str(scheme)
+
+
+def check_reachable(model: Any, subject: str) -> None:
+    if not java("gudel.bridge.Ensembles").isOpen(model):
+        raise InputError(
+            f"{subject}, whose members cannot be reached. Those of {OPEN_ENSEMBLES} can."
+        )
+
+
+def describe_ensemble(spec: str, command: Command) -> EnsembleEntry:
+    """Or refuse one whose members cannot be reached."""
+    check_reachable(model := template(command), f"--ensemble names {quoted(spec)}")
+    is_vote = isinstance(model, java("weka.classifiers.meta.Vote"))
+    loaded = command.options.count("-P")
+    size = len(model.getClassifiers()) + loaded if is_vote else int(model.getNumIterations())
+    if isinstance(model, java("weka.classifiers.meta.GudelStack")):
+        size *= len(model.getClassifiers())
+    is_bag = bool(java("gudel.bridge.Ensembles").keepsBootstraps(model))
+    return EnsembleEntry(size, is_bag, scheme_of(model))

@@ -20,9 +20,8 @@ from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.files import write_bytes
 from weka_gudel.learners.recipe import Command
-from weka_gudel.learners.weka.ensembles import check_reachable, scheme_of
 from weka_gudel.learners.weka.jvm import java, translated
-from weka_gudel.learners.weka.learner import WekaLearner
+from weka_gudel.learners.weka.learner import WekaLearner, check_reachable, scheme_of
 from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.learners.weka.tables import java_array, plain_table, to_instances
 from weka_gudel.learners.weka.training import Member, fit_of

@@ -13,7 +13,7 @@ from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.tables import chunks, to_instances
-from weka_gudel.learners.weka.third_party import third_party_in, workers_for
+from weka_gudel.learners.weka.threads import third_party_in, workers_for
 from weka_gudel.learners.weka.training import Member, outputs_of
 
 

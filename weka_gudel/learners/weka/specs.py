@@ -104,12 +104,12 @@ def _misplaced(name: str, options: tuple[str, ...], unread: Any) -> str:
     inner = [n for n in range(1, left[0]) if re.fullmatch(r"[\w.]*[A-Z]\w*[a-z0-9]\w*", options[n])]
     if not inner:
         return ""
-    place, own = inner[-1], [options[index] for index in left]
+    place, stray = inner[-1], [options[index] for index in left]
     words = [word for index, word in enumerate(options) if index not in left]
     if options[place - 1] == "-W":
-        how, words = "after --", [*words, "--", *own]
+        how, words = "after --", [*words, "--", *stray]
     else:
-        how, words[place] = "in quotes with it", " ".join([words[place], *own])
+        how, words[place] = "in quotes with it", " ".join([words[place], *stray])
     return f"The options of {options[place]} go {how}: {join_options([name, *words])}. "
 
 

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 from weka_gudel.core.arrays import Ints
 from weka_gudel.data import limits
 from weka_gudel.data.readers import arff
-from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.data.values import Values, compressed, is_compressed
+from weka_gudel.data.table import Column, Kind, Table, Values, compressed, is_compressed
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.jvm import java, translated
 
@@ -105,7 +104,9 @@ def _table(instances: Any, source: str, lines: Ints | None) -> Table:
     shape = int(instances.numInstances()), len(columns)
     values = (_stored_values if is_sparse else _all_values)(instances, shape, source)
     weights = np.array(tables.weights(instances), np.float64)
-    patterns = tuple((str(own.name()), str(own.getDateFormat())) for own in tables.dates(instances))
+    patterns = tuple(
+        (str(date.name()), str(date.getDateFormat())) for date in tables.dates(instances)
+    )
     return Table(source, columns, values, weights, lines, is_sparse, dates=patterns)
 
 

@@ -1,6 +1,5 @@
 """Train in Weka, and bring the members' distributions back."""
 
-import logging
 import re
 import threading
 from contextlib import AbstractContextManager
@@ -12,19 +11,15 @@ import numpy as np
 
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, UNLABELLED
-from weka_gudel.core.out_of_bag import OutOfBag
-from weka_gudel.core.training import Training
+from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import JavaError, quoted
+from weka_gudel.errors import JavaError, log, quoted
 from weka_gudel.learners.recipe import Command, Recipe, Split
 from weka_gudel.learners.weka.folds import LoadedData, obstacle_in
-from weka_gudel.learners.weka.interrupts import interruptible
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.specs import FILTER, has_fast_equivalent, template
 from weka_gudel.learners.weka.tables import chunks, java_rows, plain_table
-from weka_gudel.learners.weka.third_party import third_party_in, workers_for
-
-_log = logging.getLogger(__name__)
+from weka_gudel.learners.weka.threads import interruptible, third_party_in, workers_for
 
 
 class Member(NamedTuple):
@@ -50,7 +45,7 @@ class Trainer:
         self._lock = threading.Lock()
         # Folds come in the order of their data sets, so earlier ones can leave the heap.
         self._loaded = lru_cache(maxsize=2)(LoadedData)
-        self._explain = cache(_log.debug)  # Once for each reason.
+        self._explain = cache(log.debug)  # Once for each reason.
 
     def close(self) -> None:
         """Stop training. Calls under way fail at once."""
@@ -182,7 +177,7 @@ def _third_party_in(learner: Command, data_filter: Command | None) -> str | None
     in_filter = None if data_filter is None else third_party_in(template(data_filter, FILTER))
     third_party = third_party_in(template(learner))
     if third_party and re.search(r"-num-slots (?!1\b)", str(learner)):
-        _log.warning(
+        log.warning(
             "%s is not known to be safe on threads, so with -num-slots its results may vary.",
             third_party,
         )

@@ -16,8 +16,7 @@ from weka_gudel.report.figures.style import (
     marks,
     plain,
 )
-from weka_gudel.stats.changes import changes_by_lead
-from weka_gudel.stats.views import BagView
+from weka_gudel.stats.views import BagView, changes_by_lead
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -67,9 +66,9 @@ def against_control(view: BagView, ax: "Axes") -> None:
     order = differences[:, 0].argsort(kind="stable")
     places = np.arange(len(order))
     offsets = np.linspace(-0.27, 0.27, differences.shape[1] + 2)[1:-1] * 1.5
-    for scheme, own, offset in zip(comparison.names[1:], differences.T, offsets, strict=True):
+    for scheme, changes, offset in zip(comparison.names[1:], differences.T, offsets, strict=True):
         ax.plot(
-            own[order],
+            changes[order],
             places + offset,
             linestyle="",
             label=label_of(scheme, view),

@@ -21,7 +21,14 @@ ENDINGS = ("svg", "pdf")
 # Text stays text that an editor can change, and the same results give the same bytes.
 _FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gudel"}
 _NO_DATES = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
-_OURS = (*(f"[0-9]*-{name}" for name in CHARTS), "contenders", "ranking", "reliability")
+# Earlier releases called the candidates contenders.
+_OURS = (
+    *(f"[0-9]*-{name}" for name in CHARTS),
+    "candidates",
+    "contenders",
+    "ranking",
+    "reliability",
+)
 
 Files = dict[str, bytes]
 
@@ -70,6 +77,9 @@ def remove_figures(folder: Path) -> None:
 
 
 def write_diagram(comparison: Comparison, names: Names, path: Path) -> None:
-    labels, ending = [names.of(own.key) for own in comparison.methods], path.suffix[1:].lower()
+    labels, ending = (
+        [names.of(method.key) for method in comparison.methods],
+        path.suffix[1:].lower(),
+    )
     draw = partial(rankings.ranking, comparison, labels)
     write_bytes(path, as_files(rankings.size(len(labels)), draw, [ending])[ending])

@@ -10,7 +10,7 @@ from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, pl
 from weka_gudel.spec.names import Names
 from weka_gudel.stats import across
 from weka_gudel.stats.comparison import Comparison
-from weka_gudel.stats.verdict import Ruling
+from weka_gudel.stats.verdict import Verdict
 from weka_gudel.stats.within import spread_of
 
 if TYPE_CHECKING:
@@ -23,16 +23,19 @@ def size(rows: int) -> tuple[float, float]:
     return WIDTH_INCHES, 1.35 + _ROW_INCHES * rows
 
 
-def contenders(ruling: Ruling, names: Names, ax: "Axes") -> None:
+def candidates(verdict: Verdict, names: Names, ax: "Axes") -> None:
     """The verdict's table."""
-    scale, standings = ruling.measure.scale, ruling.standings
-    _rows(ax, [names.of(own.method.key) for own in standings])
-    for place, own in enumerate(standings):
-        colour, error = ACCENT if own is ruling.use else INK, 0 if isnan(own.error) else own.error
-        marker = "D" if own is ruling.use else "o"
-        ax.errorbar(scale * own.change, place, xerr=scale * error, fmt=marker, color=colour)
-    ax.axvspan(-scale * ruling.rope, scale * ruling.rope, color="#e8e8e8", zorder=0)
-    ax.set_xlabel(f"change in {ruling.measure.heading} from {ruling.control_is}")
+    scale, ranking = verdict.measure.scale, verdict.ranking
+    _rows(ax, [names.of(ranked.method.key) for ranked in ranking])
+    for place, ranked in enumerate(ranking):
+        colour, error = (
+            ACCENT if ranked is verdict.use else INK,
+            0 if isnan(ranked.error) else ranked.error,
+        )
+        marker = "D" if ranked is verdict.use else "o"
+        ax.errorbar(scale * ranked.change, place, xerr=scale * error, fmt=marker, color=colour)
+    ax.axvspan(-scale * verdict.rope, scale * verdict.rope, color="#e8e8e8", zorder=0)
+    ax.set_xlabel(f"change in {verdict.measure.heading} from the best baseline")
     titled(
         ax, "The diamond is what to use. Bars are one standard error; grey is too small to matter."
     )
@@ -45,7 +48,7 @@ def ranking(comparison: Comparison, labels: Sequence[str], ax: "Axes", title: st
     if len(comparison.datasets) == 1:
         (each,), scale = comparison.folds.values(), comparison.measure.scale
         spreads = (spread_of(each[place], each[0], comparison.measure) for place in order)
-        errors = [scale * own.error if own else 0 for own in spreads]
+        errors = [scale * spread.error if spread else 0 for spread in spreads]
         values = scale * comparison.losses[0, order]
         ax.errorbar(values, range(len(order)), xerr=errors, fmt="o", color=INK)
         ax.set_xlabel(comparison.measure.heading)

@@ -46,8 +46,8 @@ def look_of(scheme: str, view: BagView) -> Look:
     """A built-in scheme always looks the same. Others get the looks that are left, then blends."""
     places = {name: place for place, name in enumerate(SCHEMES) if name in view.schemes}
     left = (place for place in count() if place not in places.values())
-    own = [name for name in view.schemes if name not in places]
-    turn, place = divmod((places | dict(zip(own, left, strict=False)))[scheme], len(LOOKS))
+    others = [name for name in view.schemes if name not in places]
+    turn, place = divmod((places | dict(zip(others, left, strict=False)))[scheme], len(LOOKS))
     shifted = LOOKS[(place + 2 * turn) % len(LOOKS)]
     return shifted._replace(colour=LOOKS[place].colour)
 

@@ -33,7 +33,7 @@ def decomposition(view: BagView, ax: "Axes") -> None:
         "less good diversity": -terms["good_diversity"],
         "plus bad diversity": terms["bad_diversity"],
     }
-    waterfall(ax, [label_of(own, view) for own in view.schemes], steps, loss.form)
+    waterfall(ax, [label_of(scheme, view) for scheme in view.schemes], steps, loss.form)
     ax.set_xlabel(_unit(view))
     finish(ax, view, _basis(view))
 

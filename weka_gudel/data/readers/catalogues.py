@@ -1,4 +1,4 @@
-"""OpenML's data sets: each is downloaded once, checked, and then read as any other ARFF file."""
+"""Data sets that are known by name: scikit-learn's samples, and OpenML's, downloaded once."""
 
 import gzip
 import hashlib
@@ -15,14 +15,29 @@ from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
+import numpy as np
+
 from weka_gudel.data import limits
 from weka_gudel.data.sources import Catalogued
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.files import write_bytes
 
+SAMPLES = ("breast_cancer", "digits", "iris", "wine")
 _SERVER = "https://api.openml.org"
 _TIMEOUT_SECONDS = 60
 _UNKNOWN_OR_HIDDEN = 412
+
+
+def read_sample(entry: Catalogued) -> Table:
+    name = one_of("sample", entry.key.replace("-", "_"), SAMPLES)
+    from sklearn import datasets
+
+    sample = getattr(datasets, f"load_{name}")()
+    features = (Column(str(feature), Kind.NUMERIC) for feature in sample.feature_names)
+    target = Column("class", Kind.NOMINAL, tuple(map(str, sample.target_names)))
+    values = np.column_stack([sample.data, sample.target]).astype(np.float64)
+    return Table(str(entry), (*features, target), values, np.ones(len(values)))
 
 
 class Download(NamedTuple):
@@ -46,7 +61,7 @@ def download(entry: Catalogued) -> Download:
         reason = "it has no public data set of that number" if is_unknown else error
         raise InputError(f"{entry} cannot be fetched from OpenML: {reason}.") from None
     lists = (about.get(key) or [] for key in ("row_id_attribute", "ignore_attribute"))
-    texts = (text for own in lists for text in ([own] if isinstance(own, str) else own))
+    texts = (text for names in lists for text in ([names] if isinstance(names, str) else names))
     unused = [name.strip(' "') for text in texts for name in (text, *text.split(","))]
     return Download(path, about.get("default_target_attribute") or None, unused)
 
@@ -67,7 +82,9 @@ def _check_sum(content: bytes, about: dict[str, Any]) -> None:
 def _cached(server: str, address: str, check: Callable[[bytes], object]) -> tuple[Path, bytes]:
     """The cache is scikit-learn's, so what that has fetched needs no network. `check` may raise."""
     host = "openml.org" if server == _SERVER else urlsplit(server).netloc
-    parts = (re.sub(r"[^\w.-]|^\.", "_", own) for own in (host, *urlsplit(address).path.split("/")))
+    parts = (
+        re.sub(r"[^\w.-]|^\.", "_", part) for part in (host, *urlsplit(address).path.split("/"))
+    )
     home = Path(os.environ.get("SCIKIT_LEARN_DATA", "~/scikit_learn_data")).expanduser()
     path = Path(f"{home.joinpath('openml', *parts)}.gz")
     with suppress(OSError, EOFError, ValueError, zlib.error), gzip.open(path) as file:
