@@ -19,7 +19,8 @@ class KnoraU:
         self.scaler = make_pipeline(SimpleImputer(), StandardScaler())
         rows = self.scaler.fit_transform(training.X.select_dtypes("number"))
         self.search = NearestNeighbors(n_neighbors=self.neighbours).fit(rows)
-        self.right = training.right & ~training.in_bag  # (members, training rows)
+        has_bootstraps = not training.in_bag.all()
+        self.right = training.right & ~training.in_bag if has_bootstraps else training.right
         return self
 
     def predict_proba(self, proba, X):

@@ -66,7 +66,7 @@ def entries(section: str) -> Iterator[tuple[str, str, str]]:
 
 def _commands_page() -> Iterator[str]:
     yield "# Commands"
-    yield _NOTICE.format("the help in `weka_gudel/cli/` and `weka_gudel/experiment/options.py`")
+    yield _NOTICE.format("the help in `weka_gudel/cli/` and `weka_gudel/spec/options.py`")
     yield (
         "Every command takes `-h` or `--help`. A LIST is separated by commas, and its flag may be "
         "repeated. Where the default is blank, the option is unset or its help gives the default."

@@ -50,19 +50,19 @@ class Best(Combiner):
 LEARNED["best_member"] = Best
 ''',
     "benchmark/resampling.py": """
-class Repeated(PercentageSplit):
-    percentage = property(lambda self: 100 - self.options.hold_out)
+class Parts(CrossValidation):
+    folds = property(lambda self: self.options.parts)
     def __str__(self):
         return "the toy resampling"
-RESAMPLINGS = {("hold_out",): Repeated} | RESAMPLINGS
+RESAMPLINGS = {("parts",): Parts} | RESAMPLINGS
 """,
 }
 OPTIONS = {
     "    # fmt: on\n": """
-    hold_out: int | None = _option(None, "--hold-out P", whole(1, 99), "A toy.")
+    parts: int | None = _option(None, "--parts N", whole(2), "A toy.")
     flavour: str = _option("plain", "--flavour NAME", parsers.text, "A toy with a default.")
 """,
-    "RESAMPLING_OPTIONS = (": '"hold_out", ',
+    "RESAMPLING_OPTIONS = (": '"parts", ',
 }
 # The toy's options, those of its twin, and the estimator's parameters for the toy.
 TOYS = {
@@ -76,7 +76,7 @@ TOYS = {
     ),
     "loss": ({"loss_function": "toy"}, {"loss_function": "brier"}, None),
     "metric": ({"metrics": "toy"}, {"metrics": "brier"}, None),
-    "resampling": ({"hold_out": 30, "folds": None}, {"split_percentage": 70, "folds": None}, None),
+    "resampling": ({"parts": 3, "folds": None}, {"folds": 3}, None),
     "option": ({"flavour": "the toy option"}, {}, None),
 }
 TRIAL = """

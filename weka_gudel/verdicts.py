@@ -102,10 +102,8 @@ def verdict(
     verdict = said.verdict
     rows: list[Row] = []
     for ranked in verdict.ranking:
-        name, equal = (
-            said.names.of(ranked.method.key),
-            ranked.posterior.equal if ranked.posterior else None,
-        )
+        name = said.names.of(ranked.method.key)
+        equal = ranked.posterior.equal if ranked.posterior else None
         cells = (
             *ranked.method.key.cells().values(),
             name,

@@ -195,7 +195,7 @@ def test_a_fault_is_one_error_that_names_it_and_loses_nothing_else(plants, combi
         ({"schemes": [ByAccuracy(), ByAccuracy()]}, "Two schemes are named 'ByAccuracy'"),
         ({"schemes": ByAccuracy, "loss_function": "log"}, "go with the combiner 'ByAccuracy'"),
         ({"schemes": GaussianNB()}, r"'GaussianNB' needs a method fit\(training\)"),
-        ({"weightings": ByAccuracy()}, "A weighting must be a name or a function"),
+        ({"weightings": ByAccuracy()}, "'ByAccuracy' is a combiner, so give it as a scheme"),
     ],
 )
 def test_what_is_refused_before_any_training(plants, trained, options, message):
@@ -213,3 +213,21 @@ def test_decompose_says_that_it_needs_a_training_fold(tmp_path):
 def test_a_config_file_names_it(plants, tmp_path):
     (tmp_path / "study.toml").write_text(f"schemes = [{json.dumps(KNORA)}]\nfolds = 2")
     assert "knora-u" in set(wg.run(plants, config=tmp_path / "study.toml").summary["scheme"])
+
+
+def test_an_estimator_that_names_a_file_can_be_pickled():
+    X = pd.DataFrame({"x": range(40)})
+    model = wg.GudelClassifier(scheme=KNORA).fit(X, X["x"] > 20)
+    assert (pickle.loads(pickle.dumps(model)).predict_proba(X) == model.predict_proba(X)).all()
+
+
+def test_the_example_takes_an_ensemble_without_bootstraps():
+    rows = wg.run("sample:iris", ensembles="Vote -B J48 -B IBk", folds=3, schemes=KNORA).summary
+    assert only(rows, scheme="knora-u").loss < 0.1
+
+
+def test_a_command_that_would_rename_the_data_is_not_offered(plants, tmp_path):
+    wg.run({"mine": plants}, out=tmp_path / "out", **SMALL)
+    assert (
+        "Repeat the run with these" in gudel("score", tmp_path / "out", "--schemes", KNORA).stderr
+    )

@@ -53,9 +53,8 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, name, dataset):
 def test_nor_in_the_figures_of_the_verdict(results):
     study = study_of(results.score(metrics="brier"))
     said, (family,) = statement_on(study), as_one_family(methods_in(study))
-    labels = [said.names.of(method.key) for method in family.methods]
     (reliability,) = gallery.of_probabilities(study, said)
-    for drawing in (gallery.of_verdict(said), gallery.of_ranking(family, labels), reliability):
+    for drawing in (gallery.of_verdict(said), gallery.of_ranking(family, said.names), reliability):
         drawing.draw(ax := Figure(drawing.size, layout="constrained").add_subplot())
         assert_legible(ax)
 

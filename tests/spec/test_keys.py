@@ -23,8 +23,8 @@ def test_a_spec_that_holds_a_plus_is_no_pool(plants, tmp_path):
 
 
 def test_a_pool_is_one_in_its_arff_too(plants, tmp_path):
-    results = wg.run(plants, folds=2, stack=True, out=tmp_path / "out")
-    control = "stacked, 20 from J48 + NaiveBayes"
+    results = wg.run(plants, learners=["J48", SUM], folds=2, stack=True, out=tmp_path / "out")
+    control = f"stacked, 20 from J48 + {SUM}"
     one, other = (
         wg.compare(source, all=True, control=control)
         for source in (results, tmp_path / "out/results.arff")
@@ -38,6 +38,17 @@ def test_spaces_between_words_make_no_other_learner(plants, tmp_path, spaced):
     assert_same(wg.run(plants, learners=[spaced, "J48 -C 0.1"], folds=2).summary, plain)
     wg.run(plants, learners=spaced, baselines=spaced, folds=2, out=tmp_path / "out")
     assert_same(wg.load_results(tmp_path / "out").summary, plain)
+
+
+def test_a_folder_that_has_more_spaces_keeps_them_and_grows(plants, tmp_path, monkeypatch, caplog):
+    options = {"learners": "J48  -C 0.1", "folds": 2, "out": tmp_path / "out"}
+    with monkeypatch.context() as earlier:  # As a release that kept the spaces stored it.
+        earlier.setattr("weka_gudel.learners.learner.single_spaced", str)
+        wg.run(plants, **options)
+    wg.run(plants, runs=2, **options)
+    assert "holds 4 of 8 folds already" in caplog.text
+    assert set(wg.load_results(options["out"]).summary["runs"]) == {2}
+    assert wg.run(plants, learners="J48  -C 0.1").confusion(learner="J48  -C 0.1").shape == (3, 3)
 
 
 def test_a_learner_given_twice_keeps_the_trust_in_its_order(plants, tmp_path):

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from weka_gudel.benchmark.resampling import resampling_of
@@ -15,6 +14,7 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError, log, one_of
 from weka_gudel.files import MANIFEST
+from weka_gudel.learners.learner import single_spaced
 from weka_gudel.learners.validation import try_learner
 from weka_gudel.loading import advise, load
 from weka_gudel.spec import parsers
@@ -22,7 +22,7 @@ from weka_gudel.spec.checks import check_costs, check_dataset, check_labelled, c
 from weka_gudel.spec.describing import entry_of, filter_for, manifest_for, with_positive
 from weka_gudel.spec.dry_run import dry_run
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
-from weka_gudel.spec.options import BVD_OPTIONS, Options
+from weka_gudel.spec.options import BVD_OPTIONS, LEARNER_OPTIONS, Options
 from weka_gudel.spec.request import Request
 from weka_gudel.store.manifest_file import read_manifest
 
@@ -53,6 +53,9 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
         raise InputError(f"--test goes with one training set, but {len(sources)} were named.")
     if options.bag_seed != Options.bag_seed and options.is_filtered:
         log.warning("--bag-seed has no effect: with a filter or noise, Weka seeds the bag itself.")
+    stored = None
+    if options.out and (options.out / MANIFEST).is_file():
+        options = _as_spelled_in(stored := read_manifest(options.out / MANIFEST), options)
     each = [_options_of(source, options) for source in sources]
     request = Request(tuple(source.name for source in sources), options.stored()).changed(**changes)
     manifest, datasets = manifest_for(request, options), {}
@@ -60,10 +63,13 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
         with _kept_notices() as notices:
             datasets[source.name] = dataset = load(source, reading)
             entry = entry_of(dataset, {name: getattr(reading, name) for name in source.options})
-            manifest.datasets[dataset.name] = entry = _as_stored(entry, dataset, options.out)
+            manifest.datasets[dataset.name] = entry = _as_stored(entry, dataset, stored)
             manifest.filters[dataset.name] = filter_for(options, dataset)
             check_labelled(dataset)
-            rows = resampling_of(manifest, dataset.name).least_training_rows(dataset)
+            resampling = resampling_of(manifest, dataset.name)
+            rows = resampling.least_training_rows(dataset)
+            if resampling.folds != manifest.folds:
+                entry = replace(entry, folds=resampling.folds)
             check_costs(dataset, options)
             check_dataset(dataset, manifest, options, rows)
             advise(dataset, reading)
@@ -99,12 +105,24 @@ def _options_of(source: Source, options: Options) -> Options:
         raise InputError(f"{source.name}: {error}") from None
 
 
-def _as_stored(entry: DatasetEntry, dataset: Dataset, folder: Path | None) -> DatasetEntry:
+def _as_spelled_in(stored: Manifest, options: Options) -> Options:
+    """An older folder may have a learner's SPEC with more spaces, and keeps it so."""
+    spelled = {single_spaced(spec): spec for spec in map(str, stored.options.all_learners)}
+    lists: dict[str, Any] = {
+        name: tuple(
+            replace(one, spec=spelled.get(one.spec, one.spec)) for one in getattr(options, name)
+        )
+        for name in LEARNER_OPTIONS
+    }
+    return replace(options, **lists)
+
+
+def _as_stored(entry: DatasetEntry, dataset: Dataset, stored: Manifest | None) -> DatasetEntry:
     """A folder from format 1 knows sparse data by another hash, and keeps it."""
     is_sparse = dataset.table.sparse or dataset.test_table.sparse
-    if not is_sparse or folder is None or not (folder / MANIFEST).is_file():
+    if not is_sparse or stored is None:
         return entry
-    known = read_manifest(folder / MANIFEST).datasets.get(entry.name, entry).sha256
+    known = stored.datasets.get(entry.name, entry).sha256
     could_be_read = len(dataset.table) * len(dataset.table.columns) <= limits.CELLS
     if known != entry.sha256 and could_be_read and known == dataset.hashed(with_zeros=True):
         return replace(entry, sha256=known)

@@ -125,11 +125,13 @@ def _remedy(manifest: Manifest, folder: Path | None) -> str:
         return "Give these options to run, with out= or keep_members=True to keep all fits."
     options = manifest.options
     if (
-        any(entry.source == entry.name for entry in manifest.datasets.values())
+        not all(entry.can_be_typed for entry in manifest.datasets.values())
         or not all(learner.can_be_typed for learner in options.all_learners)
         or any(custom.is_at_hand and not custom.reference for custom in options.customs)
     ):
-        return f"Give these options to run, with out={str(folder)!r}. It trains what is missing."
+        return (
+            f"Repeat the run with these options and out={str(folder)!r}. It trains what is missing."
+        )
     commands = commands_of(manifest, str(folder), with_paths=True)
     return f"This trains what is missing: {' && '.join(commands)}"
 

@@ -1,4 +1,4 @@
 """The command line: a thin module a command.
 
-A command imports what it needs inside its function, so that --help is quick.
+Only the module of the command that is named gets imported, so that --help is quick.
 """

@@ -1,13 +1,19 @@
 """gudel bvd"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from weka_gudel.cli.console import Debug, Format, show_rows
+from weka_gudel.benchmark.plan import plan_bvd
+from weka_gudel.cli.console import Debug, Format, show_as
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import one_of
+from weka_gudel.report.listings import bvd_table
+from weka_gudel.results.results import study_of
+from weka_gudel.results.rows import BVD_COLUMNS, bvd_rows
+from weka_gudel.running import carry_out
 from weka_gudel.spec.options import BVD_OPTIONS
 
 
@@ -23,21 +29,12 @@ def bvd(
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""
-    from weka_gudel.benchmark.plan import plan_bvd
-    from weka_gudel.report.listings import bvd_table
-    from weka_gudel.results.results import study_of
-    from weka_gudel.results.rows import BVD_COLUMNS, bvd_rows
-    from weka_gudel.running import carry_out
-
     if figure is not None:
         one_of("ending of --figure", figure.suffix, (".svg", ".pdf"))
     rows = bvd_rows(study_of(carry_out(plan_bvd(data, trials, given(flags)))))
-    show_rows(output_format, BVD_COLUMNS, rows, lambda: bvd_table(rows))
+    show_as(output_format, lambda: (BVD_COLUMNS, rows), table=lambda: bvd_table(rows))
     if figure is not None:
-        from weka_gudel.files import write_bytes
         from weka_gudel.report.figures import bvd as drawing
-        from weka_gudel.report.figures.files import as_files
+        from weka_gudel.report.figures.files import write_figure
 
-        ending = figure.suffix[1:]
-        files = as_files(drawing.size(rows), lambda ax: drawing.bvd(rows, ax), [ending])
-        write_bytes(figure, files[ending])
+        write_figure(figure, drawing.size(rows), partial(drawing.bvd, rows))

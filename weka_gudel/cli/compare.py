@@ -5,8 +5,13 @@ from typing import Annotated
 
 import typer
 
-from weka_gudel.cli.console import Debug, FormatOrLatex, show
+from weka_gudel.cli.console import Debug, FormatOrLatex, show_as
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.report import comparisons, gallery, latex, verdict
+from weka_gudel.report.figures.files import write_figure
+from weka_gudel.report.terminal import verdict_lines
+from weka_gudel.spec.names import Names, names_in
+from weka_gudel.stats.comparing import families_of, methods_of, rope_of, rows_of
 
 
 def compare(
@@ -43,12 +48,6 @@ def compare(
     debug: Debug = False,
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
-    from weka_gudel.report import comparisons, latex, verdict
-    from weka_gudel.report.formats import FORMATS
-    from weka_gudel.report.terminal import verdict_lines
-    from weka_gudel.spec.names import Names, names_in
-    from weka_gudel.stats.comparing import families_of, methods_of, rope_of, rows_of
-
     if diagram is not None:
         one_of("ending of --diagram", diagram.suffix.lower(), (".svg", ".pdf"))
         if not as_one:
@@ -57,17 +56,19 @@ def compare(
     families = families_of(methods, control, as_one, margin)
     names = names_in(study.manifest) if study else Names(method.key for method in methods)
     if diagram is not None:
-        from weka_gudel.report.figures.files import write_diagram
+        drawing = gallery.of_ranking(families[0], names)
+        write_figure(diagram.expanduser(), drawing.size, drawing.draw)
 
-        write_diagram(families[0], names, diagram.expanduser())
-    if output_format == "latex":
-        tables = latex.all_as_latex(families[0], names) if as_one else latex.as_latex(families)
-        show(tables, for_people=False)
-    elif output_format != "table":
-        show(FORMATS[output_format](*rows_of(families, per_dataset)), for_people=False)
-    elif not as_one:
-        show(comparisons.as_text(families))
-    else:
+    def with_verdict() -> str:
         said = verdict.statement_on(study, methods, margin)
         ending = verdict_lines(said) if said else comparisons.key_lines(names)
-        show("\n".join([comparisons.all_as_text(families[0], names), "", *ending, ""]))
+        return "\n".join([comparisons.all_as_text(families[0], names), "", *ending, ""])
+
+    show_as(
+        output_format,
+        lambda: rows_of(families, per_dataset),
+        table=with_verdict if as_one else lambda: comparisons.as_text(families),
+        latex=lambda: (
+            latex.all_as_latex(families[0], names) if as_one else latex.as_latex(families)
+        ),
+    )

@@ -16,6 +16,8 @@ from weka_gudel.report.formats import FORMATS
 from weka_gudel.report.text import harmless
 from weka_gudel.store.arff import Row
 
+Rows = tuple[Sequence[str], Sequence[Row]]
+
 
 class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
@@ -58,13 +60,10 @@ def checked_format_or_latex(name: object) -> str:
     return one_of("format", name, ["table", *FORMATS, "latex"])
 
 
-def show_rows(
-    output_format: str, columns: Sequence[str], rows: Sequence[Row], table: Callable[[], str]
-) -> None:
-    if output_format == "table":
-        show(table())
-    else:
-        show(FORMATS[output_format](columns, rows), for_people=False)
+def show_as(output_format: str, rows: Callable[[], Rows], **texts: Callable[[], str]) -> None:
+    """`texts` make the formats that are not plain rows, such as the table."""
+    text = texts[output_format]() if output_format in texts else FORMATS[output_format](*rows())
+    show(text, for_people=output_format == "table")
 
 
 def _debug(wanted: bool) -> None:

@@ -5,9 +5,12 @@ from typing import Annotated, Any
 
 import typer
 
-from weka_gudel.cli.console import Debug, Format, show_rows
+from weka_gudel.cli.console import Debug, Format, show_as
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
+from weka_gudel.report.listings import decomposition_table
+from weka_gudel.results.imported import decomposed_rows, from_model, from_npz
+from weka_gudel.results.rows import SUMMARY_COLUMNS
 from weka_gudel.spec.options import FILE_OPTIONS, Options
 
 
@@ -30,10 +33,6 @@ def decompose(
     **flags: Any,
 ) -> None:
     """Vote and decompose with an ensemble that is trained already."""
-    from weka_gudel.report.listings import decomposition_table
-    from weka_gudel.results.imported import decomposed_rows, from_model, from_npz
-    from weka_gudel.results.rows import SUMMARY_COLUMNS
-
     typed = given(flags)
     options = Options.parse(typed)
     if file is not None and model is None and options.test is None:
@@ -43,4 +42,4 @@ def decompose(
     else:
         raise InputError("Give either FILE.npz, or --model FILE with -T DATA.")
     rows = list(decomposed_rows(imported, options, set(typed)))
-    show_rows(output_format, SUMMARY_COLUMNS, rows, lambda: decomposition_table(rows))
+    show_as(output_format, lambda: (SUMMARY_COLUMNS, rows), table=lambda: decomposition_table(rows))

@@ -12,6 +12,13 @@ from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.errors import InputError
+from weka_gudel.learners.weka import jvm
+from weka_gudel.loading import advise, load
+from weka_gudel.model.files import check_savable, save_model
+from weka_gudel.model.training import estimate_of, train
+from weka_gudel.report.fitted import account_of
+from weka_gudel.spec.checks import check_costs
+from weka_gudel.spec.command import command_to_validate
 from weka_gudel.spec.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIONS, Options
 
 
@@ -56,14 +63,6 @@ def fit(
 
     Loading a model runs its code, so open only those that you trust.
     """
-    from weka_gudel.learners.weka import jvm
-    from weka_gudel.loading import advise, load
-    from weka_gudel.model.files import check_savable, save_model
-    from weka_gudel.model.training import estimate_of, train
-    from weka_gudel.report.fitted import account_of
-    from weka_gudel.spec.checks import check_costs
-    from weka_gudel.spec.command import command_to_validate
-
     recipe = {
         "learners": learners or DEFAULT_POOL,
         "members": members,

@@ -1,5 +1,6 @@
 """gudel inspect"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,9 @@ import typer
 
 from weka_gudel.cli import console
 from weka_gudel.errors import one_of
+from weka_gudel.report.inspection import VIEWS
+from weka_gudel.results.results import inspector_of, load_results, study_of
+from weka_gudel.results.study import one_for_each_model
 
 
 def inspect(
@@ -33,16 +37,9 @@ def inspect(
     debug: console.Debug = False,
 ) -> None:
     """Take a result apart: its confusion matrix, classes, members or hardest rows."""
-    from weka_gudel.report.formats import FORMATS
-    from weka_gudel.report.inspection import VIEWS
-    from weka_gudel.results.results import inspector_of, load_results, study_of
-    from weka_gudel.results.study import one_for_each_model
-
     view, stored = VIEWS[one_of("value of --show", show, VIEWS)], load_results(folder)
     which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
     results = one_for_each_model(study_of(stored), dataset=dataset, learner=learner, **which)
     inspector = inspector_of(stored)
-    if output_format == "table":
-        console.show(view.text(inspector, results))
-    else:
-        console.show(FORMATS[output_format](*view.rows(inspector, results)), for_people=False)
+    rows, text = partial(view.rows, inspector, results), partial(view.text, inspector, results)
+    console.show_as(output_format, rows, table=text)

@@ -8,6 +8,8 @@ import typer
 
 from weka_gudel.cli.console import Debug, show
 from weka_gudel.errors import InputError, quoted
+from weka_gudel.learners.weka.jars import write_package
+from weka_gudel.report.text import harmless
 
 _INSTRUCTIONS = """\
 Wrote {name}. To install it, open Tools > Package manager in Weka, press
@@ -26,9 +28,6 @@ def package(
     debug: Debug = False,
 ) -> None:
     """Write the Weka package, for the Explorer and the Experimenter."""
-    from weka_gudel.learners.weka.jars import write_package
-    from weka_gudel.report.text import harmless
-
     # Weka takes any other name for a package in its online repository.
     if out.suffix != ".zip" or out.is_dir():
         raise InputError(f"-o must name a file that ends in .zip, not {quoted(out)}.")

@@ -9,7 +9,10 @@ import typer
 from weka_gudel.cli.console import Debug, checked_format, show
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.files import write_text
+from weka_gudel.learners.weka import jvm
+from weka_gudel.model.files import load_model
 from weka_gudel.report.formats import FORMATS
+from weka_gudel.report.predictions import predicted_rows
 from weka_gudel.report.text import UNDEFINED, aligned
 from weka_gudel.spec import parsers
 from weka_gudel.spec.options import FILE_OPTIONS, Options
@@ -44,17 +47,11 @@ def predict(
 
     Loading a model runs its code, so open only those that you trust.
     """
-    from weka_gudel.learners.weka import jvm
-    from weka_gudel.model.files import load_model
-    from weka_gudel.report.predictions import predicted_rows
-
     options, source = Options.parse(given(flags)), one_source(data)
     kept = parsers.several(parsers.text, commas=True)("--keep", ",".join(keep)) if keep else ()
     target = out and checked_target(out, [model, source.origin])
-    (loaded, *_), jobs = (
-        load_model(model.expanduser(), options.heap),
-        options.jobs or jvm.processors(),
-    )
+    (loaded, *_) = load_model(model.expanduser(), options.heap)
+    jobs = options.jobs or jvm.processors()
     text = _text_of(output_format, *predicted_rows(loaded, source, options.reading(), kept, jobs))
     if target is None:
         show(text, for_people=output_format == "table")

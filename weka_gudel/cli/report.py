@@ -6,6 +6,12 @@ from typing import Annotated
 import typer
 
 from weka_gudel.cli.console import Debug, show
+from weka_gudel.report.page import write_report
+from weka_gudel.report.text import harmless
+from weka_gudel.results.exports import write_exports
+from weka_gudel.results.results import warn_of_gaps
+from weka_gudel.results.study import Study
+from weka_gudel.store.folder import Folder
 
 
 def report(
@@ -13,13 +19,6 @@ def report(
     debug: Debug = False,
 ) -> None:
     """Write a results folder's page, figures and ARFF files again. This needs no Java."""
-    from weka_gudel.report.page import write_report
-    from weka_gudel.report.text import harmless
-    from weka_gudel.results.exports import write_exports
-    from weka_gudel.results.results import warn_of_gaps
-    from weka_gudel.results.study import Study
-    from weka_gudel.store.folder import Folder
-
     folder = folder.expanduser()
     with Folder.claim(folder, Folder.open(folder).manifest) as claimed:
         warn_of_gaps(study := Study(claimed.manifest, claimed.read_records()))

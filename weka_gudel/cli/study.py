@@ -1,9 +1,9 @@
 """What gudel run and gudel score share: carry out a plan, and print its results."""
 
 from weka_gudel.benchmark.plan import Plan
-from weka_gudel.cli.console import show
+from weka_gudel.cli.console import show_as
 from weka_gudel.errors import FoldsFailedError
-from weka_gudel.report.formats import FORMATS
+from weka_gudel.report.latex import summary_as_latex
 from weka_gudel.report.terminal import table
 from weka_gudel.results.results import study_of
 from weka_gudel.results.rows import SUMMARY_COLUMNS, summary_rows, with_metrics
@@ -18,14 +18,11 @@ def show_study(plan: Plan, output_format: str) -> None:
     except FoldsFailedError as error:
         failure, results = error, error.results
     study = study_of(results)
-    if output_format == "latex":
-        from weka_gudel.report.latex import summary_as_latex
-
-        show(summary_as_latex(study), for_people=False)
-    elif output_format == "table":
-        show(table(study))
-    else:
-        columns = with_metrics(SUMMARY_COLUMNS, study)
-        show(FORMATS[output_format](columns, summary_rows(study)), for_people=False)
+    show_as(
+        output_format,
+        lambda: (with_metrics(SUMMARY_COLUMNS, study), summary_rows(study)),
+        table=lambda: table(study),
+        latex=lambda: summary_as_latex(study),
+    )
     if failure is not None:
         raise failure

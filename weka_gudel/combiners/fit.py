@@ -155,10 +155,8 @@ class Fit:
 
     def with_features(self, dataset: Dataset, training: Ints, test: Ints, proba: Floats) -> "Fit":
         """`proba` is of the `training` rows, which are the labelled ones."""
-        features, y = (
-            dataset.features(dataset.table, training),
-            dataset.labels(dataset.table)[training],
-        )
+        features = dataset.features(dataset.table, training)
+        y = dataset.labels(dataset.table)[training]
         return replace(
             self,
             training=replace(self.training, member_proba=proba, y=y, features=features),

@@ -67,10 +67,8 @@ class Baseline(Combiner):
 
     def predict(self, weights: Floats, learned: None, outputs: Outputs) -> Prediction:
         if outputs.answer is not None:
-            outputs, weights = (
-                replace(outputs, proba=outputs.answer[None], leaf_counts=None),
-                np.ones(1),
-            )
+            outputs = replace(outputs, proba=outputs.answer[None], leaf_counts=None)
+            weights = np.ones(1)
         if not outputs.test.classes:
             return super().predict(weights, learned, outputs)
         count = outputs.count(self.weighting, weights)

@@ -42,7 +42,7 @@ def find_sources(data: object) -> list[Source]:
         is_many = isinstance(data, list | tuple | Iterator) and not is_pair(data)
         items: Iterable[object] = data if is_many else [data]  # type: ignore[assignment]
         found = [
-            Source(name or _name(file), file, options)
+            Source(name or default_name(file), file, options)
             for name, origin, options in map(_described, items)
             for file in _expanded(origin)
         ]
@@ -107,7 +107,7 @@ def _expanded(origin: object) -> list[object]:
     return [*files]
 
 
-def _name(origin: object) -> str:
+def default_name(origin: object) -> str:
     if isinstance(origin, Path):
         unpacked = origin.with_suffix("") if origin.suffix.lower() == ".gz" else origin
         # A name's bytes need not be valid text, but it is written into ARFF and JSON.

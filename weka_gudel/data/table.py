@@ -79,7 +79,11 @@ class Table:
         return self.columns[self.class_index].labels
 
     def values_of(self, index: int) -> Floats:
-        return column(self.values, index)
+        if isinstance(values := self.values, np.ndarray):
+            return values[:, index]
+        span, whole = slice(*values.indptr[index : index + 2]), np.zeros(len(self))
+        whole[values.indices[span]] = values.data[span]
+        return whole
 
     def place(self, row: int, index: int | None = None) -> str:
         """Where a row or a cell is, as a message begins."""
@@ -92,7 +96,10 @@ class Table:
         if list(indices) == list(range(len(self.columns))):
             return self
         columns = tuple(self.columns[index] for index in indices)
-        return replace(self, columns=columns, values=taken(self.values, indices))
+        values = (
+            self.values[:, indices] if is_compressed(self.values) else self.values.take(indices, 1)
+        )
+        return replace(self, columns=columns, values=values)
 
     def take(self, rows: Ints) -> "Table":
         """The table with only these rows, in this order."""
@@ -129,19 +136,6 @@ def compressed(parts: Any, shape: tuple[int, int] | None = None) -> Values:
     made.sum_duplicates()
     made.eliminate_zeros()
     return made
-
-
-def column(values: Values, index: int) -> Floats:
-    if isinstance(values, np.ndarray):
-        return values[:, index]
-    span, whole = slice(*values.indptr[index : index + 2]), np.zeros(values.shape[0])
-    whole[values.indices[span]] = values.data[span]
-    return whole
-
-
-def taken(values: Values, indices: Sequence[int]) -> Values:
-    """These columns, in this order."""
-    return values.take(indices, axis=1) if isinstance(values, np.ndarray) else values[:, indices]
 
 
 def appended(values: Values, last: Floats) -> Values:

@@ -51,7 +51,14 @@ def learner_of(spec: str) -> Learner:
 
 
 def as_learner(value: Any) -> Learner:
-    """From a SPEC as it was typed, or from an estimator. Spaces between words count as one."""
-    if isinstance(value, str):
-        return learner_of(_SPACES_OR_QUOTED.sub(lambda found: found[1] or " ", value))
-    return SklearnLearner(*spec_of(value))
+    """From a SPEC as it was typed, or from an estimator."""
+    return (
+        learner_of(single_spaced(value))
+        if isinstance(value, str)
+        else SklearnLearner(*spec_of(value))
+    )
+
+
+def single_spaced(spec: str) -> str:
+    """Outside quotes, more spaces between words make no other learner."""
+    return _SPACES_OR_QUOTED.sub(lambda found: found[1] or " ", spec)

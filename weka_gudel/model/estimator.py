@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from joblib import effective_n_jobs
+from joblib import effective_n_jobs, wrap_non_picklable_objects
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state
@@ -22,11 +22,11 @@ from sklearn.utils.validation import (
 )
 
 from weka_gudel.combiners.base import FittedCombiner
-from weka_gudel.combiners.registry import STACKED
+from weka_gudel.combiners.custom import CustomCombiner
+from weka_gudel.combiners.registry import LEARNED, STACKED
 from weka_gudel.core.arrays import Floats, Ints, normalised
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.custom import Custom, name_of
-from weka_gudel.core.stack import Stack
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.voting import Vote
 from weka_gudel.core.weights import Weigh
@@ -132,6 +132,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if "_members" in state and "_learned" not in state:  # As the first two did.
             stack = self.__dict__.pop("_stack", None)
             self._learned = {} if stack is None else {STACKED: stack}
+            self._recipe["learners"] = list(dict.fromkeys(self._recipe["learners"]))
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -341,15 +342,17 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> model.fit([[0], [1], [8], [9]] * 10, list("aabb") * 10).trust_.shape
         (2,)
         """
-        for learned in getattr(self, "_learned", {}).values():
-            if isinstance(learned, Stack):
-                return np.array(learned.trust)
+        for name, learned in getattr(self, "_learned", {}).items():
+            if name in LEARNED and (trust := LEARNED[name]().trust(learned)):
+                return np.array(trust)
         raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
 
     def _hold(self, model: Model, recipe: dict[str, object], places: Ints) -> None:
         """`places` has each of `classes_`'s place among the model's labels."""
         assert model.header is not None
         combiner, weights, learned = model.combiner
+        if isinstance(self.scheme, str) and isinstance(combiner, CustomCombiner):
+            learned = wrap_non_picklable_objects(learned)  # Pickle cannot find a class in FILE.py.
         self._header, self._members = model.header, model.members
         self._learned = {combiner.name: learned} if combiner.learns else {}
         self.member_weights_, self._recipe, self._places = normalised(weights), recipe, places
@@ -429,10 +432,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _options(self, recipe: dict[str, Any]) -> Options:
         # Its rows have no numbers to draw from, and each gets one class.
         ties = one_of("tie rule", self.ties, (n for n in TIE_RULES if n not in ("random", "split")))
-        scheme, weighting = (
-            _named("scheme", self.scheme),
-            _named("weighting", *recipe["weightings"]),
-        )
+        scheme = _named("scheme", self.scheme)
+        weighting = _named("weighting", *recipe["weightings"])
         options = Options.parse(
             recipe | {"schemes": [scheme], "weightings": [weighting], "ties": [ties]}
         )

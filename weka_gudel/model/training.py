@@ -109,10 +109,8 @@ def _checked(dataset: Dataset, options: Options) -> Manifest:
             "must be uniform."
         )
     check_labelled(dataset)
-    manifest, table = (
-        manifest_for(Request((dataset.name,), options.stored()), options),
-        dataset.table,
-    )
+    manifest = manifest_for(Request((dataset.name,), options.stored()), options)
+    table = dataset.table
     manifest.datasets[dataset.name], manifest.filters[dataset.name] = entry_of(dataset, {}), None
     # A bootstrap has no weights, so the learner need not take them.
     unweighted = replace(dataset, table=replace(table, weights=np.ones(len(table))))

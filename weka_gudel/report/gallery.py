@@ -13,6 +13,7 @@ from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
 from weka_gudel.report.verdict import Statement
 from weka_gudel.results.study import Study
+from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import BagView
 
@@ -30,7 +31,8 @@ def of_verdict(said: Statement) -> Drawing:
     )
 
 
-def of_ranking(comparison: Comparison, labels: list[str]) -> Drawing:
+def of_ranking(comparison: Comparison, names: Names) -> Drawing:
+    labels = [names.of(method.key) for method in comparison.methods]
     return Drawing(
         "ranking",
         "Every result by its mean rank. The tests go pair by pair, with Holm's correction.",

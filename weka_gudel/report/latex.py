@@ -13,7 +13,7 @@ from weka_gudel.report.comparisons import (
     within_note,
     within_table,
 )
-from weka_gudel.report.metrics import metrics_table
+from weka_gudel.report.listings import metrics_table
 from weka_gudel.report.text import Cells, harmless, in_parts
 from weka_gudel.results.study import Study
 from weka_gudel.spec.names import Names, names_in
@@ -72,8 +72,8 @@ def summary_as_latex(study: Study) -> str:
     """For each data set, every result's loss and metrics."""
     tables = [_PREAMBLE]
     for results in study.by_dataset():
-        found = metrics_table(study, results, names_in(study.manifest, room=None))
-        tables.append(_table(found.cells, found.caption.removesuffix("."), ""))
+        caption, cells = metrics_table(study, results, names_in(study.manifest, room=None))
+        tables.append(_table(cells, caption, ""))
     return "\n\n".join(tables) + "\n"
 
 

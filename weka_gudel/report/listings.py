@@ -1,11 +1,23 @@
-"""Plain tables for the commands decompose and bvd."""
+"""Plain tables: of every result on a data set, and for the commands decompose and bvd."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
 from weka_gudel.core.losses import LOSSES
-from weka_gudel.report.text import UNDEFINED, aligned, counted, number, term_columns, wrapped
+from weka_gudel.errors import quoted
+from weka_gudel.report.text import (
+    UNDEFINED,
+    Cells,
+    aligned,
+    counted,
+    loss_column,
+    number,
+    term_columns,
+    wrapped,
+)
+from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.names import Names
 
 
 def decomposition_table(rows: Sequence[Any]) -> str:
@@ -41,3 +53,44 @@ def bvd_cells(rows: Sequence[Any]) -> Iterator[tuple[str, list[list[str]]]]:
             [row["scheme"] or UNDEFINED, *(number(row[t], ".4f") for t in terms)] for row in group
         ]
         yield f"{dataset}: {learner}", cells
+
+
+def results_cells(
+    study: Study,
+    results: list[PooledResult],
+    names: Names,
+    figures: Callable[[PooledResult], list[str]],
+) -> Cells:
+    """Baselines come last. A row of one cell is the title of those below it."""
+    groups: dict[str, Cells] = {}
+    for result in sorted(results, key=lambda result: result.key.is_baseline):
+        name = names.scheme(result.key.voting) if result.key.voting else names.of(result.key)
+        name += (
+            f" ({counted(result.runs, 'run')})" if result.runs < study.manifest.span.runs else ""
+        )
+        groups.setdefault(names.title(result.key), []).append([name, *figures(result)])
+    return [row for title, group in groups.items() for row in ([title], *group)]
+
+
+def metrics_table(study: Study, results: list[PooledResult], names: Names) -> tuple[str, Cells]:
+    """Its caption, and each result's loss and metrics."""
+
+    def figures(result: PooledResult) -> list[str]:
+        loss = loss_column(study.loss).shown(float(result.terms("votes")["loss"]))
+        return [
+            loss,
+            *(loss_column(metric).shown(result.metric(metric)) for metric in study.metrics),
+        ]
+
+    entry = results[0].dataset
+    caption = f"{names(entry.name)}: every result"
+    if any(metric.has_positive for metric in study.metrics):
+        caption += (
+            ", with means over the classes"
+            if entry.positive_index is None
+            else f", with {quoted(entry.classes[entry.positive_index])} as the positive class"
+        )
+    if any(result.tallies(metric) is None for result in results for metric in study.metrics):
+        caption += ". Some blanks were not scored, which gudel score --metrics mends"
+    headings = ["", study.loss.heading, *(metric.heading for metric in study.metrics)]
+    return caption, [headings, *results_cells(study, results, names, figures)]

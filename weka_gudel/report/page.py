@@ -10,7 +10,7 @@ from weka_gudel.files import REPORT, write_text
 from weka_gudel.report import gallery, glossary, sheets
 from weka_gudel.report.comparisons import ranking_note, ranking_table
 from weka_gudel.report.figures.files import Drawing, remove_figures, write_figures
-from weka_gudel.report.listings import bvd_cells
+from weka_gudel.report.listings import bvd_cells, metrics_table
 from weka_gudel.report.remarks import trust_cells
 from weka_gudel.report.sheets import Sheet
 from weka_gudel.report.terminal import cost_table, evaluation
@@ -175,15 +175,13 @@ def _across(study: Study, said: Statement) -> Iterator[str | Sheet | Drawing]:
             "The ranking", ranking_table(family, said.names), ranking_note(family, said.names)
         )
         if len(family.datasets) >= FEWEST_DATASETS and len(family.methods) <= _MOST_ROWS_DRAWN:
-            yield gallery.of_ranking(
-                family, [said.names.of(method.key) for method in family.methods]
-            )
+            yield gallery.of_ranking(family, said.names)
 
 
 def _metrics(study: Study, said: Statement) -> Section:
     parts: list[str | Sheet | Drawing] = [*gallery.of_probabilities(study, said)]
     for results in study.by_dataset():
-        parts += [sheets.metrics_sheet(study, results, said.names)] if study.metrics else []
+        parts += [Sheet(*metrics_table(study, results, said.names))] if study.metrics else []
         advised = study.find(results[0].dataset.name, said.verdict.use.method.key)
         if advised and (study.metrics or study.manifest.options.cost_matrix):
             parts += filter(None, [sheets.confusion_sheet(advised, said.names)])

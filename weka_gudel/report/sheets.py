@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import table_as_latex
-from weka_gudel.report.metrics import label_of, metrics_table
+from weka_gudel.report.listings import results_cells
 from weka_gudel.report.text import Cells, TermColumn, number, term_columns
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.names import Names
@@ -93,25 +93,17 @@ def bag_sheet(view: BagView) -> Sheet:
 
 
 def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
-    """Every result on one data set, baselines last."""
-    columns, groups = _columns(study), dict[str, Cells]()
-    for result in sorted(results, key=lambda result: result.key.is_baseline):
+    """Every result on one data set. A baseline has only its loss."""
+    columns = _columns(study)
+
+    def figures(result: PooledResult) -> list[str]:
         terms = result.terms(study.basis)
-        cells = [column.shown(float(terms[column.term])) for column in columns]
-        if result.key.is_baseline:
-            cells[1:] = [""] * len(cells[1:])
-        groups.setdefault(names.title(result.key), []).append(
-            [label_of(result, study, names), *cells]
-        )
-    rows = (row for title, group in groups.items() for row in ([title], *group))
-    return Sheet(
-        names(results[0].dataset.name), [["", *(column.heading for column in columns)], *rows]
-    )
+        loss, *others = (column.shown(float(terms[column.term])) for column in columns)
+        return [loss, *([""] * len(others) if result.key.is_baseline else others)]
 
-
-def metrics_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
-    found = metrics_table(study, results, names)
-    return Sheet(found.caption.removesuffix("."), found.cells)
+    headings = [column.heading for column in columns]
+    rows = results_cells(study, results, names, figures)
+    return Sheet(names(results[0].dataset.name), [["", *headings], *rows])
 
 
 def confusion_sheet(result: PooledResult, names: Names) -> Sheet | None:

@@ -1,11 +1,10 @@
 """The tables for people: 80 columns, ending with the verdict."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
-from weka_gudel.report.metrics import metrics_table
+from weka_gudel.report.listings import metrics_table
 from weka_gudel.report.remarks import trust_cells
 from weka_gudel.report.text import (
     WIDTH,
@@ -13,6 +12,7 @@ from weka_gudel.report.text import (
     command_lines,
     counted,
     folded,
+    in_parts,
     loss_column,
     shortened,
     term_columns,
@@ -173,20 +173,14 @@ def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Itera
 
 
 def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
-    found = metrics_table(study, results, names_in(study.manifest, room=None))
-    yield from wrapped(found.caption)
-    for start in range(0, len(found.headings), _METRICS_ABREAST):
-        part = slice(start, start + _METRICS_ABREAST)
-        rows = [[name, *cells[part]] for group in found.groups.values() for name, cells in group]
-        head = ["", *found.headings[part]]
+    caption, cells = metrics_table(study, results, names_in(study.manifest, room=None))
+    yield from wrapped(f"{caption}.")
+    for head, *rows in in_parts([row for row in cells if len(row) > 1], _METRICS_ABREAST):
         room = WIDTH - sum(max(len(heading), 6) + 2 for heading in head[1:]) - 2
-        heading, *lines = aligned(
-            [head, *([f"  {shortened(row[0], room)}", *row[1:]] for row in rows)]
-        )
-        yield from ("", heading)
-        remaining = iter(lines)
-        for title, group in found.groups.items():
-            yield from (*wrapped(title), *islice(remaining, len(group)))
+        lines = iter(aligned([head, *([f"  {shortened(row[0], room)}", *row[1:]] for row in rows)]))
+        yield ""
+        for row in cells:
+            yield from [next(lines)] if len(row) > 1 else wrapped(row[0])
 
 
 def _baselines(view: BagView, results: list[PooledResult]) -> str:

@@ -103,10 +103,8 @@ def decomposed_rows(imported: Imported, options: Options, given: set[str]) -> It
     if isinstance(options.cost_matrix, tuple):
         log.warning("%s: %s.", imported.name, order_of(test.classes))
     request = Request((), options)
-    loss, counts = (
-        request.loss_for(test.classes),
-        {"runs": 1, "instances": int(is_labelled(test.labels).sum())},
-    )
+    loss = request.loss_for(test.classes)
+    counts = {"runs": 1, "instances": int(is_labelled(test.labels).sum())}
     for voting in sorted(request.votings, key=lambda voting: names.index(voting.weighting)):
         # The file may name a weighting that only its maker knows.
         combiner = request.combiner(

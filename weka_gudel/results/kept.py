@@ -6,6 +6,7 @@ from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.learners.learner import single_spaced
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import Use
 from weka_gudel.store.fits import Fits
@@ -30,7 +31,9 @@ class KeptMembers(NamedTuple):
         one_of("data set", dataset, dict.fromkeys(name for r in requests for name in r.datasets))
         requests = [request for request in requests if dataset in request.datasets]
         bags = {m.learner: m for r in requests for m in r.results if m.has_own_members}
-        model = bags[one_of("learner", learner, bags)]
+        model = bags[
+            one_of("learner", learner if learner in bags else single_spaced(learner), bags)
+        ]
         requests = [request for request in requests if model in request.results]
         if run not in range(1, (runs := max(request.runs for request in requests)) + 1):
             raise InputError(f"run must be from 1 to {runs}, not {run!r}.")

@@ -12,6 +12,7 @@ from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.core.terms import SUMS, Terms, means
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.learners.learner import single_spaced
 from weka_gudel.spec.keys import BASELINE_CELL, FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.request import Request
@@ -234,6 +235,7 @@ def select(results: list[PooledResult], **wanted: object) -> list[PooledResult]:
     for column, value in wanted.items():
         if value is not None:
             cells = [str(result.cells[column] or "") for result in results]
+            value = value if str(value) in cells else single_spaced(str(value))
             one_of(_CALLED.get(column, column), str(value), dict.fromkeys(filter(None, cells)))
             results = [
                 result for result, cell in zip(results, cells, strict=True) if cell == str(value)

@@ -36,10 +36,12 @@ def _check_loss(combiner: Combiner, request: Request) -> None:
     if combiner.pools and request.is_bvd:
         raise InputError(f"bvd does not take {combiner}. gudel run does.")
     if combiner.learns and not request.loss.has_schemes:
-        instead = "needs classes" if request.loss.is_for_numbers else "has --metrics log_loss,brier"
+        instead = (
+            "That needs classes" if request.loss.is_for_numbers else "Use --metrics log_loss,brier"
+        )
         raise InputError(
             f"The loss function {request.loss.name!r} combines the members itself, so it cannot "
-            f"go with {combiner}, which {instead}."
+            f"go with {combiner}. {instead}."
         )
 
 

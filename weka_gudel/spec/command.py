@@ -135,7 +135,7 @@ def _words_for(name: str, value: Any, with_paths: bool) -> Iterator[str]:
     def typed(item: object) -> object:
         if not isinstance(item, Custom):
             return item
-        return (with_paths and item.reference) or f"FILE.py:{item}"
+        return (with_paths and item.reference) or f"FILE.py:{'CLASS' if item.learns else item}"
 
     flag, placeholder = flag_of(name), DECLARATIONS[name].placeholder
     if placeholder is None:

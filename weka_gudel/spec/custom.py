@@ -32,8 +32,9 @@ def built_in_or_custom(
             custom = given if isinstance(given, Custom) else _custom(role, given, value)
             if custom.name in (*built_in, BASELINE_CELL):
                 raise InputError(f"The name {quoted(custom.name)} is taken. Rename your {role}.")
+            remedy = "Give each its own attribute name." if custom.learns else "Rename one."
             if seen.setdefault(custom.name, given) is not given:
-                raise InputError(f"Two {role}s are named {quoted(custom.name)}. Rename one.")
+                raise InputError(f"Two {role}s are named {quoted(custom.name)}. {remedy}")
             return custom
 
         return several(parse, commas=True, least=1)(flag, values)
@@ -48,7 +49,9 @@ def is_combiner(code: object) -> bool:
 def _custom(role: str, code: Any, typed: object) -> Custom:
     """A function that was typed goes by the name that was typed."""
     reference = typed if isinstance(typed, str) else None
-    if role == "scheme" and is_combiner(code):
+    if is_combiner(code):
+        if role != "scheme":
+            raise InputError(f"{quoted(name_of(code))} is a combiner, so give it as a scheme.")
         return Custom(role, name_of(combiner := _combiner(code)), combiner, True, reference)
     if not callable(code):
         kinds = "a name, a function or a combiner" if role == "scheme" else "a name or a function"
@@ -65,12 +68,18 @@ def _custom(role: str, code: Any, typed: object) -> Custom:
 def _combiner(code: Any) -> object:
     """A copy, which no later change to the user's own object reaches."""
     with blaming("combiner", name_of(code)) as fault:
-        combiner = code() if isinstance(code, type) else deepcopy(code)
+        combiner = code() if isinstance(code, type) else code
+    try:
+        combiner = deepcopy(combiner)
+    except Exception as error:
+        raise fault(f"is copied for each fold, which fails: {error}.") from None
     for method, arguments in (("fit", ["training"]), ("predict_proba", ["proba", "X"])):
         try:
             inspect.signature(getattr(combiner, method)).bind(*arguments)
         except (AttributeError, TypeError):
-            raise fault(f"needs a method {method}({', '.join(arguments)}).") from None
+            raise fault(
+                f"needs a method {method}({', '.join(arguments)}), with just these arguments."
+            ) from None
     return combiner
 
 

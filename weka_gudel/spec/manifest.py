@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from weka_gudel.core.losses import Loss
+from weka_gudel.data.sources import catalogued, default_name
 from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.recipe import Bag, Command, EnsembleEntry, Recipe
 from weka_gudel.spec.keys import FoldId, ModelKey
@@ -49,6 +51,12 @@ class DatasetEntry:
     other_columns: int | None = None
     missing_share: float | None = None
     notices: list[str] = field(default_factory=list)
+
+    @property
+    def can_be_typed(self) -> bool:
+        """Whether a command line can give it, and under this name."""
+        origin = catalogued(self.source) or Path(self.source)
+        return self.source != self.name and default_name(origin) == self.name
 
     @property
     def rarest(self) -> int:

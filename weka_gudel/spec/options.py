@@ -362,7 +362,8 @@ def parsed(given: Mapping[str, object]) -> dict[str, Any]:
 
 def warn_of_unused(values: Mapping[str, Any], loss: Loss) -> None:
     unused = [flag_of(name) for name in ("schemes", "ties", "basis") if name in values]
-    if unused and not loss.has_schemes:
+    # A scheme that learns is refused instead.
+    if unused and not loss.has_schemes and not any(map(learns, values.get("schemes", ()))):
         log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
 
 
@@ -404,6 +405,7 @@ SCORING_OPTIONS = (
     *("members", "schemes", "stack", "weightings", "ties", "basis", "instances", "curves"),
     *("metrics", "positive", "report", "progress", "jobs"),
 )
+LEARNER_OPTIONS = ("learners", "ensembles", "baselines")
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")
 RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")
 DECLARATIONS: dict[str, Declaration] = {

@@ -93,12 +93,17 @@ def _test_rows(path: Path) -> dict[str, float]:
 
 def _models_in(rows: list[tuple[str, ...]]) -> dict[tuple[str, bool], ModelKey]:
     """The bags and pools that a file's learners can form, by the cells that each would have."""
-    specs = {learner for learner, ensemble, *_ in rows if ensemble in ("", BAGGING)}
+    alone = {learner for learner, ensemble, *_ in rows if not ensemble}
+
+    def bag_named(name: str, first: tuple[str, ...] = ()) -> ModelKey | None:
+        bags = (ModelKey.bag_of(*first, learner) for learner in alone)
+        begun = (bag for bag in bags if name.startswith(bag.learner))
+        found = (bag if bag.learner == name else bag_named(name, bag.learners) for bag in begun)
+        return min(filter(None, found), key=lambda bag: len(bag.learners), default=None)
+
     models = {}
-    for learner in specs:
-        parts = learner.split(" + ")  # The file has no more of a pool than its name.
-        bag = ModelKey.bag_of(*parts if specs >= set(parts) else [learner])
-        models[learner, False] = bag
+    for name in {learner for learner, ensemble, *_ in rows if ensemble == BAGGING} | alone:
+        models[name, False] = bag = bag_named(name) or ModelKey.bag_of(name)
         models[ResultKey(bag).learner_cell(), True] = bag
     return models
 

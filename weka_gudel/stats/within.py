@@ -164,7 +164,7 @@ def spread_of(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> Spread
         return None
     error = corrected_error(differences, overlap)
     if test.test == SIGN_TEST or not error:
-        # With no variance of their own, they get that of signs that fall by chance.
+        # Every fold shows the same difference, so we take the variance that the sign test assumes.
         error = float(abs(differences.mean()) / np.sqrt(count))
     return Spread(float(differences.mean()), error, count - 1)
 

@@ -48,7 +48,14 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
 
 def grown(stored: Manifest, wanted: Manifest) -> Manifest:
     """The earlier requests stay, so that their results stand while the new ones are unfinished."""
-    earlier = (request.changed(basis=wanted.options.basis) for request in stored.requests)
+    # A name that was a function's may now be a combiner's.
+    now = {scheme: scheme for scheme in wanted.options.schemes}
+    earlier = (
+        r.changed(
+            basis=wanted.options.basis, schemes=tuple(now.get(s, s) for s in r.options.schemes)
+        )
+        for r in stored.requests
+    )
     asked_again = [(request.datasets, request.options) for request in wanted.requests]
     others = [r for r in earlier if (r.datasets, r.options) not in asked_again]
     datasets = {

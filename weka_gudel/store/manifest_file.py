@@ -14,7 +14,7 @@ from weka_gudel.learners.learner import learner_of
 from weka_gudel.learners.recipe import Command, EnsembleEntry
 from weka_gudel.spec.keys import FoldId, ModelKey, Use
 from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, Manifest
-from weka_gudel.spec.options import ROLES, SCOPES, STORED, Options, key_of
+from weka_gudel.spec.options import LEARNER_OPTIONS, ROLES, SCOPES, STORED, Options, key_of
 from weka_gudel.spec.request import Request
 
 # What made a file, as JSON holds it.
@@ -180,7 +180,7 @@ def _datasets(stored: dict[str, Any]) -> dict[str, DatasetEntry]:
 def _options(settings: dict[str, Any], stored: dict[str, Any]) -> Options:
     """One that the folder is too old to have gets its default. No code is loaded."""
     values = _typed(settings)
-    for name in values.keys() & {"learners", "ensembles", "baselines"}:
+    for name in values.keys() & LEARNER_OPTIONS:
         values[name] = tuple(map(learner_of, values[name]))
     for name, role in ROLES.items():
         learning = stored.get("combiners", ()) if role == "scheme" else ()

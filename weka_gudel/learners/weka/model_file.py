@@ -101,10 +101,8 @@ def read_model(path: Path) -> Stored:
             "bag_seed": int(inner.getSeed()),
             "cost_matrix": costs,
         }
-        members, name = (
-            SavedMembers.of(map(Member, inner.members())),
-            str(inner.getClass().getName()),
-        )
+        members = SavedMembers.of(map(Member, inner.members()))
+        name = str(inner.getClass().getName())
         return Stored(table, members, weights, learned, name, options | voting, notes)
 
 

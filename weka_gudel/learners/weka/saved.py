@@ -21,7 +21,7 @@ from weka_gudel.learners.weka.training import Member, outputs_of
 class SavedMembers:
     """`serialised` holds only Weka's own classes, so any JVM with Weka can read it.
 
-    Pickled estimators name this class, so its name must keep importing from here.
+    Pickled estimators name this class, here or in `bridge.saved`, so both must keep importing.
     """
 
     serialised: bytes

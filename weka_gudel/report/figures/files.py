@@ -3,16 +3,12 @@
 import io
 import warnings
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from weka_gudel.files import FIGURES, write_bytes
-from weka_gudel.report.figures import rankings
 from weka_gudel.report.figures.catalogue import CHARTS
-from weka_gudel.spec.names import Names
-from weka_gudel.stats.comparison import Comparison
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -76,10 +72,6 @@ def remove_figures(folder: Path) -> None:
             stale.unlink()
 
 
-def write_diagram(comparison: Comparison, names: Names, path: Path) -> None:
-    labels, ending = (
-        [names.of(method.key) for method in comparison.methods],
-        path.suffix[1:].lower(),
-    )
-    draw = partial(rankings.ranking, comparison, labels)
-    write_bytes(path, as_files(rankings.size(len(labels)), draw, [ending])[ending])
+def write_figure(path: Path, size: tuple[float, float], draw: Callable[["Axes"], None]) -> None:
+    ending = path.suffix[1:].lower()
+    write_bytes(path, as_files(size, draw, [ending])[ending])

@@ -28,10 +28,8 @@ def candidates(verdict: Verdict, names: Names, ax: "Axes") -> None:
     scale, ranking = verdict.measure.scale, verdict.ranking
     _rows(ax, [names.of(ranked.method.key) for ranked in ranking])
     for place, ranked in enumerate(ranking):
-        colour, error = (
-            ACCENT if ranked is verdict.use else INK,
-            0 if isnan(ranked.error) else ranked.error,
-        )
+        colour = ACCENT if ranked is verdict.use else INK
+        error = 0 if isnan(ranked.error) else ranked.error
         marker = "D" if ranked is verdict.use else "o"
         ax.errorbar(scale * ranked.change, place, xerr=scale * error, fmt=marker, color=colour)
     ax.axvspan(-scale * verdict.rope, scale * verdict.rope, color="#e8e8e8", zorder=0)
