@@ -1,10 +1,12 @@
 """The `gudel` command: its subcommands, and what their errors become."""
 
+import inspect
 import re
 import sys
 import traceback
+from collections.abc import Callable
+from functools import wraps
 from importlib import import_module
-from typing import Annotated
 
 import typer
 
@@ -37,17 +39,30 @@ def _app_for(arguments: list[str]) -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    app.callback(invoke_without_command=True)(gudel)
+    app.callback(invoke_without_command=True)(_with_debug(gudel))
     for name, summary in _COMMANDS.items():
         module = import_module(f"weka_gudel.cli.{name}") if name in arguments else None
-        app.command(name, short_help=summary)(getattr(module, name) if module else lambda: None)
+        app.command(name, short_help=summary)(
+            _with_debug(getattr(module, name)) if module else lambda: None
+        )
     return app
 
 
+def _with_debug(command: Callable[..., None]) -> Callable[..., None]:
+    @wraps(command)
+    def wrapped(debug: bool, **arguments: object) -> None:
+        command(**arguments)
+
+    debug = inspect.Parameter(
+        "debug", inspect.Parameter.KEYWORD_ONLY, default=console.DEBUG, annotation=bool
+    )
+    parameters = [*inspect.signature(command).parameters.values(), debug]
+    vars(wrapped)["__signature__"] = inspect.Signature(parameters)
+    return wrapped
+
+
 def gudel(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
-    debug: console.Debug = False,
+    context: typer.Context, version: bool = console.flag("--version", "Show the version.", False)
 ) -> None:
     """How should a Weka ensemble vote, and why? Try: gudel run sample:wine"""
     if version or context.invoked_subcommand is None:

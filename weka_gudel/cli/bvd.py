@@ -2,12 +2,10 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from weka_gudel.benchmark.plan import plan_bvd
-from weka_gudel.cli.console import Debug, Format, show_as
+from weka_gudel.cli.console import FORMAT, flag, show_as
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import one_of
 from weka_gudel.report.listings import bvd_table
@@ -19,13 +17,10 @@ from weka_gudel.spec.options import BVD_OPTIONS
 
 @with_options(*BVD_OPTIONS)
 def bvd(
-    data: Annotated[list[str], typer.Argument(metavar="DATA", help="As for gudel run.")],
-    trials: Annotated[str, typer.Option(metavar="N", help="How often to train each bag.")] = "100",
-    figure: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the result, as .svg or .pdf.")
-    ] = None,
-    output_format: Format = "table",
-    debug: Debug = False,
+    data: list[str] = flag("DATA", "As for gudel run.", ...),
+    trials: str = flag("--trials N", "How often to train each bag.", "100"),
+    figure: Path | None = flag("--figure FILE", "Draw the result, as .svg or .pdf."),
+    output_format: str = FORMAT,
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""

@@ -1,11 +1,8 @@
 """gudel compare"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from weka_gudel.cli.console import Debug, FormatOrLatex, show_as
+from weka_gudel.cli.console import FORMAT_OR_LATEX, flag, show_as
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.report import comparisons, gallery, latex, verdict
 from weka_gudel.report.figures.files import write_figure
@@ -15,37 +12,20 @@ from weka_gudel.stats.comparing import families_of, methods_of, rope_of, rows_of
 
 
 def compare(
-    results: Annotated[
-        str, typer.Argument(metavar="RESULTS", help="A results folder, or an Experimenter's ARFF.")
-    ],
-    control: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A scheme or a baseline. Default: democratic."),
-    ] = None,
-    metric: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="Compare by a metric, or a term such as member_loss."),
-    ] = None,
-    as_one: Annotated[
-        bool,
-        typer.Option("--all", help="One family of all results, against the best baseline."),
-    ] = False,
-    rope: Annotated[
-        float | None,
-        typer.Option(
-            metavar="POINTS", help="Differences up to this many hundredths count as equal."
-        ),
-    ] = None,
-    diagram: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="With --all, draw the ranking as .svg or .pdf."),
-    ] = None,
-    output_format: FormatOrLatex = "table",
-    per_dataset: Annotated[
-        bool,
-        typer.Option("--per-dataset", help="In json, csv and arff: the tests within data sets."),
-    ] = False,
-    debug: Debug = False,
+    results: str = flag("RESULTS", "A results folder, or an Experimenter's ARFF.", ...),
+    control: str | None = flag("--control NAME", "A scheme or a baseline. Default: democratic."),
+    metric: str | None = flag(
+        "--metric NAME", "Compare by a metric, or a term such as member_loss."
+    ),
+    as_one: bool = flag("--all", "One family of all results, against the best baseline.", False),
+    rope: float | None = flag(
+        "--rope POINTS", "Differences up to this many hundredths count as equal."
+    ),
+    diagram: Path | None = flag("--diagram FILE", "With --all, draw the ranking as .svg or .pdf."),
+    output_format: str = FORMAT_OR_LATEX,
+    per_dataset: bool = flag(
+        "--per-dataset", "In json, csv and arff: the tests within data sets.", False
+    ),
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
     if diagram is not None:

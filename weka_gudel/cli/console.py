@@ -6,7 +6,7 @@ import sys
 import warnings
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Annotated
+from typing import Any
 
 import typer
 
@@ -72,24 +72,21 @@ def _debug(wanted: bool) -> None:
         MUTED.clear()
 
 
-Debug = Annotated[
-    bool,
-    typer.Option(
-        "--debug", callback=_debug, is_eager=True, help="Show tracebacks and Weka's own output."
-    ),
-]
-Format = Annotated[
-    str,
-    typer.Option(
-        "--format", metavar="FORMAT", callback=checked_format, help="table, json, csv or arff."
-    ),
-]
-FormatOrLatex = Annotated[
-    str,
-    typer.Option(
-        "--format",
-        metavar="FORMAT",
-        callback=checked_format_or_latex,
-        help="table, json, csv, arff or latex.",
-    ),
-]
+def flag(usage: str, help: str, default: object = None, **settings: Any) -> Any:
+    """`usage` is the flags and then any value's placeholder; or an argument's placeholder alone.
+
+    With ``...`` as its default, it must be given.
+    """
+    flags = [word for word in usage.split() if word.startswith("-")]
+    metavar = next((word for word in usage.split() if word not in flags), None)
+    kind = typer.Option if flags else typer.Argument
+    return kind(default, *flags, metavar=metavar, help=help, **settings)
+
+
+DEBUG = flag(
+    "--debug", "Show tracebacks and Weka's own output.", False, callback=_debug, is_eager=True
+)
+FORMAT = flag("--format FORMAT", "table, json, csv or arff.", "table", callback=checked_format)
+FORMAT_OR_LATEX = flag(
+    "--format FORMAT", "table, json, csv, arff or latex.", "table", callback=checked_format_or_latex
+)

@@ -1,11 +1,9 @@
 """gudel decompose"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from weka_gudel.cli.console import Debug, Format, show_as
+from weka_gudel.cli.console import FORMAT, flag, show_as
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
 from weka_gudel.report.listings import decomposition_table
@@ -21,15 +19,11 @@ from weka_gudel.spec.options import FILE_OPTIONS, Options
     weightings="those that the file or the model holds",
 )
 def decompose(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="FILE.npz", help="Saved member predictions.")
-    ] = None,
-    model: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A saved Weka ensemble, with -T. Loading runs its code."),
-    ] = None,
-    output_format: Format = "table",
-    debug: Debug = False,
+    file: Path | None = flag("FILE.npz", "Saved member predictions."),
+    model: Path | None = flag(
+        "--model FILE", "A saved Weka ensemble, with -T. Loading runs its code."
+    ),
+    output_format: str = FORMAT,
     **flags: Any,
 ) -> None:
     """Vote and decompose with an ensemble that is trained already."""

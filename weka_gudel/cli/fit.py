@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from weka_gudel.cli.console import Debug, show
+from weka_gudel.cli.console import flag, show
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.schemes import SCHEMES
@@ -24,39 +22,23 @@ from weka_gudel.spec.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIO
 
 @with_options(*FITTING_OPTIONS)
 def fit(
-    data: Annotated[
-        str,
-        typer.Argument(metavar="DATA", help="An ARFF, CSV or TSV file, sample:NAME or openml:ID."),
-    ],
-    out: Annotated[Path, typer.Option("-o", "--out", metavar="FILE.model", help="The model file.")],
-    learners: Annotated[
-        list[str] | None,
-        typer.Option(
-            *("-W", "--learner"),
-            metavar="SPEC",
-            help="A Weka learner to bag. Repeatable. Default: J48, NaiveBayes, RandomTree, a "
-            "logistic model, and RandomTree on random projections.",
-        ),
-    ] = None,
-    members: Annotated[
-        str, typer.Option("-I", "--members", metavar="N", help="The size of each learner's bag.")
-    ] = str(DEFAULT_MEMBERS),
-    scheme: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME",
-            help=f"{STACKED} (the default), or for one learner: {', '.join(SCHEMES)}.",
-        ),
-    ] = None,
-    weighting: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help=f"For one learner, and by default for probabilistic voting: "
-            f"{', '.join(name for name in WEIGHTINGS if name != 'ensemble')}.",
-        ),
-    ] = UNIFORM.name,
-    debug: Debug = False,
+    data: str = flag("DATA", "An ARFF, CSV or TSV file, sample:NAME or openml:ID.", ...),
+    out: Path = flag("-o --out FILE.model", "The model file.", ...),
+    learners: list[str] | None = flag(
+        "-W --learner SPEC",
+        "A Weka learner to bag. Repeatable. Default: J48, NaiveBayes, RandomTree, a "
+        "logistic model, and RandomTree on random projections.",
+    ),
+    members: str = flag("-I --members N", "The size of each learner's bag.", str(DEFAULT_MEMBERS)),
+    scheme: str | None = flag(
+        "--scheme NAME", f"{STACKED} (the default), or for one learner: {', '.join(SCHEMES)}."
+    ),
+    weighting: str = flag(
+        "--weighting NAME",
+        f"For one learner, and by default for probabilistic voting: "
+        f"{', '.join(name for name in WEIGHTINGS if name != 'ensemble')}.",
+        UNIFORM.name,
+    ),
     **flags: Any,
 ) -> None:
     """Train on all of the data, and save a model for gudel predict, Python and Weka.

@@ -4,10 +4,9 @@ import inspect
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 
-import typer
-
+from weka_gudel.cli.console import flag
 from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError
 from weka_gudel.spec.options import DECLARATIONS, Declaration
@@ -56,15 +55,11 @@ def _default_of(name: str, beside: Collection[str]) -> str | None:
 def _parameter(name: str, declared: Declaration, default: str | None) -> inspect.Parameter:
     # Values stay text here, and None means "not typed": the options do their own parsing.
     kinds: dict[str | None, Any] = {None: bool, "SPEC": list[str], "LIST": list[str]}
-    flag = typer.Option(
-        *declared.flags,
-        metavar=declared.placeholder,
-        help=declared.help + (f" Default: {default}." if default else ""),
-        show_default=False,
-    )
-    annotation = Annotated[kinds.get(declared.placeholder, str) | None, flag]  # type: ignore[valid-type]
+    words = declared.help + (f" Default: {default}." if default else "")
+    option = flag(declared.usage, words, show_default=False)
+    annotation = kinds.get(declared.placeholder, str) | None
     return inspect.Parameter(
-        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        name, inspect.Parameter.KEYWORD_ONLY, default=option, annotation=annotation
     )
 
 

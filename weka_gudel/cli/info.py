@@ -4,13 +4,13 @@ import platform
 from importlib.metadata import version
 
 from weka_gudel._version import __version__
-from weka_gudel.cli.console import Debug, show
+from weka_gudel.cli.console import show
 from weka_gudel.learners.weka import jvm
 from weka_gudel.report.text import harmless
 from weka_gudel.spec.manifest import FORMAT_VERSION
 
 
-def info(debug: Debug = False) -> None:
+def info() -> None:
     """Show the versions in use, and which Java runs Weka."""
     found = jvm.versions()
     facts = {

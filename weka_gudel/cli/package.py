@@ -2,11 +2,8 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from weka_gudel.cli.console import Debug, show
+from weka_gudel.cli.console import flag, show
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.jars import write_package
 from weka_gudel.report.text import harmless
@@ -21,12 +18,7 @@ Then choose classifiers > meta > GudelBagging in the Explorer or the Experimente
 """
 
 
-def package(
-    out: Annotated[
-        Path, typer.Option("-o", "--out", metavar="FILE.zip", help="The file to write.")
-    ] = Path("gudel.zip"),
-    debug: Debug = False,
-) -> None:
+def package(out: Path = flag("-o --out FILE.zip", "The file to write.", Path("gudel.zip"))) -> None:
     """Write the Weka package, for the Explorer and the Experimenter."""
     # Weka takes any other name for a package in its online repository.
     if out.suffix != ".zip" or out.is_dir():

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from weka_gudel.cli.console import Debug, checked_format, show
+from weka_gudel.cli.console import checked_format, flag, show
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.files import write_text
 from weka_gudel.learners.weka import jvm
@@ -21,26 +19,13 @@ from weka_gudel.store.arff import Row, arff_of_rows
 
 @with_options(*FILE_OPTIONS, "jobs", "heap")
 def predict(
-    model: Annotated[
-        Path, typer.Argument(metavar="FILE.model", help="From gudel fit, or any that Weka saved.")
-    ],
-    data: Annotated[
-        str, typer.Argument(metavar="DATA", help="With the model's columns; it needs no class.")
-    ],
-    keep: Annotated[
-        list[str] | None,
-        typer.Option(metavar="LIST", help="Columns of the data to show beside each answer."),
-    ] = None,
-    output_format: Annotated[
-        str,
-        typer.Option(
-            "--format", metavar="FORMAT", callback=checked_format, help="csv, json, arff or table."
-        ),
-    ] = "csv",
-    out: Annotated[
-        Path | None, typer.Option("-o", "--out", metavar="FILE", help="Write to this file.")
-    ] = None,
-    debug: Debug = False,
+    model: Path = flag("FILE.model", "From gudel fit, or any that Weka saved.", ...),
+    data: str = flag("DATA", "With the model's columns; it needs no class.", ...),
+    keep: list[str] | None = flag("--keep LIST", "Columns of the data to show beside each answer."),
+    output_format: str = flag(
+        "--format FORMAT", "csv, json, arff or table.", "csv", callback=checked_format
+    ),
+    out: Path | None = flag("-o --out FILE", "Write to this file."),
     **flags: Any,
 ) -> None:
     """Give each row's predicted class, and each class's share of the vote.

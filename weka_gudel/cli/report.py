@@ -1,11 +1,8 @@
 """gudel report"""
 
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from weka_gudel.cli.console import Debug, show
+from weka_gudel.cli.console import flag, show
 from weka_gudel.report.page import write_report
 from weka_gudel.report.text import harmless
 from weka_gudel.results.exports import write_exports
@@ -14,10 +11,7 @@ from weka_gudel.results.study import Study
 from weka_gudel.store.folder import Folder
 
 
-def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
-    debug: Debug = False,
-) -> None:
+def report(folder: Path = flag("DIR", "A results folder.", ...)) -> None:
     """Write a results folder's page, figures and ARFF files again. This needs no Java."""
     folder = folder.expanduser()
     with Folder.claim(folder, Folder.open(folder).manifest) as claimed:

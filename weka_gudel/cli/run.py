@@ -1,11 +1,9 @@
 """gudel run"""
 
 import gc
-from typing import Annotated, Any
+from typing import Any
 
-import typer
-
-from weka_gudel.cli.console import Debug, checked_format_or_latex
+from weka_gudel.cli.console import checked_format_or_latex, flag
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
 from weka_gudel.spec.options import DECLARATIONS
@@ -13,26 +11,15 @@ from weka_gudel.spec.options import DECLARATIONS
 
 @with_options(*DECLARATIONS)
 def run(
-    data: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="DATA",
-            help="ARFF, CSV or TSV files, folders of them, sample:NAME or openml:ID.",
-        ),
-    ] = None,
-    config: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE.toml", help="Take data and options from a file; flags override."
-        ),
-    ] = None,
-    output_format: Annotated[
-        str | None,
-        typer.Option(
-            "--format", metavar="FORMAT", help="table (default), json, csv, arff or latex."
-        ),
-    ] = None,
-    debug: Debug = False,
+    data: list[str] | None = flag(
+        "DATA", "ARFF, CSV or TSV files, folders of them, sample:NAME or openml:ID."
+    ),
+    config: str | None = flag(
+        "--config FILE.toml", "Take data and options from a file; flags override."
+    ),
+    output_format: str | None = flag(
+        "--format FORMAT", "table (default), json, csv, arff or latex."
+    ),
     **flags: Any,
 ) -> None:
     """Bag Weka learners, and compare and decompose the ways in which they can vote."""

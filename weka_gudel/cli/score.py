@@ -1,12 +1,10 @@
 """gudel score"""
 
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from weka_gudel.benchmark.rescoring import plan_scoring
-from weka_gudel.cli.console import Debug, FormatOrLatex
+from weka_gudel.cli.console import FORMAT_OR_LATEX, flag
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.cli.study import show_study
 from weka_gudel.spec.options import SCORING_OPTIONS
@@ -15,9 +13,8 @@ from weka_gudel.store.folder import Folder
 
 @with_options(*SCORING_OPTIONS, show_defaults=False)
 def score(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
-    output_format: FormatOrLatex = "table",
-    debug: Debug = False,
+    folder: Path = flag("DIR", "A results folder.", ...),
+    output_format: str = FORMAT_OR_LATEX,
     **flags: Any,
 ) -> None:
     """Ask new questions of a results folder's fits, with no Java and no data.
