@@ -11,10 +11,10 @@ from weka_gudel.data.files import TextFile, open_text
 from weka_gudel.data.groups import about_subjects, groups_in
 from weka_gudel.data.matching import matched
 from weka_gudel.data.readers import arff, libsvm
-from weka_gudel.data.readers.catalogues import read_sample
 from weka_gudel.data.readers.delimited import read_delimited
 from weka_gudel.data.readers.foreign import refuse_foreign
 from weka_gudel.data.readers.frames import read_frame, read_pair
+from weka_gudel.data.readers.samples import read_sample
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued, Source, ending, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
@@ -89,7 +89,7 @@ def _read_arff(file: TextFile, reading: Reading) -> Table:
 
 def _read_openml(entry: Catalogued, reading: Reading) -> Table:
     """Without the columns that OpenML marks as unused. Its strings are labels, as in a CSV file."""
-    from weka_gudel.data.readers.catalogues import download
+    from weka_gudel.data.readers.openml import download
 
     path, targets, unused = download(entry)
     with open_text(path, reading.encoding) as file:

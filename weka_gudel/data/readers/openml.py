@@ -1,4 +1,4 @@
-"""Data sets that are known by name: scikit-learn's samples, and OpenML's, downloaded once."""
+"""OpenML's data sets: each is downloaded once, checked, and then read as any other ARFF file."""
 
 import gzip
 import hashlib
@@ -15,29 +15,14 @@ from typing import Any, NamedTuple
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
 
-import numpy as np
-
 from weka_gudel.data import limits
 from weka_gudel.data.sources import Catalogued
-from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, one_of, quoted
+from weka_gudel.errors import InputError, quoted
 from weka_gudel.files import write_bytes
 
-SAMPLES = ("breast_cancer", "digits", "iris", "wine")
 _SERVER = "https://api.openml.org"
 _TIMEOUT_SECONDS = 60
 _UNKNOWN_OR_HIDDEN = 412
-
-
-def read_sample(entry: Catalogued) -> Table:
-    name = one_of("sample", entry.key.replace("-", "_"), SAMPLES)
-    from sklearn import datasets
-
-    sample = getattr(datasets, f"load_{name}")()
-    features = (Column(str(feature), Kind.NUMERIC) for feature in sample.feature_names)
-    target = Column("class", Kind.NOMINAL, tuple(map(str, sample.target_names)))
-    values = np.column_stack([sample.data, sample.target]).astype(np.float64)
-    return Table(str(entry), (*features, target), values, np.ones(len(values)))
 
 
 class Download(NamedTuple):
