@@ -15,6 +15,7 @@ from weka_gudel._version import __version__
 from weka_gudel.benchmark.jobs import Job, Outcome, RunAll, failed, run_job
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.benchmark.threads import as_finished
+from weka_gudel.core.identity import is_users, nested_in, users_classes
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, InputError, JavaError, log, quoted
 from weka_gudel.learners.weka import jvm
@@ -60,10 +61,14 @@ def on_cluster(plan: Plan) -> Iterator[RunAll]:
 
 @contextmanager
 def _sent_whole(plan: Plan) -> Iterator[None]:
-    """A user's function travels as code, since the workers may not have its module."""
+    """A user's function or class travels as code, since the workers may not have its module."""
     import cloudpickle
 
-    names = {getattr(custom.code, "__module__", None) for custom in plan.manifest.options.customs}
+    options = plan.manifest.options
+    estimators = [getattr(learner, "given", None) for learner in options.all_learners]
+    code = [custom.code for custom in options.customs] + users_classes(estimators)
+    code += filter(is_users, nested_in(estimators))
+    names = {getattr(part, "__module__", None) for part in code}
     names -= {None, "__main__", *cloudpickle.list_registry_pickle_by_value()}
     modules = [sys.modules[name] for name in names if name in sys.modules]
     for module in modules:

@@ -94,7 +94,7 @@ RunAll = Callable[[Iterator[Job]], Iterator[tuple[Job, Outcome]]]
 def run_job(job: Job, dataset: Dataset | None, trainer: Trainer | None) -> Outcome:
     """A failure is returned, not raised, so that the other jobs go on."""
     try:
-        return _scored(job, *_fits_for(job, dataset, trainer))
+        return _scored(job, dataset, *_fits_for(job, dataset, trainer))
     except GudelError as error:
         return failed(job, str(error), isinstance(error, OutOfMemoryError))
     except MemoryError:
@@ -145,7 +145,11 @@ def _trained(job: Job, part: FoldId, trainer: Trainer, dataset: Dataset, split: 
 
 
 def _scored(
-    job: Job, fits: dict[FoldId, Fit], causes: dict[FoldId, str], is_starved: bool
+    job: Job,
+    dataset: Dataset | None,
+    fits: dict[FoldId, Fit],
+    causes: dict[FoldId, str],
+    is_starved: bool,
 ) -> Outcome:
     outcome = Outcome(for_want_of_memory=is_starved)
     for fold, results in job.results.items():
@@ -153,7 +157,7 @@ def _scored(
             outcome.failures.append(Failure(fold, lost[0]))
             continue
         fit = Fit.pooled([fits[part] for part in job.parts[fold]], fold.model.learners)
-        scorer = Scorer(job.manifest, fold, fit)
+        scorer = Scorer(job.manifest, fold, fit, dataset and dataset.groups)
         outcome.records.append(scorer.score(results))
         outcome.failures += [
             Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()

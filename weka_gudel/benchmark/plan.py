@@ -15,10 +15,18 @@ from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError, log, one_of
 from weka_gudel.files import MANIFEST
 from weka_gudel.learners.learner import single_spaced
+from weka_gudel.learners.recipe import Command
+from weka_gudel.learners.sklearn.learner import CLASS_CODE
 from weka_gudel.learners.validation import try_learner
 from weka_gudel.loading import advise, load
 from weka_gudel.spec import parsers
-from weka_gudel.spec.checks import check_costs, check_dataset, check_labelled, check_metrics
+from weka_gudel.spec.checks import (
+    check_costs,
+    check_dataset,
+    check_labelled,
+    check_metrics,
+    note_copies,
+)
 from weka_gudel.spec.describing import entry_of, filter_for, manifest_for, with_positive
 from weka_gudel.spec.dry_run import dry_run
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
@@ -59,6 +67,7 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     each = [_options_of(source, options) for source in sources]
     request = Request(tuple(source.name for source in sources), options.stored()).changed(**changes)
     manifest, datasets = manifest_for(request, options), {}
+    manifest.commands.update(_without_class_code(manifest, stored) if stored else ())
     for source, reading in zip(sources, each, strict=True):
         with _kept_notices() as notices:
             datasets[source.name] = dataset = load(source, reading)
@@ -76,6 +85,7 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
         manifest.datasets[dataset.name] = _with_notices(entry, notices)
     manifest.datasets.update(with_positive(manifest.datasets, options.positive))
     check_metrics(options.metrics, manifest.datasets.values())
+    note_copies(manifest.datasets.values())
     dry_run(manifest)
     for learner in options.all_learners:
         try_learner(
@@ -127,6 +137,15 @@ def _as_stored(entry: DatasetEntry, dataset: Dataset, stored: Manifest | None) -
     if known != entry.sha256 and could_be_read and known == dataset.hashed(with_zeros=True):
         return replace(entry, sha256=known)
     return entry
+
+
+def _without_class_code(wanted: Manifest, stored: Manifest) -> Iterator[tuple[str, Command]]:
+    """An older folder knows a user's estimator class by its name alone, and keeps it so."""
+    for spec, command in wanted.commands.items():
+        version, has_code, _ = command.version_id.partition(CLASS_CODE)
+        if has_code and stored.commands.get(spec) == replace(command, version_id=version):
+            log.warning("This folder cannot tell if %s is edited. If it is, use a new one.", spec)
+            yield spec, stored.commands[spec]
 
 
 @contextmanager

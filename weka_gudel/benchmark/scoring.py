@@ -15,6 +15,7 @@ from weka_gudel.core.metrics import METRICS, OF_PROBABILITIES, RELIABILITY, Answ
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import Terms, sums
 from weka_gudel.core.voting import Vote, democratic_lead
+from weka_gudel.data.dataset import Groups
 from weka_gudel.errors import CombinerError
 from weka_gudel.model.model import Model
 from weka_gudel.spec.keys import FoldId, ResultKey, Use
@@ -26,10 +27,15 @@ from weka_gudel.store.records import INSTANCE_TERMS, Extras, FoldRecord, Score, 
 class Scorer:
     """Each result is a `Model`, scored. `faults` has the combiners that failed. The rest go on."""
 
-    def __init__(self, manifest: Manifest, fold: FoldId, fit: Fit) -> None:
+    def __init__(
+        self, manifest: Manifest, fold: FoldId, fit: Fit, groups: Groups | None = None
+    ) -> None:
         self._manifest, self._fit, self._loss = manifest, fit, manifest.loss_on(fold.dataset)
         seed = manifest.seed_of(fold.run)
-        self._record = FoldRecord(fold, seed, fit.training_rows, fit.outputs.test)
+        test = fit.outputs.test
+        # Only the test on a single split needs them.
+        tested = groups.numbers[test.rows] if groups and manifest.options.split_percentage else None
+        self._record = FoldRecord(fold, seed, fit.training_rows, test, groups=tested)
         self.faults: dict[ResultKey, CombinerError] = {}
 
     def score(self, results: Mapping[ResultKey, Extras]) -> FoldRecord:

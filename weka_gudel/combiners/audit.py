@@ -7,6 +7,7 @@ from weka_gudel.core.arrays import Floats
 from weka_gudel.core.divergences import SQUARED_DISTANCE
 from weka_gudel.core.predictions import MemberPredictions, sums_to_one
 from weka_gudel.core.voting import VoteCount
+from weka_gudel.errors import quoted
 
 # Weka adds and normalises in its own order.
 _ROUNDING = 1e-6
@@ -24,12 +25,24 @@ def odd_sums(members: MemberPredictions) -> dict[str, str]:
     }
 
 
+def unseen_class(fit: Fit) -> dict[str, str]:
+    """A remark, under its kind, if a stack can learn nothing from the fit."""
+    left_out = fit.training.out_of_bag
+    if left_out is None or not len(unseen := left_out.unseen_classes(min(left_out.means))):
+        return {}
+    return {
+        "unseen": f"the rows of {quoted(fit.outputs.test.classes[unseen[0]])} weigh so much that "
+        "every bootstrap has them all. So the stack trusts its bags alike and corrects nothing, "
+        "and an out-of-bag error leaves that class out."
+    }
+
+
 def audit(fit: Fit, scheme: str | None) -> dict[str, str]:
     """Also whether `scheme`, with the ensemble's own weights, gives its own answer."""
     if not len(fit.training):
         return {}
     members = fit.outputs.test.predictions(fit.outputs.proba, fit.training.ensemble_weights)
-    remarks, answer = odd_sums(members), fit.outputs.answer
+    remarks, answer = odd_sums(members) | unseen_class(fit), fit.outputs.answer
     if scheme and answer is not None and _differ(VoteCount(members), answer, scheme):
         remarks["rule"] = (
             f"{scheme} voting by the {len(fit.training)} members that were found should give the "

@@ -74,10 +74,8 @@ class Combiner(ABC):
         """How far it has learned to trust each learner's bag, if it does."""
         return ()
 
-    def out_of_bag(
-        self, learned: Any, training: Training, classes: tuple[str, ...]
-    ) -> Prediction | None:
-        """Its prediction of the training rows, if it does not come from members that abstain."""
+    def out_of_bag(self, training: Training, classes: tuple[str, ...]) -> Prediction | None:
+        """Its cross-fitted prediction of the training rows. With none, members abstain on them."""
         return None
 
     @property

@@ -5,7 +5,7 @@ import numpy as np
 from weka_gudel.combiners.base import Combiner, Prediction
 from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
 from weka_gudel.core.arrays import Floats
-from weka_gudel.core.stack import LEAST_ROWS, Stack, learn_stack, too_few_rows
+from weka_gudel.core.stack import LEAST_ROWS, Stack, cross_fitted, learn_stack, too_few_rows
 from weka_gudel.core.training import ALL_MEMBERS, Training
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.errors import InputError
@@ -44,11 +44,11 @@ class Stacker(Combiner):
     def trust(self, learned: Stack) -> tuple[float, ...]:
         return tuple(learned.trust.tolist())
 
-    def out_of_bag(
-        self, learned: Stack, training: Training, classes: tuple[str, ...]
-    ) -> Prediction:
+    def out_of_bag(self, training: Training, classes: tuple[str, ...]) -> Prediction:
         """Each bag's mean stands in for its members."""
         assert training.out_of_bag is not None
         means, labels, weights = training.out_of_bag.usable(len(training))
         rows = HeldOut(np.arange(len(labels)), labels, weights, classes)
-        return self.predict(np.ones(len(means)), learned, Outputs(rows, means))
+        count = VoteCount(rows.predictions(means))
+        shares = cross_fitted(training.out_of_bag, len(training))
+        return Prediction(count, self.decision.vote(shares, count))

@@ -1,6 +1,9 @@
 """What tells one estimator or combiner from another. Unlike a pickle, it is alike everywhere."""
 
+import dis
 import hashlib
+import inspect
+import re
 from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -23,6 +26,57 @@ def identity_of_object(value: object) -> str:
     return identity_of([code, getattr(value, "__dict__", None)])
 
 
+def nested_in(value: Any) -> Iterator[Any]:
+    """An estimator and all in its parameters, also within lists and grids."""
+    yield value
+    if _has_parameters(value):
+        value = value.get_params(deep=False)
+    if isinstance(value, list | tuple | Mapping):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from nested_in(part)
+
+
+def users_classes(estimator: Any) -> list[type]:
+    """Those of it and of the estimators inside it that no installed library defines."""
+    found = (k for part in nested_in(estimator) if _has_parameters(part) for k in type(part).mro())
+    return [kind for kind in dict.fromkeys(found) if any(map(is_users, _attributes(kind).values()))]
+
+
+def identity_of_classes(classes: list[type]) -> str:
+    """Of their methods, and the functions and constants that those use, but not of counters."""
+    parts = {(kind.__qualname__, k): v for kind in classes for k, v in _attributes(kind).items()}
+    functions = list(filter(is_users, parts.values()))
+    for function in functions:  # The list grows.
+        for name in sorted(_names_in(function.__code__)):
+            parts[function.__qualname__, name] = used = function.__globals__.get(name)
+            functions += [used] if is_users(used) and used not in functions else []
+    steps = (step for function in functions for step in dis.get_instructions(function))
+    assigned = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_ATTR")}
+    constants = {
+        key: value
+        for key, value in parts.items()
+        if isinstance(value, (*PLAIN, tuple)) and key[1] not in assigned and key[1][:2] != "__"
+    }
+    return identity_of([constants, [(f.__code__, f.__defaults__) for f in functions]])
+
+
+def is_users(value: Any) -> bool:
+    """Whether it is a function that no installed library defines."""
+    is_function = isinstance(value, FunctionType)
+    return is_function and not re.search("(site|dist)-packages", value.__code__.co_filename)
+
+
+def _attributes(kind: type) -> dict[str, Any]:
+    """Without the wrappers around its functions."""
+    bare = {k: getattr(part, "fget", getattr(part, "fn", part)) for k, part in vars(kind).items()}
+    return {name: inspect.unwrap(part) for name, part in bare.items()}
+
+
+def _has_parameters(value: Any) -> bool:
+    is_frozen = type(value).__name__ == "FrozenEstimator"
+    return hasattr(value, "get_params") and not isinstance(value, type) and not is_frozen
+
+
 def _described(value: Any, within: tuple[int, ...]) -> Iterator[str]:
     """`within` has the ids of the objects around it, one of which it may be itself."""
     if isinstance(value, (*PLAIN, bytes)):
@@ -39,19 +93,17 @@ def _parts(value: Any) -> list[Any]:
         return sorted(value.items() if isinstance(value, Mapping) else value, key=repr)
     if isinstance(value, CodeType):
         return [value.co_code, *value.co_names, *value.co_consts]
-    if isinstance(value, FunctionType) and not _is_a_librarys(value):
+    if is_users(value):
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
         used = {name: value.__globals__.get(name) for name in _names_in(value.__code__)}
         return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, used]
+    if not isinstance(owner := getattr(value, "__self__", None), ModuleType | None):
+        return [getattr(value, "__func__", value.__name__), _hashed(owner)]  # A bound method.
     if isinstance(value, ModuleType) or hasattr(value, "__qualname__"):
         return [getattr(value, "__module__", None), getattr(value, "__qualname__", value.__name__)]
-    if hasattr(value, "get_params") and type(value).__name__ != "FrozenEstimator":
+    if _has_parameters(value):
         return [type(value), value.get_params(deep=False)]
     return [_hashed(value)]
-
-
-def _is_a_librarys(function: FunctionType) -> bool:
-    return "site-packages" in function.__code__.co_filename
 
 
 def _names_in(code: CodeType) -> set[str]:

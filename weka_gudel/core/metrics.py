@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from weka_gudel.core.arrays import Bools, Floats, is_labelled, mean_of_defined, ratio
 from weka_gudel.core.losses import LOSSES
 from weka_gudel.core.terms import parts_won
+from weka_gudel.core.ties import ranks
 
 _LEAST_PROBABILITY, _BINS = 1e-6, 10
 # This tally is kept beside those of the metrics that judge probabilities.
@@ -27,6 +28,10 @@ class Answers(NamedTuple):
     def of(cls, labels: NDArray[Any], shares: Floats, weights: Floats) -> "Answers":
         kept = is_labelled(labels) & (weights > 0)
         return cls(labels[kept, None] == np.arange(shares.shape[1]), shares[kept], weights[kept])
+
+    def ranked(self) -> "Answers":
+        """With each class's shares as ranks, so that rounding noise splits no tie."""
+        return self._replace(shares=ranks(self.shares))
 
 
 @dataclass(frozen=True)
@@ -168,9 +173,13 @@ def roc_areas(answers: Answers) -> Floats:
     return areas
 
 
+def _roc_aucs(answers: Answers) -> Floats:
+    return roc_areas(answers.ranked())
+
+
 def _average_precisions(answers: Answers) -> Floats:
     """Each class against the rest, from the weights of hits and of all rows at each threshold."""
-    areas = np.full(answers.shares.shape[1], np.nan)
+    areas, answers = np.full(answers.shares.shape[1], np.nan), answers.ranked()
     for k in np.flatnonzero(answers.truth.any(axis=0)):
         _, level = np.unique(-answers.shares[:, k], return_inverse=True)
         hits = np.bincount(level, answers.weights * answers.truth[:, k])
@@ -215,7 +224,7 @@ METRICS: dict[str, Metric] = {
         Metric("log_loss", LOSSES["log"].meaning, _over_rows, _log_loss, more_is_better=False),
         Metric("brier", LOSSES["brier"].meaning, _over_rows, _brier, more_is_better=False),
         Metric(
-            "roc_auc", "the area under the ROC curve", _over_folds, roc_areas, has_positive=True
+            "roc_auc", "the area under the ROC curve", _over_folds, _roc_aucs, has_positive=True
         ),
         Metric(
             "average_precision",

@@ -17,7 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.arrays import Floats, Ints, uniform_draws
 from weka_gudel.core.training import OutOfBag, mean_of
 from weka_gudel.errors import CombinerError
 
@@ -25,6 +25,7 @@ LEAST_ROWS = 10
 
 _FLOOR = 0.01  # Saved models were learned with it, so it cannot change.
 _RIDGE = 5
+_PARTS = 5
 # Tight enough that another optimiser's shares agree within 1e-4.
 _STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
 
@@ -98,14 +99,34 @@ class Stack:
         return self.shares(np.array([mean_of(proba[bag::bags]) for bag in range(bags)]))
 
 
-@one_blas_thread()
 def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:
-    from scipy.optimize import Bounds, minimize
-
+    """If it would never see some class, it learns nothing, lest it learn to rule that out."""
     means, labels, weights = out_of_bag.usable(size)
     if (rows := np.count_nonzero(weights)) < LEAST_ROWS:
         raise CombinerError(too_few_rows(f"there are {rows}"), "the stack")
-    problem = _Problem(means, labels, weights / weights.mean())
+    problem = _Problem(means, labels, weights)
+    is_blind = len(out_of_bag.unseen_classes(size)) > 0
+    return Stack(*problem.parted(problem.prior)) if is_blind else _optimum(problem)
+
+
+def cross_fitted(out_of_bag: OutOfBag, size: int) -> Floats:
+    """q for the usable rows, each from a stack that was learned without its fifth of them."""
+    means, labels, weights = out_of_bag.usable(size)
+    if len(out_of_bag.unseen_classes(size)):
+        return learn_stack(out_of_bag, size).shares(means)
+    # Rows that have weight are dealt out first, so that every stack gets some.
+    part = np.lexsort([uniform_draws(1, len(labels)), weights == 0]).argsort() % _PARTS
+    shares = np.empty(means.shape[1:])
+    for held in (part == number for number in range(_PARTS)):
+        stack = _optimum(_Problem(means[:, ~held], labels[~held], weights[~held]))
+        shares[held] = stack.shares(means[:, held])
+    return shares
+
+
+@one_blas_thread()
+def _optimum(problem: "_Problem") -> Stack:
+    from scipy.optimize import Bounds, minimize
+
     # In these units the objective curves about equally in all directions, which saves steps.
     units = 1 / np.sqrt(problem.curvatures(problem.prior))
 
@@ -113,7 +134,7 @@ def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:
         value, gradient = problem.value_and_gradient(point * units)
         return value, gradient * units
 
-    lowest = np.where(np.arange(len(units)) < len(means), 0, -np.inf)
+    lowest = np.where(np.arange(len(units)) < problem.bags, 0, -np.inf)
     found = minimize(
         objective,
         problem.prior / units,
@@ -150,15 +171,15 @@ class _Problem:
     """A point is β followed by W."""
 
     def __init__(self, means: Floats, labels: Ints, weights: Floats) -> None:
-        self._inputs, self._weights = _Inputs(means), weights
+        self._inputs, self._weights = _Inputs(means), weights / weights.mean()
         self._truth = labels, np.arange(len(labels))
-        self._bags, _, self._classes = means.shape
-        counts = self._bags, self._bags * self._classes**2
-        self.prior = np.repeat([1 / self._bags, 0], counts)
+        self.bags, _, self._classes = means.shape
+        counts = self.bags, self.bags * self._classes**2
+        self.prior = np.repeat([1 / self.bags, 0], counts)
         self._ridge = np.repeat([1, _RIDGE], counts)
 
     def parted(self, point: Floats) -> tuple[Floats, Floats]:
-        return point[: self._bags], point[self._bags :].reshape(self._bags, -1, self._classes)
+        return point[: self.bags], point[self.bags :].reshape(self.bags, -1, self._classes)
 
     def value_and_gradient(self, point: Floats) -> tuple[float, Floats]:
         scores = self._inputs.scores(*self.parted(point))

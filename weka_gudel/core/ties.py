@@ -27,6 +27,15 @@ def tied_at_top(scores: Floats) -> Bools:
     return np.asarray(scores >= top[:, None] * (1 - TOLERANCE))
 
 
+def ranks(scores: Floats) -> Floats:
+    """Each column's dense ranks. A score within a relative 1e-12 of the next shares its rank."""
+    order = scores.argsort(axis=0)
+    ordered, found = np.take_along_axis(scores, order, axis=0), np.zeros(scores.shape)
+    steps = ordered[:-1] < ordered[1:] * (1 - TOLERANCE)
+    np.put_along_axis(found, order[1:], steps.cumsum(axis=0), axis=0)
+    return found
+
+
 def first_largest(values: Floats | Bools) -> Bools:
     """Mark the plain argmax of each instance: the lowest index among equals."""
     return np.asarray(values.argmax(axis=1, keepdims=True) == np.arange(values.shape[1]))

@@ -50,10 +50,37 @@ class OutOfBag:
         )
 
     def usable(self, size: int) -> tuple[Floats, Ints, Floats]:
-        """The means, labels and weights of the labelled rows that some bootstrap left out."""
+        """The means, labels and weights of the labelled rows that some bootstrap left out.
+
+        Heavy rows are seldom left out, so each class is scaled to its weight among all the rows.
+        """
+        means, used = self._used(size)
+        labels, weights = self.labels[used], self.weights[used]
+        if self._is_weighted:
+            whole, usable = self._class_weights(size)
+            weights = weights * np.nan_to_num(ratio(whole, usable))[labels]
+        return means[:, used], labels, weights
+
+    def unseen_classes(self, size: int) -> Ints:
+        """Those whose rows weigh so much that every bootstrap has them all."""
+        whole, usable = self._class_weights(size)
+        return np.flatnonzero((whole > 0) & (usable == 0) & self._is_weighted)
+
+    @property
+    def _is_weighted(self) -> bool:
+        return len(np.unique(self.weights[is_labelled(self.labels)])) > 1
+
+    def _used(self, size: int) -> tuple[Floats, Bools]:
         means = self.means[size if size in self.means else ALL_MEMBERS]
-        used = is_labelled(self.labels) & ~np.isnan(means[..., 0]).any(axis=0)
-        return means[:, used], self.labels[used], self.weights[used]
+        return means, is_labelled(self.labels) & ~np.isnan(means[..., 0]).any(axis=0)
+
+    def _class_weights(self, size: int) -> Floats:
+        """Among all the rows, and among the usable ones: (2, classes)."""
+        means, used = self._used(size)
+        parts = is_labelled(self.labels), used
+        return np.array(
+            [np.bincount(self.labels[rows], self.weights[rows], means.shape[2]) for rows in parts]
+        )
 
     @classmethod
     def pooled(cls, bags: Sequence["OutOfBag"]) -> "OutOfBag":

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.combiners.audit import unseen_class
 from weka_gudel.combiners.base import Prediction
 from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.arrays import UNLABELLED, is_labelled, ratio
@@ -14,7 +15,7 @@ from weka_gudel.core.terms import parts_won
 from weka_gudel.core.training import Training
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.learners.recipe import Split
 from weka_gudel.learners.weka.folds import bootstraps
 from weka_gudel.learners.weka.training import Trainer
@@ -38,11 +39,15 @@ class Trained(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """`cost` is None without a cost matrix. With no `rows`, the means are NaN."""
+    """`cost` is None without a cost matrix. With no `rows`, the means are NaN.
+
+    It `is_optimistic` if the voting was learned from the very rows that judge it.
+    """
 
     rows: int
     error: float
     cost: float | None
+    is_optimistic: bool
 
 
 def train(dataset: Dataset, options: Options, jobs: int) -> Trained:
@@ -58,6 +63,8 @@ def train(dataset: Dataset, options: Options, jobs: int) -> Trained:
             recipe = replace(manifest.recipe(dataset.name, part), keeps_members=True)
             bags.append(manifest.learner(part).fit(trainer, dataset, split, recipe, contents))
     fit = Fit.pooled(bags, key.learners)
+    for remark in unseen_class(fit).values():
+        log.warning("%s: %s", dataset.name, remark)
     header = replace(
         table,
         values=np.empty((0, len(table.columns))),
@@ -71,8 +78,8 @@ def train(dataset: Dataset, options: Options, jobs: int) -> Trained:
 
 def estimate_of(trained: Trained, jobs: int) -> Estimate:
     """Each labelled row is judged by the members whose bootstraps left it out."""
-    combiner, _, learned = trained.model.combiner
-    whole = combiner.out_of_bag(learned, trained.training, trained.dataset.classes)
+    combiner = trained.model.combiner.combiner
+    whole = combiner.out_of_bag(trained.training, trained.dataset.classes)
     costs, rows, (weight, errors, cost) = combiner.decision.costs, 0, np.zeros(3)
     for count, vote in [whole] if whole else _left_out(trained, jobs):
         labels, won = count.members.y_true, parts_won(vote.winners)
@@ -81,7 +88,8 @@ def estimate_of(trained: Trained, jobs: int) -> Estimate:
         errors += weights @ (1 - won[np.arange(len(labels)), labels])
         cost += 0 if costs is None else weights @ (won * costs[labels]).sum(axis=1)
     error, mean_cost = ratio([errors, cost], weight).tolist()
-    return Estimate(rows, error, None if costs is None else mean_cost)
+    has_learned = combiner.learns or combiner.weighting.needs_accuracy
+    return Estimate(rows, error, None if costs is None else mean_cost, has_learned and not whole)
 
 
 def _left_out(trained: Trained, jobs: int) -> Iterator[Prediction]:

@@ -127,7 +127,8 @@ def rope_table(comparison: Comparison, names: list[str]) -> Cells:
 
 def rope_note(comparison: Comparison) -> str:
     loss = loss_column(comparison.measure)
-    test = "correlated t-test" if len(comparison.datasets) == 1 else "signed-rank test"
+    is_many = len(comparison.datasets) >= across.FEWEST_DATASETS
+    test = "signed-rank test" if is_many else "correlated t-test"
     return (
         f"A difference from the control of up to {loss.shown(comparison.rope)} in {loss.heading} "
         f"counts as equal (Bayesian {test}). An answer needs a chance of {practical.SURE:.0%}."

@@ -34,16 +34,15 @@ def account_of(trained: Trained, estimate: Estimate, path: Path, run: str) -> st
             options.learners, trust, ratio(trust, sum(trust)), strict=True
         ):
             lines.append(f"{beta:5.2f}  {number(share, '.0f', 100):>6}  {harmless(learner.spec)}")
-    has_learned = bool(options.learned) or options.weightings[0] != UNIFORM.name
     lines += [
         "",
-        *wrapped(_estimated(estimate, len(dataset.table), has_learned)),
+        *wrapped(_estimated(estimate, len(dataset.table))),
         f"  {harmless(run)}",
     ]
     return "\n".join([*lines, "", f"Saved {harmless(str(path))}.", ""])
 
 
-def _estimated(estimate: Estimate, all_rows: int, has_learned: bool) -> str:
+def _estimated(estimate: Estimate, all_rows: int) -> str:
     check = "This cross-validates the same recipe:"
     if not estimate.rows:
         return f"No row was left out of the bootstraps, so there is no out-of-bag error. {check}"
@@ -54,5 +53,5 @@ def _estimated(estimate: Estimate, all_rows: int, has_learned: bool) -> str:
         rows += " that have a label and that a voter was not trained on"
     return (
         f"The out-of-bag error is {number(estimate.error, '.2f', 100)}%{cost}, on "
-        f"{rows}. That is an estimate{caveat if has_learned else ''}. {check}"
+        f"{rows}. That is an estimate{caveat if estimate.is_optimistic else ''}. {check}"
     )

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,8 @@ from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
 
 # Weka's column holds the test rows' weight. Where their number differs, this comment gives it.
 TEST_ROWS = "% Rows in a test fold: "
+REPEATS = "% Runs and folds that repeat a split: "
+DIGESTS = "% Some data sets are the same: "
 _EXPERIMENTER_KEYS = (
     "Key_Dataset",
     "Key_Run",
@@ -83,6 +86,16 @@ def _results_arff(study: Study) -> Iterator[str]:
     }
     if sizes:
         yield f"{TEST_ROWS}{json.dumps(sizes)}\n"
+    repeats = {
+        result.dataset.name: [[str(r.id.run), str(r.id.fold)] for r in again]
+        for result in sorted(study.results, key=lambda result: result.runs)
+        if (again := list(compress(result.records, result.repeats)))
+    }
+    digests = {result.dataset.name: str(result.dataset.digest) for result in study.results}
+    if repeats:
+        yield f"{REPEATS}{json.dumps(repeats)}\n"
+    if len(set(digests.values())) < len(digests):
+        yield f"{DIGESTS}{json.dumps(digests)}\n"
     yield from arff_of_rows("gudel-results", list(rows[0] if rows else _EXPERIMENTER_KEYS), rows)
 
 

@@ -7,7 +7,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, is_labelled
+from weka_gudel.core.arrays import Bools, Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.core.terms import SUMS, Terms, means
@@ -55,6 +55,12 @@ class PooledResult:
     def fold_weights(self) -> Floats:
         """The weight of each fold's labelled rows."""
         return self.sums("votes")[:, SUMS.index("weight")]
+
+    @property
+    def repeats(self) -> Bools:
+        """Mark the folds whose split an earlier run had too."""
+        firsts = {record.split: record for record in reversed(self.records)}
+        return np.array([firsts[record.split] is not record for record in self.records])
 
     def first(self, runs: int) -> "PooledResult":
         if runs >= self.runs:

@@ -134,3 +134,10 @@ def check_labelled(dataset: Dataset) -> None:
     for table in (dataset.table, dataset.test_table):
         if not table.weights[is_labelled(dataset.labels(table))].any():
             raise InputError(f"{table.source} has no labelled rows with a weight above 0.")
+
+
+def note_copies(entries: Iterable[DatasetEntry]) -> None:
+    firsts: dict[object, str] = {}
+    for entry in entries:
+        if (first := firsts.setdefault(entry.digest, entry.name)) != entry.name:
+            log.warning("%s has the same data as %s, so tests count only one.", entry.name, first)

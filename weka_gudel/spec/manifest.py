@@ -59,6 +59,11 @@ class DatasetEntry:
         return self.source != self.name and default_name(origin) == self.name
 
     @property
+    def digest(self) -> tuple[str, str | None]:
+        """The same for one data set under two names."""
+        return self.sha256, self.positive
+
+    @property
     def rarest(self) -> int:
         """Of the classes that occur; the last among equals."""
         occurring = [k for k, count in enumerate(self.counts) if count]

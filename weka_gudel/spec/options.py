@@ -28,8 +28,11 @@ DEFAULT_FOLDS = 10
 # What `gudel fit` stacks unless it is told otherwise, as GudelStack does. docs/study.md says why.
 DEFAULT_POOL = (
     *("J48", "NaiveBayes", "RandomTree"),
-    'FilteredClassifier -F "ReservoirSample -Z 1000" -W Logistic -- -R 1 -M 20 -C',
-    "FilteredClassifier -F RandomProjection -W RandomTree",
+    (
+        'FilteredClassifier -F "SubsetByExpression -E not(ismissing(CLASS))" '
+        '-W FilteredClassifier -- -F "ReservoirSample -Z 1000" -W Logistic -- -R 1 -M 20 -C'
+    ),
+    'FilteredClassifier -F "RandomProjection -M" -W RandomTree',
 )
 DEFAULT_MEMBERS = 50
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")

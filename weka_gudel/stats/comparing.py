@@ -12,6 +12,7 @@ from weka_gudel.data.sources import origin_of
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
 from weka_gudel.results.results import Results, frame_of, load_results, study_of
 from weka_gudel.results.study import Study
+from weka_gudel.spec.checks import note_copies
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import (
     COLUMNS,
@@ -23,6 +24,7 @@ from weka_gudel.stats.comparison import (
     on_most_datasets,
 )
 from weka_gudel.stats.experimenter import methods_in_arff
+from weka_gudel.stats.verdict import ONE_POINT
 from weka_gudel.stats.views import DEMOCRATIC
 from weka_gudel.stats.within import TERMS
 from weka_gudel.store.arff import Row
@@ -121,6 +123,15 @@ def methods_of(results: object, metric: str | None) -> tuple[Study | None, list[
             names = listed(dict.fromkeys(method.name for method in undefined))
             log.warning("%s is undefined or missing for %s, which is left out.", metric, names)
         methods = [method for method in methods if method not in undefined]
+    for method in methods:
+        if method.unclassified >= ONE_POINT:
+            log.warning(
+                "%s gives no class to %.0f%% of the rows. Those count as its errors, while a vote "
+                "guesses, and may lead by that alone.",
+                *(method.name, 100 * method.unclassified),
+            )
+    if study:
+        note_copies(study.manifest.datasets.values())
     return study, methods
 
 

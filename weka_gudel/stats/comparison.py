@@ -23,6 +23,7 @@ from weka_gudel.stats.within import (
     PairedTest,
     differ,
     holm,
+    joint_spread,
     losses_of,
     spread_of,
     values_of,
@@ -113,6 +114,9 @@ class Comparison:
             if all(name in m.by_dataset and not isnan(m.by_dataset[name].loss) for m in methods)
         ]
         self.left_out = [name for name in known if name not in self.datasets]
+        digests = {name: self.control.by_dataset[name].digest or name for name in self.datasets}
+        firsts = {digest: name for name, digest in reversed(digests.items())}
+        self.datasets = [name for name in self.datasets if firsts[digests[name]] == name]
         self.uneven: list[str] = []  # The data sets on which some methods have more runs.
         self.folds = {name: self._on_shared_runs(name) for name in self.datasets}
         self.losses = np.array([[losses.loss for losses in each] for each in self.folds.values()])
@@ -192,9 +196,9 @@ class Comparison:
 
     @cached_property
     def posteriors(self) -> list[practical.Posterior | None]:
-        """Each method's, against the control: across the data sets, or within the only one."""
-        if self.rope is None or len(self.datasets) == 1:
-            return [self._posterior_on(self.datasets[0], n) for n in range(len(self.methods))]
+        """Each method's, against the control. A few data sets are taken as given."""
+        if self.rope is None or len(self.datasets) < across.FEWEST_DATASETS:
+            return [self._posterior_on(self.datasets, n) for n in range(len(self.methods))]
         differences = self.sign * (self.losses[:, 1:] - self.losses[:, :1])
         return [None, *(practical.across_datasets(changes, self.rope) for changes in differences.T)]
 
@@ -213,14 +217,17 @@ class Comparison:
     def can_group(self) -> bool:
         return across.can_tell(len(self.datasets), comb(len(self.methods), 2))
 
-    def _posterior_on(self, dataset: str, index: int) -> practical.Posterior | None:
+    def _posterior_on(self, datasets: list[str], index: int) -> practical.Posterior | None:
         if self.rope is None or not index:
             return None
-        spread = spread_of(self.folds[dataset][index], self.folds[dataset][0], self.measure)
+        spread = joint_spread(
+            spread_of(self.folds[name][index], self.folds[name][0], self.measure)
+            for name in datasets
+        )
         return practical.within_dataset(spread and spread.times(self.sign), self.rope)
 
     def _rope_cells(self, index: int, dataset: str | None = None) -> dict[str, float | None]:
         if self.rope is None:
             return {}
-        found = self.posteriors[index] if dataset is None else self._posterior_on(dataset, index)
+        found = self.posteriors[index] if dataset is None else self._posterior_on([dataset], index)
         return dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))

@@ -3,7 +3,9 @@
 import json
 import re
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from weka_gudel.data.sources import Source
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.loading import read
-from weka_gudel.results.exports import TEST_ROWS
+from weka_gudel.results.exports import DIGESTS, REPEATS, TEST_ROWS
 from weka_gudel.spec.keys import (
     BAGGING,
     BASELINE_CELL,
@@ -67,7 +69,7 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
         _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
     )
     stated = list(zip(*(_texts(table, name.capitalize()) for name in KEY_COLUMNS), strict=True))
-    found, noted, models = [], _test_rows(path), _models_in(stated)
+    found, (noted, repeats, digests), models = [], _noted(path), _models_in(stated)
     for command, datasets in _rows_by_key(table).items():
         by_dataset = {}
         for dataset, by_fold in datasets.items():
@@ -75,7 +77,13 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
             rows = [by_fold[fold] for fold in folds]
             sizes = np.full(len(rows), noted[dataset]) if dataset in noted else tested[rows]
             by_dataset[dataset] = FoldLosses(
-                folds, losses[rows], tested[rows], sizes, trained[rows]
+                folds,
+                losses[rows],
+                tested[rows],
+                sizes,
+                trained[rows],
+                repeats=np.array([list(fold) in repeats.get(dataset, ()) for fold in folds]),
+                digest=digests.get(dataset),
             )
         found.append(
             (_stated(stated[rows[0]], models) if is_ours else _key_of(*command), by_dataset)
@@ -83,12 +91,14 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
     return named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours, metric)
 
 
-def _test_rows(path: Path) -> dict[str, float]:
-    """Each data set's mean fold size, which our own file notes where it is not the rows' weight."""
-    with open_text(path, None) as file, suppress(ValueError, TypeError, AttributeError):
-        noted = json.loads(file.stream.readline().removeprefix(TEST_ROWS))
-        return {name: float(rows) for name, rows in noted.items()}
-    return {}
+def _noted(path: Path) -> list[dict[str, Any]]:
+    """What our own file's first comments say of each data set, which its rows cannot."""
+    notes: dict[str, dict[str, Any]] = {TEST_ROWS: {}, REPEATS: {}, DIGESTS: {}}
+    with open_text(path, None) as file, suppress(ValueError, TypeError):
+        for line in islice(file.stream, len(notes)):
+            for start in filter(line.startswith, notes):
+                notes[start].update(json.loads(line.removeprefix(start)))
+    return list(notes.values())
 
 
 def _models_in(rows: list[tuple[str, ...]]) -> dict[tuple[str, bool], ModelKey]:

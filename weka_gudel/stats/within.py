@@ -1,12 +1,12 @@
 """Whether two results on one data set differ by more than chance."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Hashable, Iterable, Set
 from typing import NamedTuple
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints, is_labelled, ratio
+from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.core.terms import means, parts_won
@@ -16,6 +16,7 @@ from weka_gudel.store.records import FoldRecord, unpacked
 
 SIGNIFICANCE = 0.05
 T_TEST, SIGN_TEST, MCNEMAR = "corrected t-test", "sign test", "McNemar's test"
+GROUP_TEST = "sign test on groups"
 
 
 def _term(name: str) -> Metric:
@@ -39,7 +40,9 @@ class FoldLosses(NamedTuple):
 
     The arrays but `right` have a value for each of `folds`; all but a loss may be unknown, as NaN.
     `weights` are those of the labelled test rows, and the sizes count rows. `right` says how much
-    of each row was won; it is known only for a single test set without instance weights.
+    of each row was won, or of each group if it `is_grouped`; it is known only for a single test set
+    without instance weights. `repeats` marks the folds that an earlier run had too, and `digest`
+    tells the data set from others.
 
     The losses may be a metric's values, which `pool` joins over the folds at these `places`.
     """
@@ -52,6 +55,9 @@ class FoldLosses(NamedTuple):
     right: Floats | None = None
     pool: Callable[[Ints], float] | None = None
     places: Ints | None = None
+    is_grouped: bool = False
+    repeats: Bools | None = None
+    digest: Hashable = None
 
     @property
     def loss(self) -> float:
@@ -66,6 +72,7 @@ class FoldLosses(NamedTuple):
         return self._replace(
             folds=tuple(self.folds[index] for index in kept),
             places=None if self.places is None else self.places[kept],
+            repeats=None if self.repeats is None else self.repeats[kept],
             losses=self.losses[kept],
             weights=self.weights[kept],
             test_sizes=self.test_sizes[kept],
@@ -94,10 +101,12 @@ class Spread(NamedTuple):
 
 def losses_of(result: PooledResult) -> FoldLosses:
     records = result.records
-    test, right = records[0].test, None
-    is_one_test_set = len(records) == 1 and result.loss.is_rate
+    test, right, repeats = records[0].test, None, result.repeats
+    is_one_test_set = (~repeats).sum() == 1 and result.loss.is_rate
     if is_one_test_set and len(np.unique(test.weights[is_labelled(test.labels)])) == 1:
         right = rows_won(records[0], result.key)
+    if right is not None and result.dataset.group:
+        right = _by_group(right, records[0])
     return FoldLosses(
         tuple((record.id.run, record.id.fold) for record in records),
         means(result.sums("votes"))["loss"],
@@ -105,7 +114,24 @@ def losses_of(result: PooledResult) -> FoldLosses:
         np.array([len(record.test.rows) for record in records], np.float64),
         np.array([record.training_rows for record in records], np.float64),
         right,
+        is_grouped=bool(result.dataset.group),
+        repeats=repeats,
+        digest=result.dataset.digest,
     )
+
+
+def _by_group(won: Floats, record: FoldRecord) -> Floats | None:
+    """In units of a mean group, so that their mean is that of the rows."""
+    if record.groups is None:  # An earlier release stored none.
+        return None
+    _, groups = np.unique(record.groups[is_labelled(record.test.labels)], return_inverse=True)
+    return np.asarray(np.bincount(groups, won) * (groups.max() + 1) / len(won))
+
+
+def _counting(one: FoldLosses, other: FoldLosses) -> Bools:
+    """Mark the folds that both were scored on, each split once."""
+    scored = ~np.isnan(one.losses - other.losses)
+    return scored if one.repeats is None else scored & ~one.repeats
 
 
 def values_of(result: PooledResult, metric: Metric, basis: str) -> FoldLosses | None:
@@ -133,7 +159,7 @@ def differ(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> PairedTes
     """The test that fits the folds, or None if none does."""
     if one.folds != other.folds:
         return None
-    scored = ~np.isnan(one.losses - other.losses)
+    scored = _counting(one, other)
     differences = (one.losses - other.losses)[scored]
     if len(differences) > 1:
         size_ratio = float(ratio(np.nansum(one.test_sizes) or np.nan, one.training_sizes.sum()))
@@ -145,8 +171,11 @@ def differ(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> PairedTes
         return PairedTest(T_TEST, corrected_t_test(differences, size_ratio), is_lower)
     if one.right is None or other.right is None:
         return None
-    # A split tie is a part of a row; the parts are added up to whole rows.
     change = one.right - other.right
+    if one.is_grouped:
+        fixed, broken = int((change > 1e-9).sum()), int((change < -1e-9).sum())
+        return PairedTest(GROUP_TEST, mcnemar(fixed, broken), fixed > broken)
+    # A split tie is a part of a row; the parts are added up to whole rows.
     fixed, broken = round(change[change > 0].sum()), round(-change[change < 0].sum())
     return PairedTest(MCNEMAR, mcnemar(fixed, broken), fixed > broken)
 
@@ -158,7 +187,7 @@ def spread_of(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> Spread
     if one.right is not None and other.right is not None:
         differences, overlap = other.right - one.right, 0.0
     else:
-        differences = (one.losses - other.losses)[~np.isnan(one.losses - other.losses)]
+        differences = (one.losses - other.losses)[_counting(one, other)]
         overlap = float(np.nansum(one.test_sizes) / one.training_sizes.sum())
     if (count := len(differences)) < 2:
         return None

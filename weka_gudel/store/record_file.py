@@ -67,6 +67,8 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
             arrays["curves"][: len(curve), index] = curve
     if record.instance_terms:
         arrays["instance_terms"] = list(record.instance_terms.values())
+    if record.groups is not None:
+        arrays["groups"] = record.groups
     return npz_bytes(arrays)
 
 
@@ -127,6 +129,7 @@ def _record(
         },
         functions=about["functions"],
         totals=about["totals"] and Totals(*about["totals"]),
+        groups=arrays.get("groups"),
     )
 
 

@@ -1,6 +1,6 @@
 """What is kept of one model on one fold: enough to pool, report and test without its fit."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -52,6 +52,7 @@ class FoldRecord:
     instance_terms : by result and basis, (rows, terms)
     leads : by the ensemble's size, each row's democratic lead; empty for a numeric target
     functions : the fingerprints that the user's own functions had when they were scored
+    groups : each test row's, in a percentage split with --group
     """
 
     id: FoldId
@@ -64,6 +65,12 @@ class FoldRecord:
     leads: dict[int, Ints] = field(default_factory=dict)
     functions: dict[str, str] = field(default_factory=dict)
     totals: Totals | None = None
+    groups: Ints | None = None
+
+    @cached_property
+    def split(self) -> Hashable:
+        """Equal for equal splits. The test rows tell, but for bvd's trials, which share them."""
+        return self.id.run if self.totals else hash(np.sort(self.test.rows).tobytes())
 
     @cached_property
     def instances(self) -> int:
@@ -90,7 +97,9 @@ class FoldRecord:
             key: np.concatenate([curve, self.curves.get(key, curve)[len(curve) :]])
             for key, curve in later.curves.items()
         }
-        return replace(self, **joined, curves=curves, totals=later.totals or self.totals)
+        groups = self.groups if later.groups is None else later.groups
+        totals = later.totals or self.totals
+        return replace(self, **joined, curves=curves, totals=totals, groups=groups)
 
     def without(self, is_unwanted: Callable[[ResultKey], bool]) -> "FoldRecord":
         return replace(

@@ -61,6 +61,11 @@ def weights_keyword(estimator: Any) -> str | None:
     if step := final_step(estimator):
         prefix, learner = f"{step[0]}__", step[1]
     while "sample_weight" not in signature(learner.fit).parameters:
+        if parts := getattr(learner, "estimators", None):  # Voting and Stacking pass them to all.
+            parts = [*dict(parts).values(), getattr(learner, "final_estimator", None)]
+            if any(weights_keyword(p) != "sample_weight" for p in parts if hasattr(p, "fit")):
+                return None
+            break
         # A search passes them on.
         if not hasattr(learner, "param_grid") and not hasattr(learner, "param_distributions"):
             return None

@@ -3,6 +3,7 @@
 import ast
 import re
 import shlex
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from functools import cache
 from typing import Any
 
 from weka_gudel.combiners.fit import Contents, Fit
-from weka_gudel.core.identity import PLAIN, identity_of
+from weka_gudel.core.identity import PLAIN, identity_of, identity_of_classes, users_classes
 from weka_gudel.core.scikit_learn import check_open
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, InputError, LearnerError, one_of, quoted, suggestion
@@ -21,7 +22,14 @@ from weka_gudel.learners.weka.threads import running_alone
 from weka_gudel.learners.weka.training import Trainer
 
 SKLEARN = "sklearn:"
+# In a version, this stands before the hash of the user's own classes.
+CLASS_CODE = "+"
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
+
+
+def _callers_config() -> dict[str, Any]:
+    """What set_config has set. It holds for one thread only, so the workers must be told."""
+    return dict(sys.modules["sklearn"].get_config()) if "sklearn" in sys.modules else {}
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,7 @@ class SklearnLearner:
 
     spec: str
     given: Any = field(default=None, compare=False)
+    config: dict[str, Any] = field(default_factory=_callers_config, compare=False, repr=False)
 
     runs_in_weka = False
 
@@ -48,11 +57,14 @@ class SklearnLearner:
         return self.spec
 
     def command(self) -> Command:
-        """Its version covers every parameter, and scikit-learn's own."""
+        """Its version covers every parameter, the user's own classes, and scikit-learn's."""
         from sklearn import __version__
 
         name, *options = self.spec.split(" ")
-        return Command(name, tuple(options), f"{__version__}-{identity_of(self.estimator)[:16]}")
+        version = f"{__version__}-{identity_of(self.estimator)[:16]}"
+        if classes := users_classes(self.estimator):
+            version += CLASS_CODE + identity_of_classes(classes)[:16]
+        return Command(name, tuple(options), version)
 
     def describe_ensemble(self, command: Command) -> EnsembleEntry:
         model = self.estimator
@@ -76,12 +88,13 @@ class SklearnLearner:
     def fit(
         self, trainer: Trainer, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents
     ) -> Fit:
-        from sklearn import __version__
+        from sklearn import __version__, config_context
 
         if __version__ != (planned := recipe.command.version_id.rpartition("-")[0]):
             raise LearnerError(f"A worker has scikit-learn {__version__}, not {planned}.")
         estimator = self.estimator
-        with nullcontext() if is_safe_on_threads(estimator) else running_alone(), _translated():
+        turn = nullcontext() if is_safe_on_threads(estimator) else running_alone()
+        with turn, config_context(**self.config), _translated():
             fold = Fold(estimator, dataset, split)
             if recipe.bag is None:
                 return fold.whole(contents)
@@ -107,14 +120,14 @@ def spec_of(estimator: Any) -> tuple[str, Any]:
         raise InputError(f"Give an estimator, such as {estimator.__name__}(), not its class.")
     name, template = type(estimator).__name__, clone(estimator)
     with config_context(print_changed_only=True):
-        shown = _ADDRESS.sub("", " ".join(template.__repr__(N_CHAR_MAX=1000).split()))
+        shown, addresses = _ADDRESS.subn("", " ".join(template.__repr__(N_CHAR_MAX=1000).split()))
     changed = {
         k: v for k, v in template.get_params(deep=False).items() if re.search(rf"[( ]{k}=", shown)
     }
     if _catalogue().get(name) is type(template) and all(type(v) in PLAIN for v in changed.values()):
         words = (f"{k}={v if _value(str(v)) == v else repr(v)}" for k, v in changed.items())
         shown = shlex.join([name, *words])
-    elif "<" in shown or "..." in shown:  # The text does not tell it from others.
+    elif addresses or "<" in shown or "..." in shown:  # The text does not tell it from others.
         shown += f" #{identity_of(template)[:8]}"
     return SKLEARN + shown, template
 

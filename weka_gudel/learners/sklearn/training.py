@@ -8,6 +8,7 @@ import numpy as np
 
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.arrays import Floats, Ints, is_labelled, normalised
+from weka_gudel.core.identity import nested_in
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
@@ -63,7 +64,8 @@ class Fold:
             proba, weights = self._members(model, self._test)
             is_measured = contents.accuracy or contents.out_of_bag
             answers = self._members(model, self._training)[0] if is_measured else ()
-            samples = getattr(model, "estimators_samples_", [slice(None)] * len(proba))
+            last = model.steps[-1][1] if hasattr(model, "steps") else model
+            samples = getattr(last, "estimators_samples_", [slice(None)] * len(proba))
             training = self._training_of(weights, answers, [order[s] for s in samples], contents)
         return self._fit_of(
             training, Outputs(self._held_out, proba, None, answer, chosen), contents
@@ -107,10 +109,9 @@ class Fold:
         from sklearn import clone
 
         rows, model = rows[is_labelled(self._labels[rows])], clone(self._estimator)
-        unseeded = [
-            k for k, v in model.get_params().items() if k.endswith("random_state") and v is None
-        ]
-        model.set_params(**dict.fromkeys(unseeded, seed % 2**32))
+        for part in nested_in(model):
+            if getattr(part, "__dict__", {}).get("random_state", seed) is None:
+                part.random_state = seed % 2**32
         labels, given = self._labels[rows], {}
         if weighted and (self._weights[rows] != 1).any() and (keyword := weights_keyword(model)):
             given[keyword] = self._weights[rows]

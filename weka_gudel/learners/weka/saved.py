@@ -1,8 +1,9 @@
 """Trained members that outlive their training, as bytes that can be pickled."""
 
 import re
+import threading
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -36,7 +37,7 @@ class SavedMembers:
             return cls(bytes(java("gudel.bridge.ModelFile").write([array])))
 
     def as_trained(self) -> Any:
-        """A new copy, since some learners change as they predict. For use inside this folder."""
+        """A new copy. For use inside this folder."""
         return java("gudel.bridge.ModelFile").read(self.serialised)[0]
 
     @cached_property
@@ -53,6 +54,23 @@ class SavedMembers:
     def _third_party(self) -> str | None:
         return next(filter(None, map(third_party_in, self._by_learner.values())), None)
 
+    @cached_property
+    def _ranges(self) -> Any:
+        ranges = java("gudel.bridge.Ranges")
+        has_any = not all(ranges(one).isEmpty() for one in self._by_learner.values())
+        return ranges[:](list(map(ranges, self._members)) if has_any else [])
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        """One thread at a time, since many learners pass each row through a shared filter."""
+        with vars(self).setdefault("_lock", threading.Lock()):
+            try:
+                yield
+            except BaseException:  # A row may be left in a filter, or Java may still be at work.
+                for name in ("_members", "_by_learner", "_ranges"):
+                    vars(self).pop(name, None)
+                raise
+
     def outputs_on(
         self, dataset: Dataset | None, required: Contents, jobs: int
     ) -> Iterator[Outputs]:
@@ -60,13 +78,13 @@ class SavedMembers:
         assert dataset is not None
         with translated(), closing(java("gudel.Workers")(jobs)) as threads:
             test = to_instances(dataset.test_table, dataset.class_index)
-            # A search for neighbours widens its ranges by each row that it is asked about.
-            changes = any("weka.core.neighboursearch" in line for line in self._by_learner)
-            members = self.as_trained() if changes else self._members
-            for chunk in chunks(len(dataset.test_table), len(members) * len(dataset.classes)):
+            with self._alone():
+                size, third_party = len(self._members), self._third_party
+            for chunk in chunks(len(dataset.test_table), size * len(dataset.classes)):
                 rows = np.arange(chunk.start, chunk.stop)
-                with workers_for(self._third_party, threads) as workers:
-                    asked = java("gudel.bridge.StockCommittee")(workers, members, test, None)
+                with workers_for(third_party, threads) as workers, self._alone():
+                    asked = java("gudel.bridge.StockCommittee")(workers, self._members, test, None)
+                    asked.keep(self._ranges)
                     outputs = outputs_of(asked, HeldOut.of(dataset, rows), required)
                 features = dataset.features(dataset.test_table, rows) if required.features else None
                 yield replace(outputs, features=features)

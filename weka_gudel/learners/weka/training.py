@@ -21,6 +21,8 @@ from weka_gudel.learners.weka.specs import FILTER, has_fast_equivalent, template
 from weka_gudel.learners.weka.tables import chunks, java_rows, plain_table
 from weka_gudel.learners.weka.threads import interruptible, third_party_in, workers_for
 
+_UNDERFLOW = " NaiveBayes does so on many columns. For counts of words, use NaiveBayesMultinomial."
+
 
 class Member(NamedTuple):
     """One that is trained, and not yet saved. Only this folder looks inside."""
@@ -210,6 +212,7 @@ def outputs_of(committee: Any, test: HeldOut, contents: Contents) -> Outputs:
         raise JavaError(
             f"{f'Member {model + 1}' if model < size else 'The model'} answers row {rows[row] + 1} "
             f"with {quoted(proba[model, row].tolist())}, which are no probabilities."
+            + (_UNDERFLOW if np.isnan(proba[model, row]).any() else "")
         )
     return Outputs(test, proba[:size], counts, proba[size] if size < len(proba) else None)
 

@@ -1,8 +1,6 @@
 package gudel.bridge;
 
 import java.io.IOException;
-import java.io.ObjectOutputStream;
-import java.io.OutputStream;
 import java.security.CodeSource;
 import java.util.Arrays;
 import java.util.Objects;
@@ -15,33 +13,21 @@ import weka.core.Instances;
  * Finds code that is neither Java's, Weka's own nor ours. It may keep state in static fields, as
  * LibSVM and LibLINEAR keep a random generator, and so must not run on two threads.
  */
-public final class Provenance extends ObjectOutputStream {
+public final class Provenance {
 
-  private String thirdParty;
+  private Provenance() {}
 
-  private Provenance() throws IOException {
-    super(
-        new OutputStream() {
-          @Override
-          public void write(int ignored) {}
-        });
-    enableReplaceObject(true);
-  }
-
-  /** The name of such a class anywhere inside the object, or null. Serialising meets them all. */
+  /** The name of such a class anywhere inside the object, or null. */
   public static String thirdPartyIn(Object scheme) throws IOException {
-    try (Provenance search = new Provenance()) {
-      search.writeObject(scheme);
-      return search.thirdParty;
-    }
-  }
-
-  @Override
-  protected Object replaceObject(Object part) {
-    if (thirdParty == null && (!isKnown(part.getClass()) || loadsModels(part))) {
-      thirdParty = part.getClass().getName();
-    }
-    return part;
+    String[] first = {null};
+    Parts.visit(
+        scheme,
+        part -> {
+          if (first[0] == null && (!isKnown(part.getClass()) || loadsModels(part))) {
+            first[0] = part.getClass().getName();
+          }
+        });
+    return first[0];
   }
 
   private static boolean isKnown(Class<?> type) {

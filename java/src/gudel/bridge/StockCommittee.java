@@ -24,6 +24,7 @@ public final class StockCommittee extends Committee {
   private final TestRows testRows;
   private final Classifier[] members;
   private Classifier[] asked;
+  private Ranges[] ranges = {};
 
   /** Members that are trained already. */
   public StockCommittee(Workers workers, Classifier[] members, Instances test, Passage passage) {
@@ -105,6 +106,11 @@ public final class StockCommittee extends Committee {
     return committee;
   }
 
+  /** Restores each member's ranges after each row, so that no answer depends on another row. */
+  public void keep(Ranges[] ofMembers) {
+    ranges = ofMembers.clone();
+  }
+
   public Classifier[] members() {
     return members.clone();
   }
@@ -144,12 +150,25 @@ public final class StockCommittee extends Committee {
     workers.forEach(
         shown.rows == null ? 0 : asked.length,
         member -> {
-          double[][] own = question.ask(asked[member], new Instances(shown.rows));
+          double[][] own = ask(question, asked, member, shown.rows);
           for (int i = 0; i < own.length; i++) {
             System.arraycopy(own[i], 0, flat, (member * rows + shown.places[i]) * classes, classes);
           }
         });
     return flat;
+  }
+
+  private double[][] ask(Question question, Classifier[] asked, int member, Instances rows)
+      throws Exception {
+    if (member >= ranges.length || ranges[member].isEmpty()) {
+      return question.ask(asked[member], new Instances(rows));
+    }
+    double[][] answers = new double[rows.numInstances()][];
+    for (int i = 0; i < answers.length; i++) {
+      answers[i] = question.ask(asked[member], new Instances(rows, i, 1))[0];
+      ranges[member].restore();
+    }
+    return answers;
   }
 
   private static Passage train(Classifier model, OpenFilter filter, Instances data)

@@ -33,6 +33,7 @@ public final class StackLearner extends ConjugateGradientOptimization {
   private final double[][] logs;
   private final int[] labels;
   private final double[] weights;
+  private boolean lacksAClass;
 
   /** In these units the objective curves about equally in all directions, which saves steps. */
   private final double[] units;
@@ -48,7 +49,8 @@ public final class StackLearner extends ConjugateGradientOptimization {
     if (data.stream().allMatch(Instance::classIsMissing)) {
       return prior(outOfBag.length, data.numClasses());
     }
-    return new StackLearner(outOfBag, data).optimum();
+    StackLearner learner = new StackLearner(outOfBag, data);
+    return learner.lacksAClass ? prior(learner.bags, learner.classes) : learner.optimum();
   }
 
   private static Coefficients prior(int bags, int classes) {
@@ -72,9 +74,10 @@ public final class StackLearner extends ConjugateGradientOptimization {
           "The stack needs " + LEAST_ROWS + " labelled out-of-bag rows to learn from, and there"
               + " are " + counting + ". Give more members or more rows.");
     }
+    labels = IntStream.of(used).map(row -> (int) data.get(row).classValue()).toArray();
+    restoreClassShares(given, data);
     double meanWeight = Utils.mean(given);
     weights = Arrays.stream(given).map(weight -> weight / meanWeight).toArray();
-    labels = IntStream.of(used).map(row -> (int) data.get(row).classValue()).toArray();
     means = new double[used.length][bags * classes];
     for (int i = 0; i < used.length; i++) {
       for (int b = 0; b < bags; b++) {
@@ -100,6 +103,21 @@ public final class StackLearner extends ConjugateGradientOptimization {
   protected double[] evaluateGradient(double[] point) {
     evaluate(point);
     return Arrays.stream(latestGradient).map(slope -> MAGNIFIED * slope).toArray();
+  }
+
+  /** Bootstraps draw by weight, so heavy rows are seldom out of bag. */
+  private void restoreClassShares(double[] given, Instances data) {
+    Instance[] labelled =
+        data.stream().filter(row -> !row.classIsMissing()).toArray(Instance[]::new);
+    if (Arrays.stream(labelled).allMatch(row -> row.weight() == labelled[0].weight())) {
+      return;
+    }
+    double[] whole = new double[classes];
+    double[] usable = new double[classes];
+    Arrays.stream(labelled).forEach(row -> whole[(int) row.classValue()] += row.weight());
+    IntStream.range(0, labels.length).forEach(i -> usable[labels[i]] += given[i]);
+    lacksAClass = IntStream.range(0, classes).anyMatch(k -> whole[k] > 0 && usable[k] == 0);
+    Arrays.setAll(given, i -> given[i] > 0 ? given[i] * whole[labels[i]] / usable[labels[i]] : 0);
   }
 
   private Coefficients optimum() throws Exception {

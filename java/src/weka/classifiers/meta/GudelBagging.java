@@ -184,8 +184,9 @@ public final class GudelBagging extends OpenBagging {
     weights = weighting.weigh(accuracies());
   }
 
+  // One thread at a time, since members such as Logistic pass each row through a shared filter.
   @Override
-  public double[] distributionForInstance(Instance instance) throws Exception {
+  public synchronized double[] distributionForInstance(Instance instance) throws Exception {
     double[][] distributions = new double[m_Classifiers.length][];
     for (int c = 0; c < distributions.length; c++) {
       distributions[c] = m_Classifiers[c].distributionForInstance(instance);
@@ -194,7 +195,7 @@ public final class GudelBagging extends OpenBagging {
   }
 
   @Override
-  public double[][] distributionsForInstances(Instances instances) throws Exception {
+  public synchronized double[][] distributionsForInstances(Instances instances) throws Exception {
     double[][][] byRow;
     try (Workers workers = Workers.forSlots(getNumExecutionSlots())) {
       byRow = Predictions.byRow(workers, m_Classifiers, instances);

@@ -34,6 +34,7 @@ import weka.core.WeightedInstancesHandler;
 import weka.filters.Filter;
 import weka.filters.unsupervised.attribute.RandomProjection;
 import weka.filters.unsupervised.instance.ReservoirSample;
+import weka.filters.unsupervised.instance.SubsetByExpression;
 
 /** A bag of each of several learners, pooled by weights that are learned out of bag. */
 public final class GudelStack extends RandomizableParallelMultipleClassifiersCombiner
@@ -190,8 +191,9 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     return coefficients;
   }
 
+  // One thread at a time, since members such as Logistic pass each row through a shared filter.
   @Override
-  public double[] distributionForInstance(Instance instance) throws Exception {
+  public synchronized double[] distributionForInstance(Instance instance) throws Exception {
     double[][] distributions = new double[members.length][];
     for (int c = 0; c < distributions.length; c++) {
       distributions[c] = members[c].distributionForInstance(instance);
@@ -207,7 +209,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   }
 
   @Override
-  public double[][] distributionsForInstances(Instances instances) throws Exception {
+  public synchronized double[][] distributionsForInstances(Instances instances) throws Exception {
     try (Workers workers = Workers.forSlots(m_numExecutionSlots)) {
       double[][][] byRow = Predictions.byRow(workers, members, instances);
       return Arrays.stream(byRow).map(this::stacked).toArray(double[][]::new);
@@ -265,6 +267,10 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   private static Classifier[] defaultLearners() {
     ReservoirSample fewRows = new ReservoirSample();
     fewRows.setSampleSize(1000);
+    SubsetByExpression labelled = new SubsetByExpression();
+    labelled.setExpression("not(ismissing(CLASS))");
+    RandomProjection projection = new RandomProjection();
+    projection.setReplaceMissingValues(true);
     Logistic linear = new Logistic();
     linear.setRidge(1);
     linear.setMaxIts(20);
@@ -273,8 +279,8 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
       new J48(),
       new NaiveBayes(),
       new RandomTree(),
-      filtered(fewRows, linear),
-      filtered(new RandomProjection(), new RandomTree())
+      filtered(labelled, filtered(fewRows, linear)),
+      filtered(projection, new RandomTree())
     };
   }
 

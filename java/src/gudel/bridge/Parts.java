@@ -1,0 +1,34 @@
+package gudel.bridge;
+
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+
+/** Meets every object inside another, by serialising it to nowhere. */
+final class Parts extends ObjectOutputStream {
+
+  private final Consumer<Object> visitor;
+
+  private Parts(Consumer<Object> visitor) throws IOException {
+    super(
+        new OutputStream() {
+          @Override
+          public void write(int ignored) {}
+        });
+    this.visitor = visitor;
+    enableReplaceObject(true);
+  }
+
+  static void visit(Object whole, Consumer<Object> visitor) throws IOException {
+    try (Parts parts = new Parts(visitor)) {
+      parts.writeObject(whole);
+    }
+  }
+
+  @Override
+  protected Object replaceObject(Object part) {
+    visitor.accept(part);
+    return part;
+  }
+}
