@@ -5,7 +5,19 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import Any
 
+from weka_gudel.remedies import reworded
+
+
+def _reword(record: logging.LogRecord) -> bool:
+    """A report keeps a notice `as_worded`, whoever ran the study."""
+    if record.levelno > logging.DEBUG:
+        vars(record)["as_worded"] = message = record.getMessage()
+        record.msg, record.args = reworded(message), ()
+    return True
+
+
 log = logging.getLogger("weka_gudel")
+log.addFilter(_reword)
 
 _MOST_CHOICES_SHOWN = 12
 _LONGEST_VALUE_SHOWN = 60
@@ -35,6 +47,9 @@ class GudelError(Exception):
 
     exit_code = 1
     results: Any = None
+
+    def __str__(self) -> str:
+        return reworded(super().__str__())
 
 
 class InputError(GudelError, ValueError):

@@ -1,25 +1,24 @@
 """From what the user named to checked data sets. Weka parses ARFF, so this is above `learners`."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 from weka_gudel.data import prepare
 from weka_gudel.data.advice import advice
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.files import TextFile, open_text
+from weka_gudel.data.files import TextFile, ending, open_text
 from weka_gudel.data.groups import about_subjects, groups_in
-from weka_gudel.data.matching import matched
+from weka_gudel.data.matching import matched, renamed
 from weka_gudel.data.readers import arff, libsvm
 from weka_gudel.data.readers.delimited import read_delimited
 from weka_gudel.data.readers.foreign import refuse_foreign
-from weka_gudel.data.readers.frames import read_frame, read_pair
+from weka_gudel.data.readers.frames import as_pandas, is_frame, read_frame, read_pair
 from weka_gudel.data.readers.samples import read_sample
 from weka_gudel.data.reading import Reading
-from weka_gudel.data.sources import Catalogued, Source, ending, is_pair, origin_of
+from weka_gudel.data.sources import Catalogued, Source, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, log
-from weka_gudel.learners.weka.tables import is_instances, parse_arff, read_instances
+from weka_gudel.learners.weka.tables import date_in, is_instances, parse_arff, read_instances
 from weka_gudel.spec.options import Options
 
 
@@ -37,9 +36,10 @@ def load(source: Source, options: Options) -> Dataset:
             log.warning("%s", notice)
         return Dataset(source.name, table, class_index, groups=groups)
     test_source = Source("the test data", origin_of(options.test))
+    table = table.as_training(class_index)
     test = read(test_source, reading.for_test_set(table), is_numeric)
-    table, test = matched(table, test, target, ignored=set(whole.names))
-    return Dataset(source.name, table, class_index, test)
+    table, test = matched(table, renamed(test, table), set(whole.names), date_in)
+    return Dataset(source.name, replace(table, class_name=whole.class_name), class_index, test)
 
 
 def advise(dataset: Dataset, options: Options) -> None:
@@ -49,14 +49,14 @@ def advise(dataset: Dataset, options: Options) -> None:
 
 
 def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
-    origin, pandas = source.origin, sys.modules.get("pandas")
+    origin = source.origin
     if isinstance(origin, Path):
         table = _read_file(origin, reading)
     elif isinstance(origin, Catalogued):
         is_sample = origin.catalogue == "sample"
         table = read_sample(origin) if is_sample else _read_openml(origin, reading)
-    elif pandas is not None and isinstance(origin, pandas.DataFrame):
-        table = read_frame(origin, source.name, reading)
+    elif is_frame(origin):
+        table = read_frame(as_pandas(origin), source.name, reading)
     elif isinstance(origin, tuple) and is_pair(origin):
         table = read_pair(origin[0], origin[1], source.name, reading, is_numeric)
     elif is_instances(origin):
@@ -70,6 +70,14 @@ def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
 
 
 def _read_file(path: Path, reading: Reading) -> Table:
+    if ending(path) == ".xlsx":
+        from weka_gudel.data.readers.excel import read_excel
+
+        return read_excel(path, reading)
+    if ending(path) in (".parquet", ".pq"):
+        from weka_gudel.data.readers.parquet import read_parquet
+
+        return read_parquet(path, reading)
     with open_text(path, reading.encoding) as file:
         if ending(path) == ".arff" or arff.is_arff(file):
             return _read_arff(file, reading)

@@ -139,7 +139,9 @@ def critical_difference(
     Examples
     --------
     >>> import weka_gudel as wg
-    >>> results = wg.run(["sample:iris", "sample:wine"] * 3, learners="RandomTree -depth 2")
+    >>> from sklearn.datasets import make_classification
+    >>> data = [make_classification(random_state=seed) for seed in range(6)]
+    >>> results = wg.run(data, learners="RandomTree -depth 2")
     >>> wg.plot.critical_difference(results).get_xlabel()
     'mean rank on 6 data sets; 1 is best'
     """

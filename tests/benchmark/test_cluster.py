@@ -5,6 +5,7 @@ import signal
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
 import pandas as pd
 import pytest
@@ -99,6 +100,21 @@ def test_estimators_groups_and_metrics_on_a_cluster(client, plants):
     options |= {"group": "height", "metrics": "roc_auc", "folds": 2, "members": 2}
     tables = (
         wg.run(plants, scheduler=own, **options).folds for own in (client.scheduler.address, None)
+    )
+    pd.testing.assert_frame_equal(*tables, check_exact=True)
+
+
+def test_a_users_estimator_class_travels_to_the_workers(client, tmp_path, monkeypatch):
+    (tmp_path / "my_learner.py").write_text(
+        "from sklearn.naive_bayes import GaussianNB\n"
+        "class Mine(GaussianNB):\n"
+        "    def predict_proba(self, X): return super().predict_proba(X) ** 1\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    options = {"learners": import_module("my_learner").Mine(), "folds": 2, "members": 2}
+    tables = (
+        wg.run("sample:iris", scheduler=own, **options).folds
+        for own in (client.scheduler.address, None)
     )
     pd.testing.assert_frame_equal(*tables, check_exact=True)
 

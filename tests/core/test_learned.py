@@ -86,9 +86,10 @@ def test_a_stack_is_the_same_on_any_number_of_threads_and_leaves_that_number_alo
 
 
 def test_unlabelled_rows_and_those_in_every_bootstrap_are_not_used():
-    means, labels, weights = made_up(2, 2, 3)
+    means, labels, _ = made_up(2, 2, 3)
+    weights = np.ones(len(labels))
     clean = learn_stack(OutOfBag(labels[2:], weights[2:], {1: means[:, 2:]}), 1)
-    labels[0], means[:, 1], weights[:2] = -1, np.nan, 1000
+    labels[0], means[:, 1], weights[0] = -1, np.nan, 1000
     assert (learn_stack(OutOfBag(labels, weights, {1: means}), 1).trust == clean.trust).all()
     labels[2:16] = -1
     with pytest.raises(CombinerError, match=r"needs 10 labelled out-of-bag rows.* there are 9"):

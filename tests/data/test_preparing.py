@@ -47,7 +47,7 @@ def test_a_test_file_is_matched_by_name_and_label(tmp_path, caplog):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("x,Code,y\n1,A,0\n", "has no column 'code'.* Did you mean 'Code'"),
+        ("x,codes,y\n1,A,0\n", "has no column 'code'.* Did you mean 'codes'"),
         ("y,z\n0,1\n", "has no column 'x'.* The same holds for 'code'"),
         ("x,code,y\n1,A,0\n1,A,2\n", "line 3, column 'y': the label '2' is unknown"),
         ("x,code,y\nlow,A,0\n", "line 2, column 'x': 'low' stands in a column of numbers"),
@@ -85,10 +85,10 @@ def test_warnings(caplog, change, warning):
 
 @pytest.mark.parametrize(
     ("first", "read", "notice"),
-    [("A", "A", "1 of 2 values count as missing.* 'a'"), ("B", None, "no label is known")],
+    [("A", "A", "1 of 2 values count as missing.* 'c'"), ("B", None, "no label is known")],
 )
 def test_a_features_unknown_label_counts_as_missing(tmp_path, caplog, first, read, notice):
-    test = saved(tmp_path, f"x,code,y\n1,{first},0\n1,a,0\n", "test.csv")
+    test = saved(tmp_path, f"x,code,y\n1,{first},0\n1,c,0\n", "test.csv")
     assert cells(load(saved(tmp_path, TRAINING), test=test).test)["code"] == [read, None]
     assert re.search(f"column 'code': {notice}", caplog.text)
 

@@ -35,8 +35,11 @@ def test_stacked_distributions_equal_numpys(name, learners, weighted_plants):
     one, several = (
         built(f"GudelStack {named} -I 7 -P 80 -S 3 -num-slots {slots}", data) for slots in (1, 3)
     )
+    # In Weka, a row changes IBk's later answers.
+    fresh = java("weka.classifiers.AbstractClassifier").makeCopy if "IBk" in learners else None
+    apart = [(fresh(one) if fresh else one).distributionForInstance(row) for row in data]
+    np.testing.assert_allclose(np.array(apart), ours, rtol=0, atol=1e-5)
     wekas = np.array(one.distributionsForInstances(data))
-    np.testing.assert_allclose(wekas, ours, rtol=0, atol=1e-5)
     assert (np.array([several.distributionForInstance(row) for row in data]) == wekas).all()
 
 

@@ -64,7 +64,7 @@ def new(tmp_path):
     ("recipe", "in_weka"),
     [
         ([], "GudelStack"),
-        (["-I", 8, "-W", "J48", "-W", "IBk -K 3", "--cost-matrix", COSTS], None),
+        (["-I", 8, "-W", "J48", "-W", "IBk -K 3", "--cost-matrix", COSTS.replace("6", "2")], None),
         (["-W", "J48", "--weighting", "pruned"], "GudelBagging -weighting pruned -O -I 50 -W .J48"),
         (["-W", "J48", "--weighting", "best"], "GudelBagging -weighting best -O -I 50 -W .J48"),
         (

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.datasets import load_iris, load_wine
 
 import weka_gudel as wg
 from tests.helpers import assert_same, gudel, only, rows_of, write_plants
@@ -25,7 +26,7 @@ def scikit_learns(folds, positive):
     def over_folds(score):
         return np.mean(
             [
-                np.mean([score(own == k, shares[:, k], sample_weight=w) for k in classes])
+                np.mean([score(own == k, shares[:, k].round(10), sample_weight=w) for k in classes])
                 for own, shares, _, w in folds
                 if (classes := [k for k in np.unique(own) if positive in (None, k)])
                 and (len(set(own)) > 1 or score is metrics.average_precision_score)
@@ -147,7 +148,8 @@ def test_what_is_undefined_is_not_shown_as_zero(two_classes):
 
 
 def test_a_test_knows_whether_more_is_better():
-    data = {f"{name} {n}": f"sample:{name}" for name in ("iris", "wine") for n in range(3)}
+    pairs = [load(return_X_y=True) for load in (load_iris, load_wine)]
+    data = [(X[n:], y[n:]) for X, y in pairs for n in range(3)]
     options = {"learners": "ZeroR", "baselines": "NaiveBayes", "members": 1, "folds": 5}
     results = wg.run(data, metrics="roc_auc,log_loss", **options)
     for metric, sign in (("roc_auc", 1), ("f1", 1), ("log_loss", -1)):

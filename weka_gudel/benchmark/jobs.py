@@ -157,7 +157,7 @@ def _scored(
             outcome.failures.append(Failure(fold, lost[0]))
             continue
         fit = Fit.pooled([fits[part] for part in job.parts[fold]], fold.model.learners)
-        scorer = Scorer(job.manifest, fold, fit, dataset and dataset.groups)
+        scorer = Scorer(job.manifest, fold, fit, dataset.groups if dataset else None)
         outcome.records.append(scorer.score(results))
         outcome.failures += [
             Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()

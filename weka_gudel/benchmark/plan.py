@@ -155,7 +155,7 @@ def _kept_notices() -> Iterator[list[str]]:
 
     def keep(record: logging.LogRecord) -> bool:
         if record.thread == thread and record.levelno >= logging.WARNING:
-            kept.append(record.getMessage())
+            kept.append(vars(record)["as_worded"])
         return True
 
     log.addFilter(keep)

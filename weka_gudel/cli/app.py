@@ -10,11 +10,14 @@ from importlib import import_module
 
 import typer
 
+from weka_gudel import remedies
 from weka_gudel._version import __version__
 from weka_gudel.cli import console
 from weka_gudel.errors import FoldsFailedError, GudelError
 
 _INTERRUPTED = 130
+# These read data as a run does, but lack some of its options.
+_READING_LESS = ("fit", "predict", "bvd", "decompose")
 # Each is the function of that name, in the module of that name.
 _COMMANDS = {
     "run": "Bag learners, and compare the ways in which they can vote.",
@@ -51,6 +54,8 @@ def _app_for(arguments: list[str]) -> typer.Typer:
 def _with_debug(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapped(debug: bool, **arguments: object) -> None:
+        if command.__name__ in _READING_LESS:
+            remedies.command = remedies.Caller(takes_flags=True, offered=arguments.keys())
         command(**arguments)
 
     debug = inspect.Parameter(
@@ -73,6 +78,7 @@ def gudel(
 def exit_status() -> int:
     """Run the command line."""
     console.set_up()
+    remedies.command = remedies.Caller(takes_flags=True)
     try:
         status = _app_for(sys.argv[1:])(prog_name="gudel", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
@@ -83,6 +89,7 @@ def exit_status() -> int:
         status = _explain(error)
     if status == _INTERRUPTED:
         console.tell("interrupted. With -o, finished folds are kept: the same command goes on.")
+    remedies.command = None
     return status
 
 

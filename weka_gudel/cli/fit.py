@@ -22,7 +22,7 @@ from weka_gudel.spec.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIO
 
 @with_options(*FITTING_OPTIONS)
 def fit(
-    data: str = flag("DATA", "An ARFF, CSV or TSV file, sample:NAME or openml:ID.", ...),
+    data: str = flag("DATA", "An ARFF, CSV, Excel or Parquet file, sample:NAME or openml:ID.", ...),
     out: Path = flag("-o --out FILE.model", "The model file.", ...),
     learners: list[str] | None = flag(
         "-W --learner SPEC",

@@ -12,7 +12,7 @@ from weka_gudel.spec.options import DECLARATIONS
 @with_options(*DECLARATIONS)
 def run(
     data: list[str] | None = flag(
-        "DATA", "ARFF, CSV or TSV files, folders of them, sample:NAME or openml:ID."
+        "DATA", "ARFF, CSV, Excel or Parquet files, folders of them, sample:NAME or openml:ID."
     ),
     config: str | None = flag(
         "--config FILE.toml", "Take data and options from a file; flags override."

@@ -21,7 +21,7 @@ def show_study(plan: Plan, output_format: str) -> None:
     show_as(
         output_format,
         lambda: (with_metrics(SUMMARY_COLUMNS, study), summary_rows(study)),
-        table=lambda: table(study),
+        table=lambda: table(study, plan.options.out),
         latex=lambda: summary_as_latex(study),
     )
     if failure is not None:

@@ -1,17 +1,19 @@
-"""From a path to text."""
+"""From a path to its bytes or its text."""
 
 import gzip
 import io
-import zlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
+from zipfile import ZipFile
 
 from weka_gudel.data import limits
-from weka_gudel.errors import InputError, log
+from weka_gudel.errors import GudelError, InputError, listed, log
 
 _BLOCK_BYTES = 1 << 20
+_TABLES = (".arff", ".csv", ".tsv", ".data", ".xlsx", ".parquet", ".libsvm", ".svm")
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 
 
@@ -25,18 +27,10 @@ class TextFile(NamedTuple):
 
 @contextmanager
 def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
-    """Open a file, gzipped or not, once it is known to lie within the limits."""
-    if not path.is_file():  # A pipe could not be read a second time.
-        raise InputError(
-            f"{path} is not a regular file." if path.exists() else f"{path}: no such file."
-        )
-    try:
+    """Open a file, packed or not, once it is known to lie within the limits."""
+    with read_as("text", path):
         size, lines = _measure(path)
-        with _open(path) as file:
-            content = file.read(size)
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path} cannot be read: {reason}.") from None
+        content = content_of(path, size)
     encoding = encoding or _detected_encoding(content, path)
     try:
         with io.TextIOWrapper(io.BytesIO(content), encoding) as stream:
@@ -49,8 +43,59 @@ def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
         ) from None
 
 
-def _open(path: Path) -> io.BufferedIOBase:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+def content_of(path: Path, size: int = limits.UNPACKED_BYTES) -> bytes:
+    """Unpacked, if the file is gzipped or a zip. Call it under `read_as`."""
+    with _open(path) as file:
+        content = file.read(size + 1)
+    limits.check(len(content), limits.UNPACKED_BYTES, "bytes unpacked", str(path))
+    return content
+
+
+@contextmanager
+def read_as(form: str, path: Path) -> Iterator[None]:
+    """One message for whatever a library raises of a damaged file."""
+    if not path.is_file():  # A pipe could not be read a second time.
+        raise InputError(
+            f"{path} is not a regular file." if path.exists() else f"{path}: no such file."
+        )
+    try:
+        yield
+    except (GudelError, MemoryError):
+        raise
+    except Exception as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be read as {form}: {reason}.") from None
+
+
+def ending(path: Path) -> str:
+    """The ending that tells the format: lower-case, and that of what a .gz or a .zip holds."""
+    name = _table_in(path) if _is_zip(path) else path.name
+    return Path(name.lower().removesuffix(".gz")).suffix
+
+
+def _is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip"
+
+
+def _table_in(path: Path) -> str:
+    """A zip's only file, or else its only one that ends as tables do."""
+    with read_as("a zip", path), ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.", name)]
+    tables = [name for name in names if name.lower().endswith(_TABLES)] or names
+    if len(tables) != 1:
+        holds = f"holds {listed(tables)}" if tables else "is empty"
+        raise InputError(f"{path} {holds}, but a zip must hold one table. Unpack it, and name one.")
+    return tables[0]
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[IO[bytes] | gzip.GzipFile]:
+    if _is_zip(path):
+        with ZipFile(path) as archive, archive.open(_table_in(path)) as member:
+            yield member
+    else:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield file
 
 
 def _measure(path: Path) -> tuple[int, int]:

@@ -46,8 +46,8 @@ def about_subjects(table: Table, target: str) -> str | None:
             if _FEWEST_SUBJECTS <= count <= len(values) / _LEAST_ROWS_A_SUBJECT:
                 return (
                     f"{table.source}: column {quoted(column.name)} looks like the id of {count} "
-                    "subjects with several rows each. If so, name it with --group, or each is "
-                    "tested on what was learned from its own rows."
+                    "subjects with several rows each, and each is tested on what was learned from "
+                    "its own rows. If so, name it with --group."
                 )
     return None
 

@@ -1,8 +1,9 @@
-"""Fit a test table to its training table, by column name and label, never by position."""
+"""Fit a test table to its training table, by what training knew of each column."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,14 +11,46 @@ from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.data.faults import ColumnError, ColumnFaults, also_in
 from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, milliseconds
 from weka_gudel.data.prepare import as_kind, check_values, recoded
+from weka_gudel.data.reading import as_in_training, goes_by_place
 from weka_gudel.data.table import Column, Kind, Table, replaced
 from weka_gudel.errors import InputError, listed, log, quoted, suggestion
 
 _UNKNOWN = -1
+# From an ARFF header's pattern and a cell to its milliseconds, if it fits.
+DateParser = Callable[[str, str], float | None]
 
 
-def matched(training: Table, test: Table, target: str, ignored: set[str]) -> tuple[Table, Table]:
-    """Return both tables with the same columns. Only text columns gain new values."""
+def renamed(test: Table, training: Table) -> Table:
+    """With the names that training gave its columns."""
+    names = as_in_training(test.names, training, test.source)
+    new = dict(zip(test.names, names, strict=True))
+    if goes_by_place(test.names, training):
+        log.warning("%s: took its columns by their place, as %s.", test.source, listed(names))
+        if training.class_name in names:
+            _check_is_class(test.select([names.index(training.class_name)]), training)
+    columns = tuple(replace(column, name=new[column.name]) for column in test.columns)
+    dates = tuple((new[name], pattern) for name, pattern in test.dates)
+    return replace(test, columns=columns, dates=dates)
+
+
+def _check_is_class(alone: Table, training: Table) -> None:
+    """With an id in front and no class, a file is as wide as in training, but shifted."""
+    labels = alone.columns[0].labels
+    if training.classes and len(labels) > 1 and max(_codes(labels, training.classes)) == _UNKNOWN:
+        raise InputError(
+            f"{alone.source}: its columns go by their place, and where training had the class it "
+            f"has {listed(labels, 3)}. Give just the columns of training, in their order."
+        )
+
+
+def matched(
+    training: Table, test: Table, ignored: set[str], date_in: DateParser
+) -> tuple[Table, Table]:
+    """Return both tables with the same columns. Only text columns gain new values.
+
+    `test` has been `renamed`.
+    """
+    target = str(training.class_name)
     places = {name: index for index, name in enumerate(test.names)}
     if lacking := [name for name in training.names if name not in places]:
         raise InputError(
@@ -33,20 +66,26 @@ def matched(training: Table, test: Table, target: str, ignored: set[str]) -> tup
     check_values(test)
     columns, faults = list(training.columns), ColumnFaults(can_ignore=False)
 
+    patterns, dated = dict(training.dates), dict(test.dates)
+
     def changed() -> Iterator[tuple[int, Floats]]:
         for index, column in enumerate(training.columns):
-            if (column.kind, column.labels) == (
-                test.columns[index].kind,
-                test.columns[index].labels,
-            ):
+            found, name = test.columns[index], column.name
+            is_alike = (column.kind, column.labels) == (found.kind, found.labels)
+            if is_alike and (name in patterns) == (name in dated) and name not in training.empty:
                 continue
             alone = replace(
                 test, columns=(test.columns[index],), values=test.values_of(index)[:, None]
             )
-            if column.kind is Kind.NUMERIC:
-                values = None
-                with faults.minding(column.name):
-                    values = _numbers(alone, training.source)
+            values = None
+            if name in training.empty:
+                values = _unlearned(alone)
+            elif column.kind is Kind.NUMERIC:
+                with faults.minding(name):
+                    if name in patterns:
+                        values = _dates(alone, training.source, patterns[name], date_in)
+                    else:
+                        values = _numbers(alone, training)
             else:
                 columns[index], values = _labels(alone, column, training.source, target)
             if values is not None:
@@ -73,39 +112,73 @@ def _labels(
     return wanted, np.where(unknown, np.nan, codes)
 
 
-def _numbers(alone: Table, training_source: str) -> Floats:
-    column, values = alone.columns[0], alone.values_of(0)
-    meant = [_number_in(label) for label in column.labels]
+def _unlearned(alone: Table) -> Floats:
+    if not np.isnan(alone.values_of(0)).all():
+        where = f"{alone.source}, column {quoted(alone.names[0])}"
+        log.warning("%s: its values count as missing, since it had none in training.", where)
+    return np.full(len(alone), np.nan)
+
+
+def _numbers(alone: Table, training: Table) -> Floats:
+    takes_dates = not training.names_as_read  # It may have had them, and forgotten.
+    if alone.columns[0].kind is not Kind.NUMERIC:
+        fault = f"is a label, but the column is numeric in {training.source}"
+        return _parsed(alone, fault, _number_in, *[milliseconds] * takes_dates)
+    if not takes_dates and not np.isnan(alone.values_of(0)).all():
+        raise ColumnError(
+            f"{alone.source}, column {quoted(alone.names[0])}: it holds dates, but plain numbers "
+            f"in {training.source}. Give it one type in both.",
+            "dates",
+        )
+    return alone.values_of(0)
+
+
+def _dates(alone: Table, training_source: str, pattern: str, date_in: DateParser) -> Floats:
+    """In the pattern of training, or else as ISO 8601 has them."""
+    forms = " or ".join(filter(None, (pattern, "2024-12-31")))
+    fault = f"is no date of the form {forms}, but the column holds dates in {training_source}"
+    parsers = [partial(date_in, pattern)] if pattern else []
+    return _parsed(as_kind(alone, 0, Kind.TEXT), fault, *parsers, milliseconds)
+
+
+def _parsed(alone: Table, fault: str, *parsers: Callable[[str], float | None]) -> Floats:
+    """Each label by the first parser that takes it."""
+
+    def value_of(label: str) -> float | None:
+        absent = math.nan if label.lower() in MISSING_AMONG_NUMBERS else None
+        return next((value for parse in parsers if (value := parse(label)) is not None), absent)
+
+    labels, values = alone.columns[0].labels, alone.values_of(0)
+    meant = list(map(value_of, labels))
     if (words := recoded(values, [number is None for number in meant]) == 1).any():
         row = int(words.argmax())
         raise ColumnError(
-            f"{alone.place(row, 0)}: {quoted(column.labels[int(values[row])])} is a label, but "
-            f"the column is numeric in {training_source}. Give it one type in both."
+            f"{alone.place(row, 0)}: {quoted(labels[int(values[row])])} {fault}. Give it one type "
+            "in both.",
+            fault,
         )
     return recoded(values, np.array(meant, np.float64))
 
 
 def _number_in(label: str) -> float | None:
-    """NaN for a word that means missing, and None for any other."""
-    if isinstance(value := _value_of(label), float):
-        return value if math.isfinite(value) else None
-    return math.nan if label.lower() in MISSING_AMONG_NUMBERS else milliseconds(label)
+    value = _value_of(label)
+    return value if isinstance(value, float) and math.isfinite(value) else None
 
 
 def _codes(labels: tuple[str, ...], wanted: tuple[str, ...]) -> list[int]:
-    """By the letter, or else by value if only one label has it: 1.0 and True find the label 1."""
-    code_of: dict[float | str, int] = {}
+    """By the letter, or else by value if only one label has it: 1.0 finds 1, and YES finds yes."""
+    by_value: dict[float | str, int] = {}
     for code, label in enumerate(wanted):
         value = _value_of(label)
-        code_of[value] = _UNKNOWN if value in code_of else code
-    code_of |= {label: code for code, label in enumerate(wanted)}
-    return [code_of.get(label, code_of.get(_value_of(label), _UNKNOWN)) for label in labels]
+        by_value[value] = _UNKNOWN if value in by_value else code
+    by_letter = {label: code for code, label in enumerate(wanted)}
+    return [by_letter.get(label, by_value.get(_value_of(label), _UNKNOWN)) for label in labels]
 
 
 def _value_of(label: str) -> float | str:
     if NOTATIONS["."].fits(label):
         return NOTATIONS["."].value(label)
-    return {"false": 0.0, "true": 1.0}.get(label.lower(), label)
+    return {"false": 0.0, "true": 1.0}.get(label.lower(), label.casefold())
 
 
 def _mind_unknown(

@@ -47,7 +47,7 @@ NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 # 1,234 and 1.234 are numbers in both notations, but not the same ones.
 AMBIGUOUS = re.compile(r"\W?[1-9][0-9]{0,2}[.,][0-9]{3}")
 # 12%, $3.50, (7), 4 kg
-_BEFORE = r"(?:[A-Z]{0,3}[^\w-]{1,2})?-?"
+_BEFORE = r"(?:[A-Z]{3} |[A-Z]{0,3}[$€£¥] ?|[^\w-]{1,2})?-?"
 NUMBER_WITH_UNIT = re.compile(_BEFORE + r"[0-9][0-9.,]{0,30}[^0-9]{0,12}")
 # The start of anything that may have an order, such as 10-19, 01:30:00 or 2020-01.
 QUANTITY = re.compile(_BEFORE + "[0-9]")
@@ -57,6 +57,11 @@ LOCAL_DATE = re.compile(
     r"|[^\W\d]{3,9}\.? [0-9]{1,2}, [0-9]{4})(?:[ T,]+[0-9:.]+ ?(?:[AP]M)?)?"
 )
 _ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
+
+def may_mean_missing(label: str) -> bool:
+    """pandas takes None for missing too."""
+    return label.lower() in LIKELY_MISSING or label == "None"
 
 
 def is_number(cell: str) -> bool:

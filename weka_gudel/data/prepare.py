@@ -24,12 +24,28 @@ _MOST_LEVELS = 10
 
 def tidied(table: Table, reading: Reading) -> Table:
     """Apply --missing, --nominal and --text, whatever the source. Columns keep their places."""
+    table = replace(table, names_as_read=tuple(table.names))
+    if (
+        reading.like is None
+        and (cutting := reading.cutting_column(table.names, table.source)) is not None
+    ):
+        _check_digits(table, cutting)
     if reading.missing:
         table = _without(table, reading.missing)
+    # A kept date of an ARFF file is passed on in its own pattern.
+    declared = {name for name, pattern in table.dates if pattern and reading.like is not None}
     for index, kind in reading.kinds(table.names, table.source).items():
-        if kind in (Kind.NOMINAL, Kind.TEXT):
+        if kind is Kind.NOMINAL or (kind is Kind.TEXT and table.names[index] not in declared):
             table = as_kind(table, index, kind)
     return table
+
+
+def _check_digits(table: Table, index: int) -> None:
+    if (is_rounded := abs(table.values_of(index)) > 2**53).any():
+        raise InputError(
+            f"{table.place(int(is_rounded.argmax()), index)}: as a floating-point number, so long "
+            "an id loses its last digits. Make the column one of labels or of strings."
+        )
 
 
 def with_class(
@@ -186,7 +202,8 @@ def as_kind(table: Table, index: int, kind: Kind) -> Table:
     columns = list(table.columns)
     columns[index] = replace(column, kind=kind, labels=labels)
     undeclared = table.undeclared | {column.name}
-    return replace(table, columns=tuple(columns), values=cells, undeclared=undeclared)
+    dates = tuple(date for date in table.dates if date[0] != column.name)
+    return replace(table, columns=tuple(columns), values=cells, undeclared=undeclared, dates=dates)
 
 
 def label_of(column: Column, value: float) -> str:

@@ -1,6 +1,8 @@
 """What the user has said about how to read the data."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from weka_gudel.data.table import Kind, Table
@@ -16,7 +18,7 @@ _SUBJECT_NAME = re.compile(
 class Reading:
     """None leaves a choice to the reader. `like` is the training table, when a test set is read.
 
-    `keep` names columns of a test set that are read, as text, though the training table lacks them.
+    `keep` names columns of a test set whose cells are passed on.
     """
 
     ignore: tuple[str, ...] = ()
@@ -29,6 +31,7 @@ class Reading:
     text: tuple[str, ...] = ()
     quote: str | None = None
     keep_rows: bool = False
+    sheet: str | None = None
     group: str | None = None
     fold_column: str | None = None
     like: Table | None = None
@@ -40,9 +43,11 @@ class Reading:
     def kinds(self, names: list[str], source: str) -> dict[int, Kind | None]:
         """The columns whose kind is settled before they are read. None leaves a column unread."""
         if self.like is not None:
-            kept = (names[find_column(names, which, "--keep", source)] for which in self.keep)
-            known = dict.fromkeys(kept, Kind.TEXT) | {c.name: c.kind for c in self.like.columns}
-            return {index: known.get(name) for index, name in enumerate(names)}
+            known = dict.fromkeys(self.kept(names, source).values(), Kind.TEXT)
+            trained = {c.name: c.kind for c in self.like.columns}
+            trained |= dict.fromkeys(self.like.empty, Kind.TEXT)
+            spelled = enumerate(as_in_training(names, self.like, source))
+            return {index: trained.get(name, known.get(index)) for index, name in spelled}
         nominal = [find_column(names, which, "--nominal", source) for which in self.nominal]
         texts = [find_column(names, which, "--text", source) for which in self.text]
         kinds: dict[int, Kind | None] = dict.fromkeys(nominal, Kind.NOMINAL)
@@ -52,6 +57,11 @@ class Reading:
             is_read = index == self.cutting_column(names, source) or names_a_subject(names[index])
             kinds[index] = Kind.TEXT if is_read else None
         return kinds
+
+    def kept(self, names: list[str], source: str) -> dict[str, int]:
+        """The places of the columns of `keep`, by name."""
+        places = (find_column(names, which, "--keep", source) for which in self.keep)
+        return {names[place]: place for place in places}
 
     def left_out(self, names: list[str], source: str) -> set[int]:
         """The columns that are not features."""
@@ -66,6 +76,46 @@ class Reading:
         if self.fold_column is not None:
             return find_column(names, self.fold_column, "--fold-column", source)
         return None
+
+
+def numbered_names(width: int) -> list[str]:
+    """For a file with no header."""
+    return [f"column{index + 1}" for index in range(width)]
+
+
+def features_of(training: Table) -> list[str]:
+    return [name for name in training.names if name != training.class_name]
+
+
+def goes_by_place(names: list[str], training: Table) -> bool:
+    """Whether new data or training had no names, as a file with no header or an array has none."""
+    features = features_of(training)
+    is_named = set(features) <= set(names)
+    if names == numbered_names(len(names)):
+        return bool(training.names_as_read) or not is_named
+    return not is_named and features == [str(index) for index in range(len(features))]
+
+
+def as_in_training(names: list[str], training: Table, source: str) -> list[str]:
+    """What training called these columns of new data."""
+    if not goes_by_place(names, training):
+        return [*in_case_of(training.names, names).values()]
+    whole = list(training.names_as_read or training.names)
+    orders = whole, [name for name in whole if name != training.class_name], features_of(training)
+    for order in orders:
+        if len(order) == len(names):
+            return order
+    raise InputError(
+        f"{source} has {len(names)} columns, which go by their place, but training had "
+        f"{len(whole)} columns with the class: {listed(whole)}. Give just those, in that order."
+    )
+
+
+def in_case_of(wanted: Sequence[str], given: Sequence[str]) -> dict[str, str]:
+    """Each of the `given`, or the one `wanted` from which only it differs just in letter case."""
+    counts = Counter(name.casefold() for name in (*wanted, *given))
+    spelled = {name.casefold(): name for name in wanted if counts[name.casefold()] == 2}
+    return {name: spelled.get(name.casefold(), name) for name in given}
 
 
 def names_a_subject(name: str) -> bool:

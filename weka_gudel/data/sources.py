@@ -87,11 +87,6 @@ def origin_of(item: object) -> object:
     return path
 
 
-def ending(path: Path) -> str:
-    """The ending that tells the format: lower-case, and from before any .gz."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
 def _expanded(origin: object) -> list[object]:
     if not (isinstance(origin, Path) and origin.is_dir()):
         return [origin]
@@ -100,7 +95,9 @@ def _expanded(origin: object) -> list[object]:
     files = [
         path
         for path in sorted(origin.glob("[!.]*"))
-        if ending(path) in ENDINGS and path.name not in ours and not path.is_dir()
+        if path.name.lower().removesuffix(".gz").endswith(ENDINGS)
+        and path.name not in ours
+        and not path.is_dir()
     ]
     if not files:
         raise InputError(f"The folder {origin} holds no {', '.join(ENDINGS)} file.")
@@ -109,7 +106,7 @@ def _expanded(origin: object) -> list[object]:
 
 def default_name(origin: object) -> str:
     if isinstance(origin, Path):
-        unpacked = origin.with_suffix("") if origin.suffix.lower() == ".gz" else origin
+        unpacked = origin.with_suffix("") if origin.suffix.lower() in (".gz", ".zip") else origin
         # A name's bytes need not be valid text, but it is written into ARFF and JSON.
         return os.fsencode(unpacked.stem).decode(errors="replace")
     if isinstance(origin, Catalogued):

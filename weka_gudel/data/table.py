@@ -1,6 +1,6 @@
 """The one table through which all data passes on its way to Weka."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -45,8 +45,12 @@ class Table:
     class_name : the class column, if the source itself names one; or several, with commas
     decimal : the decimal mark, if the source was CSV and settled it
     undeclared : the columns whose labels nobody declared, and so stand as they first appear
-    dates : the columns that ARFF declared as dates, each with its pattern
+    dates : the columns of dates, each with the pattern that ARFF declared, or else ""
     missing : in a model's header, the values that meant missing when it was trained
+    names_as_read : of all the source's columns, also those left out since. Empty in a header from
+        an earlier release or from Weka, whose `dates` may then be incomplete
+    empty : in a training table, the columns that had no values
+    kept : the cells of the columns of --keep as they were typed, by name
     """
 
     source: str
@@ -60,6 +64,9 @@ class Table:
     undeclared: frozenset[str] = frozenset()
     dates: tuple[tuple[str, str], ...] = ()
     missing: tuple[str, ...] = ()
+    names_as_read: tuple[str, ...] = ()
+    empty: tuple[str, ...] = ()
+    kept: Mapping[str, list[str]] | None = None
 
     def __len__(self) -> int:
         return int(self.values.shape[0])
@@ -77,6 +84,12 @@ class Table:
     def classes(self) -> tuple[str, ...]:
         """In a model's header."""
         return self.columns[self.class_index].labels
+
+    def as_training(self, class_index: int) -> "Table":
+        """With what new data will be read by."""
+        gaps = np.bincount(marked(self.values, np.isnan)[1], minlength=len(self.columns))
+        empty = tuple(self.names[index] for index in np.flatnonzero(gaps == len(self)))
+        return replace(self, class_name=self.names[class_index], empty=empty)
 
     def values_of(self, index: int) -> Floats:
         if isinstance(values := self.values, np.ndarray):

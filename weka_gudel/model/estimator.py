@@ -1,6 +1,7 @@
 """Weka's Bagging with a choice of voting scheme, as a scikit-learn estimator."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -32,17 +33,42 @@ from weka_gudel.core.voting import Vote
 from weka_gudel.core.weights import Weigh
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import check_values, tidied
-from weka_gudel.data.readers.frames import read_frame, read_matrix, unused_name
-from weka_gudel.data.reading import Reading
+from weka_gudel.data.readers.frames import as_pandas, read_frame, read_matrix, unused_name
+from weka_gudel.data.reading import Reading, in_case_of
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, one_of
+from weka_gudel.errors import GudelError, InputError, one_of
 from weka_gudel.learners.sklearn.inputs import class_values
 from weka_gudel.model.files import combiner_in, load_model, save_model
 from weka_gudel.model.model import Members, Model
 from weka_gudel.model.training import train
+from weka_gudel.remedies import Caller, estimator
 from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import is_combiner
 from weka_gudel.spec.options import Options, parsed
+
+_PARAMETERS = {
+    "learners": "learner",
+    "schemes": "scheme",
+    "weightings": "weighting",
+    "bag_seed": "random_state",
+    "jobs": "n_jobs",
+}
+_CALLER = Caller(
+    offered={*_PARAMETERS, "members", "ties", "bag_percent", "cost_matrix"}, keywords=_PARAMETERS
+)
+
+
+@contextmanager
+def _in_its_own_words() -> Iterator[None]:
+    """Messages name the estimator's parameters, and no option that it lacks."""
+    token = estimator.set(_CALLER)
+    try:
+        yield
+    except GudelError as error:
+        error.args = (str(error),)
+        raise
+    finally:
+        estimator.reset(token)
 
 
 class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -139,6 +165,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
+    @_in_its_own_words()
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train the bag.
 
@@ -171,7 +198,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**30)
         options = self._options(recipe := self._recipe_with(seed))
-        frame, name = self._frame(X, reset=True), getattr(y, "name", None)
+        frame, y = self._frame(X, reset=True), as_pandas(y)
+        name = getattr(y, "name", None)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(frame, y, sample_weight)
         check_classification_targets(y)
@@ -183,6 +211,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = table.with_last(
             _class_column(table.names, self.classes_, name), codes.astype(float)
         )
+        table = replace(table, names_as_read=tuple(table.names))
         if sample_weight is not None:
             table = replace(table, weights=column_or_1d(sample_weight, dtype=np.float64))
         check_values(table)
@@ -260,8 +289,11 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ...     model.save(f"{folder}/bag.model")
         """
         model, options = self._model()
+        labels = self.classes_[self._places.argsort()]
+        are_times = labels.dtype.kind in "mM"
         notes = {
-            "classes": self.classes_[self._places.argsort()].tolist(),
+            "classes": (labels.view(np.int64) if are_times else labels).tolist(),
+            "class_type": labels.dtype.str if are_times else None,
             "has_names": hasattr(self, "feature_names_in_"),
         }
         save_model(model, options, Path(path).expanduser(), notes)
@@ -303,7 +335,9 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 "probability. gudel predict takes any model."
             )
         labels = (
-            np.array(notes["classes"]) if "classes" in notes else class_values(model.header.classes)
+            np.array(notes["classes"], notes.get("class_type"))
+            if "classes" in notes
+            else class_values(model.header.classes)
         )
         places, costs, specs = labels.argsort(), options.cost_matrix, [*map(str, options.learners)]
         loaded = cls(
@@ -371,6 +405,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted = FittedCombiner(combiner, self.member_weights_, self._learned.get(combiner.name))
         return Model(self._members, fitted, replace(self._header, source="fit")), options
 
+    @_in_its_own_words()
     def _vote(self, X: Any) -> Vote:
         return self._model()[0].vote(self._table(X), effective_n_jobs(self.n_jobs))
 
@@ -403,7 +438,10 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _frame(self, X: Any, reset: bool) -> Any:
         """A checked DataFrame, or a sparse matrix."""
-        if isinstance(X, pd.DataFrame):
+        if isinstance(X := as_pandas(X), pd.DataFrame):
+            if not reset and hasattr(self, "feature_names_in_"):
+                names = [name for name in X.columns if isinstance(name, str)]
+                X = X.rename(columns=in_case_of(self.feature_names_in_.tolist(), names))
             validate_data(self, X, reset=reset, skip_check_array=True)
             return X
         if issparse(X):

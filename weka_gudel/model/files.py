@@ -55,7 +55,7 @@ def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, A
     key = ResultKey(bag, len(bag.learners) * options.members[0], manifest.span.votings[0])
     stored = Stored(model.header, model.members, weights, learned, notes=notes)
     write_model(path, command_of_bag(manifest, key), stored, combiner.decision.costs)
-    if dates := [name for name, _ in model.header.dates if name in model.header.names]:
+    if dates := [name for name, form in model.header.dates if form and name in model.header.names]:
         log.warning(
             "The dates of %s were read in UTC. For Weka to give the same answers, start it "
             "with -Duser.timezone=UTC.",

@@ -12,10 +12,11 @@ from weka_gudel.combiners.fit import Contents, Fit, Outputs
 from weka_gudel.core.arrays import normalised
 from weka_gudel.core.voting import Vote
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.matching import matched
+from weka_gudel.data.matching import matched, renamed
 from weka_gudel.data.table import Table
 from weka_gudel.errors import log
 from weka_gudel.learners.weka.saved import SavedMembers
+from weka_gudel.learners.weka.tables import date_in
 
 
 class Members(Protocol):
@@ -64,10 +65,11 @@ class Model:
         return Vote(*map(np.concatenate, zip(*votes, strict=True)))
 
     def dataset_of(self, rows: Table) -> Dataset:
-        """The rows with the model's columns, found by name. A class among them is not looked at."""
+        """The rows with the model's columns. A class among them is not looked at."""
         assert self.header is not None
         target = self.header.columns[self.header.class_index]
+        rows = renamed(rows, self.header)
         rows = rows.select([index for index, name in enumerate(rows.names) if name != target.name])
         unlabelled = rows.with_last(target, np.full(len(rows), np.nan))
-        _, table = matched(self.header, unlabelled, target.name, ignored=set(rows.names))
+        _, table = matched(self.header, unlabelled, set(rows.names), date_in)
         return Dataset(rows.source, table, self.header.class_index)

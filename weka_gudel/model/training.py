@@ -66,12 +66,11 @@ def train(dataset: Dataset, options: Options, jobs: int) -> Trained:
     for remark in unseen_class(fit).values():
         log.warning("%s: %s", dataset.name, remark)
     header = replace(
-        table,
+        table.as_training(dataset.class_index),
         values=np.empty((0, len(table.columns))),
         weights=np.empty(0),
         lines=None,
         missing=options.missing,
-        class_name=table.names[dataset.class_index],
     )
     return Trained(Model.of(fit, combiner, header), dataset, options, fit.training)
 

@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from weka_gudel.data.reading import Reading, find_column
+from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Source
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, quoted
+from weka_gudel.learners.weka.tables import date_as
 from weka_gudel.loading import read
 from weka_gudel.model.model import Model
 from weka_gudel.results.rows import or_none
@@ -20,11 +21,11 @@ def predicted_rows(
     """The columns' names, and a row for each of the data's. `keep` names columns to pass on."""
     assert model.header is not None
     classes = model.header.classes
-    table = read(source, replace(reading, keep=keep).for_test_set(model.header))
-    places = dict.fromkeys(
-        find_column(table.names, which, "--keep", table.source) for which in keep
-    )
-    kept = {table.names[place]: _cells(table, place) for place in places}
+    table = read(source, reading := replace(reading, keep=keep).for_test_set(model.header))
+    kept = {
+        name: _cells(table, place)
+        for name, place in reading.kept(table.names, table.source).items()
+    }
     of_classes = [f"p_{label}" for label in classes]
     if taken := [name for name in kept if name in ("row", "predicted", *of_classes)]:
         raise InputError(f"--keep {quoted(taken[0])}: the output has a column of that name itself.")
@@ -44,9 +45,18 @@ def predicted_rows(
 
 
 def _cells(table: Table, place: int) -> list[Cell]:
+    """As they were typed. A column of numbers stays one if that changes no cell."""
     column, values = table.columns[place], map(or_none, table.values_of(place).tolist())
-    if column.kind is Kind.NUMERIC:
-        return [
+    cells: list[Cell]
+    if pattern := dict(table.dates).get(column.name):
+        cells = [None if v is None else date_as(pattern, v) for v in values]
+    elif column.kind is Kind.NUMERIC:
+        cells = [
             int(v) if v is not None and v.is_integer() and abs(v) < 2**53 else v for v in values
         ]
-    return [None if code is None else column.labels[int(code)] for code in values]
+    else:
+        cells = [None if code is None else column.labels[int(code)] for code in values]
+    typed = (table.kept or {}).get(column.name)
+    if typed is None or typed == ["" if cell is None else str(cell) for cell in cells]:
+        return cells
+    return [cell or None for cell in typed]

@@ -1,6 +1,8 @@
 """The tables for people: 80 columns, ending with the verdict."""
 
+import shlex
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
@@ -20,6 +22,7 @@ from weka_gudel.report.text import (
 )
 from weka_gudel.report.verdict import Statement, overview_caption, overview_cells, statement_on
 from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.command import as_argument
 from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.names import Names, names_in
@@ -33,7 +36,7 @@ _METRICS_ABREAST, _ENOUGH_RUNS = 4, 10
 Losses = dict[str, dict[str, str]]
 
 
-def table(study: Study) -> str:
+def table(study: Study, folder: Path | None = None) -> str:
     """A block for each data set, learner, bag size and tie rule, and then the verdict.
 
     Many data sets get one block for each bag, of means, and an overview.
@@ -53,7 +56,7 @@ def table(study: Study) -> str:
     if said and len(by_dataset) > 1:
         blocks.append(_overview(said))
     if said:
-        blocks.append([*verdict_lines(said), *_next_steps(said, study)])
+        blocks.append([*verdict_lines(said), *_next_steps(said, study, folder)])
     return "\n\n".join("\n".join(block) + "\n" for block in blocks)
 
 
@@ -75,8 +78,7 @@ def _overview(said: Statement) -> Iterator[str]:
     yield from ("", *folded(overview_cells(said)))
 
 
-def _next_steps(said: Statement, study: Study) -> list[str]:
-    """They name no folder, so that the output is the same with any, or none."""
+def _next_steps(said: Statement, study: Study, folder: Path | None) -> list[str]:
     verdict, steps = said.verdict, []
     entry, posterior = study.manifest.datasets[verdict.datasets[0]], verdict.other.posterior
     is_open = (
@@ -90,7 +92,10 @@ def _next_steps(said: Statement, study: Study) -> list[str]:
         and study.manifest.span.runs < _ENOUGH_RUNS
     ):
         steps.append(f"--runs {_ENOUGH_RUNS} gives a surer answer.")
-    if len(verdict.datasets) > 1:
+    if len(verdict.datasets) > 1 and folder is not None:
+        steps += ["The folder's report has each data set's table. This ranks all results:"]
+        steps += command_lines(shlex.join(["gudel", "compare", as_argument(str(folder)), "--all"]))
+    elif len(verdict.datasets) > 1:
         steps += wrapped(
             "With -o DIR, DIR/report.html has each data set's table, and gudel compare DIR --all "
             "ranks all results."

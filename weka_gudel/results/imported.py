@@ -16,11 +16,12 @@ from weka_gudel.core.training import Training
 from weka_gudel.core.weights import UNIFORM, given_weights
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.matching import matched
+from weka_gudel.data.matching import matched, renamed
 from weka_gudel.data.sources import Source, origin_of
 from weka_gudel.errors import InputError, log, one_of, quoted
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import SavedEnsemble
+from weka_gudel.learners.weka.tables import date_in
 from weka_gudel.loading import read
 from weka_gudel.model.model import Model
 from weka_gudel.results.rows import row_of
@@ -66,7 +67,7 @@ def from_model(path: Path, options: Options) -> Imported:
     test = read(
         Source("the test data", origin_of(options.test)), options.reading().for_test_set(header)
     )
-    header, test = matched(header, test, str(header.class_name), ignored=set())
+    header, test = matched(header, renamed(test, header), set(), date_in)
     name = Path(path.name.removesuffix(".gz")).stem
     dataset = Dataset(name, test, header.class_index)
     request = Request((), options)

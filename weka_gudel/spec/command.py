@@ -19,6 +19,7 @@ from weka_gudel.spec.options import (
     BVD_OPTIONS,
     DECLARATIONS,
     FITTING_OPTIONS,
+    OF_BAGS,
     Options,
     Scope,
     flag_of,
@@ -45,7 +46,7 @@ def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[
         # --test goes with one data set, and so do a data set's own options.
         are_apart = any(entry.test_source or entry.options for entry in entries)
         for part in [[entry] for entry in entries] if are_apart else [entries]:
-            data = [_as_argument(entry.source) for entry in part]
+            data = [as_argument(entry.source) for entry in part]
             test = ["--test", part[0].test_source] if part[0].test_source else []
             trials = ["--trials", str(request.runs)] if request.is_bvd else []
             options = replace(request.options, **part[0].options)
@@ -61,7 +62,7 @@ def command_to_validate(source: str, options: Options) -> str:
             options, schemes=Options.schemes, weightings=Options.weightings, stack=True
         )
     return shlex.join(
-        ["gudel", "run", _as_argument(source), *_flags(options.stored(), DECLARATIONS)]
+        ["gudel", "run", as_argument(source), *_flags(options.stored(), DECLARATIONS)]
     )
 
 
@@ -75,7 +76,7 @@ def command_to_fit(
     )
     reading = request.options.within(Scope.READING) | (entry.options if is_one else {})
     options = replace(manifest.options, **reading)
-    data = _as_argument(entry.source) if is_one and entry.source != entry.name else "DATA"
+    data = as_argument(entry.source) if is_one and entry.source != entry.name else "DATA"
     out = f"{entry.name}.model" if is_one and re.fullmatch(r"\w[\w.-]*", entry.name) else "my.model"
     learners = [manifest.learner(part) for part in model.parts]
     if (
@@ -90,7 +91,7 @@ def command_to_fit(
         is_plain = data.lower().endswith(".arff") and not any(
             options.within(Scope.READING).values()
         )
-        if is_plain and (command := manifest.commands.get(model.learner)):
+        if is_plain and entry.has_wekas_class and (command := manifest.commands.get(model.learner)):
             words = [command.class_name, "-t", data, "-no-cv", "-d", out, *command.options]
             return FittingCommand(
                 f"java -cp weka.jar {shlex.join(words)}", "with your copy of Weka"
@@ -111,7 +112,7 @@ def command_to_fit(
     return FittingCommand(shlex.join(["gudel", "fit", data, *words, "-o", out]), remark)
 
 
-def _as_argument(source: str) -> str:
+def as_argument(source: str) -> str:
     return f"./{source}" if source.startswith("-") else source
 
 
@@ -123,6 +124,8 @@ def _flags(options: Options, names: Iterable[str], with_paths: bool = False) -> 
     implied = implied_by(causes) | {"loss_function": loss_named(None, options.cost_matrix).name}
     if options.learners and options.ensembles:  # Neither default would give this.
         implied |= {"learners": None, "weightings": None}
+    if options.ensembles and not options.learners:  # Its SPEC is complete.
+        names = [name for name in names if name not in OF_BAGS]
     for name in names:
         if (value := getattr(options, name)) not in (
             None,

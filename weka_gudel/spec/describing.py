@@ -95,6 +95,8 @@ def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
         numeric_columns=kinds.count(Kind.NUMERIC),
         other_columns=len(kinds) - kinds.count(Kind.NUMERIC),
         missing_share=gaps / max(1, len(table) * len(kinds)),
+        has_wekas_class=dataset.class_index == len(kinds)
+        and table.names[-1] not in table.undeclared,
     )
 
 

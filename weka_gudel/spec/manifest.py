@@ -32,6 +32,7 @@ class DatasetEntry:
     lines : pairs of a test row and its line in the file, from which the next rows' follow
     numeric_columns, other_columns, missing_share : of the columns beside the class
     notices : the warnings that reading and checking it gave
+    has_wekas_class : whether the class is the last column, and was declared as labels
     """
 
     name: str
@@ -51,6 +52,7 @@ class DatasetEntry:
     other_columns: int | None = None
     missing_share: float | None = None
     notices: list[str] = field(default_factory=list)
+    has_wekas_class: bool = False
 
     @property
     def can_be_typed(self) -> bool:

@@ -20,6 +20,7 @@ from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, learner_of
+from weka_gudel.remedies import KEYWORDS
 from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import built_in_or_custom
 from weka_gudel.spec.parsers import Parser, choice, several, whole
@@ -133,6 +134,9 @@ class Options:
     header: bool | None = _option(
         None, "--header/--no-header", parsers.switch,
         "Whether a CSV file's first row names the columns.", Scope.READING)
+    sheet: str | None = _option(
+        None, "--sheet WHICH", parsers.text,
+        "The sheet of an Excel file, by name or number; by default the first.", Scope.READING)
     quote: str | None = _option(
         None, "--quote KIND", choice("kind of quote", ("double", "single", "none")),
         "What quotes a CSV file's cells: double, single as Weka writes them, or none.",
@@ -380,7 +384,7 @@ def implied_by(values: Mapping[str, Any]) -> dict[str, Any]:
     if loss.is_for_numbers:
         implied |= {"learners": (learner_of("REPTree"),), "weightings": ("uniform",)}
     if values.get("ensembles") and "learners" not in values:
-        for name in ("members", "bag_percent", "bag_seed", "curves"):
+        for name in OF_BAGS:
             if values.get(name):
                 raise InputError(
                     f"--ensemble's SPEC is complete, so {flag_of(name)} cannot go with it. For a "
@@ -396,7 +400,16 @@ SCOPES: dict[str, Scope] = {option.name: option.metadata["scope"] for option in 
 STORED = tuple(scope for scope in Scope if scope is not Scope.NONE)
 READING_OPTIONS = tuple(Options().within(Scope.READING))
 # How a file is written, as against what its columns are.
-FILE_OPTIONS = ("missing", "encoding", "delimiter", "decimal", "header", "quote", "keep_rows")
+FILE_OPTIONS = (
+    "missing",
+    "encoding",
+    "delimiter",
+    "decimal",
+    "header",
+    "quote",
+    "keep_rows",
+    "sheet",
+)
 _OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
 FITTING_OPTIONS = ("cost_matrix", "bag_percent", "bag_seed", *_OF_UNCUT_DATA, "jobs", "heap")
 BVD_OPTIONS = (
@@ -408,6 +421,7 @@ SCORING_OPTIONS = (
     *("members", "schemes", "stack", "weightings", "ties", "basis", "instances", "curves"),
     *("metrics", "positive", "report", "progress", "jobs"),
 )
+OF_BAGS = ("members", "bag_percent", "bag_seed", "curves")
 LEARNER_OPTIONS = ("learners", "ensembles", "baselines")
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")
 RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")
@@ -416,6 +430,11 @@ DECLARATIONS: dict[str, Declaration] = {
     for option in fields(Options)
     if "declaration" in option.metadata
 }
+KEYWORDS.update(
+    (flag.partition("/")[0], name)
+    for name, declared in DECLARATIONS.items()
+    for flag in declared.flags
+)
 
 
 def flag_of(name: str) -> str:
@@ -430,9 +449,7 @@ def key_of(name: str) -> str:
 
 def with_other_options(docstring: str) -> str:
     """Put an entry in the place of {options} for each option that the docstring does not list."""
-    keywords = {
-        flag: f"`{name}`" for name, declared in DECLARATIONS.items() for flag in declared.flags
-    }
+    keywords = {flag: f"`{name}`" for flag, name in KEYWORDS.items()}
     entries = []
     for name, declared in DECLARATIONS.items():
         kind = {None: "bool", "LIST": "list", "N": "int", "P": "number"}.get(

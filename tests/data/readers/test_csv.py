@@ -9,16 +9,16 @@ from weka_gudel.errors import InputError
 
 CLEAN = """mass,count,town,paid
 1234.5,3,Köln,yes
--0.25,,None,no
+-0.25,,none,no
 7.125,12,Köln,no
 20.5,5,New York,yes
-3.75,8,None,no
+3.75,8,none,no
 9.5,1,Köln,yes
 """
 EXPECTED = {
     "mass": [1234.5, -0.25, 7.125, 20.5, 3.75, 9.5],
     "count": [3, None, 12, 5, 8, 1],
-    "town": ["Köln", "None", "Köln", "New York", "None", "Köln"],
+    "town": ["Köln", "none", "Köln", "New York", "none", "Köln"],
     "paid": ["yes", "no", "no", "yes", "no", "yes"],
 }
 HEADER, *ROWS = LINES = CLEAN.splitlines()
@@ -123,7 +123,7 @@ def column_of(values):
         (column_of(["2024-01-31", "2024-02-31"]), "line 3, .* stands in a column of dates"),
         (column_of([*range(12), *["unknown"] * 30]), "line 14, column 'x': 'unknown'"),
         (CLEAN.replace("no\n7", '"no\n7'), "line 3: a quote opens here"),
-        (CLEAN.replace("None", '"None'), "line 3: a quote opens here"),
+        (CLEAN.replace("none", '"none'), "line 3: a quote opens here"),
         (text(HEADER, *ROWS * 2, "2550.25,58,,"), "line 14: .* looks like a total"),
         (column_of(["1", "01", "2"]), "'01' and '1' would be one number"),
         (column_of(f"{n}.5 mg/dL" for n in range(20)), "is a number with a unit"),
@@ -198,3 +198,8 @@ def test_one_refusal_names_every_column_with_the_fault_and_its_remedy_works(tmp_
         load(path)
     (ignored,) = shlex.split(re.search("--ignore (.*) leaves them", str(refusal.value))[1])
     assert load(path, ignore=f"{ignored},share").table.names == ["d", "y"]
+
+
+def test_a_label_that_pandas_takes_for_missing_is_named(tmp_path, caplog):
+    load(saved(tmp_path, CLEAN.replace("none", "None")), folds=2)
+    assert "kept 'None' as a label" in caplog.text

@@ -10,10 +10,9 @@ import numpy as np
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.readers import bulk
 from weka_gudel.data.readers.dialects import Record
-from weka_gudel.data.readers.layout import Layout, check_width
+from weka_gudel.data.readers.layout import OR_KEEP, Layout, check_width
 from weka_gudel.errors import InputError, quoted
 
-OR_KEEP = "or say with --keep-rows that it is data"
 # The first block shows which columns hold numbers.
 _FIRST_LINES, _BLOCK_CELLS = 100, 250_000
 # A smaller file is read row by row in less time than it takes to import pandas.

@@ -117,6 +117,7 @@ class Converter(NamedTuple):
     column: Callable[[], Column]
     decision: str | None
     takes_numbers: bool = False
+    holds_dates: bool = False
 
 
 def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Converter:
@@ -256,7 +257,7 @@ def _dates(survey: Survey, words: list[str]) -> Converter:
         return np.array([nan if c in missing else notation.milliseconds(c) for c in cells], float)
 
     decision = "read dates as milliseconds since 1970"
-    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision)
+    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision, holds_dates=True)
 
 
 def _labels(survey: Survey) -> Converter:
@@ -275,7 +276,7 @@ def _labels(survey: Survey) -> Converter:
             limits.check(len(codes), limits.LABELS, what, survey.source, limits.NOT_LABELS)
         return np.fromiter(map(code_of.__getitem__, cells), np.float64, len(cells))
 
-    doubtful = [word for word in survey.first_lines if word.lower() in notation.LIKELY_MISSING]
+    doubtful = [word for word in survey.first_lines if notation.may_mean_missing(word)]
     is_in_doubt = doubtful and kind is Kind.NOMINAL
     decision = f"kept {listed(doubtful)} as a label (--missing overrides)" if is_in_doubt else None
     quantities = sum(1 for word in survey.first_lines if notation.QUANTITY.match(word))

@@ -7,11 +7,11 @@ import numpy as np
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data.faults import ColumnFaults
 from weka_gudel.data.files import TextFile
-from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS
-from weka_gudel.data.readers.blocks import OR_KEEP, Blocks
+from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS, is_number, milliseconds
+from weka_gudel.data.readers.blocks import Blocks
 from weka_gudel.data.readers.cells import Converter, Survey, converter_for
-from weka_gudel.data.readers.layout import Layout, find_layout
-from weka_gudel.data.reading import Reading
+from weka_gudel.data.readers.layout import OR_KEEP, Layout, find_layout
+from weka_gudel.data.reading import Reading, as_in_training
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, listed, log
 
@@ -23,6 +23,13 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
     layout = find_layout(file, reading)
     places, names = list(layout.names), list(layout.names.values())
     kinds = reading.kinds(names, file.source)
+    kept = {
+        name: (places[index], list[str]())
+        for name, index in reading.kept(names, file.source).items()
+    }
+    if (like := reading.like) is not None:  # Only training knows how its dates were written.
+        spelled = enumerate(as_in_training(names, like, file.source))
+        kinds |= {index: Kind.TEXT for index, name in spelled if name in dict(like.dates)}
     missing = ALWAYS_MISSING.union(reading.missing)
     surveys = {
         index: Survey(file.source, name, kinds.get(index), missing)
@@ -43,13 +50,15 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
     faults.refuse()
     values, lines, done = np.full((rows, len(names)), np.nan), np.empty(rows, np.int64), 0
     # Numbers that were parsed in bulk are of no use in a column that has turned out to hold labels.
-    if any(
+    if kept or any(
         not converters[index].takes_numbers for index in surveys if places[index] in blocks.parsed
     ):
         blocks.forget()
     for block in blocks.again():
         span = slice(done, done := done + len(block.lines))
         lines[span] = block.lines
+        for place, typed in kept.values():
+            typed += map(str, block.columns[place])
         for index, converter in converters.items():
             cells = block.columns[places[index]]
             values[span, index] = (
@@ -66,7 +75,15 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
     decimal = min(marks) if len(marks) == 1 else None
     undeclared = frozenset(column.name for column in columns if column.labels)
     return Table(
-        file.source, columns, values, np.ones(rows), lines, decimal=decimal, undeclared=undeclared
+        file.source,
+        columns,
+        values,
+        np.ones(rows),
+        lines,
+        decimal=decimal,
+        undeclared=undeclared,
+        dates=tuple((names[index], "") for index, made in converters.items() if made.holds_dates),
+        kept={name: typed for name, (_, typed) in kept.items()},
     )
 
 
@@ -106,9 +123,11 @@ def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> s
         layout.decisions.append("read commas in numbers as decimal marks")
     if reading.decimal:
         return {reading.decimal}
-    if not shown and reading.like is not None and reading.like.decimal:
-        return {reading.like.decimal}
     doubts = "".join(survey.ambiguous.cell for survey in surveys if survey.ambiguous)
+    if not shown and reading.like is not None and (mark := reading.like.decimal):
+        # The other mark groups thousands only in a file that is written as training's was.
+        is_alike = layout.dialect.delimiter in {".": ",\t| ", ",": ";\t| "}[mark]
+        return {mark} if is_alike or not NOTATIONS.keys() - {mark} & set(doubts) else set(NOTATIONS)
     # Semicolons come with decimal commas, so among them neither mark can be taken for granted.
     if layout.dialect.delimiter == ";":
         return shown | {","} if shown and "," in doubts else shown or set(NOTATIONS)
@@ -123,7 +142,8 @@ def _footer(file: TextFile, line: int) -> InputError:
 
 
 def _is_note(cells: list[str]) -> bool:
-    is_alone = len(cells) > 2 and not any(cells[1:])
+    is_value = is_number(cells[0]) or milliseconds(cells[0]) is not None
+    is_alone = len(cells) > 2 and not any(cells[1:]) and not is_value
     return is_alone or (cells[0].lower().rstrip(":") in _TOTALS and not all(cells))
 
 

@@ -108,6 +108,7 @@ def _delimiter(sample: list[str], source: str) -> str:
 
     csv.Sniffer takes a decimal comma for the separator when a title or no header is on top.
     """
+    _refuse_padded(sample, source)
     rows = {delimiter: _split(sample, delimiter, source) for delimiter in _DELIMITERS + " "}
 
     def merit(delimiter: str) -> tuple[int, int]:
@@ -126,6 +127,18 @@ def _delimiter(sample: list[str], source: str) -> str:
         re.search(r"[0-9?]  +[-0-9?]", "\t".join(row)) for row in rows[best][-_LAST_ROWS:]
     )
     return best if best == "\t" and merit(best)[0] >= merit(" ")[0] and not is_aligned else " "
+
+
+def _refuse_padded(sample: list[str], source: str) -> None:
+    """A spreadsheet that splits a file of semicolons at its decimal commas pads the other rows."""
+    top, *body = [line for line in sample if line.strip()] or [""]
+    is_padded = re.fullmatch(r"[^,;]*+(?:;[^,;]*+)++,++\s*", top)
+    if is_padded and 2 * sum(line.count(";") >= top.count(";") for line in body) > len(body):
+        raise InputError(
+            f"{source}, line {sample.index(top) + 1}: {quoted(top.strip())} has semicolons between "
+            "its cells, and commas after them. Delete the commas that end the rows or, if commas "
+            "part the cells, give --delimiter ','."
+        )
 
 
 def _commas(line: str) -> int:

@@ -4,8 +4,7 @@ import re
 import shlex
 from pathlib import Path
 
-from weka_gudel.data.files import TextFile
-from weka_gudel.data.sources import ending
+from weka_gudel.data.files import TextFile, ending
 from weka_gudel.errors import InputError
 
 _FORMATS = {".xrff": "an XRFF file", ".json": "a file of Weka's JSON"}

@@ -1,5 +1,6 @@
 """A DataFrame or a matrix as a table. Types are taken at their word, and an index is left out."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ import numpy as np
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
 from weka_gudel.data.faults import ColumnError, ColumnFaults
-from weka_gudel.data.notation import ALWAYS_MISSING, LIKELY_MISSING, NOTATIONS
+from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS, may_mean_missing, milliseconds
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.data.table import Column, Kind, Table, compressed
 from weka_gudel.errors import InputError, listed, log, quoted
@@ -22,6 +23,29 @@ _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 _TIMES = ("datetime", "datetime64", "date")
 
 
+def is_frame(value: object) -> bool:
+    """Of pandas or of Polars."""
+    libraries = filter(None, map(sys.modules.get, ("pandas", "polars")))
+    return any(isinstance(value, library.DataFrame) for library in libraries)
+
+
+def as_pandas(value: Any) -> Any:
+    """For Polars' frame or series, whose own to_pandas needs PyArrow. Anything else stays."""
+    if not type(value).__module__.startswith("polars."):
+        return value
+    import pandas as pd
+
+    if is_frame(value):
+        limits.check_shape(value.height, value.width, "the frame")
+        return pd.DataFrame({series.name: as_pandas(series) for series in value})
+    series = pd.Series(value.to_numpy(), name=value.name)
+    if (
+        labels := getattr(value.dtype, "categories", None)
+    ) is not None and value.dtype == sys.modules["polars"].Enum:
+        return series.astype(pd.CategoricalDtype(list(labels)))
+    return series
+
+
 def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     """A column that `reading` leaves out comes back empty, so that the others keep their places."""
     limits.check_shape(*frame.shape, source)
@@ -29,36 +53,65 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     check_unique(names, source)
     kinds = reading.kinds(names, source)
     columns, values = [], np.full(frame.shape, np.nan)
-    faults, undeclared = ColumnFaults(can_ignore=reading.like is None), set()
+    faults, undeclared, dates = ColumnFaults(can_ignore=reading.like is None), set(), []
     for index, name in enumerate(names):
         column = Column(name, Kind.NUMERIC)
         if kinds.get(index, True) is not None:
             series, kind = frame.iloc[:, index], kinds.get(index)
             if series.dtype.kind == "O" and series.dtype != "category":
                 where = f"{source}, column {quoted(name)}"
-                series = _without_markers(series, reading, where, may_be_numbers=kind is None)
+                series = _without_markers(series, reading, where, is_open=kind is None)
             with faults.minding(name):
                 column, values[:, index] = _converted(series, name, source, kind)
+            if column.kind is Kind.NUMERIC and _holds(series) in _TIMES:
+                dates.append((name, ""))
             if column.labels and series.dtype != "category":
                 undeclared.add(name)
         columns.append(column)
     faults.refuse()
     weights = np.ones(len(frame))
-    return Table(source, tuple(columns), values, weights, undeclared=frozenset(undeclared))
+    kept = {
+        name: frame.iloc[:, place].astype("string").fillna("").tolist()
+        for name, place in reading.kept(names, source).items()
+    }
+    return Table(
+        source,
+        tuple(columns),
+        values,
+        weights,
+        undeclared=frozenset(undeclared),
+        dates=tuple(dates),
+        kept=kept,
+    )
 
 
-def _without_markers(series: Any, reading: Reading, where: str, may_be_numbers: bool) -> Any:
-    """pandas leaves a file's ? in place, and then holds that column's numbers as text."""
+def _holds(series: Any) -> str:
+    import pandas as pd
+
+    return pd.api.types.infer_dtype(series.dropna())
+
+
+def _without_markers(series: Any, reading: Reading, where: str, is_open: bool) -> Any:
+    """pandas leaves a file's ? in place, and then holds that column's numbers as text; and dates.
+
+    The column's kind `is_open` if nothing has settled it.
+    """
+    import pandas as pd
+
     texts = series.astype(object).map(str, na_action="ignore")
-    marked = texts.isin(ALWAYS_MISSING.union(reading.missing))
+    absent = ALWAYS_MISSING.union(reading.missing)
+    marked = texts.isin([text for text in texts.dropna().unique() if {text, text.strip()} & absent])
     if unasked := set(texts[marked]) - set(reading.missing):
         log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
     distinct = texts[~marked].dropna().unique()
-    doubtful = [text for text in distinct if text.lower() in LIKELY_MISSING]
+    doubtful = [text for text in distinct if may_mean_missing(text)]
+    if is_open and marked.any() and all(map(NOTATIONS["."].fits, distinct)):
+        return texts.mask(marked).map(NOTATIONS["."].value, na_action="ignore").astype(float)
+    if is_open and len(distinct) and all(milliseconds(t.strip()) is not None for t in distinct):
+        moments = texts.map({text: milliseconds(text.strip()) for text in distinct})
+        return pd.to_datetime(moments.astype(float), unit="ms")
     if doubtful and reading.like is None:
         log.warning("%s: kept %s as a label (--missing overrides).", where, listed(doubtful))
-    if may_be_numbers and marked.any() and all(map(NOTATIONS["."].fits, distinct)):
-        return texts.mask(marked).map(NOTATIONS["."].value, na_action="ignore").astype(float)
     return series.mask(marked)
 
 
@@ -67,15 +120,16 @@ def _converted(series: Any, name: str, source: str, kind: Kind | None) -> tuple[
     import pandas as pd
 
     where = f"{source}, column {quoted(name)}"
-    holds = pd.api.types.infer_dtype(series.dropna())
-    if holds in _NUMBERS:
+    holds = _holds(series)
+    # As floats, ids of 64 bits would lose their last digits.
+    if holds in _NUMBERS and not (holds == "integer" and kind in (Kind.NOMINAL, Kind.TEXT)):
         return Column(name, Kind.NUMERIC), series.to_numpy(np.float64, na_value=np.nan)
     if holds in _TIMES:
         series = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
     if holds in (*_TIMES, "timedelta", "timedelta64"):
         log.warning("%s: read its times as numbers (milliseconds).", where)
-        milliseconds = pd.to_timedelta(series) / pd.Timedelta(milliseconds=1)
-        return Column(name, Kind.NUMERIC), milliseconds.to_numpy(np.float64, na_value=np.nan)
+        spans = pd.to_timedelta(series) / pd.Timedelta(milliseconds=1)
+        return Column(name, Kind.NUMERIC), spans.to_numpy(np.float64, na_value=np.nan)
     if holds == "categorical":
         codes, labels = series.cat.codes.to_numpy(), series.cat.categories
     elif holds in ("string", "boolean") or kind is not None:
@@ -118,6 +172,7 @@ def read_pair(
     """(X, y), with y as the last column. Its classes are sorted, as scikit-learn sorts them."""
     import pandas as pd
 
+    features, targets = as_pandas(features), as_pandas(targets)
     if len(shape := np.shape(features)) != 2 or shape[0] != len(targets):
         raise InputError(
             f"{source}: X must be a table with a row for each of the {len(targets)} values of y; "

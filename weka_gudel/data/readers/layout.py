@@ -8,12 +8,13 @@ from typing import NamedTuple
 from weka_gudel.data import limits, notation
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.readers.dialects import Dialect, Record, find_dialect
-from weka_gudel.data.reading import Reading, check_unique
-from weka_gudel.errors import InputError, listed, quoted
+from weka_gudel.data.reading import Reading, check_unique, features_of, numbered_names
+from weka_gudel.errors import InputError, quoted
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1 << 20
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
-_MOST_ALIKE = 0.8
+_MOST_ALIKE, _ENOUGH_ROWS = 0.8, 20
+OR_KEEP = "or say with --keep-rows that it is data"
 _UNIT_SEPARATOR = "\x1f"
 _IN_ONE_CELL = (
     "A whole row is saved as one quoted cell. Split the cells into columns in your spreadsheet "
@@ -60,18 +61,15 @@ def find_layout(file: TextFile, reading: Reading) -> Layout:
     if len(top.cells) == width - 1 and _are_row_names([row.cells[0] for row in body]):
         top = Record(top.line, ["", *top.cells])  # R gives the column of row names no header.
     if not _has_header(top, body, width, reading, file.source):
-        if reading.header is None:
+        if reading.header is None and reading.like is None:
             decisions.append("found no header, so the columns are named column1, column2, ...")
-        names = {index: f"column{index + 1}" for index in range(width)}
-        known = names.values() if reading.like is None else reading.like.names
-        if unused := [name for name in names.values() if name not in known]:
-            decisions.append(
-                f"matched the columns to those of training by their place, so {listed(unused)} "
-                "must stand here as there, though unused"
-            )
+        names = dict(enumerate(numbered_names(width)))
         return Layout(dialect, top.line, width, names, [], None, decisions)
     check_width(top, width, file.source)
-    names = _names(top, body, width, ignored, decisions, file.source)
+    if not reading.keep_rows:
+        _refuse_second_header(body, width, file.source)
+    wanted = {*reading.keep, *(() if reading.like is None else reading.like.names)}
+    names = _names(top, body, width, ignored, wanted, decisions, file.source)
     unnamed = (index for index in range(width) if index not in names)
     empty = [i for i in unnamed if not any(any(row.cells[i : i + 1]) for row in [top, *body])]
     return Layout(dialect, top.line + 1, width, names, empty, top.cells[:width], decisions)
@@ -98,8 +96,12 @@ def _of_one_column(sample: list[str], reading: Reading, source: str) -> Layout |
     if reading.like is None or reading.header is False:
         return None
     dialect = Dialect(_UNIT_SEPARATOR, reading.quote or "double")
-    top = next((row for row in dialect.rows(sample[:1], source) if row.cells), None)
-    if top is None or len(top.cells) > 1 or top.cells[0] not in reading.like.names:
+    top = next((row for row in dialect.rows(sample, source) if row.cells), None)
+    if (
+        top is None
+        or len(top.cells) > 1
+        or top.cells[0].casefold() not in map(str.casefold, reading.like.names)
+    ):
         return None
     return Layout(dialect, top.line + 1, 1, {0: top.cells[0]}, [], top.cells, [])
 
@@ -180,12 +182,25 @@ def _header_votes(top: Record, body: list[Record], width: int) -> list[bool]:
     return over_numbers if over_numbers and all(over_numbers) else over_numbers + over_labels
 
 
+def _refuse_second_header(body: list[Record], width: int, source: str) -> None:
+    """Surveys are exported with one. Among labels it would pass for a row of rare ones."""
+    votes = _header_votes(body[0], body[1:], width) if len(body) > _ENOUGH_ROWS else []
+    if len(votes) > 1 and all(votes):
+        raise InputError(
+            f"{source}, line {body[0].line}: {quoted(', '.join(body[0].cells))} is unlike all rows "
+            f"below it, as a second header or a row of units is. Delete it, {OR_KEEP}."
+        )
+
+
 def _has_header(top: Record, body: list[Record], width: int, reading: Reading, source: str) -> bool:
     if reading.header is not None:
         return reading.header
-    if reading.like is not None and set(reading.like.names) <= set(top.cells):
-        return True
     votes = _header_votes(top, body, width)
+    if reading.like is not None:
+        if {*map(str.casefold, features_of(reading.like))} <= {*map(str.casefold, top.cells)}:
+            return True
+        if not votes and all(map(notation.is_number, top.cells)):
+            return False
     named = [cell for cell in top.cells if cell]
     counts_from = [n for n in (0, 1) if named == [str(n + i) for i in range(max(3, len(named)))]]
     if counts_from == [0] or not votes or sum(votes) >= _MOST_ALIKE * len(votes):
@@ -203,6 +218,7 @@ def _names(
     body: list[Record],
     width: int,
     ignored: set[int],
+    wanted: set[str],
     decisions: list[str],
     source: str,
 ) -> dict[int, str]:
@@ -213,7 +229,8 @@ def _names(
             name = f"column{index + 1}"
         if not name and not any(below):
             continue
-        if not names and _INDEX_NAME.fullmatch(name) and _is_index(below, named=name.isalpha()):
+        may_be_index = not names and name not in wanted and _INDEX_NAME.fullmatch(name)
+        if may_be_index and _is_index(below, named=name.isalpha()):
             decisions.append(f"left out the index in column {index + 1} (column numbers skip it)")
         elif name:
             names[index] = name

@@ -68,7 +68,7 @@ _FORKED = (
     "Start processes with 'spawn', as in multiprocessing.get_context('spawn')."
 )
 _CLASS_PREFIX = re.compile(r"^(?:weka|gudel)\.[\w.$]+: ")
-_OLD_JAVA = re.compile(r'JAVA_VERSION="(1\.\d|9|10)\b')
+_LEAST_JAVA, _LEAST_TO_ARCHIVE = 11, 17
 
 
 @dataclass
@@ -178,7 +178,8 @@ def _launch(heap: str | None) -> str:
     users = " ".join(os.environ.get(name, "") for name in _USERS_FLAGS)
     jars = [*weka_jars(), GUDEL_JAR]
     collector = [] if "GC" in users else list(_COLLECTOR)
-    if "share" not in users.lower():
+    # An older Java prints to standard output which classes it cannot archive.
+    if "share" not in users.lower() and not 0 < _version_in(library.parents[2]) < _LEAST_TO_ARCHIVE:
         _state.archive = ClassArchive(library, [*jars, *_jpypes_jars()], collector)
         flags += _state.archive.flags()
     try:
@@ -231,13 +232,19 @@ def _find_java() -> tuple[str, Path]:
 
 
 def _library_in(home: Path, origin: str) -> Path:
-    release = home / "release"
-    if release.is_file() and _OLD_JAVA.search(release.read_text("latin-1")):
+    if 0 < _version_in(home) < _LEAST_JAVA:
         raise JavaError(f"{origin} names {home}, whose Java is too old. {_REMEDY}")
     for library in _LIBRARIES:
         if (home / library).is_file():
             return home / library
     raise JavaError(f"{origin} names {home}, which holds no Java. {_REMEDY}")
+
+
+def _version_in(home: Path) -> int:
+    """0 if it does not say."""
+    release = home / "release"
+    found = release.is_file() and re.search(r'JAVA_VERSION="(\d+)', release.read_text("latin-1"))
+    return int(found[1]) if found else 0
 
 
 def _quieten() -> None:

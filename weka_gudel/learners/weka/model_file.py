@@ -29,6 +29,8 @@ from weka_gudel.learners.weka.training import Member, fit_of
 _META = "weka.classifiers.meta."
 _JAVAS_MARK, _GZIPS_MARK = b"\xac\xed", b"\x1f\x8b"
 # What our notes begin with. JSON follows.
+# What new data is read by, and Weka's header cannot hold.
+_OF_READING = ("missing", "decimal", "dates", "names_as_read", "empty")
 _NOTES = "weka-gudel "
 
 
@@ -64,7 +66,9 @@ def write_model(path: Path, command: Command, stored: Stored, costs: Floats | No
             learned = java("gudel.stack.Coefficients")(*map(java_array, arrays))
         inner.adopt(stored.members.as_trained(), learned)
         model, header = inner if costs is None else _with_costs(inner, costs), stored.header
-        notes = json.dumps({**stored.notes, "missing": header.missing, "decimal": header.decimal})
+        notes = json.dumps(
+            {**stored.notes, **{name: getattr(header, name) for name in _OF_READING}}
+        )
         content = bytes(
             java("gudel.bridge.ModelFile").write([model, _header_of(header), _NOTES + notes])
         )
@@ -78,11 +82,8 @@ def read_model(path: Path) -> Stored:
             model, header = model.getClassifier(), model.getModelHeader(header)
         ours = [text for text in later if isinstance(text, str) and text.startswith(_NOTES)]
         notes = json.loads(ours[0].removeprefix(_NOTES)) if ours else {}
-        table = replace(
-            plain_table(header.stringFreeStructure(), str(path)),
-            missing=tuple(notes.get("missing", ())),
-            decimal=notes.get("decimal"),
-        )
+        remembered = {name: _as_tuples(notes[name]) for name in _OF_READING if name in notes}
+        table = replace(plain_table(header.stringFreeStructure(), str(path)), **remembered)
         inner, costs = _without_costs(model)
         if _is(inner, "GudelStack"):
             trust, flat = map(
@@ -104,6 +105,10 @@ def read_model(path: Path) -> Stored:
         members = SavedMembers.of(map(Member, inner.members()))
         name = str(inner.getClass().getName())
         return Stored(table, members, weights, learned, name, options | voting, notes)
+
+
+def _as_tuples(value: Any) -> Any:
+    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
 def stored_in(path: Path) -> list[Any]:
@@ -151,7 +156,7 @@ def _header_of(table: Table) -> Any:
     """Dates are numbers to us, but Weka takes a test file only if its header is the same."""
     header = to_instances(table, table.class_index).stringFreeStructure()
     for name, pattern in table.dates:
-        if name in table.names and header.attribute(name).isNumeric():
+        if pattern and name in table.names and header.attribute(name).isNumeric():
             date = java("weka.core.Attribute")(name, pattern)
             header.replaceAttributeAt(date, table.names.index(name))
     return header

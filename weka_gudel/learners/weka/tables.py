@@ -144,3 +144,21 @@ def _columns(instances: Any, source: str) -> tuple[Column, ...]:
             raise InputError(f"{source}: column {quoted(name)} {arff.RELATIONAL}")
         columns.append(Column(name, _KIND_OF[code], tuple(islice(labels, count)), weight))
     return tuple(columns)
+
+
+def date_in(pattern: str, text: str) -> float | None:
+    """In milliseconds, if all of the text is a date in this pattern of an ARFF header."""
+    place = java("java.text.ParsePosition")(0)
+    found = _date_format(pattern).parse(text, place)
+    return float(found.getTime()) if found and place.getIndex() == len(text) else None
+
+
+def date_as(pattern: str, milliseconds: float) -> str:
+    return str(_date_format(pattern).format(java("java.util.Date")(int(milliseconds))))
+
+
+def _date_format(pattern: str) -> Any:
+    """A new one, since they are not safe on threads."""
+    form = java("java.text.SimpleDateFormat")(pattern)
+    form.setLenient(False)
+    return form
