@@ -36,6 +36,12 @@ def load(source: Source, options: Options) -> Dataset:
             log.warning("%s", notice)
         return Dataset(source.name, table, class_index, groups=groups)
     test_source = Source("the test data", origin_of(options.test))
+    if (
+        isinstance(path := source.origin, Path)
+        and ending(path) == ".xlsx"
+        and path == test_source.origin
+    ):
+        log.warning("%s: one sheet is both trained and tested on. Save the other apart.", path)
     table = table.as_training(class_index)
     test = read(test_source, reading.for_test_set(table), is_numeric)
     table, test = matched(table, renamed(test, table), set(whole.names), date_in)

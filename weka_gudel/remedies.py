@@ -14,8 +14,9 @@ _FLAG = r"(?<![^\s(])(?:--[a-z][a-z-]*|-o(?= DIR))"
 _VALUE = r"""(?:'[^']*'|"[^"]*")+|\d\w*|DIR|squared|none|space|StringToWordVector|log_loss,brier|\S+(?= leaves th)"""
 _MENTION = re.compile(rf"{_VERBATIM}|(?P<flag>{_FLAG})(?: (?P<value>{_VALUE})(?!\w))?")
 _NO_KEYWORDS = {"--no-header": "header=False", "--rope": "rope", "--trials": "trials"}
-# The table of options fills it: each flag's keyword.
+# The table of options fills them: each flag's keyword, and the keywords that take no value.
 KEYWORDS: dict[str, str] = {}
+SWITCHES: set[str] = set()
 
 
 class Caller(NamedTuple):
@@ -44,7 +45,7 @@ def _keyword(mention: re.Match[str], caller: Caller) -> str:
         return mention[0]
     name = caller.keywords.get(name, name)
     if value is None:
-        return name
+        return f"`{name}=True`" if name in SWITCHES and "--no-" not in flag else f"`{name}`"
     return f"{name}={value if value.isdecimal() or value == 'DIR' else repr(shlex.split(value)[0])}"
 
 

@@ -44,8 +44,8 @@ def test_python_is_told_keywords_that_work(tmp_path):
     with pytest.raises(wg.GudelError) as caught:
         wg.run(path)
     assert str(caught.value).endswith(
-        "column 'my --age': 'old' stands in a column of numbers. Correct it, list it in missing, or "
-        "take the column as labels with nominal. ignore='my --age' leaves the column out."
+        "column 'my --age': 'old' stands in a column of numbers. Correct it, list it in `missing`, or "
+        "take the column as labels with `nominal`. ignore='my --age' leaves the column out."
     )
     with pytest.raises(wg.GudelError, match="Give folds=19 or fewer"):
         wg.run(path, ignore="my --age", folds=20)
@@ -53,7 +53,7 @@ def test_python_is_told_keywords_that_work(tmp_path):
 
 
 def test_the_estimator_names_its_own_parameters():
-    with pytest.raises(wg.GudelError, match=r"^random_state must be a whole number"):
+    with pytest.raises(wg.GudelError, match=r"^`random_state` must be a whole number"):
         wg.GudelClassifier(random_state=2**40).fit([[0], [1]], [0, 1])
     with pytest.raises(wg.GudelError, match=r"all dates\. Correct it\.$"):
         wg.GudelClassifier().fit(pd.DataFrame({"x": [1, "a", 2]}), [0, 1, 0])

@@ -68,6 +68,11 @@ def test_a_sheet_is_read_as_csv_is(tmp_path, clean, caplog):
         loaded(path, sheet="Nope")
 
 
+def test_a_decimal_comma_is_for_cells_of_text_alone(tmp_path):
+    path = workbook(tmp_path / "b.xlsx", Beds=[["kg", "y"], [1.125, "a"], ["2,375", "b"]])
+    assert loaded(path, decimal="comma").table.values_of(0).tolist() == [1.125, 2.375]
+
+
 def test_a_formula_with_no_value_is_not_taken_for_a_gap(tmp_path):
     path = workbook(tmp_path / "b.xlsx", Beds=[NAMES, *ROWS, [None, "=1+1", "n", "a"]])
     with pytest.raises(wg.GudelError, match="cell B31: its formula was saved with no value"):

@@ -38,7 +38,10 @@ def test_the_stack_finds_a_class_that_is_in_every_bootstrap(tmp_path):
         found[scheme] = [
             row["predicted"] for row in gudel_json("predict", tmp_path / "m.model", new)
         ]
-    assert "the rows of 'faulty' weigh so much that every bootstrap has them all" in done.stderr
+    assert (
+        "the rows of 'faulty' weigh so much, or are so few, that every bootstrap has them all"
+        in done.stderr
+    )
     assert found["stacked"] == found["probabilistic"]
     assert found["stacked"].count("faulty") > 5
     in_weka = built("GudelStack -B weka.classifiers.trees.J48", instances_of(training))
@@ -81,4 +84,4 @@ def test_values_whose_squares_overflow_are_named(caplog):
     rows = np.random.default_rng(5).random((40, 2)) * [1, 1e160]
     with pytest.raises(wg.GudelError):
         wg.run((rows, rows[:, 0] > 0.5), learners="Logistic", folds=2)
-    assert "column '1' has values whose squares overflow" in caplog.text
+    assert "the values of '1' have squares that overflow" in caplog.text

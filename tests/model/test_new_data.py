@@ -113,6 +113,12 @@ def test_a_kept_date_of_an_arff_file_keeps_its_pattern(tmp_path):
     assert rows[0]["day"] == data.read_text().split("@data\n")[1].split(",")[0]
 
 
+@pytest.mark.parametrize("text", ["TICKET,kg,Kind\n07,1,Box\n", "07,1,Box\n08,2,Bag\n"])
+def test_a_kept_column_is_found_as_a_feature_is(parcels, text):
+    (new := parcels.with_name("new.csv")).write_text(text)
+    assert list(gudel_json("predict", parcels, new, "--keep", "ticket")[0].values())[1] == "07"
+
+
 def test_an_index_can_be_kept(parcels):
     (new := parcels.with_name("new.csv")).write_text("index,kg,Kind\n0,1,Box\n1,9,Bag\n")
     assert [row["index"] for row in gudel_json("predict", parcels, new, "--keep", "index")] == [

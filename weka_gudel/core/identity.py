@@ -3,10 +3,14 @@
 import dis
 import hashlib
 import inspect
+import random
 import re
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 PLAIN = (str, int, float, bool, type(None))
 
@@ -39,25 +43,46 @@ def nested_in(value: Any) -> Iterator[Any]:
 def users_classes(estimator: Any) -> list[type]:
     """Those of it and of the estimators inside it that no installed library defines."""
     found = (k for part in nested_in(estimator) if _has_parameters(part) for k in type(part).mro())
-    return [kind for kind in dict.fromkeys(found) if any(map(is_users, _attributes(kind).values()))]
+    return [kind for kind in dict.fromkeys(found) if _has_users_code(kind)]
 
 
 def identity_of_classes(classes: list[type]) -> str:
-    """Of their methods, and the functions and constants that those use, but not of counters."""
-    parts = {(kind.__qualname__, k): v for kind in classes for k, v in _attributes(kind).items()}
-    functions = list(filter(is_users, parts.values()))
-    for function in functions:  # The list grows.
-        for name in sorted(_names_in(function.__code__)):
-            parts[function.__qualname__, name] = used = function.__globals__.get(name)
-            functions += [used] if is_users(used) and used not in functions else []
-    steps = (step for function in functions for step in dis.get_instructions(function))
-    assigned = {step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_ATTR")}
-    constants = {
-        key: value
-        for key, value in parts.items()
-        if isinstance(value, (*PLAIN, tuple)) and key[1] not in assigned and key[1][:2] != "__"
-    }
-    return identity_of([constants, [(f.__code__, f.__defaults__) for f in functions]])
+    """Of their code, and of all the user's code and values that it names, but for counters."""
+    code: list[Any] = list(classes)
+    named: dict[tuple[int, str], Any] = {}
+    for place, part in enumerate(code):  # The list grows.
+        for name, value in (_attributes(part) if isinstance(part, type) else _used(part)).items():
+            is_code = is_users(value) or (isinstance(value, type) and _has_users_code(value))
+            code += [value] if is_code and value not in code else []
+            if not is_code and not re.fullmatch(r"__.*__|_abc_impl|set_\w+_request", name):
+                named[place, name] = value
+    functions = list(filter(is_users, code))
+    changing = {name for function in functions for name in _changed_by(function)}
+    values = {key: value for key, value in named.items() if key[1] not in changing}
+    return identity_of(
+        [values, [(f.__code__, f.__defaults__, f.__kwdefaults__) for f in functions]]
+    )
+
+
+def _used(function: FunctionType) -> dict[str, Any]:
+    names, cells = sorted(_names_in(function.__code__)), function.__closure__ or ()
+    enclosed = zip(
+        function.__code__.co_freevars, (cell.cell_contents for cell in cells), strict=True
+    )
+    return {name: function.__globals__.get(name) for name in names} | dict(enclosed)
+
+
+def _changed_by(function: FunctionType) -> Iterator[str]:
+    """The names that it assigns or appends to."""
+    for before, step in pairwise(dis.get_instructions(function)):
+        if step.opname in ("STORE_GLOBAL", "STORE_ATTR", "STORE_DEREF"):
+            yield step.argval
+        elif step.argval == "append":
+            yield str(before.argval)
+
+
+def _has_users_code(kind: type) -> bool:
+    return any(map(is_users, _attributes(kind).values()))
 
 
 def is_users(value: Any) -> bool:
@@ -97,7 +122,10 @@ def _parts(value: Any) -> list[Any]:
         cells = [cell.cell_contents for cell in value.__closure__ or ()]
         used = {name: value.__globals__.get(name) for name in _names_in(value.__code__)}
         return [value.__code__, value.__defaults__, value.__kwdefaults__, cells, used]
-    if not isinstance(owner := getattr(value, "__self__", None), ModuleType | None):
+    # Such as random() and rand() are bound to a global generator, whose state is no setting.
+    shared = (getattr(function, "__self__", None) for function in (random.random, np.random.rand))
+    owner = getattr(value, "__self__", None)
+    if not isinstance(owner, ModuleType | None) and all(owner is not one for one in shared):
         return [getattr(value, "__func__", value.__name__), _hashed(owner)]  # A bound method.
     if isinstance(value, ModuleType) or hasattr(value, "__qualname__"):
         return [getattr(value, "__module__", None), getattr(value, "__qualname__", value.__name__)]

@@ -6,15 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from weka_gudel.core.arrays import Bools, Floats, is_labelled
+from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.notation import is_number
-from weka_gudel.data.table import Column, Kind, marked, stored_in_columns
+from weka_gudel.data.table import Column, Kind, stored_in_columns
 from weka_gudel.errors import listed, quoted
 
 # With fewer rows or labels than this, any column's values may well all differ.
 _ENOUGH = 20
-_LARGEST_ROOT = 1e153
 _IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|key|nr|no|number|row|index)\.?$)|[a-z](Id|ID)$")
 _CLASS_NAMES = frozenset({"class", "target", "label", "outcome", "diagnosis"})
 
@@ -32,21 +31,12 @@ def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterat
             yield f"{where} has labels that differ only in case or form: {listed(twins)}."
         if column.kind is Kind.NOMINAL and _holds_measurements(column.labels):
             yield f"{where} holds numbers as labels, so their order is lost."
-    for index in np.unique(marked(table.values, _is_huge)[1]):
-        yield (
-            f"{table.source}: column {quoted(table.names[index])} has values whose squares overflow, "
-            "which NaiveBayes, Logistic and others cannot learn from. Rescale it."
-        )
     for rows in dict.fromkeys((table, dataset.test_table)):
         if len(unlabelled := np.flatnonzero(~is_labelled(dataset.labels(rows)))):
             more = f" and {len(unlabelled) - 1} more" if len(unlabelled) > 1 else ""
             yield f"{rows.place(unlabelled[0])}{more}: unlabelled, so not scored."
     if dataset.classes:
         yield from _about_classes(dataset, folds, class_was_named)
-
-
-def _is_huge(values: Floats) -> Bools:
-    return (values > _LARGEST_ROOT) | (values < -_LARGEST_ROOT)
 
 
 def _about_classes(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterator[str]:

@@ -25,9 +25,10 @@ def renamed(test: Table, training: Table) -> Table:
     names = as_in_training(test.names, training, test.source)
     new = dict(zip(test.names, names, strict=True))
     if goes_by_place(test.names, training):
-        log.warning("%s: took its columns by their place, as %s.", test.source, listed(names))
         if training.class_name in names:
             _check_is_class(test.select([names.index(training.class_name)]), training)
+        if names != test.names:
+            log.warning("%s: took its columns by their place, as %s.", test.source, listed(names))
     columns = tuple(replace(column, name=new[column.name]) for column in test.columns)
     dates = tuple((new[name], pattern) for name, pattern in test.dates)
     return replace(test, columns=columns, dates=dates)
@@ -36,7 +37,7 @@ def renamed(test: Table, training: Table) -> Table:
 def _check_is_class(alone: Table, training: Table) -> None:
     """With an id in front and no class, a file is as wide as in training, but shifted."""
     labels = alone.columns[0].labels
-    if training.classes and len(labels) > 1 and max(_codes(labels, training.classes)) == _UNKNOWN:
+    if training.classes and labels and max(_codes(labels, training.classes)) == _UNKNOWN:
         raise InputError(
             f"{alone.source}: its columns go by their place, and where training had the class it "
             f"has {listed(labels, 3)}. Give just the columns of training, in their order."
@@ -58,6 +59,11 @@ def matched(
             f"{suggestion(lacking[0], list(places.keys() - set(training.names))[:1000])}"
             f"{also_in(lacking, can_ignore=False)} It needs a header that names "
             f"{'the class and ' if target in lacking else ''}every column that was trained on."
+            + (
+                " If it has none, say --no-header."
+                if len(lacking) >= len(training.names) - 1
+                else ""
+            )
         )
     known = {*training.names, *ignored}
     if unused := [name for name in test.names if name not in known]:
@@ -113,10 +119,12 @@ def _labels(
 
 
 def _unlearned(alone: Table) -> Floats:
-    if not np.isnan(alone.values_of(0)).all():
-        where = f"{alone.source}, column {quoted(alone.names[0])}"
-        log.warning("%s: its values count as missing, since it had none in training.", where)
-    return np.full(len(alone), np.nan)
+    """A column with no values passed for numeric. Numbers stay, as they would in Weka."""
+    column, values = alone.columns[0], alone.values_of(0)
+    if words := [label for label in column.labels if _number_in(label) is None]:
+        where = f"{alone.source}, column {quoted(column.name)}"
+        log.warning("%s: took %s as missing, since it was empty in training.", where, listed(words))
+    return recoded(values, np.array(list(map(_number_in, column.labels)), np.float64))
 
 
 def _numbers(alone: Table, training: Table) -> Floats:
@@ -153,8 +161,7 @@ def _parsed(alone: Table, fault: str, *parsers: Callable[[str], float | None]) -
     if (words := recoded(values, [number is None for number in meant]) == 1).any():
         row = int(words.argmax())
         raise ColumnError(
-            f"{alone.place(row, 0)}: {quoted(labels[int(values[row])])} {fault}. Give it one type "
-            "in both.",
+            f"{alone.place(row, 0)}: {quoted(labels[int(values[row])])} {fault}. Correct it.",
             fault,
         )
     return recoded(values, np.array(meant, np.float64))
@@ -169,10 +176,15 @@ def _codes(labels: tuple[str, ...], wanted: tuple[str, ...]) -> list[int]:
     """By the letter, or else by value if only one label has it: 1.0 finds 1, and YES finds yes."""
     by_value: dict[float | str, int] = {}
     for code, label in enumerate(wanted):
-        value = _value_of(label)
+        value = _key_of(label)
         by_value[value] = _UNKNOWN if value in by_value else code
     by_letter = {label: code for code, label in enumerate(wanted)}
-    return [by_letter.get(label, by_value.get(_value_of(label), _UNKNOWN)) for label in labels]
+    return [by_letter.get(label, by_value.get(_key_of(label), _UNKNOWN)) for label in labels]
+
+
+def _key_of(label: str) -> float | str:
+    """Long codes differ in digits that a float lacks."""
+    return label if label.isdecimal() and len(label) > 15 else _value_of(label)
 
 
 def _value_of(label: str) -> float | str:

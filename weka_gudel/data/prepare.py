@@ -20,6 +20,7 @@ from weka_gudel.errors import InputError, listed, log, quoted
 _MOST_NUMBERED_CLASSES = 30
 _READS_TEXT = re.compile(r"StringToWordVector|[A-Za-z]Text\b")
 _MOST_LEVELS = 10
+_LARGEST_ROOT = 1e153
 
 
 def tidied(table: Table, reading: Reading) -> Table:
@@ -140,7 +141,14 @@ def check_values(table: Table) -> None:
     for column in table.columns:
         if column.kind is Kind.NOMINAL:
             limits.check(len(column.labels), limits.LABELS, "labels", table.source)
-    rows, infinite = marked(table.values, np.isinf)
+    huge = marked(table.values, lambda cells: (cells > _LARGEST_ROOT) | (cells < -_LARGEST_ROOT))[1]
+    rows, infinite = marked(table.values, np.isinf) if len(huge) else (huge, huge)
+    if len(huge) and not len(rows):
+        log.warning(
+            "%s: the values of %s have squares that overflow, which NaiveBayes, Logistic, IBk and "
+            "others cannot take. Rescale them.",
+            *(table.source, listed(table.names[index] for index in np.unique(huge))),
+        )
     if len(rows):
         row, index = int(rows[0]), int(infinite[0])
         columns = dict.fromkeys([index, *np.unique(infinite)])

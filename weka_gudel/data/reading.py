@@ -60,8 +60,16 @@ class Reading:
 
     def kept(self, names: list[str], source: str) -> dict[str, int]:
         """The places of the columns of `keep`, by name."""
-        places = (find_column(names, which, "--keep", source) for which in self.keep)
-        return {names[place]: place for place in places}
+        if self.like is None or not self.keep:
+            return {}
+        by_place = goes_by_place(names, self.like) and names == numbered_names(len(names))
+        known = as_in_training(names, self.like, source) if by_place else names
+        asked = (
+            which if which in names else in_case_of(known, [which])[which] for which in self.keep
+        )
+        found = ((which, known if which in known else names) for which in asked)
+        places = ((among, find_column(among, which, "--keep", source)) for which, among in found)
+        return {among[place]: place for among, place in places}
 
     def left_out(self, names: list[str], source: str) -> set[int]:
         """The columns that are not features."""
@@ -93,7 +101,9 @@ def goes_by_place(names: list[str], training: Table) -> bool:
     is_named = set(features) <= set(names)
     if names == numbered_names(len(names)):
         return bool(training.names_as_read) or not is_named
-    return not is_named and features == [str(index) for index in range(len(features))]
+    was_array = features == [str(index) for index in range(len(features))]
+    whole = list(training.names_as_read or training.names)
+    return not is_named and (was_array or whole == numbered_names(len(whole)))
 
 
 def as_in_training(names: list[str], training: Table, source: str) -> list[str]:

@@ -23,12 +23,14 @@ def predicted_rows(
     classes = model.header.classes
     table = read(source, reading := replace(reading, keep=keep).for_test_set(model.header))
     kept = {
-        name: _cells(table, place)
+        name: _cells(table, name, place)
         for name, place in reading.kept(table.names, table.source).items()
     }
     of_classes = [f"p_{label}" for label in classes]
     if taken := [name for name in kept if name in ("row", "predicted", *of_classes)]:
-        raise InputError(f"--keep {quoted(taken[0])}: the output has a column of that name itself.")
+        raise InputError(
+            f"--keep {quoted(taken[0])}: the output has a column of that name. Rename it."
+        )
     vote = model.vote(table, jobs)
     is_classified = np.asarray(vote.winners.any(axis=1)).tolist()
     columns = {
@@ -44,7 +46,7 @@ def predicted_rows(
     return list(columns), [dict(zip(columns, cells, strict=True)) for cells in rows]
 
 
-def _cells(table: Table, place: int) -> list[Cell]:
+def _cells(table: Table, name: str, place: int) -> list[Cell]:
     """As they were typed. A column of numbers stays one if that changes no cell."""
     column, values = table.columns[place], map(or_none, table.values_of(place).tolist())
     cells: list[Cell]
@@ -56,7 +58,7 @@ def _cells(table: Table, place: int) -> list[Cell]:
         ]
     else:
         cells = [None if code is None else column.labels[int(code)] for code in values]
-    typed = (table.kept or {}).get(column.name)
+    typed = (table.kept or {}).get(name)
     if typed is None or typed == ["" if cell is None else str(cell) for cell in cells]:
         return cells
     return [cell or None for cell in typed]

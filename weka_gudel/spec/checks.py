@@ -52,20 +52,20 @@ def _check_model(combiner: Combiner, model: ModelKey, options: Options, manifest
     if required.accuracy and options.loss.is_for_numbers:
         raise InputError(f"{who} needs classes, so it does not go with a numeric target.")
     if (required.accuracy or required.out_of_bag) and is_opened and options.is_filtered:
-        raise InputError(f"{who} does not go with a filtered --ensemble. Give -W.")
+        raise InputError(f"{who} does not go with a filtered --ensemble. Give --learner.")
     # A folder of format 1 does not say what its learners are.
     commands = filter(None, map(manifest.commands.get, model.learners))
     if required.leaf_counts and any(command.class_name != _J48 for command in commands):
         raise InputError(
             f"The scheme {combiner.name!r} needs bagged J48's leaf counts, which {name} lacks. "
-            "Give -W J48."
+            "Give one with --learner."
         )
     ensemble = manifest.ensembles.get(model.learner) if is_opened else None
     needs_bootstraps = required.out_of_bag or combiner.weighting.needs_bootstraps
     if needs_bootstraps and ensemble and not ensemble.draws_bootstraps:
         raise InputError(
             f"{who} needs bootstraps, to learn from the rows that they leave out, and {name} has "
-            "no bootstraps. Give it as --baseline, or bag it with -W."
+            "no bootstraps. Give it as --baseline, or bag it with --learner."
         )
 
 

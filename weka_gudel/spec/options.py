@@ -16,11 +16,10 @@ from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
-from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, learner_of
-from weka_gudel.remedies import KEYWORDS
+from weka_gudel.remedies import KEYWORDS, SWITCHES
 from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import built_in_or_custom
 from weka_gudel.spec.parsers import Parser, choice, several, whole
@@ -128,7 +127,7 @@ class Options:
         None, "--delimiter C", parsers.delimiter,
         "What separates a CSV file's cells: a character, tab or space.", Scope.READING)
     decimal: str | None = _option(
-        None, "--decimal MARK", choice("decimal mark", NOTATIONS),
+        None, "--decimal MARK", parsers.decimal_mark,
         "Point or comma, for a CSV file whose numbers, such as 1,234, could mean either.",
         Scope.READING)
     header: bool | None = _option(
@@ -388,7 +387,7 @@ def implied_by(values: Mapping[str, Any]) -> dict[str, Any]:
             if values.get(name):
                 raise InputError(
                     f"--ensemble's SPEC is complete, so {flag_of(name)} cannot go with it. For a "
-                    "bag beside it, add -W."
+                    "bag beside it, add --learner."
                 )
         implied |= {"learners": (), "weightings": ENSEMBLE_WEIGHTINGS}
     elif values.get("ensembles") and "weightings" not in values:
@@ -435,6 +434,7 @@ KEYWORDS.update(
     for name, declared in DECLARATIONS.items()
     for flag in declared.flags
 )
+SWITCHES.update(name for name, declared in DECLARATIONS.items() if declared.placeholder is None)
 
 
 def flag_of(name: str) -> str:

@@ -17,6 +17,7 @@ import numpy as np
 
 from weka_gudel.core.costs import by_label, square
 from weka_gudel.data.costs import ByLabel, Matrix, costs_in_brackets, read_costs
+from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.learners.learner import Learner, as_learner
 
@@ -149,6 +150,10 @@ def delimiter(name: str, value: object) -> str:
     if not isinstance(character, str) or len(character) != 1 or character in '"\r\n':
         raise InputError(f"{name} must be one character, tab or space, not {quoted(value)}.")
     return character
+
+
+def decimal_mark(name: str, value: object) -> str:
+    return one_of("decimal mark", {"point": ".", "comma": ","}.get(str(value), value), NOTATIONS)
 
 
 def cost_matrix(name: str, value: object) -> Matrix | ByLabel:

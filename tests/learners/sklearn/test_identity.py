@@ -62,6 +62,24 @@ def test_an_edited_class_is_not_taken_for_the_stored_one(tmp_path):
             wg.run((X, Y), learners=edited, out=tmp_path, **SMALL)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "P = {{'a': {}}}\nclass Mine(GaussianNB):\n def fit(self): return P",
+        "class Mine(GaussianNB):\n columns = [{}]\n def fit(self): pass",
+        "class Mine(GaussianNB):\n def fit(self, *, a={}): pass",
+        "def f(a):\n class C(GaussianNB):\n  def fit(self): return a\n return C\nMine = f({})",
+        "class H:\n def a(self): return {}\nclass Mine(GaussianNB):\n def fit(self): return H()",
+    ],
+)
+def test_an_edit_is_seen_wherever_the_class_reaches(source):
+    def version(value):
+        exec(source.format(value), space := {"__name__": "mine", "GaussianNB": GaussianNB})
+        return as_learner(space["Mine"]()).command().version_id
+
+    assert version(1) == version(1) != version(2)
+
+
 def test_a_folder_that_knew_only_the_classs_name_goes_on(tmp_path, monkeypatch, caplog):
     with monkeypatch.context() as patch:
         patch.setattr("weka_gudel.learners.sklearn.learner.users_classes", lambda estimator: [])

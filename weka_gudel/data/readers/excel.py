@@ -21,7 +21,7 @@ from weka_gudel.errors import InputError, listed, log, one_of, quoted
 
 
 def read_excel(path: Path, reading: Reading) -> Table:
-    """The lines that messages name are the sheet's rows."""
+    """The lines that messages name are the sheet's rows, unless cells hold line breaks."""
     with read_as("an Excel workbook", path), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # Of styles, which we do not read.
         content = io.BytesIO(content_of(path))
@@ -29,13 +29,14 @@ def read_excel(path: Path, reading: Reading) -> Table:
         limits.check(size, limits.WORKBOOK_BYTES, "bytes unpacked", str(path), " Save it as CSV.")
         books = [load_workbook(content, read_only=True, data_only=only) for only in (True, False)]
         name = _chosen(books[0], reading.sheet, path)
-        rows = list(_rows(books[0][name], books[1][name], path))
+        mark = reading.decimal or (reading.like is not None and reading.like.decimal) or "."
+        rows = list(_rows(books[0][name], books[1][name], mark, path))
     width, text = max(map(len, rows), default=0), io.StringIO()
-    limits.check_shape(len(rows), width, str(path))
+    if width < 2 and reading.like is None:
+        raise InputError(f"{path}: the sheet {quoted(name)} holds no table. Name one with --sheet.")
     csv.writer(text, lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)
     stream = io.TextIOWrapper(io.BytesIO(text.getvalue().encode()), "utf-8")
-    like = None if reading.like is None else replace(reading.like, decimal=".")
-    as_csv = replace(reading, delimiter=",", quote="double", like=like)
+    as_csv = replace(reading, delimiter=",", quote="double")
     return read_delimited(TextFile(str(path), stream, len(rows)), as_csv)
 
 
@@ -58,7 +59,7 @@ def _chosen(book: Any, which: str | None, path: Path) -> str:
     return first
 
 
-def _rows(values: Any, formulas: Any, path: Path) -> Iterator[list[str]]:
+def _rows(values: Any, formulas: Any, mark: str, path: Path) -> Iterator[list[str]]:
     """The same sheet, opened in both ways."""
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # Some programs state them wrongly.
@@ -72,11 +73,13 @@ def _rows(values: Any, formulas: Any, path: Path) -> Iterator[list[str]]:
                     f"{path}, cell {formula.coordinate}: its formula was saved with no value. "
                     "Open the file in a spreadsheet, and save it again."
                 )
-        yield [_text_of(cell.value) for cell in row]
+        yield [_text_of(cell.value, mark) for cell in row]
 
 
-def _text_of(value: object) -> str:
+def _text_of(value: object, mark: str) -> str:
+    """A number gets the decimal `mark` by which the cells of text will be read."""
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    # A line break would make the lines of the text other than the rows of the sheet.
-    return "" if value is None else " ".join(str(value).splitlines())
+    if isinstance(value, float):
+        return str(value).replace(".", mark)
+    return "" if value is None else str(value)

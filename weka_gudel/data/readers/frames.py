@@ -132,7 +132,7 @@ def _converted(series: Any, name: str, source: str, kind: Kind | None) -> tuple[
         return Column(name, Kind.NUMERIC), spans.to_numpy(np.float64, na_value=np.nan)
     if holds == "categorical":
         codes, labels = series.cat.codes.to_numpy(), series.cat.categories
-    elif holds in ("string", "boolean") or kind is not None:
+    elif holds in ("string", "boolean", "time") or kind is not None:
         codes, labels = pd.factorize(series.astype(object).map(str, na_action="ignore"))
     else:
         raise _mixed(series, name, source)

@@ -22,4 +22,6 @@ def read_parquet(path: Path, reading: Reading) -> Table:
         size = sum(group.total_byte_size for group in file.row_groups)
         limits.check(size, limits.UNPACKED_BYTES, "bytes unpacked", str(path))
         frame = file.to_pandas()
+    if set(frame.index.names) & set(reading.keep):
+        frame = frame.reset_index()
     return read_frame(frame, str(path), reading)

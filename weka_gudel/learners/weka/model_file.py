@@ -29,9 +29,9 @@ from weka_gudel.learners.weka.training import Member, fit_of
 _META = "weka.classifiers.meta."
 _JAVAS_MARK, _GZIPS_MARK = b"\xac\xed", b"\x1f\x8b"
 # What our notes begin with. JSON follows.
+_NOTES = "weka-gudel "
 # What new data is read by, and Weka's header cannot hold.
 _OF_READING = ("missing", "decimal", "dates", "names_as_read", "empty")
-_NOTES = "weka-gudel "
 
 
 class Stored(NamedTuple):
