@@ -22,7 +22,7 @@ from weka_gudel.learners.recipe import Recipe, Split
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.training import Trainer, fit_of
 from weka_gudel.spec.options import Options
-from weka_gudel.store.fits import Fits, arrays_of
+from weka_gudel.store.fits import arrays_of
 
 _ALL = {"learners": ["J48", "NaiveBayes", "RandomTree"], "ensembles": ["RandomForest -I 10"]}
 CASES: dict[str, dict[str, Any]] = {
@@ -37,7 +37,7 @@ def differences(data: object, **options: Any) -> Iterator[tuple[str, int, int]]:
     Compared is all that a fit holds, of each bag and of the learner alone, on each fold.
     """
     plan, trainer = make_plan(data, Options.parse(options)), Trainer(2)
-    jobs = sorted(missing_jobs(plan, {}, Fits(0), None), key=lambda job: job.fold.dataset)
+    jobs = sorted(missing_jobs(plan, {}, None), key=lambda job: job.fold.dataset)
     for name, alike in groupby(jobs, lambda job: job.fold.dataset):
         dataset, compared, differing = plan.datasets[name], 0, 0
         for job in alike:

@@ -35,7 +35,7 @@ def test_grouped_folds_err_about_half_where_plain_folds_leak(visits, caplog):
     assert not caplog.messages
     plain = wg.run(visits, ignore="patient_id", **QUICK)
     assert "'patient_id' looks like the id of 150 subjects" in caplog.text
-    assert "--group" in caplog.text
+    assert "`group`" in caplog.text
     assert 0.4 < only(grouped.summary, scheme="probabilistic").loss < 0.6
     assert only(plain.summary, scheme="probabilistic").loss < 0.1
 
@@ -85,7 +85,7 @@ def test_the_users_own_folds_give_wekas_error_on_each(plants):
         ({"site": "p"}, {"fold_column": "site"}, "only one fold"),
         ({}, {"group": "patient"}, "Did you mean 'patient_id'"),
         ({}, {"group": np.arange(450)}, "takes a column's name"),
-        ({}, {"group": "ill"}, "--group names the class"),
+        ({}, {"group": "ill"}, "`group` names the class"),
         ({}, {"fold_column": "a", "runs": 2}, "fixes the folds"),
         ({}, {"fold_column": "a", "folds": 2}, "exclude each other"),
     ],
@@ -98,7 +98,7 @@ def test_what_is_refused(visits, trained, change, options, message):
 
 def test_a_folder_refuses_other_groups(visits, tmp_path):
     wg.run(visits, group="patient_id", folds=2, out=tmp_path, **QUICK)
-    with pytest.raises(InputError, match="cut by another --group"):
+    with pytest.raises(InputError, match="cut by another `group`"):
         wg.run(visits, ignore="patient_id", folds=2, out=tmp_path, **QUICK)
 
 

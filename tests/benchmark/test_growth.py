@@ -161,12 +161,12 @@ def test_the_budget_is_kept_and_said_once(plants, out, tmp_path, caplog, trained
     wg.run(plants, folds=5, out=tmp_path / "all")
     sizes = [path.stat().st_size for path in tmp_path.glob("all/fits/*")]
     assert len(sizes) == 20
-    assert "fit-budget" not in caplog.text
+    assert "fit_budget" not in caplog.text
 
     wg.run(plants, folds=5, out=out, fit_budget=f"{sum(sizes) // 2}b")
     kept = [path.stat().st_size for path in out.glob("fits/*")]
     assert sum(sizes) // 2 - max(sizes) < sum(kept) <= sum(sizes) // 2
-    assert caplog.text.count("has spent its --fit-budget") == 1
+    assert caplog.text.count("has spent its `fit_budget`") == 1
     assert exports(out) == exports(tmp_path / "all")
 
     trained.clear()

@@ -109,7 +109,7 @@ def test_results_in_memory_score_if_their_fits_had_room(plants):
     [
         ({}, {"schemes": "medain"}, "Did you mean 'median'"),
         ({}, {"schemes": "confidence"}, "which 'NaiveBayes' lacks"),
-        ({"ensembles": "AdaBoostM1"}, {"members": 3}, "--members needs a bag"),
+        ({"ensembles": "AdaBoostM1"}, {"members": 3}, "`members` needs a bag"),
         ({"ensembles": "AdaBoostM1"}, {"weightings": "oob"}, "needs bootstraps"),
     ],
 )

@@ -91,7 +91,7 @@ def test_a_bad_filter_is_refused_before_training(plants, options, message):
 
 
 def test_noise_and_a_filter_on_weighted_rows_are_refused_by_name(weighted_plants):
-    with pytest.raises(InputError, match=r"rows have weights.*--label-noise cannot"):
+    with pytest.raises(InputError, match=r"rows have weights.*`label_noise` cannot"):
         wg.run(weighted_plants, label_noise=10, filters="Normalize")
 
 

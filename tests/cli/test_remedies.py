@@ -68,12 +68,15 @@ def test_the_commands_of_a_bag_beside_an_ensemble_run(tmp_path, plants):
 
 
 def test_inspects_remedy_brings_lost_fits_back(tmp_path, plants):
-    run = "run", plants, *SMALL, "--keep-members", "-o", tmp_path / "out"
-    gudel(*run)
-    shutil.rmtree(tmp_path / "out" / "fits")
-    assert "with --keep-members" in gudel("inspect", tmp_path / "out", "--show", "members").stderr
-    gudel(*run)
-    assert gudel("inspect", tmp_path / "out", "--show", "members").returncode == 0
+    def members_in(folder):
+        return gudel("inspect", tmp_path / folder, "--show", "members")
+
+    run = "run", plants, *SMALL, "--fit-budget", 0, "--keep-members", "-o"
+    gudel(*run, tmp_path / "old")
+    shutil.rmtree(tmp_path / "old" / "fits")
+    assert "into a new folder, with --keep-members" in members_in("old").stderr
+    gudel(*run, tmp_path / "new")
+    assert members_in("new").returncode == 0
 
 
 def test_with_a_folder_the_next_step_names_it(tmp_path):

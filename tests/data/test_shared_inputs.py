@@ -75,7 +75,7 @@ def test_awkward_uci_sets_give_wekas_numbers(name, which):
 
 @pytest.mark.parametrize("name", ["housing", "cpu", "wine"])
 def test_a_numeric_last_column_is_refused(name):
-    with pytest.raises(InputError, match=r"is numeric, .* --class"):
+    with pytest.raises(InputError, match=r"is numeric, .* `class_`"):
         wg.run(shared(f"uci-awkward/{name}.arff"))
 
 

@@ -70,7 +70,7 @@ def test_results_are_compared_by_a_term_of_the_decomposition(results):
 
 @pytest.mark.parametrize("rope", [0, -1, float("nan"), "1", True])
 def test_a_rope_is_a_number_above_zero(results, rope):
-    with pytest.raises(InputError, match="--rope must be a number of points above 0"):
+    with pytest.raises(InputError, match="`rope` must be a number of points above 0"):
         wg.compare(results, rope=rope)
 
 

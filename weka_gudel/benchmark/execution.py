@@ -40,7 +40,7 @@ class Execution:
         self.failures: list[Failure] = []
         self._told: set[object] = set()
         self._totals = RepetitionTotals(plan.manifest)
-        self._jobs = missing_jobs(plan, self.records, fits, folder)
+        self._jobs = missing_jobs(plan, self.records, folder)
         if not plan.can_train:
             self._jobs = within_stored_fits(self._jobs, plan, fits, records)
 

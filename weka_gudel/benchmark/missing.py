@@ -11,7 +11,7 @@ from weka_gudel.core.custom import Custom
 from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
-from weka_gudel.store.fits import Fits, hash_of
+from weka_gudel.store.fits import hash_of
 from weka_gudel.store.members import stored_weightings
 from weka_gudel.store.records import Extras, FoldRecord, Records
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from weka_gudel.store.folder import Folder
 
 
-def missing_jobs(plan: Plan, records: Records, fits: Fits, folder: "Folder | None") -> list[Job]:
+def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[Job]:
     manifest, jobs, known = plan.manifest, dict[object, Job](), dict[str, FoldId]()
     # New folds get the folder's metrics too, or its results would lose them.
     beside = Extras(tallies=folder.manifest.span.tallied) if folder else Extras()
@@ -29,10 +29,7 @@ def missing_jobs(plan: Plan, records: Records, fits: Fits, folder: "Folder | Non
         for request in requests:
             if folder and request.options.keep_members and fold.model.has_own_members:
                 exports |= _export(fold, request.options, records, folder)
-            is_lost = plan.options.keep_members and not all(
-                fits.contents(fit_origin(manifest, part)) for part in fold.parts
-            )
-            if exports or is_lost or _lacks_totals(fold, request, records):
+            if exports or _lacks_totals(fold, request, records):
                 keys += request.results[fold.model]
         if not keys:
             continue

@@ -129,7 +129,7 @@ class Inspector:
     def _no_fit(self, fold: FoldId) -> InputError:
         return InputError(
             f"{fold.dataset}, {fold.model}: this needs the fits, and that of run {fold.run}, fold "
-            f"{fold.fold} was not kept. Repeat the run that made the folder, with --keep-members."
+            f"{fold.fold} was not kept. Repeat the run into a new folder, with --keep-members."
         )
 
 

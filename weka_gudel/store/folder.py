@@ -63,7 +63,7 @@ class Folder:
         if conflicts := list(growth.conflicts(folder.manifest, wanted)):
             raise InputError(
                 f"{path} holds other results, and stays as it is: {'; '.join(conflicts)}. "
-                "Choose another folder for -o."
+                "Choose another folder for --out."
             )
         return folder
 

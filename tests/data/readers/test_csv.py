@@ -1,6 +1,5 @@
 import gzip
 import re
-import shlex
 
 import pytest
 
@@ -98,7 +97,7 @@ def column_of(values):
         (text(HEADER, "1,2,yes", *ROWS), "line 2: expected 4 values"),
         (text("1,2,yes", *ROWS), "line 1"),
         (text("mass,count,paid", *ROWS), "line 1: expected 4 values"),
-        (CLEAN.replace("12,", "1O,"), "line 4, column 'count': '1O' stands in .* --missing"),
+        (CLEAN.replace("12,", "1O,"), "line 4, column 'count': '1O' stands in .* `missing`"),
         (CLEAN.replace("20.5", "1e999"), "line 5, column 'mass': the value is infinite"),
         (CLEAN.replace("20.5", '"20,5"'), "line 5, column 'mass': '20,5' has another decimal"),
         (CLEAN.replace("count", "mass"), "line 1: columns 1 and 2 are both named 'mass'"),
@@ -107,7 +106,7 @@ def column_of(values):
         (CLEAN + "Total,29,,\n", "line 8: .* looks like a total"),
         (text(HEADER, ",-,,", *ROWS), "line 2: .* row of units"),
         (text(HEADER, "-,-,-,-", *ROWS), "line 2: .* row of units"),
-        (text("2019,2020,town,paid", *ROWS), "line 1: .* --header or --no-header"),
+        (text("2019,2020,town,paid", *ROWS), "line 1: .* `header=True` or `header=False`"),
         (CLEAN.replace(",", "/").replace("New ", ""), "only one column"),
         (CLEAN.replace(",", " "), "line 3: expected 4 values, but the row has 3"),
         (text(*(f'"{line}"' for line in LINES)), "line 1: .* one quoted cell"),
@@ -196,7 +195,7 @@ def test_one_refusal_names_every_column_with_the_fault_and_its_remedy_works(tmp_
     path = saved(tmp_path, text('a,share,"b, c",d,y', *rows, "oops,1%,lost,7,a"))
     with pytest.raises(InputError, match=r"column 'a': 'oops' .* holds for 'b, c'\.") as refusal:
         load(path)
-    (ignored,) = shlex.split(re.search("--ignore (.*) leaves them", str(refusal.value))[1])
+    ignored = re.search("ignore='(.*)' leaves them", str(refusal.value))[1]
     assert load(path, ignore=f"{ignored},share").table.names == ["d", "y"]
 
 

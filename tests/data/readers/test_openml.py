@@ -102,7 +102,7 @@ def test_unused_columns_go_labels_keep_their_order_and_one_download_is_enough(op
 
 def test_among_several_targets_the_user_chooses(openml, caplog):
     openml.offer(MIXED, default_target_attribute="kind,rare")
-    with pytest.raises(InputError, match=r"several targets: 'kind', 'rare'. Choose with --class"):
+    with pytest.raises(InputError, match=r"several targets: 'kind', 'rare'. Choose with `class_`"):
         load("openml:7")
     assert load("openml:7", class_="kind").classes == ("reed", "fern", "moss")
     assert "other targets, 'rare', serve as features" in caplog.text

@@ -70,7 +70,7 @@ def test_bagging_as_an_ensemble_is_our_bag(weighted_plants):
     ("options", "message"),
     [
         ({"ensembles": "LogitBoost"}, "members cannot be reached"),
-        ({"ensembles": "RandomForest", "members": 5}, "complete, so --members cannot"),
+        ({"ensembles": "RandomForest", "members": 5}, "complete, so `members` cannot"),
         ({"ensembles": "RandomCommittee", "weightings": "oob"}, "needs bootstraps"),
         ({"schemes": "confidence"}, "which 'NaiveBayes' lacks"),
     ],

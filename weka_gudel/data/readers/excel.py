@@ -15,7 +15,7 @@ from openpyxl import load_workbook
 from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile, content_of, read_as
 from weka_gudel.data.readers.delimited import read_delimited
-from weka_gudel.data.reading import Reading
+from weka_gudel.data.reading import Reading, features_of
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
 
@@ -32,7 +32,7 @@ def read_excel(path: Path, reading: Reading) -> Table:
         mark = reading.decimal or (reading.like is not None and reading.like.decimal) or "."
         rows = list(_rows(books[0][name], books[1][name], mark, path))
     width, text = max(map(len, rows), default=0), io.StringIO()
-    if width < 2 and reading.like is None:
+    if width < (2 if reading.like is None else min(2, len(features_of(reading.like)))):
         raise InputError(f"{path}: the sheet {quoted(name)} holds no table. Name one with --sheet.")
     csv.writer(text, lineterminator="\n").writerows(row + [""] * (width - len(row)) for row in rows)
     stream = io.TextIOWrapper(io.BytesIO(text.getvalue().encode()), "utf-8")

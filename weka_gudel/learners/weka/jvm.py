@@ -179,7 +179,7 @@ def _launch(heap: str | None) -> str:
     jars = [*weka_jars(), GUDEL_JAR]
     collector = [] if "GC" in users else list(_COLLECTOR)
     # An older Java prints to standard output which classes it cannot archive.
-    if "share" not in users.lower() and not 0 < _version_in(library.parents[2]) < _LEAST_TO_ARCHIVE:
+    if "share" not in users.lower() and _version_in(library.parents[2]) >= _LEAST_TO_ARCHIVE:
         _state.archive = ClassArchive(library, [*jars, *_jpypes_jars()], collector)
         flags += _state.archive.flags()
     try:
