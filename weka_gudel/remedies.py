@@ -11,7 +11,9 @@ _VERBATIM = (
     r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|(?:gudel [a-z]+ |java -).*?(?=\. |$)"""
 )
 _FLAG = r"(?<![^\s(])(?:--[a-z][a-z-]*|-o(?= DIR))"
-_VALUE = r"""(?:'[^']*'|"[^"]*")+|\d\w*|DIR|squared|none|space|StringToWordVector|log_loss,brier|\S+(?= leaves th)"""
+# What follows a flag as its value, and not as the next word of the sentence.
+_WORDS = "DIR|squared|none|space|StringToWordVector|log_loss,brier"
+_VALUE = rf"""(?:'[^']*'|"[^"]*")+|\d\w*|{_WORDS}|\S+(?= leaves th)"""
 _MENTION = re.compile(rf"{_VERBATIM}|(?P<flag>{_FLAG})(?: (?P<value>{_VALUE})(?!\w))?")
 _NO_KEYWORDS = {"--no-header": "header=False", "--rope": "rope", "--trials": "trials"}
 # The table of options fills them: each flag's keyword, and the keywords that take no value.

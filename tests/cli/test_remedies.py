@@ -44,8 +44,9 @@ def test_python_is_told_keywords_that_work(tmp_path):
     with pytest.raises(wg.GudelError) as caught:
         wg.run(path)
     assert str(caught.value).endswith(
-        "column 'my --age': 'old' stands in a column of numbers. Correct it, list it in `missing`, or "
-        "take the column as labels with `nominal`. ignore='my --age' leaves the column out."
+        "column 'my --age': 'old' stands in a column of numbers. Correct it, list it in "
+        "`missing`, or take the column as labels with `nominal`. "
+        "ignore='my --age' leaves the column out."
     )
     with pytest.raises(wg.GudelError, match="Give folds=19 or fewer"):
         wg.run(path, ignore="my --age", folds=20)

@@ -31,9 +31,9 @@ def unseen_class(fit: Fit) -> dict[str, str]:
     if left_out is None or not len(unseen := left_out.unseen_classes(min(left_out.means))):
         return {}
     return {
-        "unseen": f"the rows of {quoted(fit.outputs.test.classes[unseen[0]])} weigh so much, or are so few, that "
-        "every bootstrap has them all. So the stack trusts its bags alike and corrects nothing, "
-        "and an out-of-bag error leaves that class out."
+        "unseen": f"the rows of {quoted(fit.outputs.test.classes[unseen[0]])} weigh so much, or "
+        "are so few, that every bootstrap has them all. So the stack trusts its bags alike and "
+        "corrects nothing, and an out-of-bag error leaves that class out."
     }
 
 

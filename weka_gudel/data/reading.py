@@ -62,14 +62,14 @@ class Reading:
         """The places of the columns of `keep`, by name."""
         if self.like is None or not self.keep:
             return {}
-        by_place = goes_by_place(names, self.like) and names == numbered_names(len(names))
-        known = as_in_training(names, self.like, source) if by_place else names
-        asked = (
-            which if which in names else in_case_of(known, [which])[which] for which in self.keep
-        )
-        found = ((which, known if which in known else names) for which in asked)
-        places = ((among, find_column(among, which, "--keep", source)) for which, among in found)
-        return {among[place]: place for among, place in places}
+        has_header = names != numbered_names(len(names))
+        known = names if has_header else as_in_training(names, self.like, source)
+        found = {}
+        for which in self.keep:
+            among = names if which in names else known
+            place = find_column(among, in_case_of(among, [which])[which], "--keep", source)
+            found[among[place]] = place
+        return found
 
     def left_out(self, names: list[str], source: str) -> set[int]:
         """The columns that are not features."""

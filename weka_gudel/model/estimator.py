@@ -438,12 +438,12 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _frame(self, X: Any, reset: bool) -> Any:
         """A checked DataFrame, or a sparse matrix."""
-        if isinstance(X := as_pandas(X), pd.DataFrame):
+        if isinstance(frame := as_pandas(X), pd.DataFrame):
             if not reset and hasattr(self, "feature_names_in_"):
-                names = [name for name in X.columns if isinstance(name, str)]
-                X = X.rename(columns=in_case_of(self.feature_names_in_.tolist(), names))
-            validate_data(self, X, reset=reset, skip_check_array=True)
-            return X
+                names = [name for name in frame.columns if isinstance(name, str)]
+                frame = frame.rename(columns=in_case_of(self.feature_names_in_.tolist(), names))
+            validate_data(self, frame, reset=reset, skip_check_array=True)
+            return frame
         if issparse(X):
             forms = ["csr", "csc"]
             return validate_data(self, X, reset=reset, accept_sparse=forms, ensure_all_finite=False)

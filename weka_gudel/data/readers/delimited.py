@@ -127,7 +127,8 @@ def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> s
     if not shown and reading.like is not None and (mark := reading.like.decimal):
         # The other mark groups thousands only in a file that is written as training's was.
         is_alike = layout.dialect.delimiter in {".": ",\t| ", ",": ";\t| "}[mark]
-        return {mark} if is_alike or not NOTATIONS.keys() - {mark} & set(doubts) else set(NOTATIONS)
+        has_other = any(other in doubts for other in NOTATIONS if other != mark)
+        return set(NOTATIONS) if has_other and not is_alike else {mark}
     # Semicolons come with decimal commas, so among them neither mark can be taken for granted.
     if layout.dialect.delimiter == ";":
         return shown | {","} if shown and "," in doubts else shown or set(NOTATIONS)
