@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.utils.class_weight import compute_sample_weight
 
 import weka_gudel as wg
@@ -85,3 +86,11 @@ def test_values_whose_squares_overflow_are_named(caplog):
     with pytest.raises(wg.GudelError):
         wg.run((rows, rows[:, 0] > 0.5), learners="Logistic", folds=2)
     assert "the values of '1' have squares that overflow" in caplog.text
+
+
+def test_where_naive_bayes_underflows_its_multinomial_kin_is_named():
+    counts = sparse.random(60, 3000, density=0.02, format="csr", rng=6)
+    data, small = (counts, np.arange(60) % 2), {"members": 3, "folds": 2}
+    with pytest.raises(wg.GudelError, match="use NaiveBayesMultinomial"):
+        wg.run(data, learners="NaiveBayes", **small)
+    assert wg.run(data, learners="NaiveBayesMultinomial", **small).summary["loss"].notna().all()
