@@ -119,6 +119,13 @@ def test_a_kept_column_is_found_as_a_feature_is(parcels, text):
     assert list(gudel_json("predict", parcels, new, "--keep", "ticket")[0].values())[1] == "07"
 
 
+def test_a_long_id_that_weka_has_rounded_is_not_kept(parcels):
+    columns = "@attribute id numeric\n@attribute kg numeric\n@attribute Kind {Box}\n"
+    new = parcels.with_name("new.arff")
+    new.write_text(f"@relation r\n{columns}@data\n720000000000040041,1,Box\n")
+    assert "loses its last digits" in gudel("predict", parcels, new, "--keep", "id").stderr
+
+
 def test_an_index_can_be_kept(parcels):
     (new := parcels.with_name("new.csv")).write_text("index,kg,Kind\n0,1,Box\n1,9,Bag\n")
     assert [row["index"] for row in gudel_json("predict", parcels, new, "--keep", "index")] == [

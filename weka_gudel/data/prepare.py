@@ -26,11 +26,8 @@ _LARGEST_ROOT = 1e153
 def tidied(table: Table, reading: Reading) -> Table:
     """Apply --missing, --nominal and --text, whatever the source. Columns keep their places."""
     table = replace(table, names_as_read=tuple(table.names))
-    if (
-        reading.like is None
-        and (cutting := reading.cutting_column(table.names, table.source)) is not None
-    ):
-        _check_digits(table, cutting)
+    for index in _ids_in(table, reading):
+        _check_digits(table, index)
     if reading.missing:
         table = _without(table, reading.missing)
     # A kept date of an ARFF file is passed on in its own pattern.
@@ -39,6 +36,14 @@ def tidied(table: Table, reading: Reading) -> Table:
         if kind is Kind.NOMINAL or (kind is Kind.TEXT and table.names[index] not in declared):
             table = as_kind(table, index, kind)
     return table
+
+
+def _ids_in(table: Table, reading: Reading) -> Iterable[int]:
+    """The columns that count to the last digit, and whose text is not at hand."""
+    if reading.like is not None:
+        return reading.kept(table.names, table.source).values() if table.kept is None else ()
+    cutting = reading.cutting_column(table.names, table.source)
+    return () if cutting is None else (cutting,)
 
 
 def _check_digits(table: Table, index: int) -> None:
