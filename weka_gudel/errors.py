@@ -1,11 +1,12 @@
 """The errors and notices that users see. Each is one message that names its cause."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
-from weka_gudel.remedies import reworded
+from weka_gudel.remedies import Caller, estimator, reworded
 
 
 def _reword(record: logging.LogRecord) -> bool:
@@ -79,6 +80,19 @@ class LearnerError(GudelError):
 
 class FoldsFailedError(GudelError):
     """Some folds failed. Its message has a line for each cause."""
+
+
+@contextmanager
+def worded_for(caller: Caller) -> Iterator[None]:
+    """Errors and notices name the caller's own parameters, and no option that it lacks."""
+    token = estimator.set(caller)
+    try:
+        yield
+    except GudelError as error:
+        error.args = (str(error),)
+        raise
+    finally:
+        estimator.reset(token)
 
 
 def quoted(value: object) -> str:

@@ -57,16 +57,19 @@ class OutOfBag:
         means, used = self._used(size)
         labels, weights = self.labels[used], self.weights[used]
         if self._is_weighted:
-            whole, usable = self._class_weights(size)
+            whole, usable = self._class_weights(used, means.shape[2])
             weights = weights * np.nan_to_num(ratio(whole, usable))[labels]
         return means[:, used], labels, weights
 
     def unseen_classes(self, size: int) -> Ints:
         """Those whose rows weigh so much that every bootstrap has them all."""
-        whole, usable = self._class_weights(size)
-        return np.flatnonzero((whole > 0) & (usable == 0) & self._is_weighted)
+        if not self._is_weighted:
+            return np.empty(0, np.int64)
+        means, used = self._used(size)
+        whole, usable = self._class_weights(used, means.shape[2])
+        return np.flatnonzero((whole > 0) & (usable == 0))
 
-    @property
+    @cached_property
     def _is_weighted(self) -> bool:
         return len(np.unique(self.weights[is_labelled(self.labels)])) > 1
 
@@ -74,12 +77,11 @@ class OutOfBag:
         means = self.means[size if size in self.means else ALL_MEMBERS]
         return means, is_labelled(self.labels) & ~np.isnan(means[..., 0]).any(axis=0)
 
-    def _class_weights(self, size: int) -> Floats:
+    def _class_weights(self, used: Bools, classes: int) -> Floats:
         """Among all the rows, and among the usable ones: (2, classes)."""
-        means, used = self._used(size)
         parts = is_labelled(self.labels), used
         return np.array(
-            [np.bincount(self.labels[rows], self.weights[rows], means.shape[2]) for rows in parts]
+            [np.bincount(self.labels[rows], self.weights[rows], classes) for rows in parts]
         )
 
     @classmethod

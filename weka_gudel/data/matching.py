@@ -131,7 +131,8 @@ def _numbers(alone: Table, training: Table) -> Floats:
     takes_dates = not training.names_as_read  # It may have had them, and forgotten.
     if alone.columns[0].kind is not Kind.NUMERIC:
         fault = f"is a label, but the column is numeric in {training.source}"
-        return _parsed(alone, fault, _number_in, *[milliseconds] * takes_dates)
+        parsers = (_number_in, milliseconds) if takes_dates else (_number_in,)
+        return _parsed(alone, fault, *parsers)
     if not takes_dates and not np.isnan(alone.values_of(0)).all():
         raise ColumnError(
             f"{alone.source}, column {quoted(alone.names[0])}: it holds dates, but plain numbers "

@@ -1,7 +1,6 @@
 """Weka's Bagging with a choice of voting scheme, as a scikit-learn estimator."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -36,12 +35,12 @@ from weka_gudel.data.prepare import check_values, tidied
 from weka_gudel.data.readers.frames import as_pandas, read_frame, read_matrix, unused_name
 from weka_gudel.data.reading import Reading, in_case_of
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import GudelError, InputError, one_of
+from weka_gudel.errors import InputError, one_of, worded_for
 from weka_gudel.learners.sklearn.inputs import class_values
 from weka_gudel.model.files import combiner_in, load_model, save_model
 from weka_gudel.model.model import Members, Model
 from weka_gudel.model.training import train
-from weka_gudel.remedies import Caller, estimator
+from weka_gudel.remedies import Caller
 from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import is_combiner
 from weka_gudel.spec.options import Options, parsed
@@ -56,19 +55,6 @@ _PARAMETERS = {
 _CALLER = Caller(
     offered={*_PARAMETERS, "members", "ties", "bag_percent", "cost_matrix"}, keywords=_PARAMETERS
 )
-
-
-@contextmanager
-def _in_its_own_words() -> Iterator[None]:
-    """Messages name the estimator's parameters, and no option that it lacks."""
-    token = estimator.set(_CALLER)
-    try:
-        yield
-    except GudelError as error:
-        error.args = (str(error),)
-        raise
-    finally:
-        estimator.reset(token)
 
 
 class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -165,7 +151,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
         return tags
 
-    @_in_its_own_words()
+    @worded_for(_CALLER)
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Train the bag.
 
@@ -405,7 +391,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted = FittedCombiner(combiner, self.member_weights_, self._learned.get(combiner.name))
         return Model(self._members, fitted, replace(self._header, source="fit")), options
 
-    @_in_its_own_words()
+    @worded_for(_CALLER)
     def _vote(self, X: Any) -> Vote:
         return self._model()[0].vote(self._table(X), effective_n_jobs(self.n_jobs))
 

@@ -28,8 +28,8 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         for name, index in reading.kept(names, file.source).items()
     }
     if (like := reading.like) is not None:  # Only training knows how its dates were written.
-        spelled = enumerate(as_in_training(names, like, file.source))
-        kinds |= {index: Kind.TEXT for index, name in spelled if name in dict(like.dates)}
+        spelled, dates = enumerate(as_in_training(names, like, file.source)), dict(like.dates)
+        kinds |= {index: Kind.TEXT for index, name in spelled if name in dates}
     missing = ALWAYS_MISSING.union(reading.missing)
     surveys = {
         index: Survey(file.source, name, kinds.get(index), missing)

@@ -39,15 +39,15 @@ def as_pandas(value: Any) -> Any:
         limits.check_shape(value.height, value.width, "the frame")
         return pd.DataFrame({series.name: as_pandas(series) for series in value})
     series = pd.Series(value.to_numpy(), name=value.name)
-    if (
-        labels := getattr(value.dtype, "categories", None)
-    ) is not None and value.dtype == sys.modules["polars"].Enum:
-        return series.astype(pd.CategoricalDtype(list(labels)))
+    if value.dtype == sys.modules["polars"].Enum:
+        return series.astype(pd.CategoricalDtype(list(value.dtype.categories)))
     return series
 
 
 def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     """A column that `reading` leaves out comes back empty, so that the others keep their places."""
+    import pandas as pd
+
     limits.check_shape(*frame.shape, source)
     names = [str(name) for name in frame.columns]
     check_unique(names, source)
@@ -61,9 +61,10 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
             if series.dtype.kind == "O" and series.dtype != "category":
                 where = f"{source}, column {quoted(name)}"
                 series = _without_markers(series, reading, where, is_open=kind is None)
+            holds = pd.api.types.infer_dtype(series.dropna())
             with faults.minding(name):
-                column, values[:, index] = _converted(series, name, source, kind)
-            if column.kind is Kind.NUMERIC and _holds(series) in _TIMES:
+                column, values[:, index] = _converted(series, holds, name, source, kind)
+            if holds in _TIMES:
                 dates.append((name, ""))
             if column.labels and series.dtype != "category":
                 undeclared.add(name)
@@ -85,12 +86,6 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     )
 
 
-def _holds(series: Any) -> str:
-    import pandas as pd
-
-    return pd.api.types.infer_dtype(series.dropna())
-
-
 def _without_markers(series: Any, reading: Reading, where: str, is_open: bool) -> Any:
     """pandas leaves a file's ? in place, and then holds that column's numbers as text; and dates.
 
@@ -104,23 +99,24 @@ def _without_markers(series: Any, reading: Reading, where: str, is_open: bool) -
     if unasked := set(texts[marked]) - set(reading.missing):
         log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
     distinct = texts[~marked].dropna().unique()
-    doubtful = [text for text in distinct if may_mean_missing(text)]
     if is_open and marked.any() and all(map(NOTATIONS["."].fits, distinct)):
         return texts.mask(marked).map(NOTATIONS["."].value, na_action="ignore").astype(float)
     if is_open and len(distinct) and all(milliseconds(t.strip()) is not None for t in distinct):
         moments = texts.map({text: milliseconds(text.strip()) for text in distinct})
         return pd.to_datetime(moments.astype(float), unit="ms")
+    doubtful = [text for text in distinct if may_mean_missing(text)]
     if doubtful and reading.like is None:
         log.warning("%s: kept %s as a label (--missing overrides).", where, listed(doubtful))
     return series.mask(marked)
 
 
-def _converted(series: Any, name: str, source: str, kind: Kind | None) -> tuple[Column, Floats]:
+def _converted(
+    series: Any, holds: str, name: str, source: str, kind: Kind | None
+) -> tuple[Column, Floats]:
     """`kind` is set if the user or the training data settled it; the caller sees to that."""
     import pandas as pd
 
     where = f"{source}, column {quoted(name)}"
-    holds = _holds(series)
     # As floats, ids of 64 bits would lose their last digits.
     if holds in _NUMBERS and not (holds == "integer" and kind in (Kind.NOMINAL, Kind.TEXT)):
         return Column(name, Kind.NUMERIC), series.to_numpy(np.float64, na_value=np.nan)
