@@ -93,4 +93,4 @@ def test_weka_says_why_it_cannot_stack(plants):
         built('GudelStack -num-slots 2 -B ".J48 -C 7"', data)
     data.setClassIndex(0)
     with pytest.raises(Exception, match="Cannot handle numeric class"):
-        built("GudelStack", data)
+        built("GudelStack -B .J48", data)

@@ -66,8 +66,15 @@ public abstract class OpenBagging extends Bagging {
   /** Bagging keeps no record of a bootstrap, so it is drawn again. */
   public static boolean[] inBag(Bagging bag, Instances data, int member) {
     boolean[] drawn = new boolean[data.numInstances()];
-    Random generator = new Random(bag.getSeed() + member);
-    data.resampleWithWeights(generator, drawn, true, bag.getBagSizePercent());
+    if (!(bag instanceof OpenBagging) || ((OpenBagging) bag).drawGroups(member, drawn) == null) {
+      Random generator = new Random(bag.getSeed() + member);
+      data.resampleWithWeights(generator, drawn, true, bag.getBagSizePercent());
+    }
     return drawn;
+  }
+
+  /** A bag that draws whole groups gives the member's rows, and marks them. Others give null. */
+  protected int[] drawGroups(int member, boolean[] inBag) {
+    return null;
   }
 }

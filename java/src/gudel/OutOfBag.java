@@ -1,6 +1,5 @@
 package gudel;
 
-import java.util.Arrays;
 import java.util.stream.IntStream;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
@@ -36,8 +35,7 @@ public final class OutOfBag {
         Instances shown = new Instances(data, rows.length);
         IntStream.of(rows).forEach(row -> shown.add(data.instance(row)));
         shown.forEach(Instance::setClassMissing);
-        double[][] own = Predictions.of(Predictions.spare(members[member]), shown);
-        return Arrays.stream(own).flatMapToDouble(Arrays::stream).toArray();
+        return new Query(shown).distributions(Predictions.spare(members[member]));
       }
     };
   }

@@ -27,6 +27,21 @@ public final class Predictions {
     return blank;
   }
 
+  public static double[] flat(double[][] rows) {
+    int width = rows.length == 0 ? 0 : rows[0].length;
+    double[] flat = new double[rows.length * width];
+    for (int i = 0; i < rows.length; i++) {
+      System.arraycopy(rows[i], 0, flat, i * width, width);
+    }
+    return flat;
+  }
+
+  public static double[][] inRows(double[] flat, int width) {
+    double[][] rows = new double[flat.length / width][];
+    Arrays.setAll(rows, i -> Arrays.copyOfRange(flat, i * width, (i + 1) * width));
+    return rows;
+  }
+
   /** A model to ask about other rows than the test set's. Some change as they predict, as IBk. */
   public static Classifier spare(Classifier model) throws Exception {
     return UNCHANGING.contains(model.getClass()) ? model : AbstractClassifier.makeCopy(model);

@@ -1,6 +1,9 @@
 package gudel;
 
-/** Each row's mean distribution, in which all zeros abstain. If all abstain, it is even. */
+/**
+ * Each row's mean distribution, in which all zeros abstain. If all abstain, it is even. With one
+ * class the values are numbers, of which NaN abstains.
+ */
 public final class RunningMean {
 
   private final int classes;
@@ -17,11 +20,16 @@ public final class RunningMean {
 
   /** Adds the distribution that begins at an offset in the values. */
   public void add(int row, double[] values, int offset) {
+    asked[row] = true;
+    if (classes == 1 && Double.isNaN(values[offset])) {
+      return;
+    }
+    double total = 0;
     for (int k = 0; k < classes; k++) {
       sums[row * classes + k] += values[offset + k];
+      total += values[offset + k];
     }
-    voters[row] += Predictions.ballot(values, offset, classes) < 0 ? 0 : 1;
-    asked[row] = true;
+    voters[row] += classes == 1 || total > 0 ? 1 : 0;
   }
 
   /** Row after row. NaN for a row on which nobody was asked. */
@@ -29,7 +37,8 @@ public final class RunningMean {
     double[] means = new double[sums.length];
     for (int i = 0; i < means.length; i++) {
       int row = i / classes;
-      means[i] = voters[row] > 0 ? sums[i] / voters[row] : asked[row] ? 1.0 / classes : Double.NaN;
+      double ofNone = asked[row] && classes > 1 ? 1.0 / classes : Double.NaN;
+      means[i] = voters[row] > 0 ? sums[i] / voters[row] : ofNone;
     }
     return means;
   }

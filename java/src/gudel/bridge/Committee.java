@@ -18,7 +18,11 @@ public abstract class Committee {
     final int seed;
     final boolean measuresAccuracy;
 
-    public Bag(int first, int size, int percent, int seed, boolean measuresAccuracy) {
+    /** Each training row's group, if whole groups are drawn; or else null. */
+    final int[] groups;
+
+    public Bag(int first, int size, int percent, int seed, boolean measuresAccuracy, int[] groups) {
+      this.groups = groups;
       this.first = first;
       this.size = size;
       this.percent = percent;

@@ -1,6 +1,7 @@
 package gudel.bridge;
 
 import gudel.Accuracy;
+import gudel.CompactMember;
 import gudel.OutOfBag;
 import gudel.Workers;
 import gudel.fast.Columns;
@@ -30,7 +31,10 @@ public final class FastCommittee extends Committee {
   }
 
   /** Whether the classifier can be trained here: in our bag, or else as it is. */
-  public static boolean covers(Classifier model, boolean inBag) {
+  public static boolean covers(Classifier model, boolean inBag, boolean isForNumbers) {
+    if (isForNumbers) {
+      return model instanceof Learner;
+    }
     return Learner.like(!inBag && isBag(model) ? ((Bagging) model).getClassifier() : model) != null;
   }
 
@@ -62,7 +66,8 @@ public final class FastCommittee extends Committee {
       Workers workers, Classifier model, FastFold fold, boolean measuresAccuracy) throws Exception {
     Bagging bagging = (Bagging) model;
     int size = bagging.getNumIterations();
-    Bag bag = new Bag(0, size, bagging.getBagSizePercent(), bagging.getSeed(), measuresAccuracy);
+    int percent = bagging.getBagSizePercent();
+    Bag bag = new Bag(0, size, percent, bagging.getSeed(), measuresAccuracy, null);
     FastCommittee committee = new FastCommittee(workers, fold, size);
     Learner learner = Learner.like(bagging.getClassifier());
     committee.train(learner, bag, bagging.getRepresentCopiesUsingWeights());
@@ -90,14 +95,14 @@ public final class FastCommittee extends Committee {
     rowWeights = new double[rows.length];
     for (int i = 0; i < rows.length; i++) {
       weights[i] = data.weights[rows[i]];
-      rowLabels[i] = data.labels[rows[i]];
-      rowWeights[i] = rowLabels[i] >= 0 ? weights[i] : Double.NaN;
+      rowLabels[i] = data.targets == null ? data.labels[rows[i]] : data.targets[rows[i]];
+      rowWeights[i] = data.labels[rows[i]] >= 0 ? weights[i] : Double.NaN;
     }
     int seed = fold.seed(bag.seed);
     int[] seeds = new int[bag.size];
     Random seeder = new Random(seed);
     Arrays.setAll(seeds, member -> seeder.nextInt());
-    Bootstraps bootstraps = new Bootstraps(rows, weights, bag.percent);
+    Bootstraps bootstraps = new Bootstraps(rows, weights, bag.percent, bag.groups);
     // The columns are read faster from top to bottom than in the fold's order.
     int[] rising = rising(rows);
     workers.forEach(
@@ -189,6 +194,13 @@ public final class FastCommittee extends Committee {
         System.arraycopy(sums, 0, out, start, sums.length);
       }
     }
+  }
+
+  /** As classifiers that can be saved. */
+  public Classifier[] members() throws Exception {
+    Classifier[] packed = new Classifier[members.length];
+    workers.forEach(packed.length, c -> packed[c] = new CompactMember(members[c]));
+    return packed;
   }
 
   @Override

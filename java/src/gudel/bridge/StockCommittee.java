@@ -1,12 +1,12 @@
 package gudel.bridge;
 
 import gudel.Accuracy;
-import gudel.LeafCounts;
 import gudel.OpenBagging;
 import gudel.OutOfBag;
-import gudel.Predictions;
+import gudel.Query;
 import gudel.Workers;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
@@ -16,7 +16,7 @@ import weka.core.Instances;
 public final class StockCommittee extends Committee {
 
   private interface Question {
-    double[][] ask(Classifier member, Instances rows) throws Exception;
+    double[] ask(Query query, Classifier member) throws Exception;
   }
 
   private final Passage passage;
@@ -24,10 +24,9 @@ public final class StockCommittee extends Committee {
   private final TestRows testRows;
   private final Classifier[] members;
   private Classifier[] asked;
-  private Ranges[] ranges = {};
 
   /** Members that are trained already. */
-  public StockCommittee(Workers workers, Classifier[] members, Instances test, Passage passage) {
+  private StockCommittee(Workers workers, Classifier[] members, Instances test, Passage passage) {
     super(workers, members.length);
     this.members = members.clone();
     asked = this.members;
@@ -106,11 +105,6 @@ public final class StockCommittee extends Committee {
     return committee;
   }
 
-  /** Restores each member's ranges after each row, so that no answer depends on another row. */
-  public void keep(Ranges[] ofMembers) {
-    ranges = ofMembers.clone();
-  }
-
   public Classifier[] members() {
     return members.clone();
   }
@@ -123,21 +117,12 @@ public final class StockCommittee extends Committee {
   @Override
   public double[] distributions(int[] rows) throws Exception {
     testRows.forget(); // Only leafCounts comes back to a chunk, and does so at once.
-    return askAll(asked, rows, Predictions::of);
+    return askAll(asked, rows, Query::distributions);
   }
 
   @Override
   public double[] leafCounts(int[] rows) throws Exception {
-    return askAll(
-        members,
-        rows,
-        (member, shown) -> {
-          double[][] counts = new double[shown.numInstances()][];
-          for (int i = 0; i < counts.length; i++) {
-            counts[i] = LeafCounts.of(member, shown.instance(i));
-          }
-          return counts;
-        });
+    return askAll(members, rows, Query::leafCounts);
   }
 
   /** All members abstain on a row that the filter removes. */
@@ -147,28 +132,17 @@ public final class StockCommittee extends Committee {
     TestRows.Shown shown = testRows.show(numbers);
     double[] flat = new double[asked.length * rows * classes];
     Arrays.fill(flat, test.classAttribute().isNumeric() ? Double.NaN : 0);
+    Query query = shown.rows == null ? null : new Query(shown.rows);
     workers.forEach(
-        shown.rows == null ? 0 : asked.length,
+        query == null ? 0 : asked.length,
         member -> {
-          double[][] own = ask(question, asked, member, shown.rows);
-          for (int i = 0; i < own.length; i++) {
-            System.arraycopy(own[i], 0, flat, (member * rows + shown.places[i]) * classes, classes);
+          double[] answers = question.ask(query, asked[member]);
+          for (int i = 0; i < shown.places.length; i++) {
+            int start = (member * rows + shown.places[i]) * classes;
+            System.arraycopy(answers, i * classes, flat, start, classes);
           }
         });
     return flat;
-  }
-
-  private double[][] ask(Question question, Classifier[] asked, int member, Instances rows)
-      throws Exception {
-    if (member >= ranges.length || ranges[member].isEmpty()) {
-      return question.ask(asked[member], new Instances(rows));
-    }
-    double[][] answers = new double[rows.numInstances()][];
-    for (int i = 0; i < answers.length; i++) {
-      answers[i] = question.ask(asked[member], new Instances(rows, i, 1))[0];
-      ranges[member].restore();
-    }
-    return answers;
   }
 
   private static Passage train(Classifier model, OpenFilter filter, Instances data)
@@ -204,6 +178,8 @@ public final class StockCommittee extends Committee {
     /** The rows that reach the bag, which a filter may have changed. */
     private transient Instances reached;
 
+    private transient Bootstraps ofGroups;
+
     SharedThreadsBagging(Workers workers, Bag bag) {
       this.workers = workers;
       this.bag = bag;
@@ -215,8 +191,28 @@ public final class StockCommittee extends Committee {
     }
 
     @Override
+    protected int[] drawGroups(int member, boolean[] inBag) {
+      return ofGroups == null ? null : ofGroups.draw(getSeed() + member, inBag);
+    }
+
+    @Override
+    protected synchronized Instances getTrainingSet(int member) throws Exception {
+      int[] drawn = drawGroups(member, null);
+      if (drawn == null) {
+        return super.getTrainingSet(member);
+      }
+      Instances rows = Tables.select(reached, drawn);
+      rows.forEach(row -> row.setWeight(1));
+      return rows;
+    }
+
+    @Override
     protected void forEachMember(Workers.Job job) throws Exception {
       reached = m_data;
+      if (bag.groups != null) {
+        int[] rows = IntStream.range(0, reached.size()).toArray();
+        ofGroups = new Bootstraps(rows, Tables.weights(reached), bag.percent, bag.groups);
+      }
       workers.forEach(bag.size - bag.first, later -> job.run(bag.first + later));
     }
   }

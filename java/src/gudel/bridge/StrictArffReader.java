@@ -2,7 +2,7 @@ package gudel.bridge;
 
 import java.io.IOException;
 import java.io.StreamTokenizer;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -28,17 +28,20 @@ public final class StrictArffReader extends ArffReader {
   private Set<String> missing;
 
   /** Reads the header. The text must end with a line break: without one Weka can loop for ever. */
-  public StrictArffReader(byte[] utf8) throws IOException {
-    super(new PlainReader(new String(utf8, StandardCharsets.UTF_8)), 0, true);
+  public StrictArffReader(ByteBuffer utf8) throws IOException {
+    super(new PlainReader(utf8), 0, true);
   }
 
-  /** Reads the rows into {@link #getData()}, and returns the line of each. */
-  public int[] readRows(String[] wordsForMissing) throws IOException {
+  /** Makes {@link #getData()} the next rows, up to about so many values. Returns their lines. */
+  public int[] readRows(String[] wordsForMissing, int mostValues) throws IOException {
+    m_Data.delete();
     missing = new HashSet<>(Arrays.asList(wordsForMissing));
     inRows = true;
     IntStream.Builder lines = IntStream.builder();
     try {
-      for (Instance row; (row = readInstance(m_Data, false)) != null; ) {
+      Instance row;
+      for (int values = 0; values < mostValues && (row = readInstance(m_Data, false)) != null; ) {
+        values += 8 + row.numValues(); // A row itself takes as much room as a few values.
         row.setWeight(readEndOfRow());
         m_Data.add(row);
         lines.add(line);

@@ -16,19 +16,22 @@ public final class Columns {
 
   static final int CLASS_BITS = 10;
 
-  /** Each row's class, or -1. */
+  /** Each row's class, or -1. For a numeric target, 0 or -1. */
   public final int[] labels;
+
+  /** Null for classes. */
+  public final double[] targets;
 
   public final double[] weights;
   public final int classes;
 
   /** By attribute and row, without the class. NaN is missing. */
-  final double[][] values;
+  public final double[][] values;
 
   final String[] names;
 
   /** Each attribute's number of labels; 0 if it is numeric. */
-  final int[] labelCounts;
+  public final int[] labelCounts;
 
   /** Whether no value is missing. */
   final boolean complete;
@@ -40,6 +43,7 @@ public final class Columns {
   private final Pairs[] pairs;
   private final int[] rowsByClass;
   private Sweep.Tables sweepTables;
+  private volatile int[] hashes;
   private volatile boolean isSorted;
 
   /** For training, the data must have no {@link #obstacleIn obstacle}. */
@@ -50,6 +54,8 @@ public final class Columns {
     classes = data.numClasses();
     labels = new int[data.numInstances()];
     weights = new double[labels.length];
+    targets =
+        data.classAttribute().isNominal() ? null : data.attributeToDoubleArray(data.classIndex());
     values = new double[attributes.length][labels.length];
     hasGaps = new boolean[attributes.length];
     for (int row = 0; row < labels.length; row++) {
@@ -69,7 +75,8 @@ public final class Columns {
   }
 
   private void take(int row, Instance instance, int[] attributes) {
-    labels[row] = instance.classIsMissing() ? -1 : (int) instance.classValue();
+    int label = targets == null ? (int) instance.classValue() : 0;
+    labels[row] = instance.classIsMissing() ? -1 : label;
     weights[row] = instance.weight();
     double[] all = instance.toDoubleArray();
     for (int a = 0; a < attributes.length; a++) {
@@ -115,12 +122,38 @@ public final class Columns {
     }
   }
 
-  boolean isNumeric(int attribute) {
+  public boolean isNumeric(int attribute) {
     return labelCounts[attribute] == 0;
   }
 
   boolean isComplete(int attribute) {
     return !hasGaps[attribute];
+  }
+
+  /** The same for rows that {@link #areAlike}. */
+  public int hashOf(int row) {
+    int[] known = hashes;
+    if (known == null) {
+      known = new int[labels.length];
+      for (double[] column : values) {
+        for (int i = 0; i < known.length; i++) {
+          int mixed = (known[i] + Double.hashCode(column[i])) * 0x9E3779B1;
+          known[i] = mixed ^ mixed >>> 15;
+        }
+      }
+      hashes = known;
+    }
+    return known[row] + (targets == null ? labels[row] : Double.hashCode(targets[row]));
+  }
+
+  /** Whether two labelled rows have the same values and the same target. */
+  public boolean areAlike(int row, int other) {
+    for (int a = 0; row != other && a < values.length; a++) {
+      if (Double.compare(values[a][row], values[a][other]) != 0) {
+        return false;
+      }
+    }
+    return targets == null ? labels[row] == labels[other] : targets[row] == targets[other];
   }
 
   /** A row as Weka writes it. */
@@ -158,9 +191,6 @@ public final class Columns {
 
   /** Why the fast learners cannot be trained on the data, or null if they can. */
   public static String obstacleIn(Instances data) {
-    if (!data.classAttribute().isNominal()) {
-      return "the target is numeric";
-    }
     if (data.numClasses() > 1 << CLASS_BITS) {
       return "there are too many classes";
     }

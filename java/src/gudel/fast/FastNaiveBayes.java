@@ -5,7 +5,7 @@ import java.util.stream.IntStream;
 import weka.core.Utils;
 
 /** Weka's NaiveBayes, working out the likelihoods of each value once, not once for each row. */
-final class FastNaiveBayes implements Learner.Model {
+public final class FastNaiveBayes implements Learner.Model {
 
   /** No likelihood counts as less than this, and products that all fall below it are scaled up. */
   static final double TINY = 1e-75;
@@ -44,6 +44,21 @@ final class FastNaiveBayes implements Learner.Model {
       total += sample.weights[i];
     }
     Utils.normalize(priors, total);
+  }
+
+  public FastNaiveBayes(Object[] parts) {
+    priors = (double[]) parts[0];
+    ofLabel = (double[][][]) parts[1];
+    Object[][] ofNormals = (Object[][]) parts[2];
+    normals = new Normals[ofNormals.length];
+    Arrays.setAll(normals, a -> ofNormals[a] == null ? null : new Normals(ofNormals[a]));
+  }
+
+  @Override
+  public Object[] parts() {
+    Object[][] ofNormals = new Object[normals.length][];
+    Arrays.setAll(ofNormals, a -> normals[a] == null ? null : normals[a].parts());
+    return new Object[] {priors, ofLabel, ofNormals};
   }
 
   @Override

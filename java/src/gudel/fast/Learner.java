@@ -18,6 +18,11 @@ public interface Learner {
     /** Writes the distributions of the rows one after another, from an offset on. */
     void predict(Columns data, int[] rows, double[] out, int offset);
 
+    /** Plain arrays that hold all of it. They are what a {@link gudel.CompactMember} stores. */
+    default Object[] parts() {
+      throw new UnsupportedOperationException("This model cannot be saved.");
+    }
+
     /** Likewise, the class counts in the leaves that the rows reach. */
     default void countLeaves(Columns data, int[] rows, double[] out, int offset) {
       throw new UnsupportedOperationException("Only a tree has leaves.");
@@ -44,6 +49,9 @@ public interface Learner {
 
   /** The equivalent of a classifier, or null if there is none for it or for its options. */
   static Learner like(Classifier stock) {
+    if (stock instanceof Learner) {
+      return (Learner) stock;
+    }
     if (stock.getClass() == J48.class) {
       return FastJ48.covers((J48) stock) ? new FastJ48((J48) stock) : null;
     }

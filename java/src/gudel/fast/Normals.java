@@ -31,6 +31,17 @@ final class Normals {
     }
   }
 
+  Normals(Object[] parts) {
+    name = (String) parts[0];
+    step = ((double[]) parts[1])[0];
+    means = (double[]) parts[2];
+    deviations = (double[]) parts[3];
+  }
+
+  Object[] parts() {
+    return new Object[] {name, new double[] {step}, means, deviations};
+  }
+
   private void learn(int label, double[] column, Sample sample) {
     double total = 0;
     double sum = 0;

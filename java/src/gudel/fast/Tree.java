@@ -2,9 +2,12 @@ package gudel.fast;
 
 import gudel.Predictions;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A tree as arrays by node. It keeps no training rows, and is walked once for all classes. */
-final class Tree implements Learner.Model {
+public final class Tree implements Learner.Model {
 
   /** What a branch's share multiplies where a value is missing. The two round differently. */
   enum Mixing {
@@ -24,6 +27,18 @@ final class Tree implements Learner.Model {
       this.distribution = distribution;
       this.counts = counts;
       ballot = distribution == null ? -1 : Predictions.ballot(distribution);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof Leaf
+          && Arrays.equals(distribution, ((Leaf) other).distribution)
+          && Arrays.equals(counts, ((Leaf) other).counts);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * Arrays.hashCode(distribution) + Arrays.hashCode(counts);
     }
   }
 
@@ -49,6 +64,53 @@ final class Tree implements Learner.Model {
 
   Tree(Mixing mixing) {
     this.mixing = mixing;
+  }
+
+  /**
+   * The mixing's name. Then, level by level: each node's share, and its leaf's number or else minus
+   * its branches; each test's attribute and threshold; each different leaf's two arrays.
+   */
+  @Override
+  public Object[] parts() {
+    int[] order = new int[size];
+    int[] kinds = new int[size];
+    Map<Leaf, Integer> numbers = new LinkedHashMap<>();
+    for (int i = 0, known = 1; i < size; i++) {
+      Leaf leaf = leaves[order[i]];
+      kinds[i] =
+          leaf == null ? -branches[order[i]] : numbers.computeIfAbsent(leaf, k -> numbers.size());
+      for (int branch = 0; branch < -kinds[i]; branch++) {
+        order[known++] = firstChildren[order[i]] + branch;
+      }
+    }
+    int[] tests = IntStream.of(order).filter(node -> leaves[node] == null).toArray();
+    return new Object[] {
+      mixing.name(),
+      IntStream.of(order).mapToDouble(node -> shares[node]).toArray(),
+      kinds,
+      IntStream.of(tests).map(node -> attributes[node]).toArray(),
+      IntStream.of(tests).mapToDouble(node -> thresholds[node]).toArray(),
+      numbers.keySet().stream().map(leaf -> leaf.distribution).toArray(double[][]::new),
+      numbers.keySet().stream().map(leaf -> leaf.counts).toArray(double[][]::new)
+    };
+  }
+
+  public static Tree of(Object[] parts) {
+    Tree tree = new Tree(Mixing.valueOf((String) parts[0]));
+    int[] kinds = (int[]) parts[2];
+    Leaf[] different = new Leaf[((double[][]) parts[5]).length];
+    Arrays.setAll(different, i -> new Leaf(((double[][]) parts[5])[i], ((double[][]) parts[6])[i]));
+    tree.makeRoom(kinds.length);
+    tree.shares = (double[]) parts[1];
+    for (int node = 0, test = 0; node < kinds.length; node++) {
+      if (kinds[node] >= 0) {
+        tree.setLeaf(node, different[kinds[node]]);
+      } else {
+        int attribute = ((int[]) parts[3])[test];
+        tree.setTest(node, new Test(attribute, -kinds[node], ((double[]) parts[4])[test++]));
+      }
+    }
+    return tree;
   }
 
   void setLeaf(int node, Leaf leaf) {
@@ -116,7 +178,7 @@ final class Tree implements Learner.Model {
   /** For each row its leaf, or the node that asks for a value which it lacks. */
   private int[] ends(Columns data, int[] rows) {
     int[] nodes = new int[rows.length];
-    int[] walkers = new int[WALKERS];
+    int[] walkers = new int[Math.min(WALKERS, rows.length)];
     int count = 0;
     for (int next = 0; leaves[ROOT] == null && (next < rows.length || count > 0); ) {
       while (count < WALKERS && next < rows.length) {

@@ -7,6 +7,7 @@ import weka.core.Utils;
 /**
  * What a stack has learned. With p the bags' mean distributions, its answer is the softmax of
  * score(k) = sum of trust[b] * ln(p[b][k] + 0.01), plus the sum of corrections[b][j][k] * p[b][j].
+ * For a number there are no corrections, and its answer is the sum of trust[b] * p[b].
  */
 public final class Coefficients implements Serializable {
 
@@ -35,7 +36,18 @@ public final class Coefficients implements Serializable {
 
   /** Takes the bags' means for one row, one after another. */
   public double[] shares(double[] means) {
-    return Utils.logs2probs(scores(means, logs(means)));
+    return corrections.length == 0 ? weighted(means) : Utils.logs2probs(scores(means, logs(means)));
+  }
+
+  /** A bag that has no answer is left out. */
+  private double[] weighted(double[] means) {
+    double sum = 0;
+    double total = 0;
+    for (int b = 0; b < trust.length; b++) {
+      sum += Double.isNaN(means[b]) ? 0 : trust[b] * means[b];
+      total += Double.isNaN(means[b]) ? 0 : trust[b];
+    }
+    return new double[] {sum / total};
   }
 
   static double[] logs(double[] means) {

@@ -2,6 +2,7 @@ package gudel.stack;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weka.core.ConjugateGradientOptimization;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -53,6 +54,23 @@ public final class StackLearner extends ConjugateGradientOptimization {
     return learner.lacksAClass ? prior(learner.bags, learner.classes) : learner.optimum();
   }
 
+  /** Those with a label that some bootstrap left out. Too few are refused. */
+  static int[] usableRows(double[][] outOfBag, Instances data) {
+    int classes = data.numClasses();
+    int[] used =
+        IntStream.range(0, data.numInstances())
+            .filter(row -> !data.get(row).classIsMissing())
+            .filter(row -> Stream.of(outOfBag).noneMatch(bag -> Double.isNaN(bag[row * classes])))
+            .toArray();
+    long counting = IntStream.of(used).filter(row -> data.get(row).weight() > 0).count();
+    if (counting < LEAST_ROWS) {
+      throw new IllegalArgumentException(
+          "The stack needs " + LEAST_ROWS + " labelled out-of-bag rows to learn from, and there"
+              + " are " + counting + ". Give more members or more rows.");
+    }
+    return used;
+  }
+
   private static Coefficients prior(int bags, int classes) {
     double[] even = new double[bags];
     Arrays.fill(even, 1.0 / bags);
@@ -62,18 +80,8 @@ public final class StackLearner extends ConjugateGradientOptimization {
   private StackLearner(double[][] outOfBag, Instances data) {
     bags = outOfBag.length;
     classes = data.numClasses();
-    int[] used =
-        IntStream.range(0, data.numInstances())
-            .filter(row -> !data.get(row).classIsMissing())
-            .filter(row -> !Double.isNaN(outOfBag[0][row * classes]))
-            .toArray();
+    int[] used = usableRows(outOfBag, data);
     double[] given = IntStream.of(used).mapToObj(data::get).mapToDouble(Instance::weight).toArray();
-    long counting = Arrays.stream(given).filter(weight -> weight > 0).count();
-    if (counting < LEAST_ROWS) {
-      throw new IllegalArgumentException(
-          "The stack needs " + LEAST_ROWS + " labelled out-of-bag rows to learn from, and there"
-              + " are " + counting + ". Give more members or more rows.");
-    }
     labels = IntStream.of(used).map(row -> (int) data.get(row).classValue()).toArray();
     restoreClassShares(given, data);
     double meanWeight = Utils.mean(given);

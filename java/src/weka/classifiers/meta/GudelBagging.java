@@ -4,6 +4,7 @@ import gudel.Accuracy;
 import gudel.LeafCounts;
 import gudel.OpenBagging;
 import gudel.Predictions;
+import gudel.Query;
 import gudel.Workers;
 import gudel.vote.Choice;
 import gudel.vote.Scheme;
@@ -188,8 +189,9 @@ public final class GudelBagging extends OpenBagging {
   @Override
   public synchronized double[] distributionForInstance(Instance instance) throws Exception {
     double[][] distributions = new double[m_Classifiers.length][];
+    Query query = Query.of(instance);
     for (int c = 0; c < distributions.length; c++) {
-      distributions[c] = m_Classifiers[c].distributionForInstance(instance);
+      distributions[c] = query.distributions(m_Classifiers[c]);
     }
     return vote(distributions, instance);
   }
@@ -238,8 +240,9 @@ public final class GudelBagging extends OpenBagging {
 
   private double[] vote(double[][] distributions, Instance instance) throws Exception {
     double[][] leafCounts = new double[distributions.length][];
-    for (int c = 0; scheme.needsLeafCounts() && c < leafCounts.length; c++) {
-      leafCounts[c] = LeafCounts.of(m_Classifiers[c], instance);
+    Query query = scheme.needsLeafCounts() ? Query.of(instance) : null;
+    for (int c = 0; query != null && c < leafCounts.length; c++) {
+      leafCounts[c] = query.leafCounts(m_Classifiers[c]);
     }
     return ties.decide(new VoteCount(distributions, weights, leafCounts), scheme, instance, m_Seed);
   }

@@ -2,11 +2,11 @@ package weka.classifiers.meta;
 
 import gudel.OutOfBag;
 import gudel.Predictions;
-import gudel.RunningMean;
+import gudel.Query;
 import gudel.Workers;
 import gudel.stack.Coefficients;
+import gudel.stack.MeanWeights;
 import gudel.stack.StackLearner;
-import gudel.vote.Votable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,11 +18,15 @@ import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.RandomizableParallelMultipleClassifiersCombiner;
 import weka.classifiers.bayes.NaiveBayes;
-import weka.classifiers.functions.Logistic;
+import weka.classifiers.functions.NeuralNet;
+import weka.classifiers.functions.RidgeModel;
+import weka.classifiers.trees.BoostedTrees;
 import weka.classifiers.trees.J48;
+import weka.classifiers.trees.ObliqueTree;
 import weka.classifiers.trees.RandomTree;
 import weka.core.BatchPredictor;
 import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
@@ -31,10 +35,6 @@ import weka.core.TechnicalInformation.Field;
 import weka.core.TechnicalInformationHandler;
 import weka.core.Utils;
 import weka.core.WeightedInstancesHandler;
-import weka.filters.Filter;
-import weka.filters.unsupervised.attribute.RandomProjection;
-import weka.filters.unsupervised.instance.ReservoirSample;
-import weka.filters.unsupervised.instance.SubsetByExpression;
 
 /** A bag of each of several learners, pooled by weights that are learned out of bag. */
 public final class GudelStack extends RandomizableParallelMultipleClassifiersCombiner
@@ -54,6 +54,9 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   private Coefficients coefficients;
 
+  /** Null unless they stand in for the default learners, which take only classes. */
+  private Classifier[] learnersForNumbers;
+
   public GudelStack() {
     m_Classifiers = defaultLearners();
   }
@@ -65,7 +68,8 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   public String globalInfo() {
     return "Bags each learner on the same bootstraps, and learns from the rows that those leave"
         + " out how far to trust each bag, and which classes it confuses. That needs no training"
-        + " beyond the bags'. The distribution is a logarithmic pool of the bags' means.\n\n"
+        + " beyond the bags'. The distribution is a logarithmic pool of the bags' means."
+        + " A number is their weighted mean, and by default has learners of its own.\n\n"
         + "For more information, see\n\n"
         + getTechnicalInformation();
   }
@@ -83,7 +87,10 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   @Override
   public Capabilities getCapabilities() {
-    Capabilities capabilities = Votable.only(super.getCapabilities());
+    Capabilities capabilities = super.getCapabilities();
+    if (hasDefaultLearners()) {
+      capabilities.enable(Capability.NUMERIC_CLASS);
+    }
     capabilities.setMinimumNumberInstances(0);
     return capabilities;
   }
@@ -96,7 +103,8 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     for (Option inherited : Collections.list(super.listOptions())) {
       String help =
           "\tA learner to bag, with its options in quotes. Repeatable.\n\t(default J48, NaiveBayes,"
-              + " RandomTree, Logistic on a sample,\n\tand RandomTree on random projections)";
+              + " RandomTree, BoostedTrees, ObliqueTree and RidgeModel;\n\tfor a numeric class,"
+              + " BoostedTrees, NeuralNet, ObliqueTree and RidgeModel)";
       boolean isLearner = inherited.synopsis().startsWith("-B <classifier");
       options.add(isLearner ? new Option(help, "B", 1, inherited.synopsis()) : inherited);
     }
@@ -157,11 +165,14 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   public void buildClassifier(Instances data) throws Exception {
     coefficients = null;
     check(data);
-    int bags = m_Classifiers.length;
+    boolean isForNumbers = data.classAttribute().isNumeric();
+    learnersForNumbers = isForNumbers && hasDefaultLearners() ? defaultsForNumbers() : null;
+    int bags = learners().length;
     Classifier[] trained = new Classifier[bags * numIterations];
     double[][] outOfBag = new double[bags][];
     for (int b = 0; b < bags; b++) {
-      GudelBagging bag = bagOf(m_Classifiers[b]);
+      GudelBagging bag = bagOf(learners()[b]);
+      bag.setDoNotCheckCapabilities(isForNumbers || getDoNotCheckCapabilities()); // It never votes.
       bag.buildClassifier(data);
       Classifier[] own = bag.members();
       for (int c = 0; c < numIterations; c++) {
@@ -173,7 +184,14 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
         outOfBag[b] = OutOfBag.means(workers, asked, data.size(), data.numClasses(), sizes)[0];
       }
     }
-    adopt(trained, StackLearner.learn(outOfBag, data));
+    adopt(
+        trained,
+        isForNumbers ? MeanWeights.learn(outOfBag, data) : StackLearner.learn(outOfBag, data));
+  }
+
+  /** Those that were bagged. */
+  public Classifier[] learners() {
+    return learnersForNumbers == null ? m_Classifiers : learnersForNumbers;
   }
 
   /** Becomes the model that a build with its options gives, from parts that are trained already. */
@@ -194,11 +212,12 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   // One thread at a time, since members such as Logistic pass each row through a shared filter.
   @Override
   public synchronized double[] distributionForInstance(Instance instance) throws Exception {
-    double[][] distributions = new double[members.length][];
-    for (int c = 0; c < distributions.length; c++) {
-      distributions[c] = members[c].distributionForInstance(instance);
+    Query query = Query.of(instance);
+    double[][] means = new double[coefficients.trust().length][];
+    for (int b = 0; b < means.length; b++) {
+      means[b] = meanOf(b, query);
     }
-    return stacked(distributions);
+    return coefficients.shares(Predictions.flat(means));
   }
 
   @Override
@@ -210,10 +229,17 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   @Override
   public synchronized double[][] distributionsForInstances(Instances instances) throws Exception {
+    Query query = new Query(instances);
+    double[][][] means = new double[coefficients.trust().length][][];
     try (Workers workers = Workers.forSlots(m_numExecutionSlots)) {
-      double[][][] byRow = Predictions.byRow(workers, members, instances);
-      return Arrays.stream(byRow).map(this::stacked).toArray(double[][]::new);
+      workers.forEach(
+          means.length,
+          b -> means[b] = Predictions.inRows(meanOf(b, query), instances.numClasses()));
     }
+    return IntStream.range(0, instances.size())
+        .mapToObj(i -> Arrays.stream(means).map(bag -> bag[i]).toArray(double[][]::new))
+        .map(ofRow -> coefficients.shares(Predictions.flat(ofRow)))
+        .toArray(double[][]::new);
   }
 
   @Override
@@ -227,17 +253,15 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     text.append(" Trust  Share  Learner\n");
     for (int b = 0; b < trust.length; b++) {
       double share = trust[b] > 0 ? 100 * trust[b] / Utils.sum(trust) : 0;
-      String learner = Utils.toCommandLine(m_Classifiers[b]);
+      String learner = Utils.toCommandLine(learners()[b]);
       text.append(String.format(Locale.ROOT, "%6.3f %5.0f%%  %s\n", trust[b], share, learner));
     }
     return text.toString();
   }
 
-  private double[] stacked(double[][] distributions) {
+  private double[] meanOf(int bag, Query query) throws Exception {
     int bags = coefficients.trust().length;
-    RunningMean means = new RunningMean(bags, distributions[0].length);
-    IntStream.range(0, members.length).forEach(c -> means.add(c % bags, distributions[c], 0));
-    return coefficients.shares(means.value());
+    return query.mean(bag, bags, members.length, c -> query.distributions(members[c]));
   }
 
   private void check(Instances data) throws Exception {
@@ -259,36 +283,30 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     bag.setBagSizePercent(bagSizePercent);
     bag.setSeed(m_Seed);
     bag.setNumExecutionSlots(m_numExecutionSlots);
-    bag.setDoNotCheckCapabilities(getDoNotCheckCapabilities());
     return bag;
   }
 
   /** Those of gudel fit. */
   private static Classifier[] defaultLearners() {
-    ReservoirSample fewRows = new ReservoirSample();
-    fewRows.setSampleSize(1000);
-    SubsetByExpression labelled = new SubsetByExpression();
-    labelled.setExpression("not(ismissing(CLASS))");
-    RandomProjection projection = new RandomProjection();
-    projection.setReplaceMissingValues(true);
-    Logistic linear = new Logistic();
-    linear.setRidge(1);
-    linear.setMaxIts(20);
-    linear.setUseConjugateGradientDescent(true);
     return new Classifier[] {
-      new J48(),
-      new NaiveBayes(),
-      new RandomTree(),
-      filtered(labelled, filtered(fewRows, linear)),
-      filtered(projection, new RandomTree())
+      new J48(), new NaiveBayes(), new RandomTree(),
+      new BoostedTrees(), new ObliqueTree(), new RidgeModel()
     };
   }
 
-  private static Classifier filtered(Filter filter, Classifier learner) {
-    FilteredClassifier whole = new FilteredClassifier();
-    whole.setFilter(filter);
-    whole.setClassifier(learner);
-    return whole;
+  private static Classifier[] defaultsForNumbers() {
+    BoostedTrees boosted = new BoostedTrees();
+    boosted.setRounds(100);
+    boosted.setRate(0.3);
+    return new Classifier[] {boosted, new NeuralNet(), new ObliqueTree(), new RidgeModel()};
+  }
+
+  private boolean hasDefaultLearners() {
+    return Arrays.equals(commandLines(m_Classifiers), commandLines(defaultLearners()));
+  }
+
+  private static Object[] commandLines(Classifier[] learners) {
+    return Arrays.stream(learners).map(Utils::toCommandLine).toArray();
   }
 
   private static Option option(String flag, String help, int byDefault) {
