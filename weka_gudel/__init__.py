@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from weka_gudel.core.predictions import MemberPredictions
     from weka_gudel.core.voting import Vote, vote
     from weka_gudel.model.estimator import GudelClassifier
+    from weka_gudel.model.stack_classifier import GudelStackClassifier
     from weka_gudel.results.results import Results, load_results
     from weka_gudel.running import bvd, run
     from weka_gudel.stats.comparing import compare
@@ -23,6 +24,7 @@ __all__ = [
     "DiversityMeasures",
     "GudelClassifier",
     "GudelError",
+    "GudelStackClassifier",
     "MemberPredictions",
     "Results",
     "Verdict",
@@ -43,6 +45,7 @@ __all__ = [
 # Each is imported on first use, so that the command line starts quickly.
 _HOMES = {
     "GudelClassifier": "model.estimator",
+    "GudelStackClassifier": "model.stack_classifier",
     "Decomposition": "core.decomposition",
     "DiversityMeasures": "core.diversity",
     "Results": "results.results",

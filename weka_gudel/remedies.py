@@ -15,7 +15,13 @@ _FLAG = r"(?<![^\s(])(?:--[a-z][a-z-]*|-o(?= DIR))"
 _WORDS = "DIR|squared|none|space|StringToWordVector|log_loss,brier"
 _VALUE = rf"""(?:'[^']*'|"[^"]*")+|\d\w*|{_WORDS}|\S+(?= leaves th)"""
 _MENTION = re.compile(rf"{_VERBATIM}|(?P<flag>{_FLAG})(?: (?P<value>{_VALUE})(?!\w))?")
-_NO_KEYWORDS = {"--no-header": "header=False", "--rope": "rope", "--trials": "trials"}
+_NO_KEYWORDS = {
+    "--no-header": "header=False",
+    "--rope": "rope",
+    "--trials": "trials",
+    "--recall": "recall",
+    "--coverage": "coverage",
+}
 # The table of options fills them: each flag's keyword, and the keywords that take no value.
 KEYWORDS: dict[str, str] = {}
 SWITCHES: set[str] = set()

@@ -11,7 +11,6 @@ from sklearn.utils.class_weight import compute_sample_weight
 import weka_gudel as wg
 from tests.helpers import built, gudel, gudel_json, instances_of, shared
 from weka_gudel.core.training import OutOfBag
-from weka_gudel.spec.options import DEFAULT_POOL
 
 
 def test_on_noise_the_estimate_is_that_of_guessing(tmp_path):
@@ -63,14 +62,15 @@ def test_the_default_pool_learns_from_a_few_labelled_rows_among_many(tmp_path):
     x = np.random.default_rng(3).random(20_000)
     labels = np.where(np.arange(len(x)) % 400 == 0, np.where(x > 0.5, "high", "low"), "?")
     pd.DataFrame({"x": x, "y": labels}).to_csv(tmp_path / "few.csv", index=False)
-    done = gudel("fit", "few.csv", "-W", DEFAULT_POOL[3], "-I", 30, "-o", "m.model", cwd=tmp_path)
+    done = gudel("fit", "few.csv", "-I", 30, "-o", "m.model", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert float(re.search(r"error is ([\d.]+)%", done.stdout)[1]) < 10
 
 
-def test_the_projection_takes_a_missing_value_for_the_mean():
+@pytest.mark.parametrize("learner", ["ObliqueTree", "RidgeModel", "NeuralNet"])
+def test_a_missing_value_counts_as_the_mean(learner):
     rows = np.random.default_rng(4).normal(100, 1, (200, 2))
-    model = wg.GudelClassifier(learner=DEFAULT_POOL[4]).fit(rows, rows[:, 0] > 100)
+    model = wg.GudelClassifier(learner=learner).fit(rows, rows[:, 0] > 100)
     assert model.predict([[98, np.nan], [102, np.nan]]).tolist() == [False, True]
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import built, instances_of
-from weka_gudel.spec.options import DEFAULT_POOL
+from weka_gudel.learners.weka.pool import DEFAULT_POOL
 
 DRAWS = np.random.default_rng(1)
 X = DRAWS.normal(size=(300, 4))

@@ -1,6 +1,5 @@
 """Run the jobs that a plan still lacks, keep each outcome as it comes, and say what failed."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -14,6 +13,7 @@ from weka_gudel.benchmark.rescoring import within_stored_fits
 from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.bias_variance import MemberTotals
 from weka_gudel.errors import FoldsFailedError, log
+from weka_gudel.model.model import OnProgress
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
@@ -22,9 +22,6 @@ from weka_gudel.store.records import FoldRecord, Records, Totals
 
 if TYPE_CHECKING:
     from weka_gudel.store.folder import Folder
-
-# Called with the folds done, the folds in all, and the data set now being worked on.
-OnProgress = Callable[[int, int, str], None]
 
 
 class Execution:

@@ -30,4 +30,4 @@ def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
         "bag": recipe.bag and recipe.bag._asdict(),
         "filter": recipe.data_filter and str(recipe.data_filter),
         "weka": manifest.versions["weka"],
-    }
+    } | ({"draws_groups": True} if recipe.draws_groups else {})

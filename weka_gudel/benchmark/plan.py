@@ -83,6 +83,8 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
             check_dataset(dataset, manifest, options, rows)
             advise(dataset, reading)
         manifest.datasets[dataset.name] = _with_notices(entry, notices)
+    if options.bag_groups and not any(entry.group for entry in manifest.datasets.values()):
+        raise InputError("--bag-groups needs the column of the groups. Name it with --group.")
     manifest.datasets.update(with_positive(manifest.datasets, options.positive))
     check_metrics(options.metrics, manifest.datasets.values())
     note_copies(manifest.datasets.values())

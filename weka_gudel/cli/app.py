@@ -17,7 +17,7 @@ from weka_gudel.errors import FoldsFailedError, GudelError
 
 _INTERRUPTED = 130
 # These read data as a run does, but lack some of its options.
-_READING_LESS = ("fit", "predict", "bvd", "decompose")
+_READING_LESS = ("fit", "predict", "explain", "bvd", "decompose")
 # Each is the function of that name, in the module of that name.
 _COMMANDS = {
     "run": "Bag learners, and compare the ways in which they can vote.",
@@ -27,6 +27,7 @@ _COMMANDS = {
     "compare": "Test which schemes and baselines differ.",
     "fit": "Train on all of the data, and save a model.",
     "predict": "Apply a saved model to new data.",
+    "explain": "Show how much a saved model relies on each column.",
     "decompose": "Vote and decompose with an ensemble that is trained already.",
     "bvd": "Split a bag's expected loss into bias, variance and diversity.",
     "package": "Write the Weka package, for the Explorer and the Experimenter.",

@@ -11,23 +11,32 @@ from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.errors import InputError
 from weka_gudel.learners.weka import jvm
+from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, DEFAULT_POOL
 from weka_gudel.loading import advise, load
+from weka_gudel.model.decisions import calibrated, recall_of
 from weka_gudel.model.files import check_savable, save_model
-from weka_gudel.model.training import estimate_of, train
+from weka_gudel.model.training import train
 from weka_gudel.report.fitted import account_of
+from weka_gudel.report.progress import progress_bar
+from weka_gudel.report.text import joined
 from weka_gudel.spec.checks import check_costs
 from weka_gudel.spec.command import command_to_validate
-from weka_gudel.spec.options import DEFAULT_MEMBERS, DEFAULT_POOL, FITTING_OPTIONS, Options
+from weka_gudel.spec.options import FITTING_OPTIONS, Options
+
+_HELP = {
+    "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature.",
+    "positive": "The class that --recall is to find; by default the rarer.",
+    "stock": "Save Weka's own classes, not their compact equivalents. It changes no prediction.",
+}
 
 
-@with_options(*FITTING_OPTIONS)
+@with_options(*FITTING_OPTIONS, helps=_HELP)
 def fit(
     data: str = flag("DATA", "An ARFF, CSV, Excel or Parquet file, sample:NAME or openml:ID.", ...),
     out: Path = flag("-o --out FILE.model", "The model file.", ...),
     learners: list[str] | None = flag(
         "-W --learner SPEC",
-        "A Weka learner to bag. Repeatable. Default: J48, NaiveBayes, RandomTree, a "
-        "logistic model, and RandomTree on random projections.",
+        f"A Weka learner to bag. Repeatable. Default: {joined(DEFAULT_POOL)}.",
     ),
     members: str = flag("-I --members N", "The size of each learner's bag.", str(DEFAULT_MEMBERS)),
     scheme: str | None = flag(
@@ -38,6 +47,9 @@ def fit(
         f"For one learner, and by default for probabilistic voting: "
         f"{', '.join(name for name in WEIGHTINGS if name != 'ensemble')}.",
         UNIFORM.name,
+    ),
+    recall: str | None = flag(
+        "--recall R", "Of two classes, find this share of the positive one, such as 0.8."
     ),
     **flags: Any,
 ) -> None:
@@ -66,8 +78,9 @@ def fit(
     dataset = load(source, options)
     advise(dataset, options)
     check_costs(dataset, options)
-    trained = train(dataset, options, jobs := options.jobs or jvm.processors())
-    save_model(trained.model, options, target, {})
-    show(
-        account_of(trained, estimate_of(trained, jobs), target, command_to_validate(data, options))
-    )
+    wanted, jobs = recall_of(dataset, options, recall), options.jobs or jvm.processors()
+    with progress_bar(options.progress, "steps") as on_progress:
+        trained = train(dataset, options, jobs, on_progress)
+        final = calibrated(trained, wanted, jobs)
+        save_model(final.model, options, target, final.notes)
+    show(account_of(trained, final, target, command_to_validate(data, trained.options)))

@@ -15,18 +15,22 @@ Function = TypeVar("Function", bound=Callable[..., None])
 
 
 def with_options(
-    *names: str, show_defaults: bool = True, **own_defaults: str
+    *names: str, show_defaults: bool = True, helps: Mapping[str, str] = {}, **own_defaults: str
 ) -> Callable[[Function], Function]:
     """Replace a command's ``**flags`` with one flag for each of these options.
 
-    `own_defaults` word, for the help, the defaults in which the command differs from a run.
+    `own_defaults` word, for the help, the defaults in which the command differs from a run, and
+    `helps` the options that mean something else in it.
     """
 
     def decorate(command: Function) -> Function:
         declared = list(inspect.signature(command).parameters.values())[:-1]
         defaults = {name: _default_of(name, names) for name in names if show_defaults}
         defaults |= own_defaults
-        added = [_parameter(name, DECLARATIONS[name], defaults.get(name)) for name in names]
+        options = DECLARATIONS | {
+            n: DECLARATIONS[n]._replace(help=text) for n, text in helps.items()
+        }
+        added = [_parameter(name, options[name], defaults.get(name)) for name in names]
         vars(command)["__signature__"] = inspect.Signature(declared + added)
         return command
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from weka_gudel.combiners.fit import Contents, Outputs
 from weka_gudel.core.arrays import Floats, Ints
@@ -19,6 +20,14 @@ class Prediction(NamedTuple):
 
     ballots: VoteCount
     vote: Vote
+
+
+class LeftOut(NamedTuple):
+    """A model's vote `shares` on labelled training rows, from members that did not see them."""
+
+    labels: NDArray[Any]
+    weights: Floats
+    shares: Floats
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -74,8 +83,12 @@ class Combiner(ABC):
         """How far it has learned to trust each learner's bag, if it does."""
         return ()
 
-    def out_of_bag(self, training: Training, classes: tuple[str, ...]) -> Prediction | None:
-        """Its cross-fitted prediction of the training rows. With none, members abstain on them."""
+    def stand_ins(self, learned: Any) -> int | None:
+        """If it predicts alike from the means of its bags as from their members, how many bags."""
+        return None
+
+    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut | None:
+        """Its cross-fitted answers to the training rows. With none, members abstain on them."""
         return None
 
     @property
@@ -97,6 +110,12 @@ class FittedCombiner(NamedTuple):
     @property
     def requires(self) -> Contents:
         return self.combiner.requires(len(self.weights))
+
+    @property
+    def on_means(self) -> "FittedCombiner":
+        """It gives the same votes, from the bags' means if it can. Those are far fewer numbers."""
+        bags = self.combiner.stand_ins(self.learned)
+        return self if bags is None else self._replace(weights=np.ones(bags))
 
     @property
     def kept(self) -> Ints:

@@ -1,23 +1,22 @@
 """The scheme `stacked`. `core/stack.py` has its mathematics."""
 
-import numpy as np
-
-from weka_gudel.combiners.base import Combiner, Prediction
-from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
-from weka_gudel.core.arrays import Floats
+from weka_gudel.combiners.base import Combiner, LeftOut
+from weka_gudel.combiners.fit import Contents, Outputs
+from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.core.stack import LEAST_ROWS, Stack, cross_fitted, learn_stack, too_few_rows
 from weka_gudel.core.training import ALL_MEMBERS, Training
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.errors import InputError
 
 MOST_CLASSES = 100
+GUDEL_STACK = "weka.classifiers.meta.GudelStack"
 
 
 class Stacker(Combiner):
     """How far to trust each bag is learned from the rows that its members did not see."""
 
     learns = pools = True
-    weka_class = "weka.classifiers.meta.GudelStack"
+    weka_class = GUDEL_STACK
 
     def __str__(self) -> str:
         return "the stack"
@@ -44,11 +43,12 @@ class Stacker(Combiner):
     def trust(self, learned: Stack) -> tuple[float, ...]:
         return tuple(learned.trust.tolist())
 
-    def out_of_bag(self, training: Training, classes: tuple[str, ...]) -> Prediction:
-        """Each bag's mean stands in for its members."""
+    def stand_ins(self, learned: Stack) -> int:
+        return len(learned.trust)
+
+    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut:
         assert training.out_of_bag is not None
-        means, labels, weights = training.out_of_bag.usable(len(training))
-        rows = HeldOut(np.arange(len(labels)), labels, weights, classes)
-        count = VoteCount(rows.predictions(means))
-        shares = cross_fitted(training.out_of_bag, len(training))
-        return Prediction(count, self.decision.vote(shares, count))
+        _, labels, weights = training.out_of_bag.usable(len(training))
+        return LeftOut(
+            labels, weights, cross_fitted(training.out_of_bag, len(training), groups, jobs)
+        )

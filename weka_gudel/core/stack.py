@@ -28,6 +28,9 @@ _RIDGE = 5
 _PARTS = 5
 # Tight enough that another optimiser's shares agree within 1e-4.
 _STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
+# Enough for an estimate.
+_ROUGH_STOP = _STOP | {"ftol": 1e-6}
+_FIRST_STEPS = 8
 
 
 class _OneThread:
@@ -109,41 +112,59 @@ def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:
     return Stack(*problem.parted(problem.prior)) if is_blind else _optimum(problem)
 
 
-def cross_fitted(out_of_bag: OutOfBag, size: int) -> Floats:
-    """q for the usable rows, each from a stack that was learned without its fifth of them."""
+def cross_fitted(
+    out_of_bag: OutOfBag, size: int, groups: Ints | None = None, jobs: int = 1
+) -> Floats:
+    """q for the usable rows, each from a stack that was learned without its fifth of them.
+
+    `groups` are those of all the rows. A group stays in one fifth.
+    """
     means, labels, weights = out_of_bag.usable(size)
-    if len(out_of_bag.unseen_classes(size)):
+    units = np.arange(len(labels)) if groups is None else groups[out_of_bag.used(size)[1]]
+    units = np.unique(units, return_inverse=True)[1]
+    is_weightless = np.bincount(units, weights) == 0
+    if len(out_of_bag.unseen_classes(size)) or np.count_nonzero(~is_weightless) < 2:
         return learn_stack(out_of_bag, size).shares(means)
-    # Rows that have weight are dealt out first, so that every stack gets some.
-    part = np.lexsort([uniform_draws(1, len(labels)), weights == 0]).argsort() % _PARTS
+    # Those that have weight are dealt out first, so that every stack gets some.
+    part = (
+        np.lexsort([uniform_draws(1, len(is_weightless)), is_weightless]).argsort()[units] % _PARTS
+    )
     shares = np.empty(means.shape[1:])
-    for held in (part == number for number in range(_PARTS)):
-        stack = _optimum(_Problem(means[:, ~held], labels[~held], weights[~held]))
+
+    def score(number: int) -> None:
+        held = part == number
+        stack = _optimum(_Problem(means[:, ~held], labels[~held], weights[~held]), _ROUGH_STOP)
         shares[held] = stack.shares(means[:, held])
+
+    with ThreadPoolExecutor(jobs) as threads:
+        list(threads.map(score, np.unique(part)))
     return shares
 
 
 @one_blas_thread()
-def _optimum(problem: "_Problem") -> Stack:
+def _optimum(problem: "_Problem", stop: dict[str, float] = _STOP) -> Stack:
+    point = problem.prior
+    # The curvatures change much in the first steps, so a second search measures them again.
+    for options in (stop | {"maxiter": _FIRST_STEPS}, stop):
+        point = _searched(problem, point, options)
+    return Stack(*problem.parted(point))
+
+
+def _searched(problem: "_Problem", start: Floats, options: dict[str, float]) -> Floats:
     from scipy.optimize import Bounds, minimize
 
     # In these units the objective curves about equally in all directions, which saves steps.
-    units = 1 / np.sqrt(problem.curvatures(problem.prior))
+    units = 1 / np.sqrt(problem.curvatures(start))
 
     def objective(point: Floats) -> tuple[float, Floats]:
         value, gradient = problem.value_and_gradient(point * units)
         return value, gradient * units
 
-    lowest = np.where(np.arange(len(units)) < problem.bags, 0, -np.inf)
+    bounds = Bounds(np.where(np.arange(len(units)) < problem.bags, 0, -np.inf), np.inf)
     found = minimize(
-        objective,
-        problem.prior / units,
-        jac=True,
-        method="L-BFGS-B",
-        bounds=Bounds(lowest, np.inf),
-        options=_STOP,
+        objective, start / units, jac=True, method="L-BFGS-B", bounds=bounds, options=options
     )
-    return Stack(*problem.parted(found.x * units))
+    return np.asarray(found.x * units)
 
 
 def too_few_rows(found: str) -> str:
@@ -195,7 +216,9 @@ class _Problem:
     def curvatures(self, point: Floats) -> Floats:
         """The Hessian's diagonal."""
         q, logs = _softmax(self._inputs.scores(*self.parted(point)))[0], self._inputs.logs
-        variances = (q * logs**2).sum(axis=1) - (q * logs).sum(axis=1) ** 2
+        variances = (
+            np.einsum("ki,bki,bki->bi", q, logs, logs) - np.einsum("ki,bki->bi", q, logs) ** 2
+        )
         by_correction = self._inputs.means**2 @ (q * (1 - q) * self._weights).T
         by_trust = (variances * self._weights).sum(axis=1)
         return np.asarray(np.append(by_trust, by_correction) + self._ridge)

@@ -54,7 +54,7 @@ class OutOfBag:
 
         Heavy rows are seldom left out, so each class is scaled to its weight among all the rows.
         """
-        means, used = self._used(size)
+        means, used = self.used(size)
         labels, weights = self.labels[used], self.weights[used]
         if self._is_weighted:
             whole, usable = self._class_weights(used, means.shape[2])
@@ -65,7 +65,7 @@ class OutOfBag:
         """Those whose rows weigh so much that every bootstrap has them all."""
         if not self._is_weighted:
             return np.empty(0, np.int64)
-        means, used = self._used(size)
+        means, used = self.used(size)
         whole, usable = self._class_weights(used, means.shape[2])
         return np.flatnonzero((whole > 0) & (usable == 0))
 
@@ -73,7 +73,8 @@ class OutOfBag:
     def _is_weighted(self) -> bool:
         return len(np.unique(self.weights[is_labelled(self.labels)])) > 1
 
-    def _used(self, size: int) -> tuple[Floats, Bools]:
+    def used(self, size: int) -> tuple[Floats, Bools]:
+        """The means of all the rows, and which rows are usable."""
         means = self.means[size if size in self.means else ALL_MEMBERS]
         return means, is_labelled(self.labels) & ~np.isnan(means[..., 0]).any(axis=0)
 

@@ -175,11 +175,13 @@ def _number_in(label: str) -> float | None:
 
 def _codes(labels: tuple[str, ...], wanted: tuple[str, ...]) -> list[int]:
     """By the letter, or else by value if only one label has it: 1.0 finds 1, and YES finds yes."""
+    by_letter = {label: code for code, label in enumerate(wanted)}
+    if all(label in by_letter for label in labels):
+        return [by_letter[label] for label in labels]
     by_value: dict[float | str, int] = {}
     for code, label in enumerate(wanted):
         value = _key_of(label)
         by_value[value] = _UNKNOWN if value in by_value else code
-    by_letter = {label: code for code, label in enumerate(wanted)}
     return [by_letter.get(label, by_value.get(_key_of(label), _UNKNOWN)) for label in labels]
 
 

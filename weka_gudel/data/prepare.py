@@ -136,7 +136,7 @@ def _without(table: Table, missing: tuple[str, ...]) -> Table:
 
 def recoded(codes: Floats, new_codes: ArrayLike) -> Floats:
     """Look each label's index up in `new_codes`. Missing values stay missing."""
-    return np.asarray(np.append(new_codes, np.nan)[np.nan_to_num(codes, nan=-1).astype(int)])
+    return np.asarray(np.append(new_codes, np.nan)[np.fmax(codes, -1).astype(int)])
 
 
 def check_values(table: Table) -> None:

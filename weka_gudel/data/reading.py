@@ -123,6 +123,8 @@ def as_in_training(names: list[str], training: Table, source: str) -> list[str]:
 
 def in_case_of(wanted: Sequence[str], given: Sequence[str]) -> dict[str, str]:
     """Each of the `given`, or the one `wanted` from which only it differs just in letter case."""
+    if set(given) <= set(wanted):
+        return {name: name for name in given}
     counts = Counter(name.casefold() for name in (*wanted, *given))
     spelled = {name.casefold(): name for name in wanted if counts[name.casefold()] == 2}
     return {name: spelled.get(name.casefold(), name) for name in given}

@@ -159,6 +159,17 @@ def appended(values: Values, last: Floats) -> Values:
     return hstack([values, compressed(last[:, None])], format="csc")
 
 
+def stacked(parts: Sequence[Values]) -> Values:
+    """The rows of one part after another."""
+    if len(parts) == 1:
+        return parts[0]
+    if not is_compressed(parts[0]):
+        return np.concatenate(parts)
+    from scipy.sparse import vstack
+
+    return vstack(parts, format="csc")
+
+
 def replaced(values: Values, columns: Iterable[tuple[int, Floats]]) -> Values:
     """A copy with other columns at these places. They are taken one at a time."""
     if isinstance(values, np.ndarray):

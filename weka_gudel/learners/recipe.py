@@ -1,11 +1,12 @@
 """How a learner is to be trained, as plain values that need no Java."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from weka_gudel.core.arrays import Ints
+from weka_gudel.data.dataset import Dataset
 
 # Java's white space, which leaves out the spaces that do not break, and the two quotes.
 _NEEDS_QUOTES = re.compile(r"""[^\S\x85\xa0\u2007\u202f]|["']""")
@@ -47,6 +48,7 @@ class Recipe:
     stock : whether Weka's own classes do the training. It changes no number
     first : of a bag, the members before this one are left out
     keeps_members : whether the fit holds the members themselves, to be saved
+    draws_groups : whether bootstraps draw whole groups
     """
 
     command: Command
@@ -55,6 +57,12 @@ class Recipe:
     stock: bool = False
     first: int = 0
     keeps_members: bool = False
+    draws_groups: bool = False
+
+    def groups_of(self, dataset: Dataset, split: "Split") -> Ints | None:
+        """The training rows' groups, if those are drawn."""
+        groups = dataset.groups if self.draws_groups else None
+        return None if groups is None else groups.numbers[split.training]
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +79,15 @@ class Split:
 
 @dataclass(frozen=True)
 class EnsembleEntry:
-    """`members` is the number that it sets out to train. `scheme` equals its rule, if one does."""
+    """`members` is the number that it sets out to train. `scheme` equals its rule, if one does.
+
+    Only the pool has `bags`, which are their learners' SPECs.
+    """
 
     members: int
     draws_bootstraps: bool
     scheme: str | None
+    bags: Sequence[str] = ()
 
 
 def join_options(words: Iterable[str]) -> str:

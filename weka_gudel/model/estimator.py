@@ -1,24 +1,17 @@
 """Weka's Bagging with a choice of voting scheme, as a scikit-learn estimator."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
-from joblib import effective_n_jobs, wrap_non_picklable_objects
-from scipy.sparse import issparse
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state
+from joblib import wrap_non_picklable_objects
+from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
-    check_array,
-    check_consistent_length,
     check_is_fitted,
-    column_or_1d,
-    validate_data,
 )
 
 from weka_gudel.combiners.base import FittedCombiner
@@ -31,33 +24,20 @@ from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.voting import Vote
 from weka_gudel.core.weights import Weigh
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.prepare import check_values, tidied
-from weka_gudel.data.readers.frames import as_pandas, read_frame, read_matrix, unused_name
-from weka_gudel.data.reading import Reading, in_case_of
-from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.readers.frames import unused_name
+from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError, one_of, worded_for
 from weka_gudel.learners.sklearn.inputs import class_values
-from weka_gudel.model.files import combiner_in, load_model, save_model
-from weka_gudel.model.model import Members, Model
+from weka_gudel.model.estimator_base import CALLER, Estimator, dataset_of, parameters_of
+from weka_gudel.model.files import combiner_in, load_model
+from weka_gudel.model.model import Model
 from weka_gudel.model.training import train
-from weka_gudel.remedies import Caller
 from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import is_combiner
 from weka_gudel.spec.options import Options, parsed
 
-_PARAMETERS = {
-    "learners": "learner",
-    "schemes": "scheme",
-    "weightings": "weighting",
-    "bag_seed": "random_state",
-    "jobs": "n_jobs",
-}
-_CALLER = Caller(
-    offered={*_PARAMETERS, "members", "ties", "bag_percent", "cost_matrix"}, keywords=_PARAMETERS
-)
 
-
-class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """A bag of any Weka learner, or of several, that votes by any scheme.
 
     Parameters
@@ -106,15 +86,13 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     ['a', 'b']
     """
 
-    # Pickles hold these, so they stay plain. `_learned` has what the scheme learned, by its name.
-    _header: Table
-    _members: Members
+    # Pickles hold it, so it stays plain. It has what the scheme learned, by its name.
     _learned: dict[str, Any]
 
     def __init__(
         self,
         *,
-        learner: str | Sequence[str] = "J48",
+        learner: str | Sequence[str] | None = "J48",
         members: int = 10,
         scheme: Any = "probabilistic",
         weighting: str | Weigh = "uniform",
@@ -137,7 +115,10 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __setstate__(self, state: dict[str, Any]) -> None:
         super().__setstate__({"cost_matrix": None, "n_jobs": None} | state)
         if "_members" in state and "_recipe" not in state:  # As the first release pickled it.
-            columns = *self._header.columns[:-1], _class_column(self._header.names, self.classes_)
+            target = Column(
+                unused_name(None, self._header.names), Kind.NOMINAL, tuple(map(str, self.classes_))
+            )
+            columns = *self._header.columns[:-1], target
             self._header = replace(self._header, columns=columns, class_name=columns[-1].name)
             seed = self.random_state if isinstance(self.random_state, int | np.integer) else 1
             self._recipe, self._places = self._recipe_with(seed), np.arange(len(self.classes_))
@@ -146,13 +127,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             self._learned = {} if stack is None else {STACKED: stack}
             self._recipe["learners"] = list(dict.fromkeys(self._recipe["learners"]))
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = tags.input_tags.sparse = True
-        return tags
-
-    @worded_for(_CALLER)
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    @worded_for(CALLER)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
         """Train the bag.
 
         Parameters
@@ -163,6 +139,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             The classes, of which there must be at least two.
         sample_weight : array-like of shape (samples,), optional
             Weka's instance weights; 1 by default.
+        groups : array-like of shape (samples,), optional
+            Rows with one value here, such as a patient's, are drawn together.
 
         Returns
         -------
@@ -180,31 +158,15 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         >>> model.classes_.tolist()
         ['a', 'b']
         """
-        seed = self.random_state
-        if not isinstance(seed, int | np.integer):
-            seed = check_random_state(seed).randint(2**30)
-        options = self._options(recipe := self._recipe_with(seed))
-        frame, y = self._frame(X, reset=True), as_pandas(y)
-        name = getattr(y, "name", None)
-        y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
-        check_consistent_length(frame, y, sample_weight)
+        options = self._options(recipe := self._recipe_with(self._seed()))
+        frame, name, y = self._checked(X, y, sample_weight, groups)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError("y holds only one class, so there is nothing to learn.")
         self._costs()
-        table = read_matrix(frame, "X") if issparse(frame) else read_frame(frame, "X", Reading())
-        table = table.with_last(
-            _class_column(table.names, self.classes_, name), codes.astype(float)
-        )
-        table = replace(table, names_as_read=tuple(table.names))
-        if sample_weight is not None:
-            table = replace(table, weights=column_or_1d(sample_weight, dtype=np.float64))
-        check_values(table)
-        if not table.weights.any():
-            raise InputError("Every sample weight is zero.")
-        dataset = Dataset("X", table, len(table.columns) - 1)
-        model = train(dataset, options, effective_n_jobs(self.n_jobs)).model
+        target = Column(name, Kind.NOMINAL, tuple(map(str, self.classes_)))
+        model = self._trained(dataset_of(frame, target, codes, sample_weight, groups), options)
         self._hold(model, recipe, np.arange(len(self.classes_)))
         return self
 
@@ -280,9 +242,8 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         notes = {
             "classes": (labels.view(np.int64) if are_times else labels).tolist(),
             "class_type": labels.dtype.str if are_times else None,
-            "has_names": hasattr(self, "feature_names_in_"),
         }
-        save_model(model, options, Path(path).expanduser(), notes)
+        self._save(model, options, path, notes)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -315,9 +276,10 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         ['b']
         """
         model, options, notes = load_model(Path(path).expanduser())
-        if options is None or model.header is None:
+        if options is None or model.header is None or not model.header.classes:
             raise InputError(
-                f"{path} holds neither a GudelStack nor a GudelBagging with the ties first or "
+                f"{path} holds neither a GudelStack for classes nor a GudelBagging with the ties "
+                "first or "
                 "probability. gudel predict takes any model."
             )
         labels = (
@@ -325,22 +287,26 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if "classes" in notes
             else class_values(model.header.classes)
         )
-        places, costs, specs = labels.argsort(), options.cost_matrix, [*map(str, options.learners)]
-        loaded = cls(
-            learner=specs if len(specs) > 1 else specs[0],
-            members=options.members[0],
-            scheme=options.schemes[0],
-            weighting=options.weightings[0],
-            ties=options.ties[0],
-            bag_percent=options.bag_percent,
-            random_state=options.bag_seed,
-            cost_matrix=costs and np.array(costs)[np.ix_(places, places)].tolist(),
-        )
+        places = labels.argsort()
+        loaded = cls(**cls._parameters(path, options, notes, labels))
         loaded._hold(model, loaded._recipe_with(options.bag_seed), places)
-        loaded.classes_, loaded.n_features_in_ = labels[places], len(loaded._features.names)
-        if notes.get("has_names", True):
-            loaded.feature_names_in_ = np.array(loaded._features.names, object)
+        loaded.classes_ = labels[places]
+        loaded._restore(notes)
         return loaded
+
+    @classmethod
+    def _parameters(
+        cls, path: object, options: Options, notes: Mapping[str, Any], labels: Any
+    ) -> dict[str, Any]:
+        """Those of a saved model, whose `labels` are in its own order."""
+        costs, order = options.cost_matrix, np.ix_(*[labels.argsort()] * 2)
+        return parameters_of(options) | {
+            "scheme": options.schemes[0],
+            "weighting": options.weightings[0],
+            "ties": options.ties[0],
+            "bag_percent": options.bag_percent,
+            "cost_matrix": costs and np.array(costs)[order].tolist(),
+        }
 
     @property
     def trust_(self) -> Floats:
@@ -367,6 +333,10 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 return np.array(trust)
         raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
 
+    def _trained(self, dataset: Dataset, options: Options) -> Model:
+        self._notes = {}
+        return train(dataset, options, self._jobs).model
+
     def _hold(self, model: Model, recipe: dict[str, object], places: Ints) -> None:
         """`places` has each of `classes_`'s place among the model's labels."""
         assert model.header is not None
@@ -380,9 +350,7 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _model(self) -> tuple[Model, Options]:
         """As it was trained, with the scheme, tie rule and costs that are set now."""
         check_is_fitted(self)
-        order, costs = self._places.argsort(), self._costs()
-        in_its_order = None if costs is None else costs[np.ix_(order, order)]
-        options = self._options(self._recipe | {"cost_matrix": in_its_order})
+        options = self._options(self._recipe | {"cost_matrix": self._model_costs()})
         combiner = combiner_in(options, self._header.classes)
         if combiner.learns and combiner.name not in self._learned:
             raise InputError(
@@ -391,62 +359,31 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         fitted = FittedCombiner(combiner, self.member_weights_, self._learned.get(combiner.name))
         return Model(self._members, fitted, replace(self._header, source="fit")), options
 
-    @worded_for(_CALLER)
+    @worded_for(CALLER)
     def _vote(self, X: Any) -> Vote:
-        return self._model()[0].vote(self._table(X), effective_n_jobs(self.n_jobs))
+        model, _ = self._model()
+        return model.vote(model.dataset_of(self._table(X)), self._jobs)
 
     def _predictions(self, X: Any) -> dict[str, Any]:
         """The members' answers and weights, for `MemberPredictions.from_sklearn`."""
         model, _ = self._model()
-        batches = model.outputs(model.dataset_of(self._table(X)), effective_n_jobs(self.n_jobs))
+        batches = model.outputs(model.dataset_of(self._table(X)), self._jobs)
         proba = np.concatenate([outputs.proba for outputs in batches], axis=1)[..., self._places]
         return {"proba": proba, "member_weights": self.member_weights_, "check_sums": False}
+
+    def _model_costs(self) -> Floats | None:
+        """In the order of the model's own labels."""
+        order, costs = self._places.argsort(), self._costs()
+        return None if costs is None else costs[np.ix_(order, order)]
 
     def _costs(self) -> Floats | None:
         costs = parsed({"cost_matrix": self.cost_matrix}).get("cost_matrix")
         return checked_costs(costs, tuple(map(str, self.classes_)), self.scheme)
 
-    @property
-    def _features(self) -> Table:
-        header = self._header
-        return header.select(
-            [n for n, name in enumerate(header.names) if name != header.class_name]
-        )
-
-    def _table(self, X: Any) -> Table:
-        """Training has decided each column's type."""
-        frame, names = self._frame(X, reset=False), self._features.names
-        reading = Reading().for_test_set(self._header)
-        if issparse(frame):
-            columns = tuple(Column(name, Kind.NUMERIC) for name in names)
-            return tidied(replace(read_matrix(frame, "X"), columns=columns), reading)
-        return tidied(read_frame(frame.set_axis(names, axis="columns"), "X", reading), reading)
-
-    def _frame(self, X: Any, reset: bool) -> Any:
-        """A checked DataFrame, or a sparse matrix."""
-        if isinstance(frame := as_pandas(X), pd.DataFrame):
-            if not reset and hasattr(self, "feature_names_in_"):
-                names = [name for name in frame.columns if isinstance(name, str)]
-                frame = frame.rename(columns=in_case_of(self.feature_names_in_.tolist(), names))
-            validate_data(self, frame, reset=reset, skip_check_array=True)
-            return frame
-        if issparse(X):
-            forms = ["csr", "csc"]
-            return validate_data(self, X, reset=reset, accept_sparse=forms, ensure_all_finite=False)
-        if not reset and (hasattr(self, "feature_names_in_") or self._has_labels()):
-            rules = {"dtype": object, "ensure_all_finite": False}
-            return pd.DataFrame(validate_data(self, X, reset=False, **rules))
-        return pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite="allow-nan"))
-
-    def _has_labels(self) -> bool:
-        return any(column.labels for column in self._features.columns)
-
     def _recipe_with(self, seed: object) -> dict[str, Any]:
         """The options of `run` on which training depends."""
         return {
-            "learners": list(self.learner)
-            if isinstance(self.learner, list | tuple)
-            else [self.learner],
+            "learners": self._learners(),
             "members": [self.members],
             "weightings": [self.weighting],
             "bag_percent": self.bag_percent,
@@ -465,11 +402,6 @@ class GudelClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return replace(
             options, learners=tuple(parsers.learner("learner", spec) for spec in recipe["learners"])
         )
-
-
-def _class_column(taken: Sequence[str], classes: Any, name: object = None) -> Column:
-    name = unused_name(name if isinstance(name, str) else None, taken)
-    return Column(name, Kind.NOMINAL, tuple(map(str, classes)))
 
 
 def _named(role: str, choice: object) -> object:

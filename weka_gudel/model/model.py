@@ -1,7 +1,7 @@
 """A model: members, and a combiner that is fitted to them. A study scores one on each fold."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +17,13 @@ from weka_gudel.data.table import Table
 from weka_gudel.errors import log
 from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.learners.weka.tables import date_in
+
+# Called with how much is done, how much there is in all, and what is now being worked on.
+OnProgress = Callable[[int, int, str], None]
+
+
+def no_progress(done: int, total: int, subject: str) -> None:
+    pass
 
 
 class Members(Protocol):
@@ -54,22 +61,24 @@ class Model:
         """One for each batch of `outputs`."""
         return map(self.combiner.predict, self.outputs(dataset, jobs))
 
-    def vote(self, rows: Table, jobs: int) -> Vote:
-        """On new rows."""
+    def vote(self, dataset: Dataset, jobs: int, on_progress: OnProgress = no_progress) -> Vote:
+        """On rows that have the model's columns."""
         votes, remarks = [], dict[str, str]()
-        for count, vote in self.predict(self.dataset_of(rows), jobs):
+        for count, vote in replace(self, combiner=self.combiner.on_means).predict(dataset, jobs):
             remarks = odd_sums(count.members) | remarks
             votes.append(vars(vote).values())
+            on_progress(int(count.members.rows[-1]) + 1, len(dataset.table), "")
         for remark in remarks.values():
-            log.warning("%s: %s", rows.source, remark)
+            log.warning("%s: %s", dataset.name, remark)
         return Vote(*map(np.concatenate, zip(*votes, strict=True)))
 
-    def dataset_of(self, rows: Table) -> Dataset:
-        """The rows with the model's columns. A class among them is not looked at."""
+    def dataset_of(self, rows: Table, with_labels: bool = False) -> Dataset:
+        """The rows with the model's columns. Their class is looked at only `with_labels`."""
         assert self.header is not None
         target = self.header.columns[self.header.class_index]
         rows = renamed(rows, self.header)
-        rows = rows.select([index for index, name in enumerate(rows.names) if name != target.name])
-        unlabelled = rows.with_last(target, np.full(len(rows), np.nan))
-        _, table = matched(self.header, unlabelled, set(rows.names), date_in)
+        if not with_labels:
+            rows = rows.select([n for n, name in enumerate(rows.names) if name != target.name])
+            rows = rows.with_last(target, np.full(len(rows), np.nan))
+        _, table = matched(self.header, rows, set(rows.names), date_in)
         return Dataset(rows.source, table, self.header.class_index)

@@ -1,19 +1,27 @@
-"""What gudel fit says of its model."""
+"""What gudel fit and gudel explain say of a model."""
 
 from pathlib import Path
 
 from weka_gudel.core.arrays import ratio
+from weka_gudel.core.losses import Loss
+from weka_gudel.core.metrics import PerClass
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.model.training import Estimate, Trained
+from weka_gudel.errors import quoted
+from weka_gudel.model.decisions import Calibrated
+from weka_gudel.model.importance import Importance
+from weka_gudel.model.training import Trained
 from weka_gudel.report.text import (
+    command_lines,
     counted,
+    folded,
     harmless,
+    loss_column,
     number,
     wrapped,
 )
 
 
-def account_of(trained: Trained, estimate: Estimate, path: Path, run: str) -> str:
+def account_of(trained: Trained, final: Calibrated, path: Path, run: str) -> str:
     """`run` is the command that cross-validates the same recipe."""
     model, dataset, options, training = trained
     kept, trust = len(model.combiner.weights), model.combiner.trust
@@ -36,22 +44,64 @@ def account_of(trained: Trained, estimate: Estimate, path: Path, run: str) -> st
             lines.append(f"{beta:5.2f}  {number(share, '.0f', 100):>6}  {harmless(learner.spec)}")
     lines += [
         "",
-        *wrapped(_estimated(estimate, len(dataset.table))),
-        f"  {harmless(run)}",
+        *([*wrapped(_decided(final, dataset.classes)), ""] if final.threshold else []),
+        *wrapped(_estimated(trained, final)),
+        *command_lines(run),
     ]
     return "\n".join([*lines, "", f"Saved {harmless(str(path))}.", ""])
 
 
-def _estimated(estimate: Estimate, all_rows: int) -> str:
-    check = "This cross-validates the same recipe:"
-    if not estimate.rows:
-        return f"No row was left out of the bootstraps, so there is no out-of-bag error. {check}"
-    cost = "" if estimate.cost is None else f", and the mean cost {number(estimate.cost, '.4f')}"
-    caveat = ", and may be too low, since the voting was learned from those rows"
-    rows = counted(estimate.rows, "row")
-    if estimate.rows < all_rows:
-        rows += " that have a label and that a voter was not trained on"
+def _decided(final: Calibrated, classes: tuple[str, ...]) -> str:
+    assert final.threshold is not None
+    _, positive, share = final.threshold
+    support, precision, recall, _ = PerClass.of(final.confusion)
     return (
-        f"The out-of-bag error is {number(estimate.error, '.2f', 100)}%{cost}, on "
-        f"{rows}. That is an estimate{caveat if estimate.is_optimistic else ''}. {check}"
+        f"It predicts {quoted(classes[positive])} where that gets at least {share:.3g} of the "
+        "vote. "
+        f"Expect it to find {recall[positive]:.0%} of those rows (recall), and to be right in "
+        f"{precision[positive]:.0%} of the rows that it flags (precision). "
+        f"{support[positive] / support.sum():.0%} of all rows have that class."
     )
+
+
+def _estimated(trained: Trained, final: Calibrated) -> str:
+    check = (
+        "This cross-validates the same "
+        f"recipe{', without the threshold' if final.threshold else ''}:"
+    )
+    if not (count := len(final.left_out.labels)):
+        return f"No row was left out of the bootstraps, so there is no out-of-bag error. {check}"
+    combiner, matrix = trained.model.combiner.combiner, final.confusion[:, :-1]
+    measured = (
+        f"error is {number(float(ratio(matrix.sum() - matrix.trace(), matrix.sum())), '.2f', 100)}%"
+    )
+    if (costs := combiner.decision.costs) is not None:
+        measured += (
+            ", and the mean cost "
+            f"{number(float(ratio((matrix * costs).sum(), matrix.sum())), '.4f')}"
+        )
+    rows = counted(count, "row")
+    if count < len(trained.dataset.table):
+        rows += " that have a label and that a voter was not trained on"
+    caveat = ", and may be too low, since the voting was learned from those rows"
+    return (
+        f"The out-of-bag {measured}, on {rows}. That is an "
+        f"estimate{caveat if combiner.weighting.needs_accuracy else ''}. {check}"
+    )
+
+
+def importance_table(found: list[Importance], loss: Loss) -> str:
+    shown = loss_column(loss)
+    rows = [["column", "importance", "95% interval"]]
+    rows += [
+        [row.column, shown.shown(row.importance), shown.between(row.low, row.high)] for row in found
+    ]
+    meaning = (
+        f"Importance is the {rise_in(loss)} when the column's values are shuffled among the rows. "
+        "Columns that carry the same information hide each other's importance."
+    )
+    return "\n".join([*folded(rows, 2), "", *wrapped(meaning), ""])
+
+
+def rise_in(loss: Loss) -> str:
+    return "rise in error, in points," if loss.is_rate else f"rise in {loss.name} loss"

@@ -1,6 +1,6 @@
 """A model's answers to new data, as rows."""
 
-from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -10,28 +10,35 @@ from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.tables import date_as
 from weka_gudel.loading import read
-from weka_gudel.model.model import Model
+from weka_gudel.model.decisions import possible
+from weka_gudel.model.model import Model, OnProgress
 from weka_gudel.results.rows import or_none
 from weka_gudel.store.arff import Cell, Row
 
 
 def predicted_rows(
-    model: Model, source: Source, reading: Reading, keep: tuple[str, ...], jobs: int
+    model: Model,
+    source: Source,
+    reading: Reading,
+    quantile: float | None,
+    jobs: int,
+    on_progress: OnProgress,
 ) -> tuple[list[str], list[Row]]:
-    """The columns' names, and a row for each of the data's. `keep` names columns to pass on."""
+    """The columns' names, and a row for each of the data's. A `quantile` adds a set of labels."""
     assert model.header is not None
     classes = model.header.classes
-    table = read(source, reading := replace(reading, keep=keep).for_test_set(model.header))
+    table = read(source, reading := reading.for_test_set(model.header))
     kept = {
         name: _cells(table, name, place)
         for name, place in reading.kept(table.names, table.source).items()
     }
     of_classes = [f"p_{label}" for label in classes]
-    if taken := [name for name in kept if name in ("row", "predicted", *of_classes)]:
+    added = [] if quantile is None else ["possible"]
+    if taken := [name for name in kept if name in ("row", "predicted", *of_classes, *added)]:
         raise InputError(
             f"--keep {quoted(taken[0])}: the output has a column of that name. Rename it."
         )
-    vote = model.vote(table, jobs)
+    vote = model.vote(model.dataset_of(table), jobs, on_progress)
     is_classified = np.asarray(vote.winners.any(axis=1)).tolist()
     columns = {
         "row": range(len(table)),
@@ -42,6 +49,9 @@ def predicted_rows(
         ],
         **dict(zip(of_classes, vote.shares.T.tolist(), strict=True)),
     }
+    if quantile is not None:
+        sets = possible(vote, quantile).tolist()
+        columns["possible"] = ["|".join(compress(classes, marks)) for marks in sets]
     rows = zip(*columns.values(), strict=True)
     return list(columns), [dict(zip(columns, cells, strict=True)) for cells in rows]
 

@@ -4,15 +4,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from weka_gudel.benchmark.execution import OnProgress
+from weka_gudel.model.model import OnProgress, no_progress
 from weka_gudel.report.text import harmless
 
 
 @contextmanager
-def progress_bar(wanted: bool) -> Iterator[OnProgress]:
+def progress_bar(wanted: bool, unit: str = "folds") -> Iterator[OnProgress]:
     """A bar that goes away when the work ends. A log file or a pipe gets none."""
     if not (wanted and sys.stderr.isatty()):
-        yield lambda done, total, dataset: None
+        yield no_progress
         return
     from rich import progress
     from rich.console import Console
@@ -21,13 +21,13 @@ def progress_bar(wanted: bool) -> Iterator[OnProgress]:
         progress.TextColumn("{task.description:<20.20}", markup=False),
         progress.BarColumn(bar_width=30),
         progress.MofNCompleteColumn(),
-        progress.TextColumn("folds"),
+        progress.TextColumn(unit),
         progress.TimeElapsedColumn(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
     ) as bar:
         task = bar.add_task("", total=None)
-        yield lambda done, total, dataset: bar.update(
-            task, completed=done, total=total, description=harmless(dataset)
+        yield lambda done, total, subject: bar.update(
+            task, completed=done, total=total, description=harmless(subject)
         )

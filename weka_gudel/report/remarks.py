@@ -33,7 +33,7 @@ def trust_cells(view: BagView, names: Names) -> Cells:
     """How far the bag's stack trusts each learner, as the mean over the data sets and folds."""
     if not (found := [result for row in view.results for result in row if len(result.trust)]):
         return []
-    bags = map(names, view.key.model.learners)
+    bags = map(names, view.study.manifest.bags_of(view.key.model))
     trust = np.mean([stack.trust for stack in found], axis=0)
     rows = zip(bags, trust, ratio(trust, trust.sum()), strict=True)
     return [

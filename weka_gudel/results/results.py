@@ -12,6 +12,7 @@ from weka_gudel.benchmark.threads import on_threads
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.weights import Weigh
 from weka_gudel.errors import InputError, log
+from weka_gudel.model.model import no_progress
 from weka_gudel.results import rows
 from weka_gudel.results.kept import KeptMembers
 from weka_gudel.results.study import Study, one_for_each_model
@@ -136,7 +137,7 @@ class Results:
         Raises
         ------
         GudelError
-            Unless it was run with ``stack=True``.
+            Unless it was run with ``stack=True`` or ``pool=True``.
 
         Examples
         --------
@@ -145,8 +146,8 @@ class Results:
         >>> results.trust["bag"].unique().tolist()
         ['J48']
         """
-        if not self._study.manifest.span.stacks:
-            raise InputError("Nothing was stacked. Run with stack=True.")
+        if not (self._study.manifest.span.stacks or self._study.manifest.options.pool):
+            raise InputError("Nothing was stacked. Run with stack=True or pool=True.")
         return frame_of(rows.trust_rows(self._study), rows.TRUST_COLUMNS)
 
     def score(
@@ -218,7 +219,7 @@ class Results:
         plan = plan_scoring(replace(manifest, requests=in_memory), given)
         execution = Execution(plan, self._fits, self._study.records)
         with on_threads(plan) as run_all:
-            execution.run(run_all, lambda done, total, dataset: None)
+            execution.run(run_all, no_progress)
         return results_of(execution, self._folder)
 
     def confusion(

@@ -75,7 +75,9 @@ def trust_rows(study: Study) -> list[Row]:
     for result in study.results:
         if len(trust := result.trust):
             keys, shares = result.cells | {"members": result.size}, ratio(trust, trust.sum())
-            for bag, beta, share in zip(result.key.model.learners, trust, shares, strict=True):
+            for bag, beta, share in zip(
+                study.manifest.bags_of(result.key.model), trust, shares, strict=True
+            ):
                 rows.append(keys | {"bag": bag, "trust": float(beta), "share": or_none(share)})
     return rows
 

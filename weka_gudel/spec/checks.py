@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable
-from itertools import product
 
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.core.arrays import is_labelled
@@ -15,7 +14,7 @@ from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.capabilities import idle_filters
 from weka_gudel.learners.weka.specs import FILTER, resolve
-from weka_gudel.spec.keys import ModelKey, Use
+from weka_gudel.spec.keys import POOL_KEY, ModelKey, Use
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
@@ -26,9 +25,9 @@ _J48 = "weka.classifiers.trees.J48"
 def check_combiners(manifest: Manifest) -> None:
     """Refuse one that needs what the loss or a model cannot give."""
     for request in manifest.requests:
-        for model, voting in product(request.results, request.votings):
-            if model.use is not Use.ALONE:
-                _check_loss(combiner := request.combiner(voting), request)
+        for model, voting in request.voted:
+            _check_loss(combiner := request.combiner(voting), request)
+            if model != POOL_KEY:
                 _check_model(combiner, model, request.options, manifest)
 
 
@@ -97,10 +96,10 @@ def check_dataset(
         )
     # As many as the smallest bag can be expected to leave out.
     labelled = training_rows * is_labelled(dataset.labels(dataset.table)).mean()
-    left_out = round(labelled * (1 - (1 - math.exp(-percent / 100)) ** min(options.members)))
-    for voting in manifest.span.votings:
-        combiner = manifest.span.combiner(voting)
-        combiner.check(source, len(dataset.classes), left_out if options.learners else math.inf)
+    for model, voting in manifest.span.voted:
+        size = min(options.members) if model.is_bag else math.inf
+        left_out = round(labelled * (1 - (1 - math.exp(-percent / 100)) ** size))
+        manifest.span.combiner(voting).check(source, len(dataset.classes), left_out)
     commands = {learner: manifest.commands[learner.spec] for learner in options.all_learners}
     check_data(commands, manifest.filters[dataset.name], dataset, bool(manifest.span.tallied))
     _warn_of_idle_filters(dataset, options)

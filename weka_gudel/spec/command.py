@@ -13,7 +13,8 @@ from weka_gudel.core.custom import Custom
 from weka_gudel.core.losses import ZERO_ONE, loss_named
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
-from weka_gudel.spec.keys import ResultKey, Use, Voting
+from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, default_pool
+from weka_gudel.spec.keys import POOL_KEY, ResultKey, Use, Voting
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import (
     BVD_OPTIONS,
@@ -57,10 +58,18 @@ def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[
 
 def command_to_validate(source: str, options: Options) -> str:
     """The run that cross-validates a model's recipe."""
-    if Request((), options).stacks:  # Beside the paper's schemes, as a run shows them.
-        options = replace(
-            options, schemes=Options.schemes, weightings=Options.weightings, stack=True
-        )
+    usual = Options(
+        **implied_by({"loss_function": options.loss_function, "cost_matrix": options.cost_matrix})
+    )
+    recipe = tuple(map(str, options.learners)), options.members
+    if recipe == (default_pool(options.loss.is_for_numbers), (DEFAULT_MEMBERS,)):
+        of_tables = {
+            name: getattr(usual, name)
+            for name in ("learners", "members", "schemes", "weightings", "ties")
+        }
+        options = replace(options, **of_tables, bag_groups=False, pool=True)
+    elif Request((), options).stacks:  # Beside the paper's schemes, as a run shows them.
+        options = replace(options, schemes=usual.schemes, weightings=usual.weightings, stack=True)
     return shlex.join(
         ["gudel", "run", as_argument(source), *_flags(options.stored(), DECLARATIONS)]
     )
@@ -101,14 +110,18 @@ def command_to_fit(
     scheme, weighting, _ = key.voting or ("probabilistic", UNIFORM.name, None)
     combiner = manifest.span.combiner(Voting(scheme, weighting, "first"))
     is_one_model = combiner.pools or len(learners) == 1
-    if scheme is None or combiner.beyond_weka or model.use is Use.OPENED or not is_one_model:
+    is_other = model.use is Use.OPENED and model != POOL_KEY
+    if scheme is None or combiner.beyond_weka or is_other or not is_one_model:
         return None
     words = [word for spec in model.learners for word in ("-W", spec)]
     words += ["-I", str((key.members or max(options.members)) // len(learners)), "--scheme", scheme]
     words += [] if weighting == UNIFORM.name else ["--weighting", weighting]
-    cutting = filter(None, (options.group, options.fold_column))
-    words += _flags(replace(options, ignore=(*options.ignore, *cutting)), FITTING_OPTIONS)
-    remark = "" if model.is_bag else "as a bag, since gudel fit makes only bags"
+    words = [] if model == POOL_KEY else words
+    if not manifest.draws_groups(entry.name, model):
+        cutting = filter(None, (options.group, options.fold_column))
+        options = replace(options, ignore=(*options.ignore, *cutting), group=None)
+    words += _flags(replace(options, positive=None), FITTING_OPTIONS)
+    remark = "" if model.use is not Use.ALONE else "as a bag, since gudel fit makes only bags"
     return FittingCommand(shlex.join(["gudel", "fit", data, *words, "-o", out]), remark)
 
 

@@ -12,6 +12,7 @@ from weka_gudel.data.table import Kind, marked
 from weka_gudel.errors import InputError, listed, one_of
 from weka_gudel.learners.recipe import Command, join_options
 from weka_gudel.learners.weka import jvm
+from weka_gudel.learners.weka.pool import Pool
 from weka_gudel.learners.weka.specs import FILTER, resolve, version_id
 from weka_gudel.spec.checks import check_combiners
 from weka_gudel.spec.dry_run import fingerprints
@@ -33,7 +34,7 @@ def manifest_for(request: Request, options: Options) -> Manifest:
         bags = request.changed(ensembles=(), baselines=())
         requests = [
             bags,
-            request.changed(learners=(), weightings=ENSEMBLE_WEIGHTINGS, curves=False),
+            request.changed(learners=(), pool=False, weightings=ENSEMBLE_WEIGHTINGS, curves=False),
         ]
     manifest = Manifest(
         requests=tuple(requests),
@@ -43,7 +44,9 @@ def manifest_for(request: Request, options: Options) -> Manifest:
         versions={"weka_gudel": __version__, "weka": found["weka"], "java": found["java"]},
         commands=commands,
         ensembles={
-            one.spec: one.describe_ensemble(commands[one.spec]) for one in options.ensembles
+            one.spec: one.describe_ensemble(commands[one.spec])
+            for one in options.all_learners
+            if one in options.ensembles or isinstance(one, Pool)
         },
         filters={},
         version_ids={name: version_id(name) for name in wrapping_classes(options)},

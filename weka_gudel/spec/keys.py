@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from weka_gudel.learners.learner import learner_of
+from weka_gudel.learners.weka.pool import POOL
 
 BAGGING = "Bagging"
 KEY_COLUMNS = ("learner", "ensemble", "members", "scheme", "weighting", "ties")
@@ -60,6 +61,10 @@ class ModelKey(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.bagging} of {self.learner}" if self.is_bag else self.learner
+
+
+# The model of --pool. It chooses its own size, as other ensembles do.
+POOL_KEY = ModelKey((POOL,), Use.OPENED)
 
 
 class FoldId(NamedTuple):

@@ -1,7 +1,7 @@
 """What a study was made from, and which folds it should hold."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -11,7 +11,8 @@ from weka_gudel.core.losses import Loss
 from weka_gudel.data.sources import catalogued, default_name
 from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.recipe import Bag, Command, EnsembleEntry, Recipe
-from weka_gudel.spec.keys import FoldId, ModelKey
+from weka_gudel.learners.weka.pool import POOL
+from weka_gudel.spec.keys import POOL_KEY, FoldId, ModelKey
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request, spanning
 
@@ -127,7 +128,16 @@ class Manifest:
 
     def recipe(self, dataset: str, model: ModelKey) -> Recipe:
         bag = Bag(self.options.bag_percent, self.options.bag_seed) if model.is_bag else None
-        return Recipe(self.commands[model.learner], bag, self.filters[dataset])
+        recipe = Recipe(self.commands[model.learner], bag, self.filters[dataset])
+        return replace(recipe, draws_groups=self.draws_groups(dataset, model))
+
+    def draws_groups(self, dataset: str, model: ModelKey) -> bool:
+        is_asked = model == POOL_KEY or (model.is_bag and self.options.bag_groups)
+        return is_asked and self.datasets[dataset].group is not None
+
+    def bags_of(self, model: ModelKey) -> Sequence[str]:
+        """The learners among which a stack shares its trust."""
+        return self.ensembles[POOL].bags if model == POOL_KEY else model.learners
 
     def fold_ids(self, dataset: str, model: ModelKey, runs: int) -> list[FoldId]:
         numbers = product(

@@ -19,22 +19,14 @@ from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, learner_of
+from weka_gudel.learners.recipe import Bag
+from weka_gudel.learners.weka.pool import POOL, Pool, default_pool
 from weka_gudel.remedies import KEYWORDS, SWITCHES
 from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import built_in_or_custom
 from weka_gudel.spec.parsers import Parser, choice, several, whole
 
 DEFAULT_FOLDS = 10
-# What `gudel fit` stacks unless it is told otherwise, as GudelStack does. docs/study.md says why.
-DEFAULT_POOL = (
-    *("J48", "NaiveBayes", "RandomTree"),
-    (
-        'FilteredClassifier -F "SubsetByExpression -E not(ismissing(CLASS))" '
-        '-W FilteredClassifier -- -F "ReservoirSample -Z 1000" -W Logistic -- -R 1 -M 20 -C'
-    ),
-    'FilteredClassifier -F "RandomProjection -M" -W RandomTree',
-)
-DEFAULT_MEMBERS = 50
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
 # The options that take a user's own code, and its role in each.
 ROLES = {"schemes": "scheme", "weightings": "weighting"}
@@ -164,6 +156,9 @@ class Options:
     bag_seed: int = _option(
         1, "--bag-seed N", whole(-parsers.LARGEST_JAVA_INT - 1),
         "Bagging's own seed.", Scope.BAGS)
+    bag_groups: bool = _option(
+        False, "--bag-groups/--no-bag-groups", parsers.switch,
+        "With --group, each bootstrap draws whole groups. Those of --pool always do.", Scope.BAGS)
     ensembles: tuple[Learner, ...] = _option(
         (), "--ensemble SPEC", _LEARNERS,
         "Another Weka ensemble with all its options, or one of scikit-learn's. Repeatable.",
@@ -171,6 +166,10 @@ class Options:
     baselines: tuple[Learner, ...] = _option(
         (), "--baseline SPEC", _LEARNERS,
         "Any classifier, scored on the same folds. Repeatable.", Scope.LIST)
+    pool: bool = _option(
+        False, "--pool/--no-pool", parsers.switch,
+        "Add the model that gudel fit trains by default: a stack of unlike learners.",
+        Scope.GREATEST)
 
     folds: int | None = _option(
         None, "-x --folds N", whole(2),
@@ -295,7 +294,11 @@ class Options:
 
     @property
     def all_learners(self) -> tuple[Learner, ...]:
-        return tuple(dict.fromkeys((*self.learners, *self.ensembles, *self.baselines)))
+        named = tuple(dict.fromkeys((*self.learners, *self.ensembles, *self.baselines)))
+        if not self.pool:
+            return named
+        bag = Bag(self.bag_percent, self.bag_seed)
+        return (*named, Pool(learners=default_pool(self.loss.is_for_numbers), bag=bag))
 
     @property
     def is_filtered(self) -> bool:
@@ -343,6 +346,14 @@ class Options:
                 f"--filter and --label-noise work inside Weka, so not for {quoted(estimators[0])}. "
                 "Put such steps into a Pipeline."
             )
+        if self.group and self.is_filtered and (self.bag_groups or self.pool):
+            raise InputError(
+                f"With {'--pool' if self.pool else '--bag-groups'}, bootstraps draw whole groups, "
+                "which cannot be followed "
+                "through --filter or --label-noise. Leave those out."
+            )
+        if self.pool and any(learner.spec == POOL for learner in self.all_learners[:-1]):
+            raise InputError("No learner is called pool. --pool alone adds that model.")
         if self.group and self.test is not None:
             raise InputError("--test cuts no folds, so --group cannot go with it. Use --ignore.")
         if self.test is not None and self.runs > 1:
@@ -410,7 +421,18 @@ FILE_OPTIONS = (
     "sheet",
 )
 _OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
-FITTING_OPTIONS = ("cost_matrix", "bag_percent", "bag_seed", *_OF_UNCUT_DATA, "jobs", "heap")
+FITTING_OPTIONS = (
+    "cost_matrix",
+    "bag_percent",
+    "bag_seed",
+    *_OF_UNCUT_DATA,
+    "group",
+    "positive",
+    "progress",
+    "stock",
+    "jobs",
+    "heap",
+)
 BVD_OPTIONS = (
     *_OF_UNCUT_DATA,
     *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
@@ -420,7 +442,7 @@ SCORING_OPTIONS = (
     *("members", "schemes", "stack", "weightings", "ties", "basis", "instances", "curves"),
     *("metrics", "positive", "report", "progress", "jobs"),
 )
-OF_BAGS = ("members", "bag_percent", "bag_seed", "curves")
+OF_BAGS = ("members", "bag_percent", "bag_seed", "bag_groups", "curves")
 LEARNER_OPTIONS = ("learners", "ensembles", "baselines")
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")
 RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")

@@ -52,6 +52,16 @@ def percentage(name: str, value: object) -> float:
     return float(value)
 
 
+def share(name: str, value: object, highest: float) -> float:
+    if isinstance(value, str) and re.fullmatch(r"[0-9]*\.?[0-9]+%?", value):
+        value = float(value.rstrip("%")) / (100 if value.endswith("%") else 1)
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 < float(value) <= highest:
+        raise InputError(
+            f"{name} must be above 0 and at most {highest:g}, such as 0.9, not {quoted(value)}."
+        )
+    return float(value)
+
+
 def switch(name: str, value: object) -> bool:
     if not isinstance(value, bool):
         raise InputError(f"{name} must be true or false, not {quoted(value)}.")

@@ -15,7 +15,7 @@ from weka_gudel.core.losses import Loss, loss_named
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.core.voting import Decision
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.spec.keys import ModelKey, ResultKey, Use, Voting
+from weka_gudel.spec.keys import POOL_KEY, ModelKey, ResultKey, Use, Voting
 from weka_gudel.spec.options import Options, Scope
 
 
@@ -67,13 +67,20 @@ class Request:
 
     @cached_property
     def results(self) -> dict[ModelKey, tuple[ResultKey, ...]]:
-        """Each bag or ensemble with its learner alone, then the baselines, then the pool."""
+        """Each bag or ensemble with its learner alone, then the baselines, then the pools."""
         options, models = self.options, []
-        for learner in options.all_learners:
+        for learner in replace(options, pool=False).all_learners:
             uses = {Use.BAGGED: options.learners, Use.OPENED: options.ensembles}
             models += [ModelKey((learner.spec,), use) for use in uses if learner in uses[use]]
             models += [] if self.is_bvd else [ModelKey((learner.spec,), Use.ALONE)]
-        return {model: tuple(self._keys_of(model)) for model in (*models, *self.pools)}
+        models += [*self.pools, *[POOL_KEY] * options.pool]
+        return {model: tuple(self._keys_of(model)) for model in models}
+
+    @cached_property
+    def voted(self) -> list[tuple[ModelKey, Voting]]:
+        """Each model with each way in which it votes."""
+        keys = chain(*self.results.values())
+        return list(dict.fromkeys((key.model, key.voting) for key in keys if key.voting))
 
     def pairs(self) -> Iterator[tuple[str, ModelKey]]:
         """Every data set with every model."""
@@ -133,6 +140,8 @@ class Request:
 
     def _keys_of(self, model: ModelKey) -> Iterator[ResultKey]:
         votings = [] if model.use is Use.ALONE else self.votings
+        if model == POOL_KEY:
+            votings = self.changed(schemes=(), stack=True, weightings=()).votings
         baselines = [None] if model.use in (Use.BAGGED, Use.ALONE) else []
         sizes = [size * len(model.learners) for size in sorted(self.options.members)]
         for size in sizes if model.is_bag else [None]:

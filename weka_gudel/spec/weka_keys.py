@@ -7,7 +7,7 @@ from weka_gudel.core.losses import Loss
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
 from weka_gudel.learners.recipe import Command, join_options
-from weka_gudel.spec.keys import ResultKey, Voting
+from weka_gudel.spec.keys import POOL_KEY, ResultKey, Voting
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import Options
 
@@ -42,9 +42,13 @@ def weka_keys(manifest: Manifest, dataset: str, key: ResultKey, costs: Floats | 
         command = command_of_bag(manifest, key, costs)
     else:
         command = manifest.commands[key.model.learner]
-    if key.voting and not key.model.is_bag:
+    if key.model == POOL_KEY:
+        command = _with_costs(command, costs, manifest)
+    elif key.voting and not key.model.is_bag:
         words = *_voting_words(key.voting, manifest.loss), *command.as_inner()
         command = Command(_LABEL, words, _OUR_VERSION_ID)
+    if manifest.draws_groups(dataset, key.model):
+        command = Command(_LABEL, ("-bag-groups", *command.as_inner()), _OUR_VERSION_ID)
     if (data_filter := manifest.filters[dataset]) is not None:
         words = "-F", str(data_filter), "-S", "1", *command.as_inner()
         command = Command(_FILTERED, words, manifest.version_ids[_FILTERED])
@@ -74,6 +78,10 @@ def command_of_bag(manifest: Manifest, key: ResultKey, costs: Floats | None = No
     in_weka = not combiner.beyond_weka and (combiner.pools or len(learners) == 1)
     words = bagging if in_weka and combiner.learns else _voting_words(voting, loss) + bagging
     command = Command(str(combiner.weka_class) if in_weka else _LABEL, words, _OUR_VERSION_ID)
+    return _with_costs(command, costs, manifest)
+
+
+def _with_costs(command: Command, costs: Floats | None, manifest: Manifest) -> Command:
     if costs is None:
         return command
     words = "-cost-matrix", in_brackets(costs.tolist()), "-M", "-S", "1", *command.as_inner()

@@ -54,19 +54,19 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     kinds = reading.kinds(names, source)
     columns, values = [], np.full(frame.shape, np.nan)
     faults, undeclared, dates = ColumnFaults(can_ignore=reading.like is None), set(), []
-    for index, name in enumerate(names):
+    for index, (name, (_, series)) in enumerate(zip(names, frame.items(), strict=True)):
         column = Column(name, Kind.NUMERIC)
         if kinds.get(index, True) is not None:
-            series, kind = frame.iloc[:, index], kinds.get(index)
-            if series.dtype.kind == "O" and series.dtype != "category":
+            kind, is_declared = kinds.get(index), isinstance(series.dtype, pd.CategoricalDtype)
+            if is_untyped := series.dtype.kind == "O" and not is_declared:
                 where = f"{source}, column {quoted(name)}"
                 series = _without_markers(series, reading, where, is_open=kind is None)
-            holds = pd.api.types.infer_dtype(series.dropna())
+            holds = pd.api.types.infer_dtype(series.dropna() if is_untyped else series.array)
             with faults.minding(name):
                 column, values[:, index] = _converted(series, holds, name, source, kind)
             if holds in _TIMES:
                 dates.append((name, ""))
-            if column.labels and series.dtype != "category":
+            if column.labels and not is_declared:
                 undeclared.add(name)
         columns.append(column)
     faults.refuse()
@@ -127,7 +127,7 @@ def _converted(
         spans = pd.to_timedelta(series) / pd.Timedelta(milliseconds=1)
         return Column(name, Kind.NUMERIC), spans.to_numpy(np.float64, na_value=np.nan)
     if holds == "categorical":
-        codes, labels = series.cat.codes.to_numpy(), series.cat.categories
+        codes, labels = series.array.codes, series.array.categories.tolist()
     elif holds in ("string", "boolean", "time") or kind is not None:
         codes, labels = pd.factorize(series.astype(object).map(str, na_action="ignore"))
     else:

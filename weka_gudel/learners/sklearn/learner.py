@@ -98,7 +98,8 @@ class SklearnLearner:
             fold = Fold(estimator, dataset, split)
             if recipe.bag is None:
                 return fold.whole(contents)
-            return fold.bagged(recipe.bag, range(recipe.first, contents.members), contents)
+            members = range(recipe.first, contents.members)
+            return fold.bagged(recipe.bag, members, recipe.groups_of(dataset, split), contents)
 
 
 @contextmanager

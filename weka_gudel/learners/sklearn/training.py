@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
-from weka_gudel.core.arrays import Floats, Ints, is_labelled, normalised
+from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, normalised
 from weka_gudel.core.identity import nested_in
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import OutOfBag, Training
@@ -37,9 +37,9 @@ class Fold:
         self._training = features(estimator, dataset.table, dataset.class_index, split.training)
         self._test = features(estimator, dataset.test_table, dataset.class_index, split.test)
 
-    def bagged(self, bag: Bag, members: range, contents: Contents) -> Fit:
+    def bagged(self, bag: Bag, members: range, groups: Ints | None, contents: Contents) -> Fit:
         seeds = [bag.seed + member for member in members]
-        draws = list(bootstraps(self._weights, bag.percent, seeds))
+        draws, in_bag = zip(*bootstraps(self._weights, bag.percent, seeds, groups), strict=True)
         proba = []
 
         def on_training_rows() -> Iterator[Floats]:
@@ -49,7 +49,9 @@ class Fold:
                 if contents.accuracy or contents.out_of_bag:
                     yield self._distributions(model, self._training)
 
-        training = self._training_of(np.ones(len(members)), on_training_rows(), draws, contents)
+        training = self._training_of(
+            np.ones(len(members)), on_training_rows(), np.array(in_bag), contents
+        )
         return self._fit_of(training, Outputs(self._held_out, np.array(proba)), contents)
 
     def whole(self, contents: Contents) -> Fit:
@@ -66,7 +68,8 @@ class Fold:
             answers = self._members(model, self._training)[0] if is_measured else ()
             last = model.steps[-1][1] if hasattr(model, "steps") else model
             samples = getattr(last, "estimators_samples_", [slice(None)] * len(proba))
-            training = self._training_of(weights, answers, [order[s] for s in samples], contents)
+            in_bag = [np.bincount(order[s], minlength=len(self._labels)) > 0 for s in samples]
+            training = self._training_of(weights, answers, np.array(in_bag), contents)
         return self._fit_of(
             training, Outputs(self._held_out, proba, None, answer, chosen), contents
         )
@@ -78,7 +81,7 @@ class Fold:
         return proba, normalised(found.member_weights)
 
     def _training_of(
-        self, weights: Floats, answers: Iterable[Floats], draws: list[Ints], contents: Contents
+        self, weights: Floats, answers: Iterable[Floats], in_bag: Bools, contents: Contents
     ) -> Training:
         """`answers` are each member's on all the training rows. They are kept only if needed."""
         right, proba = [], []
@@ -87,7 +90,6 @@ class Fold:
             proba += [answer] if contents.out_of_bag or contents.features else []
         if not right:
             return Training.unmeasured(weights)
-        in_bag = np.array([np.bincount(drawn, minlength=len(self._labels)) > 0 for drawn in draws])
         row_weights = np.where(is_labelled(self._labels), self._weights, np.nan)
         training = Training.measured(weights, np.array(right), in_bag, row_weights)
         stacked, left_out = np.array(proba), None

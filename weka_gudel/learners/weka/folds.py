@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.learners.recipe import Split
 from weka_gudel.learners.weka.jvm import java, translated
@@ -70,13 +70,26 @@ def obstacle_in(instances: Any) -> str | None:
     return None if found is None else str(found)
 
 
-def bootstraps(weights: Floats, percent: int, seeds: list[int]) -> Iterator[Ints]:
-    """The places among rows with these weights that Bagging draws with each seed."""
+def java_groups(groups: Ints | None) -> Any:
+    return None if groups is None else java_rows(groups)
+
+
+def bootstraps(
+    weights: Floats, percent: int, seeds: list[int], groups: Ints | None = None
+) -> Iterator[tuple[Ints, Bools]]:
+    """For each seed, the places that are drawn among rows with these weights, and which are in bag.
+
+    With `groups`, a row is in bag if its group is.
+    """
     places = java_rows(np.arange(len(weights)))
     with translated():
-        drawer = java("gudel.bridge.Bootstraps")(places, java_array(weights), percent)
+        drawer = java("gudel.bridge.Bootstraps")(
+            places, java_array(weights), percent, java_groups(groups)
+        )
         for seed in seeds:
-            yield _rows(drawer.draw((seed + 2**31) % 2**32 - 2**31, None))  # Java's int wraps.
+            in_bag = java_array(np.zeros(len(weights), bool))
+            drawn = drawer.draw((seed + 2**31) % 2**32 - 2**31, in_bag)  # Java's int wraps.
+            yield _rows(drawn), np.array(in_bag, bool)
 
 
 def training_size(rows: int, percentage: float) -> int:

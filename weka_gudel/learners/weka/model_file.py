@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import zlib
 from collections.abc import Mapping
 from contextlib import closing
@@ -23,6 +24,7 @@ from weka_gudel.learners.recipe import Command
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.learner import WekaLearner, check_reachable, scheme_of
 from weka_gudel.learners.weka.saved import SavedMembers
+from weka_gudel.learners.weka.specs import new, set_options
 from weka_gudel.learners.weka.tables import java_array, plain_table, to_instances
 from weka_gudel.learners.weka.training import Member, fit_of
 
@@ -30,6 +32,11 @@ _META = "weka.classifiers.meta."
 _JAVAS_MARK, _GZIPS_MARK = b"\xac\xed", b"\x1f\x8b"
 # What our notes begin with. JSON follows.
 _NOTES = "weka-gudel "
+# The last of a file is a serialised string, so that it can be checked before Java reads any.
+_FORMAT = 3
+_ENDING = b"t\x00\x20gudel-format %03d, crc32 %08x"
+_AN_ENDING = re.compile(rb"t\x00\x20gudel-format (\d{3}), crc32 ([0-9a-f]{8})")
+_ENDING_BYTES = len(_ENDING % (0, 0))
 # What new data is read by, and Weka's header cannot hold.
 _OF_READING = ("missing", "decimal", "dates", "names_as_read", "empty")
 
@@ -57,9 +64,7 @@ class Stored(NamedTuple):
 def write_model(path: Path, command: Command, stored: Stored, costs: Floats | None) -> None:
     """The model that `command` would train, made from parts that are trained already."""
     with translated():
-        # Not by Weka's search, which misses our classes in a JVM that another program started.
-        inner = java(command.class_name)()
-        inner.setOptions(list(command.options))
+        set_options(inner := new(command.class_name), java("java.lang.String")[:](command.options))
         learned = java_array(stored.weights)
         if stored.learned is not None:
             arrays = stored.learned.trust, stored.learned.corrections.ravel()
@@ -72,6 +77,7 @@ def write_model(path: Path, command: Command, stored: Stored, costs: Floats | No
         content = bytes(
             java("gudel.bridge.ModelFile").write([model, _header_of(header), _NOTES + notes])
         )
+    content += _ENDING % (_FORMAT, zlib.crc32(content))
     write_bytes(path, gzip.compress(content, 1, mtime=0) if path.suffix == ".gz" else content)
 
 
@@ -90,7 +96,7 @@ def read_model(path: Path) -> Stored:
                 np.array, (inner.coefficients().trust(), inner.coefficients().corrections())
             )
             learned = Stack(trust, flat.reshape(len(trust), header.numClasses(), -1))
-            weights, learners, voting = np.ones(len(inner.members())), inner.getClassifiers(), {}
+            weights, learners, voting = np.ones(len(inner.members())), inner.learners(), {}
         elif _is(inner, "GudelBagging") and (voting := _voting_of(inner)):
             learned, weights, learners = None, np.array(inner.weights()), [inner.getClassifier()]
         else:
@@ -121,6 +127,11 @@ def stored_in(path: Path) -> list[Any]:
         raise InputError(f"{refusal}{getattr(error, 'strerror', None) or error}.") from None
     if not content.startswith(_JAVAS_MARK):
         raise InputError(f"{refusal}it is not a model file, such as gudel fit or Weka saves.")
+    if ending := _AN_ENDING.fullmatch(content[-_ENDING_BYTES:]):
+        if int(ending[1]) > _FORMAT:
+            raise InputError(f"{refusal}a later weka-gudel wrote it. Upgrade weka-gudel.")
+        if int(ending[2], 16) != zlib.crc32(memoryview(content)[:-_ENDING_BYTES]):
+            raise InputError(f"{refusal}it is damaged. Copy it again, or fit it again.")
     with translated(InputError, refusal):
         stored: list[Any] = list(java("gudel.bridge.ModelFile").read(content))
     model, header = (stored + [None] * 2)[:2]
@@ -192,8 +203,7 @@ def _spec_of(learner: Any) -> str:
     """Without its options, if they are the defaults."""
     spelled = java("weka.core.Utils").toCommandLine
     name = str(learner.getClass().getName())
-    plain = java("weka.core.WekaPackageClassLoaderManager").objectForName(name)
-    return name if spelled(learner) == spelled(plain) else str(spelled(learner))
+    return name if spelled(learner) == spelled(new(name)) else str(spelled(learner))
 
 
 def _is(model: Any, name: str) -> bool:

@@ -13,14 +13,17 @@ import numpy as np
 from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.learners.weka.jvm import java, translated
-from weka_gudel.learners.weka.tables import chunks, to_instances
+from weka_gudel.learners.weka.tables import CHUNK_BYTES, chunks, to_instances
 from weka_gudel.learners.weka.threads import third_party_in, workers_for
 from weka_gudel.learners.weka.training import Member, outputs_of
+
+# So many rows' distributions stay in the processor's cache while a bag's members are added up.
+_MOST_ROWS = 2048
 
 
 @dataclass
 class SavedMembers:
-    """`serialised` holds only Weka's own classes, so any JVM with Weka can read it.
+    """`serialised` holds Weka's own classes, or our compact members.
 
     Pickled estimators name this class, here or in `bridge.saved`, so both must keep importing.
     """
@@ -74,17 +77,20 @@ class SavedMembers:
     def outputs_on(
         self, dataset: Dataset | None, required: Contents, jobs: int
     ) -> Iterator[Outputs]:
-        """A part of the rows at a time, so that it all fits in memory."""
+        """A batch of rows at a time. If fewer members are `required`, they are the bags' means."""
         assert dataset is not None
+        table, size = dataset.test_table, required.members
+        width = max(size * len(dataset.classes), size, len(table.columns))
         with translated(), closing(java("gudel.Workers")(jobs)) as threads:
-            test = to_instances(dataset.test_table, dataset.class_index)
             with self._alone():
-                size, third_party = len(self._members), self._third_party
-            for chunk in chunks(len(dataset.test_table), size * len(dataset.classes)):
+                third_party = self._third_party
+            for chunk in chunks(len(table), max(width, CHUNK_BYTES // 8 // _MOST_ROWS)):
                 rows = np.arange(chunk.start, chunk.stop)
+                batch = to_instances(table.take(rows), dataset.class_index)
                 with workers_for(third_party, threads) as workers, self._alone():
-                    asked = java("gudel.bridge.StockCommittee")(workers, self._members, test, None)
-                    asked.keep(self._ranges)
+                    asked = java("gudel.bridge.SavedCommittee")(
+                        workers, self._members, self._ranges, size, batch
+                    )
                     outputs = outputs_of(asked, HeldOut.of(dataset, rows), required)
-                features = dataset.features(dataset.test_table, rows) if required.features else None
+                features = dataset.features(table, rows) if required.features else None
                 yield replace(outputs, features=features)

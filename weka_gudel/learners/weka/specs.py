@@ -11,7 +11,7 @@ from weka_gudel.learners.recipe import Command, join_options
 from weka_gudel.learners.weka.jvm import java, translated
 
 # Weka's search for a class by its short name clears a cache that all threads share.
-_search_lock = threading.Lock()
+_search_lock = threading.RLock()
 
 
 class Role(NamedTuple):
@@ -25,6 +25,14 @@ class Role(NamedTuple):
 LEARNER = Role("learner", "weka.classifiers.Classifier", "J48 or weka.classifiers.lazy.IBk")
 FILTER = Role("filter", "weka.filters.Filter", "Normalize or supervised.attribute.Discretize")
 _ITERATED = "weka.classifiers.IteratedSingleClassifierEnhancer"
+_OURS = (
+    "weka.classifiers.meta.GudelBagging",
+    "weka.classifiers.meta.GudelStack",
+    "weka.classifiers.trees.BoostedTrees",
+    "weka.classifiers.trees.ObliqueTree",
+    "weka.classifiers.functions.RidgeModel",
+    "weka.classifiers.functions.NeuralNet",
+)
 # For any other name, Weka's search reads the index of every jar first, which takes a while.
 _AT_HAND = {
     LEARNER: (
@@ -33,6 +41,7 @@ _AT_HAND = {
         "weka.classifiers.trees.RandomForest",
         "weka.classifiers.bayes.NaiveBayes",
         "weka.classifiers.bayes.NaiveBayesMultinomial",
+        *_OURS,
     ),
     FILTER: ("weka.filters.unsupervised.attribute.AddNoise",),
 }
@@ -52,8 +61,20 @@ def resolve(spec: str, role: Role = LEARNER) -> Command:
 
 def version_id(class_name: str) -> str:
     """What the Experimenter records as a scheme's version."""
-    loaded = java("weka.core.WekaPackageClassLoaderManager").forName(class_name)
-    return str(java("java.io.ObjectStreamClass").lookupAny(loaded).getSerialVersionUID())
+    return str(
+        java("java.io.ObjectStreamClass").lookupAny(_loaded(class_name)).getSerialVersionUID()
+    )
+
+
+def new(class_name: str) -> Any:
+    """An object of the class, with its defaults."""
+    return _loaded(class_name).getConstructor().newInstance()
+
+
+def _loaded(class_name: str) -> Any:
+    if class_name in _OURS:  # Weka's search misses them in a JVM that another program started.
+        return java(class_name).class_
+    return java("weka.core.WekaPackageClassLoaderManager").forName(class_name)
 
 
 def template(command: Command, role: Role = LEARNER) -> Any:
@@ -61,9 +82,9 @@ def template(command: Command, role: Role = LEARNER) -> Any:
     return _configured(command.class_name, command.options, role)
 
 
-def has_fast_equivalent(learner: Command, in_bag: bool = True) -> bool:
+def has_fast_equivalent(learner: Command, in_bag: bool = True, for_numbers: bool = False) -> bool:
     """Weka's Bagging and RandomForest have one too, unless they are to be bagged in turn."""
-    return bool(java("gudel.bridge.FastCommittee").covers(template(learner), in_bag))
+    return bool(java("gudel.bridge.FastCommittee").covers(template(learner), in_bag, for_numbers))
 
 
 def split_options(text: str) -> list[str]:
@@ -74,7 +95,7 @@ def split_options(text: str) -> list[str]:
 def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
     context = f"{role.noun.capitalize()} {quoted(' '.join([name, *options]))}: "
     with _search_lock:
-        scheme = java("weka.core.WekaPackageClassLoaderManager").objectForName(_class(name, role))
+        scheme = new(_class(name, role))
         unread = java("java.lang.String")[:](options)
         # Weka matches an inner learner by its ending, and so takes Bagging for GudelBagging too.
         for index in range(1, len(options)):
@@ -84,7 +105,7 @@ def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
         try:
             with translated(InputError, context):
                 if _has_options(scheme):
-                    scheme.setOptions(unread)
+                    set_options(scheme, unread)
                 java("weka.core.Utils").checkForRemainingOptions(unread)
         except InputError as error:
             hint = _misplaced(name, options, unread) if "Illegal options" in str(error) else ""
@@ -94,6 +115,25 @@ def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
         if isinstance(scheme, java(_ITERATED)) and scheme.getNumIterations() < 1:
             raise InputError(f"{context}it would have no members. Give it at least one.")
     return scheme
+
+
+def set_options(scheme: Any, words: Any) -> None:
+    """Our ensembles get our learners from here, since Weka's search may miss them."""
+    flag = {"GudelStack": "-B", "GudelBagging": "-W"}.get(scheme.getClass().getSimpleName())
+    end = [*words, "--"].index("--")
+    places = [place + 1 for place in range(end - 1) if words[place] == flag]
+    specs = [" ".join([words[place], join_options(words[end + 1 :])]) for place in places]
+    if not any(spec.startswith(_OURS) for spec in specs):
+        scheme.setOptions(words)
+        return
+    learners = [template(resolve(spec)) for spec in specs]
+    for place in (*places, *(place - 1 for place in places), *range(end, len(words))):
+        words[place] = ""
+    scheme.setOptions(words)
+    if flag == "-B":
+        scheme.setClassifiers(learners)
+    else:
+        scheme.setClassifier(learners[0])
 
 
 def _misplaced(name: str, options: tuple[str, ...], unread: Any) -> str:

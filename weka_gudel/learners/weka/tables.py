@@ -6,20 +6,24 @@ from itertools import islice
 from typing import Any
 
 import jpype
+import jpype.nio
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Ints
+from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data import limits
 from weka_gudel.data.readers import arff
-from weka_gudel.data.table import Column, Kind, Table, Values, compressed, is_compressed
+from weka_gudel.data.table import Column, Kind, Table, Values, compressed, is_compressed, stacked
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.jvm import java, translated
 
 CHUNK_BYTES = 64 << 20
+_VALUES_A_BATCH = 1 << 19
 # The codes of weka.core.Attribute. A date (3) becomes a number: its parser is not thread-safe.
 _TYPE_OF = {Kind.NUMERIC: 0, Kind.NOMINAL: 1, Kind.TEXT: 2}
 _KIND_OF = {code: kind for kind, code in _TYPE_OF.items()} | {3: Kind.NUMERIC}
+# Their values and their weights.
+_Rows = tuple[Values, Floats]
 
 
 def chunks(rows: int, values_per_row: int) -> Iterator[slice]:
@@ -41,15 +45,19 @@ def parse_arff(text: str, source: str, missing: tuple[str, ...] = ()) -> Table:
     """Read the text of `arff.text_for_weka` with Weka's own parser."""
     with translated(InputError, f"{source}: "):
         try:
-            reader = java("gudel.bridge.StrictArffReader")(text.encode())
-            lines = np.array(reader.readRows(missing), np.int64)
+            # The text stays outside Java's heap, and the rows pass through it in batches.
+            content = jpype.nio.convertToDirectBuffer(bytearray(text, "utf-8"))
+            reader, parts, lines = java("gudel.bridge.StrictArffReader")(content), list[_Rows](), []
+            while len(read := reader.readRows(missing, _VALUES_A_BATCH)) or not parts:
+                lines.append(np.array(read, np.int64))
+                parts.append(_rows_of(reader.getData(), source, parts))
         except java("gudel.bridge.ArffFault") as fault:
             columns = () if fault.header is None else _columns(fault.header, source)
             found = arff.Fault(
                 str(fault.getMessage()), int(fault.line), int(fault.column), str(fault.token)
             )
             raise arff.explained(found, columns, text, source) from None
-        return _table(reader.getData(), source, lines)
+        return _table(reader.getData(), source, parts, np.concatenate(lines))
 
 
 def is_instances(candidate: object) -> bool:
@@ -63,7 +71,7 @@ def read_instances(wrapped: Any, source: str) -> Table:
 
 def plain_table(instances: Any, source: str) -> Table:
     with translated(InputError, f"{source}: "):
-        table = _table(instances, source, None)
+        table = _table(instances, source, [_rows_of(instances, source, [])], None)
     chosen = int(instances.classIndex())
     return replace(table, class_name=table.names[chosen] if chosen >= 0 else None)
 
@@ -98,20 +106,31 @@ def _append_stored(instances: Any, table: Table) -> None:
         )
 
 
-def _table(instances: Any, source: str, lines: Ints | None) -> Table:
-    tables = java("gudel.bridge.Tables")
-    columns, is_sparse = _columns(instances, source), bool(tables.isSparse(instances))
-    shape = int(instances.numInstances()), len(columns)
-    values = (_stored_values if is_sparse else _all_values)(instances, shape, source)
-    weights = np.array(tables.weights(instances), np.float64)
+def _table(instances: Any, source: str, parts: list[_Rows], lines: Ints | None) -> Table:
     patterns = tuple(
-        (str(date.name()), str(date.getDateFormat())) for date in tables.dates(instances)
+        (str(date.name()), str(date.getDateFormat()))
+        for date in java("gudel.bridge.Tables").dates(instances)
     )
-    return Table(source, columns, values, weights, lines, is_sparse, dates=patterns)
+    values, weights = zip(*parts, strict=True)
+    columns, is_sparse = _columns(instances, source), is_compressed(values[0])
+    return Table(
+        source, columns, stacked(values), np.concatenate(weights), lines, is_sparse, dates=patterns
+    )
 
 
-def _all_values(instances: Any, shape: tuple[int, int], source: str) -> Values:
-    limits.check_shape(*shape, source)
+def _rows_of(instances: Any, source: str, earlier: list[_Rows]) -> _Rows:
+    """The very first row decides whether all are held as sparse."""
+    tables = java("gudel.bridge.Tables")
+    shape = int(instances.numInstances()), int(instances.numAttributes())
+    if is_compressed(earlier[0][0]) if earlier else tables.isSparse(instances):
+        values = _stored_values(instances, shape, source, sum(part.size for part, _ in earlier))
+    else:
+        limits.check_shape(shape[0] + sum(len(part) for part, _ in earlier), shape[1], source)
+        values = _all_values(instances, shape)
+    return values, np.array(tables.weights(instances), np.float64)
+
+
+def _all_values(instances: Any, shape: tuple[int, int]) -> Values:
     values = np.empty(shape)
     for rows in chunks(*shape):
         chunk = java("gudel.bridge.Tables").values(instances, rows.start, rows.stop)
@@ -119,10 +138,10 @@ def _all_values(instances: Any, shape: tuple[int, int], source: str) -> Values:
     return values
 
 
-def _stored_values(instances: Any, shape: tuple[int, int], source: str) -> Values:
+def _stored_values(instances: Any, shape: tuple[int, int], source: str, before: int) -> Values:
     tables = java("gudel.bridge.Tables")
     starts = np.append(0, np.asarray(tables.storedCounts(instances))).cumsum(dtype=np.int64)
-    limits.check_sparse(int(starts[-1]), shape[1], source)
+    limits.check_sparse(int(starts[-1]) + before, shape[1], source)
     values, columns = np.empty(starts[-1]), np.empty(starts[-1], np.int32)
     for rows in chunks(shape[0], 2 + 2 * len(values) // shape[0]):
         pairs = np.asarray(tables.storedPairs(instances, rows.start, rows.stop))

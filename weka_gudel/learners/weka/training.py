@@ -15,7 +15,7 @@ from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import JavaError, log, quoted
 from weka_gudel.learners.recipe import Command, Recipe, Split
-from weka_gudel.learners.weka.folds import LoadedData, obstacle_in
+from weka_gudel.learners.weka.folds import LoadedData, java_groups, obstacle_in
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.specs import FILTER, has_fast_equivalent, template
 from weka_gudel.learners.weka.tables import chunks, java_rows, plain_table
@@ -30,11 +30,13 @@ class Member(NamedTuple):
     classifier: Any
 
 
-def obstacle_to(recipe: Recipe) -> str | None:
+def obstacle_to(recipe: Recipe, for_numbers: bool = False) -> str | None:
     """Why our faster learners cannot follow it, on any data."""
     if recipe.stock:
         return "--stock asks for it"
-    if not has_fast_equivalent(recipe.command, in_bag=recipe.bag is not None):
+    if not has_fast_equivalent(recipe.command, recipe.bag is not None, for_numbers):
+        if for_numbers:
+            return "the target is numeric"
         return "only J48, RandomTree and NaiveBayes have faster equivalents, for most options"
     return None
 
@@ -60,10 +62,6 @@ class Trainer:
 
     def fit(self, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents) -> Fit:
         """Train, and ask the members about the test rows."""
-        stock = replace(recipe, stock=True)
-        # Only Weka's own members can be saved. Ours say the same of the training rows, much sooner.
-        if recipe.keeps_members and not (contents.accuracy or contents.out_of_bag):
-            recipe = stock
         with translated(), self.turn_of(recipe) as workers:
             committee = self.committee(workers, dataset, split, recipe, contents)
             fit = fit_of(committee, HeldOut.of(dataset, split.test), contents)
@@ -71,10 +69,6 @@ class Trainer:
                 fit = self._with_features(fit, workers, committee, dataset, split, recipe)
             if not recipe.keeps_members:
                 return fit
-            if isinstance(committee, java("gudel.bridge.FastCommittee")):
-                committee = self.committee(
-                    workers, dataset, split, stock, Contents(contents.members)
-                )
             return replace(fit, members=tuple(map(Member, committee.members())))
 
     @interruptible
@@ -118,8 +112,9 @@ class Trainer:
         """The trained members, as a Java object. For use inside this folder."""
         data, learner, bag = self.load(dataset), template(recipe.command), None
         if recipe.bag is not None:
+            groups = recipe.groups_of(dataset, split)
             settings = recipe.first, contents.members, *recipe.bag, contents.accuracy
-            bag = java("gudel.bridge.Committee$Bag")(*settings)
+            bag = java("gudel.bridge.Committee$Bag")(*settings, java_groups(groups))
         if (fold := self._fast_fold(workers, dataset, split, recipe)) is not None:
             way, given = java("gudel.bridge.FastCommittee"), [fold]
         else:
@@ -135,7 +130,9 @@ class Trainer:
         """None if Weka's own learner must do the training."""
         data = self.load(dataset)
         # Filtered data is judged fold by fold.
-        obstacle = obstacle_to(recipe) or (None if recipe.data_filter else data.obstacle)
+        obstacle = obstacle_to(recipe, not dataset.classes) or (
+            None if recipe.data_filter else data.obstacle
+        )
         if obstacle is None:
             if recipe.data_filter is None:
                 training, test = data.columns()
@@ -191,7 +188,11 @@ def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
     outputs = outputs_of(committee, test, contents)
     if not contents.members:
         return Fit(Training.unmeasured(np.ones(0)), outputs)
-    left_out = _out_of_bag(committee, contents.out_of_bag) if contents.out_of_bag else None
+    left_out = (
+        _out_of_bag(committee, contents.out_of_bag, bool(test.classes))
+        if contents.out_of_bag
+        else None
+    )
     return Fit(replace(_training_of(committee), out_of_bag=left_out), outputs)
 
 
@@ -228,10 +229,11 @@ def _training_of(committee: Any) -> Training:
 
 
 @interruptible
-def _out_of_bag(committee: Any, sizes: tuple[int, ...]) -> OutOfBag:
+def _out_of_bag(committee: Any, sizes: tuple[int, ...], has_classes: bool) -> OutOfBag:
     weights, labels = np.array(committee.rowWeights()), np.array(committee.rowLabels())
     counts = [size or int(committee.size()) for size in sizes]
     found = zip(sizes, committee.outOfBagMeans(counts), strict=True)
     means = {size: np.array(flat).reshape(1, len(labels), -1) for size, flat in found}
-    labels = np.nan_to_num(labels, nan=UNLABELLED).astype(np.int64)
+    if has_classes:
+        labels = np.nan_to_num(labels, nan=UNLABELLED).astype(np.int64)
     return OutOfBag(labels, np.nan_to_num(weights), means)

@@ -1,0 +1,56 @@
+"""gudel explain"""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from weka_gudel.cli.console import FORMAT, flag, show_as
+from weka_gudel.cli.flags import checked_target, given, one_source, with_options
+from weka_gudel.errors import one_of
+from weka_gudel.learners.weka import jvm
+from weka_gudel.loading import read
+from weka_gudel.model.files import load_model
+from weka_gudel.model.importance import Importance, importances, loss_of, warn_of_training_rows
+from weka_gudel.report.fitted import importance_table
+from weka_gudel.report.progress import progress_bar
+from weka_gudel.spec.options import FILE_OPTIONS, Options
+
+
+@with_options(*FILE_OPTIONS, "progress", "jobs", "heap")
+def explain(
+    model: Path = flag("FILE.model", "From gudel fit, or any that Weka saved.", ...),
+    data: str = flag("DATA", "Labelled rows that the model was not trained on.", ...),
+    loss_function: str | None = flag(
+        "--loss-function NAME", "zero_one, brier or log. Default: the model's own loss."
+    ),
+    figure: Path | None = flag("--figure FILE", "Draw the result, as .svg or .pdf."),
+    output_format: str = FORMAT,
+    **flags: Any,
+) -> None:
+    """Give each column's importance: the rise in loss when its values are shuffled.
+
+    Loading a model runs its code, so open only those that you trust.
+    """
+    options, source = Options.parse(given(flags)), one_source(data)
+    if figure is not None:
+        one_of("ending of --figure", figure.suffix.lower(), (".svg", ".pdf"))
+        figure = checked_target(figure, [model, source.origin])
+    loaded, _, notes = load_model(model.expanduser(), options.heap)
+    assert loaded.header is not None
+    loss = loss_of(loaded, notes, loss_function)
+    table = read(source, options.reading().for_test_set(loaded.header))
+    dataset = loaded.dataset_of(table, with_labels=True)
+    warn_of_training_rows(dataset, notes, str(model))
+    with progress_bar(options.progress, "columns") as on_progress:
+        found = importances(loaded, dataset, loss, options.jobs or jvm.processors(), on_progress)
+    rows = [row._asdict() for row in found]
+    show_as(
+        output_format,
+        lambda: (Importance._fields, rows),
+        table=lambda: importance_table(found, loss),
+    )
+    if figure is not None:
+        from weka_gudel.report.figures import importance as drawing
+        from weka_gudel.report.figures.files import write_figure
+
+        write_figure(figure, drawing.size(found), partial(drawing.importance, found, loss))

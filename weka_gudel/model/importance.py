@@ -1,0 +1,94 @@
+"""How much a model relies on each column: the rise in loss when that is shuffled."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from weka_gudel.combiners.fit import HeldOut
+from weka_gudel.core.arrays import Floats, is_labelled, normalised, uniform_draws
+from weka_gudel.core.losses import COST, LOSSES, Loss, loss_named
+from weka_gudel.data import limits
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.sketch import share_seen
+from weka_gudel.data.table import Table, replaced
+from weka_gudel.errors import InputError, log, one_of
+from weka_gudel.model.model import Model, OnProgress, no_progress
+
+MOST_COLUMNS = 2000
+# Fewer may just be rows that happen to be alike.
+_MANY_SEEN = 0.25
+# A small table is shuffled again until about so many rows were asked, and at most so often.
+_ENOUGH_ROWS, _MOST_SHUFFLES = 3000, 20
+
+
+class Importance(NamedTuple):
+    """In the loss's units, with its 95% interval over the rows."""
+
+    column: str
+    importance: float
+    low: float
+    high: float
+
+
+def loss_of(model: Model, notes: Mapping[str, Any], name: str | None) -> Loss:
+    """By default the one that it was trained for. A threshold's costs are none of the user's."""
+    assert model.header is not None
+    classes = model.header.classes
+    if (
+        name is None
+        and "threshold" not in notes
+        and (costs := model.combiner.combiner.decision.costs) is not None
+    ):
+        return loss_named(None, costs, classes)
+    suited = [
+        n for n, loss in LOSSES.items() if loss.is_for_numbers != bool(classes) and loss is not COST
+    ]
+    return LOSSES[one_of("loss function", name or suited[0], suited)]
+
+
+def warn_of_training_rows(dataset: Dataset, notes: Mapping[str, Any], subject: str) -> None:
+    advice = "Columns that the model has only memorised then look important. Give it other rows."
+    if "sketch" not in notes:
+        log.warning("%s cannot tell if these are its training rows. If so: %s", subject, advice)
+    elif (share := share_seen(dataset, notes["sketch"])) >= _MANY_SEEN:
+        log.warning(
+            "%s: about %.0f%% of its rows are in the training data. %s",
+            dataset.name,
+            100 * share,
+            advice,
+        )
+
+
+def importances(
+    model: Model, dataset: Dataset, loss: Loss, jobs: int, on_progress: OnProgress = no_progress
+) -> list[Importance]:
+    """The largest first."""
+    from scipy.special import stdtrit
+
+    limits.check(len(dataset.table.columns) - 1, MOST_COLUMNS, "columns to explain", dataset.name)
+    labelled = is_labelled(dataset.labels(dataset.table)) & (dataset.table.weights > 0)
+    if (count := int(labelled.sum())) < 2:
+        raise InputError(f"{dataset.name} needs at least two labelled rows, to measure a loss on.")
+    table = dataset.table.take(np.flatnonzero(labelled))
+    shuffles = min(_MOST_SHUFFLES, -(-_ENOUGH_ROWS // count))
+    orders = uniform_draws(1, shuffles * count).reshape(shuffles, count).argsort(axis=1)
+
+    def losses(rows: Table) -> Floats:
+        vote = model.vote(asked := replace(dataset, table=rows), jobs)
+        test = HeldOut.of(asked, np.arange(len(rows))).predictions(vote.shares[None])
+        return loss.of_baseline(test, vote)["loss"]
+
+    before, weights = losses(table), normalised(table.weights)
+    repeated, found = table.take(np.tile(np.arange(count), shuffles)), list[Importance]()
+    for index in (n for n in range(len(table.columns)) if n != dataset.class_index):
+        on_progress(len(found), len(table.columns) - 1, table.names[index])
+        values = replaced(repeated.values, [(index, table.values_of(index)[orders.ravel()])])
+        after = losses(replace(repeated, values=values)).reshape(shuffles, count)
+        rises = (after - before).mean(axis=0)
+        mean = float(weights @ rises)
+        error = np.sqrt(weights**2 @ (rises - mean) ** 2 * count / (count - 1))
+        reach = float(stdtrit(count - 1, 0.975) * error)
+        found.append(Importance(table.names[index], mean, mean - reach, mean + reach))
+    return sorted(found, key=lambda row: -row.importance)
