@@ -25,7 +25,7 @@ from synthetic import write_rows, write_words
 import weka_gudel as wg
 from weka_gudel.core.schemes import PAPER_SCHEMES
 from weka_gudel.learners.weka.jars import weka_jars
-from weka_gudel.spec.options import DEFAULT_POOL
+from weka_gudel.learners.weka.pool import DEFAULT_POOL
 
 Command = Sequence[object]
 GUDEL = str(Path(sys.executable).with_name("gudel"))
