@@ -53,7 +53,8 @@ def peer_of(name: str, labels: list[str], for_numbers: bool) -> Any:
 def measured(name: str, training: Path) -> dict[str, float]:
     """One model's figures on the test file."""
     parts = [frame_of(Path(str(training).replace("-train.", f"-{p}."))) for p in ("train", "test")]
-    X, cut = pd.concat(parts, ignore_index=True), len(parts[0])
+    X: Any = pd.concat(parts, ignore_index=True)
+    cut = len(parts[0])
     y = X.pop(X.columns[-1])
     for_numbers, labels = y.dtype == float, list(X.select_dtypes(exclude=float))
     if name == "pool":

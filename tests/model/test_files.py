@@ -99,7 +99,7 @@ def test_one_answer_in_predict_python_and_weka(weighted_plants, new, tmp_path, r
 def test_the_run_that_fit_names_has_the_models_recipe(plants, new, tmp_path):
     recipe = "-W", "J48 -M 4", "-W", "NaiveBayes", "-I", 4, "-P", 70, "--bag-seed", 5
     said = succeeding("fit", plants, "-o", tmp_path / "a.model", "--ignore", "site", *recipe)
-    run = shlex.split(re.search(r"^  gudel (run .*)$", said, re.MULTILINE)[1])
+    run = shlex.split(re.search(r"^  gudel (run .*)$", said.replace("\\\n", ""), re.MULTILINE)[1])
     summary = pd.DataFrame(json.loads(succeeding(*run, "-T", new, "--format", "json")))
     answers = predicted(tmp_path / "a.model", new, "--keep", "kind")
     truth = answers.apply(lambda row: row[f"p_{row['kind']}"], axis=1)

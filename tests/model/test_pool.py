@@ -90,7 +90,7 @@ def test_it_works_in_a_jvm_that_the_wrapper_started(tmp_path):
     source = """
 import sys, weka.core.jvm, weka_gudel as wg
 weka.core.jvm.start(packages=False)
-X, y = [[0], [1], [8], [9]] * 5, list("aabb") * 5
+X, y = [[0], [1], [8], [9]] * 20, list("aabb") * 20
 wg.GudelStackClassifier(members=5).fit(X, y).save(sys.argv[1])
 wg.GudelClassifier(learner="BoostedTrees -I 3").fit(X, y).save(sys.argv[1] + ".gz")
 print(*wg.GudelStackClassifier.load(sys.argv[1]).predict([[0], [9]]))
