@@ -22,7 +22,8 @@ from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.jars import GUDEL_JAR, weka_jars
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.report.page import write_report
-from weka_gudel.stats.comparing import families_of, methods_of
+from weka_gudel.stats.comparing import families_of
+from weka_gudel.stats.sources import methods_of
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"

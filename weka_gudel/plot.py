@@ -1,4 +1,4 @@
-"""Figures of results, each drawn on a Matplotlib Axes. They use the basis of beliefs."""
+"""Figures of results, each drawn on a Matplotlib Axes. They use the results' basis."""
 
 import inspect
 from collections.abc import Callable

@@ -1,24 +1,37 @@
 """`verdict`: one answer from everything that was run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from math import exp
 from os import PathLike
 from typing import TYPE_CHECKING
 
 from weka_gudel.errors import InputError
-from weka_gudel.report.terminal import verdict_lines
+from weka_gudel.report.markup import verdict_as_html
 from weka_gudel.report.verdict import statement_on
 from weka_gudel.results.results import Results, frame_of
+from weka_gudel.results.rows import or_none
 from weka_gudel.spec.keys import KEY_COLUMNS
-from weka_gudel.stats.comparing import methods_of, rope_of
+from weka_gudel.stats.comparing import rope_of
+from weka_gudel.stats.sources import methods_of
 from weka_gudel.store.arff import Row
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_COLUMNS = (*KEY_COLUMNS, "name", "value", "change", "p", "choices", "p_equal")
+_COLUMNS = (
+    *KEY_COLUMNS,
+    "name",
+    "value",
+    "change",
+    "p",
+    "choices",
+    "p_equal",
+    "change_low",
+    "change_high",
+)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Verdict:
     """What `verdict` returns. Printed, it is the end of what ``gudel run`` shows.
 
@@ -27,23 +40,28 @@ class Verdict:
     use : str
         The name of what to use, as in `table`.
     beats_weka : bool
-        Whether that is really better than the best baseline.
+        Whether that is a vote or a stack that is shown to beat the best of Weka's own answers.
+    beats_constant : bool or None
+        Whether it is shown to beat the constant: the commonest class, the cheapest, or the mean.
+        None if the constant's loss is not known, as in an Experimenter's file without ZeroR.
     is_real : bool
-        Whether any difference is claimed: that one, or one between the baselines.
+        Whether any of the results that were run is shown to be worse.
     text : str
         The verdict in words.
     command : str or None
         The shell command that trains it on all of the data, if there is one.
     table : pandas.DataFrame
         The candidates, best first, under the summary's keys. Each has a ``name``, a ``value``, and
-        against the best baseline a ``change``; a ``p``, which allows for having been picked from
-        ``choices``; and ``p_equal``, the chance that the change is within the rope.
+        against the best a ``change``, from ``change_low`` to ``change_high``. Those and the
+        one-sided ``p`` allow for the number of ``choices``. ``p_equal`` is the chance that the
+        change is within the rope. Over several numeric targets, a value is a geometric mean and a
+        change the logarithm of a ratio.
 
     Examples
     --------
     >>> import weka_gudel as wg
-    >>> wg.verdict(wg.run("sample:iris", learners=["ZeroR", "OneR"])).table["name"].iloc[-1]
-    'Bagging of 10 x ZeroR'
+    >>> wg.verdict(wg.run("sample:iris", learners="OneR")).table["name"].iloc[-1]
+    'always the commonest class'
     """
 
     use: str
@@ -51,19 +69,22 @@ class Verdict:
     is_real: bool
     text: str
     command: str | None
-    table: "pd.DataFrame" = field(repr=False)
-    _shown: str = field(repr=False)
+    table: "pd.DataFrame"
+    beats_constant: bool | None
+    _shown: str
+    _html: str
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self._shown
+
+    def _repr_html_(self) -> str:
+        return self._html
 
 
 def verdict(
     results: Results | str | PathLike[str], *, metric: str | None = None, rope: float | None = None
 ) -> Verdict:
-    """Say what to use, by how much it beats the best baseline, and how sure that is.
-
-    Where the candidates cannot be told apart, it names the simplest.
+    """Say how to vote and why, what to use, and how sure that is.
 
     Parameters
     ----------
@@ -72,8 +93,8 @@ def verdict(
     metric : str, optional
         Judge by this metric, in place of the loss.
     rope : float, optional
-        The largest difference that does not matter, in points (hundredths). By default one point of
-        error or of a metric where more is better, and else 5% of the control's loss.
+        For ``p_equal``, the largest difference that does not matter, in points (hundredths). By
+        default one point of error or of a metric where more is better, and else 5% of the loss.
 
     Returns
     -------
@@ -91,34 +112,32 @@ def verdict(
     Examples
     --------
     >>> import weka_gudel as wg
-    >>> found = verdict(wg.run("sample:iris", learners=["ZeroR", "NaiveBayes"]))
-    >>> found.use, found.is_real, found.beats_weka
+    >>> found = verdict(wg.run("sample:iris", learners="NaiveBayes"))
+    >>> found.use, found.beats_constant, found.beats_weka
     ('one NaiveBayes', True, False)
     """
-    study, methods = methods_of(results, metric)
-    said = statement_on(study, methods, rope_of(rope))
-    if said is None:
+    margin, (study, methods) = rope_of(rope), methods_of(results, metric)
+    if (said := statement_on(study, methods)) is None:
         raise InputError("A verdict needs a baseline and another result on the same data sets.")
-    verdict = said.verdict
+    ranking, contrasts = said.ranking, said.ranking.contrasts
     rows: list[Row] = []
-    for ranked in verdict.ranking:
-        name = said.names.of(ranked.method.key)
-        equal = ranked.posterior.equal if ranked.posterior else None
+    for one in ranking.candidates:
+        value = contrasts.value(one.method)
         cells = (
-            *ranked.method.key.cells().values(),
-            name,
-            ranked.value,
-            ranked.change,
-            ranked.p,
-            ranked.choices,
+            *one.method.key.cells().values(),
+            one.method.title(said.names),
+            *(exp(value) if contrasts.are_logs else value, one.change, one.p, one.choices),
+            *(contrasts.chance_of_equal(one, margin), or_none(one.low), or_none(one.high)),
         )
-        rows.append(dict(zip(_COLUMNS, (*cells, equal), strict=True)))
+        rows.append(dict(zip(_COLUMNS, cells, strict=True)))
     return Verdict(
-        use=said.names.of(verdict.use.method.key),
-        beats_weka=verdict.beats_weka,
-        is_real=verdict.beats_weka or any(rival.is_real for rival in verdict.rivals),
+        use=ranking.use.title(said.names),
+        beats_weka=ranking.beats_weka,
+        is_real=ranking.is_real,
         text=said.text,
-        command=said.command and said.command.line,
+        command=said.command,
         table=frame_of(rows, _COLUMNS),
-        _shown="\n".join(verdict_lines(said)),
+        beats_constant=ranking.beats_constant,
+        _shown="\n".join(said.lines()),
+        _html=verdict_as_html(said),
     )

@@ -11,7 +11,7 @@ from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.benchmark.scoring import Scorer
 from weka_gudel.combiners.audit import audit
 from weka_gudel.combiners.fit import Contents, Fit
-from weka_gudel.core.measures import class_priors
+from weka_gudel.core.measures import priors_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError
 from weka_gudel.learners.recipe import Split
@@ -137,10 +137,8 @@ def _trained(job: Job, part: FoldId, trainer: Trainer, dataset: Dataset, split: 
         # A larger bag begins with the members that we have.
         later = train(replace(recipe, first=held.members), contents._replace(out_of_bag=()))
         return stored.followed_by(later)
-    priors = None
-    if classes := len(dataset.classes):
-        labels, weights = dataset.labels(dataset.table), dataset.table.weights
-        priors = class_priors(labels[split.training], weights[split.training], classes)
+    labels, weights = dataset.labels(dataset.table), dataset.table.weights
+    priors = priors_of(labels[split.training], weights[split.training], len(dataset.classes))
     return replace(train(recipe, contents), training_rows=len(split.training), priors=priors)
 
 

@@ -35,7 +35,9 @@ class Scorer:
         test = fit.outputs.test
         # Only the test on a single split needs them.
         tested = groups.numbers[test.rows] if groups and manifest.options.split_percentage else None
-        self._record = FoldRecord(fold, seed, fit.training_rows, test, groups=tested)
+        self._record = FoldRecord(
+            fold, seed, fit.training_rows, test, groups=tested, priors=fit.priors
+        )
         self.faults: dict[ResultKey, CombinerError] = {}
 
     def score(self, results: Mapping[ResultKey, Extras]) -> FoldRecord:
@@ -68,11 +70,11 @@ class Scorer:
             weka_keys(self._manifest, self._record.id.dataset, key, self._loss.costs),
             {basis: sums(test, terms[basis]) for basis in BASES},
             regression_measures(test, vote.shares)
-            if priors is None
+            if priors is None or test.is_numeric
             else weka_measures(test, vote, priors),
             packed(vote.tied),
             packed(vote.winners),
-            _tallies(test, vote, extras.tallies, self._loss),
+            tallies_of(test, vote, extras.tallies, self._loss),
             model.combiner.trust,
         )
         if basis := extras.instance_basis:
@@ -102,7 +104,7 @@ class Scorer:
             self.faults[key] = error
 
 
-def _tallies(
+def tallies_of(
     test: MemberPredictions, vote: Vote, names: frozenset[str], loss: Loss
 ) -> dict[str, list[float]]:
     tallies = {name: tally for name in sorted(names) if (tally := METRICS[name].tally)}

@@ -4,51 +4,72 @@ from pathlib import Path
 
 from weka_gudel.cli.console import FORMAT_OR_LATEX, flag, show_as
 from weka_gudel.errors import InputError, one_of
-from weka_gudel.report import comparisons, gallery, latex, verdict
+from weka_gudel.report import comparisons, gallery, latex
 from weka_gudel.report.figures.files import write_figure
-from weka_gudel.report.terminal import verdict_lines
+from weka_gudel.report.verdict import statement_on
 from weka_gudel.spec.names import Names, names_in
-from weka_gudel.stats.comparing import families_of, methods_of, rope_of, rows_of
+from weka_gudel.stats.comparing import chosen, families_of, rope_of, rows_of, wide_rows
+from weka_gudel.stats.sources import methods_of
 
 
 def compare(
-    results: str = flag("RESULTS", "A results folder, or an Experimenter's ARFF.", ...),
+    results: list[str] = flag(
+        "RESULTS", "Results folders, and the Experimenter's ARFF files.", ...
+    ),
     control: str | None = flag("--control NAME", "A scheme or a baseline. Default: democratic."),
     metric: str | None = flag(
-        "--metric NAME", "Compare by a metric, or a term such as member_loss."
+        "--metric NAME", "Compare by a metric, a term such as member_loss, or a column of Weka's."
     ),
     as_one: bool = flag("--all", "One family of all results, against the best baseline.", False),
+    wide: bool = flag(
+        "--wide", "A paper's table: a row for each data set, and a column for each method.", False
+    ),
+    only: list[str] | None = flag(
+        "--only NAME[=LABEL]",
+        "One family of these methods, in this order, against the first. Repeatable.",
+    ),
     rope: float | None = flag(
         "--rope POINTS", "Differences up to this many hundredths count as equal."
     ),
-    diagram: Path | None = flag("--diagram FILE", "With --all, draw the ranking as .svg or .pdf."),
+    diagram: Path | None = flag(
+        "--diagram FILE", "With --all, --wide or --only, draw the ranking as .svg or .pdf."
+    ),
     output_format: str = FORMAT_OR_LATEX,
     per_dataset: bool = flag(
         "--per-dataset", "In json, csv and arff: the tests within data sets.", False
     ),
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
+    is_one = as_one or wide or bool(only)
     if diagram is not None:
         one_of("ending of --diagram", diagram.suffix.lower(), (".svg", ".pdf"))
-        if not as_one:
-            raise InputError("--diagram draws one family, so it needs --all.")
+        if not is_one:
+            raise InputError("--diagram draws one family, so it needs --all, --wide or --only.")
     margin, (study, methods) = rope_of(rope), methods_of(results, metric)
-    families = families_of(methods, control, as_one, margin)
-    names = names_in(study.manifest) if study else Names(method.key for method in methods)
+    families = families_of(chosen(methods, only or None), control, is_one, margin)
+    names = names_in(study.manifest, None) if study else Names((m.key for m in methods), room=None)
     if diagram is not None:
-        drawing = gallery.of_ranking(families[0], names)
+        drawing = gallery.in_one_column(gallery.of_ranking(families[0], names))
         write_figure(diagram.expanduser(), drawing.size, drawing.draw)
 
-    def with_verdict() -> str:
-        said = verdict.statement_on(study, methods, margin)
-        ending = verdict_lines(said) if said else comparisons.key_lines(names)
-        return "\n".join([comparisons.all_as_text(families[0], names), "", *ending, ""])
+    def as_text() -> str:
+        if wide or not is_one:
+            return (
+                comparisons.wide_as_text(families[0], names)
+                if wide
+                else comparisons.as_text(families)
+            )
+        said = None if only or results[1:] else statement_on(study, methods)
+        ranked = comparisons.all_as_text(families[0], names, said.ranking if said else None)
+        return "\n".join([ranked, "", *said.lines(), ""]) if said else ranked
+
+    def as_latex() -> str:
+        of_one = latex.wide_as_latex if wide else latex.all_as_latex
+        return of_one(families[0], names) if is_one else latex.as_latex(families)
 
     show_as(
         output_format,
-        lambda: rows_of(families, per_dataset),
-        table=with_verdict if as_one else lambda: comparisons.as_text(families),
-        latex=lambda: (
-            latex.all_as_latex(families[0], names) if as_one else latex.as_latex(families)
-        ),
+        lambda: wide_rows(families[0]) if wide else rows_of(families, per_dataset),
+        table=as_text,
+        latex=as_latex,
     )

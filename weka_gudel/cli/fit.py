@@ -8,8 +8,9 @@ from weka_gudel.cli.console import flag, show
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, DEFAULT_POOL
 from weka_gudel.loading import advise, load
@@ -21,7 +22,7 @@ from weka_gudel.report.progress import progress_bar
 from weka_gudel.report.text import joined
 from weka_gudel.spec.checks import check_costs
 from weka_gudel.spec.command import command_to_validate
-from weka_gudel.spec.options import FITTING_OPTIONS, Options
+from weka_gudel.spec.options import FITTING_OPTIONS, Options, flag_of
 
 _HELP = {
     "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature.",
@@ -38,16 +39,19 @@ def fit(
         "-W --learner SPEC",
         f"A Weka learner to bag. Repeatable. Default: {joined(DEFAULT_POOL)}.",
     ),
-    members: str = flag("-I --members N", "The size of each learner's bag.", str(DEFAULT_MEMBERS)),
+    members: str | None = flag(
+        "-I --members N", f"The size of each learner's bag. Default: {DEFAULT_MEMBERS}."
+    ),
     scheme: str | None = flag(
         "--scheme NAME", f"{STACKED} (the default), or for one learner: {', '.join(SCHEMES)}."
     ),
-    weighting: str = flag(
+    weighting: str | None = flag(
         "--weighting NAME",
         f"For one learner, and by default for probabilistic voting: "
-        f"{', '.join(name for name in WEIGHTINGS if name != 'ensemble')}.",
-        UNIFORM.name,
+        f"{', '.join(name for name in WEIGHTINGS if name != 'ensemble')}. Default: uniform.",
     ),
+    ties: str | None = flag("--ties RULE", "first (the default), as in Weka, or probability."),
+    baseline: str | None = flag("--baseline SPEC", "Train this one Weka model, and no bag."),
     recall: str | None = flag(
         "--recall R", "Of two classes, find this share of the positive one, such as 0.8."
     ),
@@ -57,21 +61,12 @@ def fit(
 
     Loading a model runs its code, so open only those that you trust.
     """
-    recipe = {
-        "learners": learners or DEFAULT_POOL,
-        "members": members,
-        "schemes": scheme or (STACKED if weighting == UNIFORM.name else "probabilistic"),
-        "weightings": weighting,
-    }
-    options = replace(Options.parse(given(flags) | recipe | {"ties": "first"}), folds=None)
-    if not learners and not options.learned:
-        flag = f"--scheme {scheme}" if scheme else f"--weighting {weighting}"
-        raise InputError(
-            f"{flag} is for one learner, and the default is a stack of several. Add -W."
-        )
-    if max(map(len, (options.members, options.schemes, options.weightings))) > 1:
-        raise InputError("A model has one size, one scheme and one weighting.")
-    check_savable(options)
+    recipe = {"learners": learners or None, "members": members, "schemes": scheme}
+    recipe |= {"weightings": weighting, "ties": ties}
+    if baseline is None:
+        options = _of_bags(given(flags), recipe)
+    else:
+        options = _of_baseline(baseline, given(flags), recipe | {"recall": recall})
     source = one_source(data)
     target = checked_target(out, [source.origin, flags["cost_matrix"]])
     jvm.start(options.heap)
@@ -84,3 +79,43 @@ def fit(
         final = calibrated(trained, wanted, jobs)
         save_model(final.model, options, target, final.notes)
     show(account_of(trained, final, target, command_to_validate(data, trained.options)))
+
+
+def _of_bags(flags: dict[str, object], recipe: dict[str, Any]) -> Options:
+    is_weighted = recipe["weightings"] not in (None, UNIFORM.name)
+    usual = {
+        "learners": DEFAULT_POOL,
+        "members": DEFAULT_MEMBERS,
+        "schemes": "probabilistic" if is_weighted else STACKED,
+        "weightings": UNIFORM.name,
+        "ties": one_of("tie rule", recipe["ties"] or SAVED_TIES[0], SAVED_TIES),
+    }
+    typed = {name: value for name, value in recipe.items() if value is not None}
+    options = replace(Options.parse(flags | usual | typed), folds=None)
+    if "learners" not in typed and not options.learned:
+        name, flag = (
+            ("schemes", "--scheme") if "schemes" in typed else ("weightings", "--weighting")
+        )
+        raise InputError(
+            f"{flag} {typed[name]} is for one learner, and the default is a stack of several. "
+            "Add -W."
+        )
+    if max(map(len, (options.members, options.schemes, options.weightings))) > 1:
+        raise InputError("A model has one size, one scheme and one weighting.")
+    if options.learned and options.ties != SAVED_TIES[:1]:
+        raise InputError("A saved stack gives a tie to the first class. Leave --ties out.")
+    check_savable(options)
+    return options
+
+
+def _of_baseline(spec: str, flags: dict[str, object], recipe: dict[str, Any]) -> Options:
+    of_bags = recipe | {name: flags.get(name) for name in ("bag_percent", "bag_seed", "group")}
+    if unfit := next((name for name, value in of_bags.items() if value is not None), None):
+        flag = {"schemes": "--scheme", "weightings": "--weighting", "recall": "--recall"}
+        raise InputError(
+            f"{flag.get(unfit) or flag_of(unfit)} is for a bag, and --baseline trains one model. "
+            "Leave one of them out."
+        )
+    # Weka's own class is a model by itself, as a compact member is not.
+    options = Options.parse(flags | {"baselines": [spec], "stock": True})
+    return replace(options, learners=(), folds=None)

@@ -126,7 +126,7 @@ class Fit:
 
     Attributes
     ----------
-    training_rows, priors : the training fold's size and class shares, where they are known
+    training_rows, priors : the training fold's size, and its class shares or mean, if known
     members : the trained members themselves, if they are to be saved
     """
 

@@ -1,5 +1,6 @@
 """An ensemble's loss, split into member loss and diversity. `terms.py` has the formulas."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +14,21 @@ from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.voting import Decision, VoteCount
 from weka_gudel.errors import one_of
 
+_IDENTITY = "loss = member_loss - good_diversity + bad_diversity"
+_MEANINGS = {
+    "loss": "the ensemble's loss",
+    "member_loss": "the mean loss of its members",
+    "good_diversity": "what combining them mends",
+    "bad_diversity": "what combining them spoils",
+    "diversity": "how far they differ from the ensemble",
+    "diversity_when_right": "the same on the rows that it gets right",
+    "diversity_when_wrong": "the same on the rows that it gets wrong",
+    "true_share_when_wrong": "the true class's share on those rows",
+    "tie_rate": "the share of rows with a tie",
+}
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, repr=False)
 class Decomposition:
     """The terms of ``loss = member_loss − good_diversity + bad_diversity``.
 
@@ -69,10 +83,19 @@ class Decomposition:
     good_diversity: float
     bad_diversity: float
 
+    def __repr__(self) -> str:
+        lines = (f"{name:<22}{value:>10}  {meaning}" for name, value, meaning in self._rows())
+        return "\n".join([_IDENTITY, *lines])
+
     def _repr_html_(self) -> str:
-        shown = {name: "undefined" if np.isnan(v) else f"{v:.4f}" for name, v in vars(self).items()}
-        rows = (f"<tr><th>{name}</th><td>{value}</td></tr>" for name, value in shown.items())
-        return f"<table>{''.join(rows)}</table>"
+        rows = ("<tr><th>{}</th><td>{}</td><td>{}</td></tr>".format(*row) for row in self._rows())
+        return f"<table><caption>{_IDENTITY}</caption>{''.join(rows)}</table>"
+
+    def _rows(self) -> Iterator[tuple[str, str, str]]:
+        for name, meaning in _MEANINGS.items():
+            value = getattr(self, name)
+            form = ".4f" if value == 0 or 0.001 <= abs(value) < 1e5 else ".3e"
+            yield name, "undefined" if np.isnan(value) else format(value, form), meaning
 
 
 def decompose(

@@ -64,7 +64,7 @@ class Loss(ABC):
 
     @property
     def form(self) -> str:
-        return ".2f" if self.is_rate else ".4f"
+        return ".2f" if self.is_rate else ".5g" if self.is_for_numbers else ".4f"
 
     @abstractmethod
     def terms(self, count: VoteCount, vote: Vote, bases: Iterable[str] = BASES) -> dict[str, Terms]:

@@ -1,17 +1,22 @@
 """Weka's usual measures of a classifier, under the Experimenter's names."""
 
-import numpy as np
+from typing import Any
 
-from weka_gudel.core.arrays import UNLABELLED, Floats, Ints, is_labelled, ratio
-from weka_gudel.core.metrics import Answers, kappa, roc_areas
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_gudel.core.arrays import UNLABELLED, Floats, is_labelled, mean_of_defined, ratio
+from weka_gudel.core.metrics import Answers, Metric, kappa, roc_areas
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import parts_won
 from weka_gudel.core.voting import Vote
 
 
-def class_priors(labels: Ints, weights: Floats, classes: int) -> Floats:
-    """The training fold's class shares, with Laplace's correction: the relative errors' base."""
-    labelled = labels != UNLABELLED
+def priors_of(labels: NDArray[Any], weights: Floats, classes: int) -> Floats:
+    """What ZeroR predicts: the class shares with Laplace's correction, or the target's mean."""
+    labelled = is_labelled(labels)
+    if not classes:
+        return ratio([labels[labelled] @ weights[labelled]], weights[labelled].sum())
     counts = np.bincount(labels[labelled], weights[labelled], classes) + 1
     return np.asarray(counts / counts.sum())
 
@@ -88,3 +93,35 @@ def regression_measures(test: MemberPredictions, predicted: Floats) -> dict[str,
         "Mean_absolute_error": float(ratio(weights @ abs(errors), weights.sum())),
         "Root_mean_squared_error": float(np.sqrt(ratio(weights @ errors**2, weights.sum()))),
     }
+
+
+def _over_folds(values: Floats, positive: int | None) -> float:
+    return mean_of_defined(values)
+
+
+_OF_CLASSES = ("IR_precision", "IR_recall", "F_measure", "Area_under_ROC", "Area_under_PRC")
+_MORE_IS_BETTER = (
+    *("Percent_correct", "Kappa_statistic", "Matthews_correlation", "Correlation_coefficient"),
+    *_OF_CLASSES,
+    *(f"Weighted_avg_{name.replace('Area', 'area')}" for name in _OF_CLASSES),
+)
+_LESS_IS_BETTER = (
+    *("Percent_incorrect", "Mean_absolute_error", "Root_mean_squared_error"),
+    *("Relative_absolute_error", "Root_relative_squared_error", "Serialized_Model_Size"),
+    *(
+        f"{clock}_Time_{part}"
+        for clock in ("Elapsed", "UserCPU")
+        for part in ("training", "testing")
+    ),
+)
+# The Experimenter's columns by which results can be compared.
+WEKAS_COLUMNS = {
+    name: Metric(
+        name,
+        "a column of Weka's",
+        _over_folds,
+        more_is_better=name in _MORE_IS_BETTER,
+        is_wekas=True,
+    )
+    for name in (*_MORE_IS_BETTER, *_LESS_IS_BETTER)
+}

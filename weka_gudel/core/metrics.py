@@ -44,6 +44,7 @@ class Metric:
     pool : from the tallies, and the positive class if there are just two
     tally : from a fold's answers; None if the tally is its confusion matrix
     has_positive : whether, with two classes, it is that of the positive one
+    is_wekas : whether it is a column of Weka's Experimenter, whose value is a fold's tally
     """
 
     name: str
@@ -52,6 +53,7 @@ class Metric:
     tally: Callable[[Answers], Floats] | None = None
     more_is_better: bool = True
     has_positive: bool = False
+    is_wekas: bool = False
 
     # As for a loss.
     is_rate, scale, form = False, 1, ".4f"
@@ -59,6 +61,11 @@ class Metric:
     @property
     def heading(self) -> str:
         return self.name
+
+    @property
+    def is_of_fit(self) -> bool:
+        """Whether it needs more of a result than its predictions on the test rows."""
+        return self.is_wekas
 
     def value(self, tallies: Floats, positive: int | None) -> float:
         """NaN where it is undefined."""

@@ -68,3 +68,6 @@ def first(tie: Tie) -> Bools:
 TIE_RULES: dict[str, Callable[[Tie], Bools]] = {
     rule.__name__: rule for rule in (random, split, probability, first)
 }
+
+# The rules that a saved model can follow. Its rows have no numbers, and each gets one class.
+SAVED_TIES = ("first", "probability")

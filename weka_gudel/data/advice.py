@@ -15,6 +15,7 @@ from weka_gudel.errors import listed, quoted
 # With fewer rows or labels than this, any column's values may well all differ.
 _ENOUGH = 20
 _IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|key|nr|no|number|row|index)\.?$)|[a-z](Id|ID)$")
+_IDENTIFIER, SUBJECTS_ID = "looks like an identifier", "looks like the id of"
 _CLASS_NAMES = frozenset({"class", "target", "label", "outcome", "diagnosis"})
 
 
@@ -26,7 +27,7 @@ def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterat
         may_all_differ = zeros[index] <= 1 or len(column.labels) > _ENOUGH / 2
         is_feature = index != dataset.class_index
         if is_feature and may_all_differ and _is_identifier(column, table.values_of(index)):
-            yield f"{where} looks like an identifier. Leave it out with --ignore."
+            yield f"{where} {_IDENTIFIER}. Leave it out with --ignore."
         if column.kind is Kind.NOMINAL and (twins := _twins(column.labels)):
             yield f"{where} has labels that differ only in case or form: {listed(twins)}."
         if column.kind is Kind.NOMINAL and _holds_measurements(column.labels):
@@ -37,6 +38,10 @@ def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterat
             yield f"{rows.place(unlabelled[0])}{more}: unlabelled, so not scored."
     if dataset.classes:
         yield from _about_classes(dataset, folds, class_was_named)
+
+
+def warns_of_id(notice: str) -> bool:
+    return _IDENTIFIER in notice or SUBJECTS_ID in notice
 
 
 def _about_classes(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterator[str]:

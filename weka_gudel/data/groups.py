@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from weka_gudel.data.advice import SUBJECTS_ID
 from weka_gudel.data.dataset import Groups
 from weka_gudel.data.notation import LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.prepare import recoded
@@ -45,7 +46,7 @@ def about_subjects(table: Table, target: str) -> str | None:
             count = len(np.unique(values))
             if _FEWEST_SUBJECTS <= count <= len(values) / _LEAST_ROWS_A_SUBJECT:
                 return (
-                    f"{table.source}: column {quoted(column.name)} looks like the id of {count} "
+                    f"{table.source}: column {quoted(column.name)} {SUBJECTS_ID} {count} "
                     "subjects with several rows each, and each is tested on what was learned from "
                     "its own rows. If so, name it with --group."
                 )

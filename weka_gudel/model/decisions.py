@@ -83,7 +83,9 @@ def calibrated(trained: Trained, wanted: Threshold | None, jobs: int) -> Calibra
     model, left_out = trained.model, left_out_of(trained, jobs)
     labels, weights, shares = left_out
     scores = 1 - shares[np.arange(len(labels)), labels]
-    notes = {"quantiles": _quantiles(scores, weights), "sketch": sketch_of(trained.dataset)}
+    notes: dict[str, Any] = {"sketch": sketch_of(trained.dataset)}
+    if not trained.options.baselines:
+        notes["quantiles"] = _quantiles(scores, weights)
     if wanted is None:
         return Calibrated(model, left_out, notes)
     is_positive = (labels == wanted.positive) & (weights > 0)

@@ -47,14 +47,17 @@ def check_savable(options: Options) -> None:
 
 def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, Any]) -> None:
     """`options` are those that it was trained with."""
-    check_savable(options)
     assert isinstance(model.members, SavedMembers)
     assert model.header is not None
-    manifest = manifest_for(Request((), options.stored()), options)
-    bag, (combiner, weights, learned) = ModelKey.bag_of(*map(str, options.learners)), model.combiner
-    key = ResultKey(bag, len(bag.learners) * options.members[0], manifest.span.votings[0])
+    (combiner, weights, learned), command = model.combiner, None
+    if not options.baselines:
+        check_savable(options)
+        manifest = manifest_for(Request((), options.stored()), options)
+        bag = ModelKey.bag_of(*map(str, options.learners))
+        key = ResultKey(bag, len(bag.learners) * options.members[0], manifest.span.votings[0])
+        command = command_of_bag(manifest, key)
     stored = Stored(model.header, model.members, weights, learned, notes=notes)
-    write_model(path, command_of_bag(manifest, key), stored, combiner.decision.costs)
+    write_model(path, command, stored, combiner.decision.costs)
     if dates := [name for name, form in model.header.dates if form and name in model.header.names]:
         log.warning(
             "The dates of %s were read in UTC. For Weka to give the same answers, start it "
@@ -75,7 +78,7 @@ def load_model(
     if not header.classes:
         raise InputError(f"{path} holds a model of a numeric target. Only classes are predicted.")
     if weka_class is None:
-        return Model(members, FittedCombiner(Baseline(), weights), header), None, {}
+        return Model(members, FittedCombiner(Baseline(), weights), header), None, notes
     schemes = tuple(name for name, kind in LEARNED.items() if kind.weka_class == weka_class)
     usual: dict[str, Any] = {"schemes": schemes, "weightings": (UNIFORM.name,), "ties": ("first",)}
     options = Options(**implied_by(given) | usual | dict(given))

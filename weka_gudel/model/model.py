@@ -48,6 +48,8 @@ class Model:
         fitted = combiner.fit(fit.training)
         if not fit.members:
             return cls(fit.outputs, fitted, header)
+        if not len(fit.training):  # A model that was not opened is its own one member.
+            return cls(SavedMembers.of(fit.members), fitted._replace(weights=np.ones(1)), header)
         members = SavedMembers.of(fit.members[place] for place in fitted.kept)
         return cls(
             members, fitted._replace(weights=normalised(fitted.weights[fitted.kept])), header

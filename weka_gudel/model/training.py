@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from weka_gudel.combiners.audit import unseen_class
-from weka_gudel.combiners.base import LeftOut
-from weka_gudel.combiners.fit import Fit
+from weka_gudel.combiners.base import Combiner, LeftOut
+from weka_gudel.combiners.fit import Contents, Fit
+from weka_gudel.combiners.voting import Baseline
 from weka_gudel.core.arrays import is_labelled
 from weka_gudel.core.training import Training
+from weka_gudel.core.voting import Decision
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import InputError, log, quoted
@@ -21,7 +23,7 @@ from weka_gudel.model.model import Model, OnProgress, no_progress
 from weka_gudel.spec.checks import check_dataset, check_labelled
 from weka_gudel.spec.describing import entry_of, manifest_for
 from weka_gudel.spec.dry_run import dry_run
-from weka_gudel.spec.keys import ModelKey
+from weka_gudel.spec.keys import ModelKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
@@ -39,14 +41,19 @@ class Trained(NamedTuple):
 def train(
     dataset: Dataset, options: Options, jobs: int, on_progress: OnProgress = no_progress
 ) -> Trained:
-    """As a study trains on a fold. The `options` hold one size, scheme, weighting and tie rule."""
+    """As a study trains on a fold. The `options` hold one baseline, or one way for bags to vote."""
     options = replace(options, bag_groups=dataset.groups is not None)
     manifest, table = _checked(dataset, options), dataset.table
-    combiner = manifest.span.combiner(
-        manifest.span.votings[0], manifest.loss_on(dataset.name).costs
-    )
-    key, rows = ModelKey.bag_of(*map(str, options.learners)), np.arange(len(table))
-    split, contents, bags = Split(rows, rows[:0]), combiner.requires(options.members[0]), []
+    costs, rows = manifest.loss_on(dataset.name).costs, np.arange(len(table))
+    if options.baselines:
+        key = ModelKey((options.baselines[0].spec,), Use.ALONE)
+        combiner: Combiner = Baseline(decision=Decision(costs=costs))
+        contents = Contents()
+    else:
+        key = ModelKey.bag_of(*map(str, options.learners))
+        combiner = manifest.span.combiner(manifest.span.votings[0], costs)
+        contents = combiner.requires(options.members[0])
+    split, bags = Split(rows, rows[:0]), []
     with closing(Trainer(jobs)) as trainer:
         for done, part in enumerate(key.parts):
             on_progress(done, len(key.parts) + 1, part.learner)
@@ -54,7 +61,7 @@ def train(
                 manifest.recipe(dataset.name, part), stock=options.stock, keeps_members=True
             )
             bags.append(manifest.learner(part).fit(trainer, dataset, split, recipe, contents))
-    on_progress(len(bags), len(bags) + 1, f"{combiner.name} voting")
+    on_progress(len(bags), len(bags) + 1, f"{combiner.name} voting" * key.is_bag)
     fit = Fit.pooled(bags, key.learners)
     for remark in unseen_class(fit).values():
         log.warning("%s: %s", dataset.name, remark)
@@ -71,6 +78,9 @@ def train(
 def left_out_of(trained: Trained, jobs: int) -> LeftOut:
     """Each labelled row is judged by the members whose bootstraps left it out."""
     model, dataset, options, training = trained
+    labels = dataset.labels(dataset.table)
+    if options.baselines:  # It saw them all.
+        return LeftOut(labels[:0], np.empty(0), np.empty((0, len(dataset.classes) or 1)))
     fitted, groups = model.combiner, dataset.groups.numbers if dataset.groups else None
     if (cross_fitted := fitted.combiner.out_of_bag(training, groups, jobs)) is not None:
         return cross_fitted
@@ -83,13 +93,12 @@ def left_out_of(trained: Trained, jobs: int) -> LeftOut:
             for outputs in model.outputs(dataset, jobs)
         ]
     )
-    labels = dataset.labels(dataset.table)
     counts = (~in_bag[fitted.weights > 0]).any(axis=0) & is_labelled(labels)
     return LeftOut(labels[counts], dataset.table.weights[counts], shares[counts])
 
 
 def _checked(dataset: Dataset, options: Options) -> Manifest:
-    if others := [learner for learner in options.learners if not learner.runs_in_weka]:
+    if others := [learner for learner in options.all_learners if not learner.runs_in_weka]:
         raise InputError(
             f"A model's learner must be one of Weka's, not {quoted(others[0])}. A run also "
             "bags scikit-learn's."
@@ -105,6 +114,6 @@ def _checked(dataset: Dataset, options: Options) -> Manifest:
     manifest.datasets[dataset.name], manifest.filters[dataset.name] = entry_of(dataset, {}), None
     # A bootstrap has no weights, so the learner need not take them.
     unweighted = replace(dataset, table=replace(table, weights=np.ones(len(table))))
-    check_dataset(unweighted, manifest, options, len(table))
+    check_dataset(dataset if options.baselines else unweighted, manifest, options, len(table))
     dry_run(manifest)
     return manifest

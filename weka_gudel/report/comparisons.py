@@ -1,7 +1,7 @@
 """A comparison as tables and sentences, ready for the terminal, LaTeX or a page."""
 
 from collections.abc import Iterator
-from math import isnan
+from math import isclose, isnan
 from typing import Any
 
 import numpy as np
@@ -10,12 +10,14 @@ from weka_gudel.errors import listed
 from weka_gudel.report.text import (
     UNDEFINED,
     WIDTH,
+    Best,
     Cells,
     aligned,
     counted,
     folded,
     harmless,
     in_parts,
+    in_parts_within,
     joined,
     loss_column,
     number,
@@ -26,7 +28,8 @@ from weka_gudel.results.rows import or_none
 from weka_gudel.spec.names import Names
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.comparison import BETTER, WORSE, Comparison
-from weka_gudel.stats.within import SIGNIFICANCE, holm
+from weka_gudel.stats.verdict import Ranking
+from weka_gudel.stats.within import SIGNIFICANCE
 
 _ANSWERS = {"equal": "practically equal"}
 _LONGEST_NAME, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 6
@@ -60,15 +63,24 @@ def across_table(comparison: Comparison, names: list[str]) -> Cells:
     return rows
 
 
-def ranking_table(comparison: Comparison, names: Names) -> Cells:
-    """All the methods from best to worst. Those that share a letter cannot be told apart."""
-    head, *rows = across_table(comparison, [names.of(method.key) for method in comparison.methods])
+def ranking_table(comparison: Comparison, names: Names, beside: Ranking | None = None) -> Cells:
+    """All the methods from best to worst. Those that share a letter cannot be told apart.
+
+    `beside` a verdict, a pair has only that one's answer, and there are no letters.
+    """
+    head, *rows = across_table(comparison, [method.title(names) for method in comparison.methods])
     if len(comparison.datasets) == 1:
         head, rows = _on_one_dataset(comparison, rows)
     else:  # The interval and the plain p are in the formats for programs.
         head, *rows = ([*row[:5], row[-1]] for row in (head, *rows))
+    for method, row in zip(comparison.methods[1:], rows[1:], strict=True):
+        if beside and beside.answers(method.key, comparison.control.key):
+            row[:] = [
+                "verdict" if name in ("p", "Holm") else cell
+                for name, cell in zip(head, row, strict=True)
+            ]
     rows = [rows[place] for place in comparison.by_rank]
-    if not comparison.groups:
+    if beside or not comparison.groups:
         return [head, *rows]
     letters = [(chr(ord("a") + n % 26), group) for n, group in enumerate(comparison.groups)]
     shared = ("".join(mark for mark, run in letters if place in run) for place in range(len(rows)))
@@ -78,6 +90,58 @@ def ranking_table(comparison: Comparison, names: Names) -> Cells:
     ]
 
 
+def wide_table(comparison: Comparison, names: Names) -> Cells:
+    """A cell ends with its mark, or with a space in its place."""
+    shown, places = loss_column(comparison.measure), comparison.in_order
+    rows = [[shown.heading, *(comparison.methods[place].title(names) for place in places)]]
+    for (dataset, each), losses in zip(comparison.folds.items(), comparison.losses, strict=True):
+        best, row = (comparison.sign * losses).min(), [dataset]
+        for place in places:
+            deviation = or_none(each[place].deviation)
+            cell = shown.shown(losses[place]) + f" ± {shown.shown(deviation)}" * (
+                deviation is not None
+            )
+            cell += f" {comparison.mark(dataset, place) or ' '}"
+            row.append(Best(cell) if isclose(comparison.sign * losses[place], best) else cell)
+        rows.append(row)
+    totals: list[Any] = [comparison.rows[place] for place in places]
+    tallies = (
+        "" if one["wins"] is None else "{wins}/{draws}/{losses}  ".format(**one) for one in totals
+    )
+    ranks = (f"{one['mean_rank']:.2f}  " for one in totals)
+    return [*rows, ["mean rank", *ranks], ["wins/draws/losses", *tallies]]
+
+
+def wide_note(comparison: Comparison, names: Names, best: str) -> str:
+    return (
+        f"Each cell is the mean ± the standard deviation over the folds, with the best {best}. "
+        f"Wins, draws and losses are against {comparison.control.title(names)}. "
+        + within_note(comparison, comparison.control.title(names))
+    )
+
+
+def wide_as_text(comparison: Comparison, names: Names) -> str:
+    head, *rows = (
+        [f"[{cell[:-2]}]{cell[-1]}" if isinstance(cell, Best) else cell for cell in row]
+        for row in wide_table(comparison, names)
+    )
+    rows = [[shortened(harmless(row[0]), _LONGEST_DATASET), *row[1:]] for row in rows]
+    widths = [max(_LONGEST_NAME, *map(len, column)) for column in zip(*rows, strict=True)]
+    headings = [
+        wrapped(title, width - 2) or [""] for title, width in zip(head, widths, strict=True)
+    ]
+    depth = max(map(len, headings))
+    above = zip(
+        *([""] * (depth - len(lines)) + [f"{line}  " for line in lines] for lines in headings),
+        strict=True,
+    )
+    cells = [*map(list, above), *rows]
+    parts = in_parts_within(cells, [width + 1 for width in widths], WIDTH - widths[0])
+    blocks = [[*filter(None, aligned(part, 1))] for part in parts]
+    blocks.append(wrapped(wide_note(comparison, names, "in square brackets")))
+    return "\n\n".join(map("\n".join, blocks)) + "\n"
+
+
 def _span(letters: str) -> str:
     return letters if len(letters) < 4 else f"{letters[0]}-{letters[-1]}"
 
@@ -85,17 +149,18 @@ def _span(letters: str) -> str:
 def _on_one_dataset(comparison: Comparison, across_rows: Cells) -> tuple[list[str], Cells]:
     loss, (losses,) = loss_column(comparison.measure), comparison.losses
     tests = [comparison.tests[comparison.datasets[0], n] for n in range(1, len(losses))]
-    plain = np.array([test.p if test else np.nan for test in tests])
+    plain = np.array([test.p if test else np.nan for test in (None, *tests)])
     figures = [
         [loss.shown(value - losses[0], "+"), *(p_value(or_none(p)) for p in both)]
-        for value, *both in zip(losses[1:], plain, holm(plain), strict=True)
+        for value, *both in zip(losses[1:], plain[1:], comparison.corrected(plain)[1:], strict=True)
     ]
     rows = zip(across_rows, [["", "", ""], *figures], strict=True)
     return ["", loss.heading, "effect", "p", "Holm"], [[*row[:2], *cells] for row, cells in rows]
 
 
-def ranking_note(comparison: Comparison, names: Names) -> str:
-    note = f"The control is {names.of(comparison.control.key)}."
+def ranking_note(comparison: Comparison, names: Names, beside: Ranking | None = None) -> str:
+    note = f"The control is {comparison.control.title(names)}."
+    note += " A pair that the verdict tests has its answer there." * bool(beside)
     if len(comparison.datasets) == 1:
         tests = joined(sorted({test.test for test in comparison.tests.values() if test}))
         return (
@@ -107,6 +172,8 @@ def ranking_note(comparison: Comparison, names: Names) -> str:
     )
     if len(comparison.datasets) < across.FEWEST_DATASETS:
         return f"{note}, which needs {across.FEWEST_DATASETS} data sets."
+    if beside:
+        return f"{note}."
     if not comparison.can_group:
         return f"{note}. The data sets are too few to sort so many results into groups."
     return f"{note}. Results that share a group's letter cannot be told apart, pair by pair."
@@ -135,15 +202,19 @@ def rope_note(comparison: Comparison) -> str:
     )
 
 
-def key_lines(names: Names) -> Iterator[str]:
-    return (line for short, name in names.key.items() for line in wrapped(f"{short}: {name}"))
+def key_lines(key: dict[str, str]) -> Iterator[str]:
+    return (line for short, name in key.items() for line in wrapped(f"{short}: {name}"))
 
 
-def all_as_text(comparison: Comparison, names: Names) -> str:
+def all_as_text(comparison: Comparison, names: Names, beside: Ranking | None) -> str:
     over = counted(len(comparison.datasets), "data set")
-    lines = [f"{comparison.title}, on {over}", "", *folded(ranking_table(comparison, names))]
-    lines += ["", *wrapped(" ".join([ranking_note(comparison, names), *_gaps(comparison)]))]
-    if rows := rope_table(comparison, [names.of(method.key) for method in comparison.methods]):
+    lines = [
+        f"{comparison.title}, on {over}",
+        "",
+        *folded(ranking_table(comparison, names, beside)),
+    ]
+    lines += ["", *wrapped(" ".join([ranking_note(comparison, names, beside), *_gaps(comparison)]))]
+    if rows := rope_table(comparison, [method.title(names) for method in comparison.methods]):
         lines += ["", *folded(rows), "", *wrapped(rope_note(comparison))]
     return "\n".join(lines) + "\n"
 
@@ -152,12 +223,12 @@ def p_value(p: float | None) -> str:
     return UNDEFINED if p is None else format(p, ".3f" if p >= 0.001 else ".0e")
 
 
-def within_note(comparison: Comparison) -> str:
+def within_note(comparison: Comparison, control: str | None = None) -> str:
     tests = sorted({test.test for test in comparison.tests.values() if test})
     notes = []
     if tests:
         notes.append(
-            f"{BETTER} is better and {WORSE} worse than {comparison.control.name} "
+            f"{BETTER} is better and {WORSE} worse than {control or comparison.control.name} "
             f"({' or '.join(tests)}, at {SIGNIFICANCE})."
         )
     if untested := {dataset: None for (dataset, _), v in comparison.tests.items() if v is None}:

@@ -26,11 +26,15 @@ def account_of(trained: Trained, final: Calibrated, path: Path, run: str) -> str
     model, dataset, options, training = trained
     kept, trust = len(model.combiner.weights), model.combiner.trust
     target = dataset.table.names[dataset.class_index]
+    title = [f"{dataset.name}: {counted(len(dataset.table), 'row')}", f"class {target}"]
+    ending = [*command_lines(run), "", f"Saved {harmless(str(path))}.", ""]
+    if options.baselines:
+        lines = wrapped(", ".join([*title, options.baselines[0].spec]))
+        return "\n".join([*lines, "", "This cross-validates it:", *ending])
     bags = f"{options.members[0]} x {options.learners[0]}"
     if len(options.learners) > 1:
         bags = f"{options.members[0]} members of each learner"
-    title = [f"{dataset.name}: {counted(len(dataset.table), 'row')}", f"class {target}", bags]
-    title.append(f"{options.schemes[0]} voting")
+    title += [bags, f"{options.schemes[0]} voting"]
     if kept < len(training):
         title.append(f"pruned to {kept}")
     elif options.weightings[0] != UNIFORM.name:
@@ -46,9 +50,8 @@ def account_of(trained: Trained, final: Calibrated, path: Path, run: str) -> str
         "",
         *([*wrapped(_decided(final, dataset.classes)), ""] if final.threshold else []),
         *wrapped(_estimated(trained, final)),
-        *command_lines(run),
     ]
-    return "\n".join([*lines, "", f"Saved {harmless(str(path))}.", ""])
+    return "\n".join([*lines, *ending])
 
 
 def _decided(final: Calibrated, classes: tuple[str, ...]) -> str:

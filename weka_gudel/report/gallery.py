@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,33 +13,51 @@ from weka_gudel.report.figures import rankings, reliability
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
 from weka_gudel.report.verdict import Statement
-from weka_gudel.results.study import Study
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import BagView
 
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 # These say little of a single data set.
 _OF_MANY = ("fixes_and_breaks", "against_control", "diversity_plane")
 _MOST_CURVES = 3
+_COLUMN_INCHES, _COLUMN_POINTS = 3.3, 8
 
 
-def of_verdict(said: Statement) -> Drawing:
+def of_verdict(said: Statement, names: Names) -> Drawing:
     return Drawing(
         "candidates",
-        "The table's changes. The bars do not allow for the choosing, as p does.",
-        rankings.size(len(said.verdict.ranking)),
-        partial(rankings.candidates, said.verdict, said.names),
+        "How far each candidate is behind the best, with the range that the table gives.",
+        rankings.size(len(said.shown)),
+        partial(rankings.candidates, said, names),
     )
 
 
-def of_ranking(comparison: Comparison, names: Names) -> Drawing:
-    labels = [names.of(method.key) for method in comparison.methods]
+def of_ranking(comparison: Comparison, names: Names, with_groups: bool = True) -> Drawing:
+    labels = [method.title(names) for method in comparison.methods]
     return Drawing(
         "ranking",
-        "Every result by its mean rank. The tests go pair by pair, with Holm's correction.",
+        "Every result by its mean rank over the data sets.",
         rankings.size(len(labels)),
-        partial(rankings.ranking, comparison, labels),
+        partial(rankings.ranking, comparison, labels, with_groups=with_groups),
     )
+
+
+def in_one_column(drawing: Drawing) -> Drawing:
+    """At the width of a column of a paper, with smaller type."""
+
+    def draw(ax: "Axes") -> None:
+        from matplotlib.text import Text
+
+        drawing.draw(ax)
+        ax.tick_params(labelsize=_COLUMN_POINTS)
+        for text in ax.findobj(Text):
+            text.set_fontsize(_COLUMN_POINTS)
+
+    width, height = drawing.size
+    return drawing._replace(size=(_COLUMN_INCHES, height * _COLUMN_INCHES / width), draw=draw)
 
 
 def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing]:
@@ -50,20 +69,17 @@ def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing]:
             yield Drawing(stem, chart.caption, chart.size(view), partial(chart.draw, view))
 
 
-def of_probabilities(study: Study, said: Statement) -> Iterator[Drawing]:
+def of_probabilities(said: Statement, names: Names) -> Iterator[Drawing]:
     """If they were judged, by a metric or by the loss."""
-    verdict, tallies = said.verdict, dict[str, Floats]()
-    for ranked in (verdict.use, verdict.control, verdict.other, *verdict.rivals):
-        key = ranked.method.key
-        results = filter(None, (study.find(name, key) for name in verdict.datasets))
+    tallies = dict[str, Floats]()
+    for method in (one.method for one in said.ranking.candidates if not one.method.is_constant):
+        key, results = method.key, (method.results[name] for name in said.ranking.datasets)
         held = [
             [record.scores[key].tallies.get(RELIABILITY) for record in r.records] for r in results
         ]
         if all(map(all, held)) and len(tallies) < _MOST_CURVES:
             sums = np.array([np.sum(folds, axis=0).reshape(3, -1) for folds in held])  # type: ignore[arg-type]
-            tallies[said.names.of(key)] = (sums / sums[:, :1].sum(axis=2, keepdims=True)).sum(
-                axis=0
-            )
+            tallies[names.of(key)] = (sums / sums[:, :1].sum(axis=2, keepdims=True)).sum(axis=0)
     if tallies:
         yield Drawing(
             "reliability",

@@ -21,8 +21,48 @@ OF_BASES = {
 }
 
 
+OF_BASELINES = "Baselines", "each is a model's own answer: a learner alone, or Weka's Bagging of it"
+OF_SIZES = "10 x L", "a bag of ten members, each trained by the learner L on its own bootstrap"
+OF_DATA = [
+    ("rows", "all rows, with or without a class"),
+    ("numbers", "the columns of numbers or dates, beside the class"),
+    ("labels", "the other columns beside the class"),
+    ("gaps%", "the values of those columns that are missing"),
+    ("classes", "how many classes are declared"),
+    ("top%", "the rows that have the commonest class"),
+]
+OF_TRUST = [
+    ("trust", "the weight that the stack learned for a learner's bag, as a mean over the folds"),
+    ("share%", "that weight as a share of all the bags' weights"),
+]
+OF_RANKING = [
+    ("rank", "the result's place on a data set, where 1 is best, as a mean over the data sets"),
+    ("W/D/L", "the data sets on which it is better than the control, equal, and worse"),
+    ("effect", "its difference from the control on a typical data set"),
+    ("Holm", "the p of Wilcoxon's test, corrected for the number of results; below 0.05 counts"),
+]
+OF_BVD = [
+    ("loss", "the ensemble's mean loss over the trials"),
+    ("= bias", "the loss of a member's usual answer over the trials"),
+    ("+ variance effect", "what it costs that a member's answer varies with the training rows"),
+    ("- diversity effect", "what combining the members takes off"),
+]
+OF_OVERVIEW = [("best", "the verdict's first candidate"), ("second", "its second")]
+
+
+def of_verdict(heading: str, loss: Loss) -> Entries:
+    meaning = dict(of_loss(loss)).get(heading) or "the loss, as the note above says"
+    return [
+        (heading, meaning),
+        ("behind the best", "how much worse a candidate did than the first"),
+        ("worse", "a test shows that the gap is more than chance"),
+        ("too close to call", "the gap may be chance"),
+    ]
+
+
 def of_loss(loss: Loss) -> Entries:
-    return [(loss.heading, f"{loss.meaning}; less is better")]
+    root = ("RMSE", "the root of the mean squared error, in the target's units; less is better")
+    return [*[root] * loss.is_for_numbers, (loss.heading, f"{loss.meaning}; less is better")]
 
 
 def of_terms(loss: Loss) -> Entries:
@@ -31,7 +71,7 @@ def of_terms(loss: Loss) -> Entries:
             *of_loss(loss),
             ("member loss", "the mean loss of a single member"),
             ("-good", "diversity: what combining the members takes off that"),
-            ("+bad", "what combining adds, which under this loss is nothing"),
+            ("+bad", "what combining adds, which for a mean is nothing"),
         ]
     entries = [
         *of_loss(loss),
@@ -40,8 +80,11 @@ def of_terms(loss: Loss) -> Entries:
         ("-good", "good diversity: worse votes that were outvoted"),
         ("+bad", "bad diversity: better votes that were outvoted"),
     ]
-    dissent = ("D_T, D_F", "the dissent on the rows that the ensemble gets right, and wrong")
-    return [*entries, dissent] if loss.is_rate else entries
+    dissent = "the dissent, which is the share of the vote that goes against the winning class,"
+    if loss.is_rate:
+        entries.append(("D_T", f"{dissent} on the rows that the ensemble gets right"))
+        entries.append(("D_F", "the same on the rows that it gets wrong"))
+    return entries
 
 
 def of_voting(votings: list[Voting], loss: Loss, names: Names) -> Entries:
@@ -49,11 +92,14 @@ def of_voting(votings: list[Voting], loss: Loss, names: Names) -> Entries:
     for voting in votings:
         scheme, weighting, ties = voting
         rule = SCHEMES.get(str(scheme)) or LEARNED.get(str(scheme))
-        schemes[names.scheme(voting)] = loss.divergence.meaning if loss.divergence else _said(rule)
+        is_mean = loss.divergence and scheme is None
+        schemes[names.scheme(voting)] = (
+            loss.divergence.meaning if loss.divergence and is_mean else _said(rule)
+        )
         known = WEIGHTINGS.get(weighting)
         weightings[f"{names(weighting)} weights"] = _said(known and known.weigh)
         rules |= {f"ties {ties}": _said(TIE_RULES[ties])} if ties else {}
-    return [*schemes.items(), *weightings.items(), *rules.items()]
+    return [OF_SIZES, *schemes.items(), *weightings.items(), *rules.items()]
 
 
 def of_metrics(metrics: Iterable[Metric]) -> Entries:

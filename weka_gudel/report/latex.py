@@ -1,7 +1,8 @@
 """Comparisons as booktabs tables."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from textwrap import wrap
 
 from weka_gudel.report.comparisons import (
     across_note,
@@ -10,17 +11,24 @@ from weka_gudel.report.comparisons import (
     ranking_table,
     rope_note,
     rope_table,
+    wide_note,
+    wide_table,
     within_note,
     within_table,
 )
 from weka_gudel.report.listings import metrics_table
-from weka_gudel.report.text import Cells, harmless, in_parts
+from weka_gudel.report.text import Best, Cells, harmless, in_parts_within
 from weka_gudel.results.study import Study
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
-_COLUMNS_ABREAST = 6
+# In points, at \small: the text of an article on A4, and the most that a column takes.
+_TEXT_WIDTH, _GAP, _FIRST_WIDTH, _HEADING_WIDTH = 345, 8, 165, 56
+# No less than the widths of Computer Modern's letters.
+_LETTERS = {" .,:;'!()[]fijlrt-": 3.7, "0123456789/abcdeghknopqsuvxyz": 5.2, "MW@": 9.6}
+_OTHER_LETTER, _BOLDER = 7.8, 1.16
+_LINES_A_PAGE, _CAPTION_LINE, _LONG_WORD = 44, 60, 12
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # Special after \\.
@@ -32,6 +40,7 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         '"': r"\texttt{\char34}",
+        "±": r"$\pm$",
         "`": r"\textasciigrave{}",
     }
 )
@@ -46,8 +55,7 @@ def as_latex(comparisons: list[Comparison]) -> str:
     tables = [_PREAMBLE]
     for comparison in comparisons:
         title, names = comparison.title, comparison.names
-        for part in in_parts(within_table(comparison, names), _COLUMNS_ABREAST):
-            tables.append(_table(part, title, within_note(comparison)))
+        tables.append(_table(within_table(comparison, names), title, within_note(comparison)))
         if len(comparison.datasets) > 1:
             tables.append(_table(across_table(comparison, names), title, across_note(comparison)))
         if rows := rope_table(comparison, comparison.names):
@@ -56,12 +64,16 @@ def as_latex(comparisons: list[Comparison]) -> str:
 
 
 def all_as_latex(comparison: Comparison, names: Names) -> str:
-    key = [f"{short}: {name}." for short, name in names.key.items()]
-    note = " ".join([ranking_note(comparison, names), *key])
+    note = ranking_note(comparison, names)
     tables = [_PREAMBLE, _table(ranking_table(comparison, names), comparison.title, note)]
-    if rows := rope_table(comparison, [names.of(method.key) for method in comparison.methods]):
+    if rows := rope_table(comparison, [method.title(names) for method in comparison.methods]):
         tables.append(_table(rows, comparison.title, rope_note(comparison)))
     return "\n\n".join(tables) + "\n"
+
+
+def wide_as_latex(comparison: Comparison, names: Names) -> str:
+    title, note = comparison.measure.heading, wide_note(comparison, names, "in bold")
+    return table_as_latex(wide_table(comparison, names), f"{title} on each data set", note)
 
 
 def table_as_latex(cells: Cells, title: str, note: str) -> str:
@@ -78,28 +90,78 @@ def summary_as_latex(study: Study) -> str:
 
 
 def _table(cells: Cells, title: str, note: str) -> str:
-    """A row of one cell is a heading for those below it."""
+    """In as many parts as A4 needs. A row of one cell is a heading for those below it."""
+    first, *columns = zip(*(row for row in cells if len(row) > 1), strict=True)
+    widths = [min(_FIRST_WIDTH, max(map(_width, first)))]
+    widths += [
+        max(min(_HEADING_WIDTH, _width(head)), *map(_width, body), 0) for head, *body in columns
+    ]
+    caption, tables = f"{title}. {note}".strip(), []
+    room = _TEXT_WIDTH - widths[0] - _GAP
+    for head, *rows in in_parts_within(cells, [width + _GAP for width in widths], room):
+        shown = [widths[0], *(widths[cells[0].index(name, 1)] for name in head[1:])]
+        heading = [
+            _broken(name, max(width, _HEADING_WIDTH) if not n else width, "r" if n else "l")
+            for n, (name, width) in enumerate(zip(head, shown, strict=True))
+        ]
+        lines = _LINES_A_PAGE - len(caption) // _CAPTION_LINE - max(height for _, height in heading)
+        for body in _pages(rows, len(head), max(lines, 10)):
+            tables.append(_float(caption, [text for text, _ in heading], body))
+            caption = f"{title}, continued."
+    return "\n\n".join(tables)
 
-    def line(row: list[str], shown: Callable[[str], str]) -> str:
-        if len(row) == 1:
-            heading = rf"\emph{{{escaped(row[0])}}}"
-            return rf"\addlinespace\multicolumn{{{len(cells[0])}}}{{l}}{{{heading}}} \\"
-        return " & ".join([escaped(row[0]), *map(shown, row[1:])]) + r" \\"
 
-    head, body = line(cells[0], escaped), [line(row, _figure) for row in cells[1:]]
+def _pages(rows: Cells, columns: int, lines: int) -> Iterator[list[str]]:
+    page, used = list[str](), 0.0
+    for first, *figures in rows:
+        name, height = _broken(first, _FIRST_WIDTH if figures else _TEXT_WIDTH - 4 * _GAP, "l")
+        if page and used + height + 2 * (not figures) > lines:
+            yield page
+            page, used = [], 0
+        heading = rf"\addlinespace\multicolumn{{{columns}}}{{l}}{{\emph{{{name}}}}}"
+        page.append((" & ".join([name, *map(_figure, figures)]) if figures else heading) + r" \\")
+        used += height + 0.5 * (not figures)
+    yield page
+
+
+def _float(caption: str, head: list[str], body: list[str]) -> str:
+    pieces = re.split(rf"(?<=\S{{{_LONG_WORD}}})(?=\S{{{_LONG_WORD}}})", caption)
+    words = r"\allowbreak{}".join(map(escaped, pieces))
     return "\n".join(
         [
-            r"\begin{table}",
+            r"\begin{table}[htbp]",
             r"\centering\small\setlength{\tabcolsep}{4pt}",
-            rf"\caption{{{escaped(f'{title}. {note}'.strip())}}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(cells[0]) - 1)}}}",
-            *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
+            rf"\caption{{\protect\raggedright {words}}}",
+            rf"\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}",
+            *(r"\toprule", " & ".join(head) + r" \\", r"\midrule", *body, r"\bottomrule"),
             r"\end{tabular}",
             r"\end{table}",
         ]
     )
 
 
+def _width(text: str) -> float:
+    widths = (
+        next((width for letters, width in _LETTERS.items() if letter in letters), _OTHER_LETTER)
+        for letter in harmless(text.rstrip())
+    )
+    return sum(widths) * (_BOLDER if isinstance(text, Best) else 1)
+
+
+def _broken(text: str, room: float, side: str) -> tuple[str, int]:
+    """A cell in as many lines as it needs, and their number."""
+    lines, letters = [text], len(text)
+    while max(map(_width, lines)) > room and letters > 2:
+        lines = wrap(harmless(text), letters := min(letters - 1, 80), break_on_hyphens=False)
+    if len(lines) == 1:
+        return escaped(text), 1
+    inner = r" \\ ".join(map(escaped, lines))
+    return rf"\begin{{tabular}}[b]{{@{{}}{side}@{{}}}}{inner}\end{{tabular}}", len(lines)
+
+
 def _figure(cell: str) -> str:
     """A true minus, and a mark that hangs outside the column so that the digits line up."""
-    return re.sub(r" ([v*])$", r"\\rlap{\\,\1}", re.sub(r"-(?=\d)", "$-$", cell.rstrip()))
+    figure, mark = re.fullmatch(r"(.*?)(?: ([v*]))? *", cell, re.DOTALL).groups()  # type: ignore[union-attr]
+    figure = re.sub(r"-(?=\d)", "$-$", escaped(figure))
+    figure = rf"\textbf{{{figure}}}" if isinstance(cell, Best) else figure
+    return rf"{figure}\rlap{{\,{mark}}}" if mark else figure

@@ -4,6 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+import numpy as np
+
+from weka_gudel.core.arrays import ratio
 from weka_gudel.core.losses import LOSSES
 from weka_gudel.errors import quoted
 from weka_gudel.report.text import (
@@ -18,6 +21,7 @@ from weka_gudel.report.text import (
 )
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.names import Names
+from weka_gudel.stats.views import BagView
 
 
 def decomposition_table(rows: Sequence[Any]) -> str:
@@ -94,3 +98,16 @@ def metrics_table(study: Study, results: list[PooledResult], names: Names) -> tu
         caption += ". Some blanks were not scored, which gudel score --metrics mends"
     headings = ["", study.loss.heading, *(metric.heading for metric in study.metrics)]
     return caption, [headings, *results_cells(study, results, names, figures)]
+
+
+def trust_cells(view: BagView, names: Names) -> Cells:
+    """How far the bag's stack trusts each learner, as the mean over the data sets and folds."""
+    if not (found := [result for row in view.results for result in row if len(result.trust)]):
+        return []
+    bags = map(names, view.study.manifest.bags_of(view.key.model))
+    trust = np.mean([stack.trust for stack in found], axis=0)
+    rows = zip(bags, trust, ratio(trust, trust.sum()), strict=True)
+    return [
+        ["the stack's bags", "trust", "share%"],
+        *([bag, number(beta, ".2f"), number(share, ".0f", 100)] for bag, beta, share in rows),
+    ]

@@ -1,39 +1,42 @@
 """The page's tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from weka_gudel.report import glossary
 from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import table_as_latex
 from weka_gudel.report.listings import results_cells
-from weka_gudel.report.text import Cells, TermColumn, number, term_columns
+from weka_gudel.report.text import Cells, TermColumn, in_parts_within, number, term_columns
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.names import Names
-from weka_gudel.stats.views import BagView
+from weka_gudel.stats.views import BagView, voting_of
 
 _MOST_CLASSES, _LABEL_ROOM = 30, 16
 # The characters of figures that fit beside the names on a phone.
-_ROOM, _GAP = 42, 1
+_ROOM, _GAP = 32, 1
 
 
 class Sheet(NamedTuple):
-    """A row of one cell is a heading for those below it."""
+    """A row of one cell is a heading for those below it.
+
+    `terms` explain its columns and rows, and `dataset` is the short name of the one that it is of.
+    """
 
     title: str
     cells: Cells
     note: str = ""
+    terms: Sequence[tuple[str, str]] = ()
+    dataset: str = ""
+    lists_datasets: bool = False
 
     @property
     def parts(self) -> Iterator[Cells]:
         """The table, cut so that no column is hidden on a phone or on paper."""
         columns = zip(*(row for row in self.cells if len(row) > 1), strict=True)
         widths = [_GAP + max(map(len, [*_words(head), *cells])) for head, *cells in columns]
-        start = 1
-        for end in range(2, len(widths) + 1):
-            if end == len(widths) or sum(widths[start : end + 1]) > _ROOM:
-                yield [[row[0], *row[start:end]] for row in self.cells]
-                start = end
+        return in_parts_within(self.cells, widths, _ROOM)
 
     @property
     def csv(self) -> str:
@@ -74,11 +77,7 @@ def data_sheet(study: Study, names: Names) -> Sheet:
                 *(number(len(entry.classes) or None, "d"), number(commonest, ".1f", 100)),
             ]
         )
-    note = (
-        "Numbers and labels count the columns beside the class, and gaps% their missing values. "
-        "Always naming the commonest class gets top% of the rows right."
-    )
-    return Sheet("Rows, columns and classes", rows, note)
+    return Sheet("Rows, columns and classes", rows, terms=glossary.OF_DATA, lists_datasets=True)
 
 
 def bag_sheet(view: BagView) -> Sheet:
@@ -89,7 +88,12 @@ def bag_sheet(view: BagView) -> Sheet:
             [view.names(scheme), *(column.shown(terms[column.term][index]) for column in columns)]
         )
     over = f", means over {len(view.datasets)} data sets" if len(view.datasets) > 1 else ""
-    return Sheet(view.names.title(view.key) + over, rows)
+    votings = [voting_of(result) for result in view.results[0]]
+    terms_used = [
+        *glossary.of_terms(view.loss),
+        *glossary.of_voting(votings, view.loss, view.names),
+    ]
+    return Sheet(view.names.title(view.key) + over, rows, terms=terms_used)
 
 
 def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
@@ -103,7 +107,11 @@ def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sh
 
     headings = [column.heading for column in columns]
     rows = results_cells(study, results, names, figures)
-    return Sheet(names(results[0].dataset.name), [["", *headings], *rows])
+    name, votings = names(results[0].dataset.name), [r.key.voting for r in results if r.key.voting]
+    terms = [*glossary.of_terms(study.loss), *glossary.of_voting(votings, study.loss, names)]
+    return Sheet(
+        name, [["", *headings], *rows], terms=[*terms, glossary.OF_BASELINES], dataset=name
+    )
 
 
 def confusion_sheet(result: PooledResult, names: Names) -> Sheet | None:

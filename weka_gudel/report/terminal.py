@@ -6,8 +6,7 @@ from pathlib import Path
 
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
-from weka_gudel.report.listings import metrics_table
-from weka_gudel.report.remarks import trust_cells
+from weka_gudel.report.listings import metrics_table, trust_cells
 from weka_gudel.report.text import (
     WIDTH,
     aligned,
@@ -20,7 +19,7 @@ from weka_gudel.report.text import (
     term_columns,
     wrapped,
 )
-from weka_gudel.report.verdict import Statement, overview_caption, overview_cells, statement_on
+from weka_gudel.report.verdict import overview, statement_on
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.command import as_argument
 from weka_gudel.spec.keys import Use
@@ -31,7 +30,7 @@ from weka_gudel.stats.views import BagView, learns_in, scheme_name, views_of, vo
 
 # The least widths of the columns after the loss, so that all tables line up.
 _WIDTHS = (5, 8, 6, 6, 5, 5)
-_METRICS_ABREAST, _ENOUGH_RUNS = 4, 10
+_METRICS_ABREAST = 4
 # The losses as they are shown, by weighting and scheme.
 Losses = dict[str, dict[str, str]]
 
@@ -54,53 +53,27 @@ def table(study: Study, folder: Path | None = None) -> str:
     if study.metrics:
         blocks += [_metrics_block(study, results) for results in by_dataset]
     if said and len(by_dataset) > 1:
-        blocks.append(_overview(said))
-    if said:
-        blocks.append([*verdict_lines(said), *_next_steps(said, study, folder)])
-    return "\n\n".join("\n".join(block) + "\n" for block in blocks)
+        caption, cells = overview(said, names)
+        blocks.append([*wrapped(caption), "", *folded(cells, 2), "", *_pointers(folder)])
+    texts = ["\n".join(block) + "\n" for block in blocks]
+    used = {
+        short: name for short, name in names.key.items() if any(short in text for text in texts)
+    }
+    texts += ["\n".join(key_lines(used)) + "\n"] * bool(used)
+    return "\n\n".join([*texts, "\n".join(said.lines()) + "\n"] if said else texts)
 
 
-def verdict_lines(said: Statement) -> Iterator[str]:
-    over = f" over {len(said.verdict.datasets)} data sets" if said.verdict.datasets[1:] else ""
-    head, *rows = said.cells
-    yield from folded([[f"Verdict{over}", *head[1:]], *rows])
-    yield from (*wrapped(said.legend), *key_lines(said.names), "")
-    yield from wrapped(" ".join([said.headline, *said.reasons]))
-    if said.remarks:
-        yield from ("", *wrapped(" ".join(said.remarks)))
-    if said.command:
-        how = f", {said.command.remark}" if said.command.remark else ""
-        yield from ("", f"To train it on all of the data{how}:", *command_lines(said.command.line))
-
-
-def _overview(said: Statement) -> Iterator[str]:
-    yield from wrapped(overview_caption(said))
-    yield from ("", *folded(overview_cells(said)))
-
-
-def _next_steps(said: Statement, study: Study, folder: Path | None) -> list[str]:
-    verdict, steps = said.verdict, []
-    entry, posterior = study.manifest.datasets[verdict.datasets[0]], verdict.other.posterior
-    is_open = (
-        verdict.challenger_leads and not verdict.beats_weka and not (posterior and posterior.answer)
-    )
-    can_repeat = entry.test_source is None and entry.fold_column is None
-    if (
-        is_open
-        and can_repeat
-        and not verdict.has_many_datasets
-        and study.manifest.span.runs < _ENOUGH_RUNS
-    ):
-        steps.append(f"--runs {_ENOUGH_RUNS} gives a surer answer.")
-    if len(verdict.datasets) > 1 and folder is not None:
-        steps += ["The folder's report has each data set's table. This ranks all results:"]
-        steps += command_lines(shlex.join(["gudel", "compare", as_argument(str(folder)), "--all"]))
-    elif len(verdict.datasets) > 1:
-        steps += wrapped(
-            "With -o DIR, DIR/report.html has each data set's table, and gudel compare DIR --all "
-            "ranks all results."
+def _pointers(folder: Path | None) -> list[str]:
+    if folder is None:
+        return wrapped(
+            "With -o DIR, DIR/report.html has each data set's table, and gudel compare DIR --wide "
+            "gives a paper's."
         )
-    return ["", *steps] if steps else []
+    command = shlex.join(["gudel", "compare", as_argument(str(folder)), "--wide"])
+    return [
+        "The folder's report has each data set's table. This gives a paper's:",
+        *command_lines(command),
+    ]
 
 
 def _means_block(view: BagView, names: Names) -> Iterator[str]:

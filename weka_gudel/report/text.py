@@ -64,23 +64,23 @@ def folded(rows: Sequence[Sequence[str]], gap: int = 1) -> list[str]:
     return aligned(lines, gap)
 
 
-def wrapped(text: str) -> list[str]:
+def wrapped(text: str, width: int = WIDTH) -> list[str]:
     """Break text into lines, but never between a flag and its number."""
     glued = re.sub(r"(--[a-z]+) (?=[0-9])", "\\1\0", harmless(text))
-    return [line.replace("\0", " ") for line in textwrap.wrap(glued, WIDTH, break_on_hyphens=False)]
+    return [line.replace("\0", " ") for line in textwrap.wrap(glued, width, break_on_hyphens=False)]
 
 
-def command_lines(command: str) -> list[str]:
+def command_lines(command: str, start: str = "  ") -> list[str]:
     """A shell command within the width, continued by backslashes so that it can still be pasted."""
-    lines, room = [" "], WIDTH - len(" \\")
+    lines, room, indent = [start[:-1]], WIDTH - len(" \\"), len(start) + 2
     words = shlex.split(harmless(command))
     for word, following in zip(words, [*words[1:], ""], strict=True):
-        size = room - 4 if len(shlex.quote(word)) <= room - 4 else _PIECE
+        size = room - indent if len(shlex.quote(word)) <= room - indent else _PIECE - indent + 4
         first, *rest = (shlex.quote(word[n : n + size]) for n in range(0, len(word) or 1, size))
         # A flag stays with its value.
         value = f" {following}" if word.startswith("-") and len(following) < _PIECE else ""
         if len(f"{lines[-1]} {first}{value}") > room:
-            lines[-1:] = [f"{lines[-1]} \\", "   "]
+            lines[-1:] = [f"{lines[-1]} \\", " " * (indent - 1)]
         lines[-1] += f" {first}"
         for piece in rest:  # A word goes on at the very start of the next line.
             lines[-1:] = [f"{lines[-1]}\\", piece]
@@ -98,8 +98,10 @@ class TermColumn(NamedTuple):
     term: str
     form: str
     scale: float
+    is_root: bool = False
 
     def shown(self, value: float | None, sign: str = "") -> str:
+        value = value**0.5 if self.is_root and value else value
         return number(value, sign + self.form, self.scale)
 
     def between(self, low: float | None, high: float | None) -> str:
@@ -125,6 +127,26 @@ def term_columns(loss: Loss) -> list[TermColumn]:
 
 def loss_column(measure: Loss | Metric) -> TermColumn:
     return TermColumn(measure.heading, "loss", measure.form, measure.scale)
+
+
+def lead_column(measure: Loss | Metric) -> TermColumn:
+    """Squared loss is first shown as RMSE, which has the target's units."""
+    column = loss_column(measure)
+    is_squared = isinstance(measure, Loss) and measure.is_for_numbers
+    return column._replace(heading="RMSE", is_root=True) if is_squared else column
+
+
+class Best(str):
+    """A cell that a paper would print in bold."""
+
+
+def in_parts_within(rows: Cells, widths: Sequence[float], room: float) -> Iterator[Cells]:
+    """As `in_parts`, with as many columns as fit beside the first. `widths` has one for each."""
+    start = 1
+    for end in range(2, len(widths) + 1):
+        if end == len(widths) or sum(widths[start : end + 1]) > room:
+            yield [[row[0], *row[start:end]] for row in rows]
+            start = end
 
 
 def in_parts(rows: Sequence[Sequence[str]], columns: int) -> Iterator[Cells]:

@@ -1,261 +1,279 @@
-"""The verdict as the terminal, the page and Python all give it: words, table and command."""
+"""The verdict as the terminal, the page and Python all give it: words, a table and a command."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import isnan
 from typing import NamedTuple
 
+from weka_gudel.core.losses import COST
 from weka_gudel.core.metrics import PerClass
-from weka_gudel.errors import quoted
-from weka_gudel.report.comparisons import p_value
-from weka_gudel.report.remarks import remarks_on
-from weka_gudel.report.text import Cells, joined, loss_column, number
+from weka_gudel.data.advice import warns_of_id
+from weka_gudel.errors import listed, quoted
+from weka_gudel.report.reasons import how_to_vote, why
+from weka_gudel.report.text import (
+    WIDTH,
+    Cells,
+    command_lines,
+    counted,
+    folded,
+    joined,
+    lead_column,
+    wrapped,
+)
+from weka_gudel.report.units import Units
 from weka_gudel.results.study import Study
-from weka_gudel.spec.command import FittingCommand, command_to_fit
+from weka_gudel.spec.command import NoCommandError, command_to_fit
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Method, methods_in
-from weka_gudel.stats.verdict import RankedResult, Verdict, is_fair, verdict_on
-from weka_gudel.stats.views import BagView
+from weka_gudel.stats.contrasts import Contrast, is_fair
+from weka_gudel.stats.verdict import Ranking, ranking_of
 
 # The rarest class's rows, as a share of the commonest's.
 _IMBALANCED = 1 / 3
-_HEADLINE_ROOM = 50
-_RIVALS_NAMED = 3
+_MOST_CANDIDATES, _ENOUGH_RUNS, _INDENT = 12, 10, 14
 
 
-class _Recalls(NamedTuple):
+class Point(NamedTuple):
+    """A few sentences under a label, or a command under one."""
+
     label: str
-    by_method: dict[Method, float]
+    text: str
+    is_command: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """A verdict as it is put to a reader. `view` is the bag that is closest to what it advises."""
+    """A verdict for a reader: the `opening`, the table with its `note`, and the `closing`."""
 
-    verdict: Verdict
+    ranking: Ranking
     names: Names
-    headline: str
-    reasons: list[str]
-    remarks: list[str]
+    units: Units
+    opening: list[Point]
     cells: Cells
-    legend: str
-    command: FittingCommand | None
-    view: BagView | None
+    note: str
+    closing: list[Point]
+
+    @property
+    def command(self) -> str | None:
+        return next((point.text for point in self.closing if point.is_command), None)
+
+    @property
+    def shown(self) -> list[Contrast]:
+        """The candidates in the table."""
+        return _shown(self.ranking)
+
+    @property
+    def advice(self) -> str:
+        use = self.ranking.use
+        return f"The best is {use.title(self.names)} ({self.units.value(use)})."
 
     @property
     def text(self) -> str:
-        return " ".join([self.headline, *self.reasons, *self.remarks])
+        opening, closing = (
+            [point.text for point in points if not point.is_command]
+            for points in (self.opening, self.closing)
+        )
+        return " ".join([*opening, self.advice, *closing])
+
+    def lines(self) -> Iterator[str]:
+        """For a terminal."""
+        yield from _point_lines(self.opening)
+        table = [row[:-1] for row in self.cells]
+        outcomes = max(len(row[-1]) for row in self.cells)
+        padded = [
+            [*row, last[-1].ljust(outcomes)] for row, last in zip(table, self.cells, strict=True)
+        ]
+        yield from [""] * bool(self.opening)
+        yield from (*folded(padded, 2), *wrapped(self.note))
+        yield from [""] * bool(self.closing)
+        yield from _point_lines(self.closing)
 
 
-def statement_on(
-    study: Study | None, methods: list[Method] | None = None, rope: float | None = None
-) -> Statement | None:
+def statement_on(study: Study | None, methods: list[Method] | None = None) -> Statement | None:
     """By default on the study's own loss. None if there is nothing to choose between.
 
-    An Experimenter's file has only `methods`, and so gets no remarks and no command.
+    An Experimenter's file has only `methods`, and so gets no reasons and no command.
     """
     methods = methods or (methods_in(study) if study else [])
-    if (verdict := verdict_on(methods, rope)) is None:
+    if (ranking := ranking_of(methods, study)) is None:
         return None
-    names = longer = Names(method.key for method in methods)
-    view = recalls = command = None
-    if study is not None:
-        names, longer = names_in(study.manifest), names_in(study.manifest, _HEADLINE_ROOM)
-        view, recalls = _view_for(verdict, study), _recalls(verdict, study)
-        command = command_to_fit(study.manifest, verdict.use.method.key, verdict.datasets)
-    remarks = remarks_on(view, names) if view and verdict.use.method.metric is None else []
-    if recalls and not isnan(recall := recalls.by_method[verdict.use.method]):
-        advised = names.of(verdict.use.method.key)
-        remarks.append(
-            f"On the rarest class, {quoted(recalls.label)}, {advised} has a recall of {recall:.2f}."
-        )
-    headline, *reasons = sentences_of(verdict, names, longer)
-    cells, legend = _cells(verdict, names, recalls), _legend(verdict, names, recalls)
-    return Statement(verdict, names, headline, reasons, remarks, cells, legend, command, view)
-
-
-def overview_cells(said: Statement) -> Cells:
-    """On each data set, the two that the verdict sets against each other."""
-    verdict, shown = said.verdict, loss_column(said.verdict.measure)
-    rows = [[shown.heading, "baseline", "other", "change"]]
-    for name in verdict.datasets:
-        wekas, other = (
-            side.method.by_dataset[name].loss for side in (verdict.control, verdict.other)
-        )
-        figures = shown.shown(wekas), shown.shown(other), shown.shown(other - wekas, "+")
-        rows.append([said.names(name), *figures])
-    return rows
-
-
-def overview_caption(said: Statement) -> str:
-    wekas, other = (
-        said.names.of(side.method.key) for side in (said.verdict.control, said.verdict.other)
-    )
-    return f"On each data set: the best baseline ({wekas}) and the other candidate ({other})."
-
-
-def _cells(verdict: Verdict, names: Names, recalls: _Recalls | None) -> Cells:
-    shown = loss_column(verdict.measure)
-    rows = [["", shown.heading, "change", "95% interval", "p", *(["recall"] if recalls else [])]]
-    for ranked in verdict.ranking:
-        against = [""] * 3
-        if ranked is not verdict.control:
-            against = [
-                shown.shown(ranked.change, "+"),
-                shown.between(*ranked.interval),
-                p_value(ranked.p),
-            ]
-        recall = [number(recalls.by_method[ranked.method], ".2f")] if recalls else []
-        rows.append([names.of(ranked.method.key), shown.shown(ranked.value), *against, *recall])
-    return rows
-
-
-def _legend(verdict: Verdict, names: Names, recalls: _Recalls | None) -> str:
-    tests = joined(sorted({ranked.test for ranked in verdict.ranking if ranked.test})) or "no test"
-    typical = " The intervals are those of a typical data set." if verdict.has_many_datasets else ""
-    return (
-        f"Changes are from {names.of(verdict.control.method.key)}. The intervals and p, by "
-        f"{tests}, are corrected for multiple comparisons.{typical}"
-        + (" The recall is that of the rarest class." if recalls else "")
-    )
-
-
-def _view_for(verdict: Verdict, study: Study) -> BagView | None:
-    voters = {result.key.model.learner for result in study.results if result.key.voting}
-    for ranked in (verdict.use, *verdict.ranking):
-        if (learner := (key := ranked.method.key).model.learner) in voters:
-            _, weighting, ties = key.voting or (None, None, None)
-            members = key.members if key.voting else None
-            return BagView.of(
-                study, learner=learner, members=members, weighting=weighting, ties=ties
-            ).on(study.basis)
-    return None
-
-
-def _recalls(verdict: Verdict, study: Study) -> _Recalls | None:
-    """On imbalanced data, a low error may hide that the rare class is missed."""
-    entries = {result.dataset.name: result.dataset for result in study.results}
-    entry = entries[verdict.datasets[0]]
-    if len(entries) > 1 or not entry.classes:
-        return None
-    if entry.counts[entry.rarest] > _IMBALANCED * max(entry.counts):
-        return None
-    found = (
-        (ranked.method, study.find(entry.name, ranked.method.key)) for ranked in verdict.ranking
-    )
-    recalls = {
-        method: float(PerClass.of(result.confusions.sum(axis=0)).recall[entry.rarest])
-        for method, result in found
-        if result
+    names = names_in(study.manifest, None) if study else Names((m.key for m in methods), room=None)
+    units = Units(ranking)
+    opening = {
+        "No gain": _on_constant(ranking, names),
+        "Covers": _on_coverage(ranking, study),
+        "How to vote": how_to_vote(ranking, names, units),
+        "Why": why(ranking, study, names, units) if study else [],
     }
-    return _Recalls(entry.classes[entry.rarest], recalls)
+    closing = {"Gain": _on_gain(ranking, names, units), "Take care": _on_doubts(ranking)}
+    later = []
+    if study:
+        closing["Rare class"] = _on_rare_class(ranking, study, names)
+        later = [*_training(ranking, study), *_points({"Try next": _next_steps(ranking, study)})]
+    cells, note = _cells(ranking, names, units), _note(ranking, units)
+    return Statement(ranking, names, units, _points(opening), cells, note, _points(closing) + later)
 
 
-def sentences_of(verdict: Verdict, names: Names, longer: Names) -> list[str]:
-    """The first has the `longer` names, so that it stands without the key."""
-    use, control, challenger = verdict.use, verdict.control, verdict.challenger
-    is_whole = longer(spec := use.method.key.model.learner) == spec
-    said = [f"Use {(longer if is_whole else names).of(use.method.key)}."]
-    baseline = names.of(control.method.key)
-    if challenger is not None and verdict.beats_weka:
-        said.append(
-            f"At {_value(use, verdict)} it beats {baseline} by {_gap(use, verdict)}. The lead is "
-            f"real (p = {p_value(use.p)}){_whether_it_matters(use, verdict)}."
-        )
-        if use is not challenger:
-            said.append(f"It is simpler than {names.of(challenger.method.key)}, and about as good.")
-    else:
-        said.append(
-            f"It is the best baseline, at {_value(control, verdict)}."
-            if use is control
-            else f"At {_value(use, verdict)} it is about as good as {baseline}, and simpler."
-        )
-        said += [_on_challenger(challenger, verdict, names)] if challenger else []
-    said += _on_learners(verdict, names)
-    if verdict.control.method.loss.name == "cost":
-        said.append(
-            "Weka's Bagging and single models ignore the costs; probabilistic voting is what its "
-            "CostSensitiveClassifier -M makes of a bag."
-        )
-    if verdict.is_partial:
-        said.append("Results that lack some of these data sets are left out.")
-    return said
+def overview(said: Statement, names: Names) -> tuple[str, Cells]:
+    """A caption, and the best two candidates on each data set."""
+    pair = [contrast.method for contrast in said.ranking.candidates[:2]]
+    family, headings = said.ranking.contrasts.family, ["best", "second"][: len(pair)]
+    shown, places = lead_column(family.measure), [family.methods.index(one) for one in pair]
+    rows = [
+        [names(dataset), *map(shown.shown, losses[places])]
+        for dataset, losses in zip(family.datasets, family.losses, strict=True)
+    ]
+    parts = [
+        f"the {word} ({one.title(said.names)})" for word, one in zip(headings, pair, strict=True)
+    ]
+    return f"On each data set: {joined(parts)}.", [[shown.heading, *headings], *rows]
 
 
-def _on_challenger(challenger: RankedResult, verdict: Verdict, names: Names) -> str:
-    key, control = challenger.method.key, verdict.control.method.key
-    name, ending = names.of(key), _whether_it_matters(challenger, verdict)
-    is_same_bag = key[:2] == control[:2]
-    if is_same_bag and key.voting and key.voting[:2] == ("probabilistic", "uniform"):
-        name += ", which only breaks ties otherwise" if challenger.method.loss.is_rate else ""
-    if not verdict.challenger_leads:
-        return (
-            f"No voting scheme does better: the best ({name}) is at "
-            f"{_value(challenger, verdict)}{ending}."
-        )
-    doubt = "no test fits these results"
-    if not is_fair(challenger.method, verdict.control.method):
-        doubt = (
-            "the two cannot be compared: Weka gives some rows no class, as when a filter removes "
-            "them, and these count as its errors, while a vote guesses"
-        )
-    elif challenger.p is not None:
-        doubt = f"the two cannot be told apart (p = {p_value(challenger.p)})"
-    over = "" if verdict.use is verdict.control else f" {names.of(control)}"
-    gap = _gap(challenger, verdict)
-    return f"The best voting scheme ({name}) leads{over} by {gap}, but {doubt}{ending}."
+def _points(sentences: dict[str, list[str]]) -> list[Point]:
+    return [Point(label, " ".join(said)) for label, said in sentences.items() if said]
 
 
-def _on_learners(verdict: Verdict, names: Names) -> list[str]:
-    def name(ranked: RankedResult) -> str:
-        return names(ranked.method.key.model.learner)
-
-    def listed(parts: list[str]) -> str:
-        more = ["the others in the table"] if len(parts) > _RIVALS_NAMED else []
-        return joined(parts[:_RIVALS_NAMED] + more)
-
-    said, best = [], name(verdict.control)
-    if worse := [rival for rival in verdict.rivals if rival.is_real]:
-        parts = [
-            f"{name(rival)} ({_figure(rival, verdict)}, p = {p_value(rival.p)})" for rival in worse
-        ]
-        said.append(f"The learner matters: {best} beats {listed(parts)}.")
-    if close := [
-        name(rival) for rival in verdict.rivals if rival.p is not None and not rival.is_real
-    ]:
-        said.append(f"Each at its best, {best} cannot be told apart from {listed(close)}.")
-    if untested := [rival for rival in verdict.rivals if rival.p is None]:
-        parts = [f"{name(rival)} ({_figure(rival, verdict)})" for rival in untested]
-        said.append(f"No test fits the lead of {best} over {listed(parts)}.")
-    return said
+def _point_lines(points: list[Point]) -> Iterator[str]:
+    for label, text, is_command in points:
+        if is_command:
+            yield from command_lines(text, label.ljust(_INDENT))
+        else:
+            for number, line in enumerate(wrapped(text, WIDTH - _INDENT)):
+                yield ("" if number else label).ljust(_INDENT) + line
 
 
-def _figure(ranked: RankedResult, verdict: Verdict) -> str:
-    shown = loss_column(verdict.measure).shown(ranked.value)
-    return f"{shown}% {_mean(verdict)}error" if verdict.measure.is_rate else shown
+def _shown(ranking: Ranking) -> list[Contrast]:
+    first = ranking.candidates[: _MOST_CANDIDATES - 1]
+    if len(ranking.candidates) <= _MOST_CANDIDATES:
+        return ranking.candidates
+    return list(dict.fromkeys([*first, ranking.constant or ranking.candidates[-1]]))
 
 
-def _value(ranked: RankedResult, verdict: Verdict) -> str:
-    if verdict.measure.is_rate:
-        return _figure(ranked, verdict)
-    is_plain = verdict.control.method.metric or verdict.measure.name == "cost"
-    noun = verdict.measure.name if is_plain else f"{verdict.measure.name} loss"
-    return (
-        f"{_figure(ranked, verdict)} in {_mean(verdict)}{noun.replace('brier loss', 'Brier loss')}"
+def _cells(ranking: Ranking, names: Names, units: Units) -> Cells:
+    best, *others = _shown(ranking)
+    rows = [
+        ["What to use", units.heading, "behind the best", ""],
+        [best.method.title(names), units.figure(best.method), "", ""],
+    ]
+    for one in others:
+        outcome = "not tested" if one.p is None else "worse" if one.is_real else "too close to call"
+        rows.append([one.method.title(names), units.figure(one.method), units.behind(one), outcome])
+    return rows
+
+
+def _note(ranking: Ranking, units: Units) -> str:
+    said = [units.meaning]
+    if any(one.p is not None for one in ranking.candidates):
+        where = " on a typical data set" * ranking.contrasts.are_many
+        said.append(f"Brackets give the range in which the true gap{where} is likely to lie.")
+    if hidden := len(ranking.candidates) - len(_shown(ranking)):
+        said.append(f"{counted(hidden, 'further candidate')} did no better.")
+    return " ".join(filter(None, said))
+
+
+def _on_constant(ranking: Ranking, names: Names) -> list[str]:
+    constant = ranking.constant
+    if constant is None or constant.is_real:
+        return []
+    said = f"Nothing here is shown to beat {constant.method.title(names)}".replace(
+        "always", "always predicting", 1
     )
+    if constant.p is None and constant.method is not ranking.use:
+        return [f"{said}, since no test fits these results."]
+    return [f"{said}. The columns may say little about the target, or the rows may be too few."]
 
 
-def _mean(verdict: Verdict) -> str:
-    return "mean " if len(verdict.datasets) > 1 else ""
+def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
+    held = dict.fromkeys(name for method in ranking.methods for name in method.by_dataset)
+    asked, said = study.manifest.span.datasets if study else held, []
+    if others := [name for name in asked if name not in ranking.datasets]:
+        said.append(
+            f"This verdict covers {listed(ranking.datasets)}. It leaves out {listed(others)}, for "
+            "lack of the same results or as a copy of other data."
+        )
+    if any(method not in ranking.contrasts.family.methods for method in ranking.methods):
+        said.append("Results that lack some of its data sets are left out.")
+    return said
 
 
-def _gap(ranked: RankedResult, verdict: Verdict) -> str:
-    shown = loss_column(verdict.measure).shown(abs(ranked.change))
-    return f"{shown} points" if verdict.measure.is_rate else shown
+def _on_gain(ranking: Ranking, names: Names, units: Units) -> list[str]:
+    if len(ranking.datasets) < 2 or len(ranking.candidates) < 2:
+        return []
+    second, contrasts = ranking.candidates[1], ranking.contrasts
+    wins = (contrasts.sign * contrasts.differences(second.method, ranking.use) > 0).sum()
+    return [
+        f"The best beats {second.method.title(names)} on {wins} of {len(ranking.datasets)} data "
+        f"sets, and leads by {units.gap(second)}."
+    ]
 
 
-def _whether_it_matters(ranked: RankedResult, verdict: Verdict) -> str:
-    """The end of a sentence, if the posterior gives an answer."""
-    answer = ranked.posterior and ranked.posterior.answer
-    if answer == "equal" and abs(ranked.change) <= verdict.rope:
-        return ", but too small to matter" if verdict.beats_weka else ". They are practically equal"
-    return ", and it matters" if verdict.beats_weka and answer == "better" else ""
+def _on_doubts(ranking: Ranking) -> list[str]:
+    said, pairs = [], (*ranking.candidates, *ranking.schemes)
+    if any(not is_fair(one.method, one.control) for one in pairs):
+        said.append(
+            "Votes and Weka's models cannot be compared: Weka gives some rows no class, as when a "
+            "filter removes them. Those count as its errors, while a vote guesses."
+        )
+    elif any(one.p is None for one in ranking.candidates[1:]):
+        said.append("A test needs several folds, or six data sets that differ if there are many.")
+    if ranking.use.loss.name == COST.name:
+        said.append("Single models and Weka's Bagging ignore the costs. The votes use them.")
+    return said
+
+
+def _on_rare_class(ranking: Ranking, study: Study, names: Names) -> list[str]:
+    """A low error may hide that the rare class is missed."""
+    result = ranking.use.results[ranking.datasets[0]]
+    entry = result.dataset
+    if ranking.datasets[1:] or not entry.classes:
+        return []
+    recall = PerClass.of(result.confusions.sum(axis=0)).recall[entry.rarest]
+    if entry.counts[entry.rarest] > _IMBALANCED * max(entry.counts) or isnan(recall):
+        return []
+    said = [
+        f"The best finds {recall:.0%} of the {counted(entry.counts[entry.rarest], 'row')} of "
+        f"{quoted(entry.classes[entry.rarest])} (its recall)."
+    ]
+    if study.loss.name != COST.name:
+        remedy = "To find more, make misses cost more with --cost-matrix"
+        has_two = len(entry.classes) == 2
+        said.append(
+            f"{remedy}, or fit a bag with --recall 0.8."
+            if has_two
+            else f"{remedy}. (--recall is for two classes.)"
+        )
+    return said
+
+
+def _training(ranking: Ranking, study: Study) -> list[Point]:
+    use, entries = ranking.use, [study.manifest.datasets[name] for name in ranking.datasets]
+    try:
+        points = [
+            Point(
+                "Train it",
+                command_to_fit(study.manifest, use.key, ranking.datasets, use.is_constant),
+                True,
+            )
+        ]
+    except NoCommandError as error:
+        return [Point("Train it", f"gudel fit cannot train it, since {error}.")]
+    if entries[1:] or entries[0].source == entries[0].name:
+        points.append(Point("", "Put your file in the place of DATA."))
+    elif ids := [notice for notice in entries[0].notices if warns_of_id(notice)]:
+        points.append(Point("", f"But first see to this warning, and run again. {ids[0]}"))
+    return points
+
+
+def _next_steps(ranking: Ranking, study: Study) -> list[str]:
+    options, steps = study.manifest.options, []
+    entry = study.manifest.datasets[ranking.datasets[0]]
+    takes_pool = (study.loss.has_schemes or study.loss.is_for_numbers) and not (
+        entry.group and options.is_filtered
+    )
+    if takes_pool and not (options.pool or study.manifest.span.is_bvd):
+        steps.append("--pool adds a stack of unlike learners, which most often does better.")
+    is_open = any(one.p is not None and not one.is_real for one in ranking.candidates)
+    can_repeat = not (entry.test_source or entry.fold_column or study.manifest.span.is_bvd)
+    if is_open and can_repeat and not ranking.contrasts.are_many and options.runs < _ENOUGH_RUNS:
+        steps.append(f"--runs {_ENOUGH_RUNS} narrows the ranges a little.")
+    return steps

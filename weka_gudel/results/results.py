@@ -49,14 +49,14 @@ class Results:
         self._study, self._fits, self._folder = study, fits, folder
 
     def __repr__(self) -> str:
-        span, folds = self._study.manifest.span, self._study.manifest.folds
-        counts = len(span.datasets), len(span.results), span.runs, folds
-        return "Results(datasets={}, models={}, runs={}, folds={})".format(*counts)
+        from weka_gudel.report.terminal import table
+
+        return table(self._study).rstrip() or "Results with no finished folds"
 
     def _repr_html_(self) -> str:
-        return self.summary.to_html(
-            index=False, na_rep="-", float_format="{:.4f}".format, max_rows=60
-        )
+        from weka_gudel.report.markup import study_as_html
+
+        return study_as_html(self._study)
 
     @property
     def summary(self) -> "pd.DataFrame":

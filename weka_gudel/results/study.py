@@ -67,6 +67,12 @@ class PooledResult:
             return self
         return replace(self, records=[r for r in self.records if r.id.run <= runs])
 
+    def renamed(self, key: ResultKey) -> "PooledResult":
+        records = [
+            replace(record, scores={key: record.scores[self.key]}) for record in self.records
+        ]
+        return replace(self, key=key, records=records)
+
     def sums(self, basis: str) -> Floats:
         """(folds, sums)"""
         if basis not in self._sums:
@@ -98,6 +104,9 @@ class PooledResult:
 
     def tallies(self, metric: Metric) -> Floats | None:
         """One for each fold, unless some fold was not scored for the metric."""
+        if metric.is_wekas:
+            values = [record.scores[self.key].measures.get(metric.name) for record in self.records]
+            return None if None in values else np.array(values)
         if metric.tally is None:
             return self.confusions
         held = [record.scores[self.key].tallies.get(metric.name) for record in self.records]

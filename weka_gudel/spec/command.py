@@ -7,14 +7,16 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from weka_gudel.core.custom import Custom
-from weka_gudel.core.losses import ZERO_ONE, loss_named
+from weka_gudel.core.divergences import SQUARED_DISTANCE
+from weka_gudel.core.losses import COST, loss_named
+from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
 from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, default_pool
-from weka_gudel.spec.keys import POOL_KEY, ResultKey, Use, Voting
+from weka_gudel.spec.keys import POOL_KEY, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import (
     BVD_OPTIONS,
@@ -27,13 +29,11 @@ from weka_gudel.spec.options import (
     implied_by,
 )
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.weka_keys import weka_keys
 
 
-class FittingCommand(NamedTuple):
-    """`remark` says how it differs from what was asked for, if it does."""
-
-    line: str
-    remark: str = ""
+class NoCommandError(Exception):
+    """No model file can hold a result. The message ends a sentence that says so."""
 
 
 def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[str]:
@@ -68,6 +68,8 @@ def command_to_validate(source: str, options: Options) -> str:
             for name in ("learners", "members", "schemes", "weightings", "ties")
         }
         options = replace(options, **of_tables, bag_groups=False, pool=True)
+    elif options.baselines:
+        options = replace(options, learners=usual.learners)
     elif Request((), options).stacks:  # Beside the paper's schemes, as a run shows them.
         options = replace(options, schemes=usual.schemes, weightings=usual.weightings, stack=True)
     return shlex.join(
@@ -76,53 +78,55 @@ def command_to_validate(source: str, options: Options) -> str:
 
 
 def command_to_fit(
-    manifest: Manifest, key: ResultKey, datasets: list[str]
-) -> FittingCommand | None:
-    """None if no model file can hold it. DATA stands for data that has no file."""
-    entry, is_one, model = manifest.datasets[datasets[0]], len(datasets) == 1, key.model
-    request = next(
-        latest for latest in reversed(manifest.requests) if entry.name in latest.datasets
-    )
+    manifest: Manifest, key: ResultKey, datasets: list[str], is_constant: bool = False
+) -> str:
+    """It trains the very model of that result. DATA stands for data that has no file."""
+    entry, is_one = manifest.datasets[datasets[0]], len(datasets) == 1
+    request = next(one for one in reversed(manifest.requests) if entry.name in one.datasets)
     reading = request.options.within(Scope.READING) | (entry.options if is_one else {})
-    options = replace(manifest.options, **reading)
-    data = as_argument(entry.source) if is_one and entry.source != entry.name else "DATA"
-    out = f"{entry.name}.model" if is_one and re.fullmatch(r"\w[\w.-]*", entry.name) else "my.model"
-    learners = [manifest.learner(part) for part in model.parts]
-    if (
-        options.filters
-        or manifest.loss.is_for_numbers
-        or not all(one.runs_in_weka for one in learners)
-    ):
-        return None
-    if key.is_baseline:  # Its result owes nothing to the costs.
-        options = replace(options, cost_matrix=None, loss_function=ZERO_ONE.name)
-    if model.use is Use.ALONE:
-        is_plain = data.lower().endswith(".arff") and not any(
-            options.within(Scope.READING).values()
-        )
-        if is_plain and entry.has_wekas_class and (command := manifest.commands.get(model.learner)):
-            words = [command.class_name, "-t", data, "-no-cv", "-d", out, *command.options]
-            return FittingCommand(
-                f"java -cp weka.jar {shlex.join(words)}", "with your copy of Weka"
-            )
-        if learners[0] not in options.learners:
-            return None
-    scheme, weighting, _ = key.voting or ("probabilistic", UNIFORM.name, None)
-    combiner = manifest.span.combiner(Voting(scheme, weighting, "first"))
-    is_one_model = combiner.pools or len(learners) == 1
-    is_other = model.use is Use.OPENED and model != POOL_KEY
-    if scheme is None or combiner.beyond_weka or is_other or not is_one_model:
-        return None
-    words = [word for spec in model.learners for word in ("-W", spec)]
-    words += ["-I", str((key.members or max(options.members)) // len(learners)), "--scheme", scheme]
-    words += [] if weighting == UNIFORM.name else ["--weighting", weighting]
-    words = [] if model == POOL_KEY else words
-    if not manifest.draws_groups(entry.name, model):
+    options = replace(replace(manifest.options, **reading), positive=None)
+    if options.label_noise:
+        raise NoCommandError("--label-noise spoils the labels on purpose")
+    if key.is_baseline and not is_constant:  # Its result owes nothing to the costs.
+        options = replace(options, cost_matrix=None)
+    if not manifest.loss.is_for_numbers:
+        options = replace(options, loss_function=loss_named(None, options.cost_matrix).name)
+    if is_constant or not manifest.draws_groups(entry.name, key.model):
         cutting = filter(None, (options.group, options.fold_column))
         options = replace(options, ignore=(*options.ignore, *cutting), group=None)
-    words += _flags(replace(options, positive=None), FITTING_OPTIONS)
-    remark = "" if model.use is not Use.ALONE else "as a bag, since gudel fit makes only bags"
-    return FittingCommand(shlex.join(["gudel", "fit", data, *words, "-o", out]), remark)
+    words = ["--baseline", "ZeroR"] if is_constant else _recipe_of(manifest, entry.name, key)
+    if "--baseline" in words[:1]:
+        options = replace(options, bag_percent=Options.bag_percent, bag_seed=Options.bag_seed)
+    data = as_argument(entry.source) if is_one and entry.source != entry.name else "DATA"
+    out = f"{entry.name}.model" if is_one and re.fullmatch(r"\w[\w.-]*", entry.name) else "my.model"
+    return shlex.join(["gudel", "fit", data, *words, *_flags(options, FITTING_OPTIONS), "-o", out])
+
+
+def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:
+    model, loss = key.model, manifest.loss
+    if not all(manifest.learner(part).runs_in_weka for part in model.parts):
+        raise NoCommandError("a model file holds only Weka's learners")
+    if part := key.voting and manifest.span.combiner(key.voting).beyond_weka:
+        raise NoCommandError(f"a model file cannot hold {part}. A GudelClassifier can")
+    if key.voting and model.use is Use.OPENED and model != POOL_KEY:
+        raise NoCommandError("a saved --ensemble votes only in its own way")
+    if key.voting and loss.divergence not in (None, SQUARED_DISTANCE):
+        raise NoCommandError("a model file cannot hold the geometric mean")
+    if manifest.options.filters:  # Weka's command line has them around the model.
+        if dataset not in manifest.filters:
+            raise NoCommandError("this folder is too old to know its filter's command line")
+        if key.voting and loss.name == COST.name:
+            raise NoCommandError("it has both a filter and costs")
+        weka_class, settings, _ = weka_keys(manifest, dataset, key, None)
+        return ["--baseline", f"{weka_class} {settings}"]
+    if not model.is_bag:
+        return [] if model == POOL_KEY else ["--baseline", model.learner]
+    scheme, weighting, ties = key.voting or (None, UNIFORM.name, None)
+    words = [word for spec in model.learners for word in ("-W", spec)]
+    words += ["-I", str((key.members or 0) // len(model.learners))]
+    words += [] if loss.is_for_numbers else ["--scheme", scheme or "probabilistic"]
+    words += [] if weighting == UNIFORM.name else ["--weighting", weighting]
+    return words + (["--ties", ties] if ties in SAVED_TIES[1:] else [])
 
 
 def as_argument(source: str) -> str:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, count
+from string import ascii_lowercase
 
-from weka_gudel.spec.keys import BAGGING, ResultKey, Use, Voting
+from weka_gudel.spec.keys import BAGGING, POOL_KEY, ResultKey, Use, Voting
 from weka_gudel.spec.manifest import Manifest
 
 ROOM = 18
@@ -13,7 +14,7 @@ _PACKAGE = re.compile(r"^(?:sklearn:)?(?:[a-z_]\w*\.)*")
 
 
 class Names:
-    """A name of more than `room` characters becomes its beginning and a number in brackets."""
+    """A name of more than `room` characters is cut, and gets a letter in brackets."""
 
     def __init__(
         self,
@@ -24,9 +25,9 @@ class Names:
     ) -> None:
         keys, self._room, self._combiner = list(keys), room, combiner
         votings = [key.voting for key in keys if key.voting]
-        self._has_rules = len({voting.ties for voting in votings}) > 1
+        self._rules = {voting.ties for voting in votings}
         self._bagged = {key.model.learner for key in keys if key.model.ensemble == BAGGING}
-        self._pools = {key.model.learner for key in keys if key.model.use is Use.POOLED}
+        self._learners = {key.model.learner: key.model.learners for key in keys}
         self._sizes = Counter(key.model for key in keys if key.is_baseline)
         words = (word for voting in votings for word in voting[:2] if word)
         names = dict.fromkeys([*(key.model.learner for key in keys), *words, *datasets])
@@ -48,9 +49,13 @@ class Names:
         """Where the loss combines the members in its own way, the name of that."""
         return self(voting.scheme or self._combiner)
 
+    def shows_ties(self, voting: Voting) -> bool:
+        """Whether any of the results has another tie rule."""
+        return bool(self._rules - {voting.ties})
+
     def bag(self, key: ResultKey) -> str:
         """A pool's size is that of all its learners' members together."""
-        name = self(key.model.learner)
+        name = "the default pool" if key.model == POOL_KEY else self(key.model.learner)
         if not key.members:
             return name
         return f"{key.members} {'from' if key.model.use is Use.POOLED else 'x'} {name}"
@@ -67,7 +72,7 @@ class Names:
         parts = [self.scheme(key.voting), self.bag(key)]
         parts += [] if key.model.bagging == BAGGING else [key.model.bagging]
         parts += [] if weighting == "uniform" else [f"{self(weighting)} weights"]
-        return ", ".join(parts + ([f"ties {ties}"] if self._has_rules else []))
+        return ", ".join(parts + ([f"ties {ties}"] if self.shows_ties(key.voting) else []))
 
     def title(self, key: ResultKey) -> str:
         """Of the results that differ only in their scheme."""
@@ -83,15 +88,20 @@ class Names:
         return key.learner_cell(with_size=self._sizes[key.model] > 1)
 
     def _shortened(self, name: str, taken: Iterable[str]) -> str:
+        """A learner loses all its options, since a part of them would name another learner."""
         assert self._room is not None
-        start = "pool" if name in self._pools else _PACKAGE.sub("", name) or name
-        number = len(self._short) + 1
-        while True:
-            mark = f"[{number}]"
-            short = start[: self._room - len(mark)].rstrip(" -") + mark
+        start = name
+        if learners := self._learners.get(name):
+            start = re.split(r"[ (]", _PACKAGE.sub("", name))[0] or name
+            start = f"{len(learners)} learners" if len(learners) > 1 else start
+        for number in count(len(self._short)):
+            turn, place = divmod(number, len(ascii_lowercase))
+            mark = f" ({ascii_lowercase[place]}{turn or ''})"
+            room = self._room - len(mark)
+            short = (start if len(start) <= room else f"{start[: room - 2]}..") + mark
             if short not in taken and short not in self._short.values():
-                return short
-            number += 1
+                break
+        return short
 
 
 def names_in(manifest: Manifest, room: int | None = ROOM) -> Names:

@@ -1,7 +1,7 @@
 """Tests over many data sets, after Demšar (2006). Each data set gives one loss a method."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import erfc
 
 import numpy as np
@@ -86,17 +86,19 @@ def can_tell(datasets: int, tests: int) -> bool:
     return 2 * 0.5**datasets * tests < SIGNIFICANCE
 
 
-def groups(losses: Floats) -> list[range]:
+def groups(losses: Floats, kinds: Sequence[int] | None = None) -> list[range]:
     """The longest runs of methods among which no pair differs, by Wilcoxon's test and Holm's rule.
 
     The methods stand in the order of their mean ranks. Unlike Nemenyi's test, this judges a pair
-    by its own results.
+    by its own results. Methods of one of the `kinds` have the same results, and count once.
     """
     count = losses.shape[1]
-    pairs = np.triu_indices(count, 1)
-    differences = (losses[:, pairs[0]] - losses[:, pairs[1]]).round(DIGITS)
-    apart = np.zeros((count, count), bool)
+    _, firsts, kind = np.unique(kinds or range(count), return_index=True, return_inverse=True)
+    pairs, distinct = np.triu_indices(len(firsts), 1), losses[:, firsts]
+    differences = (distinct[:, pairs[0]] - distinct[:, pairs[1]]).round(DIGITS)
+    apart = np.zeros((len(firsts), len(firsts)), bool)
     apart[pairs] = holm(np.array([wilcoxon(pair) for pair in differences.T])) < SIGNIFICANCE
+    apart = (apart | apart.T)[np.ix_(kind, kind)]
     runs: list[range] = []
     for start in range(count):
         end = max(runs[-1].stop if runs else 0, start + 1)

@@ -1,18 +1,18 @@
 """`compare`: sort results into comparisons, and test each against its control."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import inf, isnan
+from math import inf
 from numbers import Real
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from weka_gudel.core.metrics import METRICS
-from weka_gudel.data.sources import origin_of
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
-from weka_gudel.results.results import Results, frame_of, load_results, study_of
-from weka_gudel.results.study import Study
-from weka_gudel.spec.checks import note_copies
+from weka_gudel.learners.weka.pool import POOL
+from weka_gudel.results.results import Results, frame_of
+from weka_gudel.results.rows import or_none
+from weka_gudel.spec import parsers
+from weka_gudel.spec.keys import POOL_KEY
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import (
     COLUMNS,
@@ -20,37 +20,39 @@ from weka_gudel.stats.comparison import (
     ROPE_COLUMNS,
     Comparison,
     Method,
-    methods_in,
     on_most_datasets,
 )
-from weka_gudel.stats.experimenter import methods_in_arff
-from weka_gudel.stats.verdict import ONE_POINT
+from weka_gudel.stats.contrasts import Contrasts
+from weka_gudel.stats.sources import methods_of
 from weka_gudel.stats.views import DEMOCRATIC
-from weka_gudel.stats.within import TERMS
 from weka_gudel.store.arff import Row
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-_MEASURES = METRICS | TERMS
+# The last rows of the wide table, and the columns of a comparison that they hold.
+TOTALS = {"mean rank": "mean_rank", "wins": "wins", "draws": "draws", "losses": "losses"}
 
 
 def compare(
-    results: Results | str | os.PathLike[str],
+    results: Results | str | os.PathLike[str] | Sequence[Results | str | os.PathLike[str]],
     *,
     control: str | None = None,
     per_dataset: bool = False,
     metric: str | None = None,
     all: bool = False,
     rope: float | None = None,
+    wide: bool = False,
+    only: str | Sequence[str] | Mapping[str, str] | None = None,
 ) -> "pd.DataFrame":
     """Test the schemes of each bag, and the baselines, against a control.
 
     Parameters
     ----------
-    results : Results, str or path
-        What `run` returned, a results folder, or an ARFF file of Weka's Experimenter.
+    results : Results, str, path or list of these
+        What `run` returned, a results folder, or an ARFF file of Weka's Experimenter. Several
+        must have the same folds on the data sets that they share.
     control : str, optional
         A scheme or a baseline. By default, democratic voting and the first baseline; with `all`,
         the best baseline. With `all`, a vote is named in full, as ``"democratic, 10 x J48"``.
@@ -58,12 +60,20 @@ def compare(
         Return the tests within each data set, in place of those across data sets.
     metric : str, optional
         Compare by this metric, whose values then stand in the columns of the loss. It may also be
-        ``member_loss``, ``good_diversity``, ``bad_diversity`` or ``diversity_when_wrong``.
+        ``member_loss``, ``good_diversity``, ``bad_diversity`` or ``diversity_when_wrong``, or a
+        column of the Experimenter, such as ``Area_under_ROC``.
     all : bool, default False
         Make one family of all schemes, weightings, learners and baselines.
     rope : float, optional
         The largest difference that does not matter, in points (hundredths). The rows then gain
         ``p_better``, ``p_equal`` and ``p_worse``.
+    wide : bool, default False
+        Return a paper's table, of one family: a row for each data set, and a column for each
+        method. ``NAME sd`` and ``NAME mark`` follow, with the folds' standard deviation and Weka's
+        mark. The last four rows are ``mean rank``, ``wins``, ``draws`` and ``losses``.
+    only : str, list of str or dict, optional
+        Make one family of just these methods, in this order. A dict gives them labels. The first
+        is the control, unless `control` names another.
 
     Returns
     -------
@@ -89,9 +99,13 @@ def compare(
     ['democratic', 'Bagging -W J48']
     >>> compare(results, all=True, rope=1).columns[-3:].tolist()
     ['p_better', 'p_equal', 'p_worse']
+    >>> only = {"one J48": "Tree", "probabilistic, 10 x J48": "Bagging"}
+    >>> compare(results, wide=True, only=only).columns[:4].tolist()
+    ['dataset', 'Tree', 'Bagging', 'Tree sd']
     """
-    comparisons = families_of(methods_of(results, metric)[1], control, all, rope_of(rope))
-    columns, rows = rows_of(comparisons, per_dataset)
+    methods = chosen(methods_of(results, metric)[1], only)
+    comparisons = families_of(methods, control, all or wide or only is not None, rope_of(rope))
+    columns, rows = wide_rows(comparisons[0]) if wide else rows_of(comparisons, per_dataset)
     return frame_of(rows, columns)
 
 
@@ -105,34 +119,56 @@ def rows_of(comparisons: list[Comparison], per_dataset: bool) -> tuple[tuple[str
     if metric := comparisons[0].control.metric:
         columns, rows = (*columns, "metric"), [{**row, "metric": metric.name} for row in rows]
     columns += ROPE_COLUMNS if comparisons[0].rope is not None else ()
+    columns += tuple(name for name in ("source", "label") if any(row[name] for row in rows))
     return columns, [{name: row[name] for name in columns} for row in rows]
 
 
-def methods_of(results: object, metric: str | None) -> tuple[Study | None, list[Method]]:
-    """An Experimenter's file has no study."""
-    origin, study = origin_of(results), None
-    measure = None if metric is None else _MEASURES[one_of("metric", metric, _MEASURES)]
-    if isinstance(origin, Path) and not origin.is_dir():
-        methods = methods_in_arff(origin, measure)
-    else:
-        study = study_of(load_results(origin) if isinstance(origin, Path) else origin)
-        methods = methods_in(study, measure)
-    undefined = [m for m in methods if all(isnan(folds.loss) for folds in m.by_dataset.values())]
-    if measure and undefined:
-        if metric not in TERMS:  # No baseline has those.
-            names = listed(dict.fromkeys(method.name for method in undefined))
-            log.warning("%s is undefined or missing for %s, which is left out.", metric, names)
-        methods = [method for method in methods if method not in undefined]
-    for method in methods:
-        if method.unclassified >= ONE_POINT:
-            log.warning(
-                "%s gives no class to %.0f%% of the rows. Those count as its errors, while a vote "
-                "guesses, and may lead by that alone.",
-                *(method.name, 100 * method.unclassified),
-            )
-    if study:
-        note_copies(study.manifest.datasets.values())
-    return study, methods
+def wide_rows(comparison: Comparison) -> tuple[tuple[str, ...], list[Row]]:
+    names = Names((method.key for method in comparison.methods), room=None)
+    titles = {place: comparison.methods[place].title(names) for place in comparison.in_order}
+    columns = (
+        "dataset",
+        *(title + end for end in ("", " sd", " mark") for title in titles.values()),
+    )
+    if len(set(columns)) < len(columns):
+        raise InputError("Two columns would have the same name. Give each a label with --only.")
+    rows: list[Row] = []
+    for dataset, each in comparison.folds.items():
+        cells = (
+            *(each[place].loss for place in titles),
+            *(or_none(each[place].deviation) for place in titles),
+            *(comparison.mark(dataset, place) or None for place in titles),
+        )
+        rows.append(dict(zip(columns, (dataset, *cells), strict=True)))
+    for name, column in TOTALS.items():
+        totals = {title: comparison.rows[place][column] for place, title in titles.items()}
+        rows.append({**dict.fromkeys(columns), "dataset": name, **totals})
+    return columns, rows
+
+
+def chosen(methods: list[Method], only: object) -> list[Method]:
+    """Those that --only names, as NAME or NAME=LABEL. Each then has a label."""
+    if only is None:
+        return methods
+    aliases, found = _aliases(methods), dict[Method, str]()
+    items = (
+        only
+        if isinstance(only, Mapping)
+        else parsers.several(parsers.text, commas=False)("--only", only)
+    )
+    for item in items:
+        name, label = item, only[item] if isinstance(only, Mapping) else item
+        if not isinstance(only, Mapping) and item not in aliases and "=" in item:
+            # A name may hold equals signs too, and so may a label.
+            begun = (known for known in aliases if item.startswith(f"{known}="))
+            name = max(begun, key=len, default=item.rpartition("=")[0])
+            label = item[len(name) + 1 :]
+        if (method := _named(str(name).strip(), aliases, "method")) in found:
+            raise InputError(f"--only names {quoted(name)} twice.")
+        found[method] = str(label).strip() or name
+    if len(set(found.values())) < max(2, len(found)):
+        raise InputError("--only needs at least two methods, and another label for each.")
+    return [replace(method, label=label) for method, label in found.items()]
 
 
 def rope_of(points: object) -> float | None:
@@ -154,7 +190,7 @@ def families_of(
         raise InputError("There is nothing to compare: no two results share a data set.")
     if as_one or control is None:
         return found
-    if all(family.control.name != _named(control, methods) for family in found):
+    if all(family.control.name != _name_of(control, methods) for family in found):
         raise InputError(f"There is nothing to compare with {quoted(control)}: it has no rival.")
     return found
 
@@ -163,25 +199,20 @@ def as_one_family(
     methods: list[Method], control: str | None = None, rope: float | None = None
 ) -> list[Comparison]:
     """Or none, if no two of them share a data set."""
-    names = Names((method.key for method in methods), room=None)
-    methods = [
-        method if method.key.is_baseline else replace(method, name=names.of(method.key))
-        for method in methods
-    ]
     if len(methods) < 2 or not (family := Comparison("", methods)).datasets:
         return []
-    if control is None:
-        means = dict(zip(methods, family.sign * family.losses.mean(axis=0), strict=True))
-        first = min(
-            methods, key=lambda method: (not method.key.is_baseline, means[method].round(9))
-        )
+    if control is not None:
+        first = _named(control, _aliases(methods), "control")
+    elif methods[0].label:
+        first = methods[0]
     else:
-        aliases = {names.of(method.key): method.name for method in methods}
-        name = _named(aliases.get(control, control), methods)
-        first = next(method for method in methods if method.name == name)
-    return [
-        Comparison("All results", sorted(methods, key=lambda method: method is not first), rope)
+        contrasts = Contrasts(family)
+        first = contrasts.ranked([m for m in methods if m.key.is_baseline] or methods)[0]
+    names = Names((method.key for method in methods), room=None)
+    titled = [
+        m if m.key.is_baseline and not m.label else replace(m, name=m.title(names)) for m in methods
     ]
+    return [Comparison("All results", titled, rope, control=methods.index(first))]
 
 
 def comparisons_of(
@@ -192,12 +223,19 @@ def comparisons_of(
     A baseline that is the control joins every one. Where a loss has its own combiner, there are
     no schemes to set against each other, and all results form one comparison.
     """
-    control = DEMOCRATIC if control is None else _named(control, methods)
+    control = DEMOCRATIC if control is None else _name_of(control, methods)
     groups: dict[str, list[Method]] = {}
     names = Names(room=None)
     for method in sorted(methods, key=lambda method: method.key.is_baseline):
         title = names.title(method.key) if method.loss.has_schemes else "Ensembles and baselines"
-        groups.setdefault(title, []).append(method)
+        groups.setdefault(title + method.suffix * (not method.key.is_baseline), []).append(method)
+    for title, (method, *others) in list(groups.items()):
+        # A vote that has no other scheme beside it is still somebody's candidate.
+        if not (others or method.key.is_baseline) and (
+            not method.is_ours or method.is_joined or method.key.model == POOL_KEY
+        ):
+            del groups[title]
+            groups.setdefault("Baselines", []).append(replace(method, name=method.title(names)))
     visitors = [method for method in methods if method.key.is_baseline and method.name == control]
     found = []
     for title, group in groups.items():
@@ -207,12 +245,27 @@ def comparisons_of(
     return found
 
 
-def _named(control: str, methods: list[Method]) -> str:
+def _name_of(control: str, methods: list[Method]) -> str:
+    return _named(control, {method.name: method for method in methods}, "control").name
+
+
+def _aliases(methods: list[Method]) -> dict[str, Method]:
+    """Every name that tells a method from all the others."""
+    names, aliases = Names((method.key for method in methods), room=None), {}
+    for method in methods:
+        aliases[names.of(method.key) + method.suffix] = method
+        if method.key.is_baseline or method.key.model == POOL_KEY:
+            aliases.setdefault(
+                method.name if method.key.is_baseline else POOL + method.suffix, method
+            )
+    return aliases | {method.label: method for method in methods if method.label}
+
+
+def _named(name: str, known: Mapping[str, Method], what: str) -> Method:
     """A name's beginning is enough, where that leaves no doubt."""
-    names = list(dict.fromkeys(method.name for method in methods))
-    beginning_alike = [name for name in names if name.startswith((f"{control} ", f"{control}, "))]
-    if control not in names and len(beginning_alike) > 1:
-        raise InputError(f"The control {quoted(control)} could be {listed(beginning_alike)}.")
-    if control not in names and len(beginning_alike) == 1:
-        return beginning_alike[0]
-    return one_of("control", control, names)
+    begun = {known[whole]: whole for whole in known if whole.startswith((f"{name} ", f"{name}, "))}
+    if name in known or not begun:
+        return known[one_of(what, name, known)]
+    if len(begun) > 1:
+        raise InputError(f"The {what} {quoted(name)} could be {listed(begun.values())}.")
+    return next(iter(begun))

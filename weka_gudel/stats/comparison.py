@@ -1,24 +1,24 @@
 """Several methods against a control, on the data sets that all have: one family of tests."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb, isnan
 from statistics import fmean
 
 import numpy as np
 
+from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import ZERO_ONE, Loss
-from weka_gudel.core.metrics import Metric
+from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.errors import InputError, log
 from weka_gudel.results.rows import or_none
-from weka_gudel.results.study import Study
+from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
 from weka_gudel.spec.names import Names
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.within import (
     SIGNIFICANCE,
-    TERMS,
     FoldLosses,
     PairedTest,
     differ,
@@ -45,7 +45,12 @@ BETTER, WORSE = "v", "*"
 class Method:
     """`name` is what --control takes. In our own results, equal runs have equal folds.
 
-    `unclassified` is the share of the rows to which it gives no class, as a mean over data sets.
+    Attributes
+    ----------
+    results : by data set, unless it comes from an ARFF file
+    label : what people see in place of its usual name, if anything
+    source : the folder or file that it comes from, where that tells it from others
+    is_joined : whether it is one of several sources' methods, whose folds were found to match
     """
 
     key: ResultKey
@@ -54,7 +59,24 @@ class Method:
     loss: Loss = ZERO_ONE
     is_ours: bool = True
     metric: Metric | None = None
-    unclassified: float = 0
+    results: dict[str, PooledResult] = field(default_factory=dict)
+    label: str = ""
+    source: str = ""
+    is_constant: bool = False
+    is_joined: bool = False
+
+    def title(self, names: Names) -> str:
+        return self.label or names.of(self.key) + self.suffix
+
+    @property
+    def suffix(self) -> str:
+        return f" in {self.source}" if self.source else ""
+
+    @cached_property
+    def unclassified(self) -> float:
+        """The share of the rows to which it gives no class, as a mean over data sets."""
+        is_known = self.key.is_baseline and self.results
+        return fmean(result.unclassified for result in self.results.values()) if is_known else 0
 
     @property
     def measure(self) -> Loss | Metric:
@@ -62,27 +84,28 @@ class Method:
         return self.metric or self.loss
 
 
-def methods_in(study: Study, metric: Metric | None = None) -> list[Method]:
+def methods_in(
+    study: Study, metric: Metric | None = None, results: list[PooledResult] | None = None
+) -> list[Method]:
+    """Of all its results, by default."""
     found: dict[ResultKey, dict[str, FoldLosses]] = {}
-    for result in study.results:
-        if metric and not result.dataset.classes and metric.name not in TERMS:
+    held: dict[ResultKey, dict[str, PooledResult]] = {}
+    for result in (results := results or study.results):
+        held.setdefault(result.key, {})[result.dataset.name] = result
+        if metric and not result.dataset.classes and metric.name in METRICS:
             raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
         if folds := losses_of(result) if metric is None else values_of(result, metric, study.basis):
             found.setdefault(result.key, {})[result.dataset.name] = folds
-    if (
-        metric
-        and metric.tally
-        and (unscored := sum(r.tallies(metric) is None for r in study.results))
-    ):
+    if metric and metric.tally and (unscored := sum(r.tallies(metric) is None for r in results)):
         remedy = f"gudel score DIR --metrics {metric.name} adds it, as does results.score."
         if not found:
             raise InputError(f"These results were not scored for {metric.name}. {remedy}")
         log.warning("%d results were not scored for %s. %s", unscored, metric.name, remedy)
+    if metric and metric.is_wekas and not found:
+        raise InputError(f"These results have no column {metric.name}.")
     methods = named(found.items(), study.loss, is_ours=True, metric=metric)
     for method in methods:
-        results = (study.find(dataset, method.key) for dataset in method.by_dataset)
-        if method.key.is_baseline:
-            method.unclassified = fmean(result.unclassified for result in results if result)
+        method.results = held[method.key]
     return methods
 
 
@@ -99,10 +122,17 @@ def on_most_datasets(methods: list[Method]) -> list[Method]:
 
 
 class Comparison:
-    """`methods` begin with the control. Differences within the `rope` do not matter."""
+    """Differences within the `rope` do not matter. The `control` moves to the first place.
 
-    def __init__(self, title: str, methods: list[Method], rope: float | None = None) -> None:
+    `in_order` then has the methods' places in the order in which they were given.
+    """
+
+    def __init__(
+        self, title: str, methods: list[Method], rope: float | None = None, control: int = 0
+    ) -> None:
         self.rope = rope
+        self.in_order = [*range(1, control + 1), 0, *range(control + 1, len(methods))]
+        methods = [methods[control], *methods[:control], *methods[control + 1 :]]
         self.title, self.methods, self.control = title, methods, methods[0]
         self.measure = self.control.measure
         # Times this, less is better.
@@ -124,7 +154,8 @@ class Comparison:
     def _on_shared_runs(self, dataset: str) -> list[FoldLosses]:
         each = [method.by_dataset[dataset] for method in self.methods]
         shared = set.intersection(*(set(losses.folds) for losses in each))
-        if not (self.control.is_ours and shared) or all(len(o.folds) == len(shared) for o in each):
+        are_alike = self.control.is_ours or self.control.is_joined
+        if not (are_alike and shared) or all(len(o.folds) == len(shared) for o in each):
             return each
         self.uneven.append(dataset)
         return [losses.on(shared) for losses in each]
@@ -132,6 +163,26 @@ class Comparison:
     @property
     def names(self) -> list[str]:
         return [method.name for method in self.methods]
+
+    @cached_property
+    def fingerprints(self) -> list[bytes]:
+        """Equal for methods that have the same loss on every fold, in any units."""
+        parts: list[list[bytes]] = []
+        for each in self.folds.values():
+            scale = max(np.nanmax(abs(one.losses), initial=0) for one in each) or 1
+            parts.append([(one.losses / scale).round(across.DIGITS).tobytes() for one in each])
+        return [b"".join(of_method) for of_method in zip(*parts, strict=True)]
+
+    def corrected(self, p: Floats) -> Floats:
+        """Holm's correction of each method's p. Methods with the same results count once."""
+        control, *others = self.fingerprints
+        distinct = {
+            same: value for same, value in zip(others, p[1:], strict=True) if same != control
+        }
+        adjusted = dict(zip(distinct, holm(np.array([*distinct.values()])), strict=True))
+        return np.array(
+            [adjusted.get(same, own) for same, own in zip(self.fingerprints, p, strict=True)]
+        )
 
     @cached_property
     def friedman_p(self) -> float:
@@ -142,7 +193,7 @@ class Comparison:
         """A row for each method. Effects are its loss, or its metric, less the control's."""
         differences = (self.losses - self.losses[:, :1]).round(across.DIGITS).T
         p = np.array([across.wilcoxon(changes) for changes in differences])
-        p_holm = [np.nan, *holm(p[1:])]
+        p_holm = self.corrected(p)
         ranks = across.mean_ranks(self.sign * self.losses)
         rows: list[Row] = []
         for index, (method, changes) in enumerate(zip(self.methods, differences, strict=True)):
@@ -155,7 +206,7 @@ class Comparison:
                 *against_control,
                 or_none(self.friedman_p),
             )
-            rows.append(dict(zip(COLUMNS, cells, strict=True)) | self._rope_cells(index))
+            rows.append({**dict(zip(COLUMNS, cells, strict=True)), **self._later_cells(index)})
         return rows
 
     @cached_property
@@ -168,15 +219,12 @@ class Comparison:
             if index
         }
 
-    def mark(self, dataset: str, index: int, by_holm: bool = False) -> str:
+    def mark(self, dataset: str, index: int) -> str:
         """Weka's mark: v for significantly better than the control, * for worse."""
         if (test := self.tests.get((dataset, index))) is None:
             return ""
-        p = test.p
-        if by_holm:
-            family = (self.tests[dataset, other] for other in range(1, len(self.methods)))
-            p = holm(np.array([other.p if other else np.nan for other in family]))[index - 1]
-        return "" if p > SIGNIFICANCE else BETTER if test.is_lower == (self.sign > 0) else WORSE
+        is_better = test.is_lower == (self.sign > 0)
+        return "" if test.p > SIGNIFICANCE else BETTER if is_better else WORSE
 
     def dataset_rows(self) -> Iterator[Row]:
         for name, losses in zip(self.datasets, self.losses.tolist(), strict=True):
@@ -192,7 +240,7 @@ class Comparison:
                 )
                 mark = self.mark(name, index) or None
                 row: Row = dict(zip(DATASET_COLUMNS, (*cells, test, p, mark), strict=True))
-                yield {**row, **self._rope_cells(index, name)}
+                yield {**row, **self._later_cells(index, name)}
 
     @cached_property
     def posteriors(self) -> list[practical.Posterior | None]:
@@ -211,11 +259,12 @@ class Comparison:
     @cached_property
     def groups(self) -> list[range]:
         """The runs of `by_rank` that cannot be told apart; none with too few data sets to tell."""
-        return across.groups(self.losses[:, self.by_rank]) if self.can_group else []
+        kinds = [self.fingerprints.index(self.fingerprints[place]) for place in self.by_rank]
+        return across.groups(self.losses[:, self.by_rank], kinds) if self.can_group else []
 
     @property
     def can_group(self) -> bool:
-        return across.can_tell(len(self.datasets), comb(len(self.methods), 2))
+        return across.can_tell(len(self.datasets), comb(len(set(self.fingerprints)), 2))
 
     def _posterior_on(self, datasets: list[str], index: int) -> practical.Posterior | None:
         if self.rope is None or not index:
@@ -226,8 +275,9 @@ class Comparison:
         )
         return practical.within_dataset(spread and spread.times(self.sign), self.rope)
 
-    def _rope_cells(self, index: int, dataset: str | None = None) -> dict[str, float | None]:
-        if self.rope is None:
-            return {}
+    def _later_cells(self, index: int, dataset: str | None = None) -> Row:
+        """Those of the columns that only some comparisons have."""
+        method = self.methods[index]
+        cells = {"source": method.source or None, "label": method.label or None}
         found = self.posteriors[index] if dataset is None else self._posterior_on([dataset], index)
-        return dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))
+        return {**cells, **dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))}

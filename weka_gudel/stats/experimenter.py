@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,14 @@ import numpy as np
 from weka_gudel.combiners.voting import GUDEL_BAGGING
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import LOSSES, ZERO_ONE
-from weka_gudel.core.metrics import Metric
+from weka_gudel.core.measures import WEKAS_COLUMNS
+from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.data.files import open_text
 from weka_gudel.data.prepare import label_of
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Source
 from weka_gudel.data.table import Kind, Table
-from weka_gudel.errors import InputError, one_of, quoted
+from weka_gudel.errors import InputError, listed, log, one_of, quoted
 from weka_gudel.loading import read
 from weka_gudel.results.exports import DIGESTS, REPEATS, TEST_ROWS
 from weka_gudel.spec.keys import (
@@ -39,6 +41,13 @@ _GUDEL_COMMAND = re.compile(
     r"-weighting (?P<weighting>\w+) -ties (?P<ties>\w+) (?P<others>.*?)-num-slots \d+ "
     r"-I (?P<size>\d{1,9}) -W (?P<learner>.*)"
 )
+# The Experimenter's column for each of our measures that it has.
+_IN_WEKA = {
+    "loss": "Percent_correct",
+    "accuracy": "Percent_correct",
+    "kappa": "Kappa_statistic",
+    "roc_auc": "Area_under_ROC",
+}
 _PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
 
 
@@ -46,25 +55,20 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
     """Our own file says what each row is, and which loss it has. Weka's has only command lines."""
     table = read(Source(path.stem, path), Reading())
     is_ours = "Loss_function" in table.names
-    for name in (*_NEEDED, "Loss" if is_ours else "Percent_correct"):
+    for name in _NEEDED:
         if name not in table.names:
             raise InputError(
-                f"{path} has no column {name}, so it holds no classification results of Weka's "
-                "Experimenter."
+                f"{path} has no column {name}, so it holds no results of Weka's Experimenter."
             )
     loss_function, *others = (
         set(_texts(table, "Loss_function")) if is_ours and len(table) else [ZERO_ONE.name]
     )
     if others:
         raise InputError(f"{path} mixes results under several loss functions.")
-    losses = _numbers(table, "Loss") if is_ours else 1 - _numbers(table, "Percent_correct") / 100
-    if metric is not None:
-        if not is_ours or metric.name.capitalize() not in table.names:
-            raise InputError(
-                f"{path} has no column {metric.name.capitalize()}, which gudel run writes with "
-                f"--metrics {metric.name}."
-            )
-        losses = _numbers(table, metric.name.capitalize())
+    losses, seeds = (
+        _values(table, metric, is_ours),
+        _texts(table, "Fold_seed" if is_ours else "Key_Run"),
+    )
     tested, trained = (
         _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
     )
@@ -73,11 +77,11 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
     for command, datasets in _rows_by_key(table).items():
         by_dataset = {}
         for dataset, by_fold in datasets.items():
-            folds = tuple(sorted(by_fold))
+            folds = sorted(by_fold, key=lambda fold: [(len(text), text) for text in fold])
             rows = [by_fold[fold] for fold in folds]
             sizes = np.full(len(rows), noted[dataset]) if dataset in noted else tested[rows]
             by_dataset[dataset] = FoldLosses(
-                folds,
+                tuple((seeds[by_fold[run, fold]] or run, fold or "1") for run, fold in folds),
                 losses[rows],
                 tested[rows],
                 sizes,
@@ -88,7 +92,28 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
         found.append(
             (_stated(stated[rows[0]], models) if is_ours else _key_of(*command), by_dataset)
         )
-    return named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours, metric)
+    methods = named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours, metric)
+    return [replace(method, is_constant=method.name == "ZeroR") for method in methods]
+
+
+def _values(table: Table, metric: Metric | None, is_ours: bool) -> Floats:
+    """Each row's loss, or its value of the metric."""
+    name = "loss" if metric is None else metric.name
+    if (is_ours and name.capitalize() in table.names) or name in table.names:
+        return _numbers(table, name if name in table.names else name.capitalize())
+    if (column := _IN_WEKA.get(name)) not in table.names or is_ours:
+        known = listed(other for other in table.names if other in WEKAS_COLUMNS)
+        remedy = f"Name one of its columns with --metric: {known}." if known else ""
+        if is_ours and name in METRICS:
+            remedy = f"gudel run writes it with --metrics {name}."
+        lacking = name.capitalize() if is_ours and name in METRICS else column or name
+        raise InputError(f"{table.source} has no column {lacking}. {remedy}")
+    if name == "roc_auc":
+        log.warning(
+            "%s: roc_auc is Weka's %s, which is that of the first class.", table.source, column
+        )
+    values = _numbers(table, column) / (100 if column == "Percent_correct" else 1)
+    return 1 - values if metric is None else values
 
 
 def _noted(path: Path) -> list[dict[str, Any]]:

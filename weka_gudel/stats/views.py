@@ -1,7 +1,7 @@
 """The schemes of one bag, weighting and tie rule, side by side, on one data set or on all."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +24,10 @@ class BagView:
 
     study: Study
     results: list[list[PooledResult]]
-    basis: str = "beliefs"
+
+    @property
+    def basis(self) -> str:
+        return self.study.basis
 
     @classmethod
     def of(
@@ -45,9 +48,6 @@ class BagView:
         votes = select(votes, members=foremost(votes).key.members, weighting=weighting)
         votes = select(votes, weighting=votes[0].cells["weighting"], ties=ties)
         return cls(study, _fullest_grid(select(votes, ties=votes[0].cells["ties"])))
-
-    def on(self, basis: str) -> "BagView":
-        return replace(self, basis=basis)
 
     @cached_property
     def names(self) -> Names:
@@ -154,11 +154,11 @@ def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
             groups.setdefault((*result.key[:2], voting.ties), []).append(result)
     for alike in groups.values():
         first = select(alike, weighting=alike[0].cells["weighting"])
-        yield BagView(study, _fullest_grid(first), study.basis)
+        yield BagView(study, _fullest_grid(first))
         if learned := [
             result for result in alike if learns_in(study, result) and result not in first
         ]:
-            yield BagView(study, _fullest_grid(learned), study.basis)
+            yield BagView(study, _fullest_grid(learned))
 
 
 def learns_in(study: Study, result: PooledResult) -> bool:

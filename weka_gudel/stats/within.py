@@ -1,7 +1,7 @@
 """Whether two results on one data set differ by more than chance."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterable, Set
+from collections.abc import Callable, Hashable, Iterable, Mapping, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -42,12 +42,13 @@ class FoldLosses(NamedTuple):
     `weights` are those of the labelled test rows, and the sizes count rows. `right` says how much
     of each row was won, or of each group if it `is_grouped`; it is known only for a single test set
     without instance weights. `repeats` marks the folds that an earlier run had too, and `digest`
-    tells the data set from others.
+    tells the data set from others. A fold is known by its seed and its number, and `splits` tell
+    its test rows from others.
 
     The losses may be a metric's values, which `pool` joins over the folds at these `places`.
     """
 
-    folds: tuple[object, ...]
+    folds: tuple[tuple[str, str], ...]
     losses: Floats
     weights: Floats
     test_sizes: Floats
@@ -58,6 +59,13 @@ class FoldLosses(NamedTuple):
     is_grouped: bool = False
     repeats: Bools | None = None
     digest: Hashable = None
+    splits: Mapping[tuple[str, str], Hashable] = {}
+
+    @property
+    def deviation(self) -> float:
+        """The folds' standard deviation, as the Experimenter shows it."""
+        known = self.losses[~np.isnan(self.losses)]
+        return float(known.std(ddof=1)) if len(known) > 1 else np.nan
 
     @property
     def loss(self) -> float:
@@ -107,8 +115,9 @@ def losses_of(result: PooledResult) -> FoldLosses:
         right = rows_won(records[0], result.key)
     if right is not None and result.dataset.group:
         right = _by_group(right, records[0])
+    splits = {(str(record.seed), str(record.id.fold)): record.split for record in records}
     return FoldLosses(
-        tuple((record.id.run, record.id.fold) for record in records),
+        tuple(splits),
         means(result.sums("votes"))["loss"],
         result.fold_weights,
         np.array([len(record.test.rows) for record in records], np.float64),
@@ -117,6 +126,7 @@ def losses_of(result: PooledResult) -> FoldLosses:
         is_grouped=bool(result.dataset.group),
         repeats=repeats,
         digest=result.dataset.digest,
+        splits=splits,
     )
 
 

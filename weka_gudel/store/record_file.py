@@ -67,9 +67,8 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
             arrays["curves"][: len(curve), index] = curve
     if record.instance_terms:
         arrays["instance_terms"] = list(record.instance_terms.values())
-    if record.groups is not None:
-        arrays["groups"] = record.groups
-    return npz_bytes(arrays)
+    optional = {"groups": record.groups, "priors": record.priors}
+    return npz_bytes(arrays | {name: one for name, one in optional.items() if one is not None})
 
 
 def read_record(path: Path, fold: FoldId, manifest: Manifest) -> FoldRecord:
@@ -130,6 +129,7 @@ def _record(
         functions=about["functions"],
         totals=about["totals"] and Totals(*about["totals"]),
         groups=arrays.get("groups"),
+        priors=arrays.get("priors"),
     )
 
 

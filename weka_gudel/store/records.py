@@ -53,6 +53,7 @@ class FoldRecord:
     leads : by the ensemble's size, each row's democratic lead; empty for a numeric target
     functions : the fingerprints that the user's own functions had when they were scored
     groups : each test row's, in a percentage split with --group
+    priors : the training fold's class shares or mean. Earlier releases stored none
     """
 
     id: FoldId
@@ -66,6 +67,7 @@ class FoldRecord:
     functions: dict[str, str] = field(default_factory=dict)
     totals: Totals | None = None
     groups: Ints | None = None
+    priors: Floats | None = None
 
     @cached_property
     def split(self) -> Hashable:
@@ -97,9 +99,9 @@ class FoldRecord:
             key: np.concatenate([curve, self.curves.get(key, curve)[len(curve) :]])
             for key, curve in later.curves.items()
         }
-        groups = self.groups if later.groups is None else later.groups
-        totals = later.totals or self.totals
-        return replace(self, **joined, curves=curves, totals=totals, groups=groups)
+        for name in ("groups", "totals", "priors"):
+            joined[name] = getattr(self if getattr(later, name) is None else later, name)
+        return replace(self, **joined, curves=curves)
 
     def without(self, is_unwanted: Callable[[ResultKey], bool]) -> "FoldRecord":
         return replace(

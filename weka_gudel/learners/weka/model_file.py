@@ -15,6 +15,7 @@ import numpy as np
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.stack import Stack
+from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.data.costs import Matrix, in_brackets
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Table
@@ -61,15 +62,10 @@ class Stored(NamedTuple):
     notes: Mapping[str, Any] = {}
 
 
-def write_model(path: Path, command: Command, stored: Stored, costs: Floats | None) -> None:
-    """The model that `command` would train, made from parts that are trained already."""
+def write_model(path: Path, command: Command | None, stored: Stored, costs: Floats | None) -> None:
+    """The model that `command` would train, from parts that are trained; or else the one member."""
     with translated():
-        set_options(inner := new(command.class_name), java("java.lang.String")[:](command.options))
-        learned = java_array(stored.weights)
-        if stored.learned is not None:
-            arrays = stored.learned.trust, stored.learned.corrections.ravel()
-            learned = java("gudel.stack.Coefficients")(*map(java_array, arrays))
-        inner.adopt(stored.members.as_trained(), learned)
+        inner = stored.members.as_trained()[0] if command is None else _adopting(command, stored)
         model, header = inner if costs is None else _with_costs(inner, costs), stored.header
         notes = json.dumps(
             {**stored.notes, **{name: getattr(header, name) for name in _OF_READING}}
@@ -79,6 +75,16 @@ def write_model(path: Path, command: Command, stored: Stored, costs: Floats | No
         )
     content += _ENDING % (_FORMAT, zlib.crc32(content))
     write_bytes(path, gzip.compress(content, 1, mtime=0) if path.suffix == ".gz" else content)
+
+
+def _adopting(command: Command, stored: Stored) -> Any:
+    set_options(model := new(command.class_name), java("java.lang.String")[:](command.options))
+    learned = java_array(stored.weights)
+    if stored.learned is not None:
+        arrays = stored.learned.trust, stored.learned.corrections.ravel()
+        learned = java("gudel.stack.Coefficients")(*map(java_array, arrays))
+    model.adopt(stored.members.as_trained(), learned)
+    return model
 
 
 def read_model(path: Path) -> Stored:
@@ -100,7 +106,7 @@ def read_model(path: Path) -> Stored:
         elif _is(inner, "GudelBagging") and (voting := _voting_of(inner)):
             learned, weights, learners = None, np.array(inner.weights()), [inner.getClassifier()]
         else:
-            return Stored(table, SavedMembers.of([Member(model)]), np.ones(1))
+            return Stored(table, SavedMembers.of([Member(model)]), np.ones(1), notes=notes)
         options = {
             "learners": tuple(WekaLearner(_spec_of(learner)) for learner in learners),
             "members": (int(inner.getNumIterations()),),
@@ -196,7 +202,7 @@ def _voting_of(bagging: Any) -> dict[str, tuple[str]]:
     tags = bagging.getScheme(), bagging.getWeighting(), bagging.getTies()
     scheme, weighting, ties = (str(tag.getSelectedTag().getReadable()) for tag in tags)
     voting = {"schemes": (scheme,), "weightings": (weighting,), "ties": (ties,)}
-    return voting if ties in ("first", "probability") else {}
+    return voting if ties in SAVED_TIES else {}
 
 
 def _spec_of(learner: Any) -> str:

@@ -1,16 +1,15 @@
 """Figures with a row for each result, whose name stands above its mark."""
 
 from collections.abc import Sequence
-from math import isnan
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, plain, titled
+from weka_gudel.report.verdict import Statement
 from weka_gudel.spec.names import Names
 from weka_gudel.stats import across
 from weka_gudel.stats.comparison import Comparison
-from weka_gudel.stats.verdict import Verdict
 from weka_gudel.stats.within import spread_of
 
 if TYPE_CHECKING:
@@ -23,23 +22,25 @@ def size(rows: int) -> tuple[float, float]:
     return WIDTH_INCHES, 1.35 + _ROW_INCHES * rows
 
 
-def candidates(verdict: Verdict, names: Names, ax: "Axes") -> None:
+def candidates(said: Statement, names: Names, ax: "Axes") -> None:
     """The verdict's table."""
-    scale, ranking = verdict.measure.scale, verdict.ranking
-    _rows(ax, [names.of(ranked.method.key) for ranked in ranking])
-    for place, ranked in enumerate(ranking):
-        colour = ACCENT if ranked is verdict.use else INK
-        error = 0 if isnan(ranked.error) else ranked.error
-        marker = "D" if ranked is verdict.use else "o"
-        ax.errorbar(scale * ranked.change, place, xerr=scale * error, fmt=marker, color=colour)
-    ax.axvspan(-scale * verdict.rope, scale * verdict.rope, color="#e8e8e8", zorder=0)
-    ax.set_xlabel(f"change in {verdict.measure.heading} from the best baseline")
-    titled(
-        ax, "The diamond is what to use. Bars are one standard error; grey is too small to matter."
-    )
+    _rows(ax, [one.method.title(names) for one in said.shown])
+    for place, one in enumerate(said.shown):
+        gap, *ends = said.units.figures(one, said.ranking.contrasts.sign)
+        ax.plot(ends, [place] * 2, color=INK)
+        ax.plot(gap, place, "o" if place else "D", color=INK if place else ACCENT)
+    ax.axvline(0, color=ACCENT, linewidth=1, zorder=0)
+    ax.set_xlabel(f"{said.units.heading} behind the best")
+    titled(ax, "A bar that crosses the line is too close to call.")
 
 
-def ranking(comparison: Comparison, labels: Sequence[str], ax: "Axes", title: str = "") -> None:
+def ranking(
+    comparison: Comparison,
+    labels: Sequence[str],
+    ax: "Axes",
+    title: str = "",
+    with_groups: bool = True,
+) -> None:
     """Mean ranks, with a bar beside each group. On one data set, the values themselves."""
     order = comparison.by_rank
     _rows(ax, [labels[place] for place in order])
@@ -56,7 +57,7 @@ def ranking(comparison: Comparison, labels: Sequence[str], ax: "Axes", title: st
     ax.plot(ranks, range(len(order)), "o", color=INK, clip_on=False)
     # Groups share a lane where they do not overlap.
     lanes: list[int] = []
-    for group in comparison.groups:
+    for group in comparison.groups if with_groups else ():
         lane = next((n for n, end in enumerate(lanes) if end <= group.start), len(lanes))
         lanes[lane : lane + 1] = [group.stop]
         where = np.full(2, 1.03 + 0.018 * lane), [group[0] - 0.15, group[-1] + 0.15]
@@ -66,9 +67,9 @@ def ranking(comparison: Comparison, labels: Sequence[str], ax: "Axes", title: st
     ax.set_xlim(1, len(order))
     ax.locator_params(axis="x", integer=True)
     ax.set_xlabel(f"mean rank on {len(comparison.datasets)} data sets; 1 is best")
-    note = "A bar joins those that Wilcoxon's test cannot part."
+    note = "A bar joins those that Wilcoxon's test cannot tell apart."
     note = note if comparison.can_group else "Too few data sets to tell groups."
-    titled(ax, title, note)
+    titled(ax, title, note * with_groups)
 
 
 def _rows(ax: "Axes", labels: Sequence[str]) -> None:

@@ -1,0 +1,67 @@
+"""HTML for the page and for notebooks, in which users' text stays text."""
+
+import base64
+import re
+from functools import cache
+from typing import Any
+
+from weka_gudel.errors import listed
+from weka_gudel.report import glossary
+from weka_gudel.report.sheets import Sheet, bag_sheet
+from weka_gudel.report.text import harmless
+from weka_gudel.report.verdict import Statement, statement_on
+from weka_gudel.results.study import Study
+from weka_gudel.spec.names import names_in
+from weka_gudel.stats.views import views_of
+
+
+@cache
+def html_template(name: str) -> Any:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("weka_gudel.report", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: harmless(value) if type(value) is str else value,
+    )
+    environment.filters |= {"address": _address, "stem": _stem}
+    environment.tests["sheet"] = lambda part: isinstance(part, Sheet)
+    return environment.get_template(name)
+
+
+def candidates_sheet(said: Statement) -> Sheet:
+    terms = glossary.of_verdict(said.units.heading, said.ranking.use.loss)
+    return Sheet("The candidates", said.cells, said.note, terms)
+
+
+def verdict_as_html(said: Statement) -> str:
+    return str(html_template("notebook.html").render(said=said, sheets=[], key={}))
+
+
+def study_as_html(study: Study) -> str:
+    """The paper's table for each bag, and then the verdict."""
+    found = [bag_sheet(view) for view in views_of(study, study.results)]
+    shown = "".join(sheet.title + "".join(row[0] for row in sheet.cells) for sheet in found)
+    key = {short: name for short, name in names_in(study.manifest).key.items() if short in shown}
+    datasets = listed(study.manifest.span.datasets)
+    return str(
+        html_template("notebook.html").render(
+            said=statement_on(study), sheets=found, key=key, datasets=datasets
+        )
+    )
+
+
+def _address(content: str | bytes, kind: str) -> str:
+    encoded = content.encode(errors="replace") if isinstance(content, str) else content
+    return f"data:{kind};base64,{base64.b64encode(encoded).decode()}"
+
+
+def _stem(title: str, taken: list[str]) -> str:
+    """A file's name that no other download has. It is added to those that are `taken`."""
+    stem = "-".join(re.findall("[A-Za-z0-9]+", title[:60])).lower() or "table"
+    numbered = (stem + f"-{number}" * (number > 1) for number in range(1, len(taken) + 2))
+    taken.append(next(name for name in numbered if name not in taken))
+    return taken[-1]
