@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from weka_gudel.core.voting import Vote, vote
     from weka_gudel.model.estimator import GudelClassifier
     from weka_gudel.model.stack_classifier import GudelStackClassifier
+    from weka_gudel.model.stack_regressor import GudelStackRegressor
     from weka_gudel.results.results import Results, load_results
     from weka_gudel.running import bvd, run
     from weka_gudel.stats.comparing import compare
@@ -25,6 +26,7 @@ __all__ = [
     "GudelClassifier",
     "GudelError",
     "GudelStackClassifier",
+    "GudelStackRegressor",
     "MemberPredictions",
     "Results",
     "Verdict",
@@ -46,6 +48,7 @@ __all__ = [
 _HOMES = {
     "GudelClassifier": "model.estimator",
     "GudelStackClassifier": "model.stack_classifier",
+    "GudelStackRegressor": "model.stack_regressor",
     "Decomposition": "core.decomposition",
     "DiversityMeasures": "core.diversity",
     "Results": "results.results",

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from weka_gudel.errors import InputError
 from weka_gudel.results.results import Results, study_of
+from weka_gudel.results.study import one_for_each_model
+from weka_gudel.spec.names import names_in
 from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ __all__ = [
     "diversity_plane",
     "fixes_and_breaks",
     "independent_error",
+    "predicted",
 ]
 Figure = TypeVar("Figure", bound=Callable[..., "Axes"])
 _SHARED_SECTIONS = """\
@@ -162,6 +165,45 @@ def independent_error(
     "the ensemble's error, %"
     """
     return _drawn("independent_error", results, ax, which)
+
+
+def predicted(
+    results: Results,
+    *,
+    ax: "Axes | None" = None,
+    dataset: str | None = None,
+    learner: str | None = None,
+    scheme: str | None = None,
+) -> "Axes":
+    """One result's predictions of a numeric target against the true values.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure.
+    dataset, learner, scheme : str, optional
+        As the summary names them. By default the first data set and learner, and its stack if it
+        has one.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:wine", class_="alcohol", loss_function="squared")
+    >>> wg.plot.predicted(results).get_ylabel()
+    'predicted'
+    """
+    from weka_gudel.report.figures import predictions
+
+    if not (study := study_of(results)).loss.is_for_numbers:
+        raise InputError("The figure predicted needs a numeric target.")
+    result = one_for_each_model(study, dataset=dataset, learner=learner, scheme=scheme)[0]
+    predictions.predicted(result, names_in(study.manifest), ax := ax or _new_axes(predictions.SIZE))
+    return ax
 
 
 def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":

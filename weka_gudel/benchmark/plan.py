@@ -11,6 +11,7 @@ from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.groups import about_dates
 from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError, log, one_of
 from weka_gudel.files import MANIFEST
@@ -82,6 +83,8 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
             check_costs(dataset, options)
             check_dataset(dataset, manifest, options, rows)
             advise(dataset, reading)
+            if resampling.is_shuffled and (notice := about_dates(dataset)):
+                log.warning("%s", notice)
         manifest.datasets[dataset.name] = _with_notices(entry, notices)
     if options.bag_groups and not any(entry.group for entry in manifest.datasets.values()):
         raise InputError("--bag-groups needs the column of the groups. Name it with --group.")

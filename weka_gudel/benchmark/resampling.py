@@ -23,6 +23,8 @@ class Resampling(ABC):
     options: Options
     entry: DatasetEntry
 
+    is_shuffled = True
+
     @property
     def folds(self) -> int:
         """In each run."""
@@ -132,6 +134,8 @@ class GroupedSplit(PercentageSplit):
 class GivenFolds(Resampling):
     """The user's own, from a column."""
 
+    is_shuffled = False
+
     def __str__(self) -> str:
         return f"{self.folds} folds from {self.entry.fold_column}"
 
@@ -143,6 +147,46 @@ class GivenFolds(Resampling):
 
     def least_training_rows(self, dataset: Dataset) -> int:
         return len(dataset.table) - int(np.bincount(_groups(dataset).numbers).max())
+
+
+class TimeFolds(Resampling):
+    """Fold i trains on the first i blocks in time and tests on the next, like TimeSeriesSplit."""
+
+    is_shuffled = False
+
+    def __str__(self) -> str:
+        share = self.options.split_percentage
+        cut = f"{share:g}% split" if share else f"{self.folds} folds"
+        return f"{cut} in the order of {self.entry.time}"
+
+    def origin(self, run: int, fold: int) -> dict[str, object]:
+        return {"in_time": self.options.split_percentage, "folds": self.folds, "fold": fold}
+
+    def split(self, data: LoadedData, run: int, fold: int) -> Split:
+        order = _groups(data.dataset).numbers.argsort(kind="stable")
+        start, end = self._cuts(data.dataset)[fold - 1 : fold + 1]
+        return Split(order[:start], order[start:end])
+
+    def least_training_rows(self, dataset: Dataset) -> int:
+        if (count := _groups(dataset).size) <= self.folds:
+            advice = f" Give --folds {count - 1} or fewer." if count > 2 else ""
+            raise InputError(
+                f"{dataset.table.source}: column {quoted(self.entry.time)} has {count} distinct "
+                f"times, too few for {self.folds} folds.{advice}"
+            )
+        return self._cuts(dataset)[0]
+
+    def _cuts(self, dataset: Dataset) -> list[int]:
+        """Where each block ends, among the sorted rows. None parts the rows of one time."""
+        ends, rows = np.bincount(_groups(dataset).numbers).cumsum(), len(dataset.table)
+        aims = [rows - later * (rows // (self.folds + 1)) for later in range(self.folds, 0, -1)]
+        if share := self.options.split_percentage:
+            aims = [training_size(rows, share)]
+        places = [-1]
+        for later, aim in zip(range(self.folds, 0, -1), aims, strict=True):
+            nearest = int(abs(ends - aim).argmin())
+            places.append(min(max(nearest, places[-1] + 1), len(ends) - 1 - later))
+        return [*ends[places[1:]].tolist(), rows]
 
 
 def _groups(dataset: Dataset) -> Groups:
@@ -189,6 +233,8 @@ class Subsamples(Resampling):
 class SeparateTestSet(Resampling):
     """The data set's own test file."""
 
+    is_shuffled = False
+
     def __str__(self) -> str:
         return "test file"
 
@@ -206,6 +252,7 @@ class SeparateTestSet(Resampling):
 RESAMPLINGS: dict[tuple[str, ...], type[Resampling]] = {
     ("bvd_members",): Subsamples,
     ("fold_column",): GivenFolds,
+    ("time",): TimeFolds,
     ("folds", "group"): GroupedFolds,
     ("split_percentage", "group"): GroupedSplit,
     ("folds",): CrossValidation,
@@ -216,7 +263,11 @@ RESAMPLINGS: dict[tuple[str, ...], type[Resampling]] = {
 
 def resampling_of(manifest: Manifest, dataset: str) -> Resampling:
     options, entry = manifest.options, manifest.datasets[dataset]
-    given = vars(options) | {"group": entry.group, "fold_column": entry.fold_column}
+    given = vars(options) | {
+        "group": entry.group,
+        "fold_column": entry.fold_column,
+        "time": entry.time,
+    }
     names = next(names for names in RESAMPLINGS if all(given[name] for name in names))
     return RESAMPLINGS[names](options, entry)
 

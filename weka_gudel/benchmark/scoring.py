@@ -11,7 +11,14 @@ from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.measures import regression_measures, weka_measures
-from weka_gudel.core.metrics import METRICS, OF_PROBABILITIES, RELIABILITY, Answers, reliability
+from weka_gudel.core.metrics import (
+    METRICS,
+    OF_NUMBERS,
+    OF_PROBABILITIES,
+    RELIABILITY,
+    Answers,
+    reliability,
+)
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import Terms, sums
 from weka_gudel.core.voting import Vote, democratic_lead
@@ -76,6 +83,7 @@ class Scorer:
             packed(vote.winners),
             tallies_of(test, vote, extras.tallies, self._loss),
             model.combiner.trust,
+            vote.shares[:, 0] if test.is_numeric else None,
         )
         if basis := extras.instance_basis:
             per_row = np.column_stack([terms[basis][name] for name in INSTANCE_TERMS])
@@ -107,6 +115,7 @@ class Scorer:
 def tallies_of(
     test: MemberPredictions, vote: Vote, names: frozenset[str], loss: Loss
 ) -> dict[str, list[float]]:
+    names |= OF_NUMBERS if loss.is_for_numbers else frozenset()
     tallies = {name: tally for name in sorted(names) if (tally := METRICS[name].tally)}
     if names & OF_PROBABILITIES or not (loss.has_schemes or loss.is_for_numbers):
         tallies[RELIABILITY] = reliability

@@ -21,7 +21,8 @@ def explain(
     model: Path = flag("FILE.model", "From gudel fit, or any that Weka saved.", ...),
     data: str = flag("DATA", "Labelled rows that the model was not trained on.", ...),
     loss_function: str | None = flag(
-        "--loss-function NAME", "zero_one, brier or log. Default: the model's own loss."
+        "--loss-function NAME",
+        "For classes: zero_one, brier or log. Default: the model's own loss.",
     ),
     figure: Path | None = flag("--figure FILE", "Draw the result, as .svg or .pdf."),
     output_format: str = FORMAT,

@@ -7,12 +7,18 @@ from typing import Any
 from weka_gudel.cli.console import flag, show
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.combiners.registry import STACKED
+from weka_gudel.core.losses import COST, ZERO_ONE, loss_named
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.weka import jvm
-from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, DEFAULT_POOL
+from weka_gudel.learners.weka.pool import (
+    DEFAULT_MEMBERS,
+    DEFAULT_POOL,
+    POOL_FOR_NUMBERS,
+    default_pool,
+)
 from weka_gudel.loading import advise, load
 from weka_gudel.model.decisions import calibrated, recall_of
 from weka_gudel.model.files import check_savable, save_model
@@ -25,19 +31,21 @@ from weka_gudel.spec.command import command_to_validate
 from weka_gudel.spec.options import FITTING_OPTIONS, Options, flag_of
 
 _HELP = {
+    "loss_function": "squared predicts numbers.",
     "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature.",
     "positive": "The class that --recall is to find; by default the rarer.",
     "stock": "Save Weka's own classes, not their compact equivalents. It changes no prediction.",
 }
 
 
-@with_options(*FITTING_OPTIONS, helps=_HELP)
+@with_options(*FITTING_OPTIONS, helps=_HELP, loss_function=ZERO_ONE.name)
 def fit(
     data: str = flag("DATA", "An ARFF, CSV, Excel or Parquet file, sample:NAME or openml:ID.", ...),
     out: Path = flag("-o --out FILE.model", "The model file.", ...),
     learners: list[str] | None = flag(
         "-W --learner SPEC",
-        f"A Weka learner to bag. Repeatable. Default: {joined(DEFAULT_POOL)}.",
+        f"A Weka learner to bag. Repeatable. Default: {joined(DEFAULT_POOL)}; for numbers, "
+        f"{joined(POOL_FOR_NUMBERS)}.",
     ),
     members: str | None = flag(
         "-I --members N", f"The size of each learner's bag. Default: {DEFAULT_MEMBERS}."
@@ -61,6 +69,8 @@ def fit(
 
     Loading a model runs its code, so open only those that you trust.
     """
+    if flags["loss_function"] is not None:
+        one_of("loss function", flags["loss_function"], (ZERO_ONE.name, COST.name, "squared"))
     recipe = {"learners": learners or None, "members": members, "schemes": scheme}
     recipe |= {"weightings": weighting, "ties": ties}
     if baseline is None:
@@ -82,13 +92,20 @@ def fit(
 
 
 def _of_bags(flags: dict[str, object], recipe: dict[str, Any]) -> Options:
+    loss = loss_named(flags.get("loss_function"), flags.get("cost_matrix"))  # type: ignore[arg-type]
+    if loss.is_for_numbers and (
+        recipe["schemes"] not in (None, STACKED) or recipe["weightings"] or recipe["ties"]
+    ):
+        raise InputError("--scheme, --weighting and --ties are for classes. Numbers are stacked.")
     is_weighted = recipe["weightings"] not in (None, UNIFORM.name)
     usual = {
-        "learners": DEFAULT_POOL,
+        "learners": default_pool(loss.is_for_numbers),
         "members": DEFAULT_MEMBERS,
         "schemes": "probabilistic" if is_weighted else STACKED,
         "weightings": UNIFORM.name,
-        "ties": one_of("tie rule", recipe["ties"] or SAVED_TIES[0], SAVED_TIES),
+        "ties": None
+        if loss.is_for_numbers
+        else one_of("tie rule", recipe["ties"] or SAVED_TIES[0], SAVED_TIES),
     }
     typed = {name: value for name, value in recipe.items() if value is not None}
     options = replace(Options.parse(flags | usual | typed), folds=None)
@@ -102,7 +119,7 @@ def _of_bags(flags: dict[str, object], recipe: dict[str, Any]) -> Options:
         )
     if max(map(len, (options.members, options.schemes, options.weightings))) > 1:
         raise InputError("A model has one size, one scheme and one weighting.")
-    if options.learned and options.ties != SAVED_TIES[:1]:
+    if options.learned and recipe["ties"] in SAVED_TIES[1:]:
         raise InputError("A saved stack gives a tie to the first class. Leave --ties out.")
     check_savable(options)
     return options

@@ -13,7 +13,9 @@ from weka_gudel.results.study import one_for_each_model
 
 def inspect(
     folder: Path = flag("DIR", "A results folder.", ...),
-    show: str = flag("--show WHAT", "confusion, classes, members or rows.", "confusion"),
+    show: str | None = flag(
+        "--show WHAT", "confusion (the default), classes, members or rows. Numbers have only rows."
+    ),
     dataset: str | None = flag("--dataset NAME", "Default: each."),
     learner: str | None = flag("-W --learner SPEC", "Default: each that votes."),
     scheme: str | None = flag("--scheme NAME", "Or baseline. Default: probabilistic."),
@@ -23,7 +25,9 @@ def inspect(
     output_format: str = FORMAT,
 ) -> None:
     """Take a result apart: its confusion matrix, classes, members or hardest rows."""
-    view, stored = VIEWS[one_of("value of --show", show, VIEWS)], load_results(folder)
+    stored = load_results(folder)
+    usual = "rows" if study_of(stored).loss.is_for_numbers else "confusion"
+    view = VIEWS[one_of("value of --show", show or usual, VIEWS)]
     which = {"scheme": scheme, "weighting": weighting, "ties": ties, "members": members}
     results = one_for_each_model(study_of(stored), dataset=dataset, learner=learner, **which)
     inspector = inspector_of(stored)

@@ -27,8 +27,8 @@ def predict(
     keep: list[str] | None = flag("--keep LIST", "Columns of the data to show beside each answer."),
     coverage: str | None = flag(
         "--coverage C",
-        "Add the labels that cannot be ruled out. They hold the true one in this share of rows, "
-        "such as 0.9.",
+        "Add the labels that cannot be ruled out, or for numbers an interval. They hold the truth "
+        "in this share of rows, such as 0.9.",
     ),
     output_format: str = flag(
         "--format FORMAT", "csv, json, arff or table.", "csv", callback=checked_format
@@ -36,7 +36,7 @@ def predict(
     out: Path | None = flag("-o --out FILE", "Write to this file."),
     **flags: Any,
 ) -> None:
-    """Give each row's predicted class, and each class's share of the vote.
+    """Give each row's predicted class and each class's share of the vote, or its number.
 
     Loading a model runs its code, so open only those that you trust.
     """
@@ -48,7 +48,8 @@ def predict(
     reading, jobs = replace(options.reading(), keep=kept), options.jobs or jvm.processors()
     with progress_bar(options.progress, "rows") as on_progress:
         text = _text_of(
-            output_format, *predicted_rows(loaded, source, reading, quantile, jobs, on_progress)
+            output_format,
+            *predicted_rows(loaded, notes, source, reading, quantile, jobs, on_progress),
         )
     if target is None:
         show(text, for_people=output_format == "table")
@@ -61,10 +62,11 @@ def _text_of(output_format: str, columns: Sequence[str], rows: Sequence[Row]) ->
         return "".join(arff_of_rows("gudel-predictions", columns, rows))
     if output_format != "table":
         return FORMATS[output_format](columns, rows)
-    shares = columns[columns.index("predicted") + 1 :]
+    answers = columns[columns.index("predicted") :]
 
     def shown(row: Row, name: str) -> str:
-        is_share = name in shares and name.startswith("p_")
-        return UNDEFINED if row[name] is None else format(row[name], ".3f" if is_share else "")
+        is_number = name in answers and isinstance(row[name], float)
+        form = (".3f" if name.startswith("p_") else ".6g") if is_number else ""
+        return UNDEFINED if row[name] is None else format(row[name], form)
 
     return "\n".join(aligned([columns, *([shown(row, n) for n in columns] for row in rows)])) + "\n"

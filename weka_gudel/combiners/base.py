@@ -23,7 +23,10 @@ class Prediction(NamedTuple):
 
 
 class LeftOut(NamedTuple):
-    """A model's vote `shares` on labelled training rows, from members that did not see them."""
+    """A model's vote `shares` on labelled training rows, from members that did not see them.
+
+    For numbers, the `shares` have two columns: the prediction, and the root of its diversity.
+    """
 
     labels: NDArray[Any]
     weights: Floats

@@ -111,7 +111,8 @@ class Outputs:
 
     def abstaining(self, is_silent: Bools) -> "Outputs":
         """`is_silent` marks the members that abstain, (members, rows) or (members, 1)."""
-        return replace(self, proba=self.proba * ~is_silent[..., None])
+        silence = 0 if self.test.classes else np.nan
+        return replace(self, proba=np.where(is_silent[..., None], silence, self.proba))
 
     def joined(self, others: Sequence["Outputs"], join: Callable[[Any], Floats]) -> "Outputs":
         """With the members that `join` makes of its own and the others'."""

@@ -2,7 +2,7 @@
 
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.custom import CustomCombiner
-from weka_gudel.combiners.stack import Stacker
+from weka_gudel.combiners.stack import MeanStacker, Stacker
 from weka_gudel.combiners.voting import Voter
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.divergences import Divergence
@@ -13,6 +13,8 @@ from weka_gudel.core.weights import WEIGHTINGS, Weighting
 STACKED = "stacked"
 # The schemes that learn. The others are formulas, in `core.schemes.SCHEMES`.
 LEARNED: dict[str, type[Combiner]] = {STACKED: Stacker}
+# Those among them that have a form for a numeric target.
+FOR_NUMBERS: dict[str, type[Combiner]] = {STACKED: MeanStacker}
 
 
 def learns(scheme: str | Custom | None) -> bool:
@@ -28,13 +30,13 @@ def weighting_of(weighting: str | Custom) -> Weighting:
 
 
 def combiner_of(
-    scheme: str | Custom | Divergence, weighting: Weighting, decision: Decision
+    scheme: str | Custom | Divergence, weighting: Weighting, decision: Decision, for_numbers: bool
 ) -> Combiner:
     if isinstance(scheme, Divergence):
         return Voter(name=scheme.combiner, scheme=scheme, weighting=weighting, decision=decision)
     if isinstance(scheme, Custom) and scheme.learns:
         return CustomCombiner(name=scheme.name, template=scheme.code, decision=decision)
     if isinstance(scheme, str) and scheme in LEARNED:
-        return LEARNED[scheme](name=scheme, decision=decision)
+        return (FOR_NUMBERS if for_numbers else LEARNED)[scheme](name=scheme, decision=decision)
     formula = scheme if isinstance(scheme, Custom) else SCHEMES[scheme]
     return Voter(name=str(scheme), scheme=formula, weighting=weighting, decision=decision)

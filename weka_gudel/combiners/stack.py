@@ -1,9 +1,19 @@
 """The scheme `stacked`. `core/stack.py` has its mathematics."""
 
-from weka_gudel.combiners.base import Combiner, LeftOut
+import numpy as np
+
+from weka_gudel.combiners.base import Combiner, FittedCombiner, LeftOut, Prediction
 from weka_gudel.combiners.fit import Contents, Outputs
-from weka_gudel.core.arrays import Floats, Ints
-from weka_gudel.core.stack import LEAST_ROWS, Stack, cross_fitted, learn_stack, too_few_rows
+from weka_gudel.core.arrays import Floats, Ints, ratio
+from weka_gudel.core.divergences import SQUARED_DISTANCE
+from weka_gudel.core.stack import (
+    LEAST_ROWS,
+    Stack,
+    cross_fitted,
+    learn_mean,
+    learn_stack,
+    too_few_rows,
+)
 from weka_gudel.core.training import ALL_MEMBERS, Training
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.errors import InputError
@@ -46,9 +56,36 @@ class Stacker(Combiner):
     def stand_ins(self, learned: Stack) -> int:
         return len(learned.trust)
 
-    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut:
+    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut | None:
         assert training.out_of_bag is not None
         _, labels, weights = training.out_of_bag.usable(len(training))
         return LeftOut(
             labels, weights, cross_fitted(training.out_of_bag, len(training), groups, jobs)
         )
+
+
+def means_and_spreads(stack: FittedCombiner, outputs: Outputs) -> Floats:
+    """A `MeanStacker`'s predictions and the roots of their diversities, (rows, 2)."""
+    numbers = outputs.proba[..., 0]
+    weights = np.resize(stack.trust, len(numbers))[:, None] * ~np.isnan(numbers)
+    weights, numbers = ratio(weights, weights.sum(axis=0)), np.nan_to_num(numbers)
+    means = (weights * numbers).sum(axis=0)
+    return np.column_stack([means, np.sqrt((weights * (numbers - means) ** 2).sum(axis=0))])
+
+
+class MeanStacker(Stacker):
+    """Each bag's weight in the mean is learned from the rows that its members did not see."""
+
+    def learn(self, training: Training) -> Stack:
+        assert training.out_of_bag is not None
+        return learn_mean(training.out_of_bag, len(training))
+
+    def predict(self, weights: Floats, learned: Stack, outputs: Outputs) -> Prediction:
+        """A bag's members share its weight, so loss = member loss − diversity holds."""
+        return super().predict(np.resize(learned.trust, len(weights)), learned, outputs)
+
+    def shares(self, learned: Stack, outputs: Outputs, count: VoteCount) -> Floats:
+        return count.shares(SQUARED_DISTANCE)
+
+    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> None:
+        """So few weights cannot flatter the rows that they were learned from."""

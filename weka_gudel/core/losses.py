@@ -56,7 +56,7 @@ class Loss(ABC):
 
     @property
     def heading(self) -> str:
-        return "error%" if self.is_rate else self.name
+        return "error%" if self.is_rate else "MSE" if self.is_for_numbers else self.name
 
     @property
     def scale(self) -> int:
@@ -64,7 +64,7 @@ class Loss(ABC):
 
     @property
     def form(self) -> str:
-        return ".2f" if self.is_rate else ".5g" if self.is_for_numbers else ".4f"
+        return ".2f" if self.is_rate else "#.5g" if self.is_for_numbers else ".4f"
 
     @abstractmethod
     def terms(self, count: VoteCount, vote: Vote, bases: Iterable[str] = BASES) -> dict[str, Terms]:
@@ -123,6 +123,9 @@ class DivergenceLoss(Loss):
             )
         terms = divergence_terms(count.members, vote.shares, self.divergence)
         good, bad = terms["diversity"], 0 * terms["loss"]
+        if vote.shares is not count.shares(self.divergence):  # A user's combiner may do harm.
+            saved = terms["member_loss"] - terms["loss"]
+            good, bad = saved.clip(0), (-saved).clip(0)
         return dict.fromkeys(bases, with_undefined(**terms, good_diversity=good, bad_diversity=bad))
 
     def of_baseline(self, test: MemberPredictions, vote: Vote) -> Terms:

@@ -18,16 +18,21 @@ RELIABILITY, OF_PROBABILITIES = "reliability", frozenset({"log_loss", "brier"})
 
 
 class Answers(NamedTuple):
-    """A fold's labelled rows: one-hot `truth` and vote `shares`, (rows, classes), and `weights`."""
+    """A fold's labelled rows: one-hot `truth` and vote `shares`, (rows, classes), and `weights`.
 
-    truth: Bools
+    Of a numeric target, `truth` and `shares` have one column, which holds the numbers.
+    """
+
+    truth: NDArray[Any]
     shares: Floats
     weights: Floats
 
     @classmethod
     def of(cls, labels: NDArray[Any], shares: Floats, weights: Floats) -> "Answers":
         kept = is_labelled(labels) & (weights > 0)
-        return cls(labels[kept, None] == np.arange(shares.shape[1]), shares[kept], weights[kept])
+        truth = labels[kept, None]
+        truth = truth if shares.shape[1] == 1 else truth == np.arange(shares.shape[1])
+        return cls(truth, shares[kept], weights[kept])
 
     def ranked(self) -> "Answers":
         """With each class's shares as ranks, so that rounding noise splits no tie."""
@@ -44,6 +49,7 @@ class Metric:
     pool : from the tallies, and the positive class if there are just two
     tally : from a fold's answers; None if the tally is its confusion matrix
     has_positive : whether, with two classes, it is that of the positive one
+    is_for_numbers : whether it needs a numeric target or classes; None if either will do
     is_wekas : whether it is a column of Weka's Experimenter, whose value is a fold's tally
     """
 
@@ -53,10 +59,15 @@ class Metric:
     tally: Callable[[Answers], Floats] | None = None
     more_is_better: bool = True
     has_positive: bool = False
+    is_for_numbers: bool | None = False
     is_wekas: bool = False
 
     # As for a loss.
-    is_rate, scale, form = False, 1, ".4f"
+    is_rate, scale = False, 1
+
+    @property
+    def form(self) -> str:
+        return ".4f" if self.more_is_better or self.is_for_numbers is False else "#.5g"
 
     @property
     def heading(self) -> str:
@@ -203,6 +214,28 @@ def _over_folds(areas: Floats, positive: int | None) -> float:
     return mean_of_defined(np.asarray(by_fold))
 
 
+def _absolute_errors(answers: Answers) -> Floats:
+    errors = abs(answers.shares - answers.truth)[:, 0]
+    return np.array([errors @ answers.weights, answers.weights.sum()])
+
+
+def _root_over_rows(totals: Floats, positive: int | None) -> float:
+    return float(np.sqrt(_over_rows(totals, positive)))
+
+
+def _moments(answers: Answers) -> Floats:
+    """The squared errors, the weight, the target's mean, and its squares about that."""
+    targets, weights = answers.truth[:, 0], answers.weights
+    mean = np.nan_to_num(ratio(targets @ weights, weights.sum()))
+    return np.append(_brier(answers), [mean, np.square(targets - mean) @ weights])
+
+
+def _r2(moments: Floats, positive: int | None) -> float:
+    errors, weights, means, squares = moments.T
+    between = np.square(means - ratio(means @ weights, weights.sum())) @ weights
+    return float(1 - ratio(errors.sum(), squares.sum() + between))
+
+
 METRICS: dict[str, Metric] = {
     metric.name: metric
     for metric in (
@@ -240,5 +273,29 @@ METRICS: dict[str, Metric] = {
             _average_precisions,
             has_positive=True,
         ),
+        Metric(
+            "rmse",
+            "the root of the mean squared error",
+            _root_over_rows,
+            _brier,
+            more_is_better=False,
+            is_for_numbers=True,
+        ),
+        Metric(
+            "mae",
+            "the mean absolute error",
+            _over_rows,
+            _absolute_errors,
+            more_is_better=False,
+            is_for_numbers=True,
+        ),
+        Metric(
+            "r2",
+            "the share of the target's variance that is explained",
+            _r2,
+            _moments,
+            is_for_numbers=True,
+        ),
     )
 }
+OF_NUMBERS = frozenset(name for name, metric in METRICS.items() if metric.is_for_numbers)

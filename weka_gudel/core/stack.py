@@ -5,6 +5,9 @@ With p_b the mean distribution of bag b,
     score(k) = Σ_b β_b·ln(p_b(k) + 0.01) + Σ_b Σ_j W[b, j, k]·p_b(j),    q = softmax(score)
 
 and β ≥ 0 and W minimise  −Σ u·ln q(y) + ½·Σ (β_b − 1/B)² + (5/2)·Σ W².
+
+For numbers it is Σ_b w_b·p_b. With G the mean products of the bags' residuals on n rows, w ≥ 0
+with Σ w = 1 minimises  wᵀ·(G / min diag G + I / n)·w.
 """
 
 import threading
@@ -84,7 +87,7 @@ one_blas_thread = _OneThread()
 
 @dataclass(frozen=True, eq=False)
 class Stack:
-    """`trust` is β, (bags,), and `corrections` W, (bags, classes, classes).
+    """`trust` is β, (bags,), and `corrections` W, (bags, classes, classes). Numbers have only w.
 
     Pickled estimators name this class, so it must keep its name and its module.
     """
@@ -104,12 +107,32 @@ class Stack:
 
 def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:
     """If it would never see some class, it learns nothing, lest it learn to rule that out."""
-    means, labels, weights = out_of_bag.usable(size)
-    if (rows := np.count_nonzero(weights)) < LEAST_ROWS:
-        raise CombinerError(too_few_rows(f"there are {rows}"), "the stack")
-    problem = _Problem(means, labels, weights)
+    problem = _Problem(*_enough_rows(out_of_bag, size))
     is_blind = len(out_of_bag.unseen_classes(size)) > 0
     return Stack(*problem.parted(problem.prior)) if is_blind else _optimum(problem)
+
+
+def learn_mean(out_of_bag: OutOfBag, size: int) -> Stack:
+    """The weights of a numeric target's bags."""
+    from scipy.optimize import nnls
+
+    means, targets, weights = _enough_rows(out_of_bag, size)
+    residuals = means[..., 0] - targets
+    residuals /= abs(residuals).max() or 1
+    products = np.einsum("bi,ci,i->bc", residuals, residuals, weights)
+    # A bag that never errs would leave nothing to divide by.
+    least = max(products.diagonal().min(), 1e-12 * products.max()) or 1
+    lower = np.linalg.cholesky(products / least + np.eye(len(means)) / len(targets))
+    # The least vᵀ·A·v − 2·Σ v, with no v negative, is in proportion to the weights.
+    found, _ = nnls(lower.T, np.linalg.solve(lower, np.ones(len(means))))
+    return Stack(found / found.sum(), np.empty(0))
+
+
+def _enough_rows(out_of_bag: OutOfBag, size: int) -> tuple[Floats, Ints, Floats]:
+    usable = out_of_bag.usable(size)
+    if (rows := np.count_nonzero(usable[2])) < LEAST_ROWS:
+        raise CombinerError(too_few_rows(f"there are {rows}"), "the stack")
+    return usable
 
 
 def cross_fitted(

@@ -31,7 +31,7 @@ class OutOfBag:
 
     Attributes
     ----------
-    labels, weights : (rows,); a missing label is −1
+    labels, weights : (rows,); a missing label is −1, and a missing number NaN
     means : by the number of members, (bags, rows, classes); NaN for a row in every bootstrap
     """
 
@@ -71,7 +71,8 @@ class OutOfBag:
 
     @cached_property
     def _is_weighted(self) -> bool:
-        return len(np.unique(self.weights[is_labelled(self.labels)])) > 1
+        has_classes = self.labels.dtype.kind != "f"
+        return has_classes and len(np.unique(self.weights[is_labelled(self.labels)])) > 1
 
     def used(self, size: int) -> tuple[Floats, Bools]:
         """The means of all the rows, and which rows are usable."""
@@ -97,9 +98,13 @@ def mean_of(members: Floats, asked: Bools | None = None) -> Floats:
     """From (members, rows, classes) to (rows, classes), over the members that are `asked`.
 
     All zeros abstain, and if all abstain, the mean is even. It is NaN where nobody was asked.
+    Among numbers, NaN abstains.
     """
     asked = np.ones(members.shape[:2], bool) if asked is None else asked
     _, count, classes = members.shape
+    if classes == 1:
+        answering = asked[..., None] & ~np.isnan(members)
+        return ratio(np.where(answering, members, 0).sum(axis=0), answering.sum(axis=0))
     sums, voters = np.zeros((count, classes)), np.zeros((count, 1))
     for proba, rows in zip(members, asked[..., None], strict=True):
         sums += proba * rows

@@ -35,7 +35,8 @@ def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterat
     for rows in dict.fromkeys((table, dataset.test_table)):
         if len(unlabelled := np.flatnonzero(~is_labelled(dataset.labels(rows)))):
             more = f" and {len(unlabelled) - 1} more" if len(unlabelled) > 1 else ""
-            yield f"{rows.place(unlabelled[0])}{more}: unlabelled, so not scored."
+            fault = "unlabelled, so not scored" if dataset.classes else "no target, so left out"
+            yield f"{rows.place(unlabelled[0])}{more}: {fault}."
     if dataset.classes:
         yield from _about_classes(dataset, folds, class_was_named)
 

@@ -16,11 +16,15 @@ from weka_gudel.data.table import Table, dense, is_compressed
 
 
 class Groups(NamedTuple):
-    """Each row's group, numbered from 0. If they `are_folds`, each is tested in turn."""
+    """Each row's group, numbered from 0. If they `are_folds`, each is tested in turn.
+
+    If they `are_times`, a group is the rows of one time, and the earliest has the number 0.
+    """
 
     column: str
     numbers: Ints
     are_folds: bool
+    are_times: bool = False
 
     @property
     def size(self) -> int:
@@ -80,7 +84,8 @@ class Dataset:
                 # Missing values have many bit patterns; no value is infinite.
                 digest.update(np.where(np.isnan(part), np.inf, part).astype("<f8").data)
         if self.groups is not None:
-            digest.update(np.append(self.groups.numbers, self.groups.are_folds).astype("<i8").data)
+            kind = self.groups.are_folds + 2 * self.groups.are_times
+            digest.update(np.append(self.groups.numbers, kind).astype("<i8").data)
         return digest.hexdigest()
 
 

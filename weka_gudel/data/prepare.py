@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
 from weka_gudel.data.faults import also_in
-from weka_gudel.data.notation import NOTATIONS
+from weka_gudel.data.notation import NOTATIONS, is_number
 from weka_gudel.data.reading import Reading, find_column
 from weka_gudel.data.table import Column, Kind, Table, marked, replaced
 from weka_gudel.errors import InputError, listed, log, quoted
@@ -43,7 +43,7 @@ def _ids_in(table: Table, reading: Reading) -> Iterable[int]:
     if reading.like is not None:
         return reading.kept(table.names, table.source).values() if table.kept is None else ()
     cutting = reading.cutting_column(table.names, table.source)
-    return () if cutting is None else (cutting,)
+    return () if cutting is None or reading.time else (cutting,)
 
 
 def _check_digits(table: Table, index: int) -> None:
@@ -75,17 +75,32 @@ def with_class(
     _warn_of_other_targets(table, [table.names[index] for index in kept if index != chosen])
     if chosen not in kept:
         is_cutting = chosen == reading.cutting_column(table.names, table.source)
-        flag = "--ignore" if not is_cutting else "--group" if reading.group else "--fold-column"
+        flag = reading.cutting[0] if is_cutting and reading.cutting else "--ignore"
         raise InputError(f"{table.source}: {flag} names the class, {quoted(table.names[chosen])}.")
     table = table.select(kept)
     check_values(table)
     index = kept.index(chosen)
-    if numeric and table.columns[index].kind is not Kind.NUMERIC:
-        raise InputError(
-            f"{table.source}: squared loss needs a numeric target, but "
-            f"{quoted(table.names[index])} holds labels."
-        )
+    if numeric:
+        check_numeric_target(table, index)
     return table if numeric else _with_nominal_class(table, index), index
+
+
+def check_numeric_target(table: Table, index: int) -> None:
+    column, values = table.columns[index], table.values_of(index)
+    if column.kind is not Kind.NUMERIC:
+        word = next((label for label in column.labels if not is_number(label)), None)
+        raise InputError(
+            f"{table.source}: squared loss needs a numeric target, but {quoted(column.name)} holds "
+            f"labels{f', such as {quoted(word)}' if word else ''}."
+        )
+    if len(present := np.unique(values[~np.isnan(values)])) < 2:
+        holds = (
+            f"is constant, at {label_of(column, present[0])}" if len(present) else "has no values"
+        )
+        raise InputError(
+            f"{table.source}: the target {quoted(column.name)} {holds}, so there is nothing to "
+            "learn. If the target is another column, name it with --class."
+        )
 
 
 def _own_class(table: Table) -> int:

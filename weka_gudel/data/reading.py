@@ -34,6 +34,7 @@ class Reading:
     sheet: str | None = None
     group: str | None = None
     fold_column: str | None = None
+    time: str | None = None
     like: Table | None = None
     keep: tuple[str, ...] = ()
 
@@ -52,9 +53,11 @@ class Reading:
         texts = [find_column(names, which, "--text", source) for which in self.text]
         kinds: dict[int, Kind | None] = dict.fromkeys(nominal, Kind.NOMINAL)
         kinds |= dict.fromkeys(texts, Kind.TEXT)
-        for index in self.left_out(names, source):
+        cutting = self.cutting_column(names, source)
+        # Times are read as what they are: numbers or dates.
+        for index in self.left_out(names, source) - {cutting if self.time else None}:
             # An ignored id is still read, to see whether its subjects repeat.
-            is_read = index == self.cutting_column(names, source) or names_a_subject(names[index])
+            is_read = index == cutting or names_a_subject(names[index])
             kinds[index] = Kind.TEXT if is_read else None
         return kinds
 
@@ -77,13 +80,14 @@ class Reading:
         cutting = self.cutting_column(names, source)
         return ignored if cutting is None else {*ignored, cutting}
 
+    @property
+    def cutting(self) -> tuple[str, str] | None:
+        """The flag that names the column of the groups, the folds or the times, and its value."""
+        named = {"--group": self.group, "--fold-column": self.fold_column, "--time": self.time}
+        return next(((flag, which) for flag, which in named.items() if which is not None), None)
+
     def cutting_column(self, names: list[str], source: str) -> int | None:
-        """The one that holds the groups or the folds."""
-        if self.group is not None:
-            return find_column(names, self.group, "--group", source)
-        if self.fold_column is not None:
-            return find_column(names, self.fold_column, "--fold-column", source)
-        return None
+        return self.cutting and find_column(names, self.cutting[1], self.cutting[0], source)
 
 
 def numbered_names(width: int) -> list[str]:

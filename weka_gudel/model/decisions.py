@@ -1,4 +1,4 @@
-"""What a fitted model's out-of-bag answers tell: its error, a threshold, and sets of labels.
+"""What a fitted model's out-of-bag answers tell: its error, a threshold, sets and intervals.
 
 Nothing here changes how the model combines its members.
 """
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from weka_gudel.combiners.base import LeftOut
+from weka_gudel.combiners.stack import means_and_spreads
 from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.core.costs import expected_costs
 from weka_gudel.core.metrics import confusion
@@ -18,7 +19,7 @@ from weka_gudel.core.voting import Vote
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.sketch import sketch_of
 from weka_gudel.errors import InputError, listed, log, quoted
-from weka_gudel.model.model import Model
+from weka_gudel.model.model import Model, OnProgress, no_progress
 from weka_gudel.model.training import Trained, left_out_of
 from weka_gudel.spec import parsers
 from weka_gudel.spec.describing import entry_of, with_positive
@@ -82,10 +83,9 @@ def recall_of(dataset: Dataset, options: Options, recall: object) -> Threshold |
 def calibrated(trained: Trained, wanted: Threshold | None, jobs: int) -> Calibrated:
     model, left_out = trained.model, left_out_of(trained, jobs)
     labels, weights, shares = left_out
-    scores = 1 - shares[np.arange(len(labels)), labels]
     notes: dict[str, Any] = {"sketch": sketch_of(trained.dataset)}
     if not trained.options.baselines:
-        notes["quantiles"] = _quantiles(scores, weights)
+        notes |= _of_sets(left_out) if trained.dataset.classes else _of_intervals(left_out)
     if wanted is None:
         return Calibrated(model, left_out, notes)
     is_positive = (labels == wanted.positive) & (weights > 0)
@@ -124,6 +124,37 @@ def quantile_for(notes: Mapping[str, Any], coverage: object, subject: str) -> fl
 def possible(vote: Vote, quantile: float) -> Bools:
     """The prediction sets, (rows, classes)."""
     return np.asarray(vote.winners | (1 - vote.shares <= quantile))
+
+
+def intervals(
+    model: Model,
+    dataset: Dataset,
+    notes: Mapping[str, Any],
+    quantile: float,
+    jobs: int,
+    on_progress: OnProgress = no_progress,
+) -> Floats:
+    """Each row's prediction and the ends of its interval, (rows, 3)."""
+    parts = []
+    for outputs in model.outputs(dataset, jobs):
+        parts.append(means_and_spreads(model.combiner, outputs))
+        on_progress(int(outputs.test.rows[-1]) + 1, len(dataset.table), "")
+    means, spreads = np.concatenate(parts).T
+    reach = quantile * (spreads + notes["usual_spread"])
+    return np.column_stack([means, means - reach, means + reach])
+
+
+def _of_sets(left_out: LeftOut) -> dict[str, Any]:
+    labels, weights, shares = left_out
+    return {"quantiles": _quantiles(1 - shares[np.arange(len(labels)), labels], weights)}
+
+
+def _of_intervals(left_out: LeftOut) -> dict[str, Any]:
+    targets, weights, (means, spreads) = *left_out[:2], left_out.shares.T
+    # On most rows the members may all agree.
+    usual = float(np.median(spreads) or spreads.mean() or targets.std() or 1)
+    scores = abs(targets - means) / (spreads + usual)
+    return {"quantiles": _quantiles(scores, weights), "usual_spread": usual}
 
 
 def _quantiles(scores: Floats, weights: Floats) -> list[tuple[int, float]]:

@@ -28,11 +28,10 @@ from weka_gudel.data.readers.frames import unused_name
 from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError, one_of, worded_for
 from weka_gudel.learners.sklearn.inputs import class_values
-from weka_gudel.model.estimator_base import CALLER, Estimator, dataset_of, parameters_of
+from weka_gudel.model.estimator_base import CALLER, Estimator, dataset_of, options_of, parameters_of
 from weka_gudel.model.files import combiner_in, load_model
 from weka_gudel.model.model import Model
 from weka_gudel.model.training import train
-from weka_gudel.spec import parsers
 from weka_gudel.spec.custom import is_combiner
 from weka_gudel.spec.options import Options, parsed
 
@@ -394,13 +393,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         ties = one_of("tie rule", self.ties, SAVED_TIES)
         scheme = _named("scheme", self.scheme)
         weighting = _named("weighting", *recipe["weightings"])
-        options = Options.parse(
-            recipe | {"schemes": [scheme], "weightings": [weighting], "ties": [ties]}
-        )
-        # A learner that is given twice has two bags, so that `trust_` stays in its order.
-        return replace(
-            options, learners=tuple(parsers.learner("learner", spec) for spec in recipe["learners"])
-        )
+        return options_of(recipe | {"schemes": [scheme], "weightings": [weighting], "ties": [ties]})
 
 
 def _named(role: str, choice: object) -> object:

@@ -28,6 +28,7 @@ from weka_gudel.errors import InputError
 from weka_gudel.model.files import save_model
 from weka_gudel.model.model import Members, Model
 from weka_gudel.remedies import Caller
+from weka_gudel.spec import parsers
 from weka_gudel.spec.options import Options
 
 _PARAMETERS = {
@@ -148,6 +149,12 @@ def _groups(values: Any) -> Groups:
     if (numbers < 0).any() or len(distinct) < 2:
         raise InputError("groups needs a value for each row, and at least two different ones.")
     return Groups("groups", numbers.astype(np.int64), are_folds=False)
+
+
+def options_of(recipe: dict[str, Any]) -> Options:
+    """A learner that is given twice has two bags, so that `trust_` stays in its order."""
+    learners = tuple(parsers.learner("learner", spec) for spec in recipe["learners"])
+    return replace(Options.parse(recipe), learners=learners)
 
 
 def parameters_of(options: Options) -> dict[str, Any]:

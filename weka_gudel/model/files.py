@@ -1,7 +1,6 @@
 """A model in a file that Weka opens too."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,6 @@ from weka_gudel.combiners.base import Combiner, FittedCombiner
 from weka_gudel.combiners.registry import LEARNED
 from weka_gudel.combiners.voting import Baseline
 from weka_gudel.core.costs import checked_costs
-from weka_gudel.core.losses import ZERO_ONE
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.errors import InputError, listed, log
 from weka_gudel.learners.weka import jvm
@@ -27,12 +25,13 @@ def combiner_in(options: Options, classes: tuple[str, ...]) -> Combiner:
     """Of a model, whose options hold one scheme, weighting and tie rule."""
     request = Request((), options)
     return request.combiner(
-        request.votings[0], checked_costs(options.cost_matrix, classes, options.schemes[0])
+        request.voting, checked_costs(options.cost_matrix, classes, options.schemes[0])
     )
 
 
 def check_savable(options: Options) -> None:
-    combiner = combiner_in(replace(options, cost_matrix=None, loss_function=ZERO_ONE.name), ())
+    request = Request((), options)
+    combiner = request.combiner(request.voting)
     if part := combiner.beyond_weka:
         raise InputError(
             f"A model file opens in Weka with no Python, so it cannot hold {part}. A "
@@ -54,7 +53,7 @@ def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, A
         check_savable(options)
         manifest = manifest_for(Request((), options.stored()), options)
         bag = ModelKey.bag_of(*map(str, options.learners))
-        key = ResultKey(bag, len(bag.learners) * options.members[0], manifest.span.votings[0])
+        key = ResultKey(bag, len(bag.learners) * options.members[0], manifest.span.voting)
         command = command_of_bag(manifest, key)
     stored = Stored(model.header, model.members, weights, learned, notes=notes)
     write_model(path, command, stored, combiner.decision.costs)
@@ -75,12 +74,11 @@ def load_model(
     """
     jvm.start(heap)
     header, members, weights, learned, weka_class, given, notes = read_model(path)
-    if not header.classes:
-        raise InputError(f"{path} holds a model of a numeric target. Only classes are predicted.")
     if weka_class is None:
         return Model(members, FittedCombiner(Baseline(), weights), header), None, notes
     schemes = tuple(name for name, kind in LEARNED.items() if kind.weka_class == weka_class)
     usual: dict[str, Any] = {"schemes": schemes, "weightings": (UNIFORM.name,), "ties": ("first",)}
-    options = Options(**implied_by(given) | usual | dict(given))
+    given = {**given, **({} if header.classes else {"loss_function": "squared"})}
+    options = Options(**implied_by(given) | usual | given)
     fitted = FittedCombiner(combiner_in(options, header.classes), weights, learned)
     return Model(members, fitted, header), options, notes

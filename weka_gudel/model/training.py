@@ -8,9 +8,10 @@ import numpy as np
 
 from weka_gudel.combiners.audit import unseen_class
 from weka_gudel.combiners.base import Combiner, LeftOut
-from weka_gudel.combiners.fit import Contents, Fit
+from weka_gudel.combiners.fit import Contents, Fit, Outputs
+from weka_gudel.combiners.stack import means_and_spreads
 from weka_gudel.combiners.voting import Baseline
-from weka_gudel.core.arrays import is_labelled
+from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.core.training import Training
 from weka_gudel.core.voting import Decision
 from weka_gudel.core.weights import UNIFORM
@@ -51,7 +52,7 @@ def train(
         contents = Contents()
     else:
         key = ModelKey.bag_of(*map(str, options.learners))
-        combiner = manifest.span.combiner(manifest.span.votings[0], costs)
+        combiner = manifest.span.combiner(manifest.span.voting, costs)
         contents = combiner.requires(options.members[0])
     split, bags = Split(rows, rows[:0]), []
     with closing(Trainer(jobs)) as trainer:
@@ -84,17 +85,25 @@ def left_out_of(trained: Trained, jobs: int) -> LeftOut:
     fitted, groups = model.combiner, dataset.groups.numbers if dataset.groups else None
     if (cross_fitted := fitted.combiner.out_of_bag(training, groups, jobs)) is not None:
         return cross_fitted
-    seeds = (options.bag_seed + fitted.combiner.fit(training).kept).tolist()
-    draws = bootstraps(dataset.table.weights, options.bag_percent, seeds, groups)
-    in_bag = np.array([marked for _, marked in draws])
-    shares = np.concatenate(
-        [
-            fitted.predict(outputs.abstaining(in_bag[:, outputs.test.rows])).vote.shares
-            for outputs in model.outputs(dataset, jobs)
-        ]
+    # The bags' members take turns, and share their bootstraps.
+    turns = fitted.combiner.fit(training).kept // len(options.learners)
+    seeds, draw_of = np.unique(options.bag_seed + turns, return_inverse=True)
+    draws = bootstraps(dataset.table.weights, options.bag_percent, seeds.tolist(), groups)
+    in_bag = np.array([marked for _, marked in draws])[draw_of]
+
+    def answers(outputs: Outputs) -> Floats:
+        outputs = outputs.abstaining(in_bag[:, outputs.test.rows])
+        return (
+            fitted.predict(outputs).vote.shares
+            if dataset.classes
+            else means_and_spreads(fitted, outputs)
+        )
+
+    found = np.concatenate([answers(outputs) for outputs in model.outputs(dataset, jobs)])
+    counts = (
+        (~in_bag[fitted.weights > 0]).any(axis=0) & is_labelled(labels) & ~np.isnan(found[:, 0])
     )
-    counts = (~in_bag[fitted.weights > 0]).any(axis=0) & is_labelled(labels)
-    return LeftOut(labels[counts], dataset.table.weights[counts], shares[counts])
+    return LeftOut(labels[counts], dataset.table.weights[counts], found[counts])
 
 
 def _checked(dataset: Dataset, options: Options) -> Manifest:

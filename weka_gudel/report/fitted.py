@@ -15,6 +15,7 @@ from weka_gudel.report.text import (
     counted,
     folded,
     harmless,
+    lead_column,
     loss_column,
     number,
     wrapped,
@@ -26,7 +27,10 @@ def account_of(trained: Trained, final: Calibrated, path: Path, run: str) -> str
     model, dataset, options, training = trained
     kept, trust = len(model.combiner.weights), model.combiner.trust
     target = dataset.table.names[dataset.class_index]
-    title = [f"{dataset.name}: {counted(len(dataset.table), 'row')}", f"class {target}"]
+    title = [
+        f"{dataset.name}: {counted(len(dataset.table), 'row')}",
+        f"{'class' if dataset.classes else 'target'} {target}",
+    ]
     ending = [*command_lines(run), "", f"Saved {harmless(str(path))}.", ""]
     if options.baselines:
         lines = wrapped(", ".join([*title, options.baselines[0].spec]))
@@ -34,7 +38,7 @@ def account_of(trained: Trained, final: Calibrated, path: Path, run: str) -> str
     bags = f"{options.members[0]} x {options.learners[0]}"
     if len(options.learners) > 1:
         bags = f"{options.members[0]} members of each learner"
-    title += [bags, f"{options.schemes[0]} voting"]
+    title += [bags, f"{options.schemes[0]}{' voting' * bool(dataset.classes)}"]
     if kept < len(training):
         title.append(f"pruned to {kept}")
     elif options.weightings[0] != UNIFORM.name:
@@ -74,15 +78,7 @@ def _estimated(trained: Trained, final: Calibrated) -> str:
     )
     if not (count := len(final.left_out.labels)):
         return f"No row was left out of the bootstraps, so there is no out-of-bag error. {check}"
-    combiner, matrix = trained.model.combiner.combiner, final.confusion[:, :-1]
-    measured = (
-        f"error is {number(float(ratio(matrix.sum() - matrix.trace(), matrix.sum())), '.2f', 100)}%"
-    )
-    if (costs := combiner.decision.costs) is not None:
-        measured += (
-            ", and the mean cost "
-            f"{number(float(ratio((matrix * costs).sum(), matrix.sum())), '.4f')}"
-        )
+    combiner, measured = trained.model.combiner.combiner, _measured(trained, final)
     rows = counted(count, "row")
     if count < len(trained.dataset.table):
         rows += " that have a label and that a voter was not trained on"
@@ -91,6 +87,20 @@ def _estimated(trained: Trained, final: Calibrated) -> str:
         f"The out-of-bag {measured}, on {rows}. That is an "
         f"estimate{caveat if combiner.weighting.needs_accuracy else ''}. {check}"
     )
+
+
+def _measured(trained: Trained, final: Calibrated) -> str:
+    if not trained.dataset.classes:
+        targets, weights, answers = final.left_out
+        squared = float(ratio((answers[:, 0] - targets) ** 2 @ weights, weights.sum()))
+        return f"RMSE is {lead_column(trained.options.loss).shown(squared)}"
+    matrix, costs = final.confusion[:, :-1], trained.model.combiner.combiner.decision.costs
+    error = float(ratio(matrix.sum() - matrix.trace(), matrix.sum()))
+    measured = f"error is {number(error, '.2f', 100)}%"
+    if costs is None or final.threshold:
+        return measured
+    cost = float(ratio((matrix * costs).sum(), matrix.sum()))
+    return f"{measured}, and the mean cost {number(cost, '.4f')}"
 
 
 def importance_table(found: list[Importance], loss: Loss) -> str:

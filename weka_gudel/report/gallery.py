@@ -9,10 +9,11 @@ import numpy as np
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.metrics import RELIABILITY
 from weka_gudel.files import safe_name
-from weka_gudel.report.figures import rankings, reliability
+from weka_gudel.report.figures import predictions, rankings, reliability
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
 from weka_gudel.report.verdict import Statement
+from weka_gudel.results.study import PooledResult
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import BagView
@@ -58,6 +59,15 @@ def in_one_column(drawing: Drawing) -> Drawing:
 
     width, height = drawing.size
     return drawing._replace(size=(_COLUMN_INCHES, height * _COLUMN_INCHES / width), draw=draw)
+
+
+def of_predictions(result: PooledResult, names: Names, place: int) -> Drawing:
+    return Drawing(
+        f"{safe_name(place, result.dataset.name)}-predicted",
+        "Each test row's prediction against its true value. On the line they are equal.",
+        predictions.SIZE,
+        partial(predictions.predicted, result, names),
+    )
 
 
 def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing]:

@@ -111,16 +111,17 @@ def _members(result: PooledResult, rows: list[Any]) -> Iterator[str]:
 
 
 def _rows(result: PooledResult, rows: list[Any]) -> Iterator[str]:
-    cells = (
-        [
-            shortened(row["label"], _LONGEST_LABEL),
-            str(row["row"]),
-            str(row["line"] or UNDEFINED),
-            *(number(row[name], ".0f", 100) for name in ("members_wrong", "wrong")),
-        ]
-        for row in rows[:_MOST_ROWS_SHOWN]
-    )
-    yield from (*aligned([["label", "row", "line", "members wrong%", "wrong%"], *cells]), "")
+    def cells(row: Any) -> list[str]:
+        place = [str(row["row"]), str(row["line"] or UNDEFINED)]
+        if result.loss.is_for_numbers:
+            return [*place, *(number(row[name], ".5g") for name in ("true", "predicted", "error"))]
+        shares = (number(row[name], ".0f", 100) for name in ("members_wrong", "wrong"))
+        return [shortened(row["label"], _LONGEST_LABEL), *place, *shares]
+
+    head = ["label", "row", "line", "members wrong%", "wrong%"]
+    if result.loss.is_for_numbers:
+        head = ["row", "line", "true", "predicted", "error"]
+    yield from (*aligned([head, *map(cells, rows[:_MOST_ROWS_SHOWN])]), "")
     more = f" --format csv gives all {len(rows):,}." if len(rows) > _MOST_ROWS_SHOWN else ""
     yield from wrapped(f"Rows count from 0, and lines of the file from 1.{more}")
 

@@ -14,6 +14,7 @@ from weka_gudel.report.text import (
     Cells,
     aligned,
     counted,
+    lead_column,
     loss_column,
     number,
     term_columns,
@@ -80,7 +81,7 @@ def metrics_table(study: Study, results: list[PooledResult], names: Names) -> tu
     """Its caption, and each result's loss and metrics."""
 
     def figures(result: PooledResult) -> list[str]:
-        loss = loss_column(study.loss).shown(float(result.terms("votes")["loss"]))
+        loss = lead_column(study.loss).shown(float(result.terms("votes")["loss"]))
         return [
             loss,
             *(loss_column(metric).shown(result.metric(metric)) for metric in study.metrics),
@@ -96,7 +97,7 @@ def metrics_table(study: Study, results: list[PooledResult], names: Names) -> tu
         )
     if any(result.tallies(metric) is None for result in results for metric in study.metrics):
         caption += ". Some blanks were not scored, which gudel score --metrics mends"
-    headings = ["", study.loss.heading, *(metric.heading for metric in study.metrics)]
+    headings = ["", lead_column(study.loss).heading, *(metric.heading for metric in study.metrics)]
     return caption, [headings, *results_cells(study, results, names, figures)]
 
 

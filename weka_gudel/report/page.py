@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from weka_gudel.errors import InputError
 from weka_gudel.files import REPORT, write_text
 from weka_gudel.report import gallery, glossary, sheets
 from weka_gudel.report.comparisons import ranking_table
@@ -101,6 +102,7 @@ def _sections(study: Study, said: Statement | None, names: Names) -> Iterator[Se
     yield Section("The stack's trust", list(_trust(study, names)))
     if said:
         yield Section("Confusion matrix", list(_confusions(said, names)))
+        yield Section("Predicted against true", list(_predictions(said, names)))
         yield Section("Across data sets", list(_across(study, said, names)) * (len(by_dataset) > 1))
         yield Section("Metrics", list(_metrics(study, said, names)))
     costs = (
@@ -139,6 +141,17 @@ def _trust(study: Study, names: Names) -> Iterator[Sheet]:
 def _confusions(said: Statement, names: Names) -> Iterator[Sheet]:
     results = (said.ranking.use.results[dataset] for dataset in said.ranking.datasets)
     return filter(None, (sheets.confusion_sheet(result, names) for result in results))
+
+
+def _predictions(said: Statement, names: Names) -> Iterator[str | Drawing]:
+    use = said.ranking.use
+    for place, dataset in enumerate(said.ranking.datasets if use.loss.is_for_numbers else ()):
+        try:
+            use.results[dataset].predicted(use.results[dataset].records[0])
+        except InputError as error:
+            yield error.args[0]
+            return
+        yield gallery.of_predictions(use.results[dataset], names, place)
 
 
 def _across(study: Study, said: Statement, names: Names) -> Iterator[str | Sheet | Drawing]:

@@ -1,16 +1,21 @@
 """A model's answers to new data, as rows."""
 
+from collections.abc import Iterator, Mapping
 from itertools import compress
+from math import isfinite
+from typing import Any
 
 import numpy as np
 
+from weka_gudel.core.arrays import Floats
+from weka_gudel.core.voting import Vote
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Source
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.tables import date_as
 from weka_gudel.loading import read
-from weka_gudel.model.decisions import possible
+from weka_gudel.model.decisions import intervals, possible
 from weka_gudel.model.model import Model, OnProgress
 from weka_gudel.results.rows import or_none
 from weka_gudel.store.arff import Cell, Row
@@ -18,13 +23,14 @@ from weka_gudel.store.arff import Cell, Row
 
 def predicted_rows(
     model: Model,
+    notes: Mapping[str, Any],
     source: Source,
     reading: Reading,
     quantile: float | None,
     jobs: int,
     on_progress: OnProgress,
 ) -> tuple[list[str], list[Row]]:
-    """The columns' names, and a row for each of the data's. A `quantile` adds a set of labels."""
+    """The columns' names, and a row for each of the data's. A `quantile` adds the coverage."""
     assert model.header is not None
     classes = model.header.classes
     table = read(source, reading := reading.for_test_set(model.header))
@@ -32,28 +38,41 @@ def predicted_rows(
         name: _cells(table, name, place)
         for name, place in reading.kept(table.names, table.source).items()
     }
-    of_classes = [f"p_{label}" for label in classes]
-    added = [] if quantile is None else ["possible"]
-    if taken := [name for name in kept if name in ("row", "predicted", *of_classes, *added)]:
+    added = [] if quantile is None else ["possible"] if classes else ["low", "high"]
+    names = ["predicted", *(f"p_{label}" for label in classes), *added]
+    if taken := [name for name in kept if name in ("row", *names)]:
         raise InputError(
             f"--keep {quoted(taken[0])}: the output has a column of that name. Rename it."
         )
-    vote = model.vote(model.dataset_of(table), jobs, on_progress)
-    is_classified = np.asarray(vote.winners.any(axis=1)).tolist()
-    columns = {
-        "row": range(len(table)),
-        **kept,
-        "predicted": [
-            classes[k] if known else None
-            for k, known in zip(vote.predicted.tolist(), is_classified, strict=True)
-        ],
-        **dict(zip(of_classes, vote.shares.T.tolist(), strict=True)),
-    }
-    if quantile is not None:
-        sets = possible(vote, quantile).tolist()
-        columns["possible"] = ["|".join(compress(classes, marks)) for marks in sets]
+    dataset = model.dataset_of(table)
+    if classes:
+        answers = _of_classes(model.vote(dataset, jobs, on_progress), classes, quantile)
+    elif quantile is None:
+        answers = _of_numbers(model.vote(dataset, jobs, on_progress).shares)
+    else:
+        answers = _of_numbers(intervals(model, dataset, notes, quantile, jobs, on_progress))
+    columns = {"row": range(len(table)), **kept, **dict(zip(names, answers, strict=True))}
     rows = zip(*columns.values(), strict=True)
     return list(columns), [dict(zip(columns, cells, strict=True)) for cells in rows]
+
+
+def _of_classes(
+    vote: Vote, classes: tuple[str, ...], quantile: float | None
+) -> Iterator[list[Cell]]:
+    is_classified = np.asarray(vote.winners.any(axis=1)).tolist()
+    yield [
+        classes[k] if known else None
+        for k, known in zip(vote.predicted.tolist(), is_classified, strict=True)
+    ]
+    yield from vote.shares.T.tolist()
+    if quantile is not None:
+        yield ["|".join(compress(classes, marks)) for marks in possible(vote, quantile).tolist()]
+
+
+def _of_numbers(numbers: Floats) -> Iterator[list[Cell]]:
+    """An interval without bounds has empty cells."""
+    for column in numbers.T.tolist():
+        yield [number if isfinite(number) else None for number in column]
 
 
 def _cells(table: Table, name: str, place: int) -> list[Cell]:

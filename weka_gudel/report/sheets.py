@@ -11,7 +11,7 @@ from weka_gudel.report.listings import results_cells
 from weka_gudel.report.text import Cells, TermColumn, in_parts_within, number, term_columns
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.names import Names
-from weka_gudel.stats.views import BagView, voting_of
+from weka_gudel.stats.views import RELATIVE, BagView, voting_of
 
 _MOST_CLASSES, _LABEL_ROOM = 30, 16
 # The characters of figures that fit beside the names on a phone.
@@ -88,6 +88,7 @@ def bag_sheet(view: BagView) -> Sheet:
             [view.names(scheme), *(column.shown(terms[column.term][index]) for column in columns)]
         )
     over = f", means over {len(view.datasets)} data sets" if len(view.datasets) > 1 else ""
+    over += f", {RELATIVE}" * view.is_relative
     votings = [voting_of(result) for result in view.results[0]]
     terms_used = [
         *glossary.of_terms(view.loss),
@@ -134,5 +135,4 @@ def _columns(study: Study) -> list[TermColumn]:
     return [
         column._replace(heading="member loss") if column.term == "member_loss" else column
         for column in term_columns(study.loss)
-        if study.loss.has_schemes or column.term != "tie_rate"
     ]

@@ -14,6 +14,7 @@ from weka_gudel.report.text import (
     counted,
     folded,
     in_parts,
+    lead_column,
     loss_column,
     shortened,
     term_columns,
@@ -26,10 +27,10 @@ from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.across import FEWEST_DATASETS
-from weka_gudel.stats.views import BagView, learns_in, scheme_name, views_of, voting_of
+from weka_gudel.stats.views import RELATIVE, BagView, learns_in, scheme_name, views_of, voting_of
 
 # The least widths of the columns after the loss, so that all tables line up.
-_WIDTHS = (5, 8, 6, 6, 5, 5)
+_WIDTHS = {"-good": 6, "+bad": 6, "D_T": 5, "D_F": 5}
 _METRICS_ABREAST = 4
 # The losses as they are shown, by weighting and scheme.
 Losses = dict[str, dict[str, str]]
@@ -83,7 +84,7 @@ def _means_block(view: BagView, names: Names) -> Iterator[str]:
         f"Means over {counted(len(view.datasets), 'data set')}: {view.bag}",
         " or ".join(methods),
     ]
-    yield from wrapped(", ".join([*title, *_settings(view)]))
+    yield from wrapped(", ".join([*title, *_settings(view), *[RELATIVE] * view.is_relative]))
     yield from ["", *_terms_table(view, {})]
     if trust := trust_cells(view, names):
         yield from ["", *aligned(trust)]
@@ -177,8 +178,10 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
     unit = "%" if view.loss.is_rate else ""
     learners = (view.study.manifest.learner(result.key.model) for _, result in pairs if result)
     owner = "Weka" if all(learner.runs_in_weka for learner in learners) else "Baselines"
-    shown = (f"{name} {_shown(result)}{unit}" for name, result in pairs if result)
-    said = f"{owner}: {', '.join(shown)}."
+    shown_each = (f"{name} {_shown(result)}{unit}" for name, result in pairs if result)
+    if not (shown := ", ".join(shown_each)):
+        return ""
+    said = f"{owner}{', by RMSE' * view.loss.is_for_numbers}: {shown}."
     one_row = 100 * bag.runs / max(bag.instances, 1)
     return f"{said} One row is {one_row:.2g} points." if view.loss.is_rate else said
 
@@ -198,7 +201,7 @@ def _terms_table(view: BagView, beside: Losses) -> list[str]:
     terms = view.mean_terms()
     leads = terms["loss"] - terms["loss"][view.schemes.index(view.control)]
     loss, *columns = term_columns(view.loss)
-    headings = [c.heading.rjust(width) for c, width in zip(columns, _WIDTHS, strict=False)]
+    headings = [column.heading.rjust(_WIDTHS.get(column.heading, 0)) for column in columns]
     extra = ["weighted" if weighting == "accuracy" else weighting for weighting in beside]
     rows = [["scheme", loss.heading, f"vs {view.control[:3]}.", *headings, *extra]]
     for index, scheme in enumerate(view.schemes):
@@ -206,26 +209,24 @@ def _terms_table(view: BagView, beside: Losses) -> list[str]:
             [
                 scheme,
                 loss.shown(terms["loss"][index]),
-                "" if scheme == view.control else loss.shown(leads[index], "+"),
+                "" if scheme == view.control else loss_column(view.loss).shown(leads[index], "+"),
                 *(column.shown(terms[column.term][index]) for column in columns),
                 *(losses.get(scheme, "") for losses in beside.values()),
             ]
         )
-    if not view.loss.has_schemes:  # A combiner has no rival and no ties.
-        rows = [row[:2] + row[4:] for row in rows]
-    elif len(view.schemes) == 1:
+    if len(view.schemes) == 1 or not view.loss.has_schemes:
         rows = [row[:2] + row[3:] for row in rows]
-    return aligned(rows, gap=1)
+    return aligned(rows, gap=1 + view.loss.is_for_numbers)
 
 
 def _weightings_table(view: BagView, losses: Losses) -> list[str]:
     schemes = dict.fromkeys(scheme for shown in losses.values() for scheme in shown)
     rows = [[scheme, *(shown.get(scheme, "") for shown in losses.values())] for scheme in schemes]
-    return aligned([[f"{view.loss.heading} by weighting", *losses], *rows])
+    return aligned([[f"{lead_column(view.loss).heading} by weighting", *losses], *rows])
 
 
 def _curves_table(view: BagView) -> list[str]:
-    loss = loss_column(view.loss)
+    loss = lead_column(view.loss)
     sizes = sorted({round(view.size ** (step / 7)) for step in range(8)})
     curves = {scheme: view.curve(scheme, "votes")["loss"] for scheme in view.curves}
     rows = [
@@ -235,4 +236,4 @@ def _curves_table(view: BagView) -> list[str]:
 
 
 def _shown(result: PooledResult) -> str:
-    return loss_column(result.loss).shown(float(result.terms("votes")["loss"]))
+    return lead_column(result.loss).shown(float(result.terms("votes")["loss"]))

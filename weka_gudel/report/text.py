@@ -41,7 +41,7 @@ def number(value: float | None, form: str, scale: float = 1) -> str:
     if value is None or value != value:
         return UNDEFINED
     shown = format(value * scale, form)
-    return shown.lstrip("+-") if float(shown) == 0 else shown
+    return (shown.lstrip("+-") if float(shown) == 0 else shown).removesuffix(".")
 
 
 def aligned(rows: Sequence[Sequence[str]], gap: int = 2) -> list[str]:
@@ -122,6 +122,8 @@ def term_columns(loss: Loss) -> list[TermColumn]:
         TermColumn("D_T", "diversity_when_right", ".2f", 1),
         TermColumn("D_F", "diversity_when_wrong", ".2f", 1),
     ]
+    if not loss.has_schemes:
+        return [*[lead_column(loss)] * loss.is_for_numbers, columns[0], *columns[2:5]]
     return columns if loss.is_rate else columns[:5]
 
 

@@ -16,7 +16,7 @@ class Units:
         if self._measure.is_rate and self._is_one and self._contrasts.value(ranking.use) >= 0.05:
             self._column = self._column._replace(form=".1f")
         elif self._column.form.endswith("g"):
-            self._column = self._column._replace(form=".4g")
+            self._column = self._column._replace(form="#.4g")
         self._base = (ranking.constant or ranking.candidates[0]).method
 
     @property
@@ -79,7 +79,7 @@ class Units:
 
     def _gap(self, contrast: Contrast, direction: int, sign: str) -> tuple[str, str]:
         gap, *ends = self.figures(contrast, direction)
-        form = ".1f" if self._contrasts.are_logs else self._column.form.replace(".4g", ".3g")
+        form = ".1f" if self._contrasts.are_logs else self._column.form
         low, high = (number(end, form) for end in sorted(ends))
         return number(gap, sign + form), "" if isnan(ends[0]) else f" ({low} to {high})"
 

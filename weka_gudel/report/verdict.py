@@ -100,7 +100,7 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
     names = names_in(study.manifest, None) if study else Names((m.key for m in methods), room=None)
     units = Units(ranking)
     opening = {
-        "No gain": _on_constant(ranking, names),
+        "First of all": _on_constant(ranking, names),
         "Covers": _on_coverage(ranking, study),
         "How to vote": how_to_vote(ranking, names, units),
         "Why": why(ranking, study, names, units) if study else [],
@@ -273,7 +273,9 @@ def _next_steps(ranking: Ranking, study: Study) -> list[str]:
     if takes_pool and not (options.pool or study.manifest.span.is_bvd):
         steps.append("--pool adds a stack of unlike learners, which most often does better.")
     is_open = any(one.p is not None and not one.is_real for one in ranking.candidates)
-    can_repeat = not (entry.test_source or entry.fold_column or study.manifest.span.is_bvd)
+    can_repeat = not (
+        entry.test_source or entry.fold_column or entry.time or study.manifest.span.is_bvd
+    )
     if is_open and can_repeat and not ranking.contrasts.are_many and options.runs < _ENOUGH_RUNS:
         steps.append(f"--runs {_ENOUGH_RUNS} narrows the ranges a little.")
     return steps

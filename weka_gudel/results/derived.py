@@ -35,6 +35,7 @@ def constant_beside(result: PooledResult, manifest: Manifest) -> PooledResult | 
         score = record.scores[result.key]
         names = frozenset(score.tallies.keys() & METRICS.keys())
         score = score._replace(measures={}, tallies=tallies_of(test, vote, names, loss), trust=())
+        score = score._replace(predicted=shares[:, 0]) if loss.is_for_numbers else score
         records.append(replace(record, scores={key: _decided(score, test, vote, loss)}))
     return replace(result, key=key, records=records)
 

@@ -17,13 +17,14 @@ from weka_gudel.core.schemes import ballots_of
 from weka_gudel.core.terms import parts_won
 from weka_gudel.errors import InputError, listed, log
 from weka_gudel.results.rows import KEYS
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import PooledResult, Study, check_classes
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import DatasetEntry
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.records import FoldRecord, unpacked
 
 _OF_ROWS = ("run", "fold", "row", "line", "weight", "label", "predicted", "wrong", "members_wrong")
+_OF_NUMBERS = (*_OF_ROWS[:5], "true", "predicted", "error")
 CONTRIBUTIONS = ("error", "weight", "agreement", "loss_change")
 
 
@@ -31,8 +32,6 @@ class Inspector:
     """Each table has the summary's keys first."""
 
     def __init__(self, study: Study, fits: Fits) -> None:
-        if study.loss.is_for_numbers:
-            raise InputError("This needs classes, not a numeric target.")
         self._manifest, self._fits = study.manifest, fits
         # The results of one bag follow each other, and share their fits.
         self._fit = lru_cache(maxsize=16)(self._find)
@@ -51,6 +50,7 @@ class Inspector:
         )
 
     def per_class(self, results: list[PooledResult]) -> pd.DataFrame:
+        check_classes(self._manifest.loss)
         parts = (
             (r, {"class": r.dataset.classes, **PerClass.of(r.confusions.sum(0))._asdict()})
             for r in results
@@ -59,6 +59,7 @@ class Inspector:
 
     def per_member(self, results: list[PooledResult]) -> pd.DataFrame:
         """A member is a place in the bag, which another model holds on each fold."""
+        check_classes(self._manifest.loss)
         votes = [result for result in results if result.key.voting]
         if results and not votes:
             raise InputError("A baseline has no members. Name a scheme.")
@@ -74,10 +75,19 @@ class Inspector:
     def instances(self, results: list[PooledResult]) -> pd.DataFrame:
         """`members_wrong` is undefined for a baseline, and where the fit was not kept."""
         parts = ((r, self._of_rows(r, record)) for r in results for record in r.records)
-        return _joined(parts, _OF_ROWS).astype({"line": "Int64"})
+        columns = _OF_NUMBERS if self._manifest.loss.is_for_numbers else _OF_ROWS
+        return _joined(parts, columns).astype({"line": "Int64"})
 
     def hardest_rows(self, results: list[PooledResult]) -> pd.DataFrame:
-        """Means over the runs, with those rows first that most members miss."""
+        """Means over the runs, with those rows first that most members miss, or that err most."""
+
+        def furthest(result: PooledResult) -> dict[str, Any]:
+            rows = self.instances([result]).dropna(subset="true").groupby("row", as_index=False)
+            pooled = rows.agg(
+                {"line": "first", "true": "first", "predicted": "mean", "error": "mean"}
+            )
+            pooled = pooled.sort_values("error", key=abs, ascending=False, kind="stable")
+            return {str(name): column.array for name, column in pooled.items()}
 
         def ranked(result: PooledResult) -> dict[str, Any]:
             rows = self.instances([result]).dropna(subset="label")
@@ -88,6 +98,8 @@ class Inspector:
             pooled = pooled.sort_values(["members_wrong", "wrong"], ascending=False, kind="stable")
             return {str(name): column.array for name, column in pooled.items()}
 
+        if self._manifest.loss.is_for_numbers:
+            return _joined(((r, furthest(r)) for r in results), ("row", "line", *_OF_NUMBERS[5:]))
         columns = "row", "line", "label", "wrong", "members_wrong"
         return _joined(((result, ranked(result)) for result in results), columns)
 
@@ -106,6 +118,21 @@ class Inspector:
         return {"member": np.arange(1, size + 1), **dict(zip(CONTRIBUTIONS, means.T, strict=True))}
 
     def _of_rows(self, result: PooledResult, record: FoldRecord) -> dict[str, Any]:
+        test = record.test
+        columns = {
+            "row": test.rows,
+            "line": _lines(result.dataset, test.rows),
+            "weight": test.weights,
+        }
+        if test.classes:
+            columns |= self._of_labels(result, record)
+        else:
+            numbers = result.predicted(record)
+            columns |= {"true": test.labels, "predicted": numbers, "error": numbers - test.labels}
+        by_row = {name: column[test.rows.argsort()] for name, column in columns.items()}
+        return {"run": record.id.run, "fold": record.id.fold, **by_row}
+
+    def _of_labels(self, result: PooledResult, record: FoldRecord) -> dict[str, Any]:
         test, names = record.test, np.array([*record.test.classes, None], object)
         winners = unpacked(record.scores[result.key].winners, len(test.classes))
         wrong = 1 - parts_won(winners)[np.arange(len(winners)), test.labels]
@@ -114,13 +141,11 @@ class Inspector:
         if fit and len(fit.training) >= (result.key.members or 1):
             missed = members_wrong(fit.outputs.proba[: result.key.members], test.labels)
         columns = (
-            *(test.rows, _lines(result.dataset, test.rows), test.weights, names[test.labels]),
+            names[test.labels],
             names[np.where(winners.any(axis=1), winners.argmax(axis=1), -1)],
             *(np.where(test.labels < 0, np.nan, share) for share in (wrong, missed)),
         )
-        order = test.rows.argsort()
-        by_row = dict(zip(_OF_ROWS[2:], (column[order] for column in columns), strict=True))
-        return {"run": record.id.run, "fold": record.id.fold, **by_row}
+        return dict(zip(_OF_ROWS[5:], columns, strict=True))
 
     def _find(self, fold: FoldId) -> Fit | None:
         bags = [self._fits.find(fit_origin(self._manifest, part)) for part in fold.parts]

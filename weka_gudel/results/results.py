@@ -331,11 +331,7 @@ class Results:
             The keys; ``run`` and ``fold``; the ``row`` from 0 and its ``line`` in the file; its
             ``weight`` and ``label``; what was ``predicted`` and whether that is ``wrong``; and the
             share of ``members_wrong``, which is NaN for a baseline or a fit that was not kept.
-
-        Raises
-        ------
-        GudelError
-            If the target is numeric.
+            A numeric target has ``true``, ``predicted`` and their difference ``error`` instead.
 
         Examples
         --------

@@ -7,6 +7,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
+from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.arrays import Bools, Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.metrics import METRICS, Metric
@@ -84,6 +85,20 @@ class PooledResult:
         return means(self.sums(basis).sum(axis=0))
 
     @cached_property
+    def variance(self) -> float:
+        """Of a numeric target, over the test rows."""
+        return float(np.nanvar(np.concatenate([record.test.labels for record in self.records])))
+
+    def predicted(self, record: FoldRecord) -> Floats:
+        """A numeric target's predictions on one of its folds."""
+        if (numbers := record.scores[self.key].predicted) is None or np.isnan(numbers).all():
+            raise InputError(
+                "An earlier release scored these results, and kept no predictions. Score or run "
+                "them again with --metrics rmse."
+            )
+        return numbers
+
+    @cached_property
     def confusions(self) -> Floats:
         """(folds, true classes, predicted classes and then none)"""
         return np.array([record.confusion(self.key) for record in self.records])
@@ -97,6 +112,7 @@ class PooledResult:
 
     def confusion(self) -> tuple[list[str], Floats]:
         """The predicted classes and the matrix of all folds, with a column for none if needed."""
+        check_classes(self.loss)
         matrix, classes = self.confusions.sum(axis=0), self.dataset.classes
         if matrix[:, -1].any():
             return [*classes, _UNCLASSIFIED], matrix
@@ -223,7 +239,12 @@ class Study:
                         found[dataset, key] = records
         span = self.manifest.span
         return [
-            PooledResult(_counted(self.manifest.datasets[dataset], held), key, held, self.loss)
+            PooledResult(
+                _counted(self.manifest.datasets[dataset], held),
+                key,
+                held,
+                self.manifest.loss_on(dataset),
+            )
             for dataset, model in span.pairs()
             for key in span.results[model]
             if (held := found.get((dataset, key)))
@@ -245,6 +266,11 @@ def _counted(entry: DatasetEntry, records: list[FoldRecord]) -> DatasetEntry:
     return replace(entry, counts=counts.tolist())
 
 
+def check_classes(loss: Loss) -> None:
+    if loss.is_for_numbers:
+        raise InputError("This needs classes, not a numeric target.")
+
+
 def select(results: list[PooledResult], **wanted: object) -> list[PooledResult]:
     """Those that have these cells in the summary. None leaves a column open."""
     for column, value in wanted.items():
@@ -259,11 +285,12 @@ def select(results: list[PooledResult], **wanted: object) -> list[PooledResult]:
 
 
 def foremost(results: list[PooledResult]) -> PooledResult:
-    """A vote of the largest bag, probabilistic if there is one, and the first of all else."""
+    """A vote of the largest bag: probabilistic, or for numbers stacked, or else the first."""
 
     def remoteness(result: PooledResult) -> tuple[bool, int, bool]:
         key = result.key
-        return key.is_baseline, -(key.members or 0), result.cells["scheme"] != "probabilistic"
+        usual = STACKED if result.loss.is_for_numbers else "probabilistic"
+        return key.is_baseline, -(key.members or 0), result.cells["scheme"] != usual
 
     return min(results, key=remoteness)
 
@@ -272,8 +299,6 @@ def one_for_each_model(study: Study, **wanted: object) -> list[PooledResult]:
     """On each data set. Unless a learner or a baseline is named, they are those that vote."""
     if not (results := study.results):
         raise InputError("No result has all its folds here, so there is nothing to show.")
-    if study.loss.is_for_numbers:
-        raise InputError("This needs classes, not a numeric target.")
     if wanted["learner"] is None and wanted["scheme"] != BASELINE_CELL:
         results = [result for result in results if result.key.voting] or results
     alike: dict[object, list[PooledResult]] = {}

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 
 from weka_gudel.combiners.base import Combiner
+from weka_gudel.combiners.custom import CustomCombiner
 from weka_gudel.core.arrays import is_labelled
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
-from weka_gudel.core.metrics import METRICS
+from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import reads_text
@@ -14,6 +15,7 @@ from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.capabilities import idle_filters
 from weka_gudel.learners.weka.specs import FILTER, resolve
+from weka_gudel.spec.custom import check_method
 from weka_gudel.spec.keys import POOL_KEY, ModelKey, Use
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import Options
@@ -34,21 +36,21 @@ def check_combiners(manifest: Manifest) -> None:
 def _check_loss(combiner: Combiner, request: Request) -> None:
     if combiner.pools and request.is_bvd:
         raise InputError(f"bvd does not take {combiner}. gudel run does.")
-    if combiner.learns and not request.loss.has_schemes:
-        instead = (
-            "That needs classes" if request.loss.is_for_numbers else "Use --metrics log_loss,brier"
-        )
+    if combiner.learns and not (request.loss.has_schemes or request.loss.is_for_numbers):
         raise InputError(
             f"The loss function {request.loss.name!r} combines the members itself, so it cannot "
-            f"go with {combiner}. {instead}."
+            f"go with {combiner}. Use --metrics log_loss,brier."
         )
+    if isinstance(combiner, CustomCombiner) and combiner.template is not None:
+        method = "predict" if request.loss.is_for_numbers else "predict_proba"
+        check_method(combiner.template, combiner.name, method, "proba", "X")
 
 
 def _check_model(combiner: Combiner, model: ModelKey, options: Options, manifest: Manifest) -> None:
     required, name = combiner.requires(None), quoted(model.learner)
     who = f"{combiner}" if combiner.learns else f"the weighting {quoted(combiner.weighting.name)}"
     who, is_opened = who[0].upper() + who[1:], model.use is Use.OPENED
-    if required.accuracy and options.loss.is_for_numbers:
+    if combiner.weighting.needs_accuracy and options.loss.is_for_numbers:
         raise InputError(f"{who} needs classes, so it does not go with a numeric target.")
     if (required.accuracy or required.out_of_bag) and is_opened and options.is_filtered:
         raise InputError(f"{who} does not go with a filtered --ensemble. Give --learner.")
@@ -71,17 +73,24 @@ def _check_model(combiner: Combiner, model: ModelKey, options: Options, manifest
 def check_metrics(metrics: Iterable[str], entries: Iterable[DatasetEntry]) -> None:
     metrics = list(metrics)
     for entry in entries:
-        if metrics and not entry.classes:
-            raise InputError(
-                f"The metric {quoted(metrics[0])} needs classes, but the target of {entry.name} is "
-                "numeric."
-            )
+        for name in metrics:
+            check_metric(METRICS[name], entry)
         is_open = entry.positive is None and len(entry.classes) == 2 and entry.counts
         if is_open and any(METRICS[name].has_positive for name in metrics):
             log.warning(
                 "%s: the positive class is the rarer one, %s (--positive overrides).",
                 *(entry.name, quoted(entry.classes[entry.rarest])),
             )
+
+
+def check_metric(metric: Metric, entry: DatasetEntry) -> None:
+    if metric.is_for_numbers == bool(entry.classes):
+        needs, has = (
+            ("a numeric target", "has classes") if entry.classes else ("classes", "is numeric")
+        )
+        raise InputError(
+            f"The metric {quoted(metric.name)} needs {needs}, but the target of {entry.name} {has}."
+        )
 
 
 def check_dataset(
@@ -101,7 +110,12 @@ def check_dataset(
         left_out = round(labelled * (1 - (1 - math.exp(-percent / 100)) ** size))
         manifest.span.combiner(voting).check(source, len(dataset.classes), left_out)
     commands = {learner: manifest.commands[learner.spec] for learner in options.all_learners}
-    check_data(commands, manifest.filters[dataset.name], dataset, bool(manifest.span.tallied))
+    check_data(
+        commands,
+        manifest.filters[dataset.name],
+        dataset,
+        bool(dataset.classes and manifest.span.tallied),
+    )
     _warn_of_idle_filters(dataset, options)
 
 

@@ -92,7 +92,7 @@ def command_to_fit(
     if not manifest.loss.is_for_numbers:
         options = replace(options, loss_function=loss_named(None, options.cost_matrix).name)
     if is_constant or not manifest.draws_groups(entry.name, key.model):
-        cutting = filter(None, (options.group, options.fold_column))
+        cutting = filter(None, (options.group, options.fold_column, options.time))
         options = replace(options, ignore=(*options.ignore, *cutting), group=None)
     words = ["--baseline", "ZeroR"] if is_constant else _recipe_of(manifest, entry.name, key)
     if "--baseline" in words[:1]:

@@ -43,7 +43,7 @@ def built_in_or_custom(
 
 
 def is_combiner(code: object) -> bool:
-    return hasattr(code, "fit") or hasattr(code, "predict_proba")
+    return any(hasattr(code, method) for method in ("fit", "predict_proba", "predict"))
 
 
 def _custom(role: str, code: Any, typed: object) -> Custom:
@@ -73,14 +73,18 @@ def _combiner(code: Any) -> object:
         combiner = deepcopy(combiner)
     except Exception as error:
         raise fault(f"is copied for each fold, which fails: {error}.") from None
-    for method, arguments in (("fit", ["training"]), ("predict_proba", ["proba", "X"])):
-        try:
-            inspect.signature(getattr(combiner, method)).bind(*arguments)
-        except (AttributeError, TypeError):
-            raise fault(
-                f"needs a method {method}({', '.join(arguments)}), with just these arguments."
-            ) from None
+    check_method(combiner, name_of(code), "fit", "training")
     return combiner
+
+
+def check_method(combiner: object, name: str, method: str, *arguments: str) -> None:
+    try:
+        inspect.signature(getattr(combiner, method)).bind(*arguments)
+    except (AttributeError, TypeError):
+        raise CombinerError(
+            f"The combiner {quoted(name)} needs a method {method}({', '.join(arguments)}), with "
+            "just these arguments."
+        ) from None
 
 
 def located(reference: object, folder: Path) -> object:

@@ -81,7 +81,7 @@ class FoldId(NamedTuple):
 
 
 class Voting(NamedTuple):
-    """A loss that combines the members in its own way has no scheme and no tie rule."""
+    """A loss that combines the members in its own way has no tie rule, and as a rule no scheme."""
 
     scheme: str | None
     weighting: str
@@ -98,7 +98,7 @@ class ResultKey(NamedTuple):
     @classmethod
     def from_cells(cls, model: ModelKey, cells: Mapping[str, Any]) -> "ResultKey":
         members, scheme, weighting, ties = (cells[name] for name in KEY_COLUMNS[2:])
-        voting = Voting(scheme if ties else None, weighting, ties)
+        voting = Voting(scheme, weighting, ties)
         return cls(model, members, None if scheme == BASELINE_CELL else voting)
 
     def cells(self) -> dict[str, str | int | None]:

@@ -27,7 +27,7 @@ class DatasetEntry:
     ----------
     counts : the rows of each class
     positive : the positive class, if the user named it
-    group, fold_column : the column that cuts the folds, if one does
+    group, fold_column, time : the column that cuts the folds, if one does
     folds : their number, if a column gives them
     options : those that the user gave for this data set alone
     lines : pairs of a test row and its line in the file, from which the next rows' follow
@@ -54,6 +54,7 @@ class DatasetEntry:
     missing_share: float | None = None
     notices: list[str] = field(default_factory=list)
     has_wekas_class: bool = False
+    time: str | None = None
 
     @property
     def can_be_typed(self) -> bool:

@@ -188,6 +188,10 @@ class Options:
     fold_column: str | None = _option(
         None, "--fold-column COLUMN", parsers.column,
         "Your own folds: each value here is tested in turn. It is not a feature.", Scope.READING)
+    time: str | None = _option(
+        None, "--time COLUMN", parsers.column,
+        "Train on the past and test on what follows, by these dates or numbers. It is no feature.",
+        Scope.READING)
     # Not stored: the data's hash covers the test file, wherever it lies.
     test: object = _option(
         None, "-T --test FILE", parsers.as_given,
@@ -332,7 +336,15 @@ class Options:
         options._check_together()
         return options
 
-    def _check_together(self) -> None:
+    def _check_cutting(self) -> None:
+        clashes = {"--group": bool(self.group), "--fold-column": bool(self.fold_column)}
+        clashes |= {"--test": self.test is not None, "--runs": self.runs > 1}
+        if self.time and (flag := next(filter(clashes.get, clashes), None)):
+            raise InputError(
+                f"--time gives one fixed series of folds, so {flag} cannot go with it. Leave "
+                "one of "
+                "them out."
+            )
         if self.fold_column and (
             self.group or self.runs > 1 or self.test is not None or self.split_percentage
         ):
@@ -340,6 +352,13 @@ class Options:
                 "--fold-column fixes the folds, so --group, --runs, --test and --split-percentage "
                 "cannot go with it."
             )
+        if self.group and self.test is not None:
+            raise InputError("--test cuts no folds, so --group cannot go with it. Use --ignore.")
+        if self.test is not None and self.runs > 1:
+            raise InputError("--runs would repeat one and the same test file. Leave it out.")
+
+    def _check_together(self) -> None:
+        self._check_cutting()
         estimators = [learner for learner in self.all_learners if not learner.runs_in_weka]
         if estimators and self.is_filtered:
             raise InputError(
@@ -354,10 +373,6 @@ class Options:
             )
         if self.pool and any(learner.spec == POOL for learner in self.all_learners[:-1]):
             raise InputError("No learner is called pool. --pool alone adds that model.")
-        if self.group and self.test is not None:
-            raise InputError("--test cuts no folds, so --group cannot go with it. Use --ignore.")
-        if self.test is not None and self.runs > 1:
-            raise InputError("--runs would repeat one and the same test file. Leave it out.")
         if self.seed + self.runs - 1 > parsers.LARGEST_JAVA_INT:
             raise InputError(f"The last run's seed must not pass {parsers.LARGEST_JAVA_INT}.")
         if self.loss.is_for_numbers and (self.instances or self.label_noise):
@@ -422,6 +437,7 @@ FILE_OPTIONS = (
 )
 _OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
 FITTING_OPTIONS = (
+    "loss_function",
     "cost_matrix",
     "bag_percent",
     "bag_seed",

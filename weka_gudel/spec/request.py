@@ -65,6 +65,11 @@ class Request:
         rules = options.ties if has_schemes else [None]
         return [Voting(scheme, weighting, ties) for ties in rules for weighting, scheme in pairs]
 
+    @property
+    def voting(self) -> Voting:
+        """A model's one way to vote. Beside a combiner of numbers stands their plain mean."""
+        return self.votings[-1]
+
     @cached_property
     def results(self) -> dict[ModelKey, tuple[ResultKey, ...]]:
         """Each bag or ensemble with its learner alone, then the baselines, then the pools."""
@@ -94,7 +99,9 @@ class Request:
         scheme, weighting = self._rules_of(voting)
         divergence = self.loss.divergence if voting.scheme is None else None
         decision = Decision(voting.ties, costs, seed)
-        return combiner_of(divergence or scheme, weighting_of(weighting), decision)
+        return combiner_of(
+            divergence or scheme, weighting_of(weighting), decision, self.loss.is_for_numbers
+        )
 
     def customs_in(self, key: ResultKey) -> list[Custom]:
         """The user's own code on which a result depends."""

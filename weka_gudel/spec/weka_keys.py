@@ -71,7 +71,7 @@ def command_of_bag(manifest: Manifest, key: ResultKey, costs: Floats | None = No
     if not all(manifest.learner(part).runs_in_weka for part in key.model.parts):
         words = _voting_words(voting, loss) if voting else ()
         return Command(_LABEL, words + bagging, _OUR_VERSION_ID)
-    if voting is None or loss.is_for_numbers:
+    if voting is None or (loss.is_for_numbers and len(learners) == 1 and not combiner.learns):
         return Command(_BAGGING, bagging, manifest.version_ids[_BAGGING])
     if voting.weighting == "ensemble":  # Bagging's own weights are uniform.
         voting = voting._replace(weighting=UNIFORM.name)
@@ -89,5 +89,5 @@ def _with_costs(command: Command, costs: Floats | None, manifest: Manifest) -> C
 
 
 def _voting_words(voting: Voting, loss: Loss) -> tuple[str, ...]:
-    scheme = loss.divergence.like_scheme if loss.divergence else str(voting.scheme)
+    scheme = voting.scheme or (loss.divergence.like_scheme if loss.divergence else "")
     return "-scheme", scheme, "-weighting", voting.weighting, "-ties", voting.ties or "first"

@@ -14,6 +14,7 @@ from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.errors import InputError, log
 from weka_gudel.results.rows import or_none
 from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.checks import check_metric
 from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
 from weka_gudel.spec.names import Names
 from weka_gudel.stats import across, practical
@@ -92,8 +93,8 @@ def methods_in(
     held: dict[ResultKey, dict[str, PooledResult]] = {}
     for result in (results := results or study.results):
         held.setdefault(result.key, {})[result.dataset.name] = result
-        if metric and not result.dataset.classes and metric.name in METRICS:
-            raise InputError(f"The metric {metric.name!r} needs classes, not a numeric target.")
+        if metric and metric.name in METRICS:
+            check_metric(metric, result.dataset)
         if folds := losses_of(result) if metric is None else values_of(result, metric, study.basis):
             found.setdefault(result.key, {})[result.dataset.name] = folds
     if metric and metric.tally and (unscored := sum(r.tallies(metric) is None for r in results)):

@@ -11,10 +11,12 @@ from weka_gudel.stats import across, practical
 from weka_gudel.stats.comparison import Comparison, Method
 from weka_gudel.stats.within import (
     SIGNIFICANCE,
+    FoldLosses,
     Spread,
     differ,
     joint_spread,
     spread_of,
+    spread_over_units,
     t_above,
     t_quantile,
 )
@@ -66,12 +68,8 @@ class Contrasts:
             floors = _LEAST_SHARE * family.losses.max(axis=1) + np.finfo(float).tiny
             pooled = np.maximum(family.losses, floors[:, None])
             self._losses = np.log(pooled)
-            # By the delta method, so that the folds' mean is the logarithm of the pooled loss.
             self._folds = [
-                [
-                    one._replace(losses=np.log(loss) + one.losses / loss - 1)
-                    for one, loss in zip(each, losses, strict=True)
-                ]
+                [_in_logs(one, loss) for one, loss in zip(each, losses, strict=True)]
                 for each, losses in zip(self._folds, pooled, strict=True)
             ]
 
@@ -131,19 +129,26 @@ class Contrasts:
             return across.wilcoxon(differences), *across.hodges_lehmann(differences, level)
         if (spread := self._spread(one, other)) is None:
             return (np.nan,) * 4
-        if len(self._folds) == 1:
-            pair = (self._folds[0][self._place[method]] for method in (one, other))
-            p = test.p if (test := differ(next(pair), next(pair), self.family.measure)) else np.nan
+        first, second = (self._folds[0][self._place[method]] for method in (one, other))
+        if len(self._folds) == 1 and (test := differ(first, second, self.family.measure)):
+            p = test.p
         else:
             p = 2 * t_above(abs(spread.mean) / spread.error, spread.freedom) if spread.error else 1
         reach = t_quantile(level / 2, spread.freedom) * spread.error
         return p, spread.mean, spread.mean - reach, spread.mean + reach
 
     def _spread(self, one: Method, other: Method) -> Spread | None:
+        pairs = ((each[self._place[one]], each[self._place[other]]) for each in self._folds)
         return joint_spread(
-            spread_of(each[self._place[one]], each[self._place[other]], self.family.measure)
-            for each in self._folds
+            spread_of(*pair, self.family.measure) or spread_over_units(*pair) for pair in pairs
         )
+
+
+def _in_logs(folds: FoldLosses, pooled: float) -> FoldLosses:
+    """By the delta method, so that the folds' mean is the logarithm of the pooled loss."""
+    shift = np.log(pooled) - 1
+    by_unit = None if folds.by_unit is None else shift + folds.by_unit / pooled
+    return folds._replace(losses=shift + folds.losses / pooled, by_unit=by_unit)
 
 
 def is_fair(one: Method, other: Method) -> bool:

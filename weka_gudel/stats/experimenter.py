@@ -47,6 +47,8 @@ _IN_WEKA = {
     "accuracy": "Percent_correct",
     "kappa": "Kappa_statistic",
     "roc_auc": "Area_under_ROC",
+    "rmse": "Root_mean_squared_error",
+    "mae": "Mean_absolute_error",
 }
 _PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import Floats, is_labelled, ratio
 from weka_gudel.core.losses import Loss
+from weka_gudel.core.terms import Terms
 from weka_gudel.errors import InputError
 from weka_gudel.results.study import PooledResult, Study, foremost, select
 from weka_gudel.spec.keys import ResultKey, Voting
@@ -16,6 +17,7 @@ from weka_gudel.stats.comparison import Comparison, Method
 from weka_gudel.stats.within import losses_of, rows_won
 
 DEMOCRATIC = "democratic"
+RELATIVE = "with each target scaled to a variance of 1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +100,19 @@ class BagView:
 
     def terms(self, basis: str) -> dict[str, Floats]:
         """Each pooled term, (data sets, schemes)."""
-        grid = [[result.terms(basis) for result in row] for row in self.results]
+        grid = [[self._scaled(r.terms(basis), r) for r in row] for row in self.results]
         return {
             name: np.array([[terms[name] for terms in row] for row in grid]) for name in grid[0][0]
         }
+
+    @property
+    def is_relative(self) -> bool:
+        """Whether losses are shares of each target's variance, since their units differ."""
+        return self.loss.is_for_numbers and len(self.results) > 1
+
+    def _scaled(self, terms: Terms, result: PooledResult) -> Terms:
+        scale = result.variance if self.is_relative else 1
+        return {name: ratio(values, scale) for name, values in terms.items()}
 
     def mean_terms(self) -> dict[str, Floats]:
         """On the view's basis, each scheme's mean over the data sets where a term is defined."""
@@ -127,7 +138,7 @@ class BagView:
 
     def curve(self, scheme: str, basis: str) -> dict[str, Floats]:
         """A scheme's terms at each size, as means over the data sets."""
-        each = [result.curve(basis) for result in self.curves[scheme]]
+        each = [self._scaled(result.curve(basis), result) for result in self.curves[scheme]]
         return {name: np.mean([terms[name][: self.size] for terms in each], 0) for name in each[0]}
 
     @cached_property
@@ -172,7 +183,7 @@ def voting_of(result: PooledResult) -> Voting:
 
 def scheme_name(result: PooledResult) -> str:
     divergence = result.loss.divergence
-    return divergence.combiner if divergence else str(voting_of(result).scheme)
+    return voting_of(result).scheme or (divergence.combiner if divergence else "")
 
 
 def _fullest_grid(results: list[PooledResult]) -> list[list[PooledResult]]:

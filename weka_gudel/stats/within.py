@@ -10,6 +10,7 @@ from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.core.terms import means, parts_won
+from weka_gudel.core.voting import Vote
 from weka_gudel.results.study import PooledResult
 from weka_gudel.spec.keys import ResultKey
 from weka_gudel.store.records import FoldRecord, unpacked
@@ -43,7 +44,8 @@ class FoldLosses(NamedTuple):
     of each row was won, or of each group if it `is_grouped`; it is known only for a single test set
     without instance weights. `repeats` marks the folds that an earlier run had too, and `digest`
     tells the data set from others. A fold is known by its seed and its number, and `splits` tell
-    its test rows from others.
+    its test rows from others. `by_unit` has the losses of a single test set's rows or groups, if
+    they are known, scaled so that their mean is the loss.
 
     The losses may be a metric's values, which `pool` joins over the folds at these `places`.
     """
@@ -60,6 +62,7 @@ class FoldLosses(NamedTuple):
     repeats: Bools | None = None
     digest: Hashable = None
     splits: Mapping[tuple[str, str], Hashable] = {}
+    by_unit: Floats | None = None
 
     @property
     def deviation(self) -> float:
@@ -127,7 +130,36 @@ def losses_of(result: PooledResult) -> FoldLosses:
         repeats=repeats,
         digest=result.dataset.digest,
         splits=splits,
+        by_unit=_by_unit(result) if (~repeats).sum() == 1 and right is None else None,
     )
+
+
+def _by_unit(result: PooledResult) -> Floats | None:
+    record, score = result.records[0], result.records[0].scores[result.key]
+    test, labelled = record.test, is_labelled(record.test.labels)
+    if score.predicted is not None:
+        losses = np.square(score.predicted - test.labels)[labelled]
+    elif result.loss.has_schemes:
+        winners = unpacked(score.winners, len(test.classes))
+        vote = Vote(parts_won(winners), winners, winners)
+        losses = result.loss.of_baseline(test.predictions(vote.shares[None]), vote)["loss"][
+            labelled
+        ]
+    else:
+        return None
+    losses = losses * test.weights[labelled] / test.weights[labelled].mean()
+    return _by_group(losses, record) if result.dataset.group else losses
+
+
+def spread_over_units(one: FoldLosses, other: FoldLosses) -> Spread | None:
+    """That of the paired t-test on a single test set."""
+    if one.by_unit is None or other.by_unit is None or len(one.by_unit) < 2:
+        return None
+    differences = one.by_unit - other.by_unit
+    spread = Spread(
+        float(differences.mean()), corrected_error(differences, 0), len(differences) - 1
+    )
+    return spread if spread.error > 0 else None
 
 
 def _by_group(won: Floats, record: FoldRecord) -> Floats | None:
@@ -155,7 +187,9 @@ def values_of(result: PooledResult, metric: Metric, basis: str) -> FoldLosses | 
     places = np.arange(len(tallies))
     by_fold = (pool(places[[place]]) for place in places)
     values = means(tallies)[metric.name] if metric.name in TERMS else np.array(list(by_fold))
-    return losses_of(result)._replace(losses=values, right=None, pool=pool, places=places)
+    return losses_of(result)._replace(
+        losses=values, right=None, by_unit=None, pool=pool, places=places
+    )
 
 
 def rows_won(record: FoldRecord, key: ResultKey) -> Floats:

@@ -38,10 +38,14 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
         earlier = stored.datasets.get(name, entry)
         if earlier.sha256 == entry.sha256:
             continue
-        if (earlier.group, earlier.fold_column) == (entry.group, entry.fold_column):
+        if all(
+            getattr(earlier, cut) == getattr(entry, cut) for cut in ("group", "fold_column", "time")
+        ):
             changed.append(name)
         else:
-            yield f"the folds of {quoted(name)} were cut by another --group or --fold-column"
+            yield (
+                f"the folds of {quoted(name)} were cut by another --group, --fold-column or --time"
+            )
     if changed:
         yield f"the data of {listed(changed)} has changed"
 

@@ -67,6 +67,9 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
             arrays["curves"][: len(curve), index] = curve
     if record.instance_terms:
         arrays["instance_terms"] = list(record.instance_terms.values())
+    if any(score.predicted is not None for score in scores):
+        unknown = np.full(len(record.test.rows), np.nan)
+        arrays["predicted"] = [unknown if s.predicted is None else s.predicted for s in scores]
     optional = {"groups": record.groups, "priors": record.priors}
     return npz_bytes(arrays | {name: one for name, one in optional.items() if one is not None})
 
@@ -102,6 +105,7 @@ def _record(
             arrays["winners"][index],
             about["tallies"][index],
             tuple(about.get("trust", {}).get(str(index), ())),
+            arrays["predicted"][index] if "predicted" in arrays else None,
         )
         for index, (key, weka_keys) in enumerate(results.items())
     }

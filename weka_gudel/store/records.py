@@ -24,6 +24,7 @@ class Score(NamedTuple):
     """One result on one fold. `sums` has those of `core.terms` for each basis.
 
     `tallies` are those of the metrics that need more than the winners, and `trust` is a stack's β.
+    `predicted` has each row's number. Earlier releases stored none.
     """
 
     weka_keys: WekaKeys
@@ -33,6 +34,7 @@ class Score(NamedTuple):
     winners: NDArray[np.uint8]
     tallies: dict[str, list[float]]
     trust: tuple[float, ...] = ()
+    predicted: Floats | None = None
 
 
 class Totals(NamedTuple):

@@ -101,7 +101,9 @@ def read_model(path: Path) -> Stored:
             trust, flat = map(
                 np.array, (inner.coefficients().trust(), inner.coefficients().corrections())
             )
-            learned = Stack(trust, flat.reshape(len(trust), header.numClasses(), -1))
+            learned = Stack(
+                trust, flat.reshape(len(trust), header.numClasses(), len(table.classes))
+            )
             weights, learners, voting = np.ones(len(inner.members())), inner.learners(), {}
         elif _is(inner, "GudelBagging") and (voting := _voting_of(inner)):
             learned, weights, learners = None, np.array(inner.weights()), [inner.getClassifier()]

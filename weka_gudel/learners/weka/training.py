@@ -77,7 +77,7 @@ class Trainer:
     ) -> Fit:
         """As the members saw them, and so after any filter."""
         places = np.flatnonzero(~np.isnan(fit.training.row_weights))
-        size, classes = len(fit.training), len(dataset.classes)
+        size, classes = len(fit.training), len(dataset.classes) or 1
         proba = np.empty((size, len(places), classes))
         for chunk in chunks(len(places), size * classes):
             flat = committee.trainingDistributions(java_rows(places[chunk]))

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from weka_gudel.core.arrays import ratio
 from weka_gudel.report.figures.rankings import ranking
 from weka_gudel.report.figures.style import (
     FAINT,
@@ -63,6 +64,8 @@ def against_control(view: BagView, ax: "Axes") -> None:
     comparison = view.comparison
     is_rate = view.loss.is_rate
     differences = view.loss.scale * (comparison.losses[:, 1:] - comparison.losses[:, :1])
+    if view.is_relative:
+        differences = 100 * ratio(differences, comparison.losses[:, :1])
     order = differences[:, 0].argsort(kind="stable")
     places = np.arange(len(order))
     offsets = np.linspace(-0.27, 0.27, differences.shape[1] + 2)[1:-1] * 1.5
@@ -81,6 +84,7 @@ def against_control(view: BagView, ax: "Axes") -> None:
     ax.set_ylim(len(order) - 0.5, -0.5)
     ax.tick_params(axis="y", length=0)
     label = "points of error" if is_rate else f"{view.loss.name} loss"
+    label = f"% of {label}" if view.is_relative else label
     ax.locator_params(axis="x", nbins=4)
     if is_rate and abs(differences).max() > 5:
         # One scheme far off would otherwise squeeze the rest into a line.

@@ -19,7 +19,7 @@ _FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gude
 _NO_DATES = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
 # Earlier releases called the candidates contenders.
 _OURS = (
-    *(f"[0-9]*-{name}" for name in CHARTS),
+    *(f"[0-9]*-{name}" for name in (*CHARTS, "predicted")),
     "candidates",
     "contenders",
     "ranking",

@@ -108,6 +108,7 @@ def independent_error(view: BagView, ax: "Axes") -> None:
 
 def _unit(view: BagView) -> str:
     unit = "% of rows" if view.loss.is_rate else f"{view.loss.name} loss"
+    unit = "squared loss / variance" if view.is_relative else unit
     return f"mean {unit}" if len(view.datasets) > 1 else unit
 
 
