@@ -2,13 +2,14 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
-from weka_gudel.errors import InputError
-from weka_gudel.results.results import Results, study_of
-from weka_gudel.results.study import one_for_each_model
+from weka_gudel.errors import InputError, one_of
+from weka_gudel.results.results import Results, fits_of, study_of
+from weka_gudel.results.study import one_for_each_model, select
 from weka_gudel.spec.names import names_in
-from weka_gudel.stats.views import BagView
+from weka_gudel.stats.views import BagView, series_of, views_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +24,10 @@ __all__ = [
     "diversity_plane",
     "fixes_and_breaks",
     "independent_error",
+    "kappa_error",
+    "margins",
     "predicted",
+    "sweep",
 ]
 Figure = TypeVar("Figure", bound=Callable[..., "Axes"])
 _SHARED_SECTIONS = """\
@@ -167,6 +171,84 @@ def independent_error(
     return _drawn("independent_error", results, ax, which)
 
 
+@_of_a_bag
+def kappa_error(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
+    """Each pair of members by its agreement and its mean error, on the first data set.
+
+    Each learner of a pool has its own colour and mark. It needs the fits.
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48")
+    >>> wg.plot.kappa_error(results).get_ylabel()
+    'their mean error, %'
+    """
+    return _drawn("kappa_error", results, ax, which)
+
+
+@_of_a_bag
+def margins(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
+    """The cumulative distribution of each scheme's voting margin, on the first data set.
+
+    It needs the fits.
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48")
+    >>> wg.plot.margins(results).get_ylabel()
+    '% of rows with at most that margin'
+    """
+    return _drawn("margins", results, ax, which)
+
+
+def sweep(
+    results: Results,
+    *,
+    ax: "Axes | None" = None,
+    name: str | None = None,
+    dataset: str | None = None,
+    scheme: str | None = None,
+) -> "Axes":
+    """Loss, member loss and diversity along a swept setting, with standard errors.
+
+    Each swept learner has a panel, for its largest bag. So has each value of a grid's other names.
+
+    Parameters
+    ----------
+    results : Results
+    ax : matplotlib.axes.Axes, optional
+        By default, that of a new pyplot figure. Several panels share its room.
+    name : str, optional
+        The sweep to run along. By default, each learner's first.
+    dataset : str, optional
+        By default, the means over all.
+    scheme : str, optional
+        By default ``probabilistic``, if it was scored.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        That of the first panel.
+
+    Examples
+    --------
+    >>> import weka_gudel as wg
+    >>> results = wg.run("sample:iris", learners="J48 -M {m}", sweep={"m": [2, 20]})
+    >>> wg.plot.sweep(results).get_xlabel()
+    'm'
+    """
+    from weka_gudel.report.figures import sweeps
+
+    study = study_of(results)
+    series = series_of(views_of(study, select(study.results, dataset=dataset)))
+    if not (found := sweeps.panels_of(series, name and one_of("sweep", name, study.swept()))):
+        raise InputError("The figure sweep needs a run with --sweep, of a bag or an ensemble.")
+    sweeps.sweep(found, ax := ax or _new_axes(sweeps.size(found)), scheme)
+    return ax
+
+
 def predicted(
     results: Results,
     *,
@@ -209,6 +291,8 @@ def predicted(
 def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
     """Bias, plus the variance effect, less the diversity effect, for each row of `wg.bvd`.
 
+    With several sizes or a sweep, it draws the terms along those, for probabilistic voting.
+
     Parameters
     ----------
     table : pandas.DataFrame
@@ -231,15 +315,18 @@ def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
 
     if "variance_effect" not in getattr(table, "columns", ()):
         raise InputError("wg.plot.bvd takes the table that wg.bvd returns.")
-    rows = table.to_dict("records")
-    trials.bvd(rows, ax := ax or _new_axes(trials.size(rows)))
+    rows, columns = table.to_dict("records"), list(table.columns)
+    trials.bvd(rows, columns, ax := ax or _new_axes(trials.size(rows, columns)))
     return ax
 
 
 def _drawn(name: str, results: Results, ax: "Axes | None", which: _Which) -> "Axes":
     from weka_gudel.report.figures.catalogue import CHARTS
 
-    chart, view = CHARTS[name], BagView.of(study_of(results), **which)
+    chart, view = (
+        CHARTS[name],
+        replace(BagView.of(study_of(results), **which), fits=fits_of(results)),
+    )
     if not chart.fits(view):
         raise InputError(f"The figure {name} needs {chart.needs}.")
     chart.draw(view, ax := ax or _new_axes(chart.size(view)))

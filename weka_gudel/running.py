@@ -13,7 +13,7 @@ from weka_gudel.learners.weka import jvm
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.results.exports import write_exports
 from weka_gudel.results.results import Results, frame_of, results_of, study_of
-from weka_gudel.results.rows import BVD_COLUMNS, bvd_rows
+from weka_gudel.results.rows import bvd_columns, bvd_rows
 from weka_gudel.results.study import Study
 from weka_gudel.spec.config import invocation_of
 from weka_gudel.spec.options import DECLARATIONS, with_other_options
@@ -52,6 +52,9 @@ def run(data: object = None, **options: Any) -> Results:
         Other ensembles, complete with their options, whose members are to vote.
     baselines : list of str, Classifier or estimator, optional
         Any classifiers, scored on the same folds.
+    sweep : dict of lists, optional
+        With ``{"m": [2, 5]}``, each ``{m}`` in a learner, ensemble, baseline or filter takes each
+        value, and the results gain the column ``m``. Several names make a grid.
     test : str, path-like, DataFrame, tuple or Instances, optional
         Test on this data set, in place of folds.
     schemes : list of str, callable or combiner, optional
@@ -108,15 +111,16 @@ def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.Da
     trials : int, default=100
         How often to train each bag, from 2 to 10,000.
     **options
-        As for `run`: those from `class_` to `keep_rows`, and `learners`, `members` (one size),
-        `bag_percent`, `seed`, `schemes`, `ties` (one rule), `loss_function` (not ``cost``), `out`,
-        `fit_budget`, `report`, `progress`, `jobs`, `stock`, `scheduler` and `heap`.
+        As for `run`: those from `class_` to `keep_rows`, and `learners`, `members`, `bag_percent`,
+        `ensembles`, `sweep`, `seed`, `schemes`, `ties` (one rule), `loss_function` (not ``cost``),
+        `out`, `fit_budget`, `report`, `progress`, `jobs`, `stock`, `scheduler` and `heap`.
 
     Returns
     -------
     DataFrame
         A row for each ``dataset``, ``learner`` and ``scheme``, with its ``loss``, ``bias``,
         ``variance_effect`` and ``diversity_effect``. Under 0-1 loss an effect may be negative.
+        Several sizes add the column ``members``, and a sweep its names.
 
     Raises
     ------
@@ -134,7 +138,7 @@ def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.Da
     (1, 7)
     """
     results = carry_out(plan_bvd(data, trials, options))
-    return frame_of(bvd_rows(study_of(results)), BVD_COLUMNS)
+    return frame_of(bvd_rows(study := study_of(results)), bvd_columns(study))
 
 
 def carry_out(plan: Plan, budget: float = 0) -> Results:

@@ -11,6 +11,7 @@ from weka_gudel.report.verdict import statement_on
 from weka_gudel.results.results import Results, frame_of
 from weka_gudel.results.rows import or_none
 from weka_gudel.spec.keys import KEY_COLUMNS
+from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats.comparing import rope_of
 from weka_gudel.stats.sources import methods_of
 from weka_gudel.store.arff import Row
@@ -129,14 +130,15 @@ def verdict(
             *(exp(value) if contrasts.are_logs else value, one.change, one.p, one.choices),
             *(contrasts.chance_of_equal(one, margin), or_none(one.low), or_none(one.high)),
         )
-        rows.append(dict(zip(_COLUMNS, cells, strict=True)))
+        swept = cells_of(contrasts.family.sweep, one.method.key.model.setting)
+        rows.append(dict(zip(_COLUMNS, cells, strict=True)) | swept)
     return Verdict(
         use=ranking.use.title(said.names),
         beats_weka=ranking.beats_weka,
         is_real=ranking.is_real,
         text=said.text,
         command=said.command,
-        table=frame_of(rows, _COLUMNS),
+        table=frame_of(rows, list(rows[0])),
         beats_constant=ranking.beats_constant,
         _shown="\n".join(said.lines()),
         _html=verdict_as_html(said),

@@ -11,14 +11,14 @@ from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.benchmark.rescoring import within_stored_fits
 from weka_gudel.combiners.fit import Fit
-from weka_gudel.core.bias_variance import MemberTotals
+from weka_gudel.core.bias_variance import MemberTotals, Totals
 from weka_gudel.errors import FoldsFailedError, log
 from weka_gudel.model.model import OnProgress
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.growth import grown
-from weka_gudel.store.records import FoldRecord, Records, Totals
+from weka_gudel.store.records import FoldRecord, Records
 
 if TYPE_CHECKING:
     from weka_gudel.store.folder import Folder
@@ -155,4 +155,4 @@ class RepetitionTotals:
         if totals.trials < last.run:
             return None
         del self._running[last]
-        return last, Totals(totals.bias, totals.member_loss)
+        return last, totals.totals

@@ -129,17 +129,28 @@ def _fits_for(
 
 
 def _trained(job: Job, part: FoldId, trainer: Trainer, dataset: Dataset, split: Split) -> Fit:
-    train = partial(job.manifest.learner(part.model).fit, trainer, dataset, split)
+    train = partial(job.manifest.learner(part.model).fit, trainer, dataset)
     stored, recipe = job.stored.get(part), recipe_of(job.manifest, part, job.stock)
-    held = stored.contents if stored else Contents()
-    contents = held | job.requires[part]
-    if stored and held.members and contents._replace(members=held.members) == held:
+    held = stored.contents._replace(timed=()) if stored else Contents()
+    contents = held | job.requires[part]._replace(timed=())
+    if stored and contents == held:
+        fit = stored
+    elif stored and held.members and contents._replace(members=held.members) == held:
         # A larger bag begins with the members that we have.
-        later = train(replace(recipe, first=held.members), contents._replace(out_of_bag=()))
-        return stored.followed_by(later)
-    labels, weights = dataset.labels(dataset.table), dataset.table.weights
-    priors = priors_of(labels[split.training], weights[split.training], len(dataset.classes))
-    return replace(train(recipe, contents), training_rows=len(split.training), priors=priors)
+        later = train(split, replace(recipe, first=held.members), contents._replace(out_of_bag=()))
+        fit = stored.followed_by(later)
+    else:
+        labels, weights = dataset.labels(dataset.table), dataset.table.weights
+        priors = priors_of(labels[split.training], weights[split.training], len(dataset.classes))
+        fit = replace(
+            train(split, recipe, contents), training_rows=len(split.training), priors=priors
+        )
+    costs = dict(stored.costs) if stored else {}
+    # Trained again, so that Java has compiled the learner, and nothing else is in the time.
+    for size in set(job.requires[part].timed) - costs.keys():
+        timed = train(replace(split, filtered={}), replace(recipe, is_timed=True), Contents(size))
+        (costs[size],) = timed.costs.values()
+    return replace(fit, costs=costs)
 
 
 def _scored(

@@ -8,6 +8,7 @@ from weka_gudel.benchmark.origins import fit_origin, recipe_of
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.custom import Custom
+from weka_gudel.core.metrics import COSTS
 from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
@@ -41,6 +42,8 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
         job.exports |= exports
         each = (manifest.span.combiner(key.voting).requires(key.members) for key in keys)
         whole = reduce(Contents.__or__, set(each), Contents(exports.get(fold) or 0))
+        timed = {key.members or 0 for key in results if results[key].tallies & COSTS.keys()}
+        whole |= Contents(timed=tuple(timed))
         for part in parts:
             job.requires[part] = whole.of_each(len(parts)) | job.requires.get(part, Contents())
     return list(jobs.values())
@@ -91,4 +94,7 @@ def _export(
 def _lacks_totals(fold: FoldId, request: Request, records: Records) -> bool:
     """The totals of bvd are kept with its last trial, and need the fits of all."""
     last = records.get(fold._replace(run=request.runs))
-    return request.is_bvd and (last is None or last.totals is None)
+    if not request.is_bvd or last is None or last.totals is None:
+        return request.is_bvd
+    is_smaller = request.options.members != (request.options.bvd_members,)
+    return is_smaller and not isinstance(last.totals.bias, list)

@@ -19,7 +19,8 @@ def recipe_of(manifest: Manifest, fold: FoldId, stock: bool = False) -> Recipe:
 
 def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
     """An ensemble and its baseline share one, as do two spellings of a learner."""
-    if fold.model.learner not in manifest.commands or fold.dataset not in manifest.filters:
+    has_filter = manifest.filter_key(fold.dataset, fold.model.setting) in manifest.filters
+    if fold.model.learner not in manifest.commands or not has_filter:
         return {"fold": fold}  # Only a folder of format 1 has seen it, which kept no fits.
     recipe = recipe_of(manifest, fold)
     return {

@@ -5,10 +5,12 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE
+from weka_gudel.core.metrics import COSTS
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.groups import about_dates
@@ -74,7 +76,10 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
             datasets[source.name] = dataset = load(source, reading)
             entry = entry_of(dataset, {name: getattr(reading, name) for name in source.options})
             manifest.datasets[dataset.name] = entry = _as_stored(entry, dataset, stored)
-            manifest.filters[dataset.name] = filter_for(options, dataset)
+            manifest.filters.update(
+                (manifest.filter_key(dataset.name, setting), filter_for(options, dataset, setting))
+                for setting in options.filter_settings
+            )
             check_labelled(dataset)
             resampling = resampling_of(manifest, dataset.name)
             rows = resampling.least_training_rows(dataset)
@@ -92,10 +97,11 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     check_metrics(options.metrics, manifest.datasets.values())
     note_copies(manifest.datasets.values())
     dry_run(manifest)
-    for learner in options.all_learners:
-        try_learner(
-            learner, manifest.commands[learner.spec], manifest.filters, [*datasets.values()]
-        )
+    for learner, setting in product(options.all_learners, options.filter_settings):
+        filters = {name: manifest.filters[manifest.filter_key(name, setting)] for name in datasets}
+        try_learner(learner, manifest.commands[learner.spec], filters, [*datasets.values()])
+    if not COSTS.keys().isdisjoint((*options.metrics, *(stored.options.metrics if stored else ()))):
+        options = replace(options, jobs=1)  # Nothing else may run while a model is timed.
     return Plan(manifest, options, datasets)
 
 
@@ -108,9 +114,9 @@ def plan_bvd(data: object, trials: object, given: Mapping[str, object]) -> Plan:
     runs = parsers.whole(2, 10_000)("--trials", trials)
     # The held-out third is a fold of three, so the notices about folds apply.
     options = Options.parse({**given, "runs": runs, "folds": 3, "weightings": "uniform"})
-    if len(options.members) > 1 or len(options.ties) > 1:
-        raise InputError("bvd takes one bag size and one tie rule.")
-    return make_plan(data, options, folds=None, bvd_members=options.members[0])
+    if len(options.ties) > 1:
+        raise InputError("bvd takes one tie rule.")
+    return make_plan(data, options, folds=None, bvd_members=max(options.members))
 
 
 def _options_of(source: Source, options: Options) -> Options:

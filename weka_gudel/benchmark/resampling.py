@@ -227,7 +227,7 @@ class Subsamples(Resampling):
 
     def bag_seed(self, given: int, run: int) -> int:
         # Member i draws with the bag's seed plus i, so trials need seeds a whole bag apart.
-        return given + (run - 1) * self.options.members[0]
+        return given + (run - 1) * (self.options.bvd_members or 0)
 
 
 class SeparateTestSet(Resampling):

@@ -30,6 +30,7 @@ _PARTS_OF_A_FIT = {
     "out_of_bag": "the out-of-bag answers that a stack of this size learns from",
     "accuracy": "the members' accuracy",
     "leaf_counts": "the leaf counts",
+    "timed": "the times and the size at this bag size",
 }
 
 
@@ -46,7 +47,7 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object]) -> Plan:
     if options.instances and stored.loss.is_for_numbers:
         raise InputError("--instances needs classes, not a numeric target.")
     requests = [_changed(request, changes) for request in stored.requests]
-    if changes.keys() - _IN_THE_SCORES or any(METRICS[name].tally for name in options.metrics):
+    if changes.keys() - _IN_THE_SCORES or any(METRICS[name].is_tallied for name in options.metrics):
         requests = list(_at_hand(requests))
     if not requests:
         raise InputError("Nothing is left to score. Give --schemes or --weightings.")
@@ -88,7 +89,7 @@ def within_stored_fits(jobs: list[Job], plan: Plan, fits: Fits, records: Records
         (fold, lack), count = impossible[0], len(impossible)
         others = f" ({count} folds in the study lack something)" if count > 1 else ""
         raise InputError(
-            f"{fold.dataset}, {fold.model}: {lack}{others}. {_remedy(plan.manifest, fits.home)}"
+            f"{fold.dataset}, {fold.model}: {lack}{others}. {remedy_for(plan.manifest, fits.home)}"
         )
     if is_behind:
         log.warning("Where no fit was kept, instances.arff stays on its earlier basis.")
@@ -120,7 +121,7 @@ def _lack(held: Contents | None, required: Contents) -> str | None:
     return next((f"the fit lacks {what}" for what in lacking), None)
 
 
-def _remedy(manifest: Manifest, folder: Path | None) -> str:
+def remedy_for(manifest: Manifest, folder: Path | None) -> str:
     if folder is None:
         return "Give these options to run, with out= or keep_members=True to keep all fits."
     options = manifest.options

@@ -10,7 +10,7 @@ from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import one_of
 from weka_gudel.report.listings import bvd_table
 from weka_gudel.results.results import study_of
-from weka_gudel.results.rows import BVD_COLUMNS, bvd_rows
+from weka_gudel.results.rows import bvd_columns, bvd_rows
 from weka_gudel.running import carry_out
 from weka_gudel.spec.options import BVD_OPTIONS
 
@@ -26,10 +26,11 @@ def bvd(
     """Split each bag's expected loss into bias, variance and diversity."""
     if figure is not None:
         one_of("ending of --figure", figure.suffix, (".svg", ".pdf"))
-    rows = bvd_rows(study_of(carry_out(plan_bvd(data, trials, given(flags)))))
-    show_as(output_format, lambda: (BVD_COLUMNS, rows), table=lambda: bvd_table(rows))
+    study = study_of(carry_out(plan_bvd(data, trials, given(flags))))
+    rows, columns = bvd_rows(study), bvd_columns(study)
+    show_as(output_format, lambda: (columns, rows), table=lambda: bvd_table(rows, columns))
     if figure is not None:
         from weka_gudel.report.figures import bvd as drawing
         from weka_gudel.report.figures.files import write_figure
 
-        write_figure(figure, drawing.size(rows), partial(drawing.bvd, rows))
+        write_figure(figure, drawing.size(rows, columns), partial(drawing.bvd, rows, columns))

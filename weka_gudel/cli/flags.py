@@ -58,7 +58,12 @@ def _default_of(name: str, beside: Collection[str]) -> str | None:
 
 def _parameter(name: str, declared: Declaration, default: str | None) -> inspect.Parameter:
     # Values stay text here, and None means "not typed": the options do their own parsing.
-    kinds: dict[str | None, Any] = {None: bool, "SPEC": list[str], "LIST": list[str]}
+    kinds: dict[str | None, Any] = {
+        None: bool,
+        "SPEC": list[str],
+        "LIST": list[str],
+        "NAME=LIST": list[str],
+    }
     words = declared.help + (f" Default: {default}." if default else "")
     option = flag(declared.usage, words, show_default=False)
     annotation = kinds.get(declared.placeholder, str) | None

@@ -1,6 +1,6 @@
 """What one training leaves behind, as plain values. Every result is derived from it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -26,6 +26,7 @@ class Contents(NamedTuple):
         ensemble that chooses its own size
     out_of_bag : the sizes at which the out-of-bag means are known, in order
     features : whether it has the rows' columns, and the members' distributions on the training rows
+    timed : the sizes at which its costs are known, in order; 0 stands for a whole model
     """
 
     members: int = 0
@@ -33,15 +34,18 @@ class Contents(NamedTuple):
     leaf_counts: bool = False
     out_of_bag: tuple[int, ...] = ()
     features: bool = False
+    timed: tuple[int, ...] = ()
 
     def __or__(self, other: "Contents") -> "Contents":
         sizes = tuple(sorted({*self.out_of_bag, *other.out_of_bag}))
-        return Contents._make(map(max, self, other))._replace(out_of_bag=sizes)
+        timed = tuple(sorted({*self.timed, *other.timed}))
+        return Contents._make(map(max, self, other))._replace(out_of_bag=sizes, timed=timed)
 
     def of_each(self, bags: int) -> "Contents":
         """What a pool of so many bags requires of each."""
         sizes = tuple(size // bags for size in self.out_of_bag)
-        return self._replace(members=self.members // bags, out_of_bag=sizes)
+        timed = tuple(size // bags for size in self.timed)
+        return self._replace(members=self.members // bags, out_of_bag=sizes, timed=timed)
 
     def covers(self, required: "Contents") -> bool:
         return self | required == self
@@ -129,6 +133,7 @@ class Fit:
     ----------
     training_rows, priors : the training fold's size, and its class shares or mean, if known
     members : the trained members themselves, if they are to be saved
+    costs : by the number of members, the figures of `core.metrics.COSTS`
     """
 
     training: Training
@@ -136,6 +141,7 @@ class Fit:
     training_rows: int = 0
     priors: Floats | None = None
     members: tuple[Any, ...] = ()
+    costs: Mapping[int, Sequence[float]] = field(default_factory=dict)
 
     @classmethod
     def pooled(cls, bags: Sequence["Fit"], learners: tuple[str, ...]) -> "Fit":
@@ -151,6 +157,11 @@ class Fit:
                 training=Training.pooled([bag.training for bag in bags]),
                 outputs=pool.outputs.joined([bag.outputs for bag in others], in_turns),
                 members=tuple(chain(*zip(*(bag.members for bag in bags), strict=True))),
+                costs={
+                    len(bags) * n: np.sum([bag.costs[n] for bag in bags], axis=0).tolist()
+                    for n in pool.costs
+                    if all(n in bag.costs for bag in bags)
+                },
             )
         return replace(pool, training=replace(pool.training, learners=learners * size))
 
@@ -187,4 +198,11 @@ class Fit:
         training, outputs = self.training, self.outputs
         sizes = tuple(sorted(training.out_of_bag.means)) if training.out_of_bag else ()
         has_counts, has_features = outputs.leaf_counts is not None, outputs.features is not None
-        return Contents(len(training), training.is_measured, has_counts, sizes, has_features)
+        return Contents(
+            len(training),
+            training.is_measured,
+            has_counts,
+            sizes,
+            has_features,
+            tuple(sorted(self.costs)),
+        )

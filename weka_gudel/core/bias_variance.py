@@ -1,5 +1,7 @@
 """Bias, variance and diversity over many trainings, after Wood et al. (2023)."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from weka_gudel.core.arrays import Floats, is_labelled, ratio
@@ -10,42 +12,60 @@ from weka_gudel.core.schemes import ballots_of
 from weka_gudel.core.terms import parts_won
 
 
+class Totals(NamedTuple):
+    """For each member's slot in the bag, over the trials. Earlier releases kept only the means.
+
+    Attributes
+    ----------
+    bias : the loss of its central prediction: its mode, or its loss's own mean
+    member_loss : its expected loss; under 0-1 loss, that of its most probable class
+    """
+
+    bias: list[float] | float
+    member_loss: list[float] | float
+
+    def of_first(self, size: int | None) -> tuple[float, float]:
+        """The means of a bag of that size."""
+        bias, member_loss = (float(np.atleast_1d(values)[:size].mean()) for values in self)
+        return bias, member_loss
+
+
 class MemberTotals:
     """Running totals for each member's slot in the bag, over trials on one test set."""
 
     def __init__(self, loss: Loss) -> None:
         self._divergence = loss.divergence
         self.trials = 0
-        self._total: Floats = np.zeros(1)
-        self._losses = 0.0
+        self._sums: list[Floats] = []
 
     def add(self, trial: MemberPredictions) -> None:
         self._latest = trial
-        proba = trial.proba
+        proba, divergence = trial.proba, self._divergence
         if not trial.is_numeric:
             # With nothing to go on, an abstainer spreads its vote evenly.
-            said = proba if self._divergence else ballots_of(proba)
+            said = proba if divergence else ballots_of(proba)
             proba = np.where(proba.any(axis=2, keepdims=True), said, 1 / proba.shape[2])
         self.trials += 1
-        self._total = self._total + (self._divergence.forth(proba) if self._divergence else proba)
-        self._losses += self._mean_loss(
-            self._divergence.prepared(proba) if self._divergence else proba
-        )
+        parts = [
+            divergence.forth(proba) if divergence else proba,
+            self._losses(divergence.prepared(proba) if divergence else proba),
+            np.ones(len(proba)),
+        ]
+        self._sums = list(map(_added, self._sums, parts)) or parts
 
     @property
-    def member_loss(self) -> float:
-        """M: the members' expected loss; under 0-1 loss, that of their most probable classes."""
-        return self._losses / self.trials
-
-    @property
-    def bias(self) -> float:
-        """The mean loss of each slot's central prediction: its mode, or its loss's own mean."""
+    def totals(self) -> Totals:
+        predictions, losses, trials = self._sums
         if self._divergence:
-            return self._mean_loss(self._divergence.back(self._total / self.trials))
-        votes = self._total.round(9)
-        return self._mean_loss(parts_won(votes == votes.max(axis=2, keepdims=True)))
+            central = self._divergence.back(predictions / trials[:, None, None])
+        else:
+            votes = predictions.round(9)
+            central = parts_won(votes == votes.max(axis=2, keepdims=True))
+        # A slot counts by the trials that filled it.
+        share = trials / trials.mean()
+        return Totals((share * self._losses(central)).tolist(), (share * losses / trials).tolist())
 
-    def _mean_loss(self, predictions: Floats) -> float:
+    def _losses(self, predictions: Floats) -> Floats:
         test = self._latest
         targets = targets_of(test.y_true, predictions.shape[2])
         if self._divergence:
@@ -53,4 +73,10 @@ class MemberTotals:
         else:
             losses = 1 - (targets * predictions).sum(axis=2)
         weights = test.instance_weights * is_labelled(test.y_true)
-        return float(ratio(losses.mean(axis=0) @ weights, weights.sum()))
+        return ratio(losses @ weights, weights.sum())
+
+
+def _added(one: Floats, other: Floats) -> Floats:
+    """Boosting may stop early, so a trial can have fewer members."""
+    shorter, longer = sorted((one, other), key=len)
+    return np.concatenate([shorter + longer[: len(shorter)], longer[len(shorter) :]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from weka_gudel.core.arrays import Floats, is_labelled, mean_of_defined, ratio
+from weka_gudel.core.arrays import Bools, Floats, is_labelled, mean_of_defined, ratio
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.schemes import ballots_of
 from weka_gudel.errors import InputError
@@ -88,26 +88,37 @@ def diversity_measures(predictions: MemberPredictions) -> DiversityMeasures:
     """
     if not isinstance(predictions, MemberPredictions) or predictions.is_numeric:
         raise InputError("Diversity measures need MemberPredictions of classes.")
-    rows = np.flatnonzero(is_labelled(predictions.y_true))
-    weights = ratio(predictions.instance_weights[rows], predictions.instance_weights[rows].sum())
-    ballots = np.array([ballots_of(member[rows]) for member in predictions.proba])
-    right = ballots[:, np.arange(len(rows)), predictions.y_true[rows]]
+    weights, _, right = _judged(predictions)
     both, only_first, only_second, neither = (
         (first * weights) @ second.T for first in (right, ~right) for second in (right, ~right)
     )
     association = both * neither - only_first * only_second
     spread = (both + only_first) * (only_second + neither)
-    agreement = sum((votes * weights) @ votes.T for votes in ballots.transpose(2, 0, 1))
-    class_shares = np.einsum("cik,i->ck", ballots, weights)
-    chance = (class_shares @ class_shares.T).round(12)
     return DiversityMeasures(
         q_statistic=_over_pairs(ratio(association, both * neither + only_first * only_second)),
         correlation=_over_pairs(ratio(association, np.sqrt(spread * spread.T))),
         disagreement=_over_pairs(only_first + only_second),
         double_fault=_over_pairs(neither),
-        kappa=_over_pairs(ratio(agreement - chance, 1 - chance)),
+        kappa=_over_pairs(kappas_and_errors(predictions)[0]),
         oracle_error=float(ratio(weights @ ~right.any(axis=0), weights.sum())),
     )
+
+
+def kappas_and_errors(predictions: MemberPredictions) -> tuple[Floats, Floats]:
+    """Cohen's kappa of each pair of members, (members, members), and each one's error."""
+    weights, ballots, right = _judged(predictions)
+    agreement = sum((votes * weights) @ votes.T for votes in ballots.transpose(2, 0, 1))
+    class_shares = np.einsum("cik,i->ck", ballots, weights)
+    chance = (class_shares @ class_shares.T).round(12)
+    return ratio(agreement - chance, 1 - chance), ~right @ weights
+
+
+def _judged(predictions: MemberPredictions) -> tuple[Floats, Bools, Bools]:
+    """Of the labelled rows: their weights, the members' ballots, and which of those are right."""
+    rows = np.flatnonzero(is_labelled(predictions.y_true))
+    weights = ratio(predictions.instance_weights[rows], predictions.instance_weights[rows].sum())
+    ballots = np.array([ballots_of(member[rows]) for member in predictions.proba])
+    return weights, ballots, ballots[:, np.arange(len(rows)), predictions.y_true[rows]]
 
 
 def independent_error(members: int, error: ArrayLike) -> float:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import UNLABELLED, Floats, is_labelled, mean_of_defined, ratio
-from weka_gudel.core.metrics import Answers, Metric, kappa, roc_areas
+from weka_gudel.core.arrays import UNLABELLED, Floats, is_labelled, ratio
+from weka_gudel.core.metrics import Answers, Metric, kappa, mean_over_folds, roc_areas
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import parts_won
 from weka_gudel.core.voting import Vote
@@ -95,10 +95,6 @@ def regression_measures(test: MemberPredictions, predicted: Floats) -> dict[str,
     }
 
 
-def _over_folds(values: Floats, positive: int | None) -> float:
-    return mean_of_defined(values)
-
-
 _OF_CLASSES = ("IR_precision", "IR_recall", "F_measure", "Area_under_ROC", "Area_under_PRC")
 _MORE_IS_BETTER = (
     *("Percent_correct", "Kappa_statistic", "Matthews_correlation", "Correlation_coefficient"),
@@ -119,7 +115,7 @@ WEKAS_COLUMNS = {
     name: Metric(
         name,
         "a column of Weka's",
-        _over_folds,
+        mean_over_folds,
         more_is_better=name in _MORE_IS_BETTER,
         is_wekas=True,
     )

@@ -17,6 +17,14 @@ _LEAST_PROBABILITY, _BINS = 1e-6, 10
 RELIABILITY, OF_PROBABILITIES = "reliability", frozenset({"log_loss", "brier"})
 
 
+# What a model costs, with the Experimenter's names for it. A fit measures them in this order.
+COSTS = {
+    "fit_seconds": "Elapsed_Time_training",
+    "predict_seconds": "Elapsed_Time_testing",
+    "model_bytes": "Serialized_Model_Size",
+}
+
+
 class Answers(NamedTuple):
     """A fold's labelled rows: one-hot `truth` and vote `shares`, (rows, classes), and `weights`.
 
@@ -47,7 +55,7 @@ class Metric:
     ----------
     meaning : what the report says of it
     pool : from the tallies, and the positive class if there are just two
-    tally : from a fold's answers; None if the tally is its confusion matrix
+    tally : from a fold's answers; None for one of `COSTS`, or if it is the confusion matrix
     has_positive : whether, with two classes, it is that of the positive one
     is_for_numbers : whether it needs a numeric target or classes; None if either will do
     is_wekas : whether it is a column of Weka's Experimenter, whose value is a fold's tally
@@ -67,7 +75,9 @@ class Metric:
 
     @property
     def form(self) -> str:
-        return ".4f" if self.more_is_better or self.is_for_numbers is False else "#.5g"
+        if self.name in COSTS:
+            return ".0f" if self.name == "model_bytes" else ".4f"
+        return ".4f" if self.more_is_better or not self.is_for_numbers else "#.5g"
 
     @property
     def heading(self) -> str:
@@ -76,7 +86,12 @@ class Metric:
     @property
     def is_of_fit(self) -> bool:
         """Whether it needs more of a result than its predictions on the test rows."""
-        return self.is_wekas
+        return self.is_wekas or self.name in COSTS
+
+    @property
+    def is_tallied(self) -> bool:
+        """Whether a fold's winners are not enough for it."""
+        return self.tally is not None or self.name in COSTS
 
     def value(self, tallies: Floats, positive: int | None) -> float:
         """NaN where it is undefined."""
@@ -214,6 +229,10 @@ def _over_folds(areas: Floats, positive: int | None) -> float:
     return mean_of_defined(np.asarray(by_fold))
 
 
+def mean_over_folds(values: Floats, positive: int | None) -> float:
+    return mean_of_defined(values)
+
+
 def _absolute_errors(answers: Answers) -> Floats:
     errors = abs(answers.shares - answers.truth)[:, 0]
     return np.array([errors @ answers.weights, answers.weights.sum()])
@@ -295,6 +314,14 @@ METRICS: dict[str, Metric] = {
             _r2,
             _moments,
             is_for_numbers=True,
+        ),
+        *(
+            Metric(name, meaning, mean_over_folds, more_is_better=False, is_for_numbers=None)
+            for name, meaning in (
+                ("fit_seconds", "the time to train the members on a fold, on one thread"),
+                ("predict_seconds", "the time that they take for a fold's test rows"),
+                ("model_bytes", "their size when saved"),
+            )
         ),
     )
 }

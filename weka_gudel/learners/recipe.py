@@ -49,6 +49,7 @@ class Recipe:
     first : of a bag, the members before this one are left out
     keeps_members : whether the fit holds the members themselves, to be saved
     draws_groups : whether bootstraps draw whole groups
+    is_timed : whether the fit says what it cost
     """
 
     command: Command
@@ -58,6 +59,7 @@ class Recipe:
     first: int = 0
     keeps_members: bool = False
     draws_groups: bool = False
+    is_timed: bool = False
 
     def groups_of(self, dataset: Dataset, split: "Split") -> Ints | None:
         """The training rows' groups, if those are drawn."""

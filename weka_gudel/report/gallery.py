@@ -1,6 +1,6 @@
 """Which figures the page shows. `wg.plot` has the others."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ import numpy as np
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.metrics import RELIABILITY
 from weka_gudel.files import safe_name
-from weka_gudel.report.figures import predictions, rankings, reliability
+from weka_gudel.report.figures import predictions, rankings, reliability, sweeps
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
 from weka_gudel.report.verdict import Statement
@@ -17,12 +17,18 @@ from weka_gudel.results.study import PooledResult
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import BagView
+from weka_gudel.store.arff import Row
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # These say little of a single data set.
 _OF_MANY = ("fixes_and_breaks", "against_control", "diversity_plane")
+_OF_FITS = ("kappa_error", "margins")
+_WITHOUT_FITS = (
+    "The figures of the members' pairs and of the margins need the fits, which were not kept. The "
+    "command at the foot of this page keeps them, with --keep-members and -o naming this folder."
+)
 _MOST_CURVES = 3
 _COLUMN_INCHES, _COLUMN_POINTS = 3.3, 8
 
@@ -70,13 +76,35 @@ def of_predictions(result: PooledResult, names: Names, place: int) -> Drawing:
     )
 
 
-def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing]:
+def of_bvd(rows: Sequence[Row], columns: Sequence[str]) -> Drawing:
+    from weka_gudel.report.figures import bvd
+
+    caption = "The terms of the expected loss, along the setting."
+    return Drawing("bvd", caption, bvd.size(rows, columns), partial(bvd.bvd, rows, columns))
+
+
+def of_sweep(series: list[list[BagView]]) -> Drawing:
+    found = sweeps.panels_of(series)
+    return Drawing(
+        "sweep",
+        "Weaker members pay for their diversity only while the loss falls.",
+        sweeps.size(found),
+        partial(sweeps.sweep, found),
+    )
+
+
+def of_bag(view: BagView, is_advised: bool) -> Iterator[Drawing | str]:
+    """A sentence stands for the figures whose fits were not kept."""
     learners = [model.learner for model in view.study.manifest.models if model.ensemble]
-    extra = _OF_MANY if is_advised and len(view.datasets) > 1 else ()
+    extra = [*_OF_MANY * (len(view.datasets) > 1), *_OF_FITS] * is_advised
     for name in ("decomposition", "curves", *extra):
-        if (chart := CHARTS[name]).fits(view):
-            stem = f"{safe_name(learners.index(view.learner), view.learner)}-{name}"
-            yield Drawing(stem, chart.caption, chart.size(view), partial(chart.draw, view))
+        if not (chart := CHARTS[name]).fits(view):
+            continue
+        if name in _OF_FITS and not view.has_fits:
+            yield _WITHOUT_FITS
+            return
+        stem = f"{safe_name(learners.index(view.learner), view.learner)}-{name}"
+        yield Drawing(stem, chart.caption, chart.size(view), partial(chart.draw, view))
 
 
 def of_probabilities(said: Statement, names: Names) -> Iterator[Drawing]:

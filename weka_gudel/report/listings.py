@@ -1,7 +1,8 @@
 """Plain tables: of every result on a data set, and for the commands decompose and bvd."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,16 @@ from weka_gudel.report.text import (
     Cells,
     aligned,
     counted,
+    folded,
     lead_column,
     loss_column,
     number,
     term_columns,
     wrapped,
 )
+from weka_gudel.results.rows import BVD_COLUMNS
 from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.keys import BAGGING, ModelKey, ResultKey, Use
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.views import BagView
 
@@ -43,21 +47,95 @@ def decomposition_table(rows: Sequence[Any]) -> str:
     return "\n\n\n".join(blocks) + "\n"
 
 
-def bvd_table(rows: Sequence[Any]) -> str:
-    blocks = ("\n".join([*wrapped(title), "", *aligned(cells)]) for title, cells in bvd_cells(rows))
-    return "\n\n\n".join(blocks) + "\n"
+def bvd_table(rows: Sequence[Any], columns: Sequence[str]) -> str:
+    found = bvd_cells(rows, columns)
+    return (
+        "\n\n\n".join("\n".join([*wrapped(t), "", *folded(cells, 2)]) for t, cells in found) + "\n"
+    )
 
 
-def bvd_cells(rows: Sequence[Any]) -> Iterator[tuple[str, list[list[str]]]]:
+def bvd_series(rows: Sequence[Any], columns: Sequence[str]) -> list[tuple[list[str], list[Any]]]:
+    """The rows of each data set and typed learner, with the columns that they run along."""
+    axes, seen = columns[len(BVD_COLUMNS) :], Counter[object]()
+    series: dict[tuple[str, tuple[str, ...], object], list[Any]] = {}
+    for row in rows:
+        # A missing value is None in a row, and NaN or NA in a DataFrame.
+        used = tuple(axis for axis in axes if str(row[axis]) not in ("None", "nan", "<NA>"))
+        place = (
+            row["dataset"],
+            str(row["scheme"]),
+            row.get("ties"),
+            *(str(row[axis]) for axis in axes),
+        )
+        seen[place] += 1
+        learner = seen[place] if set(used) - {"members"} else row["learner"]
+        series.setdefault((row["dataset"], used, learner), []).append(row)
+    return [(list(used), alike) for (_, used, _), alike in series.items()]
+
+
+def bvd_title(rows: Sequence[Any]) -> str:
+    """A swept learner goes by the words that all its SPECs begin with."""
+    places = zip(*(row["learner"].split() for row in rows), strict=False)
+    words = [alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, places)]
+    return f"{rows[0]['dataset']}: {' '.join(words)}".rstrip(": ")
+
+
+def bvd_cells(rows: Sequence[Any], columns: Sequence[str]) -> Iterator[tuple[str, Cells]]:
     terms = ("loss", "bias", "variance_effect", "diversity_effect")
-    for (dataset, learner), group in groupby(
-        rows, key=lambda row: (row["dataset"], row["learner"])
-    ):
-        cells = [["scheme", "loss", "= bias", "+ variance effect", "- diversity effect"]]
-        cells += [
-            [row["scheme"] or UNDEFINED, *(number(row[t], ".4f") for t in terms)] for row in group
+    for axes, alike in bvd_series(rows, columns):
+        cells = [["scheme", *axes, "loss", "= bias", "+ variance effect", "- diversity effect"]]
+        schemes = [row["scheme"] for row in alike]
+        for row in sorted(alike, key=lambda row: schemes.index(row["scheme"])):
+            place = (str(row[axis]) for axis in axes)
+            cells.append(
+                [row["scheme"] or UNDEFINED, *place, *(number(row[t], ".4f") for t in terms)]
+            )
+        yield bvd_title(alike), cells
+
+
+def sweep_cells(series: list[BagView], names: Names) -> Cells:
+    """A row for each value: Weka's own answers, the bag's usual vote, and its best."""
+    first, loss = series[0], lead_column(series[0].loss)
+    columns = [
+        c
+        for c in term_columns(first.loss)
+        if c.term in ("member_loss", "good_diversity", "bad_diversity")
+    ]
+    own = ["alone", BAGGING][: 1 + first.key.model.is_bag] * (first.key.model.use is not Use.POOLED)
+    rivals = ["best scheme"] * (len(first.schemes) > 1)
+    rows = [
+        [
+            " ".join(dict(first.key.model.setting)),
+            *own,
+            loss.heading,
+            *(c.heading for c in columns),
+            *rivals,
         ]
-        yield f"{dataset}: {learner}", cells
+    ]
+    for view in series:
+        terms, key = view.mean_terms(), view.key
+        usual, best = (
+            view.schemes.index(view.usual),
+            int(np.nan_to_num(terms["loss"], nan=np.inf).argmin()),
+        )
+        baselines = ResultKey(key.model._replace(use=Use.ALONE)), key._replace(voting=None)
+        rows.append(
+            [
+                " ".join(value for _, value in key.model.setting),
+                *(loss.shown(view.mean_loss(baseline)) for baseline in baselines[: len(own)]),
+                loss.shown(terms["loss"][usual]),
+                *(column.shown(terms[column.term][usual]) for column in columns),
+                *(f"{names(view.schemes[best])} {loss.shown(terms['loss'][best])}" for _ in rivals),
+            ]
+        )
+    return rows
+
+
+def sweep_title(view: BagView, scheme: str | None = None) -> str:
+    key = view.key
+    typed = ModelKey(tuple(swept.template for swept in key.model.swept), key.model.use)
+    rule = (scheme or view.usual) + " voting" * view.loss.has_schemes
+    return f"{Names(room=None).bag(key._replace(model=typed))}, {rule}"
 
 
 def results_cells(

@@ -7,12 +7,13 @@ from typing import Any
 
 from weka_gudel.errors import listed
 from weka_gudel.report import glossary
+from weka_gudel.report.listings import sweep_cells, sweep_title
 from weka_gudel.report.sheets import Sheet, bag_sheet
 from weka_gudel.report.text import harmless
 from weka_gudel.report.verdict import Statement, statement_on
 from weka_gudel.results.study import Study
 from weka_gudel.spec.names import names_in
-from weka_gudel.stats.views import views_of
+from weka_gudel.stats.views import series_of, views_of
 
 
 @cache
@@ -43,9 +44,11 @@ def verdict_as_html(said: Statement) -> str:
 
 def study_as_html(study: Study) -> str:
     """The paper's table for each bag, and then the verdict."""
-    found = [bag_sheet(view) for view in views_of(study, study.results)]
+    views, names = list(views_of(study, study.results)), names_in(study.manifest)
+    found = [bag_sheet(view) for view in views if not view.key.model.swept]
+    found += [Sheet(sweep_title(one[0]), sweep_cells(one, names)) for one in series_of(views)]
     shown = "".join(sheet.title + "".join(row[0] for row in sheet.cells) for sheet in found)
-    key = {short: name for short, name in names_in(study.manifest).key.items() if short in shown}
+    key = {short: name for short, name in names.key.items() if short in shown}
     datasets = listed(study.manifest.span.datasets)
     return str(
         html_template("notebook.html").render(

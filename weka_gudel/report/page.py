@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,21 +11,31 @@ from weka_gudel.files import REPORT, write_text
 from weka_gudel.report import gallery, glossary, sheets
 from weka_gudel.report.comparisons import ranking_table
 from weka_gudel.report.figures.files import Drawing, remove_figures, write_figures
-from weka_gudel.report.listings import bvd_cells, metrics_table, trust_cells
+from weka_gudel.report.listings import (
+    bvd_cells,
+    metrics_table,
+    sweep_cells,
+    sweep_title,
+    trust_cells,
+)
 from weka_gudel.report.markup import candidates_sheet, html_template
 from weka_gudel.report.sheets import Sheet
 from weka_gudel.report.terminal import cost_table, evaluation
 from weka_gudel.report.text import counted, joined
 from weka_gudel.report.verdict import Statement, overview, statement_on
-from weka_gudel.results.rows import bvd_rows
+from weka_gudel.results.kept import KeptFits
+from weka_gudel.results.rows import BVD_COLUMNS, bvd_columns, bvd_rows
 from weka_gudel.results.study import Study
 from weka_gudel.spec.command import commands_of
+from weka_gudel.spec.keys import Use
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.spec.options import STORED
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.comparing import as_one_family
 from weka_gudel.stats.comparison import on_most_datasets
-from weka_gudel.stats.views import BagView, views_of
+from weka_gudel.stats.verdict import is_stack
+from weka_gudel.stats.views import RELATIVE, BagView, series_of, views_of
+from weka_gudel.store.fits import FitFiles
 from weka_gudel.store.manifest_file import settings_of
 
 # A longer ranking is left to its table.
@@ -44,7 +55,7 @@ class Section(NamedTuple):
 def write_report(study: Study, folder: Path) -> Path:
     manifest, names, said = study.manifest, names_in(study.manifest), statement_on(study)
     datasets = manifest.span.datasets
-    sections = [section for section in _sections(study, said, names) if section.parts]
+    sections = [section for section in _sections(study, said, names, folder) if section.parts]
     figure = said and gallery.of_verdict(said, names)
     parts = (figure, *(part for section in sections for part in section.parts))
     methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in datasets)
@@ -92,13 +103,14 @@ def _notices(study: Study) -> list[str]:
     return sorted(kinds, key=lambda notice: uses[kinds[notice]])
 
 
-def _sections(study: Study, said: Statement | None, names: Names) -> Iterator[Section]:
+def _sections(
+    study: Study, said: Statement | None, names: Names, folder: Path
+) -> Iterator[Section]:
     by_dataset = study.by_dataset()
-    tables = [
-        Sheet(title, cells, terms=glossary.OF_BVD) for title, cells in bvd_cells(bvd_rows(study))
-    ]
-    yield Section("Bias, variance and diversity", [*tables])
-    yield Section("How the bags vote", list(_bags(study, said, names)))
+    yield Section("Bias, variance and diversity", list(_bvd(study)))
+    yield Section("The sweep", list(_sweeps(study, names)))
+    fits = KeptFits(study.manifest, FitFiles(folder))
+    yield Section("How the bags vote", list(_bags(study, said, fits)))
     yield Section("The stack's trust", list(_trust(study, names)))
     if said:
         yield Section("Confusion matrix", list(_confusions(said, names)))
@@ -113,19 +125,40 @@ def _sections(study: Study, said: Statement | None, names: Names) -> Iterator[Se
     yield Section("Every result", [sheets.results_sheet(study, one, names) for one in by_dataset])
 
 
-def _bags(study: Study, said: Statement | None, names: Names) -> Iterator[str | Sheet | Drawing]:
-    """The paper's table for each learner's largest bag."""
+def _bvd(study: Study) -> Iterator[Sheet | Drawing]:
+    rows, columns = bvd_rows(study), bvd_columns(study)
+    yield from (Sheet(*titled, terms=glossary.OF_BVD) for titled in bvd_cells(rows, columns))
+    if rows and columns != BVD_COLUMNS:
+        yield gallery.of_bvd(rows, columns)
+
+
+def _sweeps(study: Study, names: Names) -> Iterator[Sheet | Drawing]:
+    for views in (series := series_of(views_of(study, study.results))):
+        over = f", means over {len(views[0].datasets)} data sets" * bool(views[0].datasets[1:])
+        title = sweep_title(views[0]) + over + f", {RELATIVE}" * views[0].is_relative
+        yield Sheet(title, sweep_cells(views, names), terms=glossary.of_sweep(study.loss))
+    if series:
+        yield gallery.of_sweep(series)
+
+
+def _bags(study: Study, said: Statement | None, fits: KeptFits) -> Iterator[str | Sheet | Drawing]:
+    """The paper's table for each learner's largest bag. Of a sweep, only for the best bag."""
+    ranking = said and said.ranking
+    advised = (
+        ranking and (ranking.use if is_stack(ranking.use) else ranking.bag or ranking.use).key.model
+    )
     models = dict.fromkeys(result.key.model for result in study.results if result.key.voting)
     if models:
         opening = (
             "In each row, the loss is the member loss, less good diversity, plus bad diversity."
         )
         yield opening + f" {glossary.OF_BASES[study.basis]}" * study.loss.has_schemes
-    advised = said and (said.ranking.bag or said.ranking.use).key.model.learner
     for model in models:
-        view = BagView.of(study, learner=model.learner)
-        yield sheets.bag_sheet(view)
-        yield from gallery.of_bag(view, model.learner == advised)
+        is_advised = bool(advised) and advised in (model, model._replace(use=Use.ALONE))
+        if is_advised or not model.swept:
+            view = replace(BagView.of(study, model=model), fits=fits)
+            yield sheets.bag_sheet(view)
+            yield from gallery.of_bag(view, is_advised)
 
 
 def _trust(study: Study, names: Names) -> Iterator[Sheet]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
-from weka_gudel.report.listings import metrics_table, trust_cells
+from weka_gudel.report.listings import metrics_table, sweep_cells, sweep_title, trust_cells
 from weka_gudel.report.text import (
     WIDTH,
     aligned,
@@ -27,7 +27,15 @@ from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.across import FEWEST_DATASETS
-from weka_gudel.stats.views import RELATIVE, BagView, learns_in, scheme_name, views_of, voting_of
+from weka_gudel.stats.views import (
+    RELATIVE,
+    BagView,
+    learns_in,
+    scheme_name,
+    series_of,
+    views_of,
+    voting_of,
+)
 
 # The least widths of the columns after the loss, so that all tables line up.
 _WIDTHS = {"-good": 6, "+bad": 6, "D_T": 5, "D_F": 5}
@@ -43,14 +51,15 @@ def table(study: Study, folder: Path | None = None) -> str:
     """
     by_dataset, said, names = study.by_dataset(), statement_on(study), names_in(study.manifest)
     blocks: list[Iterable[str]] = []
-    if len(by_dataset) >= FEWEST_DATASETS:
-        blocks += [_means_block(view, names) for view in views_of(study, study.results)]
-    else:
+    are_many = len(by_dataset) >= FEWEST_DATASETS
+    for results in [study.results] if are_many else by_dataset:
+        views = list(views_of(study, results))
         blocks += [
-            _block(view, results, names)
-            for results in by_dataset
-            for view in views_of(study, results)
+            _means_block(view, names) if are_many else _block(view, results, names)
+            for view in views
+            if not view.key.model.swept
         ]
+        blocks += [_sweep_block(series, names) for series in series_of(views)]
     if study.metrics:
         blocks += [_metrics_block(study, results) for results in by_dataset]
     if said and len(by_dataset) > 1:
@@ -77,14 +86,24 @@ def _pointers(folder: Path | None) -> list[str]:
     ]
 
 
+def _title(view: BagView, bag: str) -> list[str]:
+    study, first = view.study, view.results[0][0]
+    methods = dict.fromkeys(evaluation(study.manifest, name, first.runs) for name in view.datasets)
+    start = f"{first.dataset.name}: {counted(first.dataset.rows, 'row')}, {bag}"
+    if view.datasets[1:]:
+        start = f"Means over {counted(len(view.datasets), 'data set')}: {bag}"
+    return wrapped(
+        ", ".join([start, " or ".join(methods), *_settings(view), *[RELATIVE] * view.is_relative])
+    )
+
+
+def _sweep_block(series: list[BagView], names: Names) -> Iterator[str]:
+    yield from (*_title(series[0], sweep_title(series[0])), "")
+    yield from folded(sweep_cells(series, names), 2)
+
+
 def _means_block(view: BagView, names: Names) -> Iterator[str]:
-    study, runs = view.study, view.results[0][0].runs
-    methods = dict.fromkeys(evaluation(study.manifest, name, runs) for name in view.datasets)
-    title = [
-        f"Means over {counted(len(view.datasets), 'data set')}: {view.bag}",
-        " or ".join(methods),
-    ]
-    yield from wrapped(", ".join([*title, *_settings(view), *[RELATIVE] * view.is_relative]))
+    yield from _title(view, view.bag)
     yield from ["", *_terms_table(view, {})]
     if trust := trust_cells(view, names):
         yield from ["", *aligned(trust)]
@@ -124,13 +143,7 @@ def cost_table(study: Study, dataset: str) -> list[list[str]]:
 def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Iterator[str]:
     study, bag = view.study, view.results[0][0]
     beside = [result.first(bag.runs) for result in on_dataset]
-    title = [
-        f"{bag.dataset.name}: {counted(bag.dataset.rows, 'row')}",
-        view.bag,
-        evaluation(study.manifest, bag.dataset.name, bag.runs),
-        *_settings(view),
-    ]
-    yield from wrapped(", ".join(title))
+    yield from _title(view, view.bag)
     yield from wrapped(_baselines(view, beside))
     if costs := cost_table(study, bag.dataset.name):
         yield from ["", *aligned(costs)]
@@ -163,7 +176,8 @@ def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
 
 
 def _baselines(view: BagView, results: list[PooledResult]) -> str:
-    bag, asked_for = view.results[0][0], map(str, view.study.manifest.options.baselines)
+    bag, options = view.results[0][0], view.study.manifest.options
+    asked_for = map(str, options.expanded(options.baselines))
     alone = {r.key.model.learner: r for r in results if r.key.model.use is Use.ALONE}
     named = {f"one {view.learner}" if view.key.members else view.learner: alone.get(view.learner)}
     parts = bag.key.model.parts

@@ -76,7 +76,8 @@ def command_lines(command: str, start: str = "  ") -> list[str]:
     words = shlex.split(harmless(command))
     for word, following in zip(words, [*words[1:], ""], strict=True):
         size = room - indent if len(shlex.quote(word)) <= room - indent else _PIECE - indent + 4
-        first, *rest = (shlex.quote(word[n : n + size]) for n in range(0, len(word) or 1, size))
+        pieces = textwrap.wrap(word, size, drop_whitespace=False, break_on_hyphens=False)
+        first, *rest = map(shlex.quote, pieces or [""])
         # A flag stays with its value.
         value = f" {following}" if word.startswith("-") and len(following) < _PIECE else ""
         if len(f"{lines[-1]} {first}{value}") > room:

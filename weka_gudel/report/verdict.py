@@ -105,7 +105,11 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
         "How to vote": how_to_vote(ranking, names, units),
         "Why": why(ranking, study, names, units) if study else [],
     }
-    closing = {"Gain": _on_gain(ranking, names, units), "Take care": _on_doubts(ranking)}
+    closing = {
+        "Best value": _on_sweep(ranking),
+        "Gain": _on_gain(ranking, names, units),
+        "Take care": _on_doubts(ranking),
+    }
     later = []
     if study:
         closing["Rare class"] = _on_rare_class(ranking, study, names)
@@ -194,6 +198,21 @@ def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
     if any(method not in ranking.contrasts.family.methods for method in ranking.methods):
         said.append("Results that lack some of its data sets are left out.")
     return said
+
+
+def _on_sweep(ranking: Ranking) -> list[str]:
+    bests: dict[str, str] = {}
+    for model in (one.method.key.model for one in ranking.candidates):
+        template = " + ".join(swept.template for swept in model.swept)
+        if template:
+            bests.setdefault(template, " ".join(f"{name}={value}" for name, value in model.setting))
+    if not bests:
+        return []
+    what = "error" if ranking.contrasts.family.measure.is_rate else "score"
+    return [
+        *(f"For {template}, the best value is {values}." for template, values in bests.items()),
+        f"The {what} at a best value is optimistic, since the value was chosen on the same folds.",
+    ]
 
 
 def _on_gain(ranking: Ranking, names: Names, units: Units) -> list[str]:

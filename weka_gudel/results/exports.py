@@ -9,12 +9,14 @@ import numpy as np
 
 from weka_gudel.core.arrays import UNLABELLED
 from weka_gudel.core.losses import BASES
+from weka_gudel.core.metrics import COSTS, Metric
 from weka_gudel.files import write_text
 from weka_gudel.results.rows import (
     BVD_COLUMNS,
     KEYS,
     SUMMARY_COLUMNS,
     TERMS,
+    bvd_columns,
     bvd_rows,
     by_fold,
     curve_rows,
@@ -30,6 +32,7 @@ from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
 TEST_ROWS = "% Rows in a test fold: "
 REPEATS = "% Runs and folds that repeat a split: "
 DIGESTS = "% Some data sets are the same: "
+SWEPT = "Sweep_"
 _EXPERIMENTER_KEYS = (
     "Key_Dataset",
     "Key_Run",
@@ -49,15 +52,24 @@ def write_exports(study: Study, folder: Path) -> None:
         ),
     }
     if study.manifest.options.curves:
-        files["curves.arff"] = arff_of_rows("gudel-curves", SUMMARY_COLUMNS, curve_rows(study))
+        files["curves.arff"] = arff_of_rows(
+            "gudel-curves", (*SUMMARY_COLUMNS, *study.swept()), curve_rows(study)
+        )
     if study.manifest.options.instances:
         files["instances.arff"] = _instances_arff(study)
     if study.manifest.span.is_bvd:
         files["bvd.arff"] = arff_of_rows(
-            "gudel-bvd", (*BVD_COLUMNS, "ties", "trials"), bvd_rows(study)
+            "gudel-bvd",
+            (*BVD_COLUMNS, "ties", "trials", *bvd_columns(study)[len(BVD_COLUMNS) :]),
+            bvd_rows(study),
         )
     for name, lines in files.items():
         write_text(folder / name, lines)
+
+
+def column_of(metric: Metric) -> str:
+    """Its name in results.arff."""
+    return COSTS.get(metric.name, metric.name.capitalize())
 
 
 def _results_arff(study: Study) -> Iterator[str]:
@@ -75,7 +87,8 @@ def _results_arff(study: Study) -> Iterator[str]:
             "Fold_seed": record.seed,
             **{name.capitalize(): value for name, value in result.key.cells().items()},
             "Loss_function": study.loss.name,
-            **{metric.name.capitalize(): figures[metric.name] for metric in study.metrics},
+            **{column_of(metric): figures[metric.name] for metric in study.metrics},
+            **{SWEPT + name: value for name, value in study.swept(result.key).items()},
         }
         unique.setdefault(keys, row)
     rows = list(unique.values())
@@ -115,8 +128,9 @@ def _instances_arff(study: Study) -> Iterator[str]:
     is_mixed = any(basis != study.basis for _, _, basis in parts)
     if is_mixed:
         columns["basis"] = list(BASES)
+    columns |= columns_of(list(study.swept()), summary_rows(study))
     rows = (
-        [*row, basis] if is_mixed else row
+        [*row, *[basis] * is_mixed, *study.swept(key).values()]
         for record, key, basis in parts
         for row in _instance_rows(record, key, basis)
     )

@@ -1,13 +1,11 @@
 """A result taken apart: by class, by member and by row."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.fit import Fit, Outputs
 from weka_gudel.core.arrays import Floats, Ints, is_labelled, normalised, ratio
@@ -16,9 +14,9 @@ from weka_gudel.core.metrics import PerClass
 from weka_gudel.core.schemes import ballots_of
 from weka_gudel.core.terms import parts_won
 from weka_gudel.errors import InputError, listed, log
+from weka_gudel.results.kept import KeptFits
 from weka_gudel.results.rows import KEYS
 from weka_gudel.results.study import PooledResult, Study, check_classes
-from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import DatasetEntry
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.records import FoldRecord, unpacked
@@ -32,9 +30,11 @@ class Inspector:
     """Each table has the summary's keys first."""
 
     def __init__(self, study: Study, fits: Fits) -> None:
-        self._manifest, self._fits = study.manifest, fits
-        # The results of one bag follow each other, and share their fits.
-        self._fit = lru_cache(maxsize=16)(self._find)
+        self._study, self._manifest, self._kept = (
+            study,
+            study.manifest,
+            KeptFits(study.manifest, fits),
+        )
 
     def confusions(self, results: list[PooledResult]) -> pd.DataFrame:
         def cells(result: PooledResult) -> dict[str, Any]:
@@ -45,7 +45,7 @@ class Inspector:
                 "weight": matrix.ravel(),
             }
 
-        return _joined(
+        return self._joined(
             ((result, cells(result)) for result in results), ("true", "predicted", "weight")
         )
 
@@ -55,7 +55,7 @@ class Inspector:
             (r, {"class": r.dataset.classes, **PerClass.of(r.confusions.sum(0))._asdict()})
             for r in results
         )
-        return _joined(parts, ("class", *PerClass._fields))
+        return self._joined(parts, ("class", *PerClass._fields))
 
     def per_member(self, results: list[PooledResult]) -> pd.DataFrame:
         """A member is a place in the bag, which another model holds on each fold."""
@@ -70,13 +70,13 @@ class Inspector:
             if not usable:
                 raise InputError(notice)
             log.warning("%s", notice)
-        return _joined(((r, self._of_members(r)) for r in usable), ("member", *CONTRIBUTIONS))
+        return self._joined(((r, self._of_members(r)) for r in usable), ("member", *CONTRIBUTIONS))
 
     def instances(self, results: list[PooledResult]) -> pd.DataFrame:
         """`members_wrong` is undefined for a baseline, and where the fit was not kept."""
         parts = ((r, self._of_rows(r, record)) for r in results for record in r.records)
         columns = _OF_NUMBERS if self._manifest.loss.is_for_numbers else _OF_ROWS
-        return _joined(parts, columns).astype({"line": "Int64"})
+        return self._joined(parts, columns).astype({"line": "Int64"})
 
     def hardest_rows(self, results: list[PooledResult]) -> pd.DataFrame:
         """Means over the runs, with those rows first that most members miss, or that err most."""
@@ -92,27 +92,25 @@ class Inspector:
         def ranked(result: PooledResult) -> dict[str, Any]:
             rows = self.instances([result]).dropna(subset="label")
             if result.key.voting and rows["members_wrong"].isna().all():
-                raise self._no_fit(result.records[0].id)
+                raise self._kept.missing(result.records[0].id)
             means = {"line": "first", "label": "first", "wrong": "mean", "members_wrong": "mean"}
             pooled = rows.groupby("row", as_index=False).agg(means)
             pooled = pooled.sort_values(["members_wrong", "wrong"], ascending=False, kind="stable")
             return {str(name): column.array for name, column in pooled.items()}
 
         if self._manifest.loss.is_for_numbers:
-            return _joined(((r, furthest(r)) for r in results), ("row", "line", *_OF_NUMBERS[5:]))
+            return self._joined(
+                ((r, furthest(r)) for r in results), ("row", "line", *_OF_NUMBERS[5:])
+            )
         columns = "row", "line", "label", "wrong", "members_wrong"
-        return _joined(((result, ranked(result)) for result in results), columns)
+        return self._joined(((result, ranked(result)) for result in results), columns)
 
     def _of_members(self, result: PooledResult) -> dict[str, Any]:
         key, loss = result.key, self._manifest.loss_on(result.dataset.name)
         size = key.members or max(record.size or 0 for record in result.records)
         totals = np.zeros((size, 1 + len(CONTRIBUTIONS)))
         for record in result.records:
-            fit = self._fit(record.id)
-            combiner = self._manifest.span.combiner(key.voting, loss.costs, record.seed)
-            if fit is None or not fit.contents.covers(combiner.requires(key.members)):
-                raise self._no_fit(record.id)
-            sums = contributions(fit.first(key.members), combiner, loss)
+            sums = contributions(*self._kept.of(result, record), loss)
             totals[: len(sums)] += sums
         means = ratio(totals[:, 1:], totals[:, :1])
         return {"member": np.arange(1, size + 1), **dict(zip(CONTRIBUTIONS, means.T, strict=True))}
@@ -137,7 +135,7 @@ class Inspector:
         winners = unpacked(record.scores[result.key].winners, len(test.classes))
         wrong = 1 - parts_won(winners)[np.arange(len(winners)), test.labels]
         missed = np.full(len(wrong), np.nan)
-        fit = self._fit(record.id) if result.key.voting else None
+        fit = self._kept.find(record.id) if result.key.voting else None
         if fit and len(fit.training) >= (result.key.members or 1):
             missed = members_wrong(fit.outputs.proba[: result.key.members], test.labels)
         columns = (
@@ -147,15 +145,18 @@ class Inspector:
         )
         return dict(zip(_OF_ROWS[5:], columns, strict=True))
 
-    def _find(self, fold: FoldId) -> Fit | None:
-        bags = [self._fits.find(fit_origin(self._manifest, part)) for part in fold.parts]
-        return Fit.pooled([*filter(None, bags)], fold.model.learners) if all(bags) else None
-
-    def _no_fit(self, fold: FoldId) -> InputError:
-        return InputError(
-            f"{fold.dataset}, {fold.model}: this needs the fits, and that of run {fold.run}, fold "
-            f"{fold.fold} was not kept. Repeat the run into a new folder, with --keep-members."
-        )
+    def _joined(
+        self, parts: Iterable[tuple[PooledResult, dict[str, Any]]], columns: tuple[str, ...]
+    ) -> pd.DataFrame:
+        frames = [
+            pd.DataFrame(result.cells | cells | self._study.swept(result.key)).astype(
+                {"members": "Int64"}
+            )
+            for result, cells in parts
+        ]
+        if not frames:
+            return pd.DataFrame(columns=[*KEYS, *columns])
+        return pd.concat(frames, ignore_index=True)
 
 
 def _lines(entry: DatasetEntry, rows: Any) -> Any:
@@ -164,17 +165,6 @@ def _lines(entry: DatasetEntry, rows: Any) -> Any:
     starts, lines = np.transpose(entry.lines)
     last = starts.searchsorted(rows, "right") - 1
     return lines[last] + rows - starts[last]
-
-
-def _joined(
-    parts: Iterable[tuple[PooledResult, dict[str, Any]]], columns: tuple[str, ...]
-) -> pd.DataFrame:
-    frames = [
-        pd.DataFrame(result.cells | cells).astype({"members": "Int64"}) for result, cells in parts
-    ]
-    return (
-        pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=[*KEYS, *columns])
-    )
 
 
 def contributions(fit: Fit, combiner: Combiner, loss: Loss) -> Floats:

@@ -1,19 +1,55 @@
-"""The members' predictions that a study kept."""
+"""The fits and the members' predictions that a study kept."""
 
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from weka_gudel.benchmark.origins import fit_origin
+from weka_gudel.benchmark.rescoring import remedy_for
+from weka_gudel.combiners.base import Combiner
+from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.learner import single_spaced
-from weka_gudel.results.study import Study
-from weka_gudel.spec.keys import Use
+from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.spec.keys import FoldId, Use
+from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.folder import Folder
 from weka_gudel.store.members import as_predictions, member_arrays, stored_weightings
 from weka_gudel.store.npz import Arrays
 from weka_gudel.store.records import FoldRecord
+
+
+class KeptFits:
+    def __init__(self, manifest: Manifest, fits: Fits) -> None:
+        self._manifest, self._fits = manifest, fits
+        # The results of one bag follow each other, and share their fits.
+        self.find = lru_cache(maxsize=16)(self._find)
+
+    def of(self, result: PooledResult, record: FoldRecord) -> tuple[Fit, Combiner]:
+        """What a vote on one of its folds was made from."""
+        if (fit := self.find(record.id)) is None or not self.holds(result, record):
+            raise self.missing(record.id)
+        combiner = self._manifest.span.combiner(result.key.voting, result.loss.costs, record.seed)
+        return fit.first(result.key.members), combiner
+
+    def holds(self, result: PooledResult, record: FoldRecord) -> bool:
+        required = self._manifest.span.combiner(result.key.voting).requires(result.key.members)
+        return (fit := self.find(record.id)) is not None and fit.contents.covers(required)
+
+    def missing(self, fold: FoldId) -> InputError:
+        keeping = tuple(request.changed(keep_members=True) for request in self._manifest.requests)
+        remedy = remedy_for(replace(self._manifest, requests=keeping), self._fits.home)
+        return InputError(
+            f"{fold.dataset}, {fold.model}: this needs the fits, and that of run {fold.run}, fold "
+            f"{fold.fold} was not kept. A run with --keep-members keeps them all. {remedy}"
+        )
+
+    def _find(self, fold: FoldId) -> Fit | None:
+        bags = [self._fits.find(fit_origin(self._manifest, part)) for part in fold.parts]
+        return Fit.pooled([*filter(None, bags)], fold.model.learners) if all(bags) else None
 
 
 class KeptMembers(NamedTuple):

@@ -14,7 +14,7 @@ from weka_gudel.core.weights import Weigh
 from weka_gudel.errors import InputError, log
 from weka_gudel.model.model import no_progress
 from weka_gudel.results import rows
-from weka_gudel.results.kept import KeptMembers
+from weka_gudel.results.kept import KeptFits, KeptMembers
 from weka_gudel.results.study import Study, one_for_each_model
 from weka_gudel.store.arff import Row
 from weka_gudel.store.fits import FitFiles, Fits
@@ -122,7 +122,7 @@ class Results:
         """
         if not self._study.manifest.options.curves:
             raise InputError("No curves were scored. Run or score with curves=True.")
-        return frame_of(rows.curve_rows(self._study), rows.SUMMARY_COLUMNS)
+        return frame_of(rows.curve_rows(self._study), (*rows.SUMMARY_COLUMNS, *self._study.swept()))
 
     @property
     def trust(self) -> "pd.DataFrame":
@@ -148,7 +148,7 @@ class Results:
         """
         if not (self._study.manifest.span.stacks or self._study.manifest.options.pool):
             raise InputError("Nothing was stacked. Run with stack=True or pool=True.")
-        return frame_of(rows.trust_rows(self._study), rows.TRUST_COLUMNS)
+        return frame_of(rows.trust_rows(self._study), (*rows.TRUST_COLUMNS, *self._study.swept()))
 
     def score(
         self,
@@ -435,6 +435,10 @@ def study_of(results: object) -> Study:
     if not isinstance(results, Results):
         raise InputError(f"Expected the results of run or load_results, not {type(results)}.")
     return results._study
+
+
+def fits_of(results: Results) -> KeptFits:
+    return KeptFits(study_of(results).manifest, results._fits)
 
 
 def inspector_of(results: Results) -> "Inspector":

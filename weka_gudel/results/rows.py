@@ -29,7 +29,13 @@ BVD_COLUMNS = (
 
 
 def with_metrics(columns: tuple[str, ...], study: Study) -> tuple[str, ...]:
-    return *columns, *(metric.name for metric in study.metrics)
+    """And with the sweep's names."""
+    return *columns, *(metric.name for metric in study.metrics), *study.swept()
+
+
+def bvd_columns(study: Study) -> tuple[str, ...]:
+    sizes = {result.size for result in study.results if result.key.model.is_bag}
+    return *BVD_COLUMNS, *["members"] * (len(sizes) > 1), *study.swept()
 
 
 def summary_rows(study: Study) -> list[Row]:
@@ -37,6 +43,7 @@ def summary_rows(study: Study) -> list[Row]:
         {
             **_pooled_row(result, result.size, study.basis, result.terms(study.basis)),
             **{metric.name: or_none(result.metric(metric)) for metric in study.metrics},
+            **study.swept(result.key),
         }
         for result in study.results
     ]
@@ -48,7 +55,9 @@ def fold_rows(study: Study) -> list[Row]:
         key = result.key._replace(members=result.key.members or record.size)
         counts = {"run": record.id.run, "fold": record.id.fold, "instances": record.instances}
         row = row_of(result.dataset.name, key, study.basis, study.loss, counts, figures)
-        rows.append({**row, **{m.name: or_none(figures[m.name]) for m in study.metrics}})
+        rows.append(
+            {**row, **{m.name: or_none(figures[m.name]) for m in study.metrics}, **study.swept(key)}
+        )
     return rows
 
 
@@ -64,7 +73,10 @@ def curve_rows(study: Study) -> list[Row]:
             terms = result.curve(study.basis)
             for index in range(len(terms["loss"])):
                 at_size = {name: values[index] for name, values in terms.items()}
-                by_size[index] = _pooled_row(result, index + 1, study.basis, at_size)
+                by_size[index] = {
+                    **_pooled_row(result, index + 1, study.basis, at_size),
+                    **study.swept(result.key),
+                }
         rows += by_size.values()
     return rows
 
@@ -74,7 +86,10 @@ def trust_rows(study: Study) -> list[Row]:
     rows: list[Row] = []
     for result in study.results:
         if len(trust := result.trust):
-            keys, shares = result.cells | {"members": result.size}, ratio(trust, trust.sum())
+            keys, shares = (
+                result.cells | {"members": result.size} | study.swept(result.key),
+                ratio(trust, trust.sum()),
+            )
             for bag, beta, share in zip(
                 study.manifest.bags_of(result.key.model), trust, shares, strict=True
             ):
@@ -83,16 +98,18 @@ def trust_rows(study: Study) -> list[Row]:
 
 
 def bvd_rows(study: Study) -> list[Row]:
-    """Beyond `BVD_COLUMNS`, each row has its `ties` and `trials`, in which a folder's differ."""
+    """Beyond `BVD_COLUMNS`, each row has its `members`, `ties`, `trials` and swept values."""
     rows: list[Row] = []
     for result in study.results:
         voting, totals = result.key.voting, result.records[-1].totals
         if voting and totals:
             loss = float(means(result.sums("votes"))["loss"].mean())
-            effects = totals.member_loss - totals.bias, totals.member_loss - loss
-            cells = result.dataset.name, result.key.model.learner, voting.scheme, loss, totals.bias
+            bias, member_loss = totals.of_first(result.key.members)
+            effects = member_loss - bias, member_loss - loss
+            cells = result.dataset.name, result.key.model.learner, voting.scheme, loss, bias
             row = dict(zip(BVD_COLUMNS, (*cells, *effects), strict=True))
-            rows.append(row | {"ties": voting.ties, "trials": result.runs})
+            later = {"members": result.size, "ties": voting.ties, "trials": result.runs}
+            rows.append(row | later | study.swept(result.key))
     return rows
 
 

@@ -17,6 +17,7 @@ from weka_gudel.learners.learner import single_spaced
 from weka_gudel.spec.keys import BASELINE_CELL, FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.store.records import FoldRecord
 
 _UNCLASSIFIED = "(unclassified)"
@@ -123,14 +124,14 @@ class PooledResult:
         if metric.is_wekas:
             values = [record.scores[self.key].measures.get(metric.name) for record in self.records]
             return None if None in values else np.array(values)
-        if metric.tally is None:
+        if not metric.is_tallied:
             return self.confusions
         held = [record.scores[self.key].tallies.get(metric.name) for record in self.records]
         return None if None in held else np.array(held)
 
     def metric(self, metric: Metric, fold: int | None = None) -> float:
         """Over all folds, or on the one with this index. NaN if it is undefined or not scored."""
-        if fold is not None and metric.tally is not None:
+        if fold is not None and metric.is_tallied:
             tally = self.records[fold].scores[self.key].tallies.get(metric.name)
             tallies = None if tally is None else np.array([tally])
         else:
@@ -183,6 +184,10 @@ class Study:
 
     def by_dataset(self) -> list[list[PooledResult]]:
         return [list(alike) for _, alike in groupby(self.results, key=lambda r: r.dataset.name)]
+
+    def swept(self, key: ResultKey | None = None) -> dict[str, str | int | float | None]:
+        """A result's cell in the column of each of the sweep's names."""
+        return cells_of(self.manifest.options.sweep, key.model.setting if key else ())
 
     def find(self, dataset: str, key: ResultKey) -> PooledResult | None:
         return self._by_key.get((dataset, key))
@@ -303,5 +308,7 @@ def one_for_each_model(study: Study, **wanted: object) -> list[PooledResult]:
         results = [result for result in results if result.key.voting] or results
     alike: dict[object, list[PooledResult]] = {}
     for result in select(results, **wanted):
-        alike.setdefault((result.dataset.name, result.cells["learner"]), []).append(result)
+        alike.setdefault(
+            (result.dataset.name, result.cells["learner"], result.key.model.swept), []
+        ).append(result)
     return [foremost(results) for results in alike.values()]

@@ -7,7 +7,7 @@ from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.custom import CustomCombiner
 from weka_gudel.core.arrays import is_labelled
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
-from weka_gudel.core.metrics import METRICS, Metric
+from weka_gudel.core.metrics import COSTS, METRICS, Metric
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import reads_text
@@ -16,7 +16,7 @@ from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.capabilities import idle_filters
 from weka_gudel.learners.weka.specs import FILTER, resolve
 from weka_gudel.spec.custom import check_method
-from weka_gudel.spec.keys import POOL_KEY, ModelKey, Use
+from weka_gudel.spec.keys import ModelKey, Use
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
@@ -29,7 +29,7 @@ def check_combiners(manifest: Manifest) -> None:
     for request in manifest.requests:
         for model, voting in request.voted:
             _check_loss(combiner := request.combiner(voting), request)
-            if model != POOL_KEY:
+            if not model.is_default_pool:
                 _check_model(combiner, model, request.options, manifest)
 
 
@@ -110,17 +110,16 @@ def check_dataset(
         left_out = round(labelled * (1 - (1 - math.exp(-percent / 100)) ** size))
         manifest.span.combiner(voting).check(source, len(dataset.classes), left_out)
     commands = {learner: manifest.commands[learner.spec] for learner in options.all_learners}
-    check_data(
-        commands,
-        manifest.filters[dataset.name],
-        dataset,
-        bool(dataset.classes and manifest.span.tallied),
-    )
+    needs_shares = bool(dataset.classes and manifest.span.tallied - COSTS.keys())
+    for data_filter in manifest.filters_on(dataset.name):
+        check_data(commands, data_filter, dataset, needs_shares)
     _warn_of_idle_filters(dataset, options)
 
 
 def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
-    filters = {spec: resolve(spec, FILTER) for spec in options.filters}
+    filters = {
+        spec: resolve(spec, FILTER) for spec in options.filters_at(options.filter_settings[0])
+    }
     for spec in idle_filters(filters, dataset):
         if filters[spec].class_name != "weka.filters.AllFilter":
             remedy = " Name the columns of text with --text." if reads_text([spec]) else ""

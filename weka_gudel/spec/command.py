@@ -16,7 +16,7 @@ from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
 from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, default_pool
-from weka_gudel.spec.keys import POOL_KEY, ResultKey, Use
+from weka_gudel.spec.keys import ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import (
     BVD_OPTIONS,
@@ -29,6 +29,7 @@ from weka_gudel.spec.options import (
     implied_by,
 )
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.sweeps import values_of
 from weka_gudel.spec.weka_keys import weka_keys
 
 
@@ -108,19 +109,19 @@ def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:
         raise NoCommandError("a model file holds only Weka's learners")
     if part := key.voting and manifest.span.combiner(key.voting).beyond_weka:
         raise NoCommandError(f"a model file cannot hold {part}. A GudelClassifier can")
-    if key.voting and model.use is Use.OPENED and model != POOL_KEY:
+    if key.voting and model.use is Use.OPENED and not model.is_default_pool:
         raise NoCommandError("a saved --ensemble votes only in its own way")
     if key.voting and loss.divergence not in (None, SQUARED_DISTANCE):
         raise NoCommandError("a model file cannot hold the geometric mean")
     if manifest.options.filters:  # Weka's command line has them around the model.
-        if dataset not in manifest.filters:
+        if manifest.filter_key(dataset, model.setting) not in manifest.filters:
             raise NoCommandError("this folder is too old to know its filter's command line")
         if key.voting and loss.name == COST.name:
             raise NoCommandError("it has both a filter and costs")
         weka_class, settings, _ = weka_keys(manifest, dataset, key, None)
         return ["--baseline", f"{weka_class} {settings}"]
     if not model.is_bag:
-        return [] if model == POOL_KEY else ["--baseline", model.learner]
+        return [] if model.is_default_pool else ["--baseline", model.learner]
     scheme, weighting, ties = key.voting or (None, UNIFORM.name, None)
     words = [word for spec in model.learners for word in ("-W", spec)]
     words += ["-I", str((key.members or 0) // len(model.learners))]
@@ -165,7 +166,14 @@ def _words_for(name: str, value: Any, with_paths: bool) -> Iterator[str]:
     elif placeholder == "SPEC":
         yield from (word for spec in value for word in (flag, str(spec)))
     elif placeholder == "LIST":
-        csv.writer(text := io.StringIO(), lineterminator="").writerow(map(typed, value))
-        yield from (flag, text.getvalue())
+        yield from (flag, _as_list(map(typed, value)))
+    elif name == "sweep":
+        for swept, values in values_of(value).items():
+            yield from (flag, f"{swept}={_as_list(values)}")
     else:
         yield from (flag, "tab" if value == "\t" else str(value))
+
+
+def _as_list(items: Iterable[object]) -> str:
+    csv.writer(text := io.StringIO(), lineterminator="").writerow(items)
+    return text.getvalue()

@@ -16,6 +16,7 @@ from weka_gudel.learners.weka.pool import Pool
 from weka_gudel.learners.weka.specs import FILTER, resolve, version_id
 from weka_gudel.spec.checks import check_combiners
 from weka_gudel.spec.dry_run import fingerprints
+from weka_gudel.spec.keys import Setting
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options
 from weka_gudel.spec.request import Request, spanning
@@ -36,6 +37,7 @@ def manifest_for(request: Request, options: Options) -> Manifest:
             bags,
             request.changed(learners=(), pool=False, weightings=ENSEMBLE_WEIGHTINGS, curves=False),
         ]
+    ensembles = options.expanded(options.ensembles)
     manifest = Manifest(
         requests=tuple(requests),
         datasets={},
@@ -46,7 +48,7 @@ def manifest_for(request: Request, options: Options) -> Manifest:
         ensembles={
             one.spec: one.describe_ensemble(commands[one.spec])
             for one in options.all_learners
-            if one in options.ensembles or isinstance(one, Pool)
+            if one in ensembles or isinstance(one, Pool)
         },
         filters={},
         version_ids={name: version_id(name) for name in wrapping_classes(options)},
@@ -56,9 +58,9 @@ def manifest_for(request: Request, options: Options) -> Manifest:
     return manifest
 
 
-def filter_for(options: Options, dataset: Dataset) -> Command | None:
+def filter_for(options: Options, dataset: Dataset, setting: Setting) -> Command | None:
     """Label noise and the user's filters as one, so that a row's command line holds them all."""
-    specs = list(options.filters)
+    specs = list(options.filters_at(setting))
     if options.label_noise:
         is_last = dataset.class_index == len(dataset.table.columns) - 1
         column = "last" if is_last else dataset.class_index + 1

@@ -22,15 +22,28 @@ class Use(StrEnum):
     ALONE = "alone"
 
 
+# Pairs of a sweep's name and a value.
+Setting = tuple[tuple[str, str], ...]
+
+
+class Swept(NamedTuple):
+    """A SPEC as it was typed, and the values that it and the filters have in one model."""
+
+    template: str
+    setting: Setting
+
+
 class ModelKey(NamedTuple):
     """`learners` are SPECs: one, or those of a pool.
 
     In an Experimenter's file, `bagging` also has what else tells two bags of a learner apart.
+    In a sweep, `swept` has an entry for each learner.
     """
 
     learners: tuple[str, ...]
     use: Use
     bagging: str = BAGGING
+    swept: tuple[Swept, ...] = ()
 
     @classmethod
     def bag_of(cls, *learners: str) -> "ModelKey":
@@ -39,6 +52,24 @@ class ModelKey(NamedTuple):
     @property
     def learner(self) -> str:
         return " + ".join(self.learners)
+
+    @property
+    def setting(self) -> Setting:
+        return tuple(sorted({pair for swept in self.swept for pair in swept.setting}))
+
+    @property
+    def suffix(self) -> str:
+        """For its name: the values that only its filters have."""
+        templates = " ".join(swept.template for swept in self.swept)
+        pairs = [
+            f"{name}={value}" for name, value in self.setting if f"{{{name}}}" not in templates
+        ]
+        return f" at {' '.join(pairs)}" if pairs else ""
+
+    @property
+    def is_default_pool(self) -> bool:
+        """The model of --pool. It chooses its own size, as other ensembles do."""
+        return self.learners == (POOL,) and self.use is Use.OPENED
 
     @property
     def is_bag(self) -> bool:
@@ -51,7 +82,13 @@ class ModelKey(NamedTuple):
     @property
     def parts(self) -> list["ModelKey"]:
         """The models that are trained for it: a pool's bags, or else the model itself."""
-        return [*map(ModelKey.bag_of, self.learners)] if self.use is Use.POOLED else [self]
+        if self.use is not Use.POOLED:
+            return [self]
+        swept = [(one,) * bool(one.setting) for one in self.swept] or [()] * len(self.learners)
+        return [
+            ModelKey((spec,), Use.BAGGED, swept=one)
+            for spec, one in zip(self.learners, swept, strict=True)
+        ]
 
     @property
     def ensemble(self) -> str | None:
@@ -60,11 +97,7 @@ class ModelKey(NamedTuple):
         return self.learner if self.use is Use.OPENED else None
 
     def __str__(self) -> str:
-        return f"{self.bagging} of {self.learner}" if self.is_bag else self.learner
-
-
-# The model of --pool. It chooses its own size, as other ensembles do.
-POOL_KEY = ModelKey((POOL,), Use.OPENED)
+        return f"{self.bagging} of " * self.is_bag + self.learner + self.suffix
 
 
 class FoldId(NamedTuple):

@@ -1,5 +1,6 @@
 """What a study was made from, and which folds it should hold."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,9 +13,10 @@ from weka_gudel.data.sources import catalogued, default_name
 from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.recipe import Bag, Command, EnsembleEntry, Recipe
 from weka_gudel.learners.weka.pool import POOL
-from weka_gudel.spec.keys import POOL_KEY, FoldId, ModelKey
+from weka_gudel.spec.keys import FoldId, ModelKey, Setting
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request, spanning
+from weka_gudel.spec.sweeps import within
 
 FORMAT_VERSION = 2
 
@@ -129,16 +131,26 @@ class Manifest:
 
     def recipe(self, dataset: str, model: ModelKey) -> Recipe:
         bag = Bag(self.options.bag_percent, self.options.bag_seed) if model.is_bag else None
-        recipe = Recipe(self.commands[model.learner], bag, self.filters[dataset])
+        recipe = Recipe(
+            self.commands[model.learner], bag, self.filters[self.filter_key(dataset, model.setting)]
+        )
         return replace(recipe, draws_groups=self.draws_groups(dataset, model))
 
+    def filter_key(self, dataset: str, setting: Setting = ()) -> str:
+        """Its place in `filters`: the data set's name, with any values that the filters take."""
+        used = within(setting, self.options.filters)
+        return json.dumps([dataset, *used]) if used else dataset
+
+    def filters_on(self, dataset: str) -> list[Command | None]:
+        return [self.filters[self.filter_key(dataset, s)] for s in self.options.filter_settings]
+
     def draws_groups(self, dataset: str, model: ModelKey) -> bool:
-        is_asked = model == POOL_KEY or (model.is_bag and self.options.bag_groups)
+        is_asked = model.is_default_pool or (model.is_bag and self.options.bag_groups)
         return is_asked and self.datasets[dataset].group is not None
 
     def bags_of(self, model: ModelKey) -> Sequence[str]:
         """The learners among which a stack shares its trust."""
-        return self.ensembles[POOL].bags if model == POOL_KEY else model.learners
+        return self.ensembles[POOL].bags if model.is_default_pool else model.learners
 
     def fold_ids(self, dataset: str, model: ModelKey, runs: int) -> list[FoldId]:
         numbers = product(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from itertools import chain, count
 from string import ascii_lowercase
 
-from weka_gudel.spec.keys import BAGGING, POOL_KEY, ResultKey, Use, Voting
+from weka_gudel.spec.keys import BAGGING, ResultKey, Use, Voting
 from weka_gudel.spec.manifest import Manifest
 
 ROOM = 18
@@ -55,7 +55,8 @@ class Names:
 
     def bag(self, key: ResultKey) -> str:
         """A pool's size is that of all its learners' members together."""
-        name = "the default pool" if key.model == POOL_KEY else self(key.model.learner)
+        name = "the default pool" if key.model.is_default_pool else self(key.model.learner)
+        name += key.model.suffix
         if not key.members:
             return name
         return f"{key.members} {'from' if key.model.use is Use.POOLED else 'x'} {name}"
@@ -85,7 +86,7 @@ class Names:
         """What --control calls a result among those of its title."""
         if key.voting:
             return key.voting.scheme or self.title(key)
-        return key.learner_cell(with_size=self._sizes[key.model] > 1)
+        return key.learner_cell(with_size=self._sizes[key.model] > 1) + key.model.suffix
 
     def _shortened(self, name: str, taken: Iterable[str]) -> str:
         """A learner loses all its options, since a part of them would name another learner."""

@@ -1,9 +1,10 @@
 """Every option of a run, declared once for Python, the command line and TOML."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
+from functools import cached_property
 from pathlib import Path
 from textwrap import indent, wrap
 from typing import Any, NamedTuple
@@ -18,12 +19,13 @@ from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
-from weka_gudel.learners.learner import Learner, learner_of
+from weka_gudel.learners.learner import Learner, as_learner, learner_of
 from weka_gudel.learners.recipe import Bag
 from weka_gudel.learners.weka.pool import POOL, Pool, default_pool
 from weka_gudel.remedies import KEYWORDS, SWITCHES
-from weka_gudel.spec import parsers
+from weka_gudel.spec import parsers, sweeps
 from weka_gudel.spec.custom import built_in_or_custom
+from weka_gudel.spec.keys import Setting
 from weka_gudel.spec.parsers import Parser, choice, several, whole
 
 DEFAULT_FOLDS = 10
@@ -171,6 +173,10 @@ class Options:
         "Add the model that gudel fit trains by default: a stack of unlike learners.",
         Scope.GREATEST)
 
+    sweep: Setting = _option(
+        (), "--sweep NAME=LIST", sweeps.parse_sweep,
+        "Each {NAME} in a SPEC takes each value, and the results gain the column NAME. Repeat it "
+        f"for a grid, of at most {sweeps.MOST_POINTS} points.", Scope.LIST)
     folds: int | None = _option(
         None, "-x --folds N", whole(2),
         f"Cross-validation folds; {DEFAULT_FOLDS} unless -T, --split-percentage or --fold-column "
@@ -289,6 +295,7 @@ class Options:
         if len(resamplings) > 1:
             raise InputError(f"{' and '.join(resamplings)} exclude each other. Give only one.")
         options = cls(**implied_by(values) | values)
+        sweeps.check_sweep(options.sweep, [*map(str, options.templates), *options.filters])
         options._check_together()
         return options
 
@@ -297,8 +304,27 @@ class Options:
         return loss_named(self.loss_function, self.cost_matrix)
 
     @property
+    def templates(self) -> tuple[Learner, ...]:
+        """The learners as they were named. In a sweep, their SPECs hold {NAME}."""
+        return tuple(dict.fromkeys((*self.learners, *self.ensembles, *self.baselines)))
+
+    def expanded(self, templates: Iterable[Learner]) -> tuple[Learner, ...]:
+        """Each with each of its values."""
+        found = (
+            learner_at(one, s) for one in templates for s in sweeps.grid(self.sweep, [one.spec])
+        )
+        return tuple(dict.fromkeys(found))
+
+    def filters_at(self, setting: Setting) -> tuple[str, ...]:
+        return tuple(sweeps.filled(spec, setting) for spec in self.filters)
+
+    @property
+    def filter_settings(self) -> list[Setting]:
+        return sweeps.grid(self.sweep, self.filters)
+
+    @cached_property
     def all_learners(self) -> tuple[Learner, ...]:
-        named = tuple(dict.fromkeys((*self.learners, *self.ensembles, *self.baselines)))
+        named = self.expanded(self.templates)
         if not self.pool:
             return named
         bag = Bag(self.bag_percent, self.bag_seed)
@@ -381,6 +407,11 @@ class Options:
             raise InputError("--instances writes a file, so it needs a folder: add -o DIR.")
 
 
+def learner_at(template: Learner, setting: Setting) -> Learner:
+    spec = sweeps.filled(template.spec, setting)
+    return template if spec == template.spec else as_learner(spec)
+
+
 def parsed(given: Mapping[str, object]) -> dict[str, Any]:
     """Check each option by itself, and leave out those that are None."""
     values: dict[str, Any] = {}
@@ -451,7 +482,8 @@ FITTING_OPTIONS = (
 )
 BVD_OPTIONS = (
     *_OF_UNCUT_DATA,
-    *("learners", "members", "bag_percent", "seed", "schemes", "ties", "loss_function"),
+    *("learners", "members", "bag_percent", "ensembles", "sweep", "seed", "schemes", "ties"),
+    "loss_function",
     *("out", "fit_budget", "report", "progress", "jobs", "stock", "scheduler", "heap"),
 )
 SCORING_OPTIONS = (

@@ -129,7 +129,7 @@ def several(parse: Parser[T], *, commas: bool, least: int = 0) -> Parser[tuple[T
     """One value or many, without repeats. With `commas`, one text may hold a list."""
 
     def parse_all(name: str, value: object) -> tuple[T, ...]:
-        parsed = tuple(dict.fromkeys(parse(name, item) for item in _items(value, commas)))
+        parsed = tuple(dict.fromkeys(parse(name, item) for item in items(value, commas)))
         if len(parsed) < least:
             raise InputError(f"{name} needs at least one value.")
         return parsed
@@ -137,7 +137,7 @@ def several(parse: Parser[T], *, commas: bool, least: int = 0) -> Parser[tuple[T
     return parse_all
 
 
-def _items(value: object, commas: bool) -> Iterable[object]:
+def items(value: object, commas: bool) -> Iterable[object]:
     if isinstance(value, str) and commas:
         cells = (cell for row in csv.reader(value.splitlines()) for cell in row)
         return [cell.strip() for cell in cells if cell.strip()]

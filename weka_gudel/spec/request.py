@@ -15,8 +15,11 @@ from weka_gudel.core.losses import Loss, loss_named
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.core.voting import Decision
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.spec.keys import POOL_KEY, ModelKey, ResultKey, Use, Voting
-from weka_gudel.spec.options import Options, Scope
+from weka_gudel.learners.learner import Learner, learner_of
+from weka_gudel.learners.weka.pool import POOL
+from weka_gudel.spec.keys import ModelKey, ResultKey, Swept, Use, Voting
+from weka_gudel.spec.options import Options, Scope, learner_at
+from weka_gudel.spec.sweeps import grid, within
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,8 +55,8 @@ class Request:
     def pools(self) -> tuple[ModelKey, ...]:
         if self.given_pools is not None:
             return self.given_pools
-        specs = [learner.spec for learner in self.options.learners]
-        return (ModelKey.bag_of(*specs),) if self.stacks and len(specs) > 1 else ()
+        learners = self.options.learners
+        return tuple(self._models(learners, Use.POOLED)) if self.stacks and learners[1:] else ()
 
     @cached_property
     def votings(self) -> list[Voting]:
@@ -73,12 +76,12 @@ class Request:
     @cached_property
     def results(self) -> dict[ModelKey, tuple[ResultKey, ...]]:
         """Each bag or ensemble with its learner alone, then the baselines, then the pools."""
-        options, models = self.options, []
-        for learner in replace(options, pool=False).all_learners:
-            uses = {Use.BAGGED: options.learners, Use.OPENED: options.ensembles}
-            models += [ModelKey((learner.spec,), use) for use in uses if learner in uses[use]]
-            models += [] if self.is_bvd else [ModelKey((learner.spec,), Use.ALONE)]
-        models += [*self.pools, *[POOL_KEY] * options.pool]
+        options, models = self.options, list[ModelKey]()
+        for learner in options.templates:
+            named = {Use.BAGGED: options.learners, Use.OPENED: options.ensembles}
+            uses = [use for use in named if learner in named[use]] + [Use.ALONE] * (not self.is_bvd)
+            models += chain(*zip(*(self._models([learner], use) for use in uses), strict=True))
+        models += [*self.pools, *self._models([learner_of(POOL)], Use.OPENED) * options.pool]
         return {model: tuple(self._keys_of(model)) for model in models}
 
     @cached_property
@@ -111,7 +114,7 @@ class Request:
     @cached_property
     def tallied(self) -> frozenset[str]:
         """The metrics that a fold's winners are not enough for."""
-        return frozenset(name for name in self.options.metrics if METRICS[name].tally)
+        return frozenset(name for name in self.options.metrics if METRICS[name].is_tallied)
 
     def has_curve(self, key: ResultKey) -> bool:
         """A scheme that learns has none, as it would be learned at every size. Nor has a pool."""
@@ -145,9 +148,18 @@ class Request:
         lists = self.options.within(Scope.LIST) | {"data": self.datasets, "pools": self.pools}
         return self.options.within(Scope.GREATEST) | {name: set(lists[name]) for name in lists}
 
+    def _models(self, templates: Sequence[Learner], use: Use) -> list[ModelKey]:
+        """One for each point of the grid on which it depends."""
+        filters, models = self.options.filters, []
+        for setting in grid(self.options.sweep, [*map(str, templates), *filters]):
+            specs = tuple(learner_at(one, setting).spec for one in templates)
+            swept = (Swept(one.spec, within(setting, [one.spec, *filters])) for one in templates)
+            models.append(ModelKey(specs, use, swept=tuple(swept) if setting else ()))
+        return models
+
     def _keys_of(self, model: ModelKey) -> Iterator[ResultKey]:
         votings = [] if model.use is Use.ALONE else self.votings
-        if model == POOL_KEY:
+        if model.is_default_pool:
             votings = self.changed(schemes=(), stack=True, weightings=()).votings
         baselines = [None] if model.use in (Use.BAGGED, Use.ALONE) else []
         sizes = [size * len(model.learners) for size in sorted(self.options.members)]

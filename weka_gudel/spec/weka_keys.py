@@ -7,7 +7,7 @@ from weka_gudel.core.losses import Loss
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
 from weka_gudel.learners.recipe import Command, join_options
-from weka_gudel.spec.keys import POOL_KEY, ResultKey, Voting
+from weka_gudel.spec.keys import ResultKey, Voting
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import Options
 
@@ -42,14 +42,16 @@ def weka_keys(manifest: Manifest, dataset: str, key: ResultKey, costs: Floats | 
         command = command_of_bag(manifest, key, costs)
     else:
         command = manifest.commands[key.model.learner]
-    if key.model == POOL_KEY:
+    if key.model.is_default_pool:
         command = _with_costs(command, costs, manifest)
     elif key.voting and not key.model.is_bag:
         words = *_voting_words(key.voting, manifest.loss), *command.as_inner()
         command = Command(_LABEL, words, _OUR_VERSION_ID)
     if manifest.draws_groups(dataset, key.model):
         command = Command(_LABEL, ("-bag-groups", *command.as_inner()), _OUR_VERSION_ID)
-    if (data_filter := manifest.filters[dataset]) is not None:
+    if (
+        data_filter := manifest.filters[manifest.filter_key(dataset, key.model.setting)]
+    ) is not None:
         words = "-F", str(data_filter), "-S", "1", *command.as_inner()
         command = Command(_FILTERED, words, manifest.version_ids[_FILTERED])
     return WekaKeys(command.class_name, join_options(command.options), command.version_id)

@@ -12,7 +12,6 @@ from weka_gudel.learners.weka.pool import POOL
 from weka_gudel.results.results import Results, frame_of
 from weka_gudel.results.rows import or_none
 from weka_gudel.spec import parsers
-from weka_gudel.spec.keys import POOL_KEY
 from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import (
     COLUMNS,
@@ -120,7 +119,8 @@ def rows_of(comparisons: list[Comparison], per_dataset: bool) -> tuple[tuple[str
         columns, rows = (*columns, "metric"), [{**row, "metric": metric.name} for row in rows]
     columns += ROPE_COLUMNS if comparisons[0].rope is not None else ()
     columns += tuple(name for name in ("source", "label") if any(row[name] for row in rows))
-    return columns, [{name: row[name] for name in columns} for row in rows]
+    columns += tuple(dict.fromkeys(name for family in comparisons for name, _ in family.sweep))
+    return columns, [{name: row.get(name) for name in columns} for row in rows]
 
 
 def wide_rows(comparison: Comparison) -> tuple[tuple[str, ...], list[Row]]:
@@ -232,7 +232,7 @@ def comparisons_of(
     for title, (method, *others) in list(groups.items()):
         # A vote that has no other scheme beside it is still somebody's candidate.
         if not (others or method.key.is_baseline) and (
-            not method.is_ours or method.is_joined or method.key.model == POOL_KEY
+            not method.is_ours or method.is_joined or method.key.model.is_default_pool
         ):
             del groups[title]
             groups.setdefault("Baselines", []).append(replace(method, name=method.title(names)))
@@ -254,7 +254,7 @@ def _aliases(methods: list[Method]) -> dict[str, Method]:
     names, aliases = Names((method.key for method in methods), room=None), {}
     for method in methods:
         aliases[names.of(method.key) + method.suffix] = method
-        if method.key.is_baseline or method.key.model == POOL_KEY:
+        if method.key.is_baseline or method.key.model.is_default_pool:
             aliases.setdefault(
                 method.name if method.key.is_baseline else POOL + method.suffix, method
             )

@@ -15,8 +15,9 @@ from weka_gudel.errors import InputError, log
 from weka_gudel.results.rows import or_none
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.checks import check_metric
-from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
+from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey, Setting
 from weka_gudel.spec.names import Names
+from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.within import (
     SIGNIFICANCE,
@@ -29,7 +30,7 @@ from weka_gudel.stats.within import (
     spread_of,
     values_of,
 )
-from weka_gudel.store.arff import Row
+from weka_gudel.store.arff import Cell, Row
 
 Found = Iterable[tuple[ResultKey, dict[str, FoldLosses]]]
 COLUMNS = (
@@ -97,7 +98,11 @@ def methods_in(
             check_metric(metric, result.dataset)
         if folds := losses_of(result) if metric is None else values_of(result, metric, study.basis):
             found.setdefault(result.key, {})[result.dataset.name] = folds
-    if metric and metric.tally and (unscored := sum(r.tallies(metric) is None for r in results)):
+    if (
+        metric
+        and metric.is_tallied
+        and (unscored := sum(r.tallies(metric) is None for r in results))
+    ):
         remedy = f"gudel score DIR --metrics {metric.name} adds it, as does results.score."
         if not found:
             raise InputError(f"These results were not scored for {metric.name}. {remedy}")
@@ -164,6 +169,10 @@ class Comparison:
     @property
     def names(self) -> list[str]:
         return [method.name for method in self.methods]
+
+    @cached_property
+    def sweep(self) -> Setting:
+        return tuple(dict.fromkeys(pair for m in self.methods for pair in m.key.model.setting))
 
     @cached_property
     def fingerprints(self) -> list[bytes]:
@@ -279,6 +288,7 @@ class Comparison:
     def _later_cells(self, index: int, dataset: str | None = None) -> Row:
         """Those of the columns that only some comparisons have."""
         method = self.methods[index]
-        cells = {"source": method.source or None, "label": method.label or None}
+        cells: dict[str, Cell] = {"source": method.source or None, "label": method.label or None}
+        cells |= cells_of(self.sweep, method.key.model.setting)
         found = self.posteriors[index] if dataset is None else self._posterior_on([dataset], index)
         return {**cells, **dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))}

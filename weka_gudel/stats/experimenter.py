@@ -14,7 +14,7 @@ from weka_gudel.combiners.voting import GUDEL_BAGGING
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import LOSSES, ZERO_ONE
 from weka_gudel.core.measures import WEKAS_COLUMNS
-from weka_gudel.core.metrics import METRICS, Metric
+from weka_gudel.core.metrics import COSTS, METRICS, Metric
 from weka_gudel.data.files import open_text
 from weka_gudel.data.prepare import label_of
 from weka_gudel.data.reading import Reading
@@ -22,13 +22,14 @@ from weka_gudel.data.sources import Source
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
 from weka_gudel.loading import read
-from weka_gudel.results.exports import DIGESTS, REPEATS, TEST_ROWS
+from weka_gudel.results.exports import DIGESTS, REPEATS, SWEPT, TEST_ROWS, column_of
 from weka_gudel.spec.keys import (
     BAGGING,
     BASELINE_CELL,
     KEY_COLUMNS,
     ModelKey,
     ResultKey,
+    Swept,
     Use,
     Voting,
 )
@@ -76,6 +77,7 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
     )
     stated = list(zip(*(_texts(table, name.capitalize()) for name in KEY_COLUMNS), strict=True))
     found, (noted, repeats, digests), models = [], _noted(path), _models_in(stated)
+    swept = {n.removeprefix(SWEPT): _texts(table, n) for n in table.names if n.startswith(SWEPT)}
     for command, datasets in _rows_by_key(table).items():
         by_dataset = {}
         for dataset, by_fold in datasets.items():
@@ -91,9 +93,11 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
                 repeats=np.array([list(fold) in repeats.get(dataset, ()) for fold in folds]),
                 digest=digests.get(dataset),
             )
-        found.append(
-            (_stated(stated[rows[0]], models) if is_ours else _key_of(*command), by_dataset)
-        )
+        key = _stated(stated[rows[0]], models) if is_ours else _key_of(*command)
+        setting = tuple((name, texts[rows[0]]) for name, texts in swept.items() if texts[rows[0]])
+        if setting and ".FilteredClassifier" in command[0]:  # Only the values may tell them apart.
+            key = key._replace(model=key.model._replace(swept=(Swept("", setting),)))
+        found.append((key, by_dataset))
     methods = named(found, LOSSES[one_of("loss function", loss_function, LOSSES)], is_ours, metric)
     return [replace(method, is_constant=method.name == "ZeroR") for method in methods]
 
@@ -101,14 +105,15 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
 def _values(table: Table, metric: Metric | None, is_ours: bool) -> Floats:
     """Each row's loss, or its value of the metric."""
     name = "loss" if metric is None else metric.name
-    if (is_ours and name.capitalize() in table.names) or name in table.names:
-        return _numbers(table, name if name in table.names else name.capitalize())
+    ours = column_of(metric) if metric else "Loss"
+    if ((is_ours or name in COSTS) and ours in table.names) or name in table.names:
+        return _numbers(table, name if name in table.names else ours)
     if (column := _IN_WEKA.get(name)) not in table.names or is_ours:
         known = listed(other for other in table.names if other in WEKAS_COLUMNS)
         remedy = f"Name one of its columns with --metric: {known}." if known else ""
         if is_ours and name in METRICS:
             remedy = f"gudel run writes it with --metrics {name}."
-        lacking = name.capitalize() if is_ours and name in METRICS else column or name
+        lacking = ours if is_ours and name in METRICS else column or name
         raise InputError(f"{table.source} has no column {lacking}. {remedy}")
     if name == "roc_auc":
         log.warning(

@@ -1,20 +1,21 @@
 """The schemes of one bag, weighting and tie rule, side by side, on one data set or on all."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats, is_labelled, ratio
 from weka_gudel.core.losses import Loss
-from weka_gudel.core.terms import Terms
+from weka_gudel.core.terms import Terms, means
 from weka_gudel.errors import InputError
+from weka_gudel.results.kept import KeptFits
 from weka_gudel.results.study import PooledResult, Study, foremost, select
-from weka_gudel.spec.keys import ResultKey, Voting
+from weka_gudel.spec.keys import ModelKey, ResultKey, Voting
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison, Method
-from weka_gudel.stats.within import losses_of, rows_won
+from weka_gudel.stats.within import corrected_error, losses_of, rows_won
 
 DEMOCRATIC = "democratic"
 RELATIVE = "with each target scaled to a variance of 1"
@@ -26,6 +27,19 @@ class BagView:
 
     study: Study
     results: list[list[PooledResult]]
+    fits: KeptFits | None = None
+
+    @property
+    def has_fits(self) -> bool:
+        """Whether those of the first data set's first run are kept, and hold all that it needs."""
+        pairs = (
+            (result, record) for result in self.results[0] for record in result.first(1).records
+        )
+        return self.fits is not None and all(self.fits.holds(*pair) for pair in pairs)
+
+    @property
+    def on_first_dataset(self) -> "BagView":
+        return replace(self, results=self.results[:1])
 
     @property
     def basis(self) -> str:
@@ -41,12 +55,14 @@ class BagView:
         members: int | None = None,
         weighting: str | None = None,
         ties: str | None = None,
+        model: ModelKey | None = None,
     ) -> "BagView":
         """By default all data sets, the largest bag, and the first of everything else."""
         if not (votes := [result for result in study.results if result.key.voting]):
             raise InputError("No bag has all its folds here, so there is nothing to show.")
         votes = select(votes, dataset=dataset, learner=learner)
-        votes = select(votes, learner=votes[0].cells["learner"], members=members)
+        votes = [vote for vote in votes if vote.key.model == (model or votes[0].key.model)]
+        votes = select(votes, members=members)
         votes = select(votes, members=foremost(votes).key.members, weighting=weighting)
         votes = select(votes, weighting=votes[0].cells["weighting"], ties=ties)
         return cls(study, _fullest_grid(select(votes, ties=votes[0].cells["ties"])))
@@ -97,6 +113,30 @@ class BagView:
     @property
     def control(self) -> str:
         return DEMOCRATIC if DEMOCRATIC in self.schemes else self.schemes[0]
+
+    @property
+    def usual(self) -> str:
+        """The scheme that stands for the bag: Weka's, if that was run."""
+        return "probabilistic" if "probabilistic" in self.schemes else self.schemes[0]
+
+    def mean_loss(self, key: ResultKey) -> float:
+        """Of another result on the same data sets."""
+        found = [self.study.find(name, key) for name in self.datasets]
+        losses = [float(self._scaled(r.terms("votes"), r)["loss"]) if r else np.nan for r in found]
+        return float(np.mean(losses))
+
+    def standard_error(self, scheme: str, term: str) -> float:
+        """Of a mean term, from its spread over the folds, as the corrected t-test has it."""
+        errors = []
+        for result in (row[self.schemes.index(scheme)] for row in self.results):
+            folds, values = (
+                losses_of(result),
+                self._scaled(means(result.sums(self.basis)), result)[term],
+            )
+            overlap = float(folds.test_sizes.sum() / folds.training_sizes.sum())
+            values = values[~np.isnan(values) & ~result.repeats]
+            errors.append(corrected_error(values, overlap) if len(values) > 1 else np.nan)
+        return float(np.linalg.norm(errors) / len(errors))
 
     def terms(self, basis: str) -> dict[str, Floats]:
         """Each pooled term, (data sets, schemes)."""
@@ -170,6 +210,16 @@ def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
             result for result in alike if learns_in(study, result) and result not in first
         ]:
             yield BagView(study, _fullest_grid(learned))
+
+
+def series_of(views: Iterable[BagView]) -> list[list[BagView]]:
+    """The views that differ only in the values of a sweep."""
+    series: dict[object, list[BagView]] = {}
+    for view in (view for view in views if view.key.model.swept):
+        templates = tuple(swept.template for swept in view.key.model.swept)
+        kind = templates, view.key.model.use, view.key.members, view.weighting, view.ties
+        series.setdefault(kind, []).append(view)
+    return list(series.values())
 
 
 def learns_in(study: Study, result: PooledResult) -> bool:

@@ -72,7 +72,9 @@ class FitFiles(Fits):
         if arrays is None:
             return None
         held = from_text(arrays["about"])["contents"]
-        return Contents(**held | {"out_of_bag": tuple(held.get("out_of_bag", ()))})
+        return Contents(
+            **held | {name: tuple(held.get(name, ())) for name in ("out_of_bag", "timed")}
+        )
 
     def find(self, origin: Origin) -> Fit | None:
         arrays = self._read(origin, None)
@@ -128,6 +130,7 @@ def _about(fit: Fit, origin: Origin) -> dict[str, Any]:
         "classes": fit.outputs.test.classes,
         "columns": [astuple(column) for column in features.columns] if features else [],
         "training_rows": fit.training_rows,
+        "costs": list(fit.costs.items()),
     }
 
 
@@ -172,4 +175,10 @@ def _fit_of(arrays: Arrays) -> Fit:
     )
     held = {name: arrays.get(name) for name in _OF_OUTPUTS}
     outputs = Outputs(test, **held, features=table("features"))
-    return Fit(training, outputs, about["training_rows"], arrays.get("priors"))
+    return Fit(
+        training,
+        outputs,
+        about["training_rows"],
+        arrays.get("priors"),
+        costs=dict(about.get("costs", ())),
+    )

@@ -69,7 +69,9 @@ def grown(stored: Manifest, wanted: Manifest) -> Manifest:
     return Manifest(
         requests=(*others, *wanted.requests),
         datasets=stored.datasets | datasets,
-        models=tuple({(m.learner, m.use): m for m in stored.models + wanted.models}.values()),
+        models=tuple(
+            {(m.learner, m.use, m.swept): m for m in stored.models + wanted.models}.values()
+        ),
         folds=stored.folds,
         versions=wanted.versions,
         commands=stored.commands | wanted.commands,
@@ -141,7 +143,10 @@ def _joinable(requests: list[Request]) -> tuple[Request, Request] | None:
             "data",
             *one.options.within(Scope.LIST),
         )
-        if is_one_list and one.pools == other.pools == _joined((one, other)).pools:
+        # Two grids that differ in several names do not make one.
+        joined = _joined((one, other))
+        is_whole = joined.results.keys() == {*one.results, *other.results}
+        if is_one_list and is_whole and one.pools == other.pools == joined.pools:
             return one, other
     return None
 

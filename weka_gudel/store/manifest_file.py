@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from weka_gudel.core.losses import BASES
 from weka_gudel.errors import InputError
 from weka_gudel.learners.learner import learner_of
 from weka_gudel.learners.recipe import Command, EnsembleEntry
-from weka_gudel.spec.keys import FoldId, ModelKey, Use
+from weka_gudel.spec.keys import FoldId, ModelKey, Swept, Use
 from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, Manifest
 from weka_gudel.spec.options import LEARNER_OPTIONS, ROLES, SCOPES, STORED, Options, key_of
 from weka_gudel.spec.request import Request
@@ -49,7 +49,11 @@ def fold_origin(manifest: Manifest, fold: FoldId) -> Origin:
         "fold": fold.fold,
         "weka": manifest.versions["weka"],
         "settings": settings_of(manifest.span.fixed(with_bags=fold.model.is_bag)),
-    }
+    } | _swept(fold.model)
+
+
+def _swept(model: ModelKey) -> dict[str, Any]:
+    return {"swept": json.loads(json.dumps(model.swept))} if model.swept else {}
 
 
 def manifest_json(manifest: Manifest) -> str:
@@ -61,7 +65,7 @@ def manifest_json(manifest: Manifest) -> str:
             for entry in manifest.datasets.values()
         ],
         "models": [
-            {"learner": model.learner, "ensemble": model.ensemble, "use": model.use}
+            {"learner": model.learner, "ensemble": model.ensemble, "use": model.use} | _swept(model)
             for model in manifest.models
         ],
         "runs": manifest.span.runs,
@@ -114,12 +118,13 @@ def _version_2(stored: dict[str, Any]) -> Manifest:
         Request(tuple(request["datasets"]), _options(request["settings"], stored))
         for request in stored["requests"]
     )
-    pools = {pool.learner: pool for request in requests for pool in request.pools}
+    pools = {(pool.learner, pool.swept): pool for request in requests for pool in request.pools}
 
-    def model(learner: str, use: str, ensemble: object) -> ModelKey:
+    def model(learner: str, use: str, ensemble: object, swept: Sequence[Any] = ()) -> ModelKey:
         """A pool that no request asks for any more only keeps its place."""
-        alone = ModelKey((learner,), Use(use))
-        return pools.get(learner, alone) if use == Use.POOLED else alone
+        points = tuple(Swept(template, tuple(map(tuple, pairs))) for template, pairs in swept)
+        alone = ModelKey((learner,), Use(use), swept=points)
+        return pools.get((learner, points), alone) if use == Use.POOLED else alone
 
     return Manifest(
         requests=requests,

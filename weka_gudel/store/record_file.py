@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.combiners.fit import HeldOut
+from weka_gudel.core.bias_variance import Totals
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.terms import SUMS, sums
 from weka_gudel.core.voting import weka_vote
@@ -26,7 +27,7 @@ from weka_gudel.store.npz import (
     npz_bytes,
     read_arrays,
 )
-from weka_gudel.store.records import FoldRecord, Records, Score, Totals, unpacked
+from weka_gudel.store.records import FoldRecord, Records, Score, unpacked
 
 
 def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:

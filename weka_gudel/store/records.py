@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from weka_gudel.combiners.fit import HeldOut
 from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled
+from weka_gudel.core.bias_variance import Totals
 from weka_gudel.core.metrics import confusion
 from weka_gudel.spec.keys import FoldId, ResultKey
 from weka_gudel.spec.manifest import Manifest
@@ -35,13 +36,6 @@ class Score(NamedTuple):
     tallies: dict[str, list[float]]
     trust: tuple[float, ...] = ()
     predicted: Floats | None = None
-
-
-class Totals(NamedTuple):
-    """For bvd, of the members over all trials up to this one."""
-
-    bias: float
-    member_loss: float
 
 
 @dataclass(frozen=True, eq=False)

@@ -95,7 +95,7 @@ class SklearnLearner:
         estimator = self.estimator
         turn = nullcontext() if is_safe_on_threads(estimator) else running_alone()
         with turn, config_context(**self.config), _translated():
-            fold = Fold(estimator, dataset, split)
+            fold = Fold(estimator, dataset, split, recipe.is_timed)
             if recipe.bag is None:
                 return fold.whole(contents)
             members = range(recipe.first, contents.members)

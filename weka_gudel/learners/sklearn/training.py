@@ -1,7 +1,9 @@
 """Train a scikit-learn estimator on a split: in a bag of Weka's bootstraps, opened, or alone."""
 
+import pickle
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import numpy as np
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, normalised
 from weka_gudel.core.identity import nested_in
+from weka_gudel.core.metrics import COSTS
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
@@ -24,7 +27,8 @@ _DEFAULT_SEED = 1
 class Fold:
     """One split's rows as an estimator takes them."""
 
-    def __init__(self, estimator: Any, dataset: Dataset, split: Split) -> None:
+    def __init__(self, estimator: Any, dataset: Dataset, split: Split, is_timed: bool) -> None:
+        self._costs = np.zeros(len(COSTS)) if is_timed else None
         self._estimator, self._dataset, self._split = estimator, dataset, split
         self._classes = class_values(dataset.classes) if dataset.classes else None
         kind = estimator.__sklearn_tags__().estimator_type
@@ -100,7 +104,8 @@ class Fold:
         )
 
     def _fit_of(self, training: Training, outputs: Outputs, contents: Contents) -> Fit:
-        fit, labelled = Fit(training, outputs), is_labelled(self._labels)
+        costs = {} if self._costs is None else {contents.members: self._costs.tolist()}
+        fit, labelled = Fit(training, outputs, costs=costs), is_labelled(self._labels)
         if not contents.features:
             return fit
         rows, proba = self._split.training[labelled], training.proba[:, labelled]
@@ -120,7 +125,12 @@ class Fold:
         shown = (
             self._training.iloc[rows] if hasattr(self._training, "iloc") else self._training[rows]
         )
+        start = perf_counter()
         model.fit(shown, labels if self._classes is None else self._classes[labels], **given)
+        if self._costs is not None:
+            trained = perf_counter()
+            self._distributions(model, self._test)
+            self._costs += trained - start, perf_counter() - trained, len(pickle.dumps(model))
         return model
 
     def _distributions(self, model: Any, rows: Any) -> Floats:

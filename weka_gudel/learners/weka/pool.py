@@ -42,7 +42,7 @@ class Pool(WekaLearner):
     def fit(
         self, trainer: Trainer, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents
     ) -> Fit:
-        of_each = Contents(DEFAULT_MEMBERS, out_of_bag=(ALL_MEMBERS,))
+        of_each = Contents(DEFAULT_MEMBERS, out_of_bag=() if recipe.is_timed else (ALL_MEMBERS,))
         recipes = (replace(recipe, command=resolve(spec), bag=self.bag) for spec in self.learners)
         return Fit.pooled(
             [trainer.fit(dataset, split, one, of_each) for one in recipes], self.learners

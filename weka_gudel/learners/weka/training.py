@@ -5,6 +5,7 @@ import threading
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache, lru_cache
+from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,8 +64,14 @@ class Trainer:
     def fit(self, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents) -> Fit:
         """Train, and ask the members about the test rows."""
         with translated(), self.turn_of(recipe) as workers:
+            start = perf_counter()
             committee = self.committee(workers, dataset, split, recipe, contents)
+            trained = perf_counter()
             fit = fit_of(committee, HeldOut.of(dataset, split.test), contents)
+            if recipe.is_timed:
+                seconds = trained - start, perf_counter() - trained
+                saved = java("gudel.bridge.ModelFile").write([committee.members()])
+                fit = replace(fit, costs={contents.members: (*seconds, len(saved))})
             if contents.features:
                 fit = self._with_features(fit, workers, committee, dataset, split, recipe)
             if not recipe.keeps_members:

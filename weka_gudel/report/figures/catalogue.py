@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import isnan
 from typing import TYPE_CHECKING, NamedTuple
 
-from weka_gudel.report.figures import contrasts, rankings, terms
+from weka_gudel.report.figures import contrasts, members, rankings, terms
 from weka_gudel.report.figures.style import WIDTH_INCHES, legend_columns
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.views import BagView
@@ -80,6 +80,21 @@ CHARTS = {
         lambda view: rankings.size(len(view.schemes))[1] + 0.2,
         f"three schemes that differ on {FEWEST_DATASETS} data sets",
         lambda view: _has_rivals(view) and not isnan(view.comparison.friedman_p),
+    ),
+    "kappa_error": Chart(
+        members.kappa_error,
+        "A point for each pair of members: how far they agree, and how often they err.",
+        lambda view: 4.4 + 0.11 * len(view.study.manifest.bags_of(view.key.model)),
+        "two members, and classes",
+        lambda view: view.size > 1 and not view.loss.is_for_numbers,
+    ),
+    "margins": Chart(
+        members.margins,
+        "How clearly each scheme's vote is won or lost. A line further right is surer of the "
+        "truth.",
+        lambda view: 4.4 + _legend_beyond_two_rows(view),
+        "classes",
+        lambda view: not view.loss.is_for_numbers,
     ),
     "independent_error": Chart(
         terms.independent_error,

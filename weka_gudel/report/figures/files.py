@@ -24,6 +24,8 @@ _OURS = (
     "contenders",
     "ranking",
     "reliability",
+    "sweep",
+    "bvd",
 )
 
 Files = dict[str, bytes]

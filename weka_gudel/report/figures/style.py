@@ -1,7 +1,7 @@
 """One look for all figures. Shape and pattern carry what colour does, so grey loses nothing."""
 
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 # No text is smaller than 10 pt, which at this width is 11 px on a phone.
 WIDTH_INCHES = 4.4
 INK, FAINT, ACCENT = "#222222", "#dddddd", "#0072b2"
-_LEGEND_CHARACTERS, _TITLE_CHARACTERS = 44, 50
+_LEGEND_CHARACTERS, _TITLE_CHARACTERS, _TICK_CHARACTERS = 44, 50, 36
+LINE_STYLES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
+MOST_PANELS, PANEL_INCHES = 6, 2.9
 
 
 class Look(NamedTuple):
@@ -88,6 +90,45 @@ def titled(ax: "Axes", *texts: str) -> None:
     ax.set_title("\n".join(lines), loc="right" if has_labels else "left", fontsize=10, ma="left")
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
+
+
+def panels(ax: "Axes", count: int) -> list["Axes"]:
+    """The Axes, and more below it in the same room."""
+    figure, room = ax.get_figure(), ax.get_subplotspec()
+    if count == 1 or figure is None or room is None:
+        return [ax]
+    rows = room.subgridspec(count, 1)
+    ax.set_subplotspec(rows[0])
+    return [ax, *(figure.add_subplot(rows[row]) for row in range(1, count))]
+
+
+def along(
+    ax: "Axes",
+    name: str,
+    values: Sequence[Any],
+    lines: Mapping[str, Sequence[float]],
+    errors: Mapping[str, Sequence[float]] = {},
+) -> None:
+    """Lines over the values of a setting, which stand at equal steps, and in order if numbers."""
+    order = list(range(len(values)))
+    if not any(isinstance(value, str) for value in values):
+        order.sort(key=values.__getitem__)
+    for (label, figures), look, style in zip(lines.items(), LOOKS, LINE_STYLES, strict=False):
+        spread = np.nan_to_num(errors[label])[order] if errors else None
+        marked: dict[str, Any] = {
+            "color": look.colour,
+            "marker": look.marker,
+            "linestyle": style,
+            "capsize": 2,
+        }
+        ax.errorbar(range(len(order)), np.array(figures)[order], spread, label=label, **marked)
+    texts = [
+        plain(values[n] if isinstance(values[n], str) else f"{values[n]:g}", 12) for n in order
+    ]
+    step = -(-len(texts) * (max(map(len, texts)) + 1) // _TICK_CHARACTERS)
+    ax.set_xticks(range(0, len(texts), step), texts[::step])
+    ax.set_xlabel(plain(name))
+    ax.grid(axis="y", color=FAINT)
 
 
 def legend_below(ax: "Axes", columns: int, **options: Any) -> None:

@@ -34,7 +34,7 @@ def decomposition(view: BagView, ax: "Axes") -> None:
         "plus bad diversity": terms["bad_diversity"],
     }
     waterfall(ax, [label_of(scheme, view) for scheme in view.schemes], steps, loss.form)
-    ax.set_xlabel(_unit(view))
+    ax.set_xlabel(unit_of(view))
     finish(ax, view, _basis(view))
 
 
@@ -78,7 +78,7 @@ def curves(view: BagView, ax: "Axes") -> None:
     handles += ax.plot([], [], color="#777777", linestyle=":", label="diversity")
     ax.locator_params(axis="x", integer=True)
     ax.set_xlabel("members in the bag")
-    ax.set_ylabel(_unit(view))
+    ax.set_ylabel(unit_of(view))
     ax.grid(axis="y", color=FAINT)
     legend_below(ax, legend_columns(view.schemes, 4), handles=handles)
     finish(ax, view, _basis(view))
@@ -106,7 +106,7 @@ def independent_error(view: BagView, ax: "Axes") -> None:
     finish(ax, view)
 
 
-def _unit(view: BagView) -> str:
+def unit_of(view: BagView) -> str:
     unit = "% of rows" if view.loss.is_rate else f"{view.loss.name} loss"
     unit = "squared loss / variance" if view.is_relative else unit
     return f"mean {unit}" if len(view.datasets) > 1 else unit
