@@ -3,10 +3,12 @@
 Usage: .venv/bin/python scripts/benchmark.py UCI_FOLDER [ROUNDS [WORD...]]
 
 With words, only the rows and parts whose names hold one of them are run.
+benchmark_models.py measures the model of gudel fit.
 """
 
 import os
 import re
+import shlex
 import statistics
 import subprocess
 import sys
@@ -25,7 +27,6 @@ from synthetic import write_rows, write_words
 import weka_gudel as wg
 from weka_gudel.core.schemes import PAPER_SCHEMES
 from weka_gudel.learners.weka.jars import weka_jars
-from weka_gudel.learners.weka.pool import DEFAULT_POOL
 
 Command = Sequence[object]
 GUDEL = str(Path(sys.executable).with_name("gudel"))
@@ -93,6 +94,11 @@ def cases(uci: Path, scratch: Path) -> Iterator[Case]:
     plain = bag(uci / "segment.arff", 10, "J48").ours
     noisy = [*plain, "--label-noise", 10]
     yield Case("segment, 10 J48, `--label-noise 10`", noisy, {"gudel without noise": plain})
+    start, values = [GUDEL, "run", uci / "segment.arff", "-W"], ("2", "5", "10", "50")
+    runs = " && ".join(shlex.join(map(str, [*start, f"J48 -M {value}"])) for value in values)
+    swept = [*start, "J48 -M {m}", "--sweep", f"m={','.join(values)}"]
+    yield Case("segment, a sweep of four values", swept, {"four runs of gudel": ["sh", "-c", runs]})
+
     plain = [GUDEL, "run", uci / "glass.arff"]
     yield Case("glass, `-o`", [*plain, "-o", "{}"], {"gudel without `-o`": plain})
     bare = [*plain, "-o", "{}", "--no-report"]
@@ -143,7 +149,9 @@ def against_peers(uci: Path, rounds: int, words: list[str]) -> None:
             first = [name, f"{statistics.median(cost.seconds for cost in mine):.1f} s"]
             for peer, costs in zip(peers, others, strict=True):
                 memory = (f"{max(cost.megabytes for cost in side):.0f}" for side in (mine, costs))
-                errors = (f"{side[0].error:.2f}" for side in (mine, costs))
+                errors = (
+                    f"{side[0].error:.2f}" if side[0].error else "-" for side in (mine, costs)
+                )
                 cpu = ratio(costs, mine, "cpu_seconds").split()[0]
                 print_row(*first, peer, ratio(costs, mine), cpu, *map(" : ".join, (memory, errors)))
                 first = ["", ""]
@@ -151,19 +159,6 @@ def against_peers(uci: Path, rounds: int, words: list[str]) -> None:
 
 def is_wanted(name: str, words: list[str]) -> bool:
     return not words or any(word in name for word in words)
-
-
-def stacking(folder: Path) -> None:
-    """With the default pool of gudel fit, once each."""
-    pool = [word for spec in DEFAULT_POOL for word in ("-W", spec)]
-    splits = {"segment": [], "spambase": [], "letter": ["--split-percentage", "90"]}
-    for name, split in splits.items():
-        run: list[object] = [GUDEL, "run", folder / f"{name}.arff", *pool, "-I", 50, *split]
-        stacked, plain = measure(*run, "--stack"), measure(*run)
-        print(f"{name}, with --stack / without: {stacked.seconds / plain.seconds:.2f}")
-    with tempfile.TemporaryDirectory() as out:
-        cost = measure(GUDEL, "fit", folder / "letter.arff", "-o", Path(out, "letter.model"))
-    print(f"gudel fit on letter: {cost.seconds:.0f} s")
 
 
 def start_up() -> None:
@@ -207,8 +202,6 @@ def main(uci: str, rounds: str = "5", *words: str) -> None:
     for part in (start_up, large_split, voting):
         if is_wanted(part.__name__, list(words)):
             part()
-    if is_wanted("stacking", list(words)):
-        stacking(Path(uci))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,10 @@ Usage: .venv/bin/python scripts/benchmark_models.py ROUNDS FILE.arff[.gz]...
 """
 
 import gzip
+import os
 import pickle
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -45,6 +47,13 @@ def shown(pairs: list[tuple[float, float]], unit: str, scale: float = 1) -> str:
     return f"{ratio:.2f} ({ours:.3g} : {theirs:.3g} {unit})"
 
 
+def megabytes(*command: object) -> float:
+    """Measured from a new process, since a child's peak begins at its parent's size."""
+    source = "import benchmark, sys; print(benchmark.measure(*sys.argv[1:]).megabytes)"
+    words = [sys.executable, "-c", source, *map(str, command)]
+    return float(subprocess.check_output(words, env=os.environ | {"PYTHONPATH": sys.path[0]}))
+
+
 def compare(path: Path, rounds: int, file: Path) -> None:
     features = frame_of(path)
     target = features.pop(features.columns[-1])
@@ -67,7 +76,7 @@ def compare(path: Path, rounds: int, file: Path) -> None:
         pairs = [(seconds(ours), seconds(theirs)) for _ in range(2 * CALLS * rounds)]
         calls.append(shown(pairs[len(pairs) // 2 :], "ms", 1000))
     sizes = [(float(file.stat().st_size), float(len(pickle.dumps(forest))))]
-    memory = measure(GUDEL, "predict", file, path, "-o", file.with_suffix(".csv")).megabytes
+    memory = megabytes(GUDEL, "predict", file, path, "-o", file.with_suffix(".csv"))
     name = f"{path.name.partition('.')[0].removesuffix('-train')}, {len(features):,} rows"
     print_row(name, shown(fits, "s"), shown(sizes, "MB", 1e-6), *calls, f"{memory:.0f} MB")
 

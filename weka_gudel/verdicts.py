@@ -42,11 +42,11 @@ class Verdict:
         The name of what to use, as in `table`.
     beats_weka : bool
         Whether that is a vote or a stack that is shown to beat the best of Weka's own answers.
+    is_real : bool
+        Whether that holds, or one of the learners is shown to be worse, even at its best.
     beats_constant : bool or None
         Whether it is shown to beat the constant: the commonest class, the cheapest, or the mean.
         None if the constant's loss is not known, as in an Experimenter's file without ZeroR.
-    is_real : bool
-        Whether any of the results that were run is shown to be worse.
     text : str
         The verdict in words.
     command : str or None

@@ -58,6 +58,13 @@ def test_a_cluster_stacks_as_this_machine_does(client, weighted_plants):
     pd.testing.assert_frame_equal(remote.folds, local.folds, check_exact=True)
 
 
+def test_a_cluster_runs_a_sweep(client, plants):
+    options = {"learners": "J48 -M {m}", "sweep": {"m": [2, 9], "b": [2, 3]}, "folds": 2}
+    options["filters"] = "unsupervised.attribute.Discretize -B {b}"
+    remote = wg.run(plants, scheduler=client.scheduler.address, **options)
+    assert remote.folds.equals(wg.run(plants, **options).folds)
+
+
 def test_a_worker_killed_midway_changes_nothing(client, plants, tmp_path):
     with ThreadPoolExecutor() as pool:
         address = client.scheduler.address

@@ -25,7 +25,7 @@ def follow(command, cwd):
     ("data", "cause"),
     [
         (shared("predict-inputs/subjects.csv").read_text(), "looks like the id of"),
-        ("x,y\n1,0.5\n2,1.5\n", "with --class, or take its values as labels with --nominal."),
+        ("x,y\n1,0.5\n2,1.5\n", "--nominal, or predict numbers with --loss-function squared."),
     ],
 )
 def test_fit_advises_only_flags_that_it_has(tmp_path, data, cause):
@@ -68,16 +68,16 @@ def test_the_commands_of_a_bag_beside_an_ensemble_run(tmp_path, plants):
     pd.testing.assert_frame_equal(wg.load_results(tmp_path / "again").summary, results.summary)
 
 
-def test_inspects_remedy_brings_lost_fits_back(tmp_path, plants):
+@pytest.mark.parametrize(("flag", "folder"), [("--keep-members", "old-again"), ("--curves", "old")])
+def test_inspects_remedy_brings_lost_fits_back(tmp_path, plants, flag, folder):
     def members_in(folder):
         return gudel("inspect", tmp_path / folder, "--show", "members")
 
-    run = "run", plants, *SMALL, "--fit-budget", 0, "--keep-members", "-o"
-    gudel(*run, tmp_path / "old")
-    shutil.rmtree(tmp_path / "old" / "fits")
-    assert "into a new folder, with --keep-members" in members_in("old").stderr
-    gudel(*run, tmp_path / "new")
-    assert members_in("new").returncode == 0
+    gudel("run", plants, *SMALL, "--fit-budget", 0, flag, "-o", tmp_path / "old")
+    shutil.rmtree(tmp_path / "old" / "fits", ignore_errors=True)
+    said = members_in("old").stderr
+    follow(said[said.index("gudel run") :], tmp_path)
+    assert members_in(folder).returncode == 0
 
 
 def test_with_a_folder_the_next_step_names_it(tmp_path):
@@ -85,11 +85,4 @@ def test_with_a_folder_the_next_step_names_it(tmp_path):
         "run", "sample:iris", "sample:wine", *SMALL, "-o", "my results", cwd=tmp_path
     ).stdout
     assert "-o DIR" not in said
-    follow(said[said.index("gudel compare") :], tmp_path)
-
-
-@pytest.mark.parametrize(("kind", "program"), [("{0,1}", "java"), ("numeric", "gudel")])
-def test_weka_is_not_told_to_regress_a_class(tmp_path, kind, program):
-    header = f"@relation r\n@attribute x numeric\n@attribute y {kind}\n@data\n"
-    (path := tmp_path / "coded.arff").write_text(header + "1,0\n9,1\n" * 20)
-    assert wg.verdict(wg.run(path, learners="J48", folds=2)).command.split()[0] == program
+    follow(said[said.index("gudel compare") :].partition("\n")[0], tmp_path)

@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from sklearn.calibration import calibration_curve
+from sklearn.metrics import cohen_kappa_score
 
 import weka_gudel as wg
 from tests.helpers import write_plants
@@ -14,6 +15,7 @@ from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import as_files
 from weka_gudel.report.verdict import statement_on
 from weka_gudel.results.results import study_of
+from weka_gudel.spec.names import names_in
 from weka_gudel.stats.comparing import as_one_family
 from weka_gudel.stats.comparison import methods_in
 from weka_gudel.stats.views import BagView
@@ -53,10 +55,52 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, name, dataset):
 def test_nor_in_the_figures_of_the_verdict(results):
     study = study_of(results.score(metrics="brier"))
     said, (family,) = statement_on(study), as_one_family(methods_in(study))
-    (reliability,) = gallery.of_probabilities(study, said)
-    for drawing in (gallery.of_verdict(said), gallery.of_ranking(family, said.names), reliability):
+    (reliability,) = gallery.of_probabilities(said, names := names_in(study.manifest))
+    ranking = gallery.of_ranking(family, names)
+    for drawing in (
+        gallery.of_verdict(said, names),
+        ranking,
+        gallery.in_one_column(ranking),
+        reliability,
+    ):
         drawing.draw(ax := Figure(drawing.size, layout="constrained").add_subplot())
         assert_legible(ax)
+
+
+def test_nor_along_a_sweep(plants):
+    sweep = {"m": range(1, 30, 2), "c": [0.1, 0.25]}
+    options = {"learners": "J48 -M {m} -C {c}", "sweep": sweep, "members": 2}
+    for ax in (
+        wg.plot.sweep(wg.run(plants, folds=2, **options)),
+        wg.plot.bvd(wg.bvd(plants, trials=2, **options)),
+    ):
+        assert len(ax.figure.axes) > 1
+        for panel in ax.figure.axes:
+            assert_legible(panel)
+
+
+def test_kappa_error_has_scikit_learns_kappa_and_a_mark_for_each_learner(plants):
+    results = wg.run(plants, members=3, folds=2, stack=True, keep_members=True)
+    unlike, trees, bayes = wg.plot.kappa_error(results, learner="J48 + NaiveBayes").lines
+    assert [len(line.get_xdata()) for line in (unlike, trees, bayes)] == [9, 3, 3]
+    assert trees.get_marker() != bayes.get_marker()
+    folds = results.members("plants", "J48")
+    votes = np.concatenate([fold.proba.argmax(axis=2) for fold in folds], axis=1)
+    errors = 100 * (votes != np.concatenate([fold.y_true for fold in folds])).mean(axis=1)
+    pairs = [
+        (cohen_kappa_score(*votes[[a, b]]), errors[[a, b]].mean())
+        for a, b in combinations(range(3), 2)
+    ]
+    np.testing.assert_allclose(trees.get_xydata(), pairs)
+
+
+def test_the_margins_below_zero_are_the_errors(plants):
+    results = wg.run(plants, learners="NaiveBayes", weightings="uniform", schemes="probabilistic")
+    margins, shares = wg.plot.margins(results).lines[0].get_data()
+    assert shares[abs(margins).argmin()] == pytest.approx(100 * results.summary["loss"][0])
+    assert shares[-1] == pytest.approx(100)
+    with pytest.raises(wg.GudelError, match="keep_members=True"):
+        wg.plot.margins(wg.run(plants, fit_budget=0, folds=2))
 
 
 def assert_legible(ax):
@@ -119,6 +163,7 @@ def test_choosing_what_is_not_there(results):
 
 def test_results_and_decompositions_show_as_tables_in_a_notebook(results):
     assert "&lt;i&gt;" in results._repr_html_()
+    assert "nan" not in repr(wg.decompose(wg.MemberPredictions([[[0.75, 0.25]]], [0])))
     perfect = wg.decompose(wg.MemberPredictions([[[0.75, 0.25]]], [0]))._repr_html_()
     assert "<th>member_loss</th><td>0.2500</td>" in perfect
     assert "<th>diversity_when_wrong</th><td>undefined</td>" in perfect
@@ -128,7 +173,7 @@ def test_the_reliability_diagram_is_scikit_learns_calibration_curve(plants):
     results = wg.run(plants, learners="NaiveBayes", folds=3, metrics="log_loss", keep_members=True)
     study = study_of(results)
     said = statement_on(study, [own for own in methods_in(study) if own.key.members])
-    (drawing,) = gallery.of_probabilities(study, said)
+    (drawing,) = gallery.of_probabilities(said, said.names)
     drawing.draw(ax := Figure().add_subplot())
     (marks,) = (own for own in ax.collections if "Bagging" in own.get_label())
     folds = results.members("plants", "NaiveBayes")

@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 import weka_gudel as wg
 from tests.helpers import SCHEMES, execute, gudel, program, rows_of, uci, write_plants
 from tests.report.firefox import printed_by_firefox
+from tests.stats.test_wide import assert_fits_a4
 from weka_gudel.core.metrics import METRICS
 
 pytestmark = pytest.mark.slow
@@ -26,6 +27,7 @@ LONG_NAMES = [f"WWW_measurements_of_the_{which}_greenhouse_in_spring_final_v2" f
 HOSTILE = '<script>alert(1)</script> $x_1$ "it\'s" &amp;'
 TERMS = ["loss", "tie_rate", "member_loss", "good_diversity", "bad_diversity"]
 TERMS += ["diversity_when_right", "diversity_when_wrong"]
+OF_CLASSES = [name for name, metric in METRICS.items() if metric.is_for_numbers is False]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -52,7 +54,7 @@ def study(tmp_path_factory):
     root = tmp_path_factory.mktemp("study")
     names = [*LONG_NAMES, HOSTILE, "=1+1", "a_b & 100%"]
     data = {name: write_plants(root / f"{n}.arff", seed=n) for n, name in enumerate(names)}
-    options = {"stack": True, "metrics": list(METRICS), "folds": 3, "members": 5}
+    options = {"stack": True, "metrics": OF_CLASSES, "folds": 3, "members": 5}
     wg.run(
         data | {"glass": uci("glass")}, learners=[LONG_LEARNER, "J48"], out=root / "out", **options
     )
@@ -116,19 +118,59 @@ def test_the_pages_numbers_are_the_summarys(browser, folder):
                 assert cell == f"{scale * row[term]:.{len(cell.partition('.')[2])}f}"
 
 
-def test_it_opens_with_the_one_verdict_whose_numbers_stand_in_its_tables(browser, study):
+def test_it_opens_with_the_one_verdict(browser, study):
     with opened(browser, study) as page:
         assert page.locator("h2").first.inner_text() == "The verdict"
         assert page.locator("script").count() == 0
-        said = " ".join(page.locator(".answer p:not(.quiet), .remarks").all_text_contents())
-        cells = " ".join(page.locator("td, tbody th").all_text_contents())
+        said = " ".join(page.locator(".answer p").all_text_contents())
+        ((_, (_, *candidates)),) = tables_in(page, "#verdict")
+        (ranking,) = (rows for title, rows in tables_in(page, "body") if title == "The ranking")
         titles = page.locator("h2").all_text_contents()
         targets = page.locator("nav a").evaluate_all(
             "all => all.map(a => document.querySelector(a.hash + ' h2').textContent)"
         )
-    assert said == wg.verdict(study).text
-    assert set(NUMBER.findall(said)) <= set(NUMBER.findall(cells))
+    verdict = wg.verdict(study)
+    assert said == re.sub(r"The best is .*? error\)\. ", "", verdict.text)
+    assert [row[0] for row in candidates] == verdict.table["name"].tolist()
+    assert "group" not in ranking[0]
+    assert "verdict" in [row[-1] for row in ranking]
     assert targets == titles
+
+
+def test_every_column_is_explained_where_it_stands(browser, study):
+    with opened(browser, study) as page:
+        sheets = page.locator(".sheet:not(:has(h3:text('confusion of')))").evaluate_all(
+            """all => all.map(sheet => ['thead th:not(:first-child)', 'dt'].map(which =>
+                [...sheet.querySelectorAll(which)].map(cell => cell.textContent)))"""
+        )
+    assert len(sheets) > 15
+    assert not [
+        set(columns) - {"", *terms} for columns, terms in sheets if set(columns) - {"", *terms}
+    ]
+
+
+def test_data_sets_link_to_their_tables_and_each_download_has_its_own_name(browser, study):
+    with opened(browser, study) as page:
+        links = page.locator("tbody a").evaluate_all(
+            "all => all.map(a => [a.textContent, document.querySelector(a.hash + ' "
+            "h3').textContent])"
+        )
+        names = page.locator("a[download]").evaluate_all("all => all.map(a => a.download)")
+        contents = page.locator("nav a").all_text_contents()
+    assert len({text for text, _ in links}) == 6
+    assert all(text == target for text, target in links)
+    assert len(set(names)) == len(names)
+    assert {"The stack's trust", "Confusion matrix"} <= set(contents)
+
+
+def test_a_sweep_of_numbers_has_its_table_and_figures(browser, plants, tmp_path):
+    options = {"class_": "height", "loss_function": "squared", "folds": 3, "out": tmp_path}
+    wg.run(plants, learners="REPTree -M {m}", sweep={"m": [2, 20]}, **options)
+    with opened(browser, tmp_path, 320) as page:
+        ((_, rows),) = tables_in(page, section("The sweep"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+    assert [row[0] for row in rows] == ["m", "2", "20"]
+    assert {"sweep", "1-plants-predicted"} <= {path.stem for path in tmp_path.glob("figures/*.pdf")}
 
 
 def test_it_describes_the_data_and_carries_the_runs_warnings(browser, tmp_path):
@@ -150,7 +192,7 @@ def test_what_was_asked_for_is_shown_and_explained(browser, study):
         widths = page.locator("img").evaluate_all("all => all.map(image => image.naturalWidth)")
     assert sum("confusion of" in title for title in titles) == 6
     assert sum(title.startswith("The stack of") for title in titles) == 3
-    assert {*METRICS, *SCHEMES, "stacked", "member loss", "accuracy weights"} <= set(terms)
+    assert {*OF_CLASSES, *SCHEMES, "stacked", "member loss", "accuracy weights"} <= set(terms)
     assert (study / "figures/reliability.pdf").exists()
     assert len(widths) == len(list(study.glob("figures/*.svg"))) > 4
     assert all(widths)
@@ -169,15 +211,11 @@ def test_each_figure_and_table_has_its_files_and_the_latex_compiles(browser, stu
     assert len(sources) == len(tables)
     for flags in (["--all", "--rope", 1], ["--rope", 1]):
         sources.append(gudel("compare", study, *flags, "--format", "latex").stdout.encode())
-    body = b"\n\\clearpage\n".join(sources).decode()
-    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}%s\end{document}"
-    (tmp_path / "all.tex").write_text(document % f"\n{body}\n", "utf-8")
-    done = execute(program("pdflatex"), "-halt-on-error", "-no-shell-escape", "all", cwd=tmp_path)
-    assert done.returncode == 0, done.stdout[-2000:]
+    assert_fits_a4([source.decode() for source in sources], tmp_path)
 
 
 @pytest.mark.parametrize(
-    ("media", "width", "least"), [("screen", 390, 11), ("print", 680, 7 / 0.75)]
+    ("media", "width", "least"), [("screen", 390, 11), ("screen", 320, 9), ("print", 680, 7 / 0.75)]
 )
 def test_with_long_names_no_column_is_hidden_and_no_text_is_small(
     browser, study, media, width, least
@@ -240,7 +278,7 @@ def test_a_folders_figures_are_those_of_its_results(plants, tmp_path):
     wg.run(plants, learners="OneR", **options)
     assert written() == first
     wg.run(plants, learners="ZeroR", **options)
-    assert dict(written().items() & first.items()).keys() == {"1-OneR-decomposition.svg"}
+    assert written().items() > first.items()
     second = written()
     wg.run(plants, learners=["OneR", "ZeroR"], runs=2, **options)
     assert not written().items() & second.items()

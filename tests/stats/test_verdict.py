@@ -9,13 +9,12 @@ import pytest
 from scipy import stats
 
 import weka_gudel as wg
-from tests.helpers import gudel, only, uci, weka, write_plants
+from tests.helpers import ROOT, gudel, gudel_json, only, rows_of, shared, uci, write_plants
 from weka_gudel.errors import InputError
-from weka_gudel.report.terminal import table
-from weka_gudel.results.results import study_of
 
-NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+|e-\d+)?")
+pytestmark = pytest.mark.usefixtures("no_report")
 SETS = ["glass", "iris", "sonar", "zoo", "labor", "autos", "lymph"]
+CONSTANT = "always the commonest class"
 
 
 def noise(seed, rows=100):
@@ -31,132 +30,254 @@ def halves(seed, rows=400):
     by_bayes = np.where(X[:, 2:].sum(axis=1) > 0, "c", "d")
     is_first = np.arange(rows) % 2 == 0
     X[:, 1] += 9 * is_first
-    return X, np.where(is_first, by_tree, by_bayes)
+    return (
+        pd.DataFrame(X.round(3)).add_prefix("x").assign(kind=np.where(is_first, by_tree, by_bayes))
+    )
+
+
+def numbers(seed, unit=1.0):
+    generator = np.random.default_rng(seed)
+    X = generator.normal(size=(120, 3))
+    return X, unit * (X[:, 0] + np.sin(3 * X[:, 1]) + generator.normal(0, 0.3, 120))
+
+
+def said(verdict):
+    return " ".join(str(verdict).split())
+
+
+def baseline_losses(results, *index):
+    folds = results.folds.query("scheme == 'baseline'")
+    return folds.pivot(index=[*index, "fold"], columns="learner", values="loss")
+
+
+def test_vehicle_has_the_figures_of_the_design():
+    text = re.search(r"How to vote.*Train it", shared("design.md").read_text(), re.DOTALL)[0]
+    results = wg.run(uci("vehicle"))
+    ours = said(found := wg.verdict(results))
+    intervals = re.findall(r"\( ?(-?[\d.]+) to +([\d.]+)\)", text)
+    assert len(intervals) == 5
+    assert [f"({low} to {high})" in ours for low, high in intervals] == [True] * 5
+    assert set(re.findall(r"\d+\.\d(?=%| points|\.)", text)) <= set(re.findall(r"\d+\.\d", ours))
+    assert (found.use, found.beats_constant, found.beats_weka) == (
+        "Bagging of 10 x J48",
+        True,
+        False,
+    )
+    assert repr(results).endswith(str(found))
+    assert max(map(len, repr(results).splitlines())) <= 80
+    assert len(results.summary) == 24
+
+
+def test_a_candidate_is_worse_by_a_one_sided_test_and_its_interval_agrees():
+    results = wg.run(uci("glass"))
+    losses = baseline_losses(results)
+    change = losses["Bagging -W NaiveBayes"] - losses["Bagging -W J48"]
+    error = ((1 / 10 + 1 / 9) * change.var()) ** 0.5
+    row = only(wg.verdict(results).table, name="Bagging of 10 x NaiveBayes")
+    assert (row.choices, row.p) == (4, pytest.approx(4 * stats.t.sf(change.mean() / error, 9)))
+    reach = stats.t.isf(0.05 / 4, 9) * error
+    assert [row.change_low, row.change_high] == pytest.approx(
+        [change.mean() - reach, change.mean() + reach]
+    )
+
+
+@pytest.mark.slow
+def test_on_data_with_no_signal_it_seldom_claims_to_beat_the_constant():
+    verdicts = [wg.verdict(wg.run(noise(seed))) for seed in range(100)]
+    assert sum(one.beats_constant for one in verdicts) <= 5
+    assert sum(one.is_real for one in verdicts) <= 10
+    for one in verdicts:
+        assert one.beats_constant != one.text.startswith("Nothing here is shown to beat")
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "name", "twin"),
+    [
+        ("weighted_plants", {}, CONSTANT, "ZeroR"),
+        ("plants", {"split_percentage": 30, "seed": 3}, CONSTANT, "ZeroR"),
+        ("plants", {"loss_function": "log"}, "always the class shares", "ZeroR"),
+        ("plants", {"loss_function": "squared", "class_": "height"}, "always the mean", "ZeroR"),
+        (
+            "weighted_plants",
+            {"cost_matrix": "[0 1 1; 9 0 9; 1 1 0]"},
+            "always the cheapest class",
+            'CostSensitiveClassifier -M -cost-matrix "[0 1 1; 9 0 9; 1 1 0]"',
+        ),
+    ],
+)
+def test_the_constant_is_wekas_zero_r_and_counts_once(data, options, name, twin, request):
+    results = wg.run(request.getfixturevalue(data), learners="REPTree", baselines=twin, **options)
+    table = wg.verdict(results).table
+    assert only(table, name=name).value == pytest.approx(only(results.summary, learner=twin).loss)
+    assert twin not in table["name"].tolist()
+
+
+@pytest.mark.parametrize("name", ["folder", "squared"])
+def test_an_earlier_releases_folder_gets_its_constant(name):
+    release = ROOT / "tests/released/1"
+    table = wg.verdict(release / name).table
+    numeric = {"class_": "size", "loss_function": "squared"} if name == "squared" else {}
+    fresh = wg.run(release / "plums.arff", learners="ZeroR", folds=2, **numeric).summary
+    (value,) = table[table["name"].str.startswith("always")]["value"]
+    assert value == pytest.approx(only(fresh, learner="ZeroR", scheme="baseline").loss)
+
+
+def test_a_model_that_flags_nobody_is_called_that():
+    X, _ = noise(1, rows=300)
+    found = wg.verdict(wg.run((X, np.arange(300) % 15 == 0)))
+    assert (found.use, found.beats_constant) == (CONSTANT, False)
+    assert str(found).startswith("First of all  Nothing here is shown to beat always predicting")
+    assert "finds 0% of the 20 rows of 'True'" in found.text
+    assert re.search("--cost-matrix.*--recall", found.text)
 
 
 def test_guesses_on_rows_that_a_filter_removes_are_no_lead():
-    # Probabilistic voting is Weka's Bagging, but for the half of the rows that gets no answer.
     found = wg.verdict(wg.run(noise(1, rows=600), filters="RemoveWithValues -C 1 -S 0"))
-    assert found.table.change.min() < -0.15
     assert not found.beats_weka
     assert "cannot be compared: Weka gives some rows no class" in found.text
 
 
-@pytest.mark.slow
-def test_on_data_with_no_signal_it_seldom_claims_a_difference():
-    verdicts = [wg.verdict(wg.run(noise(seed))) for seed in range(100)]
-    assert sum(own.is_real for own in verdicts) <= 10
-    for own in verdicts:
-        assert own.is_real == ("The learner matters" in own.text or "is real" in own.text)
-    claims = sum(own.is_real or " is better than " in own.text for own in verdicts)
-    assert claims <= 10
-
-
-def test_a_far_better_learner_is_named_with_the_corrected_p():
-    results = wg.run(uci("glass"))
-    found = wg.verdict(results)
-    assert (found.use, found.is_real, found.beats_weka) == ("Bagging of 10 x J48", True, False)
-    assert "The learner matters: J48 beats NaiveBayes (50.00% error" in found.text
-    losses = results.folds.query("scheme == 'baseline'").pivot(
-        index="fold", columns="learner", values="loss"
-    )
-    change = losses["Bagging -W NaiveBayes"] - losses["Bagging -W J48"]
-    t = change.mean() / ((1 / 10 + 1 / 9) * change.var()) ** 0.5
-    row = only(found.table, name="Bagging of 10 x NaiveBayes")
-    assert (row.choices, row.p) == (6, pytest.approx(6 * 2 * stats.t.sf(t, 9)))
-
-
-@pytest.mark.slow
-def test_one_tree_that_beats_every_scheme_is_advised_with_wekas_own_command(tmp_path):
-    found = wg.verdict(wg.run(uci("breast-cancer")))
-    assert (found.use, found.is_real) == ("one J48", False)
-    assert "J48 cannot be told apart from NaiveBayes" in found.text
-    assert weka(*shlex.split(found.command)[3:], cwd=tmp_path).returncode == 0
-    assert (tmp_path / "breast-cancer.model").stat().st_size > 1000
-
-
-def test_a_lead_within_the_noise_is_not_explained():
-    text = wg.verdict(wg.run(uci("labor"), learners="J48", ties="split", members=25)).text
-    assert "diversity" not in text
-
-
-@pytest.mark.slow
-def test_a_stack_that_really_wins_is_advised_and_its_command_trains_it(tmp_path):
-    X, y = halves(1, 1200)
-    frame = pd.DataFrame(X.round(3)).add_prefix("x").assign(kind=y, batch=np.arange(len(y)) // 3)
-    frame.to_csv(path := tmp_path / "it's.csv", index=False)
-    found = wg.verdict(wg.run(path, stack=True, class_="kind", group="batch"))
-    assert (found.use, found.beats_weka) == ("stacked, 20 from J48 + NaiveBayes", True)
-    assert "and it matters" in found.text
-    done = gudel(*shlex.split(found.command)[1:], cwd=tmp_path)
+def errors_of(found, test, cwd):
+    """Those of the model that the verdict's command trains."""
+    words = shlex.split(found.command)[1:]
+    done = gudel(*words, cwd=cwd)
     assert done.returncode == 0, done.stderr
-    model = wg.GudelClassifier.load(tmp_path / "my.model")
-    assert [spec.rpartition(".")[2] for spec in model.learner] == ["J48", "NaiveBayes"]
-    assert (model.members, model.scheme) == (10, "stacked")
-    assert model.n_features_in_ == 14
+    rows = pd.DataFrame(gudel_json("predict", words[-1], test, "--keep", "kind", cwd=cwd))
+    return rows["kind"], rows["predicted"]
 
 
-def test_of_those_within_a_standard_error_the_simplest_is_named():
-    X = np.repeat([[0], [9]], 20, axis=0)
-    found = wg.verdict(wg.run((X, X[:, 0] > 0), learners="J48", members=[3, 10]))
-    assert (found.use, found.is_real) == ("one J48", False)
-    assert found.command.startswith("gudel fit DATA -W J48 -I 10 ")
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("data", "options"),
+    ("options", "use"),
     [
-        (["glass"], {}),
-        (["glass"], {"basis": "beliefs", "members": [3, 10, 25], "ties": ["random", "split"]}),
-        (["labor"], {"stack": True, "metrics": "roc_auc"}),
-        (["sonar"], {"split_percentage": 66, "baselines": "ZeroR"}),
-        (["diabetes"], {"cost_matrix": [[0, 1], [5, 0]]}),
-        (["iris"], {"loss_function": "brier"}),
-        (["iris", "zoo"], {}),
-        (SETS, {"ties": "split"}),
+        (
+            {"learners": "RandomTree -K 4", "members": "3,12", "bag_seed": 7, "bag_percent": 80},
+            "Bagging of 12",
+        ),
+        ({"learners": "ZeroR", "baselines": "RandomForest -I 20", "bag_seed": 7}, "RandomForest"),
+        ({"ensembles": "AdaBoostM1 -W J48", "schemes": "democratic"}, "AdaBoostM1"),
+        ({"stack": True}, "stacked, 20 from J48 + NaiveBayes"),
+        ({"learners": "ZeroR", "pool": True}, "stacked, the default pool"),
+        ({"learners": "J48", "filters": "supervised.attribute.Discretize -K"}, "J48"),
+        ({"learners": "ZeroR"}, CONSTANT),
     ],
 )
-def test_every_number_in_the_verdict_stands_in_a_table(data, options):
-    results = wg.run(map(uci, data), **options)
-    printed, found = table(study_of(results)), wg.verdict(results)
-    assert str(found) in printed
-    assert printed.count("\nUse ") == 1
-    assert max(len(line) for line in printed.splitlines()) <= 80
-    figures = r"(?: +[-+]?[\d.]+(?:e-\d+)?| +-)+$"
-    rows = [line for line in printed.splitlines() if re.search(r"\S" + figures, line)]
-    rows = [line for line in rows if line.strip() not in found.text]
-    assert len(said := NUMBER.findall(found.text)) >= 2
-    assert set(said) <= set(NUMBER.findall(" ".join(rows)))
+def test_the_command_trains_the_very_model_that_is_advised(options, use, tmp_path):
+    for name, seed in (("it's", 1), ("test", 2)):
+        frame = halves(seed).assign(batch=range(400)).replace({"x2": {0.1: -999}})
+        frame.to_csv(tmp_path / f"{name}.csv", index=False, sep=";")
+    reading = {"class_": "kind", "ignore": "batch,x3", "missing": "-999", "delimiter": ";"}
+    found = wg.verdict(
+        wg.run(tmp_path / "it's.csv", test=tmp_path / "test.csv", **reading, **options)
+    )
+    assert use in found.use
+    truth, predicted = errors_of(found, "test.csv", tmp_path)
+    assert (truth != predicted).mean() == pytest.approx(found.table["value"][0], abs=1e-12)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("ties", "ending"), [("random", ", ties first"), ("probability", "")])
+def test_a_vote_that_is_shown_to_be_better_is_advised_as_it_would_be_saved(ties, ending, tmp_path):
+    data = pd.DataFrame(rows_of(uci("segment"))).rename(columns={"class": "kind"})
+    data.to_csv(path := tmp_path / "segment.csv", index=False)
+    options = {"learners": "J48 -M 40", "members": 6, "weightings": "uniform", "ties": ties}
+    found = wg.verdict(results := wg.run(path, test=path, **options))
+    assert (found.use, found.beats_weka) == (f"aristocratic, 6 x J48 -M 40{ending}", True)
+    assert only(results.summary, scheme="aristocratic").tie_rate > 0
+    assert "It beats Weka's own, probabilistic voting by" in found.text
+    truth, predicted = errors_of(found, path, tmp_path)
+    assert (truth != predicted).mean() == pytest.approx(found.table["value"][0], abs=1e-12)
+
+
+@pytest.mark.slow
+def test_with_costs_the_saved_model_has_the_studys_cost(tmp_path):
+    train, test = (write_plants(tmp_path / f"{seed}.arff", 300, seed) for seed in (1, 2))
+    found = wg.verdict(
+        wg.run(train, test=test, learners="J48", cost_matrix={"moss": {"fern": 2, "reed": 2}})
+    )
+    assert (found.use.partition(", ties")[0], found.beats_weka) == (
+        "probabilistic, 10 x J48",
+        False,
+    )
+    truth, predicted = errors_of(found, test, tmp_path)
+    cost = ((truth != predicted) * np.where(truth == "moss", 2, 1)).mean()
+    assert cost == pytest.approx(found.table["value"][0])
+
+
+def test_what_no_file_can_hold_gets_no_command_and_a_reason(plants):
+    found = wg.verdict(wg.run(plants, learners="sklearn:DecisionTreeClassifier", folds=3))
+    assert found.command is None
+    assert "a model file holds only Weka's learners" in found.text
+
+
+def test_a_warning_of_an_id_stands_beside_the_command():
+    assert re.search(
+        r"zoo.model But .* 'animal' looks like an id", said(wg.verdict(wg.run(uci("zoo"))))
+    )
+
+
+def test_of_equal_results_the_simplest_is_named():
+    X = np.repeat([[0], [9]], 20, axis=0)
+    found = wg.verdict(wg.run((X, X[:, 0] > 0), learners="J48", baselines="RandomForest"))
+    assert found.table["name"].tolist() == ["one J48", CONSTANT]
+    assert (found.is_real, found.command) == (False, "gudel fit DATA --baseline J48 -o data.model")
 
 
 def test_many_data_sets_get_means_an_overview_and_the_verdict_last():
     results = wg.run(map(uci, SETS), learners="J48", ties="split")
-    means, overview, verdict = table(study_of(results)).split("\n\n\n")
+    means, overview, verdict = repr(results).split("\n\n\n")
     rows = results.summary.query("scheme == 'democratic' and weighting == 'uniform'")
     assert f"democratic     {100 * rows['loss'].mean():.2f}" in means
-    assert [line.split()[0] for line in overview.splitlines()[-7:]] == SETS
-    assert verdict.startswith("Verdict over 7 data sets")
-    assert "-o DIR" in verdict
+    assert [line.split()[0] for line in overview.split("\n\n")[1].splitlines()[1:]] == SETS
+    assert "-o DIR" in overview
+    assert "means over 7 data sets" in verdict
 
 
 def test_a_few_data_sets_are_tested_together(tmp_path):
     data = [write_plants(tmp_path / f"{seed}.arff", seed=seed) for seed in range(3)]
     results = wg.run(data, learners="J48", baselines="ZeroR", folds=5)
-    losses = results.folds.query("scheme == 'baseline'").pivot(
-        index=["dataset", "fold"], columns="learner", values="loss"
-    )
-    found = wg.verdict(results).table
-    change = (losses["ZeroR"] - losses[only(found, change=0, scheme="baseline").learner]).unstack()
+    losses, found = baseline_losses(results, "dataset"), wg.verdict(results).table
+    change = (losses["ZeroR"] - losses[found["learner"][0]]).unstack()
     variances = (1 / 5 + 1 / 4) * change.var(axis=1)
     freedom = int(variances.sum() ** 2 / (variances**2 / 4).sum())
-    p = 2 * stats.t.sf(change.mean(axis=1).sum() / variances.sum() ** 0.5, freedom)
-    assert only(found, name="ZeroR").p == pytest.approx(3 * p)
+    p = stats.t.sf(change.mean(axis=1).sum() / variances.sum() ** 0.5, freedom)
+    assert only(found, name=CONSTANT).p == pytest.approx(2 * p)
+
+
+@pytest.mark.parametrize("count", [1, 3, 12])
+def test_the_advice_does_not_depend_on_a_targets_units(count):
+    options = {"learners": ["sklearn:Ridge", "sklearn:KNeighborsRegressor"], "members": 2}
+    plain, scaled = (
+        wg.verdict(
+            wg.run(
+                [numbers(n, units[n % 2]) for n in range(count)],
+                folds=8,
+                loss_function="squared",
+                **options,
+            )
+        )
+        for units in ((1, 1), (2.0**-30, 2.0**30))
+    )
+    assert plain.table["name"].tolist() == scaled.table["name"].tolist()
+    np.testing.assert_allclose(plain.table["p"], scaled.table["p"], rtol=1e-6)
+    assert plain.beats_constant
+    if count > 1:
+        assert str(plain) == str(scaled)
+        assert re.search(r"leads by [\d.]+%", plain.text)
+
+
+def test_one_test_set_of_numbers_is_tested_row_by_row():
+    results = wg.run(numbers(1), test=numbers(2), learners="M5P", loss_function="squared")
+    table, rows = wg.verdict(results).table, results.instances.query("scheme == 'baseline'")
+    best = rows[rows["learner"] == table["learner"][0]]
+    p = stats.ttest_rel((best["true"] - numbers(1)[1].mean()) ** 2, best["error"] ** 2).pvalue
+    assert only(table, name="always the mean").p == pytest.approx(2 * p / 2)
 
 
 def test_it_judges_by_a_metric_where_more_is_better():
     results = wg.run("sample:wine", learners=["ZeroR", "NaiveBayes"], metrics="roc_auc")
     found = wg.verdict(results, metric="roc_auc")
-    assert "NaiveBayes beats ZeroR (0.5000, p =" in found.text
+    assert (only(found.table, name=CONSTANT).value, found.beats_constant) == (0.5, True)
     assert found.table["value"].is_monotonic_decreasing
 
 
@@ -165,41 +286,20 @@ def test_without_a_baseline_there_is_none(plants):
         wg.verdict(wg.run(plants, learners="OneR", folds=2), metric="member_loss")
 
 
-def test_a_noisy_loser_is_not_advised_for_being_simple():
-    names = ["iris", "glass", "labor", "zoo", "hepatitis", "sonar", "lymph"]
-    found = wg.verdict(wg.run(map(uci, names)))
-    assert only(found.table, name=found.use).change <= 0.01
-
-
-def test_a_forest_is_not_simpler_than_a_bag():
-    X = np.repeat([[0], [9]], 20, axis=0)
-    results = wg.run((X, X[:, 0] > 0), learners="ZeroR", baselines=["RandomForest", "OneR"])
-    assert wg.verdict(results).use == "RandomForest"
-    results = wg.run((X, X[:, 0] > 0), learners="OneR", baselines="RandomForest")
-    assert wg.verdict(results).use == "one OneR"
-
-
-def test_with_costs_wekas_answer_is_that_of_its_cost_sensitive_classifier():
-    found = wg.verdict(wg.run(uci("diabetes"), learners="J48", cost_matrix=[[0, 1], [5, 0]]))
-    assert (found.use, found.beats_weka) == ("probabilistic, 10 x J48", False)
-    assert "--cost-matrix" in found.command
-    assert "ignore the costs" in found.text
-
-
 def test_where_no_test_fits_it_does_not_say_that_they_are_alike():
     options = {"split_percentage": 66, "loss_function": "brier"}
-    text = wg.verdict(wg.run("sample:iris", learners=["ZeroR", "NaiveBayes"], **options)).text
-    assert "No test fits the lead of NaiveBayes over ZeroR" in text
-    assert "told apart" not in text
+    found = wg.verdict(wg.run("sample:iris", learners="NaiveBayes", **options))
+    assert "since no test fits" in found.text
+    assert "too close to call" not in str(found)
 
 
 def test_folds_that_all_differ_alike_still_count_among_a_few_data_sets():
     X = np.repeat([[0], [9]], 50, axis=0)
     data = {"clear": (X, X[:, 0] > 0), "iris": "sample:iris"}
-    assert "OneR beats ZeroR" in wg.verdict(wg.run(data, learners=["ZeroR", "OneR"])).text
+    assert wg.verdict(wg.run(data, learners="OneR")).beats_constant
 
 
-def test_over_many_data_sets_a_small_lead_is_real_but_does_not_matter(tmp_path):
+def test_over_many_data_sets_a_small_lead_is_real_and_within_the_rope(tmp_path):
     generator = np.random.default_rng(1)
     bag = "weka.classifiers.meta.GudelBagging,'-scheme quadratic -weighting uniform -ties first "
     schemes = {"J48,''": 0, f"{bag}-P 100 -S 1 -num-slots 1 -I 10 -W J48'": 0.3}
@@ -208,21 +308,50 @@ def test_over_many_data_sets_a_small_lead_is_real_but_does_not_matter(tmp_path):
     lines += ["@attribute Percent_correct numeric", "@data"]
     for n in range(20):
         lines += [
-            f"d{n},1,{own},{70 + n + gain * generator.uniform(0.5, 1)}"
-            for own, gain in schemes.items()
+            f"d{n},1,{scheme},{70 + n + gain * generator.uniform(0.5, 1)}"
+            for scheme, gain in schemes.items()
         ]
     (path := tmp_path / "results.arff").write_text("\n".join(lines))
     found = wg.verdict(path)
-    assert (found.use, found.beats_weka) == ("quadratic, 10 x J48", True)
-    assert only(found.table, name=found.use).p == pytest.approx(2 * 0.5**20)
-    assert "but too small to matter" in found.text
-    assert "those of a typical data set" in " ".join(str(found).split())
+    assert (found.use, found.beats_weka, found.beats_constant) == (
+        "quadratic, 10 x J48",
+        True,
+        None,
+    )
+    assert found.table.loc[1, ["p", "p_equal"]].tolist() == pytest.approx([0.5**20, 1])
+    assert "on a typical data set" in said(found)
+    assert wg.compare(path)["scheme"].tolist() == ["baseline", "quadratic"]
 
 
 @pytest.mark.slow
-def test_in_an_uneven_folder_what_is_left_out_is_said(tmp_path, no_report):
+def test_in_an_uneven_folder_what_is_covered_is_said(tmp_path):
     options = {"loss_function": "brier", "out": tmp_path, "folds": 3}
-    wg.run([uci("iris"), uci("zoo")], **options)
-    wg.run(uci("labor"), learners=["J48", "OneR"], **options)
-    assert "lack some of these data sets are left out" in wg.verdict(tmp_path).text
+    wg.run([uci("iris"), uci("zoo")], learners="J48", **options)
+    wg.run(uci("labor"), learners="OneR", **options)
+    assert "covers 'iris', 'zoo'. It leaves out 'labor'" in wg.verdict(tmp_path).text
     assert set(wg.compare(tmp_path, all=True)["learner"]) == {"J48", "Bagging -W J48"}
+
+
+def test_beside_the_verdict_a_pair_has_no_second_answer(tmp_path):
+    wg.run(uci("glass"), out=tmp_path)
+    ranking = gudel("compare", tmp_path, "--all").stdout.partition("How to vote")[0]
+    for name in ("one J48", "one NaiveBayes", "aristocratic, 10 x J48"):
+        assert re.search(rf"^{name}  .* verdict verdict$", ranking, re.MULTILINE)
+
+
+def test_results_that_are_the_same_count_once_in_holms_correction(tmp_path):
+    data = [write_plants(tmp_path / f"{seed}.arff", seed=seed) for seed in range(8)]
+    twins = ["ZeroR", "ZeroR -batch-size 5", "J48 -batch-size 5"]
+    results = wg.run(data, learners="J48", members=1, folds=2, baselines=twins)
+    rows = wg.compare(results, only=["one J48", *twins])
+    assert rows["p_holm"][1:3].tolist() == [2 * 0.5**8] * 2
+
+
+def test_a_notebook_shows_the_verdict_and_users_text_stays_text(plants):
+    name = "<script>$x$"
+    results = wg.run({name: plants, "other": "sample:iris"}, learners="J48", folds=3)
+    for html in (results._repr_html_(), wg.verdict(results)._repr_html_()):
+        assert "<b>How to vote</b>" in html
+        assert "<td" in html
+        assert "<script" not in html
+    assert "&lt;script&gt;$x$" in results._repr_html_()

@@ -36,7 +36,7 @@ def explain(
     if figure is not None:
         one_of("ending of --figure", figure.suffix.lower(), (".svg", ".pdf"))
         figure = checked_target(figure, [model, source.origin])
-    loaded, _, notes = load_model(model.expanduser(), options.heap)
+    loaded, _, notes = load_model(model.expanduser(), options.heap, jvm.SMALL_NURSERY)
     assert loaded.header is not None
     loss = loss_of(loaded, notes, loss_function)
     table = read(source, options.reading().for_test_set(loaded.header))

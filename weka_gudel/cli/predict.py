@@ -43,7 +43,7 @@ def predict(
     options, source = Options.parse(given(flags)), one_source(data)
     kept = parsers.several(parsers.text, commas=True)("--keep", ",".join(keep)) if keep else ()
     target = out and checked_target(out, [model, source.origin])
-    loaded, _, notes = load_model(model.expanduser(), options.heap)
+    loaded, _, notes = load_model(model.expanduser(), options.heap, jvm.SMALL_NURSERY)
     quantile = None if coverage is None else quantile_for(notes, coverage, str(model))
     reading, jobs = replace(options.reading(), keep=kept), options.jobs or jvm.processors()
     with progress_bar(options.progress, "rows") as on_progress:

@@ -66,13 +66,13 @@ def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, A
 
 
 def load_model(
-    path: Path, heap: str | None = None
+    path: Path, heap: str | None = None, *flags: str
 ) -> tuple[Model, Options | None, Mapping[str, Any]]:
     """The model, the options that train it, and the notes that were saved with it.
 
     Any other of Weka's classifiers has no options, and answers for itself.
     """
-    jvm.start(heap)
+    jvm.start(heap, *flags)
     header, members, weights, learned, weka_class, given, notes = read_model(path)
     if weka_class is None:
         return Model(members, FittedCombiner(Baseline(), weights), header), None, notes

@@ -27,7 +27,7 @@ _OF_MANY = ("fixes_and_breaks", "against_control", "diversity_plane")
 _OF_FITS = ("kappa_error", "margins")
 _WITHOUT_FITS = (
     "The figures of the members' pairs and of the margins need the fits, which were not kept. The "
-    "command at the foot of this page keeps them, with --keep-members and -o naming this folder."
+    "command at the foot of this page keeps them if you add --keep-members."
 )
 _MOST_CURVES = 3
 _COLUMN_INCHES, _COLUMN_POINTS = 3.3, 8

@@ -28,7 +28,7 @@ _TEXT_WIDTH, _GAP, _FIRST_WIDTH, _HEADING_WIDTH = 345, 8, 165, 56
 # No less than the widths of Computer Modern's letters.
 _LETTERS = {" .,:;'!()[]fijlrt-": 3.7, "0123456789/abcdeghknopqsuvxyz": 5.2, "MW@": 9.6}
 _OTHER_LETTER, _BOLDER = 7.8, 1.16
-_LINES_A_PAGE, _CAPTION_LINE, _LONG_WORD = 44, 60, 12
+_LINES_A_PAGE, _CAPTION_LINE, _LONG_WORD, _FLOATS = 44, 60, 12, 16
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # Special after \\.
@@ -52,23 +52,23 @@ def escaped(text: str) -> str:
 
 
 def as_latex(comparisons: list[Comparison]) -> str:
-    tables = [_PREAMBLE]
+    tables: list[str] = []
     for comparison in comparisons:
         title, names = comparison.title, comparison.names
-        tables.append(_table(within_table(comparison, names), title, within_note(comparison)))
+        tables.extend(_table(within_table(comparison, names), title, within_note(comparison)))
         if len(comparison.datasets) > 1:
-            tables.append(_table(across_table(comparison, names), title, across_note(comparison)))
+            tables.extend(_table(across_table(comparison, names), title, across_note(comparison)))
         if rows := rope_table(comparison, comparison.names):
-            tables.append(_table(rows, comparison.title, rope_note(comparison)))
-    return "\n\n".join(tables) + "\n"
+            tables.extend(_table(rows, comparison.title, rope_note(comparison)))
+    return _document(tables)
 
 
 def all_as_latex(comparison: Comparison, names: Names) -> str:
     note = ranking_note(comparison, names)
-    tables = [_PREAMBLE, _table(ranking_table(comparison, names), comparison.title, note)]
+    tables = _table(ranking_table(comparison, names), comparison.title, note)
     if rows := rope_table(comparison, [method.title(names) for method in comparison.methods]):
-        tables.append(_table(rows, comparison.title, rope_note(comparison)))
-    return "\n\n".join(tables) + "\n"
+        tables.extend(_table(rows, comparison.title, rope_note(comparison)))
+    return _document(tables)
 
 
 def wide_as_latex(comparison: Comparison, names: Names) -> str:
@@ -77,19 +77,25 @@ def wide_as_latex(comparison: Comparison, names: Names) -> str:
 
 
 def table_as_latex(cells: Cells, title: str, note: str) -> str:
-    return f"{_PREAMBLE}\n{_table(cells, title, note)}\n"
+    return _document(_table(cells, title, note))
 
 
 def summary_as_latex(study: Study) -> str:
     """For each data set, every result's loss and metrics."""
-    tables = [_PREAMBLE]
+    tables: list[str] = []
     for results in study.by_dataset():
         caption, cells = metrics_table(study, results, names_in(study.manifest, room=None))
-        tables.append(_table(cells, caption, ""))
-    return "\n\n".join(tables) + "\n"
+        tables.extend(_table(cells, caption, ""))
+    return _document(tables)
 
 
-def _table(cells: Cells, title: str, note: str) -> str:
+def _document(tables: list[str]) -> str:
+    """LaTeX holds only so many tables that it has not yet placed."""
+    batches = ("\n\n".join(tables[n : n + _FLOATS]) for n in range(0, len(tables), _FLOATS))
+    return f"{_PREAMBLE}\n" + "\n\n\\clearpage\n".join(batches) + "\n"
+
+
+def _table(cells: Cells, title: str, note: str) -> list[str]:
     """In as many parts as A4 needs. A row of one cell is a heading for those below it."""
     first, *columns = zip(*(row for row in cells if len(row) > 1), strict=True)
     widths = [min(_FIRST_WIDTH, max(map(_width, first)))]
@@ -108,7 +114,7 @@ def _table(cells: Cells, title: str, note: str) -> str:
         for body in _pages(rows, len(head), max(lines, 10)):
             tables.append(_float(caption, [text for text, _ in heading], body))
             caption = f"{title}, continued."
-    return "\n\n".join(tables)
+    return tables
 
 
 def _pages(rows: Cells, columns: int, lines: int) -> Iterator[list[str]]:

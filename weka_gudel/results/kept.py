@@ -41,7 +41,10 @@ class KeptFits:
 
     def missing(self, fold: FoldId) -> InputError:
         keeping = tuple(request.changed(keep_members=True) for request in self._manifest.requests)
-        remedy = remedy_for(replace(self._manifest, requests=keeping), self._fits.home)
+        if (folder := self._fits.home) and self._manifest.options.keep_members:
+            # They were deleted, and a run there would find nothing to do.
+            folder = folder.resolve().with_name(f"{folder.resolve().name}-again")
+        remedy = remedy_for(replace(self._manifest, requests=keeping), folder)
         return InputError(
             f"{fold.dataset}, {fold.model}: this needs the fits, and that of run {fold.run}, fold "
             f"{fold.fold} was not kept. A run with --keep-members keeps them all. {remedy}"

@@ -16,7 +16,7 @@ from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.capabilities import idle_filters
 from weka_gudel.learners.weka.specs import FILTER, resolve
 from weka_gudel.spec.custom import check_method
-from weka_gudel.spec.keys import ModelKey, Use
+from weka_gudel.spec.keys import MEANS, ModelKey, Use
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
@@ -43,6 +43,8 @@ def _check_loss(combiner: Combiner, request: Request) -> None:
         )
     if isinstance(combiner, CustomCombiner) and combiner.template is not None:
         method = "predict" if request.loss.is_for_numbers else "predict_proba"
+        if request.loss.is_for_numbers and combiner.name in MEANS:
+            raise InputError(f"The name {quoted(combiner.name)} is taken. Rename your combiner.")
         check_method(combiner.template, combiner.name, method, "proba", "X")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from weka_gudel.core.divergences import KULLBACK_LEIBLER, SQUARED_DISTANCE
 from weka_gudel.learners.learner import learner_of
 from weka_gudel.learners.weka.pool import POOL
 
@@ -11,6 +12,9 @@ BAGGING = "Bagging"
 KEY_COLUMNS = ("learner", "ensemble", "members", "scheme", "weighting", "ties")
 # What tables and files show for a baseline, in the column of the schemes.
 BASELINE_CELL = "baseline"
+
+
+MEANS = SQUARED_DISTANCE.combiner, KULLBACK_LEIBLER.combiner
 
 
 class Use(StrEnum):
@@ -131,7 +135,8 @@ class ResultKey(NamedTuple):
     @classmethod
     def from_cells(cls, model: ModelKey, cells: Mapping[str, Any]) -> "ResultKey":
         members, scheme, weighting, ties = (cells[name] for name in KEY_COLUMNS[2:])
-        voting = Voting(scheme, weighting, ties)
+        # Format 1 names the mean by which a loss combines the members.
+        voting = Voting(None if ties is None and scheme in MEANS else scheme, weighting, ties)
         return cls(model, members, None if scheme == BASELINE_CELL else voting)
 
     def cells(self) -> dict[str, str | int | None]:

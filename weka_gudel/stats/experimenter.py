@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.combiners.voting import GUDEL_BAGGING
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Floats, Ints, mean_of_defined
 from weka_gudel.core.losses import LOSSES, ZERO_ONE
 from weka_gudel.core.measures import WEKAS_COLUMNS
 from weka_gudel.core.metrics import COSTS, METRICS, Metric
@@ -92,6 +93,9 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
                 trained[rows],
                 repeats=np.array([list(fold) in repeats.get(dataset, ()) for fold in folds]),
                 digest=digests.get(dataset),
+                # The plain mean of the folds, as the Experimenter and a folder have it.
+                pool=partial(_mean_at, losses) if metric and metric.is_of_fit else None,
+                places=np.array(rows),
             )
         key = _stated(stated[rows[0]], models) if is_ours else _key_of(*command)
         setting = tuple((name, texts[rows[0]]) for name, texts in swept.items() if texts[rows[0]])
@@ -121,6 +125,10 @@ def _values(table: Table, metric: Metric | None, is_ours: bool) -> Floats:
         )
     values = _numbers(table, column) / (100 if column == "Percent_correct" else 1)
     return 1 - values if metric is None else values
+
+
+def _mean_at(values: Floats, places: Ints) -> float:
+    return mean_of_defined(values[places])
 
 
 def _noted(path: Path) -> list[dict[str, Any]]:

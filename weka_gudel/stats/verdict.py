@@ -60,14 +60,13 @@ class Ranking:
 
     @property
     def is_real(self) -> bool:
-        """Whether a difference is claimed among the results that the study lists."""
-        listed = {
-            self.contrasts.fingerprint(m)
-            for m in self.contrasts.family.methods
-            if m in self.methods
-        }
-        worse = (one.method for one in self.candidates if one.is_real)
-        return self.beats_weka or any(self.contrasts.fingerprint(one) in listed for one in worse)
+        """Whether it beats Weka, or some learner of the study is shown to be worse at its best."""
+        outcomes = {self.contrasts.fingerprint(one.method): one.is_real for one in self.candidates}
+        by_learner: dict[str, list[bool]] = {}
+        for method in (m for m in self.contrasts.family.methods if m in self.methods):
+            if (is_worse := outcomes.get(self.contrasts.fingerprint(method))) is not None:
+                by_learner.setdefault(method.key.model.learner, []).append(is_worse)
+        return self.beats_weka or any(map(all, by_learner.values()))
 
     def answers(self, one: ResultKey, other: ResultKey) -> bool:
         """Whether it tests this pair, or a pair with the very same results."""

@@ -54,9 +54,16 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     kinds = reading.kinds(names, source)
     columns, values = [], np.full(frame.shape, np.nan)
     faults, undeclared, dates = ColumnFaults(can_ignore=reading.like is None), set(), []
-    for index, (name, (_, series)) in enumerate(zip(names, frame.items(), strict=True)):
+    # Plain numbers are taken at once, since a Series for each costs more than a prediction.
+    is_plain = [
+        dtype in (np.float64, np.int64) and kinds.get(index, Kind.NUMERIC) is Kind.NUMERIC
+        for index, dtype in enumerate(frame.dtypes.tolist())
+    ]
+    values[:, is_plain] = (frame if all(is_plain) else frame.iloc[:, is_plain]).to_numpy(np.float64)
+    for index, name in enumerate(names):
         column = Column(name, Kind.NUMERIC)
-        if kinds.get(index, True) is not None:
+        if kinds.get(index, True) is not None and not is_plain[index]:
+            series = frame.iloc[:, index]
             kind, is_declared = kinds.get(index), isinstance(series.dtype, pd.CategoricalDtype)
             if is_untyped := series.dtype.kind == "O" and not is_declared:
                 where = f"{source}, column {quoted(name)}"

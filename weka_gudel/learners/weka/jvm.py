@@ -44,6 +44,8 @@ _COLLECTOR = (
     "-XX:GCHeapFreeLimit=10",
     "-XX:+UseTransparentHugePages",
 )
+# Predicting keeps little alive, so its garbage need not fill a share of the machine's memory.
+SMALL_NURSERY = "-XX:MaxNewSize=96m"
 # On few cores, compiling takes as long as a short run's training. These methods hold loops, and
 # gain nothing from being compiled again inside each of their callers.
 _NOT_INLINED = (
@@ -92,13 +94,16 @@ class OutOfMemoryError(JavaError):
     """Java's heap is full. The JVM stays usable."""
 
 
-def start(heap: str | None = None) -> None:
-    """Make Weka usable. `heap` is a size such as 512m, and counts only at the first start."""
+def start(heap: str | None = None, *flags: str) -> None:
+    """Make Weka usable. `heap` is a size such as 512m, and counts only at the first start.
+
+    So do any further `flags` for Java.
+    """
     if _state.is_forked:
         raise JavaError(_FORKED)
     with _state.lock:
         if _state.origin is None:
-            _state.origin = _join() if jpype.isJVMStarted() else _launch(heap)
+            _state.origin = _join() if jpype.isJVMStarted() else _launch(heap, flags)
             runtime = jpype.JClass("java.lang.Runtime").getRuntime()
             _state.heap_megabytes = int(runtime.maxMemory()) >> 20
     if heap not in (None, _state.heap):
@@ -172,9 +177,9 @@ def translated(error: type[GudelError] = JavaError, context: str = "") -> Iterat
         raise error(context + _CLASS_PREFIX.sub("", message)) from None
 
 
-def _launch(heap: str | None) -> str:
+def _launch(heap: str | None, further: tuple[str, ...]) -> str:
     origin, library = _find_java()
-    flags = [*_FLAGS, *_COMPILER, *([f"-Xmx{heap}"] if heap else [])]
+    flags = [*_FLAGS, *_COMPILER, *further, *([f"-Xmx{heap}"] if heap else [])]
     users = " ".join(os.environ.get(name, "") for name in _USERS_FLAGS)
     jars = [*weka_jars(), GUDEL_JAR]
     collector = [] if "GC" in users else list(_COLLECTOR)

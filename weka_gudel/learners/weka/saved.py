@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from inspect import unwrap
 from typing import Any
 
 import numpy as np
@@ -91,6 +92,8 @@ class SavedMembers:
                     asked = java("gudel.bridge.SavedCommittee")(
                         workers, self._members, self._ranges, size, batch
                     )
-                    outputs = outputs_of(asked, HeldOut.of(dataset, rows), required)
+                    # For one row, the thread that lets Ctrl-C through costs more than the answer.
+                    ask = outputs_of if len(table) > 1 else unwrap(outputs_of)
+                    outputs = ask(asked, HeldOut.of(dataset, rows), required)
                 features = dataset.features(table, rows) if required.features else None
                 yield replace(outputs, features=features)

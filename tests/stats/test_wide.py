@@ -1,0 +1,160 @@
+"""compare --wide and --only, and several sources."""
+
+import csv
+import re
+import shutil
+
+import pandas as pd
+import pytest
+from scipy.stats import rankdata
+
+import weka_gudel as wg
+from tests.helpers import execute, gudel, gudel_json, only, program, rows_of, shared, uci, weka
+
+pytestmark = pytest.mark.usefixtures("no_report")
+SETS = ["iris", "glass", "labor"]
+ONLY = {"one J48": "C4.5 & co", "probabilistic, 10 x J48": "Bagging", "ZeroR": "k=0"}
+FLAGS = [word for name, label in ONLY.items() for word in ("--only", f"{name}={label}")]
+SMALL = {"schemes": "probabilistic", "weightings": "uniform", "report": False}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    out = tmp_path_factory.mktemp("wide") / "trees"
+    wg.run(map(uci, SETS), learners="J48", baselines="ZeroR", ties="first", out=out, **SMALL)
+    return out
+
+
+def test_each_cell_is_the_summarys_loss_and_the_folds_deviation(folder):
+    results, table = wg.load_results(folder), wg.compare(folder, wide=True, only=ONLY)
+    table = table.set_index("dataset")
+    assert table.index.tolist() == [*SETS, "mean rank", "wins", "draws", "losses"]
+    assert table.columns[:3].tolist() == list(ONLY.values())
+    folds, means = (
+        frame.query("scheme == 'probabilistic'").groupby("dataset", sort=False)["loss"]
+        for frame in (results.folds, results.summary)
+    )
+    assert table["Bagging"][:3].tolist() == pytest.approx(means.first().tolist())
+    assert table["Bagging sd"][:3].tolist() == pytest.approx(folds.std().tolist())
+    losses = table.iloc[:3, :3].astype(float)
+    assert table.iloc[3, :3].tolist() == pytest.approx(rankdata(losses, axis=1).mean(axis=0))
+    assert table["k=0"][4:].tolist() == [0, 0, 3]
+    assert table["k=0 mark"][:2].tolist() == ["*", "*"]
+
+
+def test_every_format_has_the_same_table(folder):
+    table, command = wg.compare(folder, wide=True, only=ONLY), ("compare", folder, "--wide", *FLAGS)
+    assert pd.DataFrame(gudel_json(*command))["Bagging"].tolist() == table["Bagging"].tolist()
+    assert next(csv.reader(gudel(*command, "--format", "csv").stdout.splitlines())) == list(table)
+    mean, deviation = 100 * only(table, dataset="glass")[["Bagging", "Bagging sd"]]
+    assert f"[{mean:.2f} ± {deviation:.2f}]" in gudel(*command).stdout
+    assert (
+        rf"\textbf{{{mean:.2f} $\pm$ {deviation:.2f}}}"
+        in gudel(*command, "--format", "latex").stdout
+    )
+
+
+def test_a_control_keeps_its_place_among_the_columns(folder):
+    table = wg.compare(folder, wide=True, only=ONLY, control="k=0").set_index("dataset")
+    assert table.columns[:3].tolist() == list(ONLY.values())
+    assert table.loc["wins"][:2].tolist() == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("chosen", "cause"),
+    [
+        (["one J48", "Zero"], "Did you mean 'ZeroR'"),
+        (["one J48", "J48"], "twice"),
+        (["one J48=a", "ZeroR=a"], "another label"),
+        (["one J48=dataset", "ZeroR"], "same name"),
+    ],
+)
+def test_a_bad_choice_is_refused(folder, chosen, cause):
+    with pytest.raises(wg.GudelError, match=cause):
+        wg.compare(folder, wide=True, only=chosen)
+
+
+def test_the_diagram_has_the_labels_at_the_width_of_a_column(folder, tmp_path):
+    assert gudel("compare", folder, *FLAGS, "--diagram", tmp_path / "cd.svg").returncode == 0
+    svg = (tmp_path / "cd.svg").read_text()
+    assert float(re.search(r'width="([\d.]+)pt"', svg)[1]) <= 3.4 * 72
+    assert min(map(float, re.findall(r"font(?:-size)?: ([\d.]+)px", svg))) >= 8
+    assert ">C4.5 &amp; co<" in svg
+
+
+def test_folders_join_by_method_unless_their_settings_differ(folder, tmp_path):
+    def beside(name, **options):
+        wg.run(uci("glass"), ties="first", out=tmp_path / name, **SMALL, **options)
+        return wg.compare([folder, tmp_path / name], wide=True).columns.tolist()
+
+    assert {"one J48", "one OneR"} <= set(beside("rules", learners=["J48", "OneR"]))
+    noisy = beside("noisy", learners="J48", label_noise=30)
+    assert {f"one J48 in {folder}", f"one J48 in {tmp_path / 'noisy'}"} <= set(noisy)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"seed": 2}, "the seed 1 against 2"),
+        ({"folds": 5}, "10 in a run against 5"),
+        ({"ignore": "RI"}, "the data"),
+    ],
+)
+def test_unlike_folds_are_refused_by_name(folder, tmp_path, options, cause):
+    wg.run(uci("glass"), learners="OneR", out=tmp_path / "other", **SMALL, **options)
+    with pytest.raises(
+        wg.GudelError, match=f"trees and .*other have unlike folds on 'glass': {cause}"
+    ):
+        wg.compare([folder, tmp_path / "other"])
+
+
+@pytest.mark.slow
+def test_an_experimenters_file_joins_a_folder_and_has_wekas_columns(folder, tmp_path):
+    shutil.copy(uci("glass"), tmp_path)
+    done = weka(
+        *("weka.experiment.Experiment", "-r", "-T", "glass.arff", "-L", 1, "-U", 1),
+        *("-D", "weka.experiment.InstancesResultListener -O weka.arff"),
+        *("-P", "weka.experiment.CrossValidationResultProducer", "--", "-X", 10),
+        *("-W", "weka.experiment.ClassifierSplitEvaluator", "--"),
+        *("-W", "weka.classifiers.trees.J48"),
+        cwd=tmp_path,
+    )
+    wekas = pd.DataFrame(rows_of(path := tmp_path / "weka.arff"))
+    assert len(wekas) == 10, done.stderr
+    for metric in (None, "Area_under_ROC", "Kappa_statistic"):
+        table = wg.compare([folder, path], wide=True, metric=metric, only=["one J48", "J48 -C"])
+        assert table.iloc[0, 1] == pytest.approx(table.iloc[0, 2], abs=1e-3 if metric else 1e-7)
+        assert table.iloc[0, 4] == pytest.approx(
+            wekas[metric].std() if metric else wekas["Percent_correct"].std() / 100
+        )
+
+
+@pytest.mark.slow
+def test_every_table_fits_a4(tmp_path, plants):
+    long = "weka.classifiers.trees.RandomTree -K 0 -M 1.0 -V 0.001 -S 1 -depth 4 -batch-size 100"
+    names = ["WWW_measurements_" * 6, "a & b", *(f"plants {n}" for n in range(4))]
+    data = {name: {"source": plants, "missing": f"{5 + n / 10}"} for n, name in enumerate(names)}
+    metrics = "roc_auc,log_loss,f1,mcc,kappa,balanced_accuracy,average_precision,brier"
+    run = {
+        "learners": [long, "J48"],
+        "members": "2,3",
+        "folds": 2,
+        "stack": True,
+        "metrics": metrics,
+    }
+    wg.run(data, out=tmp_path / "out", **run)
+    commands = [("score", tmp_path / "out")]
+    for source in (tmp_path / "out", shared("reference/benavoli.arff")):
+        commands += [("compare", source, *flags) for flags in ([], ["--wide"], ["--all"])]
+    tables = [gudel(*command, "--format", "latex").stdout for command in commands]
+    assert all(tables)
+    assert_fits_a4(tables, tmp_path)
+
+
+def assert_fits_a4(tables, folder):
+    body = "\n\\clearpage\n".join(tables)
+    start = r"\documentclass[a4paper]{article}\usepackage{booktabs}\begin{document}"
+    (folder / "all.tex").write_text(f"{start}\n{body}\n\\end{{document}}", "utf-8")
+    done = execute(program("pdflatex"), "-halt-on-error", "-no-shell-escape", "all", cwd=folder)
+    assert done.returncode == 0, done.stdout[-2000:]
+    assert not re.findall("(?:Overfull|Float too large).*", done.stdout)
