@@ -171,10 +171,9 @@ def main(data: str, out: str = str(ROOT / "examples/results")) -> None:
         wg.run(data, config=ROOT / f"examples/{name}.toml", out=Path(out, name), basis="beliefs")
         for name in ("uci-study", "uci-confidence")
     )
-    pools = list(study_learned.search(data, Path(out, "uci-search")))
     ways = study_learned.ways(data, Path(out, "uci-learned"))
     manifest = json.loads(Path(out, "uci-study", "manifest.json").read_bytes())
-    write_page(results, with_confidence, manifest=manifest, pools=pools, ways=ways)
+    write_page(results, with_confidence, manifest=manifest, ways=ways)
 
 
 def write_page(results: wg.Results, with_confidence: wg.Results, **others: object) -> None:

@@ -111,7 +111,7 @@ def main(data: str, out: str = str(ROOT / "examples/results")) -> None:
         larger=on_pairs(Path(data, "larger"), Path(out)),
         numbers=on_pairs(Path(data, "regression"), Path(out)),
         uci=on_uci(Path(data, "uci"), Path(out)),
-        chosen_on=CHOSEN_ON,
+        chosen_on=sorted(CHOSEN_ON),
         models=("pool", *PEERS),
         np=np,
     )

@@ -9,6 +9,7 @@ from weka_gudel.core.divergences import Divergence
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.voting import Decision
 from weka_gudel.core.weights import WEIGHTINGS, Weighting
+from weka_gudel.errors import InputError, quoted
 
 STACKED = "stacked"
 # The schemes that learn. The others are formulas, in `core.schemes.SCHEMES`.
@@ -37,6 +38,8 @@ def combiner_of(
     if isinstance(scheme, Custom) and scheme.learns:
         return CustomCombiner(name=scheme.name, template=scheme.code, decision=decision)
     if isinstance(scheme, str) and scheme in LEARNED:
+        if for_numbers and scheme not in FOR_NUMBERS:
+            raise InputError(f"The scheme {quoted(scheme)} needs classes, not a numeric target.")
         return (FOR_NUMBERS if for_numbers else LEARNED)[scheme](name=scheme, decision=decision)
     formula = scheme if isinstance(scheme, Custom) else SCHEMES[scheme]
     return Voter(name=str(scheme), scheme=formula, weighting=weighting, decision=decision)

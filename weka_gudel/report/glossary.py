@@ -50,11 +50,11 @@ OF_BVD = [
 OF_OVERVIEW = [("best", "the verdict's first candidate"), ("second", "its second")]
 
 
-def of_verdict(heading: str, loss: Loss) -> Entries:
+def of_verdict(heading: str, gap: str, loss: Loss) -> Entries:
     meaning = dict(of_loss(loss)).get(heading) or "the loss, as the note above says"
     return [
         (heading, meaning),
-        ("behind the best", "how much worse a candidate did than the first"),
+        (gap, "how much worse a candidate did than the first"),
         ("worse", "a test shows that the gap is more than chance"),
         ("too close to call", "the gap may be chance"),
     ]

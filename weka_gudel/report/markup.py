@@ -34,7 +34,7 @@ def html_template(name: str) -> Any:
 
 
 def candidates_sheet(said: Statement) -> Sheet:
-    terms = glossary.of_verdict(said.units.heading, said.ranking.use.loss)
+    terms = glossary.of_verdict(said.cells[0][1], said.cells[0][2], said.ranking.use.loss)
     return Sheet("The candidates", said.cells, said.note, terms)
 
 

@@ -156,7 +156,12 @@ def _shown(ranking: Ranking) -> list[Contrast]:
 def _cells(ranking: Ranking, names: Names, units: Units) -> Cells:
     best, *others = _shown(ranking)
     rows = [
-        ["What to use", units.heading, "behind the best", ""],
+        [
+            "What to use",
+            units.heading,
+            "typical gap" if ranking.contrasts.are_many else "behind the best",
+            "",
+        ],
         [best.method.title(names), units.figure(best.method), "", ""],
     ]
     for one in others:
@@ -168,8 +173,8 @@ def _cells(ranking: Ranking, names: Names, units: Units) -> Cells:
 def _note(ranking: Ranking, units: Units) -> str:
     said = [units.meaning]
     if any(one.p is not None for one in ranking.candidates):
-        where = " on a typical data set" * ranking.contrasts.are_many
-        said.append(f"Brackets give the range in which the true gap{where} is likely to lie.")
+        said += ["A gap is that to the best on a typical data set."] * ranking.contrasts.are_many
+        said.append("Brackets give the range in which the true gap is likely to lie.")
     if hidden := len(ranking.candidates) - len(_shown(ranking)):
         said.append(f"{counted(hidden, 'further candidate')} did no better.")
     return " ".join(filter(None, said))

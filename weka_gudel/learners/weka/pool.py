@@ -12,7 +12,7 @@ from weka_gudel.learners.weka.specs import resolve
 from weka_gudel.learners.weka.training import Trainer
 
 POOL = "pool"
-# As GudelStack has them. docs/study.md says how they were chosen.
+# As GudelStack has them. docs/study-pool.md says how they were chosen.
 DEFAULT_POOL = ("J48", "NaiveBayes", "RandomTree", "BoostedTrees", "ObliqueTree", "RidgeModel")
 POOL_FOR_NUMBERS = ("BoostedTrees -I 100 -L 0.3", "NeuralNet", "ObliqueTree", "RidgeModel")
 DEFAULT_MEMBERS = 50
