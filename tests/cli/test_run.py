@@ -33,10 +33,11 @@ def test_the_table_for_glass():
     cells = {line.split()[0]: " ".join(line.split()[1:]) for line in lines[4:9]}
     assert cells["democratic"] == "27.10 6.1 35.33 13.76 5.54 0.19 0.35 26.17"
     assert cells["aristocratic"] == "43.01 +15.91 63.1 50.19 21.70 14.53 0.38 0.58 33.41"
-    said = " ".join(lines[10:])
-    assert "ties on 63.1% of rows" in said
-    assert "aristocratic voting is worse than democratic" in said
-    assert "Use Bagging of 10 x J48. It is the best baseline, at 25.70% error." in said
+    said = " ".join(" ".join(lines[10:]).split())
+    assert "ends in a tie on 63% of rows" in said
+    assert "Aristocratic voting is worse, by 17.3 points" in said
+    assert "Keep Weka's own, probabilistic voting (25.7% error with 10 x J48)." in said
+    assert "behind the best Bagging of 10 x J48 25.7 one J48 33.2 +7.5" in said
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,7 @@ def test_the_table_fits_80_columns(plants, options):
     assert any(line.startswith("quadratic") for line in lines)
     assert max(map(len, lines)) <= 80
     if command := wg.verdict(results).command:
-        shown = "\n".join(lines).partition("To train it")[2].split("\n\n")[0].partition("\n")[2]
+        shown = "\n".join(lines).partition("\nTrain it")[2].partition("\nTry next")[0]
         assert shlex.split(shown.replace("\\\n", "")) == shlex.split(command)
 
 

@@ -85,4 +85,4 @@ def test_a_slots_bias_and_loss_over_trials_are_mlxtends():
         totals = MemberTotals(LOSSES[loss])
         for trial in trials:
             totals.add(wg.MemberPredictions(trial[None], y))
-        assert (totals.member_loss, totals.bias) == pytest.approx(mlxtends(rounds, y, theirs)[:2])
+        assert totals.totals.of_first(None)[::-1] == pytest.approx(mlxtends(rounds, y, theirs)[:2])

@@ -91,8 +91,8 @@ def test_unlabelled_rows_and_those_in_every_bootstrap_are_not_used():
     clean = learn_stack(OutOfBag(labels[2:], weights[2:], {1: means[:, 2:]}), 1)
     labels[0], means[:, 1], weights[0] = -1, np.nan, 1000
     assert (learn_stack(OutOfBag(labels, weights, {1: means}), 1).trust == clean.trust).all()
-    labels[2:16] = -1
-    with pytest.raises(CombinerError, match=r"needs 10 labelled out-of-bag rows.* there are 9"):
+    labels[2:17] = -1
+    with pytest.raises(CombinerError, match=r"needs 9 labelled out-of-bag rows.* there are 8"):
         learn_stack(OutOfBag(labels, weights, {1: means}), 1)
 
 

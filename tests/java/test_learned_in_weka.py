@@ -30,7 +30,7 @@ def test_stacked_distributions_equal_numpys(name, learners, weighted_plants):
     recipe = {"learners": learners, "members": 7, "bag_percent": 80, "bag_seed": 3}
     options = Options.parse(recipe | {"schemes": "stacked", "weightings": "uniform"})
     dataset = load(find_sources(path)[0], options)
-    ours = train(dataset, options, jobs=2).model.vote(dataset.table, jobs=2).shares
+    ours = train(dataset, options, jobs=2).model.vote(dataset, jobs=2).shares
     named, data = " ".join(f'-B ".{own}"' for own in learners), instances_of(path)
     one, several = (
         built(f"GudelStack {named} -I 7 -P 80 -S 3 -num-slots {slots}", data) for slots in (1, 3)
@@ -87,7 +87,7 @@ def test_the_stack_shows_its_trust(plants):
 
 def test_weka_says_why_it_cannot_stack(plants):
     data = instances_of(plants)
-    with pytest.raises(Exception, match="needs 10 labelled out-of-bag rows"):
+    with pytest.raises(Exception, match="needs 9 labelled out-of-bag rows"):
         built("GudelStack -I 1", java("weka.core.Instances")(data, 0, 12))
     with pytest.raises(Exception, match="Confidence has to be"):
         built('GudelStack -num-slots 2 -B ".J48 -C 7"', data)

@@ -185,7 +185,7 @@ def test_predict_takes_any_model_that_weka_saved(plants, new, tmp_path):
     model = tmp_path / "tree.model"
     weka("weka.classifiers.trees.J48", "-t", plants, "-no-cv", "-d", model)
     assert predicted(model, new)["predicted"].tolist() == wekas_labels(model, new)
-    with pytest.raises(InputError, match="neither a GudelStack nor a GudelBagging"):
+    with pytest.raises(InputError, match="neither a GudelStack for classes nor a GudelBagging"):
         wg.GudelClassifier.load(model)
 
 
@@ -194,7 +194,7 @@ def test_a_saved_stack_can_be_decomposed(fitted, new):
     rows = succeeding(
         "decompose", "--model", fitted / "plants.model", "-T", new, "--format", "json"
     )
-    assert {row["members"] for row in json.loads(rows)} == {25}
+    assert {row["members"] for row in json.loads(rows)} == {6 * 5}
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ weka.core.jvm.start()
 model = wg.GudelClassifier.load(sys.argv[1])
 model.save(sys.argv[1] + "2")
 print(len(model.trust_))"""
-    assert python(source, fitted / "plants.model").stdout.splitlines()[-1] == "5"
+    assert python(source, fitted / "plants.model").stdout.splitlines()[-1] == "6"
 
 
 def test_what_weka_could_not_run_is_not_saved(plants, tmp_path):

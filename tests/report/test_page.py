@@ -278,6 +278,7 @@ def test_a_folders_figures_are_those_of_its_results(plants, tmp_path):
     wg.run(plants, learners="OneR", **options)
     assert written() == first
     wg.run(plants, learners="ZeroR", **options)
+    assert written()["candidates.svg"] != first.pop("candidates.svg")
     assert written().items() > first.items()
     second = written()
     wg.run(plants, learners=["OneR", "ZeroR"], runs=2, **options)

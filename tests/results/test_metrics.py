@@ -14,6 +14,7 @@ pytestmark = [
     pytest.mark.usefixtures("no_report"),
     pytest.mark.filterwarnings("ignore:y_pred contains classes"),
 ]
+OF_CLASSES = {name: one for name, one in METRICS.items() if one.is_for_numbers is False}
 
 
 def scikit_learns(folds, positive):
@@ -54,18 +55,18 @@ def scikit_learns(folds, positive):
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("classes", "positive"), [(2, 0), (2, 1), (5, None)])
 def test_on_random_folds_with_ties_weights_gaps_and_a_missing_class(seed, classes, positive):
-    generator, folds, tallies = np.random.default_rng(seed), [], {name: [] for name in METRICS}
+    generator, folds, tallies = np.random.default_rng(seed), [], {name: [] for name in OF_CLASSES}
     for present in (classes - 1, *[min(classes, 4)] * 2):
         y, weights = generator.integers(-1, present, 40), generator.choice([0.5, 1, 3], 40)
         q = generator.integers(0, 3, (40, classes)) + np.eye(classes)[y]
         q /= q.sum(axis=1, keepdims=True)
         folds.append([own[y >= 0] for own in (y, q, q.argmax(axis=1), weights)])
         matrix = confusion(y, np.eye(classes, dtype=bool)[q.argmax(axis=1)], weights)
-        for name, metric in METRICS.items():
+        for name, metric in OF_CLASSES.items():
             tallies[name].append(
                 metric.tally(Answers.of(y, q, weights)) if metric.tally else matrix
             )
-    ours = {name: METRICS[name].value(np.array(own), positive) for name, own in tallies.items()}
+    ours = {name: OF_CLASSES[name].value(np.array(own), positive) for name, own in tallies.items()}
     assert ours == pytest.approx(scikit_learns(folds, positive))
 
 
@@ -86,7 +87,7 @@ def test_through_a_study_to_the_summary_the_folds_and_the_arff(
 ):
     path, out = request.getfixturevalue(data), tmp_path / "out"
     options = {"learners": "J48", "folds": 3, "ties": "first", "keep_members": True}
-    results = wg.run(path, metrics=list(METRICS), positive=given, out=out, **options)
+    results = wg.run(path, metrics=list(OF_CLASSES), positive=given, out=out, **options)
     for scheme, row in (
         ("quadratic", {"scheme": "quadratic", "weighting": "uniform"}),
         ("probabilistic", {"learner": "Bagging -W J48"}),
@@ -100,7 +101,7 @@ def test_through_a_study_to_the_summary_the_folds_and_the_arff(
             (only(results.summary, **row), folds),
             (only(results.folds, fold=2, **row), folds[1:2]),
         ):
-            assert found[list(METRICS)].to_dict() == pytest.approx(scikit_learns(own, positive))
+            assert found[list(OF_CLASSES)].to_dict() == pytest.approx(scikit_learns(own, positive))
     assert [row["f1"] for row in rows_of(out / "summary.arff")] == results.summary["f1"].tolist()
     in_arff = [row["Roc_auc"] for row in rows_of(out / "results.arff")]
     assert in_arff == results.folds["roc_auc"].tolist()
@@ -141,9 +142,7 @@ def test_what_is_undefined_is_not_shown_as_zero(two_classes):
     flags = "-W", "ZeroR", "-x", 2, "--metrics", "precision,recall,mcc", "--schemes", "democratic"
     done = gudel("run", two_classes, *flags)
     assert "the positive class is the rarer one, 'fern'" in done.stderr
-    *name, _, precision, recall, mcc = (
-        done.stdout.partition("\n\n\nVerdict")[0].splitlines()[-1].split()
-    )
+    *name, _, precision, recall, mcc = done.stdout.partition("\n\n\n")[0].splitlines()[-1].split()
     assert (name, precision, recall, mcc) == (["one", "ZeroR"], "-", "0.0000", "-")
 
 

@@ -9,7 +9,7 @@ from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 import weka_gudel as wg
-from tests.helpers import gudel, gudel_json, only, rows_of, shared, uci
+from tests.helpers import gudel, gudel_json, gudel_process, only, rows_of, shared, uci
 from weka_gudel.errors import InputError
 from weka_gudel.stats import across
 
@@ -92,10 +92,10 @@ def test_groups_join_the_runs_in_which_no_pair_differs(seed):
 @pytest.mark.slow
 def test_the_command_line(tmp_path):
     source, diagram = shared("reference/benavoli.arff"), tmp_path / "ranks.svg"
-    printed = gudel("compare", source, "--all", "--rope", 1, "--diagram", diagram).stdout
+    printed = gudel_process("compare", source, "--all", "--rope", 1, "--diagram", diagram).stdout
     means = pd.DataFrame(rows_of(source)).groupby("Key_Scheme")["Percent_correct"].mean()
     assert f"The control is {means.idxmax()}." in printed
-    assert "Verdict over 54 data sets" in printed
+    assert "Figures are means over 54 data sets" in printed
     assert max(map(len, printed.splitlines())) <= 80
     assert ">j48gr<" in diagram.read_text()
     assert "practically equal" in gudel("compare", source, "--control", "j48", "--rope", 1).stdout

@@ -59,7 +59,7 @@ def test_the_scale_of_instance_weights_changes_no_verdict(tmp_path, no_report):
         tests = wg.compare(source, per_dataset=True)
         found = only(tests, scheme="aristocratic", weighting="uniform")
         assert (found.p, found.mark) == (pytest.approx(2 * stats.t.sf(t, 9)), "*")
-    assert "aristocratic voting is worse" in " ".join(table(study_of(results)).split())
+    assert "Aristocratic voting is worse" in " ".join(table(study_of(results)).split())
 
 
 def test_a_weighted_split_has_the_same_tests_in_its_arff(weighted_plants, tmp_path, no_report):
@@ -146,6 +146,7 @@ def test_names_stay_text_in_latex(tmp_path):
     )
     assert "\n{[}b{]} &" in latex
     assert latex.count(r"\toprule") == 6
+    assert " & probabilistic & " in latex
 
 
 def test_what_cannot_be_compared(folder, plants):

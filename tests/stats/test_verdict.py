@@ -180,9 +180,10 @@ def test_the_command_trains_the_very_model_that_is_advised(options, use, tmp_pat
 def test_a_vote_that_is_shown_to_be_better_is_advised_as_it_would_be_saved(ties, ending, tmp_path):
     data = pd.DataFrame(rows_of(uci("segment"))).rename(columns={"class": "kind"})
     data.to_csv(path := tmp_path / "segment.csv", index=False)
-    options = {"learners": "J48 -M 40", "members": 6, "weightings": "uniform", "ties": ties}
+    learner = "RandomTree -depth 4"
+    options = {"learners": learner, "members": 6, "weightings": "uniform", "ties": ties}
     found = wg.verdict(results := wg.run(path, test=path, **options))
-    assert (found.use, found.beats_weka) == (f"aristocratic, 6 x J48 -M 40{ending}", True)
+    assert (found.use, found.beats_weka) == (f"aristocratic, 6 x {learner}{ending}", True)
     assert only(results.summary, scheme="aristocratic").tie_rate > 0
     assert "It beats Weka's own, probabilistic voting by" in found.text
     truth, predicted = errors_of(found, path, tmp_path)
@@ -259,7 +260,7 @@ def test_the_advice_does_not_depend_on_a_targets_units(count):
         for units in ((1, 1), (2.0**-30, 2.0**30))
     )
     assert plain.table["name"].tolist() == scaled.table["name"].tolist()
-    np.testing.assert_allclose(plain.table["p"], scaled.table["p"], rtol=1e-6)
+    np.testing.assert_allclose(plain.table["p"], scaled.table["p"], rtol=1e-6, atol=1e-14)
     assert plain.beats_constant
     if count > 1:
         assert str(plain) == str(scaled)

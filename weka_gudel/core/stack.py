@@ -11,7 +11,7 @@ with Σ w = 1 minimises  wᵀ·(G / min diag G + I / n)·w.
 """
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -24,16 +24,16 @@ from weka_gudel.core.arrays import Floats, Ints, uniform_draws
 from weka_gudel.core.training import OutOfBag, mean_of
 from weka_gudel.errors import CombinerError
 
-LEAST_ROWS = 10
+# Ten rows must do, as scikit-learn asks. Bagging's seeds draw one of them into every bootstrap.
+LEAST_ROWS = 9
 
 _FLOOR = 0.01  # Saved models were learned with it, so it cannot change.
 _RIDGE = 5
 _PARTS = 5
 # Tight enough that another optimiser's shares agree within 1e-4.
 _STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
-# Enough for an estimate.
-_ROUGH_STOP = _STOP | {"ftol": 1e-6}
-_FIRST_STEPS = 8
+# Enough for an estimate. The curvatures soon change, so a second search measures them anew.
+_ROUGH = _STOP | {"maxiter": 8}, _STOP | {"ftol": 1e-6}
 
 
 class _OneThread:
@@ -156,7 +156,7 @@ def cross_fitted(
 
     def score(number: int) -> None:
         held = part == number
-        stack = _optimum(_Problem(means[:, ~held], labels[~held], weights[~held]), _ROUGH_STOP)
+        stack = _optimum(_Problem(means[:, ~held], labels[~held], weights[~held]), _ROUGH)
         shares[held] = stack.shares(means[:, held])
 
     with ThreadPoolExecutor(jobs) as threads:
@@ -165,10 +165,9 @@ def cross_fitted(
 
 
 @one_blas_thread()
-def _optimum(problem: "_Problem", stop: dict[str, float] = _STOP) -> Stack:
+def _optimum(problem: "_Problem", searches: Sequence[dict[str, float]] = (_STOP,)) -> Stack:
     point = problem.prior
-    # The curvatures change much in the first steps, so a second search measures them again.
-    for options in (stop | {"maxiter": _FIRST_STEPS}, stop):
+    for options in searches:
         point = _searched(problem, point, options)
     return Stack(*problem.parted(point))
 

@@ -20,7 +20,7 @@ from weka_gudel.combiners.registry import LEARNED, STACKED
 from weka_gudel.core.arrays import Floats, Ints, normalised
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.custom import Custom, name_of
-from weka_gudel.core.ties import SAVED_TIES
+from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.voting import Vote
 from weka_gudel.core.weights import Weigh
 from weka_gudel.data.dataset import Dataset
@@ -278,8 +278,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         if options is None or model.header is None or not model.header.classes:
             raise InputError(
                 f"{path} holds neither a GudelStack for classes nor a GudelBagging with the ties "
-                "first or "
-                "probability. gudel predict takes any model."
+                "first or probability. gudel predict takes any model."
             )
         labels = (
             np.array(notes["classes"], notes.get("class_type"))
@@ -390,7 +389,8 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         }
 
     def _options(self, recipe: dict[str, Any]) -> Options:
-        ties = one_of("tie rule", self.ties, SAVED_TIES)
+        # Its rows have no numbers to draw from, and each gets one class.
+        ties = one_of("tie rule", self.ties, (n for n in TIE_RULES if n not in ("random", "split")))
         scheme = _named("scheme", self.scheme)
         weighting = _named("weighting", *recipe["weightings"])
         return options_of(recipe | {"schemes": [scheme], "weightings": [weighting], "ties": [ties]})

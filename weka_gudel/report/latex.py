@@ -23,11 +23,11 @@ from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
-# In points, at \small: the text of an article on A4, and the most that a column takes.
-_TEXT_WIDTH, _GAP, _FIRST_WIDTH, _HEADING_WIDTH = 345, 8, 165, 56
-# No less than the widths of Computer Modern's letters.
-_LETTERS = {" .,:;'!()[]fijlrt-": 3.7, "0123456789/abcdeghknopqsuvxyz": 5.2, "MW@": 9.6}
-_OTHER_LETTER, _BOLDER = 7.8, 1.16
+# In points: the text of an article on A4, and the most that a column or a heading's word takes.
+_TEXT_WIDTH, _GAP, _FIRST_WIDTH, _HEADING_WIDTH, _WORD_WIDTH = 345, 6, 165, 52, 80
+# No less than the widths of Computer Modern's letters at \footnotesize.
+_LETTERS = {" .,:;'!()[]fijlrt-": 3.4, "0123456789/abcdeghknopqsuvxyz": 4.75, "MW@": 8.8}
+_OTHER_LETTER, _BOLDER = 7.2, 1.16
 _LINES_A_PAGE, _CAPTION_LINE, _LONG_WORD, _FLOATS = 44, 60, 12, 16
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -99,9 +99,9 @@ def _table(cells: Cells, title: str, note: str) -> list[str]:
     """In as many parts as A4 needs. A row of one cell is a heading for those below it."""
     first, *columns = zip(*(row for row in cells if len(row) > 1), strict=True)
     widths = [min(_FIRST_WIDTH, max(map(_width, first)))]
-    widths += [
-        max(min(_HEADING_WIDTH, _width(head)), *map(_width, body), 0) for head, *body in columns
-    ]
+    for name, *figures in columns:
+        words = (min(_WORD_WIDTH, _width(word)) for word in name.split())
+        widths.append(max(min(_HEADING_WIDTH, _width(name)), *words, *map(_width, figures), 0))
     caption, tables = f"{title}. {note}".strip(), []
     room = _TEXT_WIDTH - widths[0] - _GAP
     for head, *rows in in_parts_within(cells, [width + _GAP for width in widths], room):
@@ -136,7 +136,7 @@ def _float(caption: str, head: list[str], body: list[str]) -> str:
     return "\n".join(
         [
             r"\begin{table}[htbp]",
-            r"\centering\small\setlength{\tabcolsep}{4pt}",
+            r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
             rf"\caption{{\protect\raggedright {words}}}",
             rf"\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}",
             *(r"\toprule", " & ".join(head) + r" \\", r"\midrule", *body, r"\bottomrule"),

@@ -44,10 +44,11 @@ def java_rows(rows: Ints) -> Any:
 def parse_arff(text: str, source: str, missing: tuple[str, ...] = ()) -> Table:
     """Read the text of `arff.text_for_weka` with Weka's own parser."""
     with translated(InputError, f"{source}: "):
+        open_reader = java("gudel.bridge.StrictArffReader")  # This starts Java.
         try:
             # The text stays outside Java's heap, and the rows pass through it in batches.
             content = jpype.nio.convertToDirectBuffer(bytearray(text, "utf-8"))
-            reader, parts, lines = java("gudel.bridge.StrictArffReader")(content), list[_Rows](), []
+            reader, parts, lines = open_reader(content), list[_Rows](), []
             while len(read := reader.readRows(missing, _VALUES_A_BATCH)) or not parts:
                 lines.append(np.array(read, np.int64))
                 parts.append(_rows_of(reader.getData(), source, parts))

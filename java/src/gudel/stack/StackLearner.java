@@ -18,7 +18,7 @@ import weka.core.Utils;
 public final class StackLearner extends ConjugateGradientOptimization {
 
   public static final int MOST_CLASSES = 100;
-  public static final int LEAST_ROWS = 10;
+  public static final int LEAST_ROWS = 9;
 
   private static final double RIDGE = 5;
   private static final int MOST_STEPS = 10_000;
