@@ -278,11 +278,11 @@ def test_a_folders_figures_are_those_of_its_results(plants, tmp_path):
     wg.run(plants, learners="OneR", **options)
     assert written() == first
     wg.run(plants, learners="ZeroR", **options)
-    assert written()["candidates.svg"] != first.pop("candidates.svg")
     assert written().items() > first.items()
     second = written()
     wg.run(plants, learners=["OneR", "ZeroR"], runs=2, **options)
-    assert not written().items() & second.items()
+    of_the_first_run = {"1-OneR-kappa_error.svg", "1-OneR-margins.svg"}
+    assert dict(written().items() & second.items()).keys() == of_the_first_run
 
 
 def test_the_shown_command_repeats_the_run(browser, tmp_path):

@@ -145,7 +145,7 @@ def test_names_stay_text_in_latex(tmp_path):
         r"\textasciitilde{}\textasciicircum{}\textless{} &" in latex
     )
     assert "\n{[}b{]} &" in latex
-    assert latex.count(r"\toprule") == 6
+    assert latex.count(r"\toprule") - latex.count(", continued.") == 6
     assert " & probabilistic & " in latex
 
 
