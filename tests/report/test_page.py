@@ -173,6 +173,15 @@ def test_a_sweep_of_numbers_has_its_table_and_figures(browser, plants, tmp_path)
     assert {"sweep", "1-plants-predicted"} <= {path.stem for path in tmp_path.glob("figures/*.pdf")}
 
 
+def test_on_a_wide_screen_a_row_is_one_line(browser, study):
+    with opened(browser, study, 1000) as page:
+        parts = page.locator("#verdict table").evaluate_all(
+            "all => all.map(t => [...t.rows].map(r => r.lastChild.getBoundingClientRect().top))"
+        )
+        assert page.evaluate("document.documentElement.scrollWidth") <= 1000
+    assert parts[0] == parts[1] == sorted(set(parts[0]))
+
+
 def test_it_describes_the_data_and_carries_the_runs_warnings(browser, tmp_path):
     wg.run(uci("colic"), learners="OneR", folds=2, schemes="democratic", out=tmp_path)
     data = pd.DataFrame(rows_of(uci("colic")))
@@ -193,6 +202,7 @@ def test_what_was_asked_for_is_shown_and_explained(browser, study):
     assert sum("confusion of" in title for title in titles) == 6
     assert sum(title.startswith("The stack of") for title in titles) == 3
     assert {*OF_CLASSES, *SCHEMES, "stacked", "member loss", "accuracy weights"} <= set(terms)
+    assert "a tie is broken by lot" in (study / "report.html").read_text()
     assert (study / "figures/reliability.pdf").exists()
     assert len(widths) == len(list(study.glob("figures/*.svg"))) > 4
     assert all(widths)

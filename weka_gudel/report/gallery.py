@@ -87,7 +87,8 @@ def of_sweep(series: list[list[BagView]]) -> Drawing:
     found = sweeps.panels_of(series)
     return Drawing(
         "sweep",
-        "Weaker members pay for their diversity only while the loss falls.",
+        "Diversity is how far the members disagree with their ensemble. Weaker members pay for "
+        "theirs only while the loss falls.",
         sweeps.size(found),
         partial(sweeps.sweep, found),
     )

@@ -119,4 +119,4 @@ def of_metrics(metrics: Iterable[Metric]) -> Entries:
 def _said(rule: object) -> str:
     """The first sentence of its docstring."""
     text = "your own code" if rule is None else " ".join((rule.__doc__ or "").split())
-    return text[:1].lower() + f"{text} ".partition(". ")[0][1:].strip()
+    return text[:1].lower() + f"{text} ".partition(". ")[0][1:].rstrip()
