@@ -13,7 +13,7 @@ from weka_gudel.spec.command import commands_of
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = {"members": 3, "folds": 2, "schemes": "democratic,probabilistic", "weightings": "uniform"}
-COSTS = ["fit_seconds", "predict_seconds", "model_bytes"]
+RESOURCES = ["fit_seconds", "predict_seconds", "model_bytes"]
 
 
 @pytest.mark.parametrize(
@@ -163,18 +163,23 @@ def test_costs_are_measured_for_each_size_and_a_stored_fit_keeps_them(
     wg.run(plants, **options)
     assert len(trained) == len(set(trained))
     assert "the times and the size" in gudel("score", tmp_path, "--metrics", "fit_seconds").stderr
-    first = wg.run(plants, metrics=COSTS, **options).summary
-    assert (first[COSTS] > 0).all(axis=None)
+    first = wg.run(plants, metrics=RESOURCES, **options).summary
+    assert (first[RESOURCES] > 0).all(axis=None)
     sizes = first.query("scheme == 'democratic'")["model_bytes"].tolist()
     assert sizes[0] < sizes[1]
     assert sizes[5] == sizes[1] + sizes[3]
     for path in tmp_path.glob("folds/*/*/*.npz"):
         path.unlink()
-    assert_same(wg.run(plants, metrics=COSTS, **options).summary, first)
+    assert_same(wg.run(plants, metrics=RESOURCES, **options).summary, first)
     wekas = pd.DataFrame(rows_of(tmp_path / "results.arff")).query(
         "Learner == 'OneR' and Scheme == 'baseline'"
     )
     found = wekas[["Elapsed_Time_training", "Elapsed_Time_testing", "Serialized_Model_Size"]].mean()
     assert found.tolist() == pytest.approx(
-        only(first, learner="OneR", scheme="baseline")[COSTS].tolist()
+        only(first, learner="OneR", scheme="baseline")[RESOURCES].tolist()
     )
+
+
+def test_the_best_value_may_equal_a_learner_that_is_not_swept(plants):
+    results = wg.run(plants, learners=["J48 -M 2", "J48 -M {m}"], sweep={"m": [2, 60]}, folds=3)
+    assert "the best value is m=2." in wg.verdict(results).text

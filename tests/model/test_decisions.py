@@ -138,3 +138,17 @@ def test_a_request_that_cannot_be_met_is_refused(command, cause, folder):
     )
     assert done.returncode == 2
     assert cause in done.stderr
+
+
+def test_a_threshold_and_quantiles_are_not_saved_with_other_parameters(tmp_path):
+    X = patients(200, 1)
+    y, path = X.pop(X.columns[-1]), tmp_path / "a.model"
+    wg.GudelStackClassifier(learner="NaiveBayes", members=5, recall=0.99).fit(X, y).save(path)
+    wg.GudelClassifier.load(path).save(path)
+    assert wg.GudelStackClassifier.load(path).recall == 0.99
+    plain = wg.GudelClassifier.load(path).set_params(cost_matrix=None)
+    plain.save(path)
+    loaded = wg.GudelStackClassifier.load(path)
+    assert (loaded.predict(X) == plain.predict(X)).all()
+    with pytest.raises(wg.GudelError, match="lacks the out-of-bag scores"):
+        loaded.predict_set(X)

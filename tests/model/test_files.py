@@ -27,7 +27,7 @@ from tests.helpers import (
 from weka_gudel.errors import InputError
 from weka_gudel.learners.weka.jvm import java
 
-COSTS = "[0 1 1; 6 0 1; 1 1 0]"
+RESOURCES = "[0 1 1; 6 0 1; 1 1 0]"
 
 
 def succeeding(*arguments):
@@ -64,7 +64,10 @@ def new(tmp_path):
     ("recipe", "in_weka"),
     [
         ([], "GudelStack"),
-        (["-I", 8, "-W", "J48", "-W", "IBk -K 3", "--cost-matrix", COSTS.replace("6", "2")], None),
+        (
+            ["-I", 8, "-W", "J48", "-W", "IBk -K 3", "--cost-matrix", RESOURCES.replace("6", "2")],
+            None,
+        ),
         (["-W", "J48", "--weighting", "pruned"], "GudelBagging -weighting pruned -O -I 50 -W .J48"),
         (["-W", "J48", "--weighting", "best"], "GudelBagging -weighting best -O -I 50 -W .J48"),
         (

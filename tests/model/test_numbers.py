@@ -214,3 +214,8 @@ def test_a_bad_target_gets_one_message(command, targets, status, cause, tmp_path
 def test_a_metric_must_suit_the_target(plants):
     with pytest.raises(wg.GudelError, match="'rmse' needs a numeric target"):
         wg.run(plants, metrics="rmse")
+
+
+def test_text_among_an_estimators_targets_is_named():
+    with pytest.raises(wg.GudelError, match="y must hold numbers, but it has 'x'"):
+        wg.GudelStackRegressor().fit([[0], [1]] * 10, [1, "x"] * 10)

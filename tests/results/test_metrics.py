@@ -142,7 +142,9 @@ def test_what_is_undefined_is_not_shown_as_zero(two_classes):
     flags = "-W", "ZeroR", "-x", 2, "--metrics", "precision,recall,mcc", "--schemes", "democratic"
     done = gudel("run", two_classes, *flags)
     assert "the positive class is the rarer one, 'fern'" in done.stderr
-    *name, _, precision, recall, mcc = done.stdout.partition("\n\n\nFirst of all")[0].splitlines()[-1].split()
+    *name, _, precision, recall, mcc = (
+        done.stdout.partition("\n\n\nFirst of all")[0].splitlines()[-1].split()
+    )
     assert (name, precision, recall, mcc) == (["one", "ZeroR"], "-", "0.0000", "-")
 
 

@@ -145,12 +145,12 @@ def _trained(job: Job, part: FoldId, trainer: Trainer, dataset: Dataset, split: 
         fit = replace(
             train(split, recipe, contents), training_rows=len(split.training), priors=priors
         )
-    costs = dict(stored.costs) if stored else {}
+    resources = dict(stored.resources) if stored else {}
     # Trained again, so that Java has compiled the learner, and nothing else is in the time.
-    for size in set(job.requires[part].timed) - costs.keys():
+    for size in set(job.requires[part].timed) - resources.keys():
         timed = train(replace(split, filtered={}), replace(recipe, is_timed=True), Contents(size))
-        (costs[size],) = timed.costs.values()
-    return replace(fit, costs=costs)
+        (resources[size],) = timed.resources.values()
+    return replace(fit, resources=resources)
 
 
 def _scored(

@@ -8,7 +8,7 @@ from weka_gudel.benchmark.origins import fit_origin, recipe_of
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.custom import Custom
-from weka_gudel.core.metrics import COSTS
+from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
@@ -42,7 +42,7 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
         job.exports |= exports
         each = (manifest.span.combiner(key.voting).requires(key.members) for key in keys)
         whole = reduce(Contents.__or__, set(each), Contents(exports.get(fold) or 0))
-        timed = {key.members or 0 for key in results if results[key].tallies & COSTS.keys()}
+        timed = {key.members or 0 for key in results if results[key].tallies & RESOURCES.keys()}
         whole |= Contents(timed=tuple(timed))
         for part in parts:
             job.requires[part] = whole.of_each(len(parts)) | job.requires.get(part, Contents())

@@ -10,7 +10,7 @@ from typing import Any
 
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE
-from weka_gudel.core.metrics import COSTS
+from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.groups import about_dates
@@ -100,7 +100,9 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     for learner, setting in product(options.all_learners, options.filter_settings):
         filters = {name: manifest.filters[manifest.filter_key(name, setting)] for name in datasets}
         try_learner(learner, manifest.commands[learner.spec], filters, [*datasets.values()])
-    if not COSTS.keys().isdisjoint((*options.metrics, *(stored.options.metrics if stored else ()))):
+    if not RESOURCES.keys().isdisjoint(
+        (*options.metrics, *(stored.options.metrics if stored else ()))
+    ):
         options = replace(options, jobs=1)  # Nothing else may run while a model is timed.
     return Plan(manifest, options, datasets)
 

@@ -12,11 +12,11 @@ from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.measures import regression_measures, weka_measures
 from weka_gudel.core.metrics import (
-    COSTS,
     METRICS,
     OF_NUMBERS,
     OF_PROBABILITIES,
     RELIABILITY,
+    RESOURCES,
     Answers,
     reliability,
 )
@@ -74,7 +74,7 @@ class Scorer:
     def _score(self, key: ResultKey, extras: Extras, fit: Fit) -> None:
         model, (count, vote), terms = self._evaluated(key, fit)
         test, priors = count.members, fit.priors
-        measured = zip(COSTS, fit.costs.get(key.members or 0, ()), strict=False)
+        measured = zip(RESOURCES, fit.resources.get(key.members or 0, ()), strict=False)
         costs = {name: [value] for name, value in measured if name in extras.tallies}
         self._record.scores[key] = Score(
             weka_keys(self._manifest, self._record.id.dataset, key, self._loss.costs),

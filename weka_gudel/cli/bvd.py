@@ -6,8 +6,7 @@ from typing import Any
 
 from weka_gudel.benchmark.plan import plan_bvd
 from weka_gudel.cli.console import FORMAT, flag, show_as
-from weka_gudel.cli.flags import given, with_options
-from weka_gudel.errors import one_of
+from weka_gudel.cli.flags import checked_figure, given, with_options
 from weka_gudel.report.listings import bvd_table
 from weka_gudel.results.results import study_of
 from weka_gudel.results.rows import bvd_columns, bvd_rows
@@ -24,8 +23,7 @@ def bvd(
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""
-    if figure is not None:
-        one_of("ending of --figure", figure.suffix, (".svg", ".pdf"))
+    figure = checked_figure("--figure", figure)
     study = study_of(carry_out(plan_bvd(data, trials, given(flags))))
     rows, columns = bvd_rows(study), bvd_columns(study)
     show_as(output_format, lambda: (columns, rows), table=lambda: bvd_table(rows, columns))

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from weka_gudel.cli.console import FORMAT_OR_LATEX, flag, show_as
-from weka_gudel.errors import InputError, one_of
+from weka_gudel.cli.flags import checked_figure
+from weka_gudel.errors import InputError
 from weka_gudel.report import comparisons, gallery, latex
 from weka_gudel.report.figures.files import write_figure
 from weka_gudel.report.verdict import statement_on
@@ -41,16 +42,15 @@ def compare(
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
     is_one = as_one or wide or bool(only)
-    if diagram is not None:
-        one_of("ending of --diagram", diagram.suffix.lower(), (".svg", ".pdf"))
-        if not is_one:
-            raise InputError("--diagram draws one family, so it needs --all, --wide or --only.")
+    diagram = checked_figure("--diagram", diagram)
+    if diagram and not is_one:
+        raise InputError("--diagram draws one family, so it needs --all, --wide or --only.")
     margin, (study, methods) = rope_of(rope), methods_of(results, metric)
     families = families_of(chosen(methods, only or None), control, is_one, margin)
     names = names_in(study.manifest, None) if study else Names((m.key for m in methods), room=None)
     if diagram is not None:
         drawing = gallery.in_one_column(gallery.of_ranking(families[0], names))
-        write_figure(diagram.expanduser(), drawing.size, drawing.draw)
+        write_figure(diagram, drawing.size, drawing.draw)
 
     def as_text() -> str:
         if wide or not is_one:

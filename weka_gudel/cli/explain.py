@@ -5,8 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from weka_gudel.cli.console import FORMAT, flag, show_as
-from weka_gudel.cli.flags import checked_target, given, one_source, with_options
-from weka_gudel.errors import one_of
+from weka_gudel.cli.flags import checked_figure, given, one_source, with_options
 from weka_gudel.learners.weka import jvm
 from weka_gudel.loading import read
 from weka_gudel.model.files import load_model
@@ -33,9 +32,7 @@ def explain(
     Loading a model runs its code, so open only those that you trust.
     """
     options, source = Options.parse(given(flags)), one_source(data)
-    if figure is not None:
-        one_of("ending of --figure", figure.suffix.lower(), (".svg", ".pdf"))
-        figure = checked_target(figure, [model, source.origin])
+    figure = checked_figure("--figure", figure)
     loaded, _, notes = load_model(model.expanduser(), options.heap, jvm.SMALL_NURSERY)
     assert loaded.header is not None
     loss = loss_of(loaded, notes, loss_function)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from weka_gudel.cli.console import flag
 from weka_gudel.data.sources import Source, find_sources
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, one_of
 from weka_gudel.spec.options import DECLARATIONS, Declaration
 
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -78,15 +78,22 @@ def one_source(data: str) -> Source:
     return sources[0]
 
 
-def checked_target(target: Path, inputs: Iterable[object]) -> Path:
+def checked_target(target: Path, inputs: Iterable[object], name: str = "-o") -> Path:
     """Refuse, before any work, a file that cannot be written or that the command reads."""
     target = target.expanduser()
     if target.is_dir():
-        raise InputError(f"-o names the folder {target}. Name a file.")
+        raise InputError(f"{name} names the folder {target}. Name a file.")
     files = (Path(item).expanduser() for item in inputs if isinstance(item, str | Path))
     if target.exists() and any(os.path.isfile(file) and file.samefile(target) for file in files):  # noqa: PTH113 - Path raises on odd names
-        raise InputError(f"-o names {target}, which this command reads. Name another file.")
+        raise InputError(f"{name} names {target}, which this command reads. Name another file.")
     folder = next(parent for parent in target.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"{target} cannot be written: {folder} is no folder to write in.")
     return target
+
+
+def checked_figure(name: str, target: Path | None) -> Path | None:
+    if target is None:
+        return None
+    one_of(f"ending of {name}", target.suffix.lower(), (".svg", ".pdf"))
+    return checked_target(target, (), name)

@@ -23,14 +23,14 @@ class Prediction(NamedTuple):
 
 
 class LeftOut(NamedTuple):
-    """A model's vote `shares` on labelled training rows, from members that did not see them.
+    """A model's `answers` on labelled training rows, from members that did not see them.
 
-    For numbers, the `shares` have two columns: the prediction, and the root of its diversity.
+    They are vote shares. Numbers have two columns: the prediction, and the root of its diversity.
     """
 
     labels: NDArray[Any]
     weights: Floats
-    shares: Floats
+    answers: Floats
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -133,7 +133,7 @@ class Fit:
     ----------
     training_rows, priors : the training fold's size, and its class shares or mean, if known
     members : the trained members themselves, if they are to be saved
-    costs : by the number of members, the figures of `core.metrics.COSTS`
+    resources : by the number of members, the figures of `core.metrics.RESOURCES`
     """
 
     training: Training
@@ -141,7 +141,7 @@ class Fit:
     training_rows: int = 0
     priors: Floats | None = None
     members: tuple[Any, ...] = ()
-    costs: Mapping[int, Sequence[float]] = field(default_factory=dict)
+    resources: Mapping[int, Sequence[float]] = field(default_factory=dict)
 
     @classmethod
     def pooled(cls, bags: Sequence["Fit"], learners: tuple[str, ...]) -> "Fit":
@@ -157,10 +157,10 @@ class Fit:
                 training=Training.pooled([bag.training for bag in bags]),
                 outputs=pool.outputs.joined([bag.outputs for bag in others], in_turns),
                 members=tuple(chain(*zip(*(bag.members for bag in bags), strict=True))),
-                costs={
-                    len(bags) * n: np.sum([bag.costs[n] for bag in bags], axis=0).tolist()
-                    for n in pool.costs
-                    if all(n in bag.costs for bag in bags)
+                resources={
+                    len(bags) * n: np.sum([bag.resources[n] for bag in bags], axis=0).tolist()
+                    for n in pool.resources
+                    if all(n in bag.resources for bag in bags)
                 },
             )
         return replace(pool, training=replace(pool.training, learners=learners * size))
@@ -204,5 +204,5 @@ class Fit:
             has_counts,
             sizes,
             has_features,
-            tuple(sorted(self.costs)),
+            tuple(sorted(self.resources)),
         )

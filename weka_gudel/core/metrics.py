@@ -18,7 +18,7 @@ RELIABILITY, OF_PROBABILITIES = "reliability", frozenset({"log_loss", "brier"})
 
 
 # What a model costs, with the Experimenter's names for it. A fit measures them in this order.
-COSTS = {
+RESOURCES = {
     "fit_seconds": "Elapsed_Time_training",
     "predict_seconds": "Elapsed_Time_testing",
     "model_bytes": "Serialized_Model_Size",
@@ -55,7 +55,7 @@ class Metric:
     ----------
     meaning : what the report says of it
     pool : from the tallies, and the positive class if there are just two
-    tally : from a fold's answers; None for one of `COSTS`, or if it is the confusion matrix
+    tally : from a fold's answers; None for one of `RESOURCES`, or if it is the confusion matrix
     has_positive : whether, with two classes, it is that of the positive one
     is_for_numbers : whether it needs a numeric target or classes; None if either will do
     is_wekas : whether it is a column of Weka's Experimenter, whose value is a fold's tally
@@ -75,7 +75,7 @@ class Metric:
 
     @property
     def form(self) -> str:
-        if self.name in COSTS:
+        if self.name in RESOURCES:
             return ".0f" if self.name == "model_bytes" else ".4f"
         return ".4f" if self.more_is_better or not self.is_for_numbers else "#.5g"
 
@@ -86,12 +86,12 @@ class Metric:
     @property
     def is_of_fit(self) -> bool:
         """Whether it needs more of a result than its predictions on the test rows."""
-        return self.is_wekas or self.name in COSTS
+        return self.is_wekas or self.name in RESOURCES
 
     @property
     def is_tallied(self) -> bool:
         """Whether a fold's winners are not enough for it."""
-        return self.tally is not None or self.name in COSTS
+        return self.tally is not None or self.name in RESOURCES
 
     def value(self, tallies: Floats, positive: int | None) -> float:
         """NaN where it is undefined."""

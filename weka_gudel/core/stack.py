@@ -24,7 +24,7 @@ from weka_gudel.core.arrays import Floats, Ints, uniform_draws
 from weka_gudel.core.training import OutOfBag, mean_of
 from weka_gudel.errors import CombinerError
 
-# Ten rows must do, as scikit-learn asks. Bagging's seeds draw one of them into every bootstrap.
+# scikit-learn's checks fit 10 rows, and Bagging's seeds draw one of them into every bootstrap.
 LEAST_ROWS = 9
 
 _FLOOR = 0.01  # Saved models were learned with it, so it cannot change.

@@ -201,6 +201,8 @@ class Training:
     @property
     def right(self) -> Bools:
         """Whether each member's most probable class is the row's, (members, rows)."""
+        if self.y is not None and self.y.dtype.kind == "f":
+            raise AttributeError("only classes have training.right. Compare proba with y")
         return self._unpacked[:, 0]
 
     @property

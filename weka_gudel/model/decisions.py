@@ -108,8 +108,7 @@ def quantile_for(notes: Mapping[str, Any], coverage: object, subject: str) -> fl
     if "quantiles" not in notes:
         raise InputError(
             f"{subject} lacks the out-of-bag scores that --coverage needs. An earlier release, "
-            "Weka "
-            "or GudelClassifier saved it, or it is no bag. Train a new one with gudel fit."
+            "Weka or GudelClassifier saved it, or it is no bag. Train a new one with gudel fit."
         )
     kept = notes["quantiles"]
     quantile = next((score for level, score in kept if level >= wanted * 1000 - 1e-9), None)
@@ -150,7 +149,7 @@ def _of_sets(left_out: LeftOut) -> dict[str, Any]:
 
 
 def _of_intervals(left_out: LeftOut) -> dict[str, Any]:
-    targets, weights, (means, spreads) = *left_out[:2], left_out.shares.T
+    targets, weights, (means, spreads) = *left_out[:2], left_out.answers.T
     # On most rows the members may all agree.
     usual = float(np.median(spreads) or spreads.mean() or targets.std() or 1)
     scores = abs(targets - means) / (spreads + usual)

@@ -87,6 +87,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     # Pickles hold it, so it stays plain. It has what the scheme learned, by its name.
     _learned: dict[str, Any]
+    _loaded_as: str
 
     def __init__(
         self,
@@ -242,7 +243,10 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             "classes": (labels.view(np.int64) if are_times else labels).tolist(),
             "class_type": labels.dtype.str if are_times else None,
         }
-        self._save(model, options, path, notes)
+        kept = dict(self._notes)
+        if getattr(self, "_loaded_as", self._decision) != self._decision:
+            kept = {name: note for name, note in kept.items() if name == "sketch"}
+        self._save(model, options, path, kept | notes)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -290,6 +294,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         loaded._hold(model, loaded._recipe_with(options.bag_seed), places)
         loaded.classes_ = labels[places]
         loaded._restore(notes)
+        loaded._loaded_as = loaded._decision
         return loaded
 
     @classmethod
@@ -330,6 +335,11 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             if name in LEARNED and (trust := LEARNED[name]().trust(learned)):
                 return np.array(trust)
         raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
+
+    @property
+    def _decision(self) -> str:
+        """The parameters for which a loaded model's threshold and quantiles hold."""
+        return repr((self.scheme, self.cost_matrix))
 
     def _trained(self, dataset: Dataset, options: Options) -> Model:
         self._notes = {}

@@ -81,7 +81,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _save(
         self, model: Model, options: Options, path: str | PathLike[str], notes: Mapping[str, Any]
     ) -> None:
-        notes = {**self._notes, **notes, "has_names": hasattr(self, "feature_names_in_")}
+        notes = {**notes, "has_names": hasattr(self, "feature_names_in_")}
         save_model(model, options, Path(path).expanduser(), notes)
 
     def _restore(self, notes: Mapping[str, Any]) -> None:

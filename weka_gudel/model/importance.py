@@ -50,9 +50,10 @@ def loss_of(model: Model, notes: Mapping[str, Any], name: str | None) -> Loss:
 
 def warn_of_training_rows(dataset: Dataset, notes: Mapping[str, Any], subject: str) -> None:
     advice = "Columns that the model has only memorised then look important. Give it other rows."
-    if "sketch" not in notes:
+    share = share_seen(dataset, notes["sketch"]) if "sketch" in notes else np.nan
+    if np.isnan(share):
         log.warning("%s cannot tell if these are its training rows. If so: %s", subject, advice)
-    elif (share := share_seen(dataset, notes["sketch"])) >= _MANY_SEEN:
+    elif share >= _MANY_SEEN:
         log.warning(
             "%s: about %.0f%% of its rows are in the training data. %s",
             dataset.name,

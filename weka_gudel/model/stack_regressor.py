@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
@@ -17,7 +18,7 @@ from weka_gudel.core.arrays import Floats
 from weka_gudel.core.stack import Stack
 from weka_gudel.data.prepare import check_numeric_target
 from weka_gudel.data.table import Column, Kind
-from weka_gudel.errors import InputError, worded_for
+from weka_gudel.errors import InputError, quoted, worded_for
 from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, POOL_FOR_NUMBERS
 from weka_gudel.model.decisions import calibrated, intervals, quantile_for
 from weka_gudel.model.estimator_base import CALLER, Estimator, dataset_of, options_of, parameters_of
@@ -109,13 +110,15 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         (4,)
         """
         learners = list(POOL_FOR_NUMBERS) if self.learner is None else self._learners()
-        options = _options(
-            recipe := {"learners": learners, "members": [self.members], "bag_seed": self._seed()}
-        )
+        recipe = {"learners": learners, "members": [self.members], "bag_seed": self._seed()}
+        options = _options(recipe)
         frame, name, y = self._checked(X, y, sample_weight, groups)
         if len(y) == 1:
             raise InputError("There is only 1 sample, so there is nothing to learn.")
-        dataset = dataset_of(frame, Column(name, Kind.NUMERIC), y, sample_weight, groups)
+        numbers = pd.to_numeric(y, errors="coerce")
+        if len(texts := y[pd.isna(numbers)]):
+            raise InputError(f"y must hold numbers, but it has {quoted(str(texts[0]))}.")
+        dataset = dataset_of(frame, Column(name, Kind.NUMERIC), numbers, sample_weight, groups)
         check_numeric_target(dataset.table, dataset.class_index)
         final = calibrated(train(dataset, options, self._jobs), None, self._jobs)
         self._notes = final.notes
@@ -171,10 +174,8 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         (2, 2)
         """
         model = self._model()
-        quantile, dataset = (
-            quantile_for(self._notes, coverage, "This model"),
-            model.dataset_of(self._table(X)),
-        )
+        quantile = quantile_for(self._notes, coverage, "This model")
+        dataset = model.dataset_of(self._table(X))
         return intervals(model, dataset, self._notes, quantile, self._jobs)[:, 1:]
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -192,7 +193,7 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         >>> with TemporaryDirectory() as folder:
         ...     model.save(f"{folder}/stack.model")
         """
-        self._save(self._model(), _options(self._recipe), path, {})
+        self._save(self._model(), _options(self._recipe), path, self._notes)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -225,11 +226,12 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         5
         """
         model, options, notes = load_model(Path(path).expanduser())
-        if options is None or not options.loss.is_for_numbers:
+        if not options or not options.loss.is_for_numbers or options.bag_percent != 100:
             raise InputError(
-                f"{path} holds no GudelStack for numbers. gudel predict takes any model."
+                f"{path} holds no GudelStack for numbers, or one with smaller bootstraps. "
+                "gudel predict takes any model."
             )
-        recipe = {name: getattr(options, name) for name in ("members", "bag_seed", "bag_percent")}
+        recipe = {"members": options.members, "bag_seed": options.bag_seed}
         loaded = cls(**parameters_of(options))._holding(
             model, recipe | {"learners": [*map(str, options.learners)]}
         )

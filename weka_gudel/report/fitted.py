@@ -64,18 +64,15 @@ def _decided(final: Calibrated, classes: tuple[str, ...]) -> str:
     support, precision, recall, _ = PerClass.of(final.confusion)
     return (
         f"It predicts {quoted(classes[positive])} where that gets at least {share:.3g} of the "
-        "vote. "
-        f"Expect it to find {recall[positive]:.0%} of those rows (recall), and to be right in "
-        f"{precision[positive]:.0%} of the rows that it flags (precision). "
+        f"vote. Expect it to find {recall[positive]:.0%} of those rows (recall), and to be right "
+        f"in {precision[positive]:.0%} of the rows that it flags (precision). "
         f"{support[positive] / support.sum():.0%} of all rows have that class."
     )
 
 
 def _estimated(trained: Trained, final: Calibrated) -> str:
-    check = (
-        "This cross-validates the same "
-        f"recipe{', without the threshold' if final.threshold else ''}:"
-    )
+    but = ", without the threshold" if final.threshold else ""
+    check = f"This cross-validates the same recipe{but}:"
     if not (count := len(final.left_out.labels)):
         return f"No row was left out of the bootstraps, so there is no out-of-bag error. {check}"
     combiner, measured = trained.model.combiner.combiner, _measured(trained, final)
@@ -83,10 +80,8 @@ def _estimated(trained: Trained, final: Calibrated) -> str:
     if count < len(trained.dataset.table):
         rows += " that have a label and that a voter was not trained on"
     caveat = ", and may be too low, since the voting was learned from those rows"
-    return (
-        f"The out-of-bag {measured}, on {rows}. That is an "
-        f"estimate{caveat if combiner.weighting.needs_accuracy else ''}. {check}"
-    )
+    caveat *= combiner.weighting.needs_accuracy
+    return f"The out-of-bag {measured}, on {rows}. That is an estimate{caveat}. {check}"
 
 
 def _measured(trained: Trained, final: Calibrated) -> str:

@@ -207,7 +207,7 @@ def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
 
 def _on_sweep(ranking: Ranking) -> list[str]:
     bests: dict[str, str] = {}
-    for model in (one.method.key.model for one in ranking.candidates):
+    for model in (method.key.model for method in ranking.standings):
         template = " + ".join(swept.template for swept in model.swept)
         if template:
             bests.setdefault(template, " ".join(f"{name}={value}" for name, value in model.setting))

@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import UNLABELLED
 from weka_gudel.core.losses import BASES
-from weka_gudel.core.metrics import COSTS, Metric
+from weka_gudel.core.metrics import RESOURCES, Metric
 from weka_gudel.files import write_text
 from weka_gudel.results.rows import (
     BVD_COLUMNS,
@@ -69,7 +69,7 @@ def write_exports(study: Study, folder: Path) -> None:
 
 def column_of(metric: Metric) -> str:
     """Its name in results.arff."""
-    return COSTS.get(metric.name, metric.name.capitalize())
+    return RESOURCES.get(metric.name, metric.name.capitalize())
 
 
 def _results_arff(study: Study) -> Iterator[str]:

@@ -7,7 +7,7 @@ from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.custom import CustomCombiner
 from weka_gudel.core.arrays import is_labelled
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
-from weka_gudel.core.metrics import COSTS, METRICS, Metric
+from weka_gudel.core.metrics import METRICS, RESOURCES, Metric
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import reads_text
@@ -112,7 +112,7 @@ def check_dataset(
         left_out = round(labelled * (1 - (1 - math.exp(-percent / 100)) ** size))
         manifest.span.combiner(voting).check(source, len(dataset.classes), left_out)
     commands = {learner: manifest.commands[learner.spec] for learner in options.all_learners}
-    needs_shares = bool(dataset.classes and manifest.span.tallied - COSTS.keys())
+    needs_shares = bool(dataset.classes and manifest.span.tallied - RESOURCES.keys())
     for data_filter in manifest.filters_on(dataset.name):
         check_data(commands, data_filter, dataset, needs_shares)
     _warn_of_idle_filters(dataset, options)

@@ -272,7 +272,7 @@ class Options:
         "Threads; all cores by default. They change no result.", Scope.NONE)
     stock: bool = _option(
         False, "--stock/--no-stock", parsers.switch,
-        "Use Weka's own learners, never the faster equivalents. It changes no result.",
+        "Use Weka's own learners, never the faster equivalents. It changes no prediction.",
         Scope.NONE)
     scheduler: str | None = _option(
         None, "--scheduler ADDRESS", parsers.text,
@@ -368,8 +368,7 @@ class Options:
         if self.time and (flag := next(filter(clashes.get, clashes), None)):
             raise InputError(
                 f"--time gives one fixed series of folds, so {flag} cannot go with it. Leave "
-                "one of "
-                "them out."
+                "one of them out."
             )
         if self.fold_column and (
             self.group or self.runs > 1 or self.test is not None or self.split_percentage
@@ -394,8 +393,7 @@ class Options:
         if self.group and self.is_filtered and (self.bag_groups or self.pool):
             raise InputError(
                 f"With {'--pool' if self.pool else '--bag-groups'}, bootstraps draw whole groups, "
-                "which cannot be followed "
-                "through --filter or --label-noise. Leave those out."
+                "which cannot be followed through --filter or --label-noise. Leave those out."
             )
         if self.pool and any(learner.spec == POOL for learner in self.all_learners[:-1]):
             raise InputError("No learner is called pool. --pool alone adds that model.")

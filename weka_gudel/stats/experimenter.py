@@ -15,7 +15,7 @@ from weka_gudel.combiners.voting import GUDEL_BAGGING
 from weka_gudel.core.arrays import Floats, Ints, mean_of_defined
 from weka_gudel.core.losses import LOSSES, ZERO_ONE
 from weka_gudel.core.measures import WEKAS_COLUMNS
-from weka_gudel.core.metrics import COSTS, METRICS, Metric
+from weka_gudel.core.metrics import METRICS, RESOURCES, Metric
 from weka_gudel.data.files import open_text
 from weka_gudel.data.prepare import label_of
 from weka_gudel.data.reading import Reading
@@ -110,7 +110,7 @@ def _values(table: Table, metric: Metric | None, is_ours: bool) -> Floats:
     """Each row's loss, or its value of the metric."""
     name = "loss" if metric is None else metric.name
     ours = column_of(metric) if metric else "Loss"
-    if ((is_ours or name in COSTS) and ours in table.names) or name in table.names:
+    if ((is_ours or name in RESOURCES) and ours in table.names) or name in table.names:
         return _numbers(table, name if name in table.names else ours)
     if (column := _IN_WEKA.get(name)) not in table.names or is_ours:
         known = listed(other for other in table.names if other in WEKAS_COLUMNS)

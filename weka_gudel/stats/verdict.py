@@ -24,6 +24,7 @@ class Ranking:
     bag : the best bag with Weka's own vote, if there is a bag
     schemes : the other ways in which that bag voted, each against Weka's, best first
     winner : the best of those that is shown to be better, as a saved model would vote
+    standings : the candidates' methods, with those that are left out as copies of another
     methods : all that were given. `contrasts` has those that are on the most data sets
     """
 
@@ -32,6 +33,7 @@ class Ranking:
     bag: Method | None
     schemes: list[Contrast]
     winner: Contrast | None
+    standings: list[Method]
     methods: list[Method]
 
     @property
@@ -105,9 +107,10 @@ def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
         if winner := winner if winner.is_real and first.sign * winner.change < 0 else None:
             saved[winner.control] = chosen
 
-    best, *others = _distinct(contrasts, contrasts.ranked([*constant, *saved.values()]))
+    standings = contrasts.ranked([*constant, *saved.values()])
+    best, *others = _distinct(contrasts, standings)
     ranked = [contrasts.of(one, best, len(others), 1) for one in (best, *others)]
-    return Ranking(contrasts, ranked, bag, schemes, winner, methods)
+    return Ranking(contrasts, ranked, bag, schemes, winner, standings, methods)
 
 
 def is_wekas(method: Method) -> bool:

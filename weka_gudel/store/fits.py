@@ -130,7 +130,7 @@ def _about(fit: Fit, origin: Origin) -> dict[str, Any]:
         "classes": fit.outputs.test.classes,
         "columns": [astuple(column) for column in features.columns] if features else [],
         "training_rows": fit.training_rows,
-        "costs": list(fit.costs.items()),
+        "resources": list(fit.resources.items()),
     }
 
 
@@ -180,5 +180,5 @@ def _fit_of(arrays: Arrays) -> Fit:
         outputs,
         about["training_rows"],
         arrays.get("priors"),
-        costs=dict(about.get("costs", ())),
+        resources=dict(about.get("resources", ())),
     )

@@ -22,6 +22,8 @@ def refuse_foreign(path: Path, file: TextFile) -> None:
     kind = next((suffix for suffix, start in _BEGINNINGS.items() if start.match(sample)), None)
     if kind is None and ending(path) == ".json" and sample.lstrip().startswith(("{", "[")):
         raise InputError(f"{path} is JSON, which is not read. Save its table as CSV.")
+    if ending(path) == ".toml":
+        raise InputError(f"{path} holds options, not data. Name it with --config.")
     if ending(path) == ".names":
         command = shlex.join([*_WEKA, "weka.core.converters.C45Loader", str(path)])
         raise InputError(

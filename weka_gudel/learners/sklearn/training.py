@@ -11,7 +11,7 @@ import numpy as np
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, normalised
 from weka_gudel.core.identity import nested_in
-from weka_gudel.core.metrics import COSTS
+from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
@@ -28,7 +28,7 @@ class Fold:
     """One split's rows as an estimator takes them."""
 
     def __init__(self, estimator: Any, dataset: Dataset, split: Split, is_timed: bool) -> None:
-        self._costs = np.zeros(len(COSTS)) if is_timed else None
+        self._resources = np.zeros(len(RESOURCES)) if is_timed else None
         self._estimator, self._dataset, self._split = estimator, dataset, split
         self._classes = class_values(dataset.classes) if dataset.classes else None
         kind = estimator.__sklearn_tags__().estimator_type
@@ -104,8 +104,8 @@ class Fold:
         )
 
     def _fit_of(self, training: Training, outputs: Outputs, contents: Contents) -> Fit:
-        costs = {} if self._costs is None else {contents.members: self._costs.tolist()}
-        fit, labelled = Fit(training, outputs, costs=costs), is_labelled(self._labels)
+        resources = {} if self._resources is None else {contents.members: self._resources.tolist()}
+        fit, labelled = Fit(training, outputs, resources=resources), is_labelled(self._labels)
         if not contents.features:
             return fit
         rows, proba = self._split.training[labelled], training.proba[:, labelled]
@@ -127,10 +127,10 @@ class Fold:
         )
         start = perf_counter()
         model.fit(shown, labels if self._classes is None else self._classes[labels], **given)
-        if self._costs is not None:
+        if self._resources is not None:
             trained = perf_counter()
             self._distributions(model, self._test)
-            self._costs += trained - start, perf_counter() - trained, len(pickle.dumps(model))
+            self._resources += trained - start, perf_counter() - trained, len(pickle.dumps(model))
         return model
 
     def _distributions(self, model: Any, rows: Any) -> Floats:

@@ -71,7 +71,7 @@ class Trainer:
             if recipe.is_timed:
                 seconds = trained - start, perf_counter() - trained
                 saved = java("gudel.bridge.ModelFile").write([committee.members()])
-                fit = replace(fit, costs={contents.members: (*seconds, len(saved))})
+                fit = replace(fit, resources={contents.members: (*seconds, len(saved))})
             if contents.features:
                 fit = self._with_features(fit, workers, committee, dataset, split, recipe)
             if not recipe.keeps_members:
