@@ -9,7 +9,7 @@ from weka_gudel.errors import InputError, one_of
 from weka_gudel.results.results import Results, fits_of, study_of
 from weka_gudel.results.study import one_for_each_model, select
 from weka_gudel.spec.names import names_in
-from weka_gudel.stats.views import BagView, series_of, views_of
+from weka_gudel.stats.views import BagView, series_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -37,8 +37,8 @@ results : Results
 ax : matplotlib.axes.Axes, optional
     By default, that of a new pyplot figure.
 **which
-    ``dataset``, ``learner``, ``members``, ``weighting`` and ``ties`` choose the bag. By default
-    all data sets, the largest size, and the first of the others.
+    ``dataset``, ``learner``, ``members``, ``weighting``, ``ties`` and a sweep's names choose the
+    bag. By default all data sets, the largest size, and the first of the others.
 
 Returns
 -------
@@ -214,6 +214,7 @@ def sweep(
     """Loss, member loss and diversity along a swept setting, with standard errors.
 
     Each swept learner has a panel, for its largest bag. So has each value of a grid's other names.
+    A baseline has only a loss.
 
     Parameters
     ----------
@@ -242,9 +243,9 @@ def sweep(
     from weka_gudel.report.figures import sweeps
 
     study = study_of(results)
-    series = series_of(views_of(study, select(study.results, dataset=dataset)))
+    series = series_of(study, select(study.results, dataset=dataset))
     if not (found := sweeps.panels_of(series, name and one_of("sweep", name, study.swept()))):
-        raise InputError("The figure sweep needs a run with --sweep, of a bag or an ensemble.")
+        raise InputError("The figure sweep needs a run with --sweep.")
     sweeps.sweep(found, ax := ax or _new_axes(sweeps.size(found)), scheme)
     return ax
 
@@ -323,10 +324,10 @@ def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
 def _drawn(name: str, results: Results, ax: "Axes | None", which: _Which) -> "Axes":
     from weka_gudel.report.figures.catalogue import CHARTS
 
-    chart, view = (
-        CHARTS[name],
-        replace(BagView.of(study_of(results), **which), fits=fits_of(results)),
-    )
+    chart, study = CHARTS[name], study_of(results)
+    for keyword in which:
+        one_of("keyword", keyword, [*_Which.__annotations__, *study.swept()])
+    view = replace(BagView.of(study, **which), fits=fits_of(results))
     if not chart.fits(view):
         raise InputError(f"The figure {name} needs {chart.needs}.")
     chart.draw(view, ax := ax or _new_axes(chart.size(view)))

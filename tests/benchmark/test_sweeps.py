@@ -1,5 +1,6 @@
 """--sweep, bvd along a setting, and what a model costs."""
 
+import re
 import shlex
 
 import numpy as np
@@ -109,7 +110,7 @@ def test_without_a_sweep_braces_stay(plants):
         "}", '}"'
     )
     assert wg.run(plants, learners=learner, **SMALL).summary["learner"][0] == learner
-    with pytest.raises(wg.GudelError, match=r"-M \{m\}"):
+    with pytest.raises(wg.GudelError, match=r"-M \{m\}.*needs `sweep`"):
         wg.run(plants, learners="J48 -M {m}")
 
 
@@ -183,3 +184,31 @@ def test_costs_are_measured_for_each_size_and_a_stored_fit_keeps_them(
 def test_the_best_value_may_equal_a_learner_that_is_not_swept(plants):
     results = wg.run(plants, learners=["J48 -M 2", "J48 -M {m}"], sweep={"m": [2, 60]}, folds=3)
     assert "the best value is m=2." in wg.verdict(results).text
+
+
+def test_a_swept_baseline_has_a_table_and_a_figure_of_its_loss(plants, tmp_path):
+    arguments = "run", plants, "-W", "OneR", "--baseline", "IBk -K {k}", "--sweep", "k=9,1,3"
+    said = gudel(*arguments, "-o", tmp_path).stdout
+    results = wg.load_results(tmp_path)
+    losses = results.summary.dropna(subset="k").sort_values("k")["loss"]
+    rows = "".join(f"\n{k} {100 * loss:.2f}" for k, loss in zip((1, 3, 9), losses, strict=True))
+    assert f"k error%{rows}" in re.sub(" +", " ", said)
+    assert "IBk" not in said.partition("\n\n")[0]
+    ((line, *_),) = wg.plot.sweep(results).containers
+    assert line.get_ydata().tolist() == pytest.approx(100 * losses)
+    latex = gudel("score", tmp_path, "--format", "latex").stdout
+    assert f"9 & {100 * losses.iloc[2]:.2f}" in latex
+
+
+def test_a_figure_of_one_bag_takes_a_swept_value(plants):
+    results = wg.run(plants, learners="J48 -M {m}", sweep={"m": [2, 9]}, **SMALL)
+    assert "J48 -M 9" in wg.plot.decomposition(results, m=9).get_title("left")
+    for wrong, cause in (({"m": 3}, "value of m '3'"), ({"n": 2}, "keyword 'n'")):
+        with pytest.raises(wg.GudelError, match=cause):
+            wg.plot.decomposition(results, **wrong)
+
+
+def test_values_from_python_read_as_they_were_meant(plants):
+    learner = "sklearn:DecisionTreeClassifier max_depth={d} ccp_alpha={a}"
+    results = wg.run(plants, learners=learner, sweep={"d": [None], "a": [0.1 + 0.2]}, **SMALL)
+    assert results.summary["learner"][0].endswith("max_depth=None ccp_alpha=0.3")

@@ -127,8 +127,14 @@ def test_a_model_that_flags_nobody_is_called_that():
     found = wg.verdict(wg.run((X, np.arange(300) % 15 == 0)))
     assert (found.use, found.beats_constant) == (CONSTANT, False)
     assert str(found).startswith("First of all  Nothing here is shown to beat always predicting")
-    assert "finds 0% of the 20 rows of 'True'" in found.text
+    assert "finds 0% of the 20 tested rows of 'True'" in found.text
     assert re.search("--cost-matrix.*--recall", found.text)
+
+
+def test_the_rare_class_is_counted_in_the_test_rows():
+    X, y = noise(1, rows=300)[0], np.arange(300) % 15 == 0
+    found = wg.verdict(wg.run((X, y), test=(X[:45], y[:45])))
+    assert "of the 3 tested rows of 'True'" in found.text
 
 
 def test_guesses_on_rows_that_a_filter_removes_are_no_lead():
@@ -203,6 +209,7 @@ def test_with_costs_the_saved_model_has_the_studys_cost(tmp_path):
     truth, predicted = errors_of(found, test, tmp_path)
     cost = ((truth != predicted) * np.where(truth == "moss", 2, 1)).mean()
     assert cost == pytest.approx(found.table["value"][0])
+    assert f"Keep Weka's own, probabilistic voting (cost {cost:.4f} " in found.text
 
 
 def test_what_no_file_can_hold_gets_no_command_and_a_reason(plants):

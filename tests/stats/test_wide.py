@@ -158,3 +158,14 @@ def assert_fits_a4(tables, folder):
     done = execute(program("pdflatex"), "-halt-on-error", "-no-shell-escape", "all", cwd=folder)
     assert done.returncode == 0, done.stdout[-2000:]
     assert not re.findall("(?:Overfull|Float too large).*", done.stdout)
+
+
+def test_no_heading_breaks_a_word(folder):
+    assert "probabilistic," in gudel("compare", folder, "--wide").stdout
+
+
+def test_a_mean_has_one_name_everywhere(tmp_path):
+    results = wg.run(uci("iris"), learners="J48", loss_function="brier", folds=2, out=tmp_path)
+    assert "mean, 10 x J48" in wg.compare([results, tmp_path], wide=True).columns
+    for name in ("mean, 10 x J48", "combined, 10 x J48"):
+        assert wg.compare(results, only=[name, "one J48"])["members"][0] == 10

@@ -8,8 +8,8 @@ from weka_gudel.errors import InputError
 from weka_gudel.report import comparisons, gallery, latex
 from weka_gudel.report.figures.files import write_figure
 from weka_gudel.report.verdict import statement_on
-from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparing import chosen, families_of, rope_of, rows_of, wide_rows
+from weka_gudel.stats.comparison import names_of
 from weka_gudel.stats.sources import methods_of
 
 
@@ -47,7 +47,7 @@ def compare(
         raise InputError("--diagram draws one family, so it needs --all, --wide or --only.")
     margin, (study, methods) = rope_of(rope), methods_of(results, metric)
     families = families_of(chosen(methods, only or None), control, is_one, margin)
-    names = names_in(study.manifest, None) if study else Names((m.key for m in methods), room=None)
+    names = names_of(methods, study)
     if diagram is not None:
         drawing = gallery.in_one_column(gallery.of_ranking(families[0], names))
         write_figure(diagram, drawing.size, drawing.draw)

@@ -65,8 +65,9 @@ def _text_of(output_format: str, columns: Sequence[str], rows: Sequence[Row]) ->
     answers = columns[columns.index("predicted") :]
 
     def shown(row: Row, name: str) -> str:
-        is_number = name in answers and isinstance(row[name], float)
-        form = (".3f" if name.startswith("p_") else ".6g") if is_number else ""
-        return UNDEFINED if row[name] is None else format(row[name], form)
+        if name not in answers or not isinstance(cell := row[name], float):
+            return UNDEFINED if row[name] is None else str(row[name])
+        is_large = 1e4 <= abs(cell) < 1e15
+        return format(cell, ".3f" if name.startswith("p_") else ".2f" if is_large else ".6g")
 
     return "\n".join(aligned([columns, *([shown(row, n) for n in columns] for row in rows)])) + "\n"

@@ -282,7 +282,8 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         if options is None or model.header is None or not model.header.classes:
             raise InputError(
                 f"{path} holds neither a GudelStack for classes nor a GudelBagging with the ties "
-                "first or probability. gudel predict takes any model."
+                "first or probability. GudelStackRegressor.load takes a model for numbers, and "
+                "gudel predict takes any."
             )
         labels = (
             np.array(notes["classes"], notes.get("class_type"))

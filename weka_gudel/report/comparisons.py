@@ -32,7 +32,7 @@ from weka_gudel.stats.verdict import Ranking
 from weka_gudel.stats.within import SIGNIFICANCE
 
 _ANSWERS = {"equal": "practically equal"}
-_LONGEST_NAME, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 6
+_LONGEST_NAME, _LONGEST_WORD, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 24, 6
 
 
 def within_table(comparison: Comparison, names: list[str]) -> Cells:
@@ -126,7 +126,10 @@ def wide_as_text(comparison: Comparison, names: Names) -> str:
         for row in wide_table(comparison, names)
     )
     rows = [[shortened(harmless(row[0]), _LONGEST_DATASET), *row[1:]] for row in rows]
-    widths = [max(_LONGEST_NAME, *map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [
+        max(_LONGEST_NAME, *map(len, column), *(len(w[:_LONGEST_WORD]) + 2 for w in title.split()))
+        for title, *column in zip(head, *rows, strict=True)
+    ]
     headings = [
         wrapped(title, width - 2) or [""] for title, width in zip(head, widths, strict=True)
     ]

@@ -16,11 +16,12 @@ from weka_gudel.report.comparisons import (
     within_note,
     within_table,
 )
-from weka_gudel.report.listings import metrics_table
+from weka_gudel.report.listings import metrics_table, sweep_caption, sweep_cells, sweep_note
 from weka_gudel.report.text import Best, Cells, harmless, in_parts_within
 from weka_gudel.results.study import Study
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison
+from weka_gudel.stats.views import series_of
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
 # In points: the text of an article on A4, and the most that a column or a heading's word takes.
@@ -81,10 +82,12 @@ def table_as_latex(cells: Cells, title: str, note: str) -> str:
 
 
 def summary_as_latex(study: Study) -> str:
-    """For each data set, every result's loss and metrics."""
-    tables: list[str] = []
+    """Each sweep's table, and for each data set every result's loss and metrics."""
+    tables, names = list[str](), names_in(study.manifest, room=None)
+    for views in series_of(study, study.results):
+        tables += _table(sweep_cells(views, names), sweep_caption(views[0]), sweep_note(views[0]))
     for results in study.by_dataset():
-        caption, cells = metrics_table(study, results, names_in(study.manifest, room=None))
+        caption, cells = metrics_table(study, results, names)
         tables.extend(_table(cells, caption, ""))
     return _document(tables)
 

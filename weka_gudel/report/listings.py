@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby, takewhile
+from itertools import groupby, zip_longest
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,9 @@ from weka_gudel.results.rows import BVD_COLUMNS
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.keys import BAGGING, ModelKey, ResultKey, Use
 from weka_gudel.spec.names import Names
-from weka_gudel.stats.views import BagView
+from weka_gudel.stats.views import RELATIVE, BagView
+
+_OF_SWEEP = "loss", "member_loss", "good_diversity", "bad_diversity"
 
 
 def decomposition_table(rows: Sequence[Any]) -> str:
@@ -74,10 +76,10 @@ def bvd_series(rows: Sequence[Any], columns: Sequence[str]) -> list[tuple[list[s
 
 
 def bvd_title(rows: Sequence[Any]) -> str:
-    """A swept learner goes by the words that all its SPECs begin with."""
-    places = zip(*(row["learner"].split() for row in rows), strict=False)
-    words = [alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, places)]
-    return f"{rows[0]['dataset']}: {' '.join(words)}".rstrip(": ")
+    """A swept learner has dots for the words in which its SPECs differ."""
+    places = zip_longest(*(row["learner"].split() for row in rows))
+    words = [alike[0] if len(set(alike)) == 1 else "..." for alike in places]
+    return f"{rows[0]['dataset']}: {' '.join(words)}"
 
 
 def bvd_cells(rows: Sequence[Any], columns: Sequence[str]) -> Iterator[tuple[str, Cells]]:
@@ -95,23 +97,12 @@ def bvd_cells(rows: Sequence[Any], columns: Sequence[str]) -> Iterator[tuple[str
 
 def sweep_cells(series: list[BagView], names: Names) -> Cells:
     """A row for each value: Weka's own answers, the bag's usual vote, and its best."""
-    first, loss = series[0], lead_column(series[0].loss)
-    columns = [
-        c
-        for c in term_columns(first.loss)
-        if c.term in ("member_loss", "good_diversity", "bad_diversity")
-    ]
-    own = ["alone", BAGGING][: 1 + first.key.model.is_bag] * (first.key.model.use is not Use.POOLED)
+    first = series[0]
+    loss, *columns = (column for column in term_columns(first.loss) if column.term in _OF_SWEEP)
+    columns, own = [] if first.key.is_baseline else columns, _own_answers(first)
     rivals = ["best scheme"] * (len(first.schemes) > 1)
-    rows = [
-        [
-            " ".join(dict(first.key.model.setting)),
-            *own,
-            loss.heading,
-            *(c.heading for c in columns),
-            *rivals,
-        ]
-    ]
+    swept = " ".join(dict(first.key.model.setting))
+    rows = [[swept, *own, loss.heading, *(column.heading for column in columns), *rivals]]
     for view in series:
         terms, key = view.mean_terms(), view.key
         usual, best = (
@@ -134,8 +125,28 @@ def sweep_cells(series: list[BagView], names: Names) -> Cells:
 def sweep_title(view: BagView, scheme: str | None = None) -> str:
     key = view.key
     typed = ModelKey(tuple(swept.template for swept in key.model.swept), key.model.use)
+    bag = Names(room=None).bag(key._replace(model=typed))
     rule = (scheme or view.usual) + " voting" * view.loss.has_schemes
-    return f"{Names(room=None).bag(key._replace(model=typed))}, {rule}"
+    return bag if key.is_baseline else f"{bag}, {rule}"
+
+
+def sweep_caption(view: BagView) -> str:
+    over = f", means over {len(view.datasets)} data sets" * bool(view.datasets[1:])
+    return sweep_title(view) + over + f", {RELATIVE}" * view.is_relative
+
+
+def sweep_note(view: BagView) -> str:
+    """What the columns before the vote's are."""
+    what = "RMSE" if view.loss.is_for_numbers else "error" if view.loss.is_rate else "loss"
+    if not (own := _own_answers(view)):
+        return ""
+    if BAGGING not in own:
+        return f"'alone' is the {what} of the ensemble's own answer."
+    return f"'alone' is the {what} of one model, and 'Bagging' that of the bag's own answer."
+
+
+def _own_answers(view: BagView) -> list[str]:
+    return {Use.BAGGED: ["alone", BAGGING], Use.OPENED: ["alone"]}.get(view.key.model.use, [])
 
 
 def results_cells(

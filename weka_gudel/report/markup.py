@@ -7,8 +7,7 @@ from typing import Any
 
 from weka_gudel.errors import listed
 from weka_gudel.report import glossary
-from weka_gudel.report.listings import sweep_cells, sweep_title
-from weka_gudel.report.sheets import Sheet, bag_sheet
+from weka_gudel.report.sheets import Sheet, bag_sheet, sweep_sheet
 from weka_gudel.report.text import harmless
 from weka_gudel.report.verdict import Statement, statement_on
 from weka_gudel.results.study import Study
@@ -46,7 +45,7 @@ def study_as_html(study: Study) -> str:
     """The paper's table for each bag, and then the verdict."""
     views, names = list(views_of(study, study.results)), names_in(study.manifest)
     found = [bag_sheet(view) for view in views if not view.key.model.swept]
-    found += [Sheet(sweep_title(one[0]), sweep_cells(one, names)) for one in series_of(views)]
+    found += [sweep_sheet(series, names) for series in series_of(study, study.results)]
     shown = "".join(sheet.title + "".join(row[0] for row in sheet.cells) for sheet in found)
     key = {short: name for short, name in names.key.items() if short in shown}
     datasets = listed(study.manifest.span.datasets)

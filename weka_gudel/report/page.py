@@ -14,8 +14,6 @@ from weka_gudel.report.figures.files import Drawing, remove_figures, write_figur
 from weka_gudel.report.listings import (
     bvd_cells,
     metrics_table,
-    sweep_cells,
-    sweep_title,
     trust_cells,
 )
 from weka_gudel.report.markup import candidates_sheet, html_template
@@ -34,7 +32,7 @@ from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.comparing import as_one_family
 from weka_gudel.stats.comparison import on_most_datasets
 from weka_gudel.stats.verdict import is_stack
-from weka_gudel.stats.views import RELATIVE, BagView, series_of, views_of
+from weka_gudel.stats.views import BagView, series_of, views_of
 from weka_gudel.store.fits import FitFiles
 from weka_gudel.store.manifest_file import settings_of
 
@@ -133,11 +131,8 @@ def _bvd(study: Study) -> Iterator[Sheet | Drawing]:
 
 
 def _sweeps(study: Study, names: Names) -> Iterator[Sheet | Drawing]:
-    for views in (series := series_of(views_of(study, study.results))):
-        over = f", means over {len(views[0].datasets)} data sets" * bool(views[0].datasets[1:])
-        title = sweep_title(views[0]) + over + f", {RELATIVE}" * views[0].is_relative
-        yield Sheet(title, sweep_cells(views, names), terms=glossary.of_sweep(study.loss))
-    if series:
+    if series := series_of(study, study.results):
+        yield from (sheets.sweep_sheet(views, names) for views in series)
         yield gallery.of_sweep(series)
 
 

@@ -18,7 +18,7 @@ _MOST_TRUSTED = 2
 
 
 def how_to_vote(ranking: Ranking, names: Names, units: Units) -> list[str]:
-    use, bag, said = ranking.use, ranking.bag, []
+    use, bag, said = ranking.use, ranking.saved_bag, []
     if is_stack(use):
         said.append(f"Let a stack learn the vote ({units.value(use)} with {names.bag(use.key)}).")
     if bag is None:
@@ -146,8 +146,9 @@ def _trusted(method: Method, ranking: Ranking, study: Study, names: Names) -> li
     if len(trust) < 2 or not trust.any():
         return []
     bags, most = study.manifest.bags_of(method.key.model), (-trust).argsort(kind="stable")
-    parts = [f"{trust[n] / trust.sum():.0%} to {names(bags[n])}" for n in most[:_MOST_TRUSTED]]
-    return [f"Of its trust, it gives {joined(parts)}."]
+    shares = {names(bags[n]): f"{trust[n] / trust.sum():.0%}" for n in most[:_MOST_TRUSTED]}
+    parts = [f"{bag} ({share})" for bag, share in shares.items() if share != "0%"]
+    return [f"The stack gives the most weight to {joined(parts)}."]
 
 
 def _worse(ranking: Ranking) -> list[Contrast]:

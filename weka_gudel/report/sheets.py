@@ -7,7 +7,7 @@ from typing import NamedTuple
 from weka_gudel.report import glossary
 from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import table_as_latex
-from weka_gudel.report.listings import results_cells
+from weka_gudel.report.listings import results_cells, sweep_caption, sweep_cells
 from weka_gudel.report.text import Cells, TermColumn, in_parts_within, number, term_columns
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.names import Names
@@ -136,3 +136,9 @@ def _columns(study: Study) -> list[TermColumn]:
         column._replace(heading="member loss") if column.term == "member_loss" else column
         for column in term_columns(study.loss)
     ]
+
+
+def sweep_sheet(series: list[BagView], names: Names) -> Sheet:
+    cells = sweep_cells(series, names)
+    terms = [entry for entry in glossary.of_sweep(series[0].loss) if entry[0] in cells[0]]
+    return Sheet(sweep_caption(series[0]), cells, terms=terms)

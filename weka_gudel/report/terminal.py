@@ -6,7 +6,13 @@ from pathlib import Path
 
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
-from weka_gudel.report.listings import metrics_table, sweep_cells, sweep_title, trust_cells
+from weka_gudel.report.listings import (
+    metrics_table,
+    sweep_cells,
+    sweep_note,
+    sweep_title,
+    trust_cells,
+)
 from weka_gudel.report.text import (
     WIDTH,
     aligned,
@@ -53,13 +59,12 @@ def table(study: Study, folder: Path | None = None) -> str:
     blocks: list[Iterable[str]] = []
     are_many = len(by_dataset) >= FEWEST_DATASETS
     for results in [study.results] if are_many else by_dataset:
-        views = list(views_of(study, results))
         blocks += [
             _means_block(view, names) if are_many else _block(view, results, names)
-            for view in views
+            for view in views_of(study, results)
             if not view.key.model.swept
         ]
-        blocks += [_sweep_block(series, names) for series in series_of(views)]
+        blocks += [_sweep_block(series, names) for series in series_of(study, results)]
     if study.metrics:
         blocks += [_metrics_block(study, results) for results in by_dataset]
     if said and len(by_dataset) > 1:
@@ -100,6 +105,8 @@ def _title(view: BagView, bag: str) -> list[str]:
 def _sweep_block(series: list[BagView], names: Names) -> Iterator[str]:
     yield from (*_title(series[0], sweep_title(series[0])), "")
     yield from folded(sweep_cells(series, names), 2)
+    if note := wrapped(sweep_note(series[0])):
+        yield from ("", *note)
 
 
 def _means_block(view: BagView, names: Names) -> Iterator[str]:
@@ -112,7 +119,8 @@ def _means_block(view: BagView, names: Names) -> Iterator[str]:
 def _settings(view: BagView) -> list[str]:
     return [
         f"seed {view.study.manifest.options.seed}",
-        f"ties {view.ties}, basis {view.basis}" if view.ties else f"{view.loss.name} loss",
+        *([f"ties {view.ties}, basis {view.basis}"] if view.ties else []),
+        *([] if view.loss.has_schemes else [f"{view.loss.name} loss"]),
         *([] if view.weighting == "uniform" else [f"{view.weighting} weights"]),
     ]
 
@@ -178,7 +186,8 @@ def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
 def _baselines(view: BagView, results: list[PooledResult]) -> str:
     bag, options = view.results[0][0], view.study.manifest.options
     asked_for = map(str, options.expanded(options.baselines))
-    alone = {r.key.model.learner: r for r in results if r.key.model.use is Use.ALONE}
+    unswept = (result for result in results if not result.key.model.swept)
+    alone = {r.key.model.learner: r for r in unswept if r.key.model.use is Use.ALONE}
     named = {f"one {view.learner}" if view.key.members else view.learner: alone.get(view.learner)}
     parts = bag.key.model.parts
     for result in results:

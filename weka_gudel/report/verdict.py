@@ -23,8 +23,8 @@ from weka_gudel.report.text import (
 from weka_gudel.report.units import Units
 from weka_gudel.results.study import Study
 from weka_gudel.spec.command import NoCommandError, command_to_fit
-from weka_gudel.spec.names import Names, names_in
-from weka_gudel.stats.comparison import Method, methods_in
+from weka_gudel.spec.names import Names
+from weka_gudel.stats.comparison import Method, methods_in, names_of
 from weka_gudel.stats.contrasts import Contrast, is_fair
 from weka_gudel.stats.verdict import Ranking, ranking_of
 
@@ -97,7 +97,7 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
     methods = methods or (methods_in(study) if study else [])
     if (ranking := ranking_of(methods, study)) is None:
         return None
-    names = names_in(study.manifest, None) if study else Names((m.key for m in methods), room=None)
+    names = names_of(methods, study)
     units = Units(ranking)
     opening = {
         "First of all": _on_constant(ranking, names),
@@ -189,7 +189,8 @@ def _on_constant(ranking: Ranking, names: Names) -> list[str]:
     )
     if constant.p is None and constant.method is not ranking.use:
         return [f"{said}, since no test fits these results."]
-    return [f"{said}. The columns may say little about the target, or the rows may be too few."]
+    cause = "The columns may say little about the target, or the rows or folds may be too few."
+    return [f"{said}. {cause}"]
 
 
 def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
@@ -200,8 +201,9 @@ def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
             f"This verdict covers {listed(ranking.datasets)}. It leaves out {listed(others)}, for "
             "lack of the same results or as a copy of other data."
         )
-    if any(method not in ranking.contrasts.family.methods for method in ranking.methods):
-        said.append("Results that lack some of its data sets are left out.")
+    if lacking := [one for one in ranking.methods if one not in ranking.contrasts.family.methods]:
+        learners = listed(dict.fromkeys(one.key.model.learner for one in lacking))
+        said.append(f"Results of {learners} that are not on all of its data sets are left out.")
     return said
 
 
@@ -252,10 +254,11 @@ def _on_rare_class(ranking: Ranking, study: Study, names: Names) -> list[str]:
     if ranking.datasets[1:] or not entry.classes:
         return []
     recall = PerClass.of(result.confusions.sum(axis=0)).recall[entry.rarest]
+    tested = sum((one.test.labels == entry.rarest).sum() for one in result.first(1).records)
     if entry.counts[entry.rarest] > _IMBALANCED * max(entry.counts) or isnan(recall):
         return []
     said = [
-        f"The best finds {recall:.0%} of the {counted(entry.counts[entry.rarest], 'row')} of "
+        f"The best finds {recall:.0%} of the {counted(tested, 'tested row')} of "
         f"{quoted(entry.classes[entry.rarest])} (its recall)."
     ]
     if study.loss.name != COST.name:
@@ -285,6 +288,9 @@ def _training(ranking: Ranking, study: Study) -> list[Point]:
         points.append(Point("", "Put your file in the place of DATA."))
     elif ids := [notice for notice in entries[0].notices if warns_of_id(notice)]:
         points.append(Point("", f"But first see to this warning, and run again. {ids[0]}"))
+    if any(entry.time for entry in entries):
+        caveat = "The estimate that gudel fit prints ignores time, so report the one above."
+        points.append(Point("", caveat))
     return points
 
 

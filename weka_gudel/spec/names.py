@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import chain, count
 from string import ascii_lowercase
 
+from weka_gudel.core.losses import Loss
 from weka_gudel.spec.keys import BAGGING, ResultKey, Use, Voting
 from weka_gudel.spec.manifest import Manifest
 
@@ -21,9 +22,10 @@ class Names:
         keys: Iterable[ResultKey] = (),
         datasets: Iterable[str] = (),
         room: int | None = ROOM,
-        combiner: str = "combined",
+        loss: Loss | None = None,
     ) -> None:
-        keys, self._room, self._combiner = list(keys), room, combiner
+        keys, self._room = list(keys), room
+        self._combiner = loss.divergence.combiner if loss and loss.divergence else "combined"
         votings = [key.voting for key in keys if key.voting]
         self._rules = {voting.ties for voting in votings}
         self._bagged = {key.model.learner for key in keys if key.model.ensemble == BAGGING}
@@ -106,5 +108,5 @@ class Names:
 
 
 def names_in(manifest: Manifest, room: int | None = ROOM) -> Names:
-    combiner = manifest.loss.divergence.combiner if manifest.loss.divergence else "combined"
-    return Names(chain(*manifest.span.results.values()), manifest.span.datasets, room, combiner)
+    span = manifest.span
+    return Names(chain(*span.results.values()), span.datasets, room, manifest.loss)

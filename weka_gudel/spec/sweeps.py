@@ -109,4 +109,6 @@ def cells_of(sweep: Setting, setting: Setting) -> dict[str, str | int | float | 
 
 
 def _text(flag: str, value: object) -> str:
-    return str(value) if isinstance(value, float | bool | np.generic) else parsers.text(flag, value)
+    if isinstance(value, float):  # np.arange gives such as 0.30000000000000004.
+        return str(float(f"{value:.15g}"))
+    return str(value) if isinstance(value, bool | np.generic | None) else parsers.text(flag, value)

@@ -19,6 +19,7 @@ from weka_gudel.stats.comparison import (
     ROPE_COLUMNS,
     Comparison,
     Method,
+    names_of,
     on_most_datasets,
 )
 from weka_gudel.stats.contrasts import Contrasts
@@ -124,7 +125,7 @@ def rows_of(comparisons: list[Comparison], per_dataset: bool) -> tuple[tuple[str
 
 
 def wide_rows(comparison: Comparison) -> tuple[tuple[str, ...], list[Row]]:
-    names = Names((method.key for method in comparison.methods), room=None)
+    names = names_of(comparison.methods)
     titles = {place: comparison.methods[place].title(names) for place in comparison.in_order}
     columns = (
         "dataset",
@@ -251,9 +252,11 @@ def _name_of(control: str, methods: list[Method]) -> str:
 
 def _aliases(methods: list[Method]) -> dict[str, Method]:
     """Every name that tells a method from all the others."""
-    names, aliases = Names((method.key for method in methods), room=None), {}
+    # Programs may still call a mean of the members "combined".
+    namings = names_of(methods), Names((method.key for method in methods), room=None)
+    aliases: dict[str, Method] = {}
     for method in methods:
-        aliases[names.of(method.key) + method.suffix] = method
+        aliases |= {names.of(method.key) + method.suffix: method for names in namings}
         if method.key.is_baseline or method.key.model.is_default_pool:
             aliases.setdefault(
                 method.name if method.key.is_baseline else POOL + method.suffix, method

@@ -16,7 +16,7 @@ from weka_gudel.results.rows import or_none
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.checks import check_metric
 from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey, Setting
-from weka_gudel.spec.names import Names
+from weka_gudel.spec.names import Names, names_in
 from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.within import (
@@ -119,6 +119,14 @@ def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> lis
     found = list(found)
     names = Names((key for key, _ in found), room=None)
     return [Method(key, names.control(key), losses, loss, is_ours, metric) for key, losses in found]
+
+
+def names_of(methods: list[Method], study: Study | None = None) -> Names:
+    """In full. A study also knows of results that are not among the methods."""
+    if study:
+        return names_in(study.manifest, room=None)
+    loss = next((method.loss for method in methods), None)
+    return Names((method.key for method in methods), room=None, loss=loss)
 
 
 def on_most_datasets(methods: list[Method]) -> list[Method]:

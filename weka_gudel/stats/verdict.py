@@ -22,6 +22,7 @@ class Ranking:
     ----------
     candidates : each against the best of them, which comes first
     bag : the best bag with Weka's own vote, if there is a bag
+    saved_bag : the same, as a saved model would vote
     schemes : the other ways in which that bag voted, each against Weka's, best first
     winner : the best of those that is shown to be better, as a saved model would vote
     standings : the candidates' methods, with those that are left out as copies of another
@@ -31,6 +32,7 @@ class Ranking:
     contrasts: Contrasts
     candidates: list[Contrast]
     bag: Method | None
+    saved_bag: Method | None
     schemes: list[Contrast]
     winner: Contrast | None
     standings: list[Method]
@@ -98,7 +100,7 @@ def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
     rivals = _distinct(first, [bag, *bags[bag]])[1:] if bag else []
     schemes = [first.of(one, bag, len(rivals), 2) for one in first.ranked(rivals) if bag]
     winner = next((one for one in schemes if one.is_real and first.sign * one.change < 0), None)
-    contrasts = first
+    contrasts, saved_bag = first, bag and saved[bag]
     if winner:
         chosen = _saved(winner.method, study)
         contrasts = _contrasts_of([*first.family.methods, chosen]) or first
@@ -110,7 +112,7 @@ def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
     standings = contrasts.ranked([*constant, *saved.values()])
     best, *others = _distinct(contrasts, standings)
     ranked = [contrasts.of(one, best, len(others), 1) for one in (best, *others)]
-    return Ranking(contrasts, ranked, bag, schemes, winner, standings, methods)
+    return Ranking(contrasts, ranked, bag, saved_bag, schemes, winner, standings, methods)
 
 
 def is_wekas(method: Method) -> bool:

@@ -1,6 +1,6 @@
 """The schemes of one bag, weighting and tie rule, side by side, on one data set or on all."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,10 +9,11 @@ import numpy as np
 from weka_gudel.core.arrays import Floats, is_labelled, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.terms import Terms, means
-from weka_gudel.errors import InputError
+from weka_gudel.core.weights import UNIFORM
+from weka_gudel.errors import InputError, one_of
 from weka_gudel.results.kept import KeptFits
 from weka_gudel.results.study import PooledResult, Study, foremost, select
-from weka_gudel.spec.keys import ModelKey, ResultKey, Voting
+from weka_gudel.spec.keys import BASELINE_CELL, ModelKey, ResultKey, Use, Voting
 from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison, Method
 from weka_gudel.stats.within import corrected_error, losses_of, rows_won
@@ -56,11 +57,16 @@ class BagView:
         weighting: str | None = None,
         ties: str | None = None,
         model: ModelKey | None = None,
+        **swept: object,
     ) -> "BagView":
         """By default all data sets, the largest bag, and the first of everything else."""
         if not (votes := [result for result in study.results if result.key.voting]):
             raise InputError("No bag has all its folds here, so there is nothing to show.")
         votes = select(votes, dataset=dataset, learner=learner)
+        for name, value in swept.items():
+            cells = [str(study.swept(vote.key)[name]) for vote in votes]
+            one_of(f"value of {name}", str(value), dict.fromkeys(cells))
+            votes = [vote for vote, cell in zip(votes, cells, strict=True) if cell == str(value)]
         votes = [vote for vote in votes if vote.key.model == (model or votes[0].key.model)]
         votes = select(votes, members=members)
         votes = select(votes, members=foremost(votes).key.members, weighting=weighting)
@@ -82,11 +88,11 @@ class BagView:
 
     @property
     def weighting(self) -> str:
-        return voting_of(self.results[0][0]).weighting
+        return self.key.voting.weighting if self.key.voting else UNIFORM.name
 
     @property
     def ties(self) -> str | None:
-        return voting_of(self.results[0][0]).ties
+        return self.key.voting and self.key.voting.ties
 
     @property
     def loss(self) -> Loss:
@@ -212,14 +218,28 @@ def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
             yield BagView(study, _fullest_grid(learned))
 
 
-def series_of(views: Iterable[BagView]) -> list[list[BagView]]:
-    """The views that differ only in the values of a sweep."""
+def series_of(study: Study, results: list[PooledResult]) -> list[list[BagView]]:
+    """The views that differ only in the values of a sweep, in order if those are numbers.
+
+    A baseline that has no bag is a view of one result.
+    """
+    swept = [result for result in results if result.key.model.swept]
+    voted = {result.key.model._replace(use=Use.ALONE) for result in swept if result.key.voting}
+    alone: dict[ResultKey, list[PooledResult]] = {}
+    for result in swept:
+        if result.key.model.use is Use.ALONE and result.key.model not in voted:
+            alone.setdefault(result.key, []).append(result)
+    views = [*views_of(study, swept), *(BagView(study, _fullest_grid(r)) for r in alone.values())]
+
+    def numbers(view: BagView) -> list[float]:
+        return [v if isinstance(v, int | float) else 0 for v in study.swept(view.key).values()]
+
     series: dict[object, list[BagView]] = {}
-    for view in (view for view in views if view.key.model.swept):
+    for view in views:
         templates = tuple(swept.template for swept in view.key.model.swept)
         kind = templates, view.key.model.use, view.key.members, view.weighting, view.ties
         series.setdefault(kind, []).append(view)
-    return list(series.values())
+    return [sorted(alike, key=numbers) for alike in series.values()]
 
 
 def learns_in(study: Study, result: PooledResult) -> bool:
@@ -232,6 +252,8 @@ def voting_of(result: PooledResult) -> Voting:
 
 
 def scheme_name(result: PooledResult) -> str:
+    if result.key.is_baseline:
+        return BASELINE_CELL
     divergence = result.loss.divergence
     return voting_of(result).scheme or (divergence.combiner if divergence else "")
 

@@ -111,6 +111,8 @@ def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
             hint = _misplaced(name, options, unread) if "Illegal options" in str(error) else ""
             if any(word.startswith("'") for word in options):
                 hint = "Inside a SPEC, Weka takes only double quotes. "
+            elif any(re.fullmatch(r"\{\w+\}", word) for word in options):
+                hint = "A name in braces needs --sweep. "
             raise InputError(f"{str(error).rstrip('. ')}. {hint}{_valid_options(scheme)}") from None
         if isinstance(scheme, java(_ITERATED)) and scheme.getNumIterations() < 1:
             raise InputError(f"{context}it would have no members. Give it at least one.")

@@ -51,17 +51,20 @@ def size(found: list[Panel]) -> tuple[float, float]:
 
 
 def sweep(found: list[Panel], ax: "Axes", scheme: str | None = None) -> None:
-    for (name, views), panel in zip(found, panels(ax, min(len(found), MOST_PANELS)), strict=False):
+    drawn = list(panels(ax, min(len(found), MOST_PANELS)))
+    for (name, views), panel in zip(found, drawn, strict=False):
         first = views[0]
-        voted, scale = one_of("scheme", scheme or first.usual, first.schemes), first.loss.scale
+        voted, terms, scale = first.usual, {"loss": "loss"}, first.loss.scale
+        if not first.key.is_baseline:
+            voted, terms = one_of("scheme", scheme or voted, first.schemes), _TERMS
         views = [view for view in views if voted in view.schemes]
         lines = {
             label: [scale * view.mean_terms()[term][view.schemes.index(voted)] for view in views]
-            for label, term in _TERMS.items()
+            for label, term in terms.items()
         }
         errors = {
             label: [scale * view.standard_error(voted, term) for view in views]
-            for label, term in _TERMS.items()
+            for label, term in terms.items()
         }
         along(panel, name, [view.study.swept(view.key)[name] for view in views], lines, errors)
         panel.set_ylabel(unit_of(first))
@@ -79,4 +82,5 @@ def sweep(found: list[Panel], ax: "Axes", scheme: str | None = None) -> None:
             f"{plain(f'{data}: {sweep_title(first, voted)}{held}', 99)}. Bars are one standard "
             f"error.{more}",
         )
-    legend_below(panel, 3)
+    fullest = max(drawn, key=lambda panel: len(panel.containers))
+    legend_below(panel, 3, handles=fullest.containers)
