@@ -202,7 +202,7 @@ def test_a_swept_baseline_has_a_table_and_a_figure_of_its_loss(plants, tmp_path)
 
 def test_a_figure_of_one_bag_takes_a_swept_value(plants):
     results = wg.run(plants, learners="J48 -M {m}", sweep={"m": [2, 9]}, **SMALL)
-    assert "J48 -M 9" in wg.plot.decomposition(results, m=9).get_title("left")
+    assert "J48 -M 9" in wg.plot.decomposition(results, m=9).get_title("right")
     for wrong, cause in (({"m": 3}, "value of m '3'"), ({"n": 2}, "keyword 'n'")):
         with pytest.raises(wg.GudelError, match=cause):
             wg.plot.decomposition(results, **wrong)
