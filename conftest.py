@@ -1,6 +1,8 @@
 """Settings and fixtures for tests/ and for the examples in docstrings."""
 
+import gc
 import os
+import sys
 import tempfile
 
 import pytest
@@ -15,8 +17,26 @@ settings.load_profile("seeded")
 # The user's own Weka packages must not change a test, nor a test the user's Weka.
 _weka_home = tempfile.TemporaryDirectory()
 os.environ["WEKA_HOME"] = _weka_home.name
-# Hundreds of processes import the package, and none should have to compile it.
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """JPype has Python collect whenever Java does. It can skip all that is loaded by now."""
+    gc.freeze()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def one_thread():
+    """The cores are taken by pytest's workers. A test of threads asks for them, with `jobs`."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("weka_gudel.benchmark.threads._cores", lambda plan: 1)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def closed_figures():
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
 
 
 @pytest.fixture
@@ -35,6 +55,12 @@ def no_report(monkeypatch):
     """Drawing takes most of a small run's time."""
     monkeypatch.setattr("weka_gudel.report.page.write_report", lambda study, folder: None)
     monkeypatch.setattr("tests.helpers.FOR_STUDIES", ["--no-report"])
+
+
+@pytest.fixture
+def empty_figures(monkeypatch):
+    """Our code draws them. Matplotlib does not render them, which is most of a report's time."""
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *arguments, **options: None)
 
 
 @pytest.fixture

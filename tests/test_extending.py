@@ -83,6 +83,9 @@ TRIAL = """
 import json, pickle, sys
 import pandas as pd
 import weka_gudel as wg
+from matplotlib.figure import Figure
+
+Figure.savefig = lambda *arguments, **options: None  # As in the fixture empty_figures.
 
 def numbers(summary):
     return summary.loc[:, "runs":].astype(float).fillna(-1).to_numpy().ravel().tolist()

@@ -91,6 +91,7 @@ def test_a_larger_bag_trains_only_its_later_members(plants, out, trained, option
     assert_same(grown.folds, wg.run(plants, folds=2, members=5, **options).folds)
 
 
+@pytest.mark.usefixtures("empty_figures")
 def test_a_command_answers_for_itself_and_the_folder_keeps_all(plants, weighted_plants, out):
     commands = [
         {"data": plants, "learners": "J48", "runs": 2, "curves": True, "members": 3},

@@ -76,6 +76,7 @@ def test_squared_loss_is_wekas_on_a_numeric_target():
     ],
     ids=["log", "squared", "costs"],
 )
+@pytest.mark.usefixtures("empty_figures")
 def test_every_report_shows_a_loss_that_is_no_percentage(plants, tmp_path, options):
     results = wg.run({"one": plants, "two": plants}, learners="REPTree", out=tmp_path, **options)
     loss = f"{results.summary['loss'][0]:.4f}"

@@ -104,6 +104,7 @@ def test_nothing_of_the_training_rows_is_kept_unless_a_combiner_asks(plants, tmp
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("empty_figures")
 def test_score_names_the_run_that_it_needs_and_then_needs_no_java(plants, tmp_path):
     out = tmp_path / "out"
     wg.run(plants, out=out, **SMALL)

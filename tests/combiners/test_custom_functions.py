@@ -83,6 +83,7 @@ def test_a_file_a_module_and_a_config_name_it(plants, mine, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("empty_figures")
 def test_a_folder_knows_it_by_name_only(plants, mine, tmp_path):
     out = tmp_path / "out"
     first = wg.run(plants, folds=2, schemes=f"democratic,{mine}:squares", out=out)

@@ -170,6 +170,7 @@ def test_a_stacks_members_and_rows_can_be_inspected(plants):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("empty_figures")
 def test_the_page_shows_the_pool_and_its_trust(plants, tmp_path):
     done = gudel("run", plants, "-x", 2, "--stack", "--curves", "-o", tmp_path, "--report")
     assert done.returncode == 0, done.stderr

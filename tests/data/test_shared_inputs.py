@@ -22,7 +22,7 @@ CASES = [
 
 @cache
 def numbers_in(folder, name, test=None):
-    summary = wg.run(folder / name, test=test and folder / test).summary
+    summary = wg.run(folder / name, test=test and folder / test, weightings="uniform").summary
     return summary.drop(columns="dataset").to_json(double_precision=15)
 
 

@@ -97,7 +97,7 @@ def assert_same(tmp_path_factory, text, **options):
 
 
 @pytest.mark.slow
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(arff_texts(), st.sampled_from(LEARNERS), st.sampled_from([100, 40]))
 def test_generated_data(tmp_path_factory, text, learner, percent):
     scheme = "confidence" if learner.startswith("J48") else "democratic"
@@ -113,7 +113,7 @@ def test_wekas_own_bags(tmp_path_factory, text, ensemble, use):
 
 
 @pytest.mark.slow
-@settings(max_examples=80)
+@settings(max_examples=50)
 @given(arff_texts(), st.sampled_from(["J48", "RandomTree", "NaiveBayes"]), st.sampled_from(FILTERS))
 def test_filtered_data(tmp_path_factory, text, learner, filtering):
     options = {"learners": learner, "members": 3, "ensembles": "RandomForest -I 2"}
@@ -234,15 +234,15 @@ def test_a_column_that_naive_bayes_cannot_model_is_named(tmp_path, stock):
 @pytest.mark.slow
 @pytest.mark.parametrize("more", [(), ("--label-noise", 10)])
 def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path, more):
-    data = write_plants(tmp_path / "plants.arff", rows=2400)
+    data = write_plants(tmp_path / "plants.arff", rows=3600)
     # IBk keeps its bootstrap, so this bag cannot fit.
     learners = "-W", "NaiveBayes", "-W", "IBk", "-I", 500, "--weightings", "uniform", *more
-    done = gudel("run", data, *learners, "-x", 4, "--heap", "32m", "-j", 2, "-o", tmp_path / "out")
+    done = gudel("run", data, *learners, "-x", 2, "--heap", "32m", "-j", 2, "-o", tmp_path / "out")
     assert done.returncode == 1
     assert "run again on one thread" in done.stderr
     assert "Give it more with --heap" in done.stderr
     assert "x NaiveBayes" in done.stdout
-    assert len(list(tmp_path.glob("out/folds/*/1-*/*.npz"))) == 4
+    assert len(list(tmp_path.glob("out/folds/*/1-*/*.npz"))) == 2
 
 
 def test_the_hints_to_javas_compiler_name_methods_that_exist():

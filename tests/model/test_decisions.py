@@ -141,8 +141,7 @@ def test_a_request_that_cannot_be_met_is_refused(command, cause, folder):
 
 
 def test_a_threshold_and_quantiles_are_not_saved_with_other_parameters(tmp_path):
-    X = patients(200, 1)
-    y, path = X.pop(X.columns[-1]), tmp_path / "a.model"
+    (X, y), path = patients(200, 1), tmp_path / "a.model"
     wg.GudelStackClassifier(learner="NaiveBayes", members=5, recall=0.99).fit(X, y).save(path)
     wg.GudelClassifier.load(path).save(path)
     assert wg.GudelStackClassifier.load(path).recall == 0.99

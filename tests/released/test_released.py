@@ -44,6 +44,7 @@ def recorded(file):
 
 @pytest.mark.slow
 @each("stored", FOLDERS)
+@pytest.mark.usefixtures("empty_figures")
 def test_a_folder_gives_the_files_that_it_was_stored_with(stored, tmp_path):
     copy = shutil.copytree(stored, tmp_path / "folder")
     exports = sorted(copy.glob("*.arff"))

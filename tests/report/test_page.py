@@ -182,6 +182,7 @@ def test_on_a_wide_screen_a_row_is_one_line(browser, study):
     assert parts[0] == parts[1] == sorted(set(parts[0]))
 
 
+@pytest.mark.usefixtures("empty_figures")
 def test_it_describes_the_data_and_carries_the_runs_warnings(browser, tmp_path):
     wg.run(uci("colic"), learners="OneR", folds=2, schemes="democratic", out=tmp_path)
     data = pd.DataFrame(rows_of(uci("colic")))
@@ -295,6 +296,7 @@ def test_a_folders_figures_are_those_of_its_results(plants, tmp_path):
     assert dict(written().items() & second.items()).keys() == of_the_first_run
 
 
+@pytest.mark.usefixtures("empty_figures")
 def test_the_shown_command_repeats_the_run(browser, tmp_path):
     data = write_plants(tmp_path / "it's $HOME.arff")
     options = {"learners": ["J48 -M 3"], "members": "2,3", "missing": '"a,b",-9', "header": False}
@@ -307,6 +309,7 @@ def test_the_shown_command_repeats_the_run(browser, tmp_path):
     assert manifests[0] == manifests[1]
 
 
+@pytest.mark.usefixtures("empty_figures")
 def test_a_folder_with_missing_folds_says_so_and_needs_no_java(browser, plants, tmp_path):
     wg.run(plants, folds=2, schemes="democratic", out=tmp_path)
     next(tmp_path.glob("folds/*/1-*/*.npz")).unlink()
@@ -316,6 +319,7 @@ def test_a_folder_with_missing_folds_says_so_and_needs_no_java(browser, plants, 
         assert "x J48" not in page.locator(section("Every result")).inner_text()
 
 
+@pytest.mark.usefixtures("empty_figures")
 def test_without_a_report_no_stale_one_is_left(plants, tmp_path):
     options = {"learners": "OneR", "folds": 2, "schemes": "democratic", "out": tmp_path / "out"}
     wg.run(plants, **options)

@@ -111,4 +111,4 @@ def test_on_imbalanced_data_the_plain_table_gives_the_rare_classs_recall():
     flags = "-W", "NaiveBayes", "--schemes", "probabilistic", "--ties", "first"
     printed = " ".join(gudel("run", uci("hepatitis"), *flags).stdout.split())
     recall = cross_validated("Bagging -W .NaiveBayes", uci("hepatitis")).recall(0)
-    assert f"The best finds {recall:.0%} of the 32 rows of 'DIE' (its recall)." in printed
+    assert f"The best finds {recall:.0%} of the 32 tested rows of 'DIE' (its recall)." in printed

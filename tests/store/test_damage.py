@@ -29,7 +29,8 @@ def test_a_flipped_bit_anywhere_is_found_or_changes_nothing(tmp_path, writer):
     for bit in range(8 * len(content)):
         flipped = bytearray(content)
         flipped[bit // 8] ^= 1 << bit % 8
-        path.write_bytes(flipped)
+        with path.open("r+b") as file:  # Cutting a file short first is slow.
+            file.write(flipped)
         try:
             np.testing.assert_equal(read_arrays(path), arrays)
         except DamagedError:

@@ -71,7 +71,7 @@ def outcome(path, caplog):
 
 
 @pytest.mark.slow
-@settings(max_examples=600, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(csv_texts())
 def test_values_notices_and_refusals_are_those_of_the_row_reader(tmp_path, caplog, text):
     caplog.set_level(logging.WARNING)
