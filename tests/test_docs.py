@@ -94,7 +94,7 @@ def run_doctest(block, names):
 @pytest.mark.slow
 @pytest.mark.parametrize(("page", "blocks"), list(parts_with_examples()))
 def test_examples_run(page, blocks, tmp_path, monkeypatch, request):
-    if not re.search(r"\.(pdf|svg)", str(blocks)):
+    if not re.search(r"figures/|savefig", str(blocks)):
         request.getfixturevalue("empty_figures")
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples", ignore=shutil.ignore_patterns("results"))

@@ -22,7 +22,8 @@ CASES = [
 
 @cache
 def numbers_in(folder, name, test=None):
-    summary = wg.run(folder / name, test=test and folder / test, weightings="uniform").summary
+    options = {"schemes": "democratic,probabilistic", "weightings": "uniform"}
+    summary = wg.run(folder / name, test=test and folder / test, **options).summary
     return summary.drop(columns="dataset").to_json(double_precision=15)
 
 

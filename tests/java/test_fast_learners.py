@@ -234,10 +234,11 @@ def test_a_column_that_naive_bayes_cannot_model_is_named(tmp_path, stock):
 @pytest.mark.slow
 @pytest.mark.parametrize("more", [(), ("--label-noise", 10)])
 def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path, more):
-    data = write_plants(tmp_path / "plants.arff", rows=3600)
+    data = write_plants(tmp_path / "plants.arff", rows=2400)
     # IBk keeps its bootstrap, so this bag cannot fit.
     learners = "-W", "NaiveBayes", "-W", "IBk", "-I", 500, "--weightings", "uniform", *more
-    done = gudel("run", data, *learners, "-x", 2, "--heap", "32m", "-j", 2, "-o", tmp_path / "out")
+    means = "--split-percentage", 75, "--runs", 2, "--heap", "32m", "-j", 2
+    done = gudel("run", data, *learners, *means, "-o", tmp_path / "out")
     assert done.returncode == 1
     assert "run again on one thread" in done.stderr
     assert "Give it more with --heap" in done.stderr

@@ -17,7 +17,8 @@ QUADRATIC = "scheme == 'quadratic' and weighting == 'accuracy'"
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("inspected")
-    wg.run(uci("glass"), learners="J48", folds=3, ties="first", keep_members=True, out=out)
+    options = {"learners": "J48", "folds": 3, "ties": "first", "keep_members": True}
+    wg.run(uci("glass"), out=out, report=False, **options)
     return out
 
 

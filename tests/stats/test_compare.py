@@ -21,7 +21,8 @@ KEYS = """learner ensemble members scheme weighting ties control mean_loss mean_
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("compare")
-    wg.run(map(uci, SETS), learners="J48", weightings="uniform", runs=2, ties="split", out=out)
+    options = {"learners": "J48", "weightings": "uniform", "runs": 2, "ties": "split"}
+    wg.run(map(uci, SETS), out=out, report=False, **options)
     return out
 
 

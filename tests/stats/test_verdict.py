@@ -83,7 +83,8 @@ def test_a_candidate_is_worse_by_a_one_sided_test_and_its_interval_agrees():
 
 @pytest.mark.slow
 def test_on_data_with_no_signal_it_seldom_claims_to_beat_the_constant():
-    verdicts = [wg.verdict(wg.run(noise(seed), weightings="uniform")) for seed in range(100)]
+    options = {"schemes": "democratic,probabilistic,aristocratic", "weightings": "uniform"}
+    verdicts = [wg.verdict(wg.run(noise(seed), **options)) for seed in range(100)]
     assert sum(one.beats_constant for one in verdicts) <= 5
     assert sum(one.is_real for one in verdicts) <= 10
     for one in verdicts:
