@@ -41,6 +41,7 @@ class Job:
 
     manifest: Manifest
     stock: bool
+    needs_measures: bool
     results: dict[FoldId, dict[ResultKey, Extras]] = field(default_factory=dict)
     parts: dict[FoldId, list[FoldId]] = field(default_factory=dict)
     requires: dict[FoldId, Contents] = field(default_factory=dict)
@@ -166,7 +167,8 @@ def _scored(
             outcome.failures.append(Failure(fold, lost[0]))
             continue
         fit = Fit.pooled([fits[part] for part in job.parts[fold]], fold.model.learners)
-        scorer = Scorer(job.manifest, fold, fit, dataset.groups if dataset else None)
+        groups = dataset.groups if dataset else None
+        scorer = Scorer(job.manifest, fold, fit, groups, job.needs_measures)
         outcome.records.append(scorer.score(results))
         outcome.failures += [
             Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()

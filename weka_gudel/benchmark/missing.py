@@ -37,7 +37,7 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
         # Two spellings of a learner have one fit.
         parts = [known.setdefault(hash_of(fit_origin(manifest, part)), part) for part in fold.parts]
         shared = (fold.dataset, fold.run, fold.fold) if _is_joint(plan, fold) else parts[0]
-        job = jobs.setdefault(shared, Job(manifest, plan.options.stock))
+        job = jobs.setdefault(shared, Job(manifest, plan.options.stock, plan.needs_measures))
         job.results[fold], job.parts[fold] = results, parts
         job.exports |= exports
         each = (manifest.span.combiner(key.voting).requires(key.members) for key in keys)

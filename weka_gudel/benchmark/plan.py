@@ -45,12 +45,14 @@ _MOST_NOTICES = 20
 class Plan:
     """The manifest says what is asked, and `options` where and with what means it is done.
 
-    Without `datasets`, only stored fits serve.
+    Without `datasets`, only stored fits serve. `needs_measures` says whether anything can read the
+    Experimenter's columns, which take a third of a small fold's time.
     """
 
     manifest: Manifest
     options: Options
     datasets: dict[str, Dataset]
+    needs_measures: bool = True
 
     @property
     def can_train(self) -> bool:

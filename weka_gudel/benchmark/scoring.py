@@ -36,11 +36,16 @@ class Scorer:
     """Each result is a `Model`, scored. `faults` has the combiners that failed. The rest go on."""
 
     def __init__(
-        self, manifest: Manifest, fold: FoldId, fit: Fit, groups: Groups | None = None
+        self,
+        manifest: Manifest,
+        fold: FoldId,
+        fit: Fit,
+        groups: Groups | None,
+        needs_measures: bool,
     ) -> None:
         self._manifest, self._fit, self._loss = manifest, fit, manifest.loss_on(fold.dataset)
-        seed = manifest.seed_of(fold.run)
-        test = fit.outputs.test
+        self._needs_measures = needs_measures
+        seed, test = manifest.seed_of(fold.run), fit.outputs.test
         # Only the test on a single split needs them.
         tested = groups.numbers[test.rows] if groups and manifest.options.split_percentage else None
         self._record = FoldRecord(
@@ -73,15 +78,13 @@ class Scorer:
 
     def _score(self, key: ResultKey, extras: Extras, fit: Fit) -> None:
         model, (count, vote), terms = self._evaluated(key, fit)
-        test, priors = count.members, fit.priors
+        test = count.members
         measured = zip(RESOURCES, fit.resources.get(key.members or 0, ()), strict=False)
         costs = {name: [value] for name, value in measured if name in extras.tallies}
         self._record.scores[key] = Score(
             weka_keys(self._manifest, self._record.id.dataset, key, self._loss.costs),
             {basis: sums(test, terms[basis]) for basis in BASES},
-            regression_measures(test, vote.shares)
-            if priors is None or test.is_numeric
-            else weka_measures(test, vote, priors),
+            _measures(test, vote, fit.priors) if self._needs_measures else {},
             packed(vote.tied),
             packed(vote.winners),
             tallies_of(test, vote, extras.tallies, self._loss) | costs,
@@ -113,6 +116,12 @@ class Scorer:
             yield
         except CombinerError as error:
             self.faults[key] = error
+
+
+def _measures(test: MemberPredictions, vote: Vote, priors: Floats | None) -> dict[str, float]:
+    if priors is None or test.is_numeric:
+        return regression_measures(test, vote.shares)
+    return weka_measures(test, vote, priors)
 
 
 def tallies_of(

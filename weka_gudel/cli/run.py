@@ -1,6 +1,7 @@
 """gudel run"""
 
 import gc
+from dataclasses import replace
 from typing import Any
 
 from weka_gudel.cli.console import checked_format_or_latex, flag
@@ -33,8 +34,12 @@ def run(
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
     jvm.start_soon(options.heap)
     # Slow to load and needed later; while Java starts there is time.
+    import chardet
+
     from weka_gudel.benchmark.plan import make_plan
     from weka_gudel.cli.study import show_study
 
+    chardet.detect(b"warm")  # It loads its models on first use.
     gc.freeze()  # JPype has Python collect whenever Java does. It can skip what is loaded now.
-    show_study(make_plan(sources, options), output_format)
+    plan = replace(make_plan(sources, options), needs_measures=options.out is not None)
+    show_study(plan, output_format)
