@@ -216,8 +216,8 @@ def test_kill_9_during_growth_loses_nothing(tmp_path, out, trained, write):
 
 def test_bvd_resumes_and_grows(plants, out, trained):
     options = {"learners": "J48", "members": 3}
-    wg.bvd(plants, trials=3, out=out, **options)
-    grown = wg.bvd(plants, trials=5, schemes="democratic,median", out=out, **options)
+    wg.bvd(plants, trials=3, out=out, jobs=2, **options)
+    grown = wg.bvd(plants, trials=5, schemes="democratic,median", out=out, jobs=2, **options)
     assert len(trained) == len(set(trained)) == 5 * 3
     shutil.rmtree(out / "fits")
     assert_same(wg.bvd(plants, trials=5, schemes="democratic,median", out=out, **options), grown)

@@ -130,7 +130,7 @@ def test_the_diversity_effect_is_the_mean_diversity_of_the_trials(plants, loss, 
 
 def test_a_bag_of_one_has_no_diversity_effect_and_trials_repeat(weighted_plants):
     options = {"learners": "J48", "members": 1, "trials": 6, "ties": "first"}
-    found = wg.bvd(weighted_plants, **options)
+    found = wg.bvd(weighted_plants, jobs=2, **options)
     assert found["diversity_effect"].tolist() == pytest.approx([0] * 5)
     pd.testing.assert_frame_equal(found, wg.bvd(weighted_plants, jobs=1, **options))
 

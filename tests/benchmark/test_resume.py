@@ -25,7 +25,7 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def unbroken(data):
-    wg.run(data, out=data.parent / "unbroken", report=False, **OPTIONS)
+    wg.run(data, out=data.parent / "unbroken", report=False, jobs=2, **OPTIONS)
     return (data.parent / "unbroken/results.arff").read_bytes()
 
 
