@@ -43,7 +43,7 @@ def verdict_as_html(said: Statement) -> str:
 
 def study_as_html(study: Study) -> str:
     """The paper's table for each bag, and then the verdict."""
-    views, names = list(views_of(study, study.results)), names_in(study.manifest)
+    views, names = views_of(study, study.results), names_in(study.manifest)
     found = [bag_sheet(view) for view in views if not view.key.model.swept]
     found += [sweep_sheet(series, names) for series in series_of(study, study.results)]
     shown = "".join(sheet.title + "".join(row[0] for row in sheet.cells) for sheet in found)

@@ -11,11 +11,7 @@ from weka_gudel.files import REPORT, write_text
 from weka_gudel.report import gallery, glossary, sheets
 from weka_gudel.report.comparisons import ranking_table
 from weka_gudel.report.figures.files import Drawing, remove_figures, write_figures
-from weka_gudel.report.listings import (
-    bvd_cells,
-    metrics_table,
-    trust_cells,
-)
+from weka_gudel.report.listings import bvd_cells, metrics_table, trust_cells
 from weka_gudel.report.markup import candidates_sheet, html_template
 from weka_gudel.report.sheets import Sheet
 from weka_gudel.report.terminal import cost_table, evaluation

@@ -254,9 +254,9 @@ def _on_rare_class(ranking: Ranking, study: Study, names: Names) -> list[str]:
     if ranking.datasets[1:] or not entry.classes:
         return []
     recall = PerClass.of(result.confusions.sum(axis=0)).recall[entry.rarest]
-    tested = sum((one.test.labels == entry.rarest).sum() for one in result.first(1).records)
     if entry.counts[entry.rarest] > _IMBALANCED * max(entry.counts) or isnan(recall):
         return []
+    tested = sum((one.test.labels == entry.rarest).sum() for one in result.first(1).records)
     said = [
         f"The best finds {recall:.0%} of the {counted(tested, 'tested row')} of "
         f"{quoted(entry.classes[entry.rarest])} (its recall)."

@@ -58,8 +58,9 @@ def sweep(found: list[Panel], ax: "Axes", scheme: str | None = None) -> None:
         if not first.key.is_baseline:
             voted, terms = one_of("scheme", scheme or voted, first.schemes), _TERMS
         views = [view for view in views if voted in view.schemes]
+        means = [(view.mean_terms(), view.schemes.index(voted)) for view in views]
         lines = {
-            label: [scale * view.mean_terms()[term][view.schemes.index(voted)] for view in views]
+            label: [scale * mean[term][place] for mean, place in means]
             for label, term in terms.items()
         }
         errors = {
