@@ -40,18 +40,29 @@ FOLDERS = {
     "custom": "run plums.arff -x 2 -W J48 -I 3 --schemes democratic,rules.py:cubic "
     "--weightings uniform,rules.py:sharp",
     "trials": "bvd plums.arff --trials 3 -I 3 -W J48",
+    "pool": "run pears.csv -x 2 -W J48 -I 2 --schemes democratic --pool --fit-budget 0",
+    "boosted": "run pears.csv -x 2 -W BoostedTrees -W RidgeModel -I 2 --schemes probabilistic",
+    "swept": f"run {SMALL} -W 'J48 -M {{m}}' -I 3 --sweep m=1,3",
+    "in-time": "run harvests.csv -x 2 -I 3 --time day --loss-function squared --metrics rmse",
+    "drawn-groups": "run orchards.csv -x 3 -W J48 -I 3 --group orchard --bag-groups",
 }
 # Each of these leaves a model of its name, with what it predicts for its own data.
 MODELS = {
     "stack": "pears.csv -I 3",
     "pruned": "plums.arff -W J48 -I 10 --weighting pruned --cost-matrix '[0 1; 2 0]'",
+    "numbers": "harvests.csv -I 3 --loss-function squared",
+    "recall": "plums.arff -W J48 -W NaiveBayes -I 10 --recall 0.8",
+    "baseline": "pears.csv --baseline IBk",
 }
 # Each of these leaves a pickle of its name, with what it predicts for pears.csv.
 ESTIMATORS: dict[str, dict[str, Any]] = {
     "estimator": {"members": 3, "scheme": "quadratic", "weighting": "oob"},
     "estimator-stacked": {"learner": ["J48", "NaiveBayes"], "members": 4, "scheme": "stacked"},
     "estimator-pruned": {"weighting": "pruned", "cost_matrix": {"bosc": {"anjou": 9}}},
+    "stack-classifier": {"kind": "GudelStackClassifier", "members": 3},
+    "stack-regressor": {"kind": "GudelStackRegressor", "members": 3},
 }
+METHODS = {"shares": "predict_proba", "sets": "predict_set", "intervals": "predict_interval"}
 RULES = """def cubic(proba, weights):
     return (weights[:, None, None] * proba**3).sum(axis=0)
 
@@ -72,6 +83,9 @@ COMMANDS = {
     "inspect-rows": "inspect grouped --show rows",
     "predict-forest": "predict forest.model plums.arff",
     "predict-bag": "predict bag.model plums.arff",
+    "predict-sets": "predict stack.model pears.csv --coverage 0.8",
+    "predict-intervals": "predict numbers.model harvests.csv --coverage 0.8",
+    "explain": "explain stack.model pears.csv",
     "bvd": "bvd pears.csv plums.arff --trials 4 -I 3 -s 2",
     "bvd-brier": "bvd pears.csv --trials 3 -I 2 -W J48 --loss-function brier",
 }
@@ -123,6 +137,8 @@ def write_pears() -> None:
     }
     pd.DataFrame(pears).to_csv("pears.csv", index=False)
     pd.DataFrame({"orchard": np.arange(30) // 5} | pears).to_csv("orchards.csv", index=False)
+    days = {"day": pd.date_range("2020-09-01", periods=30)}
+    pd.DataFrame(days | pears).iloc[:, [0, 2, 3, 1]].to_csv("harvests.csv", index=False)
 
 
 def record_in_weka(file: str, learner: str, options: str) -> None:
@@ -137,11 +153,14 @@ def record_in_weka(file: str, learner: str, options: str) -> None:
 
 
 def record_estimator(name: str) -> None:
-    features = pd.read_csv("pears.csv")
-    labels = features.pop("kind")
-    model = wg.GudelClassifier(**ESTIMATORS[name]).fit(features, labels)
-    Path(f"{name}.pickle").write_bytes(pickle.dumps(model))
-    answers = {"labels": model.predict(features), "shares": model.predict_proba(features)}
+    parameters, features = dict(ESTIMATORS[name]), pd.read_csv("pears.csv")
+    model = getattr(wg, parameters.pop("kind", "GudelClassifier"))(**parameters)
+    has_classes = hasattr(model, "predict_proba")
+    target = features.pop("kind" if has_classes else "length")
+    Path(f"{name}.pickle").write_bytes(pickle.dumps(model.fit(features, target)))
+    answers = {"labels" if has_classes else "numbers": model.predict(features)}
+    for key, method in METHODS.items():
+        answers |= {key: getattr(model, method)(features)} if hasattr(model, method) else {}
     Path(f"{name}.json").write_text(json.dumps(answers, default=np.ndarray.tolist) + "\n")
 
 

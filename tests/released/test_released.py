@@ -24,6 +24,8 @@ FOLDERS = sorted(path.parent for path in HERE.glob("*/*/summary.arff"))
 PRINTED = sorted(HERE.glob("*/printed/*.json"))
 PICKLES = sorted(HERE.glob("*/*.pickle"))
 WITH_FITS = sorted(path.parent for path in HERE.glob("*/*/fits"))
+METHODS = {"labels": "predict", "numbers": "predict", "shares": "predict_proba"}
+METHODS |= {"sets": "predict_set", "intervals": "predict_interval"}
 
 
 def each(name, paths):
@@ -128,10 +130,14 @@ def test_a_pickled_estimator_answers_as_it_did(file, tmp_path):
     model = pickle.loads(file.read_bytes())
     answers = json.loads(file.with_suffix(".json").read_text())
     X = pd.read_csv(file.parent / "pears.csv")
-    y = X.pop("kind")
+    y = X.pop("kind" if "labels" in answers else "length")
     model.save(tmp_path / "saved.model")
-    saved = wg.GudelClassifier.load(tmp_path / "saved.model")
+    saved = type(model).load(tmp_path / "saved.model")
     again = pickle.loads(pickle.dumps(model))
     for estimator in (model, saved, again, type(model)(**model.get_params()).fit(X, y)):
-        assert estimator.predict(X).tolist() == answers["labels"]
-        np.testing.assert_allclose(estimator.predict_proba(X), answers["shares"], atol=1e-12)
+        for name, then in answers.items():
+            now = getattr(estimator, METHODS[name])(X)
+            if now.dtype.kind == "f":
+                np.testing.assert_allclose(now, then, atol=1e-12)
+            else:
+                assert now.tolist() == then
