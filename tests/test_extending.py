@@ -134,7 +134,7 @@ def extended(tmp_path_factory):
     (package / "spec/options.py").write_text(source)
     write_plants(folder / "plants.arff")
     shutil.copy(ROOT / "tests/released/2/pears.csv", folder)
-    shutil.copytree(ROOT / "tests/released/2/stacked", folder / "stacked")
+    shutil.copytree(ROOT / "tests/released/3/stacked", folder / "stacked")
     done = python(TRIAL, json.dumps(TOYS), cwd=folder)
     return folder, json.loads(done.stdout), done.stderr
 

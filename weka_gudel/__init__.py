@@ -1,5 +1,7 @@
 """How should a Weka ensemble vote, and why? Only the names in `__all__` are public."""
 
+import gc
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -74,6 +76,15 @@ if not TYPE_CHECKING:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def _after_fork() -> None:
+    """JPype has Java collect when Python does. A fork lacks Java's threads, and would hang."""
+    gc.callbacks[:] = [call for call in gc.callbacks if getattr(call, "__module__", "") != "_jpype"]
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 def __dir__() -> list[str]:

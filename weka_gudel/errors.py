@@ -3,17 +3,27 @@
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from typing import Any
 
 from weka_gudel.remedies import Caller, estimator, reworded
 
+# While an estimator predicts, the notices that it has given already.
+_told: ContextVar[set[str] | None] = ContextVar("told", default=None)
+
 
 def _reword(record: logging.LogRecord) -> bool:
     """A report keeps a notice `as_worded`, whoever ran the study."""
-    if record.levelno > logging.DEBUG:
-        vars(record)["as_worded"] = message = record.getMessage()
-        record.msg, record.args = reworded(message), ()
+    if record.levelno <= logging.DEBUG:
+        return True
+    vars(record)["as_worded"] = message = record.getMessage()
+    if (told := _told.get()) is not None:
+        message = vars(record)["as_worded"] = getattr(record, "without_values", message)
+        if message in told:
+            return False
+        told.add(message)
+    record.msg, record.args = reworded(message), ()
     return True
 
 
@@ -93,6 +103,22 @@ def worded_for(caller: Caller) -> Iterator[None]:
         raise
     finally:
         estimator.reset(token)
+
+
+@contextmanager
+def serving(told: set[str]) -> Iterator[None]:
+    """Within this, a notice is given once, and holds no value from the data."""
+    token = _told.set(told)
+    try:
+        yield
+    finally:
+        _told.reset(token)
+
+
+def notice_on(where: str, what: str, without_values: str | None = None) -> None:
+    """Say what was done with some data. A served model says it `without_values`."""
+    text = f"{where}: {what}" + "." * (what[-1] not in ".?")
+    log.warning(text, extra={"without_values": f"{where}: {without_values or what}."})
 
 
 def quoted(value: object) -> str:

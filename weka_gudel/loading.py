@@ -6,7 +6,7 @@ from pathlib import Path
 from weka_gudel.data import prepare
 from weka_gudel.data.advice import advice
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.files import TextFile, ending, open_text
+from weka_gudel.data.files import WORKBOOKS, TextFile, content_of, ending, open_text, read_as
 from weka_gudel.data.groups import about_subjects, groups_in
 from weka_gudel.data.matching import matched, renamed
 from weka_gudel.data.readers import arff, libsvm
@@ -38,7 +38,7 @@ def load(source: Source, options: Options) -> Dataset:
     test_source = Source("the test data", origin_of(options.test))
     if (
         isinstance(path := source.origin, Path)
-        and ending(path) == ".xlsx"
+        and ending(path) in WORKBOOKS
         and path == test_source.origin
     ):
         log.warning("%s: one sheet is both trained and tested on. Save the other apart.", path)
@@ -76,14 +76,14 @@ def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
 
 
 def _read_file(path: Path, reading: Reading) -> Table:
-    if ending(path) == ".xlsx":
+    if ending(path) in WORKBOOKS and not _is_text_named_xls(path):
         from weka_gudel.data.readers.excel import read_excel
 
         return read_excel(path, reading)
     if ending(path) in (".parquet", ".pq"):
-        from weka_gudel.data.readers.parquet import read_parquet
+        from weka_gudel.data.readers.arrow import parquet_frame
 
-        return read_parquet(path, reading)
+        return read_frame(parquet_frame(path), str(path), reading)
     with open_text(path, reading.encoding) as file:
         if ending(path) == ".arff" or arff.is_arff(file):
             return _read_arff(file, reading)
@@ -93,6 +93,12 @@ def _read_file(path: Path, reading: Reading) -> Table:
                 return read_delimited(file, reading)
             log.warning("%s: read as libsvm's form (--delimiter space overrides).", path)
         return libsvm.read_libsvm(file, reading)
+
+
+def _is_text_named_xls(path: Path) -> bool:
+    """Many programs export tab-separated text under that ending."""
+    with read_as("an Excel workbook", path):
+        return ending(path) == ".xls" and not content_of(path, 1).startswith((b"PK", b"\xd0\xcf"))
 
 
 def _read_arff(file: TextFile, reading: Reading) -> Table:

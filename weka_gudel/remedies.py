@@ -12,12 +12,13 @@ _VERBATIM = (
 )
 _FLAG = r"(?<![^\s(])(?:--[a-z][a-z-]*|-o(?= DIR))"
 # What follows a flag as its value, and not as the next word of the sentence.
-_WORDS = "DIR|squared|none|space|StringToWordVector|log_loss,brier"
+_WORDS = "DIR|dmy|mdy|ymd|squared|none|space|StringToWordVector|log_loss,brier"
 _VALUE = rf"""(?:'[^']*'|"[^"]*")+|\d\w*|{_WORDS}|\S+(?= leaves th)"""
 _MENTION = re.compile(rf"{_VERBATIM}|(?P<flag>{_FLAG})(?: (?P<value>{_VALUE})(?!\w))?")
 _NO_KEYWORDS = {
     "--no-header": "header=False",
     "--rope": "rope",
+    "--trust": "trust=True",
     "--trials": "trials",
     "--recall": "recall",
     "--coverage": "coverage",

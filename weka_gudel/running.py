@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from weka_gudel.benchmark.execution import Execution
 from weka_gudel.benchmark.plan import DEFAULT_TRIALS, Plan, make_plan, plan_bvd
+from weka_gudel.benchmark.rescoring import plan_correcting
 from weka_gudel.benchmark.threads import on_threads
 from weka_gudel.errors import InputError, log
 from weka_gudel.learners.weka import jvm
+from weka_gudel.model.model import no_progress
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.results.exports import write_exports
 from weka_gudel.results.results import Results, frame_of, results_of, study_of
@@ -19,6 +21,7 @@ from weka_gudel.spec.config import invocation_of
 from weka_gudel.spec.options import DECLARATIONS, with_other_options
 from weka_gudel.store.fits import FitFiles, Fits
 from weka_gudel.store.folder import Folder
+from weka_gudel.store.records import Records
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -168,11 +171,21 @@ def carry_out(plan: Plan, budget: float = 0) -> Results:
                 execution = Execution(plan, FitFiles(folder.path, budget), stored, folder)
                 folder.grow(plan.manifest, stored)
                 execution.run(run_all, on_progress)
+                _correct_others(execution, folder, stored)
                 folder.settle(plan.manifest, execution.records)
                 _publish(Study(folder.manifest, execution.records), execution, folder.path)
     if plan.can_train:
         jvm.remember_classes()
     return results_of(execution)
+
+
+def _correct_others(execution: Execution, folder: Folder, before: Records) -> None:
+    """What the plan did not ask for is scored again too, so that no table has gaps in it."""
+    if (plan := plan_correcting(folder.manifest, before)) is not None:
+        again = Execution(plan, execution.fits, execution.records, folder)
+        with on_threads(plan) as run_all:
+            again.run(run_all, no_progress)
+        execution.records.update(again.records)
 
 
 def _publish(everything: Study, execution: Execution, folder: Path) -> None:

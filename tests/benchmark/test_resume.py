@@ -89,10 +89,15 @@ def test_after_a_plain_kill_as_from_a_job_scheduler(data, unbroken, tmp_path):
 def test_after_a_full_disk(data, unbroken, tmp_path):
     if not Path("/dev/full").exists():
         lacking("needs /dev/full")
-    doomed = tmp_path / "folds/1-plants/1-Bagging-of-J48/.run3-fold2.npz.partial"
-    with running(data, tmp_path, 1):
-        doomed.symlink_to("/dev/full")
-    done = gudel("run", data, *FLAGS, "-o", tmp_path)
+    real = Path.open
+
+    def opening(path, *arguments, **options):
+        is_doomed = path.name == ".run3-fold2.npz.partial"
+        return real(Path("/dev/full"), "wb") if is_doomed else real(path, *arguments, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Path, "open", opening)
+        done = gudel("run", data, *FLAGS, "-o", tmp_path)
     assert done.returncode == 1
     assert "run3-fold2.npz cannot be written: No space left on device" in done.stderr
     assert 5 < len(finished(tmp_path)) < FOLDS

@@ -113,11 +113,16 @@ def test_importance_is_the_rise_in_error_that_the_mathematics_gives(folder):
     assert (noise["column"], noise["importance"]) == ("noise", pytest.approx(0, abs=0.005))
 
 
-def test_explain_knows_its_training_rows_in_any_order_and_in_part(folder):
+def test_explain_warns_of_rows_that_the_model_has_memorised(folder):
     part = pd.read_csv(folder / "old.csv", dtype=str).sample(500, random_state=1)
     part[["state", "dose", "noise"]].to_csv(folder / "part.csv", index=False)
-    said = gudel("explain", "m.model", "part.csv", cwd=folder).stderr
-    assert "about 100% of its rows are in the training data" in said
+    flags = "-W", "RandomTree", "-I", 10, "--scheme", "probabilistic", "-o", "trees.model"
+    assert gudel("fit", "old.csv", *flags, cwd=folder).returncode == 0
+    said = {
+        name: gudel("explain", "trees.model", name, cwd=folder) for name in ("part.csv", "new.csv")
+    }
+    assert "may be its training rows" in said["part.csv"].stderr
+    assert (said["new.csv"].returncode, said["new.csv"].stderr) == (0, "")
 
 
 @pytest.mark.parametrize(

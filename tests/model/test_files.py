@@ -269,7 +269,7 @@ def test_what_weka_could_not_run_is_not_saved(plants, tmp_path):
         ("fit plants.arff -o plants.model -W sklearn:GaussianNB", "one of Weka's"),
         ("predict plants.arff plants.arff", "it is not a model file"),
         ("predict cut.model plants.arff", "cut.model cannot be read as a Weka model"),
-        ("predict plants.model short.csv -o few.arff", "has no column 'width'"),
+        ("predict plants.model short.csv -o answers.csv", "has no column 'width'"),
         ("predict plants.model plants.arff -o plants.model", "which this command reads"),
         ("predict plants.model plants.arff --keep hight", "Did you mean 'height'"),
     ],

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import shlex
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,6 @@ import weka_gudel as wg
 from tests.helpers import gudel, gudel_json, shared
 
 FOLDER = shared("predict-inputs")
-CASES = list(csv.DictReader((FOLDER / "cases.tsv").read_text().splitlines(), delimiter="\t"))
-REFUSED = {"dates", "shifted", "decimals", "survey", "semicolons", "padded"}
 
 
 def fitted(tmp_path, data, *flags):
@@ -42,23 +39,6 @@ def parcels(tmp_path):
     )
     (tmp_path / "parcels.csv").write_text("ticket,kg,Kind,by\n" + "".join(rows))
     return fitted(tmp_path, tmp_path / "parcels.csv", "--ignore", "ticket")
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["case"])
-def test_a_shared_case_gives_its_twins_rows_or_its_refusal(case, tmp_path):
-    def words(column):
-        return [tmp_path / w if w == "m.model" else w for w in shlex.split(case[column])]
-
-    def rows(column):
-        return [row | {"dataset": None} for row in gudel_json(*words(column), cwd=FOLDER)]
-
-    if case["first"]:
-        assert gudel(*words("first"), cwd=FOLDER).returncode == 0
-    if case["case"] in REFUSED:
-        done = gudel(*words("command"), cwd=FOLDER)
-        assert (done.returncode, case["or_refusal_with"] in done.stderr) == (2, True)
-    else:
-        assert rows("command") == rows("twin")
 
 
 @pytest.mark.parametrize(

@@ -116,10 +116,11 @@ def test_a_damaged_or_later_file_is_one_error(plants, tmp_path):
         for n in range(4, len(content) - 40, 997)
     ]
     cases = [(one, "it is damaged") for one in flipped] + [(content[:5000], "it is cut short")]
-    cases.append((content.replace(b"gudel-format 003", b"gudel-format 004"), "a later weka-gudel"))
+    cases.append((content.replace(b"gudel-format 004", b"gudel-format 005"), "a later weka-gudel"))
     # A member's version follows the description of its class's fields, and stands before its kind.
-    body = content[:-35].replace(b"\x00\x00\x00\x01t\x00\x04TREE", b"\x00\x00\x00\x02t\x00\x04TREE")
+    body = content[:-35].replace(b"\x00\x00\x00\x02t\x00\x04TREE", b"\x00\x00\x00\x03t\x00\x04TREE")
     cases.append((body + content[-35:-8] + b"%08x" % zlib.crc32(body), "a later weka-gudel"))
+    cases.append((content[:-35], "it is cut short"))  # Just before the checksum.
     for changed, cause in cases:
         model.write_bytes(changed)
         done = gudel("predict", model, plants)

@@ -5,6 +5,7 @@ Each folder here is one release's own record, made by scripts/record_release.py.
 
 import json
 import pickle
+import re
 import shlex
 import shutil
 from pathlib import Path
@@ -24,6 +25,12 @@ FOLDERS = sorted(path.parent for path in HERE.glob("*/*/summary.arff"))
 PRINTED = sorted(HERE.glob("*/printed/*.json"))
 PICKLES = sorted(HERE.glob("*/*.pickle"))
 WITH_FITS = sorted(path.parent for path in HERE.glob("*/*/fits"))
+# What has been corrected or improved since, and so is done again when the folder is resumed.
+REDONE = {
+    "2/grouped": ["metric 'roc_auc'"],
+    "2/stacked": ["scheme 'stacked'"],
+    "3/boosted": ["learner 'BoostedTrees'", "learner 'RidgeModel'"],
+}
 METHODS = {"labels": "predict", "numbers": "predict", "shares": "predict_proba"}
 METHODS |= {"sets": "predict_set", "intervals": "predict_interval"}
 
@@ -77,7 +84,10 @@ def test_its_command_finds_a_folder_finished_and_its_fits_enough(stored, tmp_pat
     words, rows = recorded(copy / f"printed/{stored.name}.json")
     done = gudel(*words, "--format", "json", cwd=copy)
     assert_same_rows(json.loads(done.stdout), rows)
-    assert "has changed" not in done.stderr
+    redone = REDONE.get(str(stored.relative_to(HERE)), ())
+    assert set(re.findall("The (.*) has changed", done.stderr)) == set(redone)
+    assert bool(trained) == any(name.startswith("learner") for name in redone)
+    trained.clear()
     shutil.rmtree(copy / stored.name / "folds")
     assert_same_rows(gudel_json(*words, cwd=copy), rows)
     assert not trained

@@ -285,7 +285,7 @@ def test_a_folders_figures_are_those_of_its_results(plants, tmp_path):
     options = {"folds": 2, "schemes": "democratic", "out": tmp_path / "out"}
     wg.run(plants, learners="OneR", **options)
     first = written()
-    (tmp_path / "out/figures/1-OneR-decomposition.svg").write_text("changed")
+    (tmp_path / "out/figures/1-OneR-decomposition.svg").unlink()
     wg.run(plants, learners="OneR", **options)
     assert written() == first
     wg.run(plants, learners="ZeroR", **options)
@@ -306,7 +306,7 @@ def test_the_shown_command_repeats_the_run(browser, tmp_path):
     assert gudel(*words, cwd=tmp_path).returncode == 0
     pd.testing.assert_frame_equal(wg.load_results(tmp_path / "results").summary, first.summary)
     manifests = [(tmp_path / name / "manifest.json").read_text() for name in ("first", "results")]
-    assert manifests[0] == manifests[1]
+    assert manifests[0].replace(f"{tmp_path}/", "") == manifests[1]
 
 
 @pytest.mark.usefixtures("empty_figures")

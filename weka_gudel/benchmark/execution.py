@@ -18,7 +18,7 @@ from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.growth import grown
-from weka_gudel.store.records import FoldRecord, Records
+from weka_gudel.store.records import FoldRecord, Records, current
 
 if TYPE_CHECKING:
     from weka_gudel.store.folder import Folder
@@ -33,7 +33,7 @@ class Execution:
         self.plan, self.fits, self.folder = plan, fits, folder
         # The folder may know code that the plan does not name.
         known = grown(folder.manifest, plan.manifest) if folder else plan.manifest
-        self.records = {fold: record.current(known) for fold, record in records.items()}
+        self.records = current(records, known)
         self.failures: list[Failure] = []
         self._told: set[object] = set()
         self._totals = RepetitionTotals(plan.manifest)
@@ -70,7 +70,7 @@ class Execution:
             self.fits.keep(fit_origin(job.manifest, part), outcome.fits[part])
         for new in outcome.records:
             fit = outcome.fits.get(job.parts[new.id][0])
-            fold, record = new.id, replace(new, functions=job.manifest.functions)
+            fold, record = new.id, replace(new, revisions=job.manifest.revisions)
             if fold in self.records:
                 lost = {failure.result for failure in outcome.failures if failure.fold == fold}
                 self._compare(self.records[fold], record)

@@ -6,6 +6,7 @@ from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.learners.recipe import Recipe
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import Manifest
+from weka_gudel.spec.revisions import training
 from weka_gudel.store.manifest_file import Origin
 
 
@@ -23,12 +24,17 @@ def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
     if fold.model.learner not in manifest.commands or not has_filter:
         return {"fold": fold}  # Only a folder of format 1 has seen it, which kept no fits.
     recipe = recipe_of(manifest, fold)
-    return {
-        "data": manifest.datasets[fold.dataset].sha256,
-        "split": resampling_of(manifest, fold.dataset).origin(fold.run, fold.fold),
-        "learner": str(recipe.command),
-        "learner_version": recipe.command.version_id,
-        "bag": recipe.bag and recipe.bag._asdict(),
-        "filter": recipe.data_filter and str(recipe.data_filter),
-        "weka": manifest.versions["weka"],
-    } | ({"draws_groups": True} if recipe.draws_groups else {})
+    revisions = [*filter(None, map(manifest.revisions.get, training(fold.model)))]
+    return (
+        {
+            "data": manifest.datasets[fold.dataset].sha256,
+            "split": resampling_of(manifest, fold.dataset).origin(fold.run, fold.fold),
+            "learner": str(recipe.command),
+            "learner_version": recipe.command.version_id,
+            "bag": recipe.bag and recipe.bag._asdict(),
+            "filter": recipe.data_filter and str(recipe.data_filter),
+            "weka": manifest.versions["weka"],
+        }
+        | ({"draws_groups": True} if recipe.draws_groups else {})
+        | ({"revisions": revisions} if revisions else {})
+    )

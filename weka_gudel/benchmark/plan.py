@@ -46,13 +46,15 @@ class Plan:
     """The manifest says what is asked, and `options` where and with what means it is done.
 
     Without `datasets`, only stored fits serve. `needs_measures` says whether anything can read the
-    Experimenter's columns, which take a third of a small fold's time.
+    Experimenter's columns, which take a third of a small fold's time. If it `may_lack_fits`,
+    the folds without one stay as they are.
     """
 
     manifest: Manifest
     options: Options
     datasets: dict[str, Dataset]
     needs_measures: bool = True
+    may_lack_fits: bool = False
 
     @property
     def can_train(self) -> bool:

@@ -19,6 +19,7 @@ from weka_gudel.spec.dry_run import dry_run, fingerprints
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import ROLES, STORED, Options, flag_of, parsed, warn_of_unused
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.revisions import OF_FORMULAS
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.records import Records
 
@@ -61,15 +62,23 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object]) -> Plan:
         }
         datasets = with_positive(anew, options.positive)
     distinct = tuple({repr((r.datasets, r.options)): r for r in requests}.values())
-    functions = stored.functions | fingerprints(options.customs)
+    revisions = stored.revisions | OF_FORMULAS | fingerprints(options.customs)
     models = tuple(dict.fromkeys(chain(stored.models, *(request.results for request in distinct))))
     manifest = replace(
-        stored, requests=distinct, datasets=datasets, models=models, functions=functions
+        stored, requests=distinct, datasets=datasets, models=models, revisions=revisions
     )
     check_metrics(manifest.options.metrics, datasets.values())
     check_combiners(manifest)
     dry_run(manifest)
     return Plan(manifest, options, {})
+
+
+def plan_correcting(stored: Manifest, records: Records) -> Plan | None:
+    """Score again all that an earlier version of our formulas has scored, if there is any."""
+    current = replace(stored, revisions=stored.revisions | OF_FORMULAS)
+    if not any(record.outdated(current) & OF_FORMULAS.keys() for record in records.values()):
+        return None
+    return Plan(current, Options(), {}, may_lack_fits=True)
 
 
 def within_stored_fits(jobs: list[Job], plan: Plan, fits: Fits, records: Records) -> list[Job]:
@@ -85,7 +94,7 @@ def within_stored_fits(jobs: list[Job], plan: Plan, fits: Fits, records: Records
             is_behind = True
         elif any(fold in records for fold in (*stuck.results, *lacks)):
             impossible.append(next(iter(lacks.items())))
-    if impossible:
+    if impossible and not plan.may_lack_fits:
         (fold, lack), count = impossible[0], len(impossible)
         others = f" ({count} folds in the study lack something)" if count > 1 else ""
         raise InputError(

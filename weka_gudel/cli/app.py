@@ -81,7 +81,8 @@ def exit_status() -> int:
     console.set_up()
     remedies.command = remedies.Caller(takes_flags=True)
     try:
-        status = _app_for(sys.argv[1:])(prog_name="gudel", standalone_mode=False) or 0
+        # Given the arguments, Typer expands no wildcard on Windows, as it would in --missing *.
+        status = _app_for(sys.argv[1:])(sys.argv[1:], "gudel", standalone_mode=False) or 0
     except (KeyboardInterrupt, typer.Abort):
         status = _INTERRUPTED
     except BrokenPipeError:  # As after `gudel run ... | head`.

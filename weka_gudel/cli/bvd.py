@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from weka_gudel.benchmark.plan import plan_bvd
-from weka_gudel.cli.console import FORMAT, flag, show_as
+from weka_gudel.cli.console import FORMAT, OVERWRITE, flag, show_as
 from weka_gudel.cli.flags import checked_figure, given, with_options
 from weka_gudel.report.listings import bvd_table
 from weka_gudel.results.results import study_of
@@ -19,11 +19,12 @@ def bvd(
     data: list[str] = flag("DATA", "As for gudel run.", ...),
     trials: str = flag("--trials N", "How often to train each bag.", "100"),
     figure: Path | None = flag("--figure FILE", "Draw the result, as .svg or .pdf."),
+    overwrite: bool = OVERWRITE,
     output_format: str = FORMAT,
     **flags: Any,
 ) -> None:
     """Split each bag's expected loss into bias, variance and diversity."""
-    figure = checked_figure("--figure", figure)
+    figure = checked_figure("--figure", figure, overwrite)
     study = study_of(carry_out(plan_bvd(data, trials, given(flags))))
     rows, columns = bvd_rows(study), bvd_columns(study)
     show_as(output_format, lambda: (columns, rows), table=lambda: bvd_table(rows, columns))

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from weka_gudel.cli.console import FORMAT_OR_LATEX, flag, show_as
+from weka_gudel.cli.console import FORMAT_OR_LATEX, OVERWRITE, flag, show_as
 from weka_gudel.cli.flags import checked_figure
 from weka_gudel.errors import InputError
 from weka_gudel.report import comparisons, gallery, latex
@@ -35,6 +35,7 @@ def compare(
     diagram: Path | None = flag(
         "--diagram FILE", "With --all, --wide or --only, draw the ranking as .svg or .pdf."
     ),
+    overwrite: bool = OVERWRITE,
     output_format: str = FORMAT_OR_LATEX,
     per_dataset: bool = flag(
         "--per-dataset", "In json, csv and arff: the tests within data sets.", False
@@ -42,7 +43,7 @@ def compare(
 ) -> None:
     """Test which schemes and baselines differ, within each data set and across them."""
     is_one = as_one or wide or bool(only)
-    diagram = checked_figure("--diagram", diagram)
+    diagram = checked_figure("--diagram", diagram, overwrite)
     if diagram and not is_one:
         raise InputError("--diagram draws one family, so it needs --all, --wide or --only.")
     margin, (study, methods) = rope_of(rope), methods_of(results, metric)

@@ -90,3 +90,5 @@ FORMAT = flag("--format FORMAT", "table, json, csv or arff.", "table", callback=
 FORMAT_OR_LATEX = flag(
     "--format FORMAT", "table, json, csv, arff or latex.", "table", callback=checked_format_or_latex
 )
+OVERWRITE = flag("--overwrite", "Replace the file even if weka-gudel did not write it.", False)
+TRUST = flag("--trust", "Load a model that holds classes other than Weka's and ours.", False)

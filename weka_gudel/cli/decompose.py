@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.cli.console import FORMAT, flag, show_as
+from weka_gudel.cli.console import FORMAT, TRUST, flag, show_as
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
 from weka_gudel.report.listings import decomposition_table
@@ -23,6 +23,7 @@ def decompose(
     model: Path | None = flag(
         "--model FILE", "A saved Weka ensemble, with -T. Loading runs its code."
     ),
+    trust: bool = TRUST,
     output_format: str = FORMAT,
     **flags: Any,
 ) -> None:
@@ -32,7 +33,7 @@ def decompose(
     if file is not None and model is None and options.test is None:
         imported = from_npz(file)
     elif model is not None and file is None:
-        imported = from_model(model, options)
+        imported = from_model(model, options, trust)
     else:
         raise InputError("Give either FILE.npz, or --model FILE with -T DATA.")
     rows = list(decomposed_rows(imported, options, set(typed)))

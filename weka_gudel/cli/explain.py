@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.cli.console import FORMAT, flag, show_as
+from weka_gudel.cli.console import FORMAT, OVERWRITE, TRUST, flag, show_as
 from weka_gudel.cli.flags import checked_figure, given, one_source, with_options
 from weka_gudel.learners.weka import jvm
 from weka_gudel.loading import read
@@ -24,6 +24,8 @@ def explain(
         "For classes: zero_one, brier or log. Default: the model's own loss.",
     ),
     figure: Path | None = flag("--figure FILE", "Draw the result, as .svg or .pdf."),
+    overwrite: bool = OVERWRITE,
+    trust: bool = TRUST,
     output_format: str = FORMAT,
     **flags: Any,
 ) -> None:
@@ -32,15 +34,16 @@ def explain(
     Loading a model runs its code, so open only those that you trust.
     """
     options, source = Options.parse(given(flags)), one_source(data)
-    figure = checked_figure("--figure", figure)
-    loaded, _, notes = load_model(model.expanduser(), options.heap, jvm.SMALL_NURSERY)
+    figure = checked_figure("--figure", figure, overwrite)
+    loaded, _, notes = load_model(model.expanduser(), trust, options.heap, jvm.SMALL_NURSERY)
     assert loaded.header is not None
     loss = loss_of(loaded, notes, loss_function)
     table = read(source, options.reading().for_test_set(loaded.header))
     dataset = loaded.dataset_of(table, with_labels=True)
-    warn_of_training_rows(dataset, notes, str(model))
+    jobs = options.jobs or jvm.processors()
+    warn_of_training_rows(loaded, dataset, notes, jobs)
     with progress_bar(options.progress, "columns") as on_progress:
-        found = importances(loaded, dataset, loss, options.jobs or jvm.processors(), on_progress)
+        found = importances(loaded, dataset, loss, jobs, on_progress)
     rows = [row._asdict() for row in found]
     show_as(
         output_format,

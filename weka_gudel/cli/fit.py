@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.cli.console import flag, show
+from weka_gudel.cli.console import OVERWRITE, flag, show, tell
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.losses import COST, ZERO_ONE, loss_named
@@ -12,7 +12,9 @@ from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.files import is_stream
 from weka_gudel.learners.weka import jvm
+from weka_gudel.learners.weka.model_file import is_model
 from weka_gudel.learners.weka.pool import (
     DEFAULT_MEMBERS,
     DEFAULT_POOL,
@@ -63,6 +65,7 @@ def fit(
     recall: str | None = flag(
         "--recall R", "Of two classes, find this share of the positive one, such as 0.8."
     ),
+    overwrite: bool = OVERWRITE,
     **flags: Any,
 ) -> None:
     """Train on all of the data, and save a model for gudel predict, Python and Weka.
@@ -78,17 +81,23 @@ def fit(
     else:
         options = _of_baseline(baseline, given(flags), recipe | {"recall": recall})
     source = one_source(data)
-    target = checked_target(out, [source.origin, flags["cost_matrix"]])
+    target = checked_target(
+        out, [source.origin, flags["cost_matrix"]], is_model, overwrite, "a model"
+    )
     jvm.start(options.heap)
     dataset = load(source, options)
     advise(dataset, options)
     check_costs(dataset, options)
     wanted, jobs = recall_of(dataset, options, recall), options.jobs or jvm.processors()
     with progress_bar(options.progress, "steps") as on_progress:
-        trained = train(dataset, options, jobs, on_progress)
+        trained = train(dataset, options, jobs, on_progress, not (learners or baseline))
         final = calibrated(trained, wanted, jobs)
-        save_model(final.model, options, target, final.notes)
-    show(account_of(trained, final, target, command_to_validate(data, trained.options)))
+        save_model(final.model, trained.options, target, final.notes)
+    account = account_of(trained, final, target, command_to_validate(data, trained.asked))
+    if is_stream(target):  # It may be standard output.
+        tell(account, keep_lines=True)
+    else:
+        show(account)
 
 
 def _of_bags(flags: dict[str, object], recipe: dict[str, Any]) -> Options:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from weka_gudel.cli.console import flag
 from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.files import Recogniser, is_foreign, is_stream
 from weka_gudel.spec.options import DECLARATIONS, Declaration
 
 Function = TypeVar("Function", bound=Callable[..., None])
@@ -78,22 +79,43 @@ def one_source(data: str) -> Source:
     return sources[0]
 
 
-def checked_target(target: Path, inputs: Iterable[object], name: str = "-o") -> Path:
-    """Refuse, before any work, a file that cannot be written or that the command reads."""
+def checked_target(
+    target: Path,
+    inputs: Iterable[object],
+    is_ours: Recogniser,
+    overwrite: bool,
+    what: str,
+    name: str = "-o",
+) -> Path:
+    """Refuse, before any work, a file that cannot be written or that must not be lost.
+
+    Only an earlier one of `what` the command writes is replaced without `overwrite`.
+    """
     target = target.expanduser()
     if target.is_dir():
         raise InputError(f"{name} names the folder {target}. Name a file.")
+    if is_stream(target):
+        return target
     files = (Path(item).expanduser() for item in inputs if isinstance(item, str | Path))
     if target.exists() and any(os.path.isfile(file) and file.samefile(target) for file in files):  # noqa: PTH113 - Path raises on odd names
         raise InputError(f"{name} names {target}, which this command reads. Name another file.")
-    folder = next(parent for parent in target.absolute().parents if parent.exists())
+    if not overwrite and is_foreign(target, is_ours):
+        raise InputError(
+            f"{name} names {target}, which exists and is not {what} that weka-gudel wrote. Name "
+            "another file, or replace it with --overwrite."
+        )
+    folder = next(parent for parent in target.resolve().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"{target} cannot be written: {folder} is no folder to write in.")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise InputError(f"{target} cannot be written: it is read-only.")
     return target
 
 
-def checked_figure(name: str, target: Path | None) -> Path | None:
+def checked_figure(name: str, target: Path | None, overwrite: bool) -> Path | None:
     if target is None:
         return None
+    from weka_gudel.report.figures.files import is_figure
+
     one_of(f"ending of {name}", target.suffix.lower(), (".svg", ".pdf"))
-    return checked_target(target, (), name)
+    return checked_target(target, (), is_figure, overwrite, "a figure", name)

@@ -70,7 +70,10 @@ def means_and_spreads(stack: FittedCombiner, outputs: Outputs) -> Floats:
     weights = np.resize(stack.trust, len(numbers))[:, None] * ~np.isnan(numbers)
     weights, numbers = ratio(weights, weights.sum(axis=0)), np.nan_to_num(numbers)
     means = (weights * numbers).sum(axis=0)
-    return np.column_stack([means, np.sqrt((weights * (numbers - means) ** 2).sum(axis=0))])
+    gaps = numbers - means
+    # Their squares could overflow. A power of two changes no digit.
+    unit = np.ldexp(1.0, np.frexp(abs(gaps).max(axis=0))[1])
+    return np.column_stack([means, unit * np.sqrt((weights * (gaps / unit) ** 2).sum(axis=0))])
 
 
 class MeanStacker(Stacker):

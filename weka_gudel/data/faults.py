@@ -2,10 +2,10 @@
 
 import csv
 import io
-import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from weka_gudel import shell
 from weka_gudel.errors import InputError, listed
 
 # More names than this would make no command that anyone types.
@@ -48,5 +48,5 @@ def also_in(columns: Sequence[str], can_ignore: bool = True) -> str:
         return ending
     csv.writer(names := io.StringIO(), lineterminator="").writerow(columns)
     is_short = len(columns) <= _MOST_NAMED and max(map(len, columns)) <= _MOST_NAMED
-    flag = f"--ignore {shlex.quote(names.getvalue())}" if is_short else "--ignore"
+    flag = f"--ignore {shell.quote(names.getvalue())}" if is_short else "--ignore"
     return f"{ending} {flag} leaves {'them' if others else 'the column'} out."

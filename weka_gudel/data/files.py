@@ -13,8 +13,9 @@ from weka_gudel.data import limits
 from weka_gudel.errors import GudelError, InputError, listed, log
 
 _BLOCK_BYTES = 1 << 20
-_TABLES = (".arff", ".csv", ".tsv", ".data", ".xlsx", ".parquet", ".libsvm", ".svm")
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
+WORKBOOKS = (".xlsx", ".xlsm", ".xls")
+_TABLES = (".arff", ".csv", ".tsv", ".data", *WORKBOOKS, ".parquet", ".libsvm", ".svm")
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 
 
 class TextFile(NamedTuple):
@@ -80,7 +81,7 @@ def _is_zip(path: Path) -> bool:
 def _table_in(path: Path) -> str:
     """A zip's only file, or else its only one that ends as tables do."""
     with read_as("a zip", path), ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.", name)]
+        names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)\.[^./]", name)]
     tables = [name for name in names if name.lower().endswith(_TABLES)] or names
     if len(tables) != 1:
         holds = f"holds {listed(tables)}" if tables else "is empty"

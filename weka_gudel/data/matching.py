@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 
 from weka_gudel.core.arrays import Bools, Floats
+from weka_gudel.data.dates import ORDERS, milliseconds, readings
 from weka_gudel.data.faults import ColumnError, ColumnFaults, also_in
-from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, milliseconds
+from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, PERCENT
 from weka_gudel.data.prepare import as_kind, check_values, recoded
 from weka_gudel.data.reading import as_in_training, goes_by_place
-from weka_gudel.data.table import Column, Kind, Table, replaced
-from weka_gudel.errors import InputError, listed, log, quoted, suggestion
+from weka_gudel.data.table import Column, Kind, Table, could_be_shares, replaced
+from weka_gudel.errors import InputError, listed, log, notice_on, quoted, suggestion
 
 _UNKNOWN = -1
 # From an ARFF header's pattern and a cell to its milliseconds, if it fits.
@@ -31,7 +32,8 @@ def renamed(test: Table, training: Table) -> Table:
             log.warning("%s: took its columns by their place, as %s.", test.source, listed(names))
     columns = tuple(replace(column, name=new[column.name]) for column in test.columns)
     dates = tuple((new[name], pattern) for name, pattern in test.dates)
-    return replace(test, columns=columns, dates=dates)
+    forms = tuple((new[name], form) for name, form in test.forms)
+    return replace(test, columns=columns, dates=dates, forms=forms)
 
 
 def _check_is_class(alone: Table, training: Table) -> None:
@@ -70,6 +72,7 @@ def matched(
         log.warning("%s: left out %s, which the training data lacks.", test.source, listed(unused))
     test = test.select([places[name] for name in training.names])
     check_values(test)
+    _check_units(training, test)
     columns, faults = list(training.columns), ColumnFaults(can_ignore=False)
 
     patterns, dated = dict(training.dates), dict(test.dates)
@@ -89,7 +92,7 @@ def matched(
             elif column.kind is Kind.NUMERIC:
                 with faults.minding(name):
                     if name in patterns:
-                        values = _dates(alone, training.source, patterns[name], date_in)
+                        values = _dates(alone, training, date_in)
                     else:
                         values = _numbers(alone, training)
             else:
@@ -101,6 +104,29 @@ def matched(
     faults.refuse()
     header = tuple(columns)
     return replace(training, columns=header), replace(test, columns=header, values=values)
+
+
+def _check_units(training: Table, test: Table) -> None:
+    """Plain numbers can stand for money. For percentages they can, if they look like shares."""
+    trained, found = (
+        {name: form for name, form in table.forms if form not in ORDERS}
+        for table in (training, test)
+    )
+    for name in (name for name in trained | found if name in training.names):
+        index, was, now = test.names.index(name), trained.get(name), found.get(name)
+        if was == now or (not (was and now) and PERCENT not in (was, now)):
+            continue
+        were_shares = name in training.fractions
+        if (not was and were_shares) or (
+            not now and (not were_shares or could_be_shares(test.values_of(index)))
+        ):
+            continue
+        have, had = (quoted(unit) if unit else "no unit" for unit in (now, was))
+        raise InputError(
+            f"{test.source}, column {quoted(name)}: its numbers have {have}, but in "
+            f"{training.source} they had {had}{', and 10% is 0.1' * (PERCENT in (was, now))}. "
+            "Write them as they were in training."
+        )
 
 
 def _labels(
@@ -123,7 +149,8 @@ def _unlearned(alone: Table) -> Floats:
     column, values = alone.columns[0], alone.values_of(0)
     if words := [label for label in column.labels if _number_in(label) is None]:
         where = f"{alone.source}, column {quoted(column.name)}"
-        log.warning("%s: took %s as missing, since it was empty in training.", where, listed(words))
+        said = "took {} as missing, since it was empty in training"
+        notice_on(where, said.format(listed(words)), said.format("its words"))
     return recoded(values, np.array(list(map(_number_in, column.labels)), np.float64))
 
 
@@ -142,11 +169,14 @@ def _numbers(alone: Table, training: Table) -> Floats:
     return alone.values_of(0)
 
 
-def _dates(alone: Table, training_source: str, pattern: str, date_in: DateParser) -> Floats:
-    """In the pattern of training, or else as ISO 8601 has them."""
+def _dates(alone: Table, training: Table, date_in: DateParser) -> Floats:
+    """In the pattern or the order of training, or else as ISO 8601 has them."""
+    name = alone.names[0]
+    pattern, order = dict(training.dates)[name], dict(training.forms).get(name)
     forms = " or ".join(filter(None, (pattern, "2024-12-31")))
-    fault = f"is no date of the form {forms}, but the column holds dates in {training_source}"
-    parsers = [partial(date_in, pattern)] if pattern else []
+    fault = f"is no date of the form {forms}, but the column holds dates in {training.source}"
+    parsers: list[Callable[[str], float | None]] = [partial(date_in, pattern)] if pattern else []
+    parsers += [lambda cell: readings(cell, True).get(order)] if order else []
     return _parsed(as_kind(alone, 0, Kind.TEXT), fault, *parsers, milliseconds)
 
 
@@ -210,14 +240,9 @@ def _mind_unknown(
             "training data, or list it in --missing."
         )
     where = f"{alone.source}, column {quoted(alone.names[0])}"
+    said = f"{unknown.sum()} of {len(values)} values count as missing, since training never saw "
+    said += f"{listed(labels)}.{nearest}"
     if (unknown | np.isnan(values)).all():
-        log.warning(
-            "%s: no label is known from training, so the whole column counts as missing. It has "
-            "%s, where training had %s.",
-            *(where, listed(labels), listed(wanted)),
-        )
-    else:
-        log.warning(
-            "%s: %d of %d values count as missing, since training never saw %s.%s",
-            *(where, unknown.sum(), len(values), listed(labels), nearest),
-        )
+        said = "no label is known from training, so the whole column counts as missing. It has "
+        said += f"{listed(labels)}, where training had {listed(wanted)}"
+    notice_on(where, said, "labels that the model does not know count as missing")

@@ -1,25 +1,24 @@
-"""How people write numbers, dates and missing values in cells."""
+"""How people write numbers and missing values in cells."""
 
 import re
-from datetime import UTC, datetime
+from decimal import Decimal
 from typing import NamedTuple
 
 ALWAYS_MISSING = frozenset({"", "?"})
+# A spreadsheet shows these where it has no value. The later ones are German, French and Spanish.
+SPREADSHEET_ERRORS = frozenset(
+    {
+        *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"),
+        *("#NV", "#WERT!", "#BEZUG!", "#ZAHL!", "#VALEUR!", "#N/D", "#¡DIV/0!", "#¡VALOR!"),
+    }
+)
 # These mean "missing" among numbers. Among labels they may be real, and so they stay labels.
 LIKELY_MISSING = frozenset({"na", "n/a", "#n/a", "#na", "<na>", "n.a.", "nan", "null", "\\n"})
-MISSING_AMONG_NUMBERS = LIKELY_MISSING | {
-    "none",
-    "nil",
-    "-",
-    "--",
-    "\N{EN DASH}",
-    "\N{EM DASH}",
-    ".",
-}
+_DASHES = {"-", "--", "\N{EN DASH}", "\N{EM DASH}"}
+MISSING_AMONG_NUMBERS = LIKELY_MISSING | _DASHES | {"none", "nil", "."}
+PERCENT = "%"
 
-_SPACES = (
-    " '\N{RIGHT SINGLE QUOTATION MARK}\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
-)
+_SPACES = " \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}\N{THIN SPACE}"
 
 
 class Notation(NamedTuple):
@@ -34,9 +33,15 @@ class Notation(NamedTuple):
     def value(self, cell: str) -> float:
         return float(cell.translate(self.to_plain))
 
+    def amount(self, cell: str) -> float:
+        """The value of a number that may have a unit. 10% is exactly the number 0.1."""
+        number, unit = without_unit(cell)
+        plain = number.translate(self.to_plain)
+        return float(Decimal(plain).scaleb(-2) if unit == PERCENT else plain)
+
 
 def _notation(decimal: str, other: str) -> Notation:
-    grouping = other + _SPACES
+    grouping = f"{other}'\N{RIGHT SINGLE QUOTATION MARK}{_SPACES}"
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+)"
     finite = f"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
     pattern = re.compile(f"[-+\N{MINUS SIGN}]?(?:{finite}|[iI]nf|INF|[iI]nfinity)")
@@ -46,21 +51,38 @@ def _notation(decimal: str, other: str) -> Notation:
 NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 # 1,234 and 1.234 are numbers in both notations, but not the same ones.
 AMBIGUOUS = re.compile(r"\W?[1-9][0-9]{0,2}[.,][0-9]{3}")
-# 12%, $3.50, (7), 4 kg
+_CURRENCY = (
+    r"[A-Z]{0,2}\$|[£¥¢\u20a0-\u20c0\uffe5]|zł|Kč|kr\.?"
+    "|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
+)
+_SIGN, _GAP = "[-+\N{MINUS SIGN}(]?", f"[{_SPACES}]*+"
+_AMOUNT = re.compile(
+    rf"({_SIGN})(?:({_CURRENCY}){_GAP}({_SIGN}))?([.,]?[0-9](?:[0-9.,'\u2019{_SPACES}]*[0-9])?)"
+    rf"(\)?){_GAP}(%|{_CURRENCY})?(\)?)"
+)
+# 4 kg, <0.5, 20K
 _BEFORE = r"(?:[A-Z]{3} |[A-Z]{0,3}[$€£¥] ?|[^\w-]{1,2})?-?"
 NUMBER_WITH_UNIT = re.compile(_BEFORE + r"[0-9][0-9.,]{0,30}[^0-9]{0,12}")
 # The start of anything that may have an order, such as 10-19, 01:30:00 or 2020-01.
 QUANTITY = re.compile(_BEFORE + "[0-9]")
-# 01/02/2024, 1.2.24, 3 Mar 2021, March 3, 2021
-LOCAL_DATE = re.compile(
-    r"(?:[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}|[0-9]{1,2}[-. ]+[^\W\d]{3,9}[-. ]+[0-9]{2,4}"
-    r"|[^\W\d]{3,9}\.? [0-9]{1,2}, [0-9]{4})(?:[ T,]+[0-9:.]+ ?(?:[AP]M)?)?"
-)
-_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
+
+def without_unit(cell: str) -> tuple[str, str]:
+    """Split money or a percentage into its number and its unit: ($5) gives -5 and $.
+
+    Any other cell comes back as it is, with an empty unit.
+    """
+    if (found := _AMOUNT.fullmatch(cell)) is None:
+        return cell, ""
+    outer, before, inner, digits, closing, after, last = found.groups("")
+    sign = outer + inner
+    if len(sign) > 1 or (before and after) or closing + last != ")" * (sign == "("):
+        return cell, ""
+    return sign.replace("(", "-") + digits, before + after
 
 
 def may_mean_missing(label: str) -> bool:
-    """pandas takes None for missing too."""
+    """Whether a label could stand for a missing value. pandas takes None for one too."""
     return label.lower() in LIKELY_MISSING or label == "None"
 
 
@@ -68,12 +90,6 @@ def is_number(cell: str) -> bool:
     return any(notation.fits(cell) for notation in NOTATIONS.values())
 
 
-def milliseconds(cell: str) -> float | None:
-    """An ISO 8601 date as Weka holds it, in UTC unless it names a zone; None for other text."""
-    try:
-        moment = datetime.fromisoformat(cell) if _ISO_DATE.match(cell) else None
-    except ValueError:
-        return None
-    if moment is None:
-        return None
-    return 1000 * moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+def is_amount(cell: str) -> bool:
+    """Whether the cell is a number, with or without a currency, a percent sign or brackets."""
+    return is_number(cell) or is_number(without_unit(cell)[0])

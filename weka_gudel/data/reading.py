@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from weka_gudel.data.notation import ALWAYS_MISSING, SPREADSHEET_ERRORS
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, quoted, suggestion
 
@@ -18,7 +19,8 @@ _SUBJECT_NAME = re.compile(
 class Reading:
     """None leaves a choice to the reader. `like` is the training table, when a test set is read.
 
-    `keep` names columns of a test set whose cells are passed on.
+    `keep` names columns of a test set whose cells are passed on. `has_classes` says
+    that the target, which `class_` names, is to be labels and not numbers.
     """
 
     ignore: tuple[str, ...] = ()
@@ -37,9 +39,31 @@ class Reading:
     time: str | None = None
     like: Table | None = None
     keep: tuple[str, ...] = ()
+    date_order: str | None = None
+    class_: str | None = None
+    has_classes: bool = False
 
     def for_test_set(self, training: Table) -> "Reading":
         return replace(self, like=training, missing=(*self.missing, *training.missing))
+
+    def trained_names(self, names: list[str], source: str) -> list[str]:
+        """What training called these columns. Without training, they keep their names."""
+        return names if self.like is None else as_in_training(names, self.like, source)
+
+    def missing_in(self, name: str) -> frozenset[str]:
+        """The cells that mean missing in a column. A label that training had stays a label."""
+        labels = () if self.like is None else self.like.labels.get(name, ())
+        return SPREADSHEET_ERRORS.difference(labels).union(ALWAYS_MISSING, self.missing)
+
+    def class_place(self, names: list[str], source: str) -> int | None:
+        """The column that will be a class of labels, as far as that is known before reading."""
+        if self.like is not None or not self.has_classes:
+            return None
+        left_out = self.left_out(names, source)
+        kept = [index for index in range(len(names)) if index not in left_out] or [0]
+        if self.class_ in (None, "first", "last") and self.class_ not in names:
+            return kept[0 if self.class_ == "first" else -1]
+        return find_column(names, str(self.class_), "--class", source)
 
     def kinds(self, names: list[str], source: str) -> dict[int, Kind | None]:
         """The columns whose kind is settled before they are read. None leaves a column unread."""

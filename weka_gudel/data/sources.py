@@ -1,5 +1,6 @@
 """What DATA names: files, folders, catalogue entries and objects, each with a name of its own."""
 
+import glob
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -43,12 +44,21 @@ def find_sources(data: object) -> list[Source]:
         items: Iterable[object] = data if is_many else [data]  # type: ignore[assignment]
         found = [
             Source(name or default_name(file), file, options)
-            for name, origin, options in map(_described, items)
+            for item in items
+            for name, origin, options in map(_described, _matches(item))
             for file in _expanded(origin)
         ]
     if not found:
         raise InputError("No data was named. Give a file, a folder, or sample:wine.")
     return _with_unique_names(found)
+
+
+def _matches(item: object) -> list[object]:
+    """The files that a pattern such as *.arff matches. The shells of Windows leave that to us."""
+    if not isinstance(item, str | os.PathLike) or os.path.exists(item):  # noqa: PTH110
+        return [item]
+    pattern = str(Path(item).expanduser()).replace("[", "[[]")
+    return [*sorted(glob.glob(pattern))] or [item]  # noqa: PTH207 - Path.glob takes no absolute one
 
 
 def _described(item: object) -> Source:

@@ -46,6 +46,11 @@ class Table:
     decimal : the decimal mark, if the source was CSV and settled it
     undeclared : the columns whose labels nobody declared, and so stand as they first appear
     dates : the columns of dates, each with the pattern that ARFF declared, or else ""
+    forms : the columns that were written with a unit, such as % or $, or as local dates, each
+        with that unit or the dates' order
+    fractions : in a training table, the numeric columns whose values could be shares, as 10% is
+    has_arff_header : whether Weka's own header declared the columns
+    unused : in a model's header, the columns that it was given and had no use for
     missing : in a model's header, the values that meant missing when it was trained
     names_as_read : of all the source's columns, also those left out since. Empty in a header from
         an earlier release or from Weka, whose `dates` may then be incomplete
@@ -67,6 +72,10 @@ class Table:
     names_as_read: tuple[str, ...] = ()
     empty: tuple[str, ...] = ()
     kept: Mapping[str, list[str]] | None = None
+    forms: tuple[tuple[str, str], ...] = ()
+    fractions: tuple[str, ...] = ()
+    has_arff_header: bool = False
+    unused: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return int(self.values.shape[0])
@@ -74,6 +83,10 @@ class Table:
     @cached_property
     def names(self) -> list[str]:
         return [entry.name for entry in self.columns]
+
+    @cached_property
+    def labels(self) -> dict[str, tuple[str, ...]]:
+        return {entry.name: entry.labels for entry in self.columns}
 
     @property
     def class_index(self) -> int:
@@ -89,7 +102,12 @@ class Table:
         """With what new data will be read by."""
         gaps = np.bincount(marked(self.values, np.isnan)[1], minlength=len(self.columns))
         empty = tuple(self.names[index] for index in np.flatnonzero(gaps == len(self)))
-        return replace(self, class_name=self.names[class_index], empty=empty)
+        fractions = tuple(
+            column.name
+            for index, column in enumerate(() if self.sparse else self.columns)
+            if column.kind is Kind.NUMERIC and could_be_shares(self.values_of(index))
+        )
+        return replace(self, class_name=self.names[class_index], empty=empty, fractions=fractions)
 
     def values_of(self, index: int) -> Floats:
         if isinstance(values := self.values, np.ndarray):
@@ -135,6 +153,11 @@ class Table:
 
     def with_last(self, added: Column, values: Floats) -> "Table":
         return replace(self, columns=(*self.columns, added), values=appended(self.values, values))
+
+
+def could_be_shares(values: Floats) -> bool:
+    """Whether they lie within 200% of 0. Numbers that count percentage points seldom do."""
+    return not (abs(values) > 2).any()
 
 
 def is_compressed(values: Values) -> bool:

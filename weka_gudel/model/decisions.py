@@ -17,7 +17,6 @@ from weka_gudel.core.metrics import confusion
 from weka_gudel.core.ties import first_largest
 from weka_gudel.core.voting import Vote
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.sketch import sketch_of
 from weka_gudel.errors import InputError, listed, log, quoted
 from weka_gudel.model.model import Model, OnProgress, no_progress
 from weka_gudel.model.training import Trained, left_out_of
@@ -83,9 +82,10 @@ def recall_of(dataset: Dataset, options: Options, recall: object) -> Threshold |
 def calibrated(trained: Trained, wanted: Threshold | None, jobs: int) -> Calibrated:
     model, left_out = trained.model, left_out_of(trained, jobs)
     labels, weights, shares = left_out
-    notes: dict[str, Any] = {"sketch": sketch_of(trained.dataset)}
+    notes: dict[str, Any] = {}
     if not trained.options.baselines:
         notes |= _of_sets(left_out) if trained.dataset.classes else _of_intervals(left_out)
+        notes["loss"] = loss_on(*left_out[:2], shares if trained.dataset.classes else shares[:, :1])
     if wanted is None:
         return Calibrated(model, left_out, notes)
     is_positive = (labels == wanted.positive) & (weights > 0)
@@ -100,6 +100,25 @@ def calibrated(trained: Trained, wanted: Threshold | None, jobs: int) -> Calibra
     deciding = replace(combiner, decision=replace(combiner.decision, costs=threshold.costs))
     model = replace(model, combiner=model.combiner._replace(combiner=deciding))
     return Calibrated(model, left_out, notes | {"threshold": threshold._asdict()}, threshold)
+
+
+def misses(labels: Any, answers: Floats) -> Floats:
+    """Each row's error: 1 or 0 for vote shares, and for a number its distance from the truth."""
+    if answers.shape[1] == 1:
+        return np.asarray(abs(answers[:, 0] - labels))
+    return np.asarray(answers.argmax(axis=1) != labels, float)
+
+
+def loss_on(labels: Any, weights: Floats, answers: Floats) -> float | None:
+    """The share of errors, or the RMSE. None without rows."""
+    if not weights.any():
+        return None
+    errors = misses(labels, answers)
+    if answers.shape[1] > 1:
+        return float(np.average(errors, weights=weights))
+    return float(
+        np.hypot.reduce(errors * np.sqrt(weights / weights.sum()))
+    )  # Squares may overflow.
 
 
 def quantile_for(notes: Mapping[str, Any], coverage: object, subject: str) -> float:
@@ -151,7 +170,7 @@ def _of_sets(left_out: LeftOut) -> dict[str, Any]:
 def _of_intervals(left_out: LeftOut) -> dict[str, Any]:
     targets, weights, (means, spreads) = *left_out[:2], left_out.answers.T
     # On most rows the members may all agree.
-    usual = float(np.median(spreads) or spreads.mean() or targets.std() or 1)
+    usual = float(np.median(spreads) or spreads.mean() or np.ptp(targets) / 4 or 1)
     scores = abs(targets - means) / (spreads + usual)
     return {"quantiles": _quantiles(scores, weights), "usual_spread": usual}
 

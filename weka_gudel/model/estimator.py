@@ -28,7 +28,15 @@ from weka_gudel.data.readers.frames import unused_name
 from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError, one_of, worded_for
 from weka_gudel.learners.sklearn.inputs import class_values
-from weka_gudel.model.estimator_base import CALLER, Estimator, dataset_of, options_of, parameters_of
+from weka_gudel.learners.weka.saved import SavedMembers
+from weka_gudel.model.estimator_base import (
+    CALLER,
+    Estimator,
+    all_or_nothing,
+    dataset_of,
+    options_of,
+    parameters_of,
+)
 from weka_gudel.model.files import combiner_in, load_model
 from weka_gudel.model.model import Model
 from weka_gudel.model.training import train
@@ -128,6 +136,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             self._recipe["learners"] = list(dict.fromkeys(self._recipe["learners"]))
 
     @worded_for(CALLER)
+    @all_or_nothing
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
         """Train the bag.
 
@@ -166,7 +175,10 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             raise InputError("y holds only one class, so there is nothing to learn.")
         self._costs()
         target = Column(name, Kind.NOMINAL, tuple(map(str, self.classes_)))
-        model = self._trained(dataset_of(frame, target, codes, sample_weight, groups), options)
+        model, options = self._trained(
+            dataset_of(frame, target, codes, sample_weight, groups), options
+        )
+        recipe["learners"] = [*map(str, options.learners)]
         self._hold(model, recipe, np.arange(len(self.classes_)))
         return self
 
@@ -243,13 +255,11 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             "classes": (labels.view(np.int64) if are_times else labels).tolist(),
             "class_type": labels.dtype.str if are_times else None,
         }
-        kept = dict(self._notes)
-        if getattr(self, "_loaded_as", self._decision) != self._decision:
-            kept = {name: note for name, note in kept.items() if name == "sketch"}
-        self._save(model, options, path, kept | notes)
+        decides_alike = getattr(self, "_loaded_as", self._decision) == self._decision
+        self._save(model, options, path, {**self._notes, **notes} if decides_alike else notes)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
+    def load(cls, path: str | PathLike[str], *, trust: bool = False) -> Self:
         """Open what `save` or ``gudel fit`` wrote, or a GudelBagging or GudelStack from Weka.
 
         Loading a model runs its code, so open only those that you trust.
@@ -258,6 +268,8 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         ----------
         path : str or path-like
             The model file.
+        trust : bool, default=False
+            Whether to load a model that holds classes other than Weka's and ours.
 
         Returns
         -------
@@ -278,7 +290,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         ...     GudelClassifier.load(f"{folder}/bag.model").predict([[9]]).tolist()
         ['b']
         """
-        model, options, notes = load_model(Path(path).expanduser())
+        model, options, notes = load_model(Path(path).expanduser(), trust)
         if options is None or model.header is None or not model.header.classes:
             raise InputError(
                 f"{path} holds neither a GudelStack for classes nor a GudelBagging with the ties "
@@ -334,7 +346,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """
         for name, learned in getattr(self, "_learned", {}).items():
             if name in LEARNED and (trust := LEARNED[name]().trust(learned)):
-                return np.array(trust)
+                return self._by_learner(trust, self._recipe["learners"])
         raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
 
     @property
@@ -342,13 +354,14 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         """The parameters for which a loaded model's threshold and quantiles hold."""
         return repr((self.scheme, self.cost_matrix))
 
-    def _trained(self, dataset: Dataset, options: Options) -> Model:
-        self._notes = {}
-        return train(dataset, options, self._jobs).model
+    def _trained(self, dataset: Dataset, options: Options) -> tuple[Model, Options]:
+        self._notes, trained = {}, train(dataset, options, self._jobs)
+        return trained.model, trained.options
 
     def _hold(self, model: Model, recipe: dict[str, object], places: Ints) -> None:
         """`places` has each of `classes_`'s place among the model's labels."""
         assert model.header is not None
+        assert isinstance(model.members, SavedMembers)
         combiner, weights, learned = model.combiner
         if isinstance(self.scheme, str) and isinstance(combiner, CustomCombiner):
             learned = wrap_non_picklable_objects(learned)  # Pickle cannot find a class in FILE.py.
@@ -371,12 +384,13 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     @worded_for(CALLER)
     def _vote(self, X: Any) -> Vote:
         model, _ = self._model()
-        return model.vote(model.dataset_of(self._table(X)), self._jobs)
+        with self._serving():
+            return model.vote(self._dataset(model, X), self._jobs)
 
     def _predictions(self, X: Any) -> dict[str, Any]:
         """The members' answers and weights, for `MemberPredictions.from_sklearn`."""
         model, _ = self._model()
-        batches = model.outputs(model.dataset_of(self._table(X)), self._jobs)
+        batches = model.outputs(self._dataset(model, X), self._jobs)
         proba = np.concatenate([outputs.proba for outputs in batches], axis=1)[..., self._places]
         return {"proba": proba, "member_weights": self.member_weights_, "check_sums": False}
 

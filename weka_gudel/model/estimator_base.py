@@ -1,10 +1,12 @@
 """What our scikit-learn estimators share: from X and y to a table, and to and from a file."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import wraps
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -19,14 +21,22 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
+from weka_gudel.core.arrays import Floats
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.data.prepare import check_values, tidied
-from weka_gudel.data.readers.frames import as_pandas, read_frame, read_matrix, unused_name
+from weka_gudel.data.readers.frames import (
+    as_pandas,
+    read_frame,
+    read_matrix,
+    unused_name,
+    without_arrow,
+)
 from weka_gudel.data.reading import Reading, in_case_of
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, serving
+from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.model.files import save_model
-from weka_gudel.model.model import Members, Model
+from weka_gudel.model.model import Model
 from weka_gudel.remedies import Caller
 from weka_gudel.spec import parsers
 from weka_gudel.spec.options import Options
@@ -43,13 +53,31 @@ CALLER = Caller(
     keywords=_PARAMETERS,
 )
 
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def all_or_nothing(fit: Method) -> Method:
+    """After a fit that fails, the estimator is as it was before."""
+
+    @wraps(fit)
+    def wrapped(self: Any, *arguments: Any, **keywords: Any) -> Any:
+        before = dict(vars(self))
+        try:
+            vars(self).pop("_loaded_as", None)
+            return fit(self, *arguments, **keywords)
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    return wrapped  # type: ignore[return-value]
+
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
     """Each has the parameters `learner`, `members`, `random_state` and `n_jobs`."""
 
     # Pickles hold these, so they stay plain. `_notes` are those that a model's file keeps.
     _header: Table
-    _members: Members
+    _members: SavedMembers
     _notes: Mapping[str, Any] = {}
 
     def __sklearn_tags__(self) -> Any:
@@ -72,7 +100,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _checked(self, X: Any, y: Any, *others: Any) -> tuple[Any, str, Any]:
         """The features, the target's name if it has one, and its values."""
-        frame, y = self._frame(X, reset=True), as_pandas(y)
+        frame, y = self._frame(X, reset=True), without_arrow(as_pandas(y))
         name = getattr(y, "name", None)
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(frame, y, *others)
@@ -82,30 +110,48 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         self, model: Model, options: Options, path: str | PathLike[str], notes: Mapping[str, Any]
     ) -> None:
         notes = {**notes, "has_names": hasattr(self, "feature_names_in_")}
+        notes.pop("sketch", None)  # An earlier release's pickle has hashes of rows.
         save_model(model, options, Path(path).expanduser(), notes)
 
     def _restore(self, notes: Mapping[str, Any]) -> None:
-        self._notes, self.n_features_in_ = notes, len(self._features.names)
+        self._notes, self.n_features_in_ = notes, len(self._inputs)
         if notes.get("has_names", True):
-            self.feature_names_in_ = np.array(self._features.names, object)
+            self.feature_names_in_ = np.array(self._inputs, object)
+
+    def _by_learner(self, trust: Sequence[float], kept: Sequence[str]) -> Floats:
+        """The trust in each learner's bag, which is 0 for one that was left out."""
+        asked, found = (
+            [str(parsers.learner("learner", one)) for one in self._learners()],
+            iter(trust),
+        )
+        if len(asked) == len(trust):
+            return np.array(trust)
+        return np.array([next(found) if spec in kept else 0 for spec in asked])
 
     @property
-    def _features(self) -> Table:
+    def _inputs(self) -> list[str]:
+        """The columns of X, with those that the model has no use for."""
         header = self._header
-        return header.select(
-            [n for n, name in enumerate(header.names) if name != header.class_name]
-        )
+        names = {*header.names, *header.unused} - {header.class_name}
+        return [name for name in header.names_as_read or header.names if name in names]
 
-    def _table(self, X: Any) -> Table:
+    def _serving(self) -> AbstractContextManager[None]:
+        return serving(self._members.told)
+
+    def _dataset(self, model: Model, X: Any) -> Dataset:
         """Training has decided each column's type."""
-        frame, names = self._frame(X, reset=False), self._features.names
+        frame, names = self._frame(X, reset=False), self._inputs
         reading = Reading().for_test_set(self._header)
-        if issparse(frame):
-            columns = tuple(Column(name, Kind.NUMERIC) for name in names)
-            return tidied(replace(read_matrix(frame, "X"), columns=columns), reading)
-        if frame.columns.tolist() != names:
-            frame = frame.set_axis(names, axis="columns")
-        return tidied(read_frame(frame, "X", reading), reading)
+        with self._serving():
+            if issparse(frame):
+                columns = tuple(Column(name, Kind.NUMERIC) for name in names)
+                table = replace(read_matrix(frame, "X"), columns=columns)
+            else:
+                is_named = frame.columns.tolist() == names
+                table = read_frame(
+                    frame if is_named else frame.set_axis(names, axis=1), "X", reading
+                )
+            return model.dataset_of(tidied(table, reading))
 
     def _frame(self, X: Any, reset: bool) -> Any:
         """A checked DataFrame, or a sparse matrix."""
@@ -125,7 +171,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return pd.DataFrame(validate_data(self, X, reset=reset, ensure_all_finite="allow-nan"))
 
     def _has_labels(self) -> bool:
-        return any(column.labels for column in self._features.columns)
+        header = self._header
+        return any(header.labels.get(name, True) for name in self._inputs)
 
 
 def dataset_of(frame: Any, target: Column, values: Any, weights: Any, groups: Any) -> Dataset:

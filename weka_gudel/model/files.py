@@ -57,6 +57,12 @@ def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, A
         command = command_of_bag(manifest, key)
     stored = Stored(model.header, model.members, weights, learned, notes=notes)
     write_model(path, command, stored, combiner.decision.costs)
+    if keeping := model.members.keeping_rows:
+        log.warning(
+            "%s holds training rows, which %s keeps in order to predict. Share it only with those "
+            "who may see the data.",
+            *(path, " and ".join(keeping)),
+        )
     if dates := [name for name, form in model.header.dates if form and name in model.header.names]:
         log.warning(
             "The dates of %s were read in UTC. For Weka to give the same answers, start it "
@@ -66,14 +72,14 @@ def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, A
 
 
 def load_model(
-    path: Path, heap: str | None = None, *flags: str
+    path: Path, trust: bool, heap: str | None = None, *flags: str
 ) -> tuple[Model, Options | None, Mapping[str, Any]]:
     """The model, the options that train it, and the notes that were saved with it.
 
     Any other of Weka's classifiers has no options, and answers for itself.
     """
     jvm.start(heap, *flags)
-    header, members, weights, learned, weka_class, given, notes = read_model(path)
+    header, members, weights, learned, weka_class, given, notes = read_model(path, trust)
     if weka_class is None:
         return Model(members, FittedCombiner(Baseline(), weights), header), None, notes
     schemes = tuple(name for name, kind in LEARNED.items() if kind.weka_class == weka_class)

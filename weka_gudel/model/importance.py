@@ -11,14 +11,14 @@ from weka_gudel.core.arrays import Floats, is_labelled, normalised, uniform_draw
 from weka_gudel.core.losses import COST, LOSSES, Loss, loss_named
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.sketch import share_seen
 from weka_gudel.data.table import Table, replaced
 from weka_gudel.errors import InputError, log, one_of
+from weka_gudel.model.decisions import loss_on
 from weka_gudel.model.model import Model, OnProgress, no_progress
 
 MOST_COLUMNS = 2000
-# Fewer may just be rows that happen to be alike.
-_MANY_SEEN = 0.25
+# So many standard errors below its own estimate, a model is unlikely to be on new rows.
+_SURPRISING = 3
 # A small table is shuffled again until about so many rows were asked, and at most so often.
 _ENOUGH_ROWS, _MOST_SHUFFLES = 3000, 20
 
@@ -48,17 +48,21 @@ def loss_of(model: Model, notes: Mapping[str, Any], name: str | None) -> Loss:
     return LOSSES[one_of("loss function", name or suited[0], suited)]
 
 
-def warn_of_training_rows(dataset: Dataset, notes: Mapping[str, Any], subject: str) -> None:
-    advice = "Columns that the model has only memorised then look important. Give it other rows."
-    share = share_seen(dataset, notes["sketch"]) if "sketch" in notes else np.nan
-    if np.isnan(share):
-        log.warning("%s cannot tell if these are its training rows. If so: %s", subject, advice)
-    elif share >= _MANY_SEEN:
+def warn_of_training_rows(
+    model: Model, dataset: Dataset, notes: Mapping[str, Any], jobs: int
+) -> None:
+    """A model keeps no trace of its rows. But on those, it errs far less than it did out of bag."""
+    labels, expected = dataset.labels(dataset.table), notes.get("loss")
+    if not expected or not (counted := is_labelled(labels) & (dataset.table.weights > 0)).any():
+        return
+    labels, answers = labels[counted], model.vote(dataset, jobs).shares[counted]
+    found = loss_on(labels, dataset.table.weights[counted], answers) or 0
+    spread = np.sqrt(expected * (1 - expected)) if dataset.classes else expected / np.sqrt(2)
+    if found < min(expected / 2, expected - _SURPRISING * spread / np.sqrt(len(labels))):
         log.warning(
-            "%s: about %.0f%% of its rows are in the training data. %s",
+            "%s: the model errs far less here than it did out of bag, so these may be its training "
+            "rows. Columns that it has only memorised then look important. Give it other rows.",
             dataset.name,
-            100 * share,
-            advice,
         )
 
 

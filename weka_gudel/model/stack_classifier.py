@@ -99,19 +99,23 @@ class GudelStackClassifier(GudelClassifier):
         [[True, False], [False, True]]
         """
         vote = self._vote(X)
-        return possible(vote, quantile_for(self._notes, coverage, "This model"))[:, self._places]
+        with self._serving():
+            return possible(vote, quantile_for(self._notes, coverage, "This model"))[
+                :, self._places
+            ]
 
     def _learners(self) -> list[Any]:
         return list(DEFAULT_POOL) if self.learner is None else super()._learners()
 
-    def _trained(self, dataset: Dataset, options: Options) -> Model:
+    def _trained(self, dataset: Dataset, options: Options) -> tuple[Model, Options]:
         if len(np.unique(dataset.labels(dataset.table)[dataset.table.weights > 0])) < 2:
             raise InputError("Only one class has rows with weight, so there is nothing to learn.")
         positive = None if self.positive is None else parsers.label("--positive", self.positive)
         wanted = recall_of(dataset, replace(options, positive=positive), self.recall)
-        final = calibrated(train(dataset, options, self._jobs), wanted, self._jobs)
+        trained = train(dataset, options, self._jobs, is_default=self.learner is None)
+        final = calibrated(trained, wanted, self._jobs)
         self._notes = final.notes
-        return final.model
+        return final.model, trained.options
 
     def _model_costs(self) -> Floats | None:
         threshold = self._notes.get("threshold")

@@ -20,8 +20,16 @@ from weka_gudel.data.prepare import check_numeric_target
 from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError, quoted, worded_for
 from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, POOL_FOR_NUMBERS
+from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.model.decisions import calibrated, intervals, quantile_for
-from weka_gudel.model.estimator_base import CALLER, Estimator, dataset_of, options_of, parameters_of
+from weka_gudel.model.estimator_base import (
+    CALLER,
+    Estimator,
+    all_or_nothing,
+    dataset_of,
+    options_of,
+    parameters_of,
+)
 from weka_gudel.model.files import load_model
 from weka_gudel.model.model import Model
 from weka_gudel.model.training import train
@@ -79,6 +87,7 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     @worded_for(CALLER)
+    @all_or_nothing
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
         """Train the bags, and learn their weights.
 
@@ -109,7 +118,7 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         >>> model.trust_.shape
         (4,)
         """
-        learners = list(POOL_FOR_NUMBERS) if self.learner is None else self._learners()
+        learners = self._learners()
         recipe = {"learners": learners, "members": [self.members], "bag_seed": self._seed()}
         options = _options(recipe)
         frame, name, y = self._checked(X, y, sample_weight, groups)
@@ -120,9 +129,12 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
             raise InputError(f"y must hold numbers, but it has {quoted(str(texts[0]))}.")
         dataset = dataset_of(frame, Column(name, Kind.NUMERIC), numbers, sample_weight, groups)
         check_numeric_target(dataset.table, dataset.class_index)
-        final = calibrated(train(dataset, options, self._jobs), None, self._jobs)
+        trained = train(dataset, options, self._jobs, is_default=self.learner is None)
+        final = calibrated(trained, None, self._jobs)
         self._notes = final.notes
-        return self._holding(final.model, recipe)
+        return self._holding(
+            final.model, recipe | {"learners": [*map(str, trained.options.learners)]}
+        )
 
     @worded_for(CALLER)
     def predict(self, X: Any) -> Floats:
@@ -144,7 +156,7 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         [5.0]
         """
         model = self._model()
-        return model.vote(model.dataset_of(self._table(X)), self._jobs).shares[:, 0]
+        return model.vote(self._dataset(model, X), self._jobs).shares[:, 0]
 
     @worded_for(CALLER)
     def predict_interval(self, X: Any, *, coverage: float = 0.9) -> Floats:
@@ -174,8 +186,9 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         (2, 2)
         """
         model = self._model()
-        quantile = quantile_for(self._notes, coverage, "This model")
-        dataset = model.dataset_of(self._table(X))
+        with self._serving():
+            quantile = quantile_for(self._notes, coverage, "This model")
+        dataset = self._dataset(model, X)
         return intervals(model, dataset, self._notes, quantile, self._jobs)[:, 1:]
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -196,7 +209,7 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         self._save(self._model(), _options(self._recipe), path, self._notes)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
+    def load(cls, path: str | PathLike[str], *, trust: bool = False) -> Self:
         """Open what `save` or ``gudel fit`` wrote, or a GudelStack from Weka.
 
         Loading a model runs its code, so open only those that you trust.
@@ -205,6 +218,8 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         ----------
         path : str or path-like
             The model file.
+        trust : bool, default=False
+            Whether to load a model that holds classes other than Weka's and ours.
 
         Returns
         -------
@@ -225,7 +240,7 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         ...     GudelStackRegressor.load(f"{folder}/stack.model").members
         5
         """
-        model, options, notes = load_model(Path(path).expanduser())
+        model, options, notes = load_model(Path(path).expanduser(), trust)
         if not options or not options.loss.is_for_numbers or options.bag_percent != 100:
             raise InputError(
                 f"{path} holds no GudelStack for numbers, or one with smaller bootstraps. "
@@ -240,14 +255,21 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
 
     def _holding(self, model: Model, recipe: dict[str, Any]) -> Self:
         assert model.header is not None
+        assert isinstance(model.members, SavedMembers)
         self._header, self._members, self._recipe = model.header, model.members, recipe
-        self.trust_ = np.array(model.combiner.trust)
+        self.trust_ = self._by_learner(model.combiner.trust, recipe["learners"])
         return self
+
+    def _learners(self) -> list[Any]:
+        return list(POOL_FOR_NUMBERS) if self.learner is None else super()._learners()
 
     def _model(self) -> Model:
         check_is_fitted(self)
-        weights = np.ones(len(self.trust_) * self._recipe["members"][0])
-        fitted = FittedCombiner(MeanStacker(name=STACKED), weights, Stack(self.trust_, np.empty(0)))
+        trust, kept = self.trust_, self._recipe["learners"]
+        if len(kept) < len(trust):
+            trust = trust[np.isin(self._learners(), kept)]
+        weights = np.ones(len(trust) * self._recipe["members"][0])
+        fitted = FittedCombiner(MeanStacker(name=STACKED), weights, Stack(trust, np.empty(0)))
         return Model(self._members, fitted, replace(self._header, source="fit"))
 
 

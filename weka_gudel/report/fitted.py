@@ -15,7 +15,6 @@ from weka_gudel.report.text import (
     counted,
     folded,
     harmless,
-    lead_column,
     loss_column,
     number,
     wrapped,
@@ -24,7 +23,7 @@ from weka_gudel.report.text import (
 
 def account_of(trained: Trained, final: Calibrated, path: Path, run: str) -> str:
     """`run` is the command that cross-validates the same recipe."""
-    model, dataset, options, training = trained
+    model, dataset, options, training, _ = trained
     kept, trust = len(model.combiner.weights), model.combiner.trust
     target = dataset.table.names[dataset.class_index]
     title = [
@@ -86,9 +85,7 @@ def _estimated(trained: Trained, final: Calibrated) -> str:
 
 def _measured(trained: Trained, final: Calibrated) -> str:
     if not trained.dataset.classes:
-        targets, weights, answers = final.left_out
-        squared = float(ratio((answers[:, 0] - targets) ** 2 @ weights, weights.sum()))
-        return f"RMSE is {lead_column(trained.options.loss).shown(squared)}"
+        return f"RMSE is {number(final.notes['loss'], trained.options.loss.form)}"
     matrix, costs = final.confusion[:, :-1], trained.model.combiner.combiner.decision.costs
     error = float(ratio(matrix.sum() - matrix.trace(), matrix.sum()))
     measured = f"error is {number(error, '.2f', 100)}%"

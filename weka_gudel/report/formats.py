@@ -19,9 +19,9 @@ def as_json(columns: Sequence[str], rows: Sequence[Row]) -> str:
     return json.dumps(objects, indent=2, allow_nan=False) + "\n"
 
 
-def as_csv(columns: Sequence[str], rows: Sequence[Row]) -> str:
+def as_csv(columns: Sequence[str], rows: Sequence[Row], delimiter: str = ",") -> str:
     text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
+    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
     writer.writerow(map(_inert, columns))
     writer.writerows([_inert(row[name]) for name in columns] for row in rows)
     return text.getvalue()

@@ -1,5 +1,7 @@
 """report.html. The page is one file that asks for nothing outside itself."""
 
+import base64
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -7,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from weka_gudel.errors import InputError
-from weka_gudel.files import REPORT, write_text
+from weka_gudel.files import REPORT, is_foreign, may_replace, write_text
 from weka_gudel.report import gallery, glossary, sheets
 from weka_gudel.report.comparisons import ranking_table
-from weka_gudel.report.figures.files import Drawing, remove_figures, write_figures
+from weka_gudel.report.figures.files import Drawing, as_files, remove_figures, write_figures
 from weka_gudel.report.listings import bvd_cells, metrics_table, trust_cells
 from weka_gudel.report.markup import candidates_sheet, html_template
+from weka_gudel.report.paths import hide_folders, without_folders
 from weka_gudel.report.sheets import Sheet
 from weka_gudel.report.terminal import cost_table, evaluation
 from weka_gudel.report.text import counted, joined
@@ -36,6 +39,7 @@ from weka_gudel.store.manifest_file import settings_of
 _MOST_ROWS_DRAWN = 30
 # The characters at a warning's start that tell its kind.
 _KIND = 16
+_HEAD = re.compile(rb"default-src 'none'.*<title>How to vote on ", re.DOTALL)
 _OF_COSTS = "A row is a true class, and a column a predicted one."
 
 
@@ -47,13 +51,15 @@ class Section(NamedTuple):
 
 
 def write_report(study: Study, folder: Path) -> Path:
+    study = replace(study, manifest=without_folders(study.manifest))
     manifest, names, said = study.manifest, names_in(study.manifest), statement_on(study)
     datasets = manifest.span.datasets
     sections = [section for section in _sections(study, said, names, folder) if section.parts]
     figure = said and gallery.of_verdict(said, names)
     parts = (figure, *(part for section in sections for part in section.parts))
     methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in datasets)
-    page = html_template("page.html").generate(
+    files = {one.stem: as_files(one.size, one.draw) for one in parts if isinstance(one, Drawing)}
+    page = html_template("page.html").render(
         subject=joined(list(map(names, datasets)))
         if len(datasets) < 4
         else counted(len(datasets), "data set"),
@@ -68,21 +74,35 @@ def write_report(study: Study, folder: Path) -> Path:
             for place, name in enumerate(dict.fromkeys(r.dataset.name for r in study.results), 1)
         },
         sections=sections,
-        files=write_figures([part for part in parts if isinstance(part, Drawing)], folder),
+        files=files,
         key=names.key,
         manifest=manifest,
         settings=settings_of(manifest.options.within(*STORED)),
         commands=commands_of(manifest, "results"),
     )
-    write_text(folder / REPORT, page)
+    _remove_figures(folder)
+    if may_replace(folder / REPORT, _is_report):
+        write_text(folder / REPORT, [hide_folders(page, manifest)])
+    write_figures(files, folder)
     return folder / REPORT
 
 
 def remove_report(folder: Path) -> None:
     """An earlier one would no longer be that of the study."""
-    if (folder / REPORT).exists():
-        remove_figures(folder)
+    if (folder / REPORT).is_file() and not is_foreign(folder / REPORT, _is_report):
+        _remove_figures(folder)
         (folder / REPORT).unlink()
+
+
+def _is_report(path: Path) -> bool:
+    return _HEAD.search(path.read_bytes()[:2000]) is not None
+
+
+def _remove_figures(folder: Path) -> None:
+    """The page holds each figure that was written with it, so it tells ours from the user's."""
+    page = (folder / REPORT).read_bytes() if (folder / REPORT).is_file() else b""
+    embedded = set(re.findall(rb';base64,([^"]+)"', page))
+    remove_figures(folder, lambda path: base64.b64encode(path.read_bytes()) in embedded)
 
 
 def _notices(study: Study) -> list[str]:

@@ -1,9 +1,9 @@
 """The tables for people: 80 columns, ending with the verdict."""
 
-import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from weka_gudel import shell
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
 from weka_gudel.report.listings import (
@@ -84,7 +84,7 @@ def _pointers(folder: Path | None) -> list[str]:
             "With -o DIR, DIR/report.html has each data set's table, and gudel compare DIR --wide "
             "gives a paper's."
         )
-    command = shlex.join(["gudel", "compare", as_argument(str(folder)), "--wide"])
+    command = shell.join(["gudel", "compare", as_argument(str(folder)), "--wide"])
     return [
         "The folder's report has each data set's table. This gives a paper's:",
         *command_lines(command),

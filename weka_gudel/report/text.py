@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from weka_gudel import shell
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 
@@ -72,6 +73,8 @@ def wrapped(text: str, width: int = WIDTH) -> list[str]:
 
 def command_lines(command: str, start: str = "  ") -> list[str]:
     """A shell command within the width, continued by backslashes so that it can still be pasted."""
+    if shell.IS_WINDOWS:  # cmd and PowerShell do not agree on how a line goes on.
+        return [start + harmless(command)]
     lines, room, indent = [start[:-1]], WIDTH - len(" \\"), len(start) + 2
     words = shlex.split(harmless(command))
     for word, following in zip(words, [*words[1:], ""], strict=True):

@@ -288,8 +288,9 @@ def _training(ranking: Ranking, study: Study) -> list[Point]:
         points.append(Point("", "Put your file in the place of DATA."))
     elif ids := [notice for notice in entries[0].notices if warns_of_id(notice)]:
         points.append(Point("", f"But first see to this warning, and run again. {ids[0]}"))
-    if any(entry.time for entry in entries):
-        caveat = "The estimate that gudel fit prints ignores time, so report the one above."
+    if cut := next((e for e in entries if e.time or e.fold_column), None):
+        ignored = "time" if cut.time else "your folds"
+        caveat = f"The estimate that gudel fit prints ignores {ignored}, so report the one above."
         points.append(Point("", caveat))
     return points
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from itertools import compress
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import numpy as np
 from weka_gudel.core.arrays import UNLABELLED
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.metrics import RESOURCES, Metric
-from weka_gudel.files import write_text
+from weka_gudel.files import may_replace, write_text
 from weka_gudel.results.rows import (
     BVD_COLUMNS,
     KEYS,
@@ -25,7 +26,7 @@ from weka_gudel.results.rows import (
 )
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import ResultKey
-from weka_gudel.store.arff import Cell, Row, arff_lines, arff_of_rows, columns_of
+from weka_gudel.store.arff import Cell, Row, arff_lines, arff_of_rows, columns_of, has_relation
 from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, unpacked
 
 # Weka's column holds the test rows' weight. Where their number differs, this comment gives it.
@@ -64,7 +65,9 @@ def write_exports(study: Study, folder: Path) -> None:
             bvd_rows(study),
         )
     for name, lines in files.items():
-        write_text(folder / name, lines)
+        relation = f"gudel-{name.removesuffix('.arff')}"
+        if may_replace(folder / name, partial(has_relation, relation=relation)):
+            write_text(folder / name, lines)
 
 
 def column_of(metric: Metric) -> str:

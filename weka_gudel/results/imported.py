@@ -57,12 +57,12 @@ def from_npz(path: Path) -> Imported:
     )
 
 
-def from_model(path: Path, options: Options) -> Imported:
+def from_model(path: Path, options: Options, trust: bool = False) -> Imported:
     """The model's members on the test data."""
     if options.test is None:
         raise InputError("--model needs the data to test it on: add -T DATA.")
     jvm.start(options.heap)
-    model = SavedEnsemble(path)
+    model = SavedEnsemble(path, trust)
     header = model.header
     test = read(
         Source("the test data", origin_of(options.test)), options.reading().for_test_set(header)

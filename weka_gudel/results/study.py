@@ -18,6 +18,7 @@ from weka_gudel.spec.keys import BASELINE_CELL, FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.sweeps import cells_of
+from weka_gudel.store.known_faults import known_faults
 from weka_gudel.store.records import FoldRecord
 
 _UNCLASSIFIED = "(unclassified)"
@@ -193,8 +194,8 @@ class Study:
         return self._by_key.get((dataset, key))
 
     def gaps(self) -> list[str]:
-        """A sentence for each model and data set that lacks folds for something asked of it."""
-        sentences = []
+        """A sentence for each kind of result that is known to be wrong, or that lacks folds."""
+        sentences = list(known_faults(self.manifest, self.records))
         for request in self.manifest.requests:
             for dataset, model in request.pairs():
                 if lacking := [

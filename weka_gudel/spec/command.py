@@ -4,11 +4,11 @@ import csv
 import io
 import json
 import re
-import shlex
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from weka_gudel import shell
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.divergences import SQUARED_DISTANCE
 from weka_gudel.core.losses import COST, loss_named
@@ -53,7 +53,7 @@ def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[
             trials = ["--trials", str(request.runs)] if request.is_bvd else []
             options = replace(request.options, **part[0].options)
             flags = _flags(options, BVD_OPTIONS if request.is_bvd else DECLARATIONS, with_paths)
-            commands.append(shlex.join([*start, *data, *test, *trials, *flags, "-o", out]))
+            commands.append(shell.join([*start, *data, *test, *trials, *flags, "-o", out]))
     return commands
 
 
@@ -73,7 +73,7 @@ def command_to_validate(source: str, options: Options) -> str:
         options = replace(options, learners=usual.learners)
     elif Request((), options).stacks:  # Beside the paper's schemes, as a run shows them.
         options = replace(options, schemes=usual.schemes, weightings=usual.weightings, stack=True)
-    return shlex.join(
+    return shell.join(
         ["gudel", "run", as_argument(source), *_flags(options.stored(), DECLARATIONS)]
     )
 
@@ -81,7 +81,7 @@ def command_to_validate(source: str, options: Options) -> str:
 def command_to_fit(
     manifest: Manifest, key: ResultKey, datasets: list[str], is_constant: bool = False
 ) -> str:
-    """It trains the very model of that result. DATA stands for data that has no file."""
+    """The command that trains the model of that result. DATA stands for data that has no file."""
     entry, is_one = manifest.datasets[datasets[0]], len(datasets) == 1
     request = next(one for one in reversed(manifest.requests) if entry.name in one.datasets)
     reading = request.options.within(Scope.READING) | (entry.options if is_one else {})
@@ -92,15 +92,15 @@ def command_to_fit(
         options = replace(options, cost_matrix=None)
     if not manifest.loss.is_for_numbers:
         options = replace(options, loss_function=loss_named(None, options.cost_matrix).name)
-    if is_constant or not manifest.draws_groups(entry.name, key.model):
-        cutting = filter(None, (options.group, options.fold_column, options.time))
-        options = replace(options, ignore=(*options.ignore, *cutting), group=None)
     words = ["--baseline", "ZeroR"] if is_constant else _recipe_of(manifest, entry.name, key)
-    if "--baseline" in words[:1]:
-        options = replace(options, bag_percent=Options.bag_percent, bag_seed=Options.bag_seed)
+    unused = [options.fold_column, options.time]
+    if "--baseline" in words[:1]:  # It has no bootstraps, and so gets no estimate.
+        unused.append(options.group)
+        options = replace(options, group=None, bag_percent=100, bag_seed=Options.bag_seed)
+    options = replace(options, ignore=(*options.ignore, *filter(None, unused)))
     data = as_argument(entry.source) if is_one and entry.source != entry.name else "DATA"
     out = f"{entry.name}.model" if is_one and re.fullmatch(r"\w[\w.-]*", entry.name) else "my.model"
-    return shlex.join(["gudel", "fit", data, *words, *_flags(options, FITTING_OPTIONS), "-o", out])
+    return shell.join(["gudel", "fit", data, *words, *_flags(options, FITTING_OPTIONS), "-o", out])
 
 
 def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:

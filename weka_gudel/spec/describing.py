@@ -20,6 +20,7 @@ from weka_gudel.spec.keys import Setting
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options
 from weka_gudel.spec.request import Request, spanning
+from weka_gudel.spec.revisions import OF_FILTERS, OF_FORMULAS, of_learner, revision_of
 from weka_gudel.spec.weka_keys import wrapping_classes
 
 # A file with more gaps between its rows than this would swell the manifest.
@@ -52,10 +53,18 @@ def manifest_for(request: Request, options: Options) -> Manifest:
         },
         filters={},
         version_ids={name: version_id(name) for name in wrapping_classes(options)},
-        functions=fingerprints(options.customs),
+        revisions=OF_FORMULAS | fingerprints(options.customs) | _revisions(options, commands),
     )
     check_combiners(manifest)
     return manifest
+
+
+def _revisions(options: Options, commands: dict[str, Command]) -> dict[str, str]:
+    wekas = (learner.spec for learner in options.all_learners if learner.runs_in_weka)
+    found = {of_learner(spec): revision_of([commands[spec]]) for spec in wekas}
+    specs = (spec for setting in options.filter_settings for spec in options.filters_at(setting))
+    found[OF_FILTERS] = revision_of((resolve(spec, FILTER) for spec in specs), are_filters=True)
+    return {name: revision for name, revision in found.items() if revision}
 
 
 def filter_for(options: Options, dataset: Dataset, setting: Setting) -> Command | None:

@@ -92,7 +92,7 @@ class Manifest:
     folds : how many there are in a run, unless a data set brings its own
     commands, ensembles, filters, version_ids : what Weka answered, by SPEC, data set and class.
         With them, fits are found and command lines written without Java. Format 1 lacks them.
-    functions : a fingerprint of each piece of the user's own code, by its `Custom.key`
+    revisions : the version of each piece of code that can change; see `spec.revisions`
     """
 
     requests: tuple[Request, ...]
@@ -104,7 +104,7 @@ class Manifest:
     ensembles: dict[str, EnsembleEntry]
     filters: dict[str, Command | None]
     version_ids: dict[str, str]
-    functions: dict[str, str]
+    revisions: dict[str, str]
     format_version: int = FORMAT_VERSION
 
     @cached_property

@@ -17,6 +17,7 @@ from weka_gudel.core.schemes import PAPER_SCHEMES, SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
+from weka_gudel.data.dates import ORDERS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, as_learner, learner_of
@@ -123,6 +124,10 @@ class Options:
     decimal: str | None = _option(
         None, "--decimal MARK", parsers.decimal_mark,
         "Point or comma, for a CSV file whose numbers, such as 1,234, could mean either.",
+        Scope.READING)
+    date_order: str | None = _option(
+        None, "--date-order ORDER", choice("order of dates", ORDERS),
+        "dmy, mdy or ymd, for dates such as 01/02/2024 that do not show their order.",
         Scope.READING)
     header: bool | None = _option(
         None, "--header/--no-header", parsers.switch,
@@ -344,7 +349,7 @@ class Options:
         return list(dict.fromkeys([*filter(learns, self.schemes), *[STACKED] * self.stack]))
 
     def reading(self) -> Reading:
-        return Reading(**{name: getattr(self, name) for name in READING_OPTIONS[1:]})
+        return Reading(**self.within(Scope.READING), has_classes=not self.loss.is_for_numbers)
 
     def within(self, *scopes: Scope) -> dict[str, Any]:
         """The values of the options that have one of these scopes."""
@@ -459,6 +464,7 @@ FILE_OPTIONS = (
     "encoding",
     "delimiter",
     "decimal",
+    "date_order",
     "header",
     "quote",
     "keep_rows",

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from pathlib import Path
 
 Cell = str | int | float | None
 Row = Mapping[str, Cell]
@@ -31,6 +32,13 @@ def arff_lines(
 def arff_of_rows(relation: str, names: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
     cells = ([row[name] for name in names] for row in rows)
     return arff_lines(relation, columns_of(names, rows), cells)
+
+
+def has_relation(path: Path, relation: str) -> bool:
+    """Whether `arff_lines` could have written the file, as that relation."""
+    with path.open("rb") as file:
+        first = next(line for line in file if not line.startswith(b"%"))
+    return first == f"@relation {relation}\n".encode()
 
 
 def columns_of(names: Sequence[str], rows: Sequence[Row]) -> dict[str, list[str] | None]:

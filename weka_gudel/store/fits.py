@@ -10,11 +10,12 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel._version import __version__
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import log
-from weka_gudel.files import write_bytes
+from weka_gudel.files import store_bytes
 from weka_gudel.spec.manifest import FORMAT_VERSION
 from weka_gudel.store.manifest_file import Origin
 from weka_gudel.store.npz import (
@@ -94,7 +95,7 @@ class FitFiles(Fits):
                 self.home,
             )
             return
-        write_bytes(path, content)
+        store_bytes(path, content)
         self._spent = spent
 
     @cached_property
@@ -125,6 +126,7 @@ def _about(fit: Fit, origin: Origin) -> dict[str, Any]:
     features = fit.outputs.features
     return {
         "format_version": FORMAT_VERSION,
+        "weka_gudel": __version__,
         "origin": origin,
         "contents": fit.contents._asdict(),
         "classes": fit.outputs.test.classes,

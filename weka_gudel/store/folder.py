@@ -6,7 +6,7 @@ from pathlib import Path
 
 from weka_gudel.combiners.fit import Fit
 from weka_gudel.errors import InputError, log, quoted
-from weka_gudel.files import MANIFEST, OUR_NAMES, safe_name, write_bytes, write_text
+from weka_gudel.files import MANIFEST, OUR_NAMES, safe_name, store_bytes
 from weka_gudel.spec.keys import FoldId
 from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
 from weka_gudel.spec.options import Options
@@ -15,7 +15,7 @@ from weka_gudel.store.manifest_file import manifest_json, read_manifest
 from weka_gudel.store.members import member_arrays, members_bytes, trusted_members
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, fault_of
 from weka_gudel.store.record_file import foreign_in_format_1, read_record, record_bytes
-from weka_gudel.store.records import FoldRecord, Records
+from weka_gudel.store.records import FoldRecord, Records, current
 
 
 class Folder:
@@ -72,8 +72,7 @@ class Folder:
         records, faults = {}, {}
         for fold in self.manifest.asked_for():
             try:
-                record = read_record(self._file("folds", fold), fold, self.manifest)
-                records[fold] = record.current(self.manifest)
+                records[fold] = read_record(self._file("folds", fold), fold, self.manifest)
             except FileNotFoundError:
                 continue
             except (OSError, DamagedError) as error:
@@ -83,7 +82,7 @@ class Folder:
         for fold, fault in faults.items():
             log.warning("%s %s, so that fold counts as missing.", self._file("folds", fold), fault)
             records.pop(fold, None)
-        return records
+        return current(records, self.manifest)
 
     def grow(self, wanted: Manifest, records: Records) -> None:
         """Take on the requests of `wanted`. A folder of an earlier format is migrated first."""
@@ -91,13 +90,10 @@ class Folder:
             # The manifest comes last: under the old one, both kinds of fold file are read.
             for record in records.values():
                 self.save(record)
-        for custom in wanted.options.customs:
-            now = wanted.functions[custom.key]
-            if self.manifest.functions.get(custom.key, now) != now:
-                log.warning(
-                    "The %s %s has changed, so its earlier results no longer count.",
-                    *(custom.role, quoted(custom)),
-                )
+        for name in sorted(set[str]().union(*(r.outdated(wanted) for r in records.values()))):
+            kind, _, which = name.partition(" ")
+            what = f"{kind} {quoted(which)}" if which else "code of the filters"
+            log.warning("The %s has changed, so its earlier results no longer count.", what)
         self._write(growth.grown(self.manifest, wanted))
 
     def settle(self, wanted: Manifest, records: Records) -> None:
@@ -105,7 +101,7 @@ class Folder:
         self._write(growth.settled(self.manifest, records, wanted.requests))
 
     def save(self, record: FoldRecord) -> None:
-        write_bytes(self._file("folds", record.id), record_bytes(record, self.manifest))
+        store_bytes(self._file("folds", record.id), record_bytes(record, self.manifest))
 
     def save_members(self, record: FoldRecord, fit: Fit, options: Options) -> None:
         """The weights of functions that are not at hand stay, while the bag's size does."""
@@ -113,7 +109,7 @@ class Folder:
         earlier = self.members(record, quietly=True)
         if earlier is not None and len(earlier["proba"]) == len(arrays["proba"]):
             arrays = earlier | arrays
-        write_bytes(self._file("members", record.id), members_bytes(arrays, record, self.manifest))
+        store_bytes(self._file("members", record.id), members_bytes(arrays, record, self.manifest))
 
     def members(self, record: FoldRecord, quietly: bool = False) -> Arrays | None:
         """A fold's file in members/, if it is there and can be trusted."""
@@ -126,7 +122,7 @@ class Folder:
             return None
 
     def _write(self, manifest: Manifest) -> None:
-        write_text(self.path / MANIFEST, [manifest_json(manifest)])
+        store_bytes(self.path / MANIFEST, manifest_json(manifest).encode())
         self.manifest = manifest
 
     def _file(self, kind: str, fold: FoldId) -> Path:

@@ -78,7 +78,7 @@ def grown(stored: Manifest, wanted: Manifest) -> Manifest:
         ensembles=stored.ensembles | wanted.ensembles,
         filters=stored.filters | wanted.filters,
         version_ids=stored.version_ids | wanted.version_ids,
-        functions=stored.functions | wanted.functions,
+        revisions=stored.revisions | wanted.revisions,
         format_version=FORMAT_VERSION,
     )
 

@@ -16,6 +16,7 @@ from weka_gudel.spec.keys import FoldId, ModelKey, Swept, Use
 from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, Manifest
 from weka_gudel.spec.options import LEARNER_OPTIONS, ROLES, SCOPES, STORED, Options, key_of
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.revisions import OF_FORMULAS
 
 # What made a file, as JSON holds it.
 Origin = dict[str, Any]
@@ -79,7 +80,7 @@ def manifest_json(manifest: Manifest) -> str:
         "ensembles": {spec: asdict(entry) for spec, entry in manifest.ensembles.items()},
         "filters": {name: chain and asdict(chain) for name, chain in manifest.filters.items()},
         "version_ids": manifest.version_ids,
-        "functions": manifest.functions,
+        "functions": manifest.revisions,
         "combiners": [custom.name for custom in manifest.options.customs if custom.learns],
     }
     return json.dumps(content | {"checksum": _checksum(content)}, indent=2) + "\n"
@@ -136,7 +137,7 @@ def _version_2(stored: dict[str, Any]) -> Manifest:
         ensembles={spec: EnsembleEntry(**entry) for spec, entry in stored["ensembles"].items()},
         filters={name: entry and command(entry) for name, entry in stored["filters"].items()},
         version_ids=stored["version_ids"],
-        functions=stored["functions"],
+        revisions=stored["functions"],
     )
 
 
@@ -167,7 +168,7 @@ def _version_1(stored: dict[str, Any]) -> Manifest:
         ensembles={},
         filters={},
         version_ids={},
-        functions={},
+        revisions={},
         format_version=1,
     )
 
@@ -184,13 +185,13 @@ def _datasets(stored: dict[str, Any]) -> dict[str, DatasetEntry]:
 
 def _options(settings: dict[str, Any], stored: dict[str, Any]) -> Options:
     """One that the folder is too old to have gets its default. No code is loaded."""
-    values = _typed(settings)
+    values, users = _typed(settings), set(stored.get("functions", ())) - OF_FORMULAS.keys()
     for name in values.keys() & LEARNER_OPTIONS:
         values[name] = tuple(map(learner_of, values[name]))
     for name, role in ROLES.items():
         learning = stored.get("combiners", ()) if role == "scheme" else ()
         customs = (Custom(role, item, learns=item in learning) for item in values[name])
-        values[name] = tuple(c if c.key in stored.get("functions", ()) else c.name for c in customs)
+        values[name] = tuple(c if c.key in users else c.name for c in customs)
     return Options(**values)
 
 

@@ -14,6 +14,7 @@ from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, given_weight
 from weka_gudel.errors import CombinerError, InputError, one_of
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import Options
+from weka_gudel.spec.revisions import training
 from weka_gudel.store.manifest_file import fold_origin
 from weka_gudel.store.npz import (
     FOREIGN,
@@ -68,7 +69,7 @@ def member_arrays(fit: Fit, seed: int, options: Options) -> Arrays:
 
 def members_bytes(arrays: Arrays, record: FoldRecord, manifest: Manifest) -> bytes:
     """For members/, where a file says what made it."""
-    about = {"origin": fold_origin(manifest, record.id), "functions": manifest.functions}
+    about = {"origin": fold_origin(manifest, record.id), "functions": manifest.revisions}
     return npz_bytes(arrays | {"about": as_text(about)})
 
 
@@ -86,9 +87,12 @@ def trusted_members(path: Path, record: FoldRecord, manifest: Manifest) -> Array
         lead = record.leads.get(len(arrays["proba"]), ())
         if not np.array_equal(democratic_lead(arrays["proba"]), lead):
             raise DamagedError(FOREIGN)
+    made_by = about.get("functions", {})
+    if any(made_by.get(name) != manifest.revisions.get(name) for name in training(record.id.model)):
+        raise DamagedError("was made by another version of its learner")
     for name in stored_weightings(arrays):
         key = Custom("weighting", name).key
-        if about.get("functions", {}).get(key) != manifest.functions.get(key):
+        if made_by.get(key) != manifest.revisions.get(key):
             del arrays[_WEIGHTS + name]
     return arrays
 

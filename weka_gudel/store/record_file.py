@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel._version import __version__
 from weka_gudel.combiners.fit import HeldOut
 from weka_gudel.core.bias_variance import Totals
 from weka_gudel.core.losses import BASES
@@ -29,12 +30,15 @@ from weka_gudel.store.npz import (
 )
 from weka_gudel.store.records import FoldRecord, Records, Score, unpacked
 
+_CORRECTED_IN_THIRD = ("metric roc_auc", "metric average_precision", "scheme stacked")
+
 
 def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
     keys, scores = list(record.scores), list(record.scores.values())
     measures = list(dict.fromkeys(name for score in scores for name in score.measures))
     about = {
         "format_version": FORMAT_VERSION,
+        "weka_gudel": __version__,
         **manifest.place_of(record.id),
         "training_rows": record.training_rows,
         "bases": list(BASES),
@@ -43,7 +47,7 @@ def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
         "origin": fold_origin(manifest, record.id),
         "curves": [key._replace(members=len(sums)).cells() for key, sums in record.curves.items()],
         "instance_terms": [[keys.index(key), basis] for key, basis in record.instance_terms],
-        "functions": record.functions,
+        "functions": record.revisions,
         "totals": record.totals,
         "tallies": [score.tallies for score in scores],
         "trust": {str(index): score.trust for index, score in enumerate(scores) if score.trust},
@@ -131,11 +135,17 @@ def _record(
             size: arrays["lead"][index] if classes else np.empty(0, np.int64)
             for index, size in enumerate(sizes)
         },
-        functions=about["functions"],
+        revisions=_revisions(about, arrays),
         totals=about["totals"] and Totals(*about["totals"]),
         groups=arrays.get("groups"),
         priors=arrays.get("priors"),
     )
+
+
+def _revisions(about: dict[str, Any], arrays: Arrays) -> dict[str, str]:
+    """The third release named no versions, but it was the first to store priors."""
+    is_of_third = "weka_gudel" not in about and "priors" in arrays
+    return dict.fromkeys(_CORRECTED_IN_THIRD * is_of_third, "2") | dict(about["functions"])
 
 
 @lru_cache(maxsize=64)  # Thousands of folds share one list.

@@ -15,10 +15,11 @@ from weka_gudel.core.metrics import confusion
 from weka_gudel.spec.keys import FoldId, ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.revisions import training
 from weka_gudel.spec.weka_keys import WekaKeys
 
 INSTANCE_TERMS = ("loss", "member_loss", "diversity", "good_diversity", "bad_diversity")
-_GROWING = ("scores", "instance_terms", "leads", "functions")
+_GROWING = ("scores", "instance_terms", "leads", "revisions")
 
 
 class Score(NamedTuple):
@@ -47,7 +48,7 @@ class FoldRecord:
     curves : by `ResultKey.at_any_size`, the sums at sizes 1, 2, ...: (sizes, bases, sums)
     instance_terms : by result and basis, (rows, terms)
     leads : by the ensemble's size, each row's democratic lead; empty for a numeric target
-    functions : the fingerprints that the user's own functions had when they were scored
+    revisions : the versions of the code that made it, as in `Manifest.revisions`
     groups : each test row's, in a percentage split with --group
     priors : the training fold's class shares or mean. Earlier releases stored none
     """
@@ -60,7 +61,7 @@ class FoldRecord:
     curves: dict[ResultKey, Floats] = field(default_factory=dict)
     instance_terms: dict[tuple[ResultKey, str], Floats] = field(default_factory=dict)
     leads: dict[int, Ints] = field(default_factory=dict)
-    functions: dict[str, str] = field(default_factory=dict)
+    revisions: dict[str, str] = field(default_factory=dict)
     totals: Totals | None = None
     groups: Ints | None = None
     priors: Floats | None = None
@@ -109,12 +110,28 @@ class FoldRecord:
             },
         )
 
-    def current(self, manifest: Manifest) -> "FoldRecord":
-        """Without the results of the user's code that has changed since."""
-        now = self.functions | manifest.functions
-        if not (stale := {name for name, then in self.functions.items() if now[name] != then}):
+    def outdated(self, manifest: Manifest) -> set[str]:
+        """The code that made a part of it, and of which the manifest has another version."""
+        stale = {
+            name for name, now in manifest.revisions.items() if self.revisions.get(name) != now
+        }
+        if not stale:
+            return stale
+        used = {name for key in self.scores for name in _code_of(key, manifest)}
+        used |= {f"metric {name}" for score in self.scores.values() for name in score.tallies}
+        return stale & {*used, *training(self.id.model)}
+
+    def current(self, manifest: Manifest) -> "FoldRecord | None":
+        """The record without what other versions of the code have made; None if that is all."""
+        if not (stale := self.outdated(manifest)):
             return self
-        return self.without(lambda key: any(c.key in stale for c in manifest.span.customs_in(key)))
+        if stale.intersection(training(self.id.model)):
+            return None
+        kept = self.without(lambda key: bool(stale.intersection(_code_of(key, manifest))))
+        for key, score in kept.scores.items():
+            tallies = {n: tally for n, tally in score.tallies.items() if f"metric {n}" not in stale}
+            kept.scores[key] = score._replace(tallies=tallies)
+        return kept
 
     def holds(self, key: ResultKey, extras: "Extras") -> bool:
         return (
@@ -126,6 +143,17 @@ class FoldRecord:
 
 
 Records = Mapping[FoldId, FoldRecord]
+
+
+def current(records: Records, manifest: Manifest) -> dict[FoldId, FoldRecord]:
+    """What the manifest's versions of the code have made of the records."""
+    found = {fold: record.current(manifest) for fold, record in records.items()}
+    return {fold: record for fold, record in found.items() if record is not None}
+
+
+def _code_of(key: ResultKey, manifest: Manifest) -> list[str]:
+    scheme = [f"scheme {key.voting.scheme}"] if key.voting else []
+    return [*scheme, *(custom.key for custom in manifest.span.customs_in(key))]
 
 
 class Extras(NamedTuple):

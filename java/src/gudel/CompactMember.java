@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
 import java.io.OutputStream;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -37,7 +38,7 @@ import weka.core.Instances;
 public final class CompactMember extends AbstractClassifier {
 
   private static final long serialVersionUID = 1L;
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
 
   private enum Kind {
     TREE(Tree.class, Tree::of),
@@ -82,11 +83,14 @@ public final class CompactMember extends AbstractClassifier {
     return member instanceof CompactMember ? ((CompactMember) member).model() : null;
   }
 
-  private Learner.Model model() throws IOException, ClassNotFoundException {
+  /** Unpacks the arrays, or refuses a stream that holds anything else. */
+  public Learner.Model model() throws IOException {
     if (model == null) {
       InputStream unpacked = new InflaterInputStream(new ByteArrayInputStream(parts));
-      try (ObjectInputStream in = new ObjectInputStream(new BufferedInputStream(unpacked))) {
+      try (ObjectInputStream in = new OfArrays(new BufferedInputStream(unpacked))) {
         model = Kind.valueOf(kind).reader.apply((Object[]) in.readObject());
+      } catch (ClassNotFoundException impossible) {
+        throw new IOException(impossible);
       }
     }
     return model;
@@ -96,6 +100,27 @@ public final class CompactMember extends AbstractClassifier {
     in.defaultReadObject();
     if (version > VERSION) {
       throw new InvalidObjectException("a later weka-gudel wrote it. Upgrade weka-gudel.");
+    }
+  }
+
+  private static final class OfArrays extends ObjectInputStream {
+
+    OfArrays(InputStream bytes) throws IOException {
+      super(bytes);
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass stored)
+        throws IOException, ClassNotFoundException {
+      if (!stored.getName().matches("\\[+([BCDFIJSZ]|Ljava\\.lang\\.Object;)")) {
+        throw new UnknownClassException(stored.getName());
+      }
+      return super.resolveClass(stored);
+    }
+
+    @Override
+    protected Class<?> resolveProxyClass(String[] interfaces) throws IOException {
+      throw new UnknownClassException("java.lang.reflect.Proxy");
     }
   }
 

@@ -5,11 +5,12 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import execute, gudel, gudel_json, incorrect_in, only, program, weka
+from tests.helpers import execute, gudel, gudel_json, incorrect_in, only, program, rows_of, weka
 from weka_gudel.learners.weka.jars import weka_jars
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
@@ -57,3 +58,48 @@ def test_answers_that_do_not_sum_to_one_are_named_and_kept(env, plants, tmp_path
 def test_an_answer_that_is_no_number_fails_its_fold_by_name(env, plants):
     done = gudel("run", plants, "-W", "Lottery -num-decimal-places 0", "-x", 2, env=env)
     assert (done.returncode, "Member 1 answers row" in done.stderr) == (1, True), done.stderr
+
+
+RULE = """package org.example;
+import weka.core.*;
+public class Rule extends weka.classifiers.AbstractClassifier {
+  private Helper helper;
+  private Object extra;
+  public void buildClassifier(Instances data) {
+    helper = new Helper();
+    extra = getDebug() ? new Stranger() : null;
+  }
+  public double classifyInstance(Instance row) { return helper.answer(row.value(0)); }
+}
+class Helper implements java.io.Serializable { double answer(double height) { return %s; } }
+class Stranger implements java.io.Serializable {}
+"""
+
+
+def install_rule(home, answer):
+    (folder := home / "packages/rule").mkdir(parents=True, exist_ok=True)
+    (source := home / "Rule.java").write_text(RULE % answer)
+    (weka_jar,) = (jar for jar in weka_jars() if jar.name == "weka.jar")
+    done = execute(program("javac"), "-cp", weka_jar, "-d", home / "classes", source)
+    assert done.returncode == 0, done.stderr
+    shutil.move(shutil.make_archive(home / "rule", "zip", home / "classes"), folder / "rule.jar")
+    (folder / "Description.props").write_text("PackageName=rule\nVersion=1.0.0\n")
+    return {"WEKA_HOME": home}
+
+
+def test_a_rebuilt_learner_is_trained_again(plants, tmp_path):
+    words = "run", plants, "-W", "org.example.Rule", "-x", 2, "-I", 2, "-o", tmp_path / "out"
+    rows = rows_of(plants)
+    by_height = np.mean([row["kind"] != ("reed" if row["height"] > 6 else "fern") for row in rows])
+    for answer, error in (("0", 2 / 3), ("height > 6 ? 2 : 0", by_height)):
+        found = gudel_json(*words, "--keep-members", env=install_rule(tmp_path, answer))
+        assert [row["loss"] for row in found] == pytest.approx([error] * len(found))
+    assert "holds 4 of 4" in gudel(*words, env=install_rule(tmp_path, answer)).stderr
+
+
+def test_a_packages_learner_loads_with_the_classes_that_it_declares(plants, tmp_path):
+    env, model = install_rule(tmp_path, "0"), tmp_path / "m.model"
+    for flag, said in (("", ""), ("-output-debug-info", "org.example.Stranger")):
+        gudel("fit", plants, "--baseline", f"org.example.Rule {flag}", "-o", model, env=env)
+        done = gudel("predict", model, plants, env=env)
+        assert (done.returncode, said in done.stderr) == (2 * bool(said), True), done.stderr

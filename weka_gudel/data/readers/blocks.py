@@ -64,7 +64,8 @@ class Blocks:
     def _blocks(self, numeric: Numeric | None) -> Iterator[Block]:
         self._file.stream.seek(0)
         self._lines_read, size, gaps = 0, _FIRST_LINES, list[int]()
-        while texts := list(islice(self._file.stream, size)):
+        last = self._layout.last_line
+        while texts := list(islice(self._file.stream, max(0, min(size, last - self._lines_read)))):
             first, size = self._lines_read + 1, 1 + _BLOCK_CELLS // self._layout.width
             self._lines_read += len(texts)
             if numeric and first > self._layout.first_line:

@@ -1,116 +1,39 @@
-"""Decide what a column of text cells holds, from all of its cells, and then convert them."""
+"""Decide from a survey what a column of text cells holds, and then convert the cells."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import nan
 from typing import NamedTuple
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
-from weka_gudel.data import limits, notation
+from weka_gudel.data import dates, limits, notation
 from weka_gudel.data.faults import ColumnError
-from weka_gudel.data.notation import NOTATIONS
+from weka_gudel.data.notation import NOTATIONS, PERCENT
+from weka_gudel.data.readers.survey import FEW_LABELS, Survey, are_plain
+from weka_gudel.data.readers.totals import TOTAL
 from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import listed, quoted
 
-# Up to this many different values can pass for labels, even if they look like measurements.
-_FEW_LABELS = 10
 _SEVERAL_WORDS, _MANY_WORDS, _OFTEN = 5, 20, 0.1
 # Measurements share a few units, such as K, M and B. Codes have letters of their own.
 _MOST_UNITS = 8
-_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+\x00)*+")
+_CODE = re.compile(r"([0-9]+)([A-Z]+)")
 
 
-class Sighting(NamedTuple):
-    line: int
-    cell: str
+class Conventions(NamedTuple):
+    """The decimal marks and the orders of dates that a table's other columns leave open."""
 
-
-class Survey:
-    """The first pass over a column. `kind` is set if the user or the training data settled it."""
-
-    def __init__(self, source: str, name: str, kind: Kind | None, missing: frozenset[str]) -> None:
-        self.source, self.name, self.kind, self.missing = source, name, kind, missing
-        self.numbers = self.dates = self.words = 0
-        self.some_numbers: set[str] = set()
-        # The line on which each cell that is no number or date first stood.
-        self.first_lines: dict[str, int] = {}
-        self.misfits: dict[str, Sighting] = {}
-        self.ambiguous: Sighting | None = None
-        self.first_date: Sighting | None = None
-
-    def see(self, cells: Sequence[str], lines: Sequence[int]) -> None:
-        if self.kind in (None, Kind.NUMERIC) and self._is_known_as_plain(cells):
-            self.numbers += len(cells)
-            return
-        counts = Counter(cells)
-        is_familiar = counts.keys() <= self.first_lines.keys()
-        first_lines = self.first_lines
-        if not is_familiar:
-            first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
-        for cell, count in counts.items():
-            if cell in self.missing:
-                continue
-            if cell not in self.first_lines and self._saw_number(Sighting(first_lines[cell], cell)):
-                self.numbers += count
-            elif self.kind in (None, Kind.NUMERIC) and notation.milliseconds(cell) is not None:
-                self.dates += count
-                self.first_date = self.first_date or Sighting(first_lines[cell], cell)
-            else:
-                self.first_lines.setdefault(cell, first_lines[cell])
-                self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
-        if self.kind is not Kind.TEXT:
-            where = self.place(lines[-1])
-            limits.check(len(self.first_lines), limits.LABELS, "labels", where, limits.NOT_LABELS)
-
-    def as_numbers(self) -> tuple[str, frozenset[str]] | None:
-        """If more plain numbers can tell nothing new: their decimal mark, and the missing words."""
-        marks = self.decimal_marks()
-        if self.words or self.dates or not marks or len(self.some_numbers) <= _FEW_LABELS:
-            return None
-        words = (
-            word for word in (*self.missing, *self.first_lines) if not notation.is_number(word)
-        )
-        return min(marks) if len(marks) == 1 else "", frozenset(words)
-
-    def place(self, line: int) -> str:
-        return f"{self.source}, line {line}, column {quoted(self.name)}"
-
-    def decimal_marks(self) -> set[str]:
-        """The decimal marks under which all of the column's numbers can be read."""
-        return set(NOTATIONS) - set(self.misfits)
-
-    def decimal_mark_shown(self) -> str | None:
-        """The mark that the column's numbers must be using for their decimals, if any."""
-        marks = self.decimal_marks() if self.numbers > self.words else set()
-        used = [mark for mark in marks if any(mark in seen.cell for seen in self.misfits.values())]
-        return used[0] if used else None
-
-    def _is_known_as_plain(self, cells: Sequence[str]) -> bool:
-        """The fast way, once more plain numbers can tell nothing new about the column."""
-        text = "\0".join(cells) + "\0"
-        settled = "," in self.misfits or "." not in text
-        return settled and len(self.some_numbers) > _FEW_LABELS and _are_plain(text, len(cells))
-
-    def _saw_number(self, seen: Sighting) -> bool:
-        fitting = [mark for mark, written in NOTATIONS.items() if written.fits(seen.cell)]
-        if not fitting or self.kind in (Kind.NOMINAL, Kind.TEXT):
-            return False
-        for mark in NOTATIONS.keys() - fitting:
-            self.misfits.setdefault(mark, seen)
-        if self.ambiguous is None and notation.AMBIGUOUS.fullmatch(seen.cell):
-            self.ambiguous = seen
-        if len(self.some_numbers) <= max(_FEW_LABELS, len(self.first_lines)):
-            self.some_numbers.add(seen.cell)
-        return True
+    marks: set[str]
+    orders: set[str]
 
 
 class Converter(NamedTuple):
     """The second pass. `column` is complete only once every cell has been converted.
 
-    `decision` is what the user must be told about it.
+    `decision` is what the user must be told, and `form` the column's entry in `Table.forms`.
     """
 
     convert: Callable[[Sequence[str]], Floats]
@@ -118,12 +41,28 @@ class Converter(NamedTuple):
     decision: str | None
     takes_numbers: bool = False
     holds_dates: bool = False
+    form: str = ""
 
 
-def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Converter:
-    """`marks` are the decimal marks that the file leaves open, and `ordered` the user's."""
+def orders_shown(surveys: Iterable[Survey]) -> set[str]:
+    """The orders of day and month that columns of local dates show beyond doubt."""
+    each = (survey.date_orders() for survey in surveys if survey.dates > survey.words)
+    return {orders[0] for orders in each if len(orders) == 1}
+
+
+def converter_for(survey: Survey, conventions: Conventions, is_class: bool = False) -> Converter:
+    converter = _converter(survey, conventions, is_class)
+    if not (errors := sorted(survey.errors.difference(survey.reading.missing))):
+        return converter
+    return converter._replace(
+        decision=_all(converter.decision, f"read {listed(errors)} as missing")
+    )
+
+
+def _converter(survey: Survey, conventions: Conventions, is_class: bool) -> Converter:
     words = [w for w in survey.first_lines if w.lower() not in notation.MISSING_AMONG_NUMBERS]
-    if survey.kind in (Kind.NOMINAL, Kind.TEXT):
+    are_classes = is_class and survey.has_amounts and len(survey.some_numbers) <= FEW_LABELS
+    if survey.kind in (Kind.NOMINAL, Kind.TEXT) or (survey.kind is None and are_classes):
         return _labels(survey)
     if survey.first_date is not None and survey.numbers:
         line, cell = survey.first_date
@@ -133,36 +72,41 @@ def converter_for(survey: Survey, marks: set[str], ordered: str | None) -> Conve
             "numbers and dates",
         )
     if survey.dates and (survey.dates >= survey.words or survey.kind is Kind.NUMERIC):
-        return _dates(survey, words)
+        if words:
+            raise _stray(survey, words[0], "dates")
+        return _dates(survey, _date_order(survey, conventions.orders))
     holds_numbers = (
         survey.kind is Kind.NUMERIC
         or survey.numbers > survey.words
-        or len(survey.some_numbers) > max(_FEW_LABELS, len(words))
+        or len(survey.some_numbers) > max(FEW_LABELS, len(words))
         or not survey.first_lines
     )
     if not holds_numbers or (survey.kind is None and _are_levels_or_codes(survey, words)):
         _refuse_disguised_numbers(survey, words)
         return _labels(survey)
     if words:
-        raise _refusal(
-            survey,
-            words[0],
-            "stands in a column of numbers. Correct it, list it in --missing, or",
-        )
+        raise _stray(survey, words[0], "numbers")
     _refuse_codes(survey)
-    return _numbers(survey, _decimal_mark(survey, marks, ordered))
+    return _numbers(survey, _decimal_mark(survey, conventions.marks), _unit(survey))
 
 
 def _are_levels_or_codes(survey: Survey, words: list[str]) -> bool:
     """Whether the words among numbers are meant, as in 1, 2, 3, more. A slip is rare and alone."""
     levels, share = len(survey.some_numbers), survey.words / (survey.words + survey.numbers or 1)
     recur = survey.numbers >= 2 * levels and survey.words > len(words)
-    if levels <= _FEW_LABELS and recur and share >= _OFTEN / 2:
+    if levels <= FEW_LABELS and recur and share >= _OFTEN / 2:
         return True
     measurements = [word for word in words if notation.NUMBER_WITH_UNIT.fullmatch(word)]
     if 2 * len(measurements) > len(words) and _share_units(measurements):  # Such as <0.5.
         return False
     return len(words) > _MANY_WORDS or (len(words) >= _SEVERAL_WORDS and share >= _OFTEN)
+
+
+def _stray(survey: Survey, cell: str, among: str) -> ColumnError:
+    remedy = "Delete the row if it is a total" if TOTAL.search(cell) else "Correct it"
+    return _refusal(
+        survey, cell, f"stands in a column of {among}. {remedy}, list it in --missing, or"
+    )
 
 
 def _refusal(survey: Survey, cell: str, complaint: str) -> ColumnError:
@@ -177,18 +121,24 @@ def _refusal(survey: Survey, cell: str, complaint: str) -> ColumnError:
 def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:
     """As labels they would lose their order, and the results would be wrong in silence."""
     for pattern, complaint in (
-        (notation.LOCAL_DATE, "is a date in a local form. Write dates as 2024-12-31, or"),
+        (dates.LOOKS_LOCAL, "looks like a date that cannot be read. Write it as 2024-12-31, or"),
         (notation.NUMBER_WITH_UNIT, "is a number with a unit, a sign or quotes. Remove those, or"),
     ):
         fitting = [word for word in words if pattern.fullmatch(word)]
         if pattern is notation.NUMBER_WITH_UNIT and not _share_units(fitting):
             continue
-        if len(fitting) > max(_FEW_LABELS, len(words) / 2):
+        if len(fitting) > max(FEW_LABELS, len(words) / 2):
             raise _refusal(survey, fitting[0], complaint)
 
 
 def _share_units(words: list[str]) -> bool:
+    """Codes such as 2000RED do not: their letters are words, or each number has several."""
     units = Counter(re.sub(r"[-0-9.,\s]", "", word) for word in words)
+    codes = [code.groups() for code in map(_CODE.fullmatch, words) if code]
+    if len(codes) == len(words) and len(units) > 1:
+        has_several = 3 * len({number for number, _ in codes}) <= 2 * len(codes)
+        if has_several or all(len(unit) > 2 for unit in units):
+            return False
     shared = (count for _, count in units.most_common(_MOST_UNITS) if count > 1)
     return sum(shared) > 0.8 * len(words)
 
@@ -203,23 +153,34 @@ def _refuse_codes(survey: Survey) -> None:
             )
 
 
-def _decimal_mark(survey: Survey, marks: set[str], ordered: str | None) -> str:
-    if ordered in survey.misfits:
+def _clash(survey: Survey, sightings: Iterable[tuple[int, str]], what: str) -> ColumnError:
+    (first_line, first), *_, (line, cell) = sorted(sightings)
+    return ColumnError(
+        f"{survey.place(line)}: {quoted(cell)} has another {what} than {quoted(first)} on "
+        f"{survey.counts} {first_line}. Use one throughout.",
+        what,
+    )
+
+
+def _unit(survey: Survey) -> str:
+    """Money may leave its sign out in some cells. A percentage may not."""
+    units = {unit: seen for unit, seen in survey.units.items() if unit or PERCENT in survey.units}
+    if len(units) > 1:
+        raise _clash(survey, units.values(), "unit")
+    return next(iter(units), "")
+
+
+def _decimal_mark(survey: Survey, marks: set[str]) -> str:
+    if (ordered := survey.reading.decimal) in survey.misfits:
         line, cell = survey.misfits[ordered]
         misfit = f"does not fit --decimal {quoted(ordered)}."
         raise ColumnError(f"{survey.place(line)}: {quoted(cell)} {misfit}", misfit)
-    fitting = survey.decimal_marks()
-    if not fitting:
-        earlier, later = sorted(survey.misfits.values())
-        raise ColumnError(
-            f"{survey.place(later.line)}: {quoted(later.cell)} has another decimal mark than "
-            f"{quoted(earlier.cell)} on line {earlier.line}. Use one throughout.",
-            "two marks",
-        )
+    if not (fitting := survey.decimal_marks()):
+        raise _clash(survey, survey.misfits.values(), "decimal mark")
     if len(fitting) > 1 and survey.ambiguous is not None:
         line, cell = survey.ambiguous
         if len(marks) != 1:
-            readings = " or ".join(f"{written.value(cell):g}" for written in NOTATIONS.values())
+            readings = " or ".join(f"{written.amount(cell):g}" for written in NOTATIONS.values())
             raise ColumnError(
                 f"{survey.place(line)}: {quoted(cell)} could be {readings}. Name the decimal "
                 "mark with --decimal '.' or --decimal ','.",
@@ -229,35 +190,57 @@ def _decimal_mark(survey: Survey, marks: set[str], ordered: str | None) -> str:
     return max(fitting)  # The point, where both give the same numbers.
 
 
-def _numbers(survey: Survey, mark: str) -> Converter:
+def _date_order(survey: Survey, shown_elsewhere: set[str]) -> str:
+    """The column's own dates decide, then the user, the other columns and the training data."""
+    reading, fitting = survey.reading, survey.date_orders()
+    if not fitting:
+        raise _clash(survey, (survey.misfits[o] for o in ("dmy", "mdy")), "order of day and month")
+    elsewhere = min(shown_elsewhere) if len(shown_elsewhere) == 1 else None
+    for order in (reading.date_order, elsewhere, survey.trained_form):
+        if order in dates.ORDERS and order not in survey.misfits:
+            return order
+    if len(fitting) == 1 or survey.ambiguous is None:
+        return fitting[0]
+    line, cell = survey.ambiguous
+    flags = " or ".join(f"--date-order {order}" for order in fitting)
+    raise ColumnError(
+        f"{survey.place(line)}: {quoted(cell)} could be more than one date, and no other cell "
+        f"shows the order of day and month. Name it with {flags}.",
+        "either order",
+    )
+
+
+def _numbers(survey: Survey, mark: str, unit: str) -> Converter:
     written, missing = NOTATIONS[mark], survey.missing.union(survey.first_lines)
-    decision = f"read {listed(survey.first_lines)} as missing" if survey.first_lines else None
+    value_of = written.amount if survey.has_amounts else written.value
     samples = (seen.cell for seen in (survey.ambiguous, *survey.misfits.values()) if seen)
-    if grouped := [
-        other for cell in samples for other in NOTATIONS.keys() - {mark} if other in cell
-    ]:
-        thousands = f"read {quoted(grouped[0])} as a mark for thousands"
-        decision = f"{decision}, and {thousands}" if decision else thousands
+    grouped = [other for cell in samples for other in NOTATIONS.keys() - {mark} if other in cell]
+    amounts = f"left out {quoted(unit)}" if unit else "read (5) as -5"
+    decision = _all(
+        f"read {listed(survey.first_lines)} as missing" if survey.first_lines else None,
+        f"read {quoted(grouped[0])} as a mark for thousands" if grouped else None,
+        ("read 10% as 0.1" if unit == PERCENT else amounts) if survey.has_amounts else None,
+    )
 
     def convert(cells: Sequence[str]) -> Floats:
-        if mark == "." and _are_plain("\0".join(cells) + "\0", len(cells)):
+        if mark == "." and are_plain("\0".join(cells) + "\0", len(cells)):
             return np.array(cells, np.float64)
-        return np.array([nan if cell in missing else written.value(cell) for cell in cells])
+        return np.array([nan if cell in missing else value_of(cell) for cell in cells])
 
-    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision, True)
+    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision, True, form=unit)
 
 
-def _dates(survey: Survey, words: list[str]) -> Converter:
-    if words:
-        complaint = "stands in a column of dates. Correct it, list it in --missing, or"
-        raise _refusal(survey, words[0], complaint)
-
+def _dates(survey: Survey, order: str) -> Converter:
     def convert(cells: Sequence[str]) -> Floats:
-        missing = survey.missing
-        return np.array([nan if c in missing else notation.milliseconds(c) for c in cells], float)
+        moments = {cell: dates.readings(cell, True).get(order, nan) for cell in set(cells)}
+        moments |= dict.fromkeys(survey.missing, nan)
+        return np.fromiter(map(moments.__getitem__, cells), np.float64, len(cells))
 
-    decision = "read dates as milliseconds since 1970"
-    return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision, holds_dates=True)
+    is_local = survey.ambiguous is not None or bool(survey.misfits)
+    first = {"d": "day", "m": "month", "y": "year"}[order[0]]
+    decision = f"read dates{f', {first} first,' * is_local} as milliseconds since 1970"
+    column = Column(survey.name, Kind.NUMERIC)
+    return Converter(convert, lambda: column, decision, holds_dates=True, form=order * is_local)
 
 
 def _labels(survey: Survey) -> Converter:
@@ -282,10 +265,10 @@ def _labels(survey: Survey) -> Converter:
     quantities = sum(1 for word in survey.first_lines if notation.QUANTITY.match(word))
     if survey.kind is None and quantities + survey.dates > max(2, len(survey.first_lines) / 2):
         decision = "took figures with words or signs as labels, which have no order,"
-    elif survey.kind is None and survey.numbers > survey.words:
+    elif survey.kind is None and survey.numbers > survey.words > 0:
         decision = "took numbers among words as labels, which have no order,"
     return Converter(convert, lambda: Column(survey.name, kind, tuple(codes)), decision)
 
 
-def _are_plain(joined: str, count: int) -> bool:
-    return joined.count("\0") == count and _PLAIN_NUMBERS.fullmatch(joined) is not None
+def _all(*decisions: str | None) -> str | None:
+    return ", and ".join(filter(None, decisions)) or None

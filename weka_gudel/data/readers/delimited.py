@@ -4,18 +4,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats
 from weka_gudel.data.faults import ColumnFaults
 from weka_gudel.data.files import TextFile
-from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS, is_number, milliseconds
+from weka_gudel.data.notation import NOTATIONS, PERCENT
 from weka_gudel.data.readers.blocks import Blocks
-from weka_gudel.data.readers.cells import Converter, Survey, converter_for
+from weka_gudel.data.readers.cells import Conventions, Converter, converter_for, orders_shown
 from weka_gudel.data.readers.layout import OR_KEEP, Layout, find_layout
-from weka_gudel.data.reading import Reading, as_in_training
+from weka_gudel.data.readers.survey import Survey
+from weka_gudel.data.readers.totals import NAMING_COLUMNS, Suspects, is_footer
+from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, listed, log
-
-_TOTALS = frozenset({"total", "totals", "grand total", "sum", "mean", "average"})
 
 
 def read_delimited(file: TextFile, reading: Reading) -> Table:
@@ -27,26 +26,28 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         name: (places[index], list[str]())
         for name, index in reading.kept(names, file.source).items()
     }
-    if (like := reading.like) is not None:  # Only training knows how its dates were written.
-        spelled, dates = enumerate(as_in_training(names, like, file.source)), dict(like.dates)
-        kinds |= {index: Kind.TEXT for index, name in spelled if name in dates}
-    missing = ALWAYS_MISSING.union(reading.missing)
+    trained_as = reading.trained_names(names, file.source)
+    if reading.like is not None:  # Weka reads the dates of a pattern that ARFF declared.
+        patterns = dict(reading.like.dates)
+        kinds |= {index: Kind.TEXT for index, name in enumerate(trained_as) if patterns.get(name)}
     surveys = {
-        index: Survey(file.source, name, kinds.get(index), missing)
+        index: Survey(file.source, name, kinds.get(index), reading, trained_as[index])
         for index, name in enumerate(names)
         if kinds.get(index, Kind.NUMERIC) is not None
     }
-    blocks = Blocks(file, layout, reading.keep_rows)
-    rows = _survey(blocks, {places[index]: survey for index, survey in surveys.items()})
+    blocks, suspects = Blocks(file, layout, reading.keep_rows), Suspects()
+    rows = _survey(blocks, {places[index]: one for index, one in surveys.items()}, suspects)
     last_line, last_row = blocks.last_row
-    if rows > 2 and layout.width > 1 and not reading.keep_rows and _is_note(last_row):
-        raise _footer(file, last_line)
+    if rows > 2 and layout.width > 1 and not reading.keep_rows and is_footer(last_row):
+        raise _no_data(file, last_line, "the last row looks like a total or a note below the table")
 
     marks = _decimal_marks(list(surveys.values()), layout, reading)
+    conventions = Conventions(marks, orders_shown(surveys.values()))
     converters, faults = {}, ColumnFaults(can_ignore=reading.like is None)
+    class_index = reading.class_place(names, file.source)
     for index, survey in surveys.items():
         with faults.minding(survey.name):
-            converters[index] = converter_for(survey, marks, reading.decimal)
+            converters[index] = converter_for(survey, conventions, index == class_index)
     faults.refuse()
     values, lines, done = np.full((rows, len(names)), np.nan), np.empty(rows, np.int64), 0
     # Numbers that were parsed in bulk are of no use in a column that has turned out to hold labels.
@@ -65,29 +66,30 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
                 cells if isinstance(cells, np.ndarray) else converter.convert(cells)
             )
 
-    if rows > 10 and not (reading.keep_rows or last_row[-1]) and _sums_up(values):
-        raise _footer(file, lines[-1])
+    numeric = [index for index, converter in converters.items() if converter.takes_numbers]
+    total = None if reading.keep_rows else suspects.first_total(values, numeric, last_row)
+    if total is not None:
+        raise _no_data(file, lines[total], "the row looks like a total of other rows")
     _tell(file.source, layout, {names[index]: made for index, made in converters.items()})
     columns = tuple(
         converters[index].column() if index in converters else Column(name, Kind.NUMERIC)
         for index, name in enumerate(names)
     )
-    decimal = min(marks) if len(marks) == 1 else None
-    undeclared = frozenset(column.name for column in columns if column.labels)
     return Table(
         file.source,
         columns,
         values,
         np.ones(rows),
         lines,
-        decimal=decimal,
-        undeclared=undeclared,
+        decimal=min(marks) if len(marks) == 1 else None,
+        undeclared=frozenset(column.name for column in columns if column.labels),
         dates=tuple((names[index], "") for index, made in converters.items() if made.holds_dates),
+        forms=tuple((names[index], made.form) for index, made in converters.items() if made.form),
         kept={name: typed for name, (_, typed) in kept.items()},
     )
 
 
-def _survey(blocks: Blocks, surveys: Mapping[int, Survey]) -> int:
+def _survey(blocks: Blocks, surveys: Mapping[int, Survey], suspects: Suspects) -> int:
     """Show each column to its survey, which is given by its place. Returns the number of rows."""
 
     def numeric() -> dict[int, tuple[str, frozenset[str]]]:
@@ -95,6 +97,9 @@ def _survey(blocks: Blocks, surveys: Mapping[int, Survey]) -> int:
 
     rows = 0
     for block in blocks.first_pass(numeric):
+        for place, cells in enumerate(block.columns[:NAMING_COLUMNS]):
+            if not isinstance(cells, np.ndarray):
+                suspects.see(place, cells, rows)
         rows += len(block.lines)
         for place, survey in surveys.items():
             if isinstance(cells := block.columns[place], np.ndarray):
@@ -123,7 +128,8 @@ def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> s
         layout.decisions.append("read commas in numbers as decimal marks")
     if reading.decimal:
         return {reading.decimal}
-    doubts = "".join(survey.ambiguous.cell for survey in surveys if survey.ambiguous)
+    doubtful = [survey for survey in surveys if survey.ambiguous and survey.numbers]
+    doubts = "".join(survey.ambiguous.cell for survey in doubtful if survey.ambiguous)
     if not shown and reading.like is not None and (mark := reading.like.decimal):
         # The other mark groups thousands only in a file that is written as training's was.
         is_alike = layout.dialect.delimiter in {".": ",\t| ", ",": ";\t| "}[mark]
@@ -132,25 +138,10 @@ def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> s
     # Semicolons come with decimal commas, so among them neither mark can be taken for granted.
     if layout.dialect.delimiter == ";":
         return shown | {","} if shown and "," in doubts else shown or set(NOTATIONS)
-    return shown or (set(NOTATIONS) if "," in doubts else {"."})
+    # Money seldom has three decimals, so neither can the point in €1.234.
+    has_money = any(s.units.keys() - {"", PERCENT} and not s.misfits for s in doubtful)
+    return shown or (set(NOTATIONS) if "," in doubts or has_money else {"."})
 
 
-def _footer(file: TextFile, line: int) -> InputError:
-    return InputError(
-        f"{file.source}, line {line}: the last row looks like a total or a note below the table. "
-        f"Delete it, {OR_KEEP}."
-    )
-
-
-def _is_note(cells: list[str]) -> bool:
-    is_value = is_number(cells[0]) or milliseconds(cells[0]) is not None
-    is_alone = len(cells) > 2 and not any(cells[1:]) and not is_value
-    return is_alone or (cells[0].lower().rstrip(":") in _TOTALS and not all(cells))
-
-
-def _sums_up(values: Floats) -> bool:
-    """Whether the last row holds the others' sums in several columns, as no ordinary row could."""
-    filled = values[:, ~np.isnan(values[-1]) & ~np.isnan(values[:-1]).all(axis=0)]
-    with np.errstate(over="ignore", invalid="ignore"):
-        is_sum = np.isclose(filled[-1], np.nansum(filled[:-1], axis=0), rtol=0.01)
-    return bool((is_sum & (abs(filled[-1]) > np.nanmax(abs(filled[:-1]), axis=0))).sum() >= 2)
+def _no_data(file: TextFile, line: int, complaint: str) -> InputError:
+    return InputError(f"{file.source}, line {line}: {complaint}. Delete it, {OR_KEEP}.")

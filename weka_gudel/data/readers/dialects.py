@@ -114,7 +114,7 @@ def _delimiter(sample: list[str], source: str) -> str:
     def merit(delimiter: str) -> tuple[int, int]:
         alike = max(Counter(map(len, rows[delimiter])).values(), default=0)
         cells = (cell for row in rows[delimiter][-_LAST_ROWS:] for cell in row[:100])
-        return alike, sum(map(notation.is_number, cells))
+        return alike, sum(map(notation.is_amount, cells))
 
     best = max(_DELIMITERS, key=merit)
     # Spaces also stand inside values, so they must do better, and leave no other mark unexplained.

@@ -1,9 +1,9 @@
 """Weka's other formats. They are not read, but recognised, and Weka itself converts them."""
 
 import re
-import shlex
 from pathlib import Path
 
+from weka_gudel import shell
 from weka_gudel.data.files import TextFile, ending
 from weka_gudel.errors import InputError
 
@@ -25,7 +25,7 @@ def refuse_foreign(path: Path, file: TextFile) -> None:
     if ending(path) == ".toml":
         raise InputError(f"{path} holds options, not data. Name it with --config.")
     if ending(path) == ".names":
-        command = shlex.join([*_WEKA, "weka.core.converters.C45Loader", str(path)])
+        command = shell.join([*_WEKA, "weka.core.converters.C45Loader", str(path)])
         raise InputError(
             f"{path} only describes the data: name the .data file beside it. Or, if it is in "
             f"C4.5's form, Weka converts both to ARFF, with six decimals: {command} > data.arff"
@@ -36,5 +36,5 @@ def refuse_foreign(path: Path, file: TextFile) -> None:
         rename = "" if source == path else f"Rename it to end in {kind}. "
         target = source.with_name(source.name.removesuffix(".gz")).with_suffix(".arff")
         words = "weka.filters.AllFilter", "-decimal", "20", "-i", str(source), "-o", str(target)
-        command = shlex.join([*_WEKA, *words])
+        command = shell.join([*_WEKA, *words])
         raise InputError(f"{path} is {_FORMATS[kind]}. {rename}Weka converts it to ARFF: {command}")

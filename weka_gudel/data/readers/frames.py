@@ -3,24 +3,33 @@
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
+from weka_gudel.data.dates import readings
 from weka_gudel.data.faults import ColumnError, ColumnFaults
-from weka_gudel.data.notation import ALWAYS_MISSING, NOTATIONS, may_mean_missing, milliseconds
+from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, is_amount, may_mean_missing
+from weka_gudel.data.readers.cells import Conventions, converter_for
+from weka_gudel.data.readers.survey import Survey
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.data.table import Column, Kind, Table, compressed
-from weka_gudel.errors import InputError, listed, log, quoted
+from weka_gudel.errors import InputError, listed, notice_on, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
-_TIMES = ("datetime", "datetime64", "date")
+
+
+class _Converted(NamedTuple):
+    column: Column
+    values: Floats
+    holds_dates: bool = False
+    form: str = ""
 
 
 def is_frame(value: object) -> bool:
@@ -30,7 +39,7 @@ def is_frame(value: object) -> bool:
 
 
 def as_pandas(value: Any) -> Any:
-    """For Polars' frame or series, whose own to_pandas needs PyArrow. Anything else stays."""
+    """Polars' frame or series as that of pandas. Anything else stays as it is."""
     if not type(value).__module__.startswith("polars."):
         return value
     import pandas as pd
@@ -52,99 +61,129 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     names = [str(name) for name in frame.columns]
     check_unique(names, source)
     kinds = reading.kinds(names, source)
-    columns, values = [], np.full(frame.shape, np.nan)
-    faults, undeclared, dates = ColumnFaults(can_ignore=reading.like is None), set(), []
+    columns, values = [Column(name, Kind.NUMERIC) for name in names], np.full(frame.shape, np.nan)
+    faults, undeclared = ColumnFaults(can_ignore=reading.like is None), set()
+    trained_as, class_index = (
+        reading.trained_names(names, source),
+        reading.class_place(names, source),
+    )
     # Plain numbers are taken at once, since a Series for each costs more than a prediction.
     is_plain = [
         dtype in (np.float64, np.int64) and kinds.get(index, Kind.NUMERIC) is Kind.NUMERIC
         for index, dtype in enumerate(frame.dtypes.tolist())
     ]
     values[:, is_plain] = (frame if all(is_plain) else frame.iloc[:, is_plain]).to_numpy(np.float64)
+    made: dict[str, _Converted] = {}
     for index, name in enumerate(names):
-        column = Column(name, Kind.NUMERIC)
         if kinds.get(index, True) is not None and not is_plain[index]:
-            series = frame.iloc[:, index]
-            kind, is_declared = kinds.get(index), isinstance(series.dtype, pd.CategoricalDtype)
-            if is_untyped := series.dtype.kind == "O" and not is_declared:
-                where = f"{source}, column {quoted(name)}"
-                series = _without_markers(series, reading, where, is_open=kind is None)
-            holds = pd.api.types.infer_dtype(series.dropna() if is_untyped else series.array)
+            series = without_arrow(frame.iloc[:, index])
+            survey = Survey(source, name, kinds.get(index), reading, trained_as[index])
             with faults.minding(name):
-                column, values[:, index] = _converted(series, holds, name, source, kind)
-            if holds in _TIMES:
-                dates.append((name, ""))
-            if column.labels and not is_declared:
+                made[name] = _converted(series, survey, index == class_index)
+                columns[index], values[:, index] = made[name][:2]
+            if columns[index].labels and not isinstance(series.dtype, pd.CategoricalDtype):
                 undeclared.add(name)
-        columns.append(column)
     faults.refuse()
-    weights = np.ones(len(frame))
     kept = {
-        name: frame.iloc[:, place].astype("string").fillna("").tolist()
+        name: without_arrow(frame.iloc[:, place]).astype("string").fillna("").tolist()
         for name, place in reading.kept(names, source).items()
     }
     return Table(
         source,
         tuple(columns),
         values,
-        weights,
+        np.ones(len(frame)),
         undeclared=frozenset(undeclared),
-        dates=tuple(dates),
+        dates=tuple((name, "") for name in made if made[name].holds_dates),
+        forms=tuple((name, made[name].form) for name in made if made[name].form),
         kept=kept,
     )
 
 
-def _without_markers(series: Any, reading: Reading, where: str, is_open: bool) -> Any:
-    """pandas leaves a file's ? in place, and then holds that column's numbers as text; and dates.
+def without_arrow(series: Any) -> Any:
+    """A Series of one of Arrow's types as a plain one. Anything else stays as it is."""
+    if not hasattr(getattr(series, "dtype", None), "pyarrow_dtype"):
+        return series
+    from weka_gudel.data.readers.arrow import plain
 
-    The column's kind `is_open` if nothing has settled it.
-    """
+    return plain(series.array.__arrow_array__()).rename(series.name)
+
+
+def _converted(series: Any, survey: Survey, is_class: bool) -> _Converted:
+    """A column that is not of plain numbers. The caller gives it any kind that is settled."""
     import pandas as pd
 
-    texts = series.astype(object).map(str, na_action="ignore")
-    absent = ALWAYS_MISSING.union(reading.missing)
-    marked = texts.isin([text for text in texts.dropna().unique() if {text, text.strip()} & absent])
-    if unasked := set(texts[marked]) - set(reading.missing):
-        log.warning("%s: read %s as missing.", where, listed(sorted(unasked)))
-    distinct = texts[~marked].dropna().unique()
-    if is_open and marked.any() and all(map(NOTATIONS["."].fits, distinct)):
-        return texts.mask(marked).map(NOTATIONS["."].value, na_action="ignore").astype(float)
-    if is_open and len(distinct) and all(milliseconds(t.strip()) is not None for t in distinct):
-        moments = texts.map({text: milliseconds(text.strip()) for text in distinct})
-        return pd.to_datetime(moments.astype(float), unit="ms")
-    doubtful = [text for text in distinct if may_mean_missing(text)]
-    if doubtful and reading.like is None:
-        log.warning("%s: kept %s as a label (--missing overrides).", where, listed(doubtful))
-    return series.mask(marked)
-
-
-def _converted(
-    series: Any, holds: str, name: str, source: str, kind: Kind | None
-) -> tuple[Column, Floats]:
-    """`kind` is set if the user or the training data settled it; the caller sees to that."""
-    import pandas as pd
-
-    where = f"{source}, column {quoted(name)}"
+    name, kind, where = survey.name, survey.kind, f"{survey.source}, column {quoted(survey.name)}"
+    if hasattr(series.dtype, "pyarrow_dtype") and kind is not Kind.TEXT:
+        raise ColumnError(
+            f"{where}: its cells are nested, of the type {quoted(series.dtype.pyarrow_dtype)}, but "
+            "a cell must hold one value. Give each part a column of its own.",
+            "nested",
+        )
+    if series.dtype.kind in "mM":
+        notice_on(where, "read its times as numbers (milliseconds)")
+        times = (series.dt.tz_convert(None) if hasattr(series.dtype, "tz") else series).to_numpy()
+        spans = times - np.datetime64(0, "s") if series.dtype.kind == "M" else times
+        values = spans / np.timedelta64(1, "ms")
+        return _Converted(Column(name, Kind.NUMERIC), values, series.dtype.kind == "M")
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return _labelled(series.array.codes, series.array.categories.tolist(), survey)
+    if series.dtype.kind == "O":
+        codes, texts = pd.factorize(series.astype(object).map(str, na_action="ignore"))
+        cells = [text if text in survey.missing else text.strip() for text in texts]
+        if (typed := _typed(cells, codes, survey, is_class)) is not None:
+            return typed
+        series = series.mask(np.isin(codes, np.flatnonzero([c in survey.missing for c in cells])))
+    holds = pd.api.types.infer_dtype(series.dropna() if series.dtype.kind == "O" else series.array)
     # As floats, ids of 64 bits would lose their last digits.
     if holds in _NUMBERS and not (holds == "integer" and kind in (Kind.NOMINAL, Kind.TEXT)):
-        return Column(name, Kind.NUMERIC), series.to_numpy(np.float64, na_value=np.nan)
-    if holds in _TIMES:
-        series = pd.to_datetime(series, utc=True) - pd.Timestamp(0, tz="UTC")
-    if holds in (*_TIMES, "timedelta", "timedelta64"):
-        log.warning("%s: read its times as numbers (milliseconds).", where)
-        spans = pd.to_timedelta(series) / pd.Timedelta(milliseconds=1)
-        return Column(name, Kind.NUMERIC), spans.to_numpy(np.float64, na_value=np.nan)
-    if holds == "categorical":
-        codes, labels = series.array.codes, series.array.categories.tolist()
-    elif holds in ("string", "boolean", "time") or kind is not None:
-        codes, labels = pd.factorize(series.astype(object).map(str, na_action="ignore"))
-    else:
-        raise _mixed(series, name, source)
-    if kind is not Kind.TEXT:
+        return _Converted(Column(name, Kind.NUMERIC), series.to_numpy(np.float64, na_value=np.nan))
+    if holds == "timedelta":
+        return _converted(pd.to_timedelta(series), survey, is_class)
+    if holds not in ("string", "boolean", "time") and kind is None:
+        raise _mixed(series, name, survey.source)
+    codes, labels = pd.factorize(series.astype(object).map(str, na_action="ignore"))
+    return _labelled(codes, labels, survey)
+
+
+def _labelled(codes: Any, labels: Any, survey: Survey) -> _Converted:
+    where, texts = f"{survey.source}, column {quoted(survey.name)}", tuple(map(str, labels))
+    if survey.kind is not Kind.TEXT:
         limits.check(len(labels), limits.LABELS, "labels", where, limits.NOT_LABELS)
-    texts = tuple(map(str, labels))
     if len(set(texts)) < len(texts):
         raise InputError(f"{where}: two of its categories read alike as text. Rename one.")
-    return Column(name, Kind.NOMINAL, texts), np.where(codes < 0, np.nan, codes)
+    return _Converted(Column(survey.name, Kind.NOMINAL, texts), np.where(codes < 0, np.nan, codes))
+
+
+def _typed(cells: list[str], codes: Any, survey: Survey, is_class: bool) -> _Converted | None:
+    """The column's numbers or dates, if its distinct `cells` are those as a file would have them.
+
+    pandas leaves dates, money and percentages as text, and all numbers of a column that has a ?.
+    Any other text of digits is meant as a label.
+    """
+    reading, where = survey.reading, f"{survey.source}, column {quoted(survey.name)}"
+    filled = [cell for cell in cells if cell not in survey.missing]
+    if unasked := sorted(set(cells) - set(filled) - set(reading.missing)):
+        notice_on(where, f"read {listed(unasked)} as missing")
+    present = (cell for cell in filled if cell.lower() not in MISSING_AMONG_NUMBERS)
+    if survey.kind in (None, Kind.NUMERIC) and all(is_amount(c) or readings(c) for c in present):
+        rows = np.unique(codes, return_index=True)[1][len(codes) and int(codes.min() < 0) :] + 1
+        survey.counts = "row"
+        survey.see(cells or [""], rows.tolist() or [1])
+        is_marked = len(filled) < len(cells) and survey.numbers
+        if survey.dates or survey.has_amounts or is_marked or (survey.kind and survey.numbers):
+            mark = reading.decimal or (reading.like is not None and reading.like.decimal)
+            has_comma = survey.ambiguous and "," in survey.ambiguous.cell
+            marks = {mark} if mark else set(NOTATIONS) if has_comma else {"."}
+            converter = converter_for(survey, Conventions(marks, set()), is_class)
+            values = np.append(converter.convert(cells), np.nan)[codes]
+            if converter.decision:
+                notice_on(where, converter.decision.rstrip(","))
+            return _Converted(converter.column(), values, converter.holds_dates, converter.form)
+    doubtful = [cell for cell in filled if may_mean_missing(cell)] if reading.like is None else []
+    if doubtful:
+        notice_on(where, f"kept {listed(doubtful)} as a label (--missing overrides)")
+    return None
 
 
 def _mixed(series: Any, name: str, source: str) -> ColumnError:
@@ -181,7 +220,7 @@ def read_pair(
             f"{source}: X must be a table with a row for each of the {len(targets)} values of y; "
             f"its shape is {shape}."
         )
-    target = pd.DataFrame(targets).iloc[:, 0].reset_index(drop=True)
+    target = without_arrow(pd.DataFrame(targets).iloc[:, 0]).reset_index(drop=True)
     if not as_numbers and target.dtype.kind != "f":
         target = target.astype("category")
     if hasattr(features, "tocsr"):

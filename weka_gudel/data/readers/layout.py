@@ -1,19 +1,21 @@
 """Find the table in a CSV file: where it starts, how wide it is, and its header."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from weka_gudel.data import limits, notation
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.readers.dialects import Dialect, Record, find_dialect
+from weka_gudel.data.readers.totals import is_note
 from weka_gudel.data.reading import Reading, check_unique, features_of, numbered_names
 from weka_gudel.errors import InputError, quoted
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1 << 20
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
-_MOST_ALIKE, _ENOUGH_ROWS = 0.8, 20
+_MOST_ALIKE, _ENOUGH_ROWS, _MOST_NOTES = 0.8, 20, 50
 OR_KEEP = "or say with --keep-rows that it is data"
 _UNIT_SEPARATOR = "\x1f"
 _IN_ONE_CELL = (
@@ -23,7 +25,7 @@ _IN_ONE_CELL = (
 
 
 class Layout(NamedTuple):
-    """Data starts on `first_line`, and its rows have `width` cells.
+    """Data runs from `first_line` to `last_line`, and its rows have `width` cells.
 
     `names` has the columns to keep, by their place in a row, and `empty` the places that have
     neither name nor values. `decisions` collects what the user must be told.
@@ -36,9 +38,36 @@ class Layout(NamedTuple):
     empty: list[int]
     header: list[str] | None
     decisions: list[str]
+    last_line: int = limits.LINES + 1
 
 
 def find_layout(file: TextFile, reading: Reading) -> Layout:
+    layout = _from_the_top(file, reading)
+    if reading.keep_rows or layout.width < 2:
+        return layout
+    file.stream.seek(0)
+    numbers, lines = zip(*deque(enumerate(file.stream, 1), _MOST_NOTES), strict=True)
+    if (start := _notes_below(lines, layout, file.source)) is None:
+        return layout
+    layout.decisions.append(f"skipped the notes below line {numbers[start] - 1}")
+    return layout._replace(last_line=numbers[start] - 1)
+
+
+def _notes_below(lines: Sequence[str], layout: Layout, source: str) -> int | None:
+    """The place of an empty row after which there is nothing but rows of a single text."""
+    start, notes = None, []
+    for place in reversed(range(len(lines))):
+        cells = next(layout.dialect.rows([lines[place]], source), Record(0, [])).cells
+        if lines[place].count('"') % 2 or (cells and not is_note(cells)):
+            break
+        notes += cells
+        # In a narrow table, a word alone may be a row with a gap.
+        if not cells and notes and (layout.width > 2 or re.search("[ :]", "".join(notes))):
+            start = place
+    return start
+
+
+def _from_the_top(file: TextFile, reading: Reading) -> Layout:
     sample = _sample(file)
     if (alone := _of_one_column(sample, reading, file.source)) is not None:
         return alone
@@ -170,13 +199,16 @@ def _header_votes(top: Record, body: list[Record], width: int) -> list[bool]:
     """For each column that can tell: is the top cell unlike those below it?"""
     over_numbers, over_labels = [], []
     absent = notation.ALWAYS_MISSING | notation.MISSING_AMONG_NUMBERS
+    absent |= {error.lower() for error in notation.SPREADSHEET_ERRORS}
     rows = (row.cells for row in body if len(row.cells) >= width and row.cells != top.cells)
     for cell, column in zip(top.cells[:width], zip(*rows, strict=False), strict=False):
         below = [other for other in column if other.lower() not in absent]
         if cell.lower() in absent or not below:
             continue
-        if 2 * sum(map(notation.is_number, below[:50])) > len(below[:50]):
-            over_numbers.append(not notation.is_number(cell) and below.count(cell) < 2)
+        if 2 * sum(map(notation.is_amount, below[:50])) > len(below[:50]):
+            units = {"", *(notation.without_unit(other)[1] for other in below[:5])}
+            is_alike = notation.is_amount(cell) and notation.without_unit(cell)[1] in units
+            over_numbers.append(not is_alike and below.count(cell) < 2)
         elif 2 * len(set(below)) <= len(below):
             over_labels.append(cell not in below)
     return over_numbers if over_numbers and all(over_numbers) else over_numbers + over_labels
@@ -199,7 +231,7 @@ def _has_header(top: Record, body: list[Record], width: int, reading: Reading, s
     if reading.like is not None:
         if {*map(str.casefold, features_of(reading.like))} <= {*map(str.casefold, top.cells)}:
             return True
-        if not votes and all(map(notation.is_number, top.cells)):
+        if not votes and all(map(notation.is_amount, top.cells)):
             return False
     named = [cell for cell in top.cells if cell]
     counts_from = [n for n in (0, 1) if named == [str(n + i) for i in range(max(3, len(named)))]]

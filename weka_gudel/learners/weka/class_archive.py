@@ -15,7 +15,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from weka_gudel.errors import GudelError
-from weka_gudel.files import write_bytes
+from weka_gudel.files import store_bytes
 
 # Each Java, and each installation of ours, has its own archive of about 20 MB.
 _ARCHIVES_KEPT = 4
@@ -63,7 +63,7 @@ class ClassArchive:
             if self._was_given and is_refused:
                 self._archive.unlink()
                 self._failure.touch()
-            write_bytes(self._classes, self._notes.read_bytes().rpartition(b"\n")[0] + b"\n")
+            store_bytes(self._classes, self._notes.read_bytes().rpartition(b"\n")[0] + b"\n")
             self._notes.unlink()
 
     def _make(self) -> None:

@@ -34,12 +34,21 @@ _JAVAS_MARK, _GZIPS_MARK = b"\xac\xed", b"\x1f\x8b"
 # What our notes begin with. JSON follows.
 _NOTES = "weka-gudel "
 # The last of a file is a serialised string, so that it can be checked before Java reads any.
-_FORMAT = 3
+_FORMAT = 4
 _ENDING = b"t\x00\x20gudel-format %03d, crc32 %08x"
 _AN_ENDING = re.compile(rb"t\x00\x20gudel-format (\d{3}), crc32 ([0-9a-f]{8})")
 _ENDING_BYTES = len(_ENDING % (0, 0))
 # What new data is read by, and Weka's header cannot hold.
-_OF_READING = ("missing", "decimal", "dates", "names_as_read", "empty")
+_OF_READING = (
+    "missing",
+    "decimal",
+    "dates",
+    "names_as_read",
+    "empty",
+    "forms",
+    "fractions",
+    "unused",
+)
 
 
 class Stored(NamedTuple):
@@ -87,13 +96,11 @@ def _adopting(command: Command, stored: Stored) -> Any:
     return model
 
 
-def read_model(path: Path) -> Stored:
-    model, header, *later = stored_in(path)
+def read_model(path: Path, is_trusted: bool) -> Stored:
+    model, header, notes = stored_in(path, is_trusted)
     with translated(InputError, f"{path} cannot be read as a Weka model: "):
         while isinstance(model, java("weka.classifiers.misc.InputMappedClassifier")):
             model, header = model.getClassifier(), model.getModelHeader(header)
-        ours = [text for text in later if isinstance(text, str) and text.startswith(_NOTES)]
-        notes = json.loads(ours[0].removeprefix(_NOTES)) if ours else {}
         remembered = {name: _as_tuples(notes[name]) for name in _OF_READING if name in notes}
         table = replace(plain_table(header.stringFreeStructure(), str(path)), **remembered)
         inner, costs = _without_costs(model)
@@ -125,12 +132,22 @@ def _as_tuples(value: Any) -> Any:
     return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
 
 
-def stored_in(path: Path) -> list[Any]:
-    """A model file's classifier, its data's header, and whatever follows."""
+def is_model(path: Path) -> bool:
+    """Whether `write_model` wrote it, in any release."""
+    content = _content_of(path)
+    return content.startswith(_JAVAS_MARK) and f"{_NOTES}{{".encode() in content
+
+
+def _content_of(path: Path) -> bytes:
+    content = path.read_bytes()
+    return gzip.decompress(content) if content.startswith(_GZIPS_MARK) else content
+
+
+def stored_in(path: Path, trust: bool) -> tuple[Any, Any, dict[str, Any]]:
+    """A model file's classifier, its data's header, and our notes."""
     refusal = f"{path} cannot be read as a Weka model: "
     try:
-        content = path.read_bytes()
-        content = gzip.decompress(content) if content.startswith(_GZIPS_MARK) else content
+        content = _content_of(path)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{refusal}{getattr(error, 'strerror', None) or error}.") from None
     if not content.startswith(_JAVAS_MARK):
@@ -141,21 +158,32 @@ def stored_in(path: Path) -> list[Any]:
         if int(ending[2], 16) != zlib.crc32(memoryview(content)[:-_ENDING_BYTES]):
             raise InputError(f"{refusal}it is damaged. Copy it again, or fit it again.")
     with translated(InputError, refusal):
-        stored: list[Any] = list(java("gudel.bridge.ModelFile").read(content))
-    model, header = (stored + [None] * 2)[:2]
-    is_model = isinstance(model, java("weka.classifiers.Classifier"))
-    if not (is_model and isinstance(header, java("weka.core.Instances"))):
+        try:
+            stored = list(java("gudel.bridge.ModelFile").read(content, trust))
+        except java("gudel.UnknownClassException") as unknown:
+            raise InputError(
+                f"{path} holds {quoted(unknown.classname)}, which no model should need. Loading "
+                "it could run any code. If you trust the file, load it with --trust."
+            ) from None
+    model, header, text = (stored + [None] * 3)[:3]
+    is_classifier = isinstance(model, java("weka.classifiers.Classifier"))
+    if not (is_classifier and isinstance(header, java("weka.core.Instances"))):
         raise InputError(f"{path} does not hold a classifier and its data's header.")
     if header.classIndex() < 0:
         raise InputError(f"The header in {path} names no class.")
-    return stored
+    has_notes = isinstance(text, str) and text.startswith(_NOTES)
+    notes = json.loads(text.removeprefix(_NOTES)) if has_notes else {}
+    if "names_as_read" in notes and not ending:  # The first model files had neither.
+        raise InputError(f"{refusal}it is cut short. Copy it again, or fit it again.")
+    notes.pop("sketch", None)  # Format 003 had hashes of rows, which must not be saved again.
+    return model, header, notes
 
 
 class SavedEnsemble:
     """An ensemble that Weka saved. `scheme` is the one of ours that its own rule equals, if any."""
 
-    def __init__(self, path: Path) -> None:
-        source, (model, header, *_) = str(path), stored_in(path)
+    def __init__(self, path: Path, trust: bool) -> None:
+        source, (model, header, _) = str(path), stored_in(path, trust)
         with translated(InputError, f"{source} cannot be read as a Weka model: "):
             self._model = java("gudel.bridge.SavedModel")(model, header)
             inner = self._model.inner

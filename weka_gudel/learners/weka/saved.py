@@ -41,8 +41,19 @@ class SavedMembers:
             return cls(bytes(java("gudel.bridge.ModelFile").write([array])))
 
     def as_trained(self) -> Any:
-        """A new copy. For use inside this folder."""
-        return java("gudel.bridge.ModelFile").read(self.serialised)[0]
+        """A new copy, for use inside this folder. A file's classes were checked as it opened."""
+        return java("gudel.bridge.ModelFile").read(self.serialised, True)[0]
+
+    @cached_property
+    def told(self) -> set[str]:
+        """The notices that were given as these members predicted."""
+        return set()
+
+    @property
+    def keeping_rows(self) -> list[str]:
+        """The learners whose members hold training rows."""
+        keeping = filter(java("gudel.bridge.Parts").holdRows, self._by_learner.values())
+        return list(dict.fromkeys(str(one.getClass().getSimpleName()) for one in keeping))
 
     @cached_property
     def _members(self) -> Any:

@@ -4,6 +4,7 @@ import re
 import threading
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from weka_gudel.errors import InputError, quoted, suggestion
@@ -80,6 +81,23 @@ def _loaded(class_name: str) -> Any:
 def template(command: Command, role: Role = LEARNER) -> Any:
     """The command's Java object, to be copied and never trained itself."""
     return _configured(command.class_name, command.options, role)
+
+
+def code_of(command: Command, role: Role) -> tuple[bool, list[Path]]:
+    """Whether it runs one of our own learners, and the jars and folders of other people's code."""
+    if (
+        role is LEARNER
+        and command.class_name in _AT_HAND[LEARNER]
+        and command.class_name not in _OURS
+    ):
+        return False, []  # Looking inside would slow a plain run.
+    from urllib.request import url2pathname
+
+    provenance, scheme = java("gudel.bridge.Provenance"), template(command, role)
+    paths = [
+        Path(url2pathname(str(url).removeprefix("file:"))) for url in provenance.codeIn(scheme)
+    ]
+    return bool(provenance.holdsOwnLearner(scheme)), paths
 
 
 def has_fast_equivalent(learner: Command, in_bag: bool = True, for_numbers: bool = False) -> bool:

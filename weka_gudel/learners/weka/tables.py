@@ -67,7 +67,7 @@ def is_instances(candidate: object) -> bool:
 
 
 def read_instances(wrapped: Any, source: str) -> Table:
-    return plain_table(wrapped.jobject, source)
+    return plain_table(java("gudel.bridge.Dates").inUtc(wrapped.jobject), source)
 
 
 def plain_table(instances: Any, source: str) -> Table:
@@ -115,7 +115,9 @@ def _table(instances: Any, source: str, parts: list[_Rows], lines: Ints | None) 
     values, weights = zip(*parts, strict=True)
     columns, is_sparse = _columns(instances, source), is_compressed(values[0])
     return Table(
-        source, columns, stacked(values), np.concatenate(weights), lines, is_sparse, dates=patterns
+        *(source, columns, stacked(values), np.concatenate(weights), lines, is_sparse),
+        dates=patterns,
+        has_arff_header=True,
     )
 
 
@@ -169,16 +171,11 @@ def _columns(instances: Any, source: str) -> tuple[Column, ...]:
 def date_in(pattern: str, text: str) -> float | None:
     """In milliseconds, if all of the text is a date in this pattern of an ARFF header."""
     place = java("java.text.ParsePosition")(0)
-    found = _date_format(pattern).parse(text, place)
+    found = java("gudel.bridge.Dates").format(pattern).parse(text, place)
     return float(found.getTime()) if found and place.getIndex() == len(text) else None
 
 
 def date_as(pattern: str, milliseconds: float) -> str:
-    return str(_date_format(pattern).format(java("java.util.Date")(int(milliseconds))))
-
-
-def _date_format(pattern: str) -> Any:
-    """A new one, since they are not safe on threads."""
-    form = java("java.text.SimpleDateFormat")(pattern)
-    form.setLenient(False)
-    return form
+    return str(
+        java("gudel.bridge.Dates").format(pattern).format(java("java.util.Date")(int(milliseconds)))
+    )

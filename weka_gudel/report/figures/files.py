@@ -1,13 +1,14 @@
 """Figures as SVG and PDF files."""
 
 import io
+import re
 import warnings
 from collections.abc import Callable, Iterable
-from itertools import product
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from weka_gudel.files import FIGURES, write_bytes
+from weka_gudel.files import FIGURES, Recogniser, is_foreign, may_replace, write_bytes
 from weka_gudel.report.figures.catalogue import CHARTS
 
 if TYPE_CHECKING:
@@ -16,16 +17,15 @@ if TYPE_CHECKING:
 ENDINGS = ("svg", "pdf")
 # Text stays text that an editor can change, and the same results give the same bytes.
 _FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gudel"}
-_NO_DATES = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+_CREATOR = "weka-gudel"
+_METADATA = {
+    "svg": {"Date": None, "Creator": _CREATOR},
+    "pdf": {"CreationDate": None, "Creator": _CREATOR},
+}
 # Earlier releases called the candidates contenders.
-_OURS = (
-    *(f"[0-9]*-{name}" for name in (*CHARTS, "predicted")),
-    "candidates",
-    "contenders",
-    "ranking",
-    "reliability",
-    "sweep",
-    "bvd",
+_OUR_NAMES = re.compile(
+    rf"(\d+-([A-Za-z0-9]+-)*({'|'.join(CHARTS)}|predicted)"
+    r"|candidates|contenders|ranking|reliability|sweep|bvd)\.(svg|pdf)"
 )
 
 Files = dict[str, bytes]
@@ -51,27 +51,36 @@ def as_files(
     with mpl.rc_context(_FOR_PAPERS), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         for ending in endings:
-            figure.savefig(content := io.BytesIO(), format=ending, metadata=_NO_DATES[ending])
+            figure.savefig(content := io.BytesIO(), format=ending, metadata=_METADATA[ending])
             figure.set_layout_engine("none")  # Once is enough, and it is slow.
             files[ending] = content.getvalue()
     return files
 
 
-def write_figures(drawings: list[Drawing], folder: Path) -> dict[str, Files]:
-    """These become the folder's figures. Returns their files by their stems."""
-    remove_figures(folder)
-    found = {drawing.stem: as_files(drawing.size, drawing.draw) for drawing in drawings}
-    for stem, files in found.items():
+def write_figures(figures: dict[str, Files], folder: Path) -> None:
+    """Write each figure's files under its stem. Call `remove_figures` first."""
+    for stem, files in figures.items():
         for ending, content in files.items():
-            write_bytes(folder / FIGURES / f"{stem}.{ending}", content)
-    return found
+            path = folder / FIGURES / f"{stem}.{ending}"
+            if may_replace(path, partial(_holds, content)):
+                write_bytes(path, content)
 
 
-def remove_figures(folder: Path) -> None:
+def remove_figures(folder: Path, is_ours: Recogniser) -> None:
     """A figure of folds that are no longer there must not find its way into a paper."""
-    for stem, ending in product(_OURS, ENDINGS):
-        for stale in (folder / FIGURES).glob(f"{stem}.{ending}"):
-            stale.unlink()
+    for path in (folder / FIGURES).glob("*"):
+        if _OUR_NAMES.fullmatch(path.name) and path.is_file() and not is_foreign(path, is_ours):
+            path.unlink()
+
+
+def is_figure(path: Path) -> bool:
+    """Whether we drew it."""
+    content = path.read_bytes()
+    return any(form.format(_CREATOR).encode() in content for form in ("/Creator ({})", ">{}</dc:"))
+
+
+def _holds(content: bytes, path: Path) -> bool:
+    return path.read_bytes() == content
 
 
 def write_figure(path: Path, size: tuple[float, float], draw: Callable[["Axes"], None]) -> None:

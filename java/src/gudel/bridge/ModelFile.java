@@ -1,15 +1,19 @@
 package gudel.bridge;
 
+import gudel.CompactMember;
+import gudel.UnknownClassException;
 import gudel.Workers;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
+import java.io.File;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.util.ArrayList;
 import java.util.List;
+import weka.classifiers.misc.InputMappedClassifier;
 import weka.core.WekaPackageClassLoaderManager;
 
 /** Objects one after another, as in Weka's model files. A worker has the stack for deep trees. */
@@ -21,7 +25,7 @@ public final class ModelFile {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     onWorker(
         only -> {
-          try (ObjectOutputStream stream = new ObjectOutputStream(bytes)) {
+          try (ObjectOutputStream stream = new WithoutFolder(bytes)) {
             for (Object object : objects) {
               stream.writeObject(object);
             }
@@ -30,12 +34,13 @@ public final class ModelFile {
     return bytes.toByteArray();
   }
 
-  public static Object[] read(byte[] content) throws Exception {
+  /** Unless the content is trusted, it may hold only the {@link KnownClasses}. */
+  public static Object[] read(byte[] content, boolean isTrusted) throws Exception {
     List<Object> objects = new ArrayList<>();
     ByteArrayInputStream bytes = new ByteArrayInputStream(content);
     onWorker(
         only -> {
-          try (ObjectInputStream stream = new OursFirst(bytes)) {
+          try (ObjectInputStream stream = new OursFirst(bytes, isTrusted)) {
             while (bytes.available() > 0) {
               objects.add(stream.readObject());
             }
@@ -52,15 +57,66 @@ public final class ModelFile {
     }
   }
 
-  /** In a JVM that another program started, Weka's own search does not find our classes. */
-  private static final class OursFirst extends ObjectInputStream {
+  /** Several of Weka's classes keep the working folder, as the place to look for files in. */
+  private static final class WithoutFolder extends ObjectOutputStream {
 
-    OursFirst(ByteArrayInputStream bytes) throws IOException {
+    private final File working = new File(System.getProperty("user.dir"));
+
+    WithoutFolder(ByteArrayOutputStream bytes) throws IOException {
       super(bytes);
+      enableReplaceObject(true);
     }
 
     @Override
-    protected Class<?> resolveClass(ObjectStreamClass stored) throws ClassNotFoundException {
+    protected Object replaceObject(Object part) {
+      return part instanceof File && part.equals(working) ? new File(".") : part;
+    }
+  }
+
+  /** In a JVM that another program started, Weka's own search does not find our classes. */
+  private static final class OursFirst extends ObjectInputStream {
+
+    /** Null if the stream is trusted. */
+    private final KnownClasses known;
+
+    OursFirst(ByteArrayInputStream bytes, boolean isTrusted) throws IOException {
+      super(bytes);
+      known = isTrusted ? null : new KnownClasses();
+      enableResolveObject(!isTrusted);
+    }
+
+    @Override
+    protected Class<?> resolveClass(ObjectStreamClass stored)
+        throws IOException, ClassNotFoundException {
+      Class<?> type = found(stored);
+      if (known != null) {
+        known.check(type);
+      }
+      return type;
+    }
+
+    @Override
+    protected Class<?> resolveProxyClass(String[] interfaces)
+        throws IOException, ClassNotFoundException {
+      if (known != null) {
+        throw new UnknownClassException("java.lang.reflect.Proxy");
+      }
+      return super.resolveProxyClass(interfaces);
+    }
+
+    /** Looks into the objects that would read others later. */
+    @Override
+    protected Object resolveObject(Object part) throws IOException {
+      if (part instanceof CompactMember) {
+        ((CompactMember) part).model();
+      } else if (part instanceof InputMappedClassifier
+          && !((InputMappedClassifier) part).getModelPath().isEmpty()) {
+        throw new UnknownClassException("InputMappedClassifier -L");
+      }
+      return part;
+    }
+
+    private static Class<?> found(ObjectStreamClass stored) throws ClassNotFoundException {
       try {
         return Class.forName(stored.getName(), false, ModelFile.class.getClassLoader());
       } catch (ClassNotFoundException inAPackage) {

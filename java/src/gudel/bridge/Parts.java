@@ -4,9 +4,10 @@ import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
 import java.util.function.Consumer;
+import weka.core.Instance;
 
 /** Meets every object inside another, by serialising it to nowhere. */
-final class Parts extends ObjectOutputStream {
+public final class Parts extends ObjectOutputStream {
 
   private final Consumer<Object> visitor;
 
@@ -24,6 +25,13 @@ final class Parts extends ObjectOutputStream {
     try (Parts parts = new Parts(visitor)) {
       parts.writeObject(whole);
     }
+  }
+
+  /** Whether a trained model has any row of data inside it. */
+  public static boolean holdRows(Object model) throws IOException {
+    boolean[] found = {false};
+    visit(model, part -> found[0] |= part instanceof Instance);
+    return found[0];
   }
 
   @Override

@@ -1,13 +1,18 @@
 package gudel.bridge;
 
+import gudel.learn.OwnLearner;
 import java.io.IOException;
+import java.net.URLClassLoader;
 import java.security.CodeSource;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import weka.classifiers.meta.Vote;
 import weka.classifiers.misc.InputMappedClassifier;
 import weka.classifiers.misc.SerializedClassifier;
 import weka.core.Instances;
+import weka.core.WekaPackageLibIsolatingClassLoader;
 
 /**
  * Finds code that is neither Java's, Weka's own nor ours. It may keep state in static fields, as
@@ -28,6 +33,30 @@ public final class Provenance {
           }
         });
     return first[0];
+  }
+
+  /** The jars and folders that hold such code. A package counts with its libraries. */
+  public static String[] codeIn(Object scheme) throws IOException {
+    Set<String> places = new TreeSet<>();
+    Parts.visit(
+        scheme,
+        part -> {
+          if (!isKnown(part.getClass())) {
+            places.add(part.getClass().getProtectionDomain().getCodeSource().getLocation() + "");
+            ClassLoader loader = part.getClass().getClassLoader();
+            if (loader instanceof WekaPackageLibIsolatingClassLoader) {
+              Arrays.stream(((URLClassLoader) loader).getURLs()).forEach(u -> places.add(u + ""));
+            }
+          }
+        });
+    return places.toArray(new String[0]);
+  }
+
+  /** Whether one of our own learners is anywhere inside the object. */
+  public static boolean holdsOwnLearner(Object scheme) throws IOException {
+    boolean[] found = {false};
+    Parts.visit(scheme, part -> found[0] |= part instanceof OwnLearner);
+    return found[0];
   }
 
   private static boolean isKnown(Class<?> type) {

@@ -70,6 +70,9 @@ public final class StrictArffReader extends ArffReader {
       String reason = added.isRelationValued() ? "relational attribute" : "duplicate attribute";
       throw fault(added.name() == null ? "misplaced brace" : reason, -1, added.name());
     }
+    if (added.isDate()) {
+      Dates.fix(added);
+    }
     return after;
   }
 

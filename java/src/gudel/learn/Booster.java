@@ -23,6 +23,8 @@ public final class Booster {
   /** By example: the classes' probabilities so far, or the number. */
   private final float[][] fitted;
 
+  private float unit;
+
   public Booster(Columns data, int[] drawn, double[] weightOfRow, int seed) {
     examples = new Examples(data, drawn, weightOfRow);
     generator = new LoneRandom(seed);
@@ -34,6 +36,7 @@ public final class Booster {
   }
 
   public SymmetricTrees boost(int rounds, int depth, double rate) {
+    unit = SymmetricTrees.unit(classes, rate);
     float[] start = examples.logPriors();
     float[] first = start.clone();
     if (!examples.link.isForNumbers()) {
@@ -54,7 +57,7 @@ public final class Booster {
       leaves[round] = steps(1 << levels, rate);
       take(leaves[round]);
     }
-    return new SymmetricTrees(examples.link, start, attributes, values, leaves);
+    return new SymmetricTrees(examples.link, start, attributes, values, leaves, unit);
   }
 
   /** For each halving, 1 for the classes on one side of it. Few classes each get their own. */
@@ -114,14 +117,14 @@ public final class Booster {
       for (int k = classes - outputs; k < classes; k++) {
         double step = rate * residuals[leaf][k] / (curvatures[leaf][k] + search.ridge);
         step = Math.max(-LONGEST_STEP, Math.min(LONGEST_STEP, step));
-        steps[place++] = (short) Math.round(step / SymmetricTrees.unit(classes));
+        long units = Math.round(step / unit);
+        steps[place++] = (short) Math.max(-Short.MAX_VALUE, Math.min(Short.MAX_VALUE, units));
       }
     }
     return steps;
   }
 
   private void take(short[] steps) {
-    float unit = SymmetricTrees.unit(classes);
     if (classes == 1) {
       for (int i = 0; i < fitted.length; i++) {
         fitted[i][0] += unit * steps[search.reached[i]];

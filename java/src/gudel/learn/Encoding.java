@@ -48,7 +48,7 @@ final class Encoding {
     int[][] labels = new int[moments.length][];
     for (int a = 0; a < moments.length; a++) {
       if (data.isNumeric(a)) {
-        moments[a] = examples.moments(data.values[a]);
+        moments[a] = examples.usualMoments(data.values[a]);
       } else {
         labels[a] = commonLabels(examples, a);
       }

@@ -7,6 +7,11 @@ import java.util.Random;
 /** The different labelled rows of a bootstrap, each with the weight of all its copies. */
 final class Examples {
 
+  private static final int SAMPLE = 31;
+
+  // In median distances from the median.
+  private static final double FAR = 100;
+
   final Columns data;
   final int size;
 
@@ -75,16 +80,44 @@ final class Examples {
 
   /** The mean and the standard deviation of the known values in a column; 0 and 0 if none is. */
   double[] moments(double[] column) {
+    return moments(column, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY);
+  }
+
+  /** The same without the values so far out that, beside them, all others would look alike. */
+  double[] usualMoments(double[] column) {
+    double[] sample = new double[Math.min(size, SAMPLE)];
+    int count = 0;
+    for (int i = 0; i < sample.length; i++) {
+      sample[count] = column[rows[(int) ((long) i * size / sample.length)]];
+      count += Double.isNaN(sample[count]) ? 0 : 1;
+    }
+    Arrays.sort(sample, 0, count);
+    double median = count == 0 ? 0 : sample[count / 2];
+    int differing = 0;
+    for (int i = 0; i < count; i++) {
+      sample[differing] = Math.abs(sample[i] - median);
+      differing += sample[differing] > 0 ? 1 : 0;
+    }
+    if (differing == 0) {
+      return moments(column);
+    }
+    Arrays.sort(sample, 0, differing);
+    double reach = FAR * sample[(differing - 1) / 2];
+    return moments(column, median - reach, median + reach);
+  }
+
+  private double[] moments(double[] column, double least, double most) {
     double largest = Double.MIN_NORMAL;
     for (int row : rows) {
-      largest = Math.abs(column[row]) > largest ? Math.abs(column[row]) : largest;
+      boolean counts = least <= column[row] && column[row] <= most;
+      largest = counts && Math.abs(column[row]) > largest ? Math.abs(column[row]) : largest;
     }
     double total = 0;
     double mean = 0;
     double squares = 0;
     for (int i = 0; i < size; i++) {
       double value = column[rows[i]] / largest; // So that no square overflows.
-      if (!Double.isNaN(value) && weights[i] > 0) {
+      if (least <= column[rows[i]] && column[rows[i]] <= most && weights[i] > 0) {
         double gap = value - mean;
         total += weights[i];
         mean += gap * (weights[i] / total);

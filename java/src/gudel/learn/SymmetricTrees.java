@@ -10,7 +10,7 @@ import java.util.Arrays;
  */
 public final class SymmetricTrees implements Learner.Model {
 
-  // So many classes' steps are added as one long. A lane holds scores up to 2048, which is plenty.
+  // So many classes' steps are added as one long.
   private static final int LANES = Long.SIZE / Short.SIZE;
 
   private static final double MISSING = -Double.MAX_VALUE;
@@ -29,8 +29,20 @@ public final class SymmetricTrees implements Learner.Model {
   /** The same by tree, word and leaf. */
   private final long[][][] packed;
 
+  /** The leaves' values are whole multiples of it. */
+  private final float unit;
+
+  /** The trees before which the lanes are emptied, lest they overflow. */
+  private final boolean[] needsRoom;
+
   SymmetricTrees(
-      Link link, float[] start, int[][] attributes, double[][] values, short[][] leaves) {
+      Link link,
+      float[] start,
+      int[][] attributes,
+      double[][] values,
+      short[][] leaves,
+      float unit) {
+    this.unit = unit;
     this.link = link;
     this.start = start;
     this.attributes = attributes;
@@ -38,33 +50,42 @@ public final class SymmetricTrees implements Learner.Model {
     this.leaves = leaves;
     int outputs = outputs(start.length);
     packed = new long[leaves.length][][];
-    for (int tree = 0; tree < leaves.length; tree++) {
+    needsRoom = new boolean[leaves.length];
+    for (int tree = 0, most = 0; tree < leaves.length; tree++) {
       packed[tree] = new long[(outputs + LANES - 1) / LANES][leaves[tree].length / outputs];
+      int longest = 0;
       for (int i = 0; i < leaves[tree].length; i++) {
+        longest = Math.max(longest, Math.abs(leaves[tree][i]));
         int k = i % outputs;
         packed[tree][k / LANES][i / outputs] += (long) leaves[tree][i] << k % LANES * Short.SIZE;
       }
+      needsRoom[tree] = most + longest > Short.MAX_VALUE;
+      most = longest + (needsRoom[tree] ? 0 : most);
     }
   }
 
   public static SymmetricTrees of(Object[] parts) {
     Link link = new Link((double[]) parts[0]);
+    float[] start = (float[]) parts[1];
+    // Version 1 had the coarsest unit at every rate.
+    float unit = parts.length > 5 ? ((float[]) parts[5])[0] : unit(start.length, 1);
     return new SymmetricTrees(
-        link, (float[]) parts[1], (int[][]) parts[2], (double[][]) parts[3], (short[][]) parts[4]);
+        link, start, (int[][]) parts[2], (double[][]) parts[3], (short[][]) parts[4], unit);
   }
 
   @Override
   public Object[] parts() {
-    return new Object[] {link.moments, start, attributes, values, leaves};
+    return new Object[] {link.moments, start, attributes, values, leaves, new float[] {unit}};
   }
 
   static int outputs(int classes) {
     return classes == 2 ? 1 : classes;
   }
 
-  /** The leaves' values are whole multiples of it. Coarse ones make a smaller file. */
-  static float unit(int classes) {
-    return classes == 1 ? 1f / 2048 : 1f / 16;
+  /** A coarse unit makes a smaller file. Short steps need a finer one, or they would round to 0. */
+  static float unit(int classes, double rate) {
+    double share = Math.min(1, rate / (classes == 1 ? 0.25 : 0.875));
+    return Math.scalb(classes == 1 ? 1f / 2048 : 1f / 16, Math.getExponent(share));
   }
 
   @Override
@@ -73,7 +94,11 @@ public final class SymmetricTrees implements Learner.Model {
     long[][] sums = new long[packed[0].length][rows.length];
     long[] reached = new long[rows.length];
     double[][] cells = new double[data.values.length][];
+    long[][] totals = new long[outputs][rows.length];
     for (int tree = 0; tree < leaves.length; tree++) {
+      if (needsRoom[tree]) {
+        empty(sums, totals);
+      }
       Arrays.fill(reached, 0);
       for (int level = 0; level < attributes[tree].length; level++) {
         int a = attributes[tree][level];
@@ -89,10 +114,13 @@ public final class SymmetricTrees implements Learner.Model {
         add(packed[tree][word], reached, sums[word]);
       }
     }
+    empty(sums, totals);
     float[][] scores = new float[data.classes][rows.length];
     for (int k = 0; k < outputs; k++) {
       int label = data.classes - outputs + k;
-      takeLane(sums[k / LANES], k == outputs - 1, start[label], scores[label]);
+      for (int i = 0; i < rows.length; i++) {
+        scores[label][i] = start[label] + unit * totals[k][i];
+      }
     }
     link.answer(scores, out, offset);
   }
@@ -126,13 +154,15 @@ public final class SymmetricTrees implements Learner.Model {
     }
   }
 
-  /** Takes the lowest lane off each sum. The last of all has the rest of its word. */
-  private void takeLane(long[] sums, boolean isLast, float first, float[] scores) {
-    float unit = unit(start.length);
-    for (int i = 0; i < sums.length; i++) {
-      int lane = isLast ? (int) sums[i] : (short) sums[i];
-      scores[i] = first + unit * lane;
-      sums[i] = sums[i] - lane >> Short.SIZE;
+  /** Moves each lane of the sums into its class's totals. */
+  private static void empty(long[][] sums, long[][] totals) {
+    for (int k = 0; k < totals.length; k++) {
+      long[] word = sums[k / LANES];
+      for (int i = 0; i < word.length; i++) {
+        short lane = (short) word[i];
+        totals[k][i] += lane;
+        word[i] = word[i] - lane >> Short.SIZE;
+      }
     }
   }
 }

@@ -1,0 +1,164 @@
+"""The first pass over a column of text cells: what they could be, and where each kind stood."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from weka_gudel.data import dates, limits, notation
+from weka_gudel.data.notation import NOTATIONS
+from weka_gudel.data.reading import Reading
+from weka_gudel.data.table import Kind
+from weka_gudel.errors import quoted
+
+# Up to this many different values can pass for labels, even if they look like measurements.
+FEW_LABELS = 10
+_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+\x00)*+")
+
+
+class Sighting(NamedTuple):
+    line: int
+    cell: str
+
+
+class Survey:
+    """What has been seen of one column.
+
+    Attributes
+    ----------
+    kind : the column's kind, if the user or the training data settled it
+    numbers, dates, words : how many cells are of each sort
+    first_lines : the line on which each cell that is no number or date first stood
+    misfits : for each decimal mark or order of dates, the first cell that rules it out
+    ambiguous : the first cell that has another value under another mark or order
+    units : the first number with each unit, such as % or $. The first with none is under ""
+    spans : under each order, the earliest and the latest date
+    errors : the spreadsheet errors, such as #N/A, that were seen
+    trained_form : the column's entry in the `forms` of the training data, by its name there
+    counts : what the numbers of the lines count
+    """
+
+    counts = "line"
+
+    def __init__(
+        self, source: str, name: str, kind: Kind | None, reading: Reading, trained_as: str = ""
+    ) -> None:
+        self.source, self.name, self.kind, self.reading = source, name, kind, reading
+        self.missing = reading.missing_in(trained_as)
+        self.trained_form = (
+            dict(reading.like.forms).get(trained_as) if reading.like is not None else None
+        )
+        self.numbers = self.dates = self.words = 0
+        self.some_numbers: set[str] = set()
+        self.first_lines: dict[str, int] = {}
+        self.misfits: dict[str, Sighting] = {}
+        self.ambiguous: Sighting | None = None
+        self.first_date: Sighting | None = None
+        self.units: dict[str, Sighting] = {}
+        self.has_amounts = False
+        self.spans: dict[str, tuple[float, float]] = {}
+        self.errors: set[str] = set()
+
+    def see(self, cells: Sequence[str], lines: Sequence[int]) -> None:
+        may_be_values = self.kind in (None, Kind.NUMERIC)
+        if may_be_values and self._is_known_as_plain(cells):
+            self.numbers += len(cells)
+            return
+        counts = Counter(cells)
+        self.errors |= notation.SPREADSHEET_ERRORS & self.missing & counts.keys()
+        first_lines = self.first_lines
+        if not counts.keys() <= first_lines.keys():
+            first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
+        for cell, count in counts.items():
+            if cell in self.missing:
+                continue
+            seen, is_new = Sighting(first_lines[cell], cell), cell not in self.first_lines
+            if may_be_values and is_new and self._saw_number(seen):
+                self.numbers += count
+            elif may_be_values and is_new and self._saw_date(seen):
+                self.dates += count
+            else:
+                self.first_lines.setdefault(cell, seen.line)
+                self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
+        if self.kind is not Kind.TEXT:
+            where = self.place(lines[-1])
+            limits.check(len(self.first_lines), limits.LABELS, "labels", where, limits.NOT_LABELS)
+
+    def as_numbers(self) -> tuple[str, frozenset[str]] | None:
+        """The decimal mark and the words for missing, once more plain numbers can tell nothing."""
+        marks = self.decimal_marks()
+        is_open = len(self.some_numbers) <= FEW_LABELS or "" not in self.units
+        if self.words or self.dates or self.has_amounts or not marks or is_open:
+            return None
+        words = (self.missing - notation.SPREADSHEET_ERRORS).union(self.first_lines, self.errors)
+        absent = frozenset(word for word in words if not notation.is_number(word))
+        return min(marks) if len(marks) == 1 else "", absent
+
+    def place(self, line: int) -> str:
+        return f"{self.source}, {self.counts} {line}, column {quoted(self.name)}"
+
+    def decimal_marks(self) -> set[str]:
+        """The decimal marks under which all of the column's numbers can be read."""
+        return set(NOTATIONS) - set(self.misfits)
+
+    def decimal_mark_shown(self) -> str | None:
+        """The mark that the column's numbers must be using for their decimals, if any."""
+        marks = self.decimal_marks() if self.numbers > self.words else set()
+        used = [mark for mark in marks if any(mark in seen.cell for seen in self.misfits.values())]
+        return used[0] if used else None
+
+    def date_orders(self) -> list[str]:
+        """The orders in which all of the column's dates can be read.
+
+        24/01/31 could have its year first. That counts only if it brings the dates closer together.
+        """
+        orders = [order for order in dates.ORDERS if order not in self.misfits]
+        widths = {order: last - first for order, (first, last) in self.spans.items()}
+        others = [widths[order] for order in orders if order != "ymd"]
+        is_likely = "ymd" in orders and all(widths["ymd"] < width for width in others)
+        return orders if is_likely else [order for order in orders if order != "ymd"]
+
+    def _is_known_as_plain(self, cells: Sequence[str]) -> bool:
+        """The fast way, once more plain numbers can tell nothing new about the column."""
+        text = "\0".join(cells) + "\0"
+        settled = ("," in self.misfits or "." not in text) and "" in self.units
+        return settled and len(self.some_numbers) > FEW_LABELS and are_plain(text, len(cells))
+
+    def _saw_number(self, seen: Sighting) -> bool:
+        number, unit = notation.without_unit(seen.cell)
+        fitting = [mark for mark, written in NOTATIONS.items() if written.fits(number)]
+        if not fitting:
+            return False
+        is_ambiguous = notation.AMBIGUOUS.fullmatch(number) is not None
+        if is_ambiguous and "," in number and unit in ("$", "£") and seen.cell[-1] != unit:
+            fitting, is_ambiguous = ["."], False  # $1,234 is never a dollar and a bit.
+        for mark in NOTATIONS.keys() - fitting:
+            self.misfits.setdefault(mark, seen)
+        if is_ambiguous:
+            self.ambiguous = self.ambiguous or seen
+        if unit not in self.units and (unit or number.strip("+-0.,")):  # 0 needs no unit.
+            self.units[unit] = seen
+        self.has_amounts |= number != seen.cell
+        if len(self.some_numbers) <= max(FEW_LABELS, len(self.first_lines)):
+            self.some_numbers.add(seen.cell)
+        return True
+
+    def _saw_date(self, seen: Sighting) -> bool:
+        is_expected = self.kind is Kind.NUMERIC or self.reading.date_order is not None
+        if not (moments := dates.readings(seen.cell, is_expected)):
+            return False
+        self.first_date = self.first_date or seen
+        for order in dates.ORDERS:
+            if (moment := moments.get(order)) is None:
+                self.misfits.setdefault(order, seen)
+            else:
+                first, last = self.spans.get(order, (moment, moment))
+                self.spans[order] = min(first, moment), max(last, moment)
+        if self.ambiguous is None and len(set(moments.values())) > 1:
+            self.ambiguous = seen
+        return True
+
+
+def are_plain(joined: str, count: int) -> bool:
+    """Whether so many cells, each ended by a zero byte, are numbers as NumPy reads them."""
+    return joined.count("\0") == count and _PLAIN_NUMBERS.fullmatch(joined) is not None

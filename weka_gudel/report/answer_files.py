@@ -1,0 +1,89 @@
+"""The answers of gudel predict as text or as a file, and how such a file is known again."""
+
+import csv
+import gzip
+import io
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from weka_gudel.data.files import WORKBOOKS
+from weka_gudel.errors import InputError
+from weka_gudel.files import write_bytes
+from weka_gudel.report.formats import FORMATS, as_csv
+from weka_gudel.report.text import UNDEFINED, aligned
+from weka_gudel.store.arff import Row, arff_of_rows
+
+_RELATION = "gudel-predictions"
+_BY_ENDING = {
+    ".json": "json",
+    ".arff": "arff",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+    ".tsv": "tsv",
+}
+# Our columns, each ended by a line break. Those of --keep stand between row and predicted.
+_COLUMNS = re.compile(r"row\n(.*\n)*predicted\n((p_.*\n)+(possible\n)?|low\nhigh\n)?")
+_SAMPLE_BYTES = 1 << 20
+
+
+def format_of(path: Path | None) -> str:
+    ending = Path(path.name.lower().removesuffix(".gz")).suffix if path else ""
+    if ending in WORKBOOKS:
+        raise InputError(
+            f"-o cannot write the workbook {path}. Name a .csv file, which Excel opens."
+        )
+    return _BY_ENDING.get(ending, "csv")
+
+
+def write_answers(path: Path, form: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
+    if form == "parquet":
+        from pyarrow import parquet, table
+
+        cells = {name: [row[name] for row in rows] for name in columns}
+        parquet.write_table(table(cells), file := io.BytesIO())
+        content = file.getvalue()
+    else:
+        content = as_text(form, columns, rows).encode(errors="replace")
+    write_bytes(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+
+
+def as_text(form: str, columns: Sequence[str], rows: Sequence[Row]) -> str:
+    if form == "arff":
+        return "".join(arff_of_rows(_RELATION, columns, rows))
+    if form != "table":
+        return as_csv(columns, rows, "\t") if form == "tsv" else FORMATS[form](columns, rows)
+    answers = columns[columns.index("predicted") :]
+
+    def shown(row: Row, name: str) -> str:
+        if name not in answers or not isinstance(cell := row[name], float):
+            return UNDEFINED if row[name] is None else str(row[name])
+        is_large = 1e4 <= abs(cell) < 1e15
+        return format(cell, ".3f" if name.startswith("p_") else ".2f" if is_large else ".6g")
+
+    return "\n".join(aligned([columns, *([shown(row, n) for n in columns] for row in rows)])) + "\n"
+
+
+def are_answers(path: Path) -> bool:
+    """Whether the file has our columns, and none after them that a user may have added."""
+    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+        start = file.read(_SAMPLE_BYTES)
+        if start.startswith(b"PAR1"):
+            from pyarrow import parquet
+
+            names = parquet.read_schema(file).names
+        else:
+            names = _names_in(start.decode(errors="replace"))
+    return _COLUMNS.fullmatch("".join(f"{' '.join(name.split())}\n" for name in names)) is not None
+
+
+def _names_in(text: str) -> list[str]:
+    if text.startswith("["):
+        return list(json.JSONDecoder().raw_decode(text[1:].lstrip())[0])
+    if text.startswith(f"@relation {_RELATION}\n"):
+        return re.findall(r"^@attribute '?(.*?)'? (?:numeric|\{.*)$", text, re.MULTILINE)
+    header = text.partition("\n")[0]
+    if header.startswith("row "):
+        return re.split(" {2,}", header)
+    return next(csv.reader([header], delimiter="\t" if header.startswith("row\t") else ","))
