@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from weka_gudel.benchmark.execution import Execution
 from weka_gudel.benchmark.plan import DEFAULT_TRIALS, Plan, make_plan, plan_bvd
-from weka_gudel.benchmark.rescoring import plan_correcting
+from weka_gudel.benchmark.rescoring import plan_correcting, remedy_for
 from weka_gudel.benchmark.threads import on_threads
-from weka_gudel.errors import InputError, log
+from weka_gudel.errors import InputError, listed, log
 from weka_gudel.learners.weka import jvm
 from weka_gudel.model.model import no_progress
 from weka_gudel.report.progress import progress_bar
@@ -186,6 +186,13 @@ def _correct_others(execution: Execution, folder: Folder, before: Records) -> No
         with on_threads(plan) as run_all:
             again.run(run_all, no_progress)
         execution.records.update(again.records)
+    now, asked = execution.records, execution.plan.manifest.asked_for()
+    lost = (f for f in before if f not in now or before[f].scores.keys() - now[f].scores.keys())
+    if names := dict.fromkeys(fold.dataset for fold in lost if fold not in asked):
+        log.warning(
+            "So %s lacks results on %s. %s",
+            *(folder.path, listed(names), remedy_for(folder.manifest, folder.path)),
+        )
 
 
 def _publish(everything: Study, execution: Execution, folder: Path) -> None:

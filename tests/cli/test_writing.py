@@ -149,3 +149,24 @@ def test_commands_are_quoted_for_windows(monkeypatch):
     command = r'gudel C:\data\a.csv "J48 -C 0.1" "F \"x y\"" "a,b" "my dir\\" "a&b" ""'
     assert shell.join(words) == command
     assert command_lines(command * 3) == [f"  {command * 3}"]
+
+
+def test_answers_with_a_column_of_the_users_are_kept(folder):
+    (folder / "a.csv").write_text("row,note,predicted\n1,checked,-ve\n")
+    assert gudel(*PREDICT, "-o", "a.csv").returncode == 2
+
+
+@pytest.mark.usefixtures("empty_figures")
+def test_figures_are_renewed_after_the_page_was_moved(folder):
+    gudel(*STUDY)
+    (folder / "paper/report.html").rename("sent.html")
+    assert gudel(*STUDY, "--no-report").returncode == 0
+    assert not list((folder / "paper/figures").iterdir())
+
+
+@pytest.mark.usefixtures("empty_figures")
+def test_the_report_keeps_a_formula_and_hides_a_relative_folder(folder):
+    formula = 'MathExpression -E "A / 2 / 3"'
+    gudel("run", f"../{folder.name}/tests.csv", *STUDY[2:], "--filter", formula)
+    page = (folder / "paper/report.html").read_text()
+    assert ("A / 2 / 3" in page, folder.name in page) == (True, False)

@@ -20,6 +20,7 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, InputError, JavaError, log, quoted
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.training import Trainer
+from weka_gudel.spec.describing import revisions_here
 
 _CONNECT_SECONDS = 5
 _LEAST_HEAP_MB = 64
@@ -157,6 +158,9 @@ def gudel_fold(content: bytes, dataset: Dataset, heap: str | None) -> Outcome:
     for name, version in (("weka_gudel", __version__), ("weka", jvm.versions()["weka"])):
         if version != (planned := job.manifest.versions[name]):
             raise JavaError(f"A worker has {name} {version}, but this run has {planned}.")
+    for name, version in revisions_here(job.manifest.options, job.manifest.commands).items():
+        if version != job.manifest.revisions.get(name):
+            raise JavaError(f"A worker has another version of the {name} than this run.")
     return run_job(job, dataset, trainer)
 
 

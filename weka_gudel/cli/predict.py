@@ -1,6 +1,7 @@
 """gudel predict"""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,8 @@ def predict(
     options, source = Options.parse(given(flags)), one_source(data)
     kept = parsers.several(parsers.text, commas=True)("--keep", ",".join(keep)) if keep else ()
     form = format_of(out) if output_format is None else checked_format(output_format)
-    inputs = model, source.origin
-    target = out and checked_target(out, inputs, are_answers, overwrite, "a file of answers")
+    inputs, is_ours = (model, source.origin), partial(are_answers, kept)
+    target = out and checked_target(out, inputs, is_ours, overwrite, "a file of answers")
     loaded, _, notes = load_model(model.expanduser(), trust, options.heap, jvm.SMALL_NURSERY)
     quantile = None if coverage is None else quantile_for(notes, coverage, str(model))
     reading, jobs = replace(options.reading(), keep=kept), options.jobs or jvm.processors()

@@ -15,6 +15,7 @@ _MONTH_NUMBERS = {name[:size]: n for n, name in enumerate(_MONTHS, 1) for size i
 _FIRST_YEAR = 1950
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _LOCAL = re.compile(
+    r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
     r"(?:([0-9]{1,4})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{1,4})"
     r"|(?:([0-9]{1,2})[-./ ]+([A-Za-z]{3,9})|([A-Za-z]{3,9})[-. ]+([0-9]{1,2}))"
     r"[-./, ]+([0-9]{2,4}))"

@@ -43,6 +43,8 @@ class Notation(NamedTuple):
 def _notation(decimal: str, other: str) -> Notation:
     grouping = f"{other}'\N{RIGHT SINGLE QUOTATION MARK}{_SPACES}"
     whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{grouping}][0-9]{{3}})+)"
+    if other == ",":  # As in India: 1,23,456.
+        whole = f"(?:{whole}|[1-9][0-9]?(?:,[0-9]{{2}})+,[0-9]{{3}})"
     finite = f"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][-+]?[0-9]+)?"
     pattern = re.compile(f"[-+\N{MINUS SIGN}]?(?:{finite}|[iI]nf|INF|[iI]nfinity)")
     return Notation(pattern, dict(str.maketrans(f"{decimal}\N{MINUS SIGN}", ".-", grouping)))
@@ -52,7 +54,7 @@ NOTATIONS = {".": _notation(".", ","), ",": _notation(",", ".")}
 # 1,234 and 1.234 are numbers in both notations, but not the same ones.
 AMBIGUOUS = re.compile(r"\W?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _CURRENCY = (
-    r"[A-Z]{0,2}\$|[£¥¢\u20a0-\u20c0\uffe5]|zł|Kč|kr\.?"
+    r"[A-Z]{0,2}\$|[£¥¢\u20a0-\u20c0\uffe5]|zł|Kč|kr\.?|Rs\.?|RM|円|元"
     "|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
 )
 _SIGN, _GAP = "[-+\N{MINUS SIGN}(]?", f"[{_SPACES}]*+"
@@ -60,6 +62,8 @@ _AMOUNT = re.compile(
     rf"({_SIGN})(?:({_CURRENCY}){_GAP}({_SIGN}))?([.,]?[0-9](?:[0-9.,'\u2019{_SPACES}]*[0-9])?)"
     rf"(\)?){_GAP}(%|{_CURRENCY})?(\)?)"
 )
+# So a spreadsheet's accounting format shows 0.
+_NOUGHT = re.compile(rf"({_CURRENCY}){_GAP}-|-{_GAP}({_CURRENCY})")
 # 4 kg, <0.5, 20K
 _BEFORE = r"(?:[A-Z]{3} |[A-Z]{0,3}[$€£¥] ?|[^\w-]{1,2})?-?"
 NUMBER_WITH_UNIT = re.compile(_BEFORE + r"[0-9][0-9.,]{0,30}[^0-9]{0,12}")
@@ -73,7 +77,8 @@ def without_unit(cell: str) -> tuple[str, str]:
     Any other cell comes back as it is, with an empty unit.
     """
     if (found := _AMOUNT.fullmatch(cell)) is None:
-        return cell, ""
+        nought = _NOUGHT.fullmatch(cell)
+        return ("0", nought[1] or nought[2]) if nought else (cell, "")
     outer, before, inner, digits, closing, after, last = found.groups("")
     sign = outer + inner
     if len(sign) > 1 or (before and after) or closing + last != ")" * (sign == "("):

@@ -23,8 +23,8 @@ _BY_ENDING = {
     ".pq": "parquet",
     ".tsv": "tsv",
 }
-# Our columns, each ended by a line break. Those of --keep stand between row and predicted.
-_COLUMNS = re.compile(r"row\n(.*\n)*predicted\n((p_.*\n)+(possible\n)?|low\nhigh\n)?")
+# Our columns but for those of --keep, each ended by a line break.
+_COLUMNS = re.compile(r"row\npredicted\n((p_.*\n)+(possible\n)?|low\nhigh\n)?")
 _SAMPLE_BYTES = 1 << 20
 
 
@@ -65,8 +65,8 @@ def as_text(form: str, columns: Sequence[str], rows: Sequence[Row]) -> str:
     return "\n".join(aligned([columns, *([shown(row, n) for n in columns] for row in rows)])) + "\n"
 
 
-def are_answers(path: Path) -> bool:
-    """Whether the file has our columns, and none after them that a user may have added."""
+def are_answers(kept: Sequence[str], path: Path) -> bool:
+    """Whether the file has our columns, and no other that writing it again would lose."""
     with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
         if start.startswith(b"PAR1"):
@@ -75,7 +75,10 @@ def are_answers(path: Path) -> bool:
             names = parquet.read_schema(file).names
         else:
             names = _names_in(start.decode(errors="replace"))
-    return _COLUMNS.fullmatch("".join(f"{' '.join(name.split())}\n" for name in names)) is not None
+    ours = names.index("predicted")
+    passed_on = [n for n in names[1:ours] if n.casefold() not in map(str.casefold, kept)]
+    columns = (" ".join(name.split()) for name in (names[0], *passed_on, *names[ours:]))
+    return _COLUMNS.fullmatch("\n".join(columns) + "\n") is not None
 
 
 def _names_in(text: str) -> list[str]:

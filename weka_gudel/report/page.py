@@ -1,6 +1,5 @@
 """report.html. The page is one file that asks for nothing outside itself."""
 
-import base64
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -80,8 +79,8 @@ def write_report(study: Study, folder: Path) -> Path:
         settings=settings_of(manifest.options.within(*STORED)),
         commands=commands_of(manifest, "results"),
     )
-    _remove_figures(folder)
-    if may_replace(folder / REPORT, _is_report):
+    remove_figures(folder)
+    if may_replace(folder / REPORT, is_report):
         write_text(folder / REPORT, [hide_folders(page, manifest)])
     write_figures(files, folder)
     return folder / REPORT
@@ -89,20 +88,13 @@ def write_report(study: Study, folder: Path) -> Path:
 
 def remove_report(folder: Path) -> None:
     """An earlier one would no longer be that of the study."""
-    if (folder / REPORT).is_file() and not is_foreign(folder / REPORT, _is_report):
-        _remove_figures(folder)
+    remove_figures(folder)
+    if (folder / REPORT).is_file() and not is_foreign(folder / REPORT, is_report):
         (folder / REPORT).unlink()
 
 
-def _is_report(path: Path) -> bool:
+def is_report(path: Path) -> bool:
     return _HEAD.search(path.read_bytes()[:2000]) is not None
-
-
-def _remove_figures(folder: Path) -> None:
-    """The page holds each figure that was written with it, so it tells ours from the user's."""
-    page = (folder / REPORT).read_bytes() if (folder / REPORT).is_file() else b""
-    embedded = set(re.findall(rb';base64,([^"]+)"', page))
-    remove_figures(folder, lambda path: base64.b64encode(path.read_bytes()) in embedded)
 
 
 def _notices(study: Study) -> list[str]:

@@ -9,14 +9,18 @@ from markupsafe import escape
 
 from weka_gudel.spec.manifest import Manifest
 
-# An absolute path up to its file's name. It ends where the next option or a quote begins.
-_FOLDER = re.compile(r"""(?<=[ ="'])(?:/|[A-Za-z]:\\)(?:(?! -)[^"'])*[/\\]""")
+# An option's value that is an absolute path, up to its file's name.
+_FOLDER = re.compile(r"""(?: -[A-Za-z][\w-]* |=)\\*["']?((?:/|[A-Za-z]:\\)(?:(?! -)[^"'])*[/\\])""")
 
 
 def without_folders(manifest: Manifest) -> Manifest:
-    """With each absolute path to data made relative to the folder that holds them all."""
+    """With each path that leaves the working folder made relative to the data's common folder."""
     sources = (s for entry in manifest.datasets.values() for s in (entry.source, entry.test_source))
-    paths = {source: Path(source) for source in sources if source and Path(source).is_absolute()}
+    paths = {
+        source: Path(source).resolve()
+        for source in filter(None, sources)
+        if Path(source).is_absolute() or ".." in Path(source).parts
+    }
     shown = {}
     for source, path in paths.items():
         common = os.path.commonpath([p.parent for p in paths.values() if p.anchor == path.anchor])

@@ -53,13 +53,14 @@ def manifest_for(request: Request, options: Options) -> Manifest:
         },
         filters={},
         version_ids={name: version_id(name) for name in wrapping_classes(options)},
-        revisions=OF_FORMULAS | fingerprints(options.customs) | _revisions(options, commands),
+        revisions=OF_FORMULAS | fingerprints(options.customs) | revisions_here(options, commands),
     )
     check_combiners(manifest)
     return manifest
 
 
-def _revisions(options: Options, commands: dict[str, Command]) -> dict[str, str]:
+def revisions_here(options: Options, commands: dict[str, Command]) -> dict[str, str]:
+    """The versions of the learners and filters that this process would run."""
     wekas = (learner.spec for learner in options.all_learners if learner.runs_in_weka)
     found = {of_learner(spec): revision_of([commands[spec]]) for spec in wekas}
     specs = (spec for setting in options.filter_settings for spec in options.filters_at(setting))

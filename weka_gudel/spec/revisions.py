@@ -9,6 +9,7 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from weka_gudel.errors import InputError
 from weka_gudel.learners.recipe import Command
 from weka_gudel.learners.weka.specs import FILTER, LEARNER, code_of
 from weka_gudel.spec.keys import ModelKey
@@ -17,6 +18,7 @@ from weka_gudel.spec.keys import ModelKey
 OF_FORMULAS = {"metric roc_auc": "2", "metric average_precision": "2", "scheme stacked": "2"}
 OF_OWN_LEARNERS = "2"
 OF_FILTERS = "filters"
+_loaded: dict[Path, bytes] = {}
 
 
 def of_learner(spec: str) -> str:
@@ -35,8 +37,15 @@ def revision_of(commands: Iterable[Command], are_filters: bool = False) -> str:
     found = [code_of(command, role) for command in commands]
     words = [OF_OWN_LEARNERS] * any(is_ours for is_ours, _ in found)
     if places := sorted({place for _, places in found for place in places}):
-        words.append(hashlib.sha256(b"".join(sorted(map(_digest, places)))).hexdigest()[:16])
+        words.append(hashlib.sha256(b"".join(sorted(map(_loaded_digest, places)))).hexdigest()[:16])
     return " ".join(words)
+
+
+def _loaded_digest(place: Path) -> bytes:
+    """The hash of the classes that Java runs. It loads each only once."""
+    if _loaded.setdefault(place, digest := _digest(place)) != digest:
+        raise InputError(f"{place} has changed since Java loaded it. Start Python again.")
+    return digest
 
 
 def _digest(place: Path) -> bytes:

@@ -27,6 +27,9 @@ def ms(*parts):
 
 
 READ = [
+    (["$4.50", " $-   ", "$1,23,456.50"], [4.5, 0, 123456.5]),
+    (["Sat, 06 Jan 2024", "Sun, 07 Jan 2024"], [ms(2024, 1, 6), ms(2024, 1, 7)]),
+    (["10-10-10", "20-20-20", "5-10-10"] * 2, ["10-10-10", "20-20-20", "5-10-10"] * 2),
     (["$2.39", "$1,234.50", "-$3", "$-4", "($5.00)", "7"], [2.39, 1234.5, -3, -4, -5, 7]),
     (["$1,234", "$950"], [1234, 950]),
     (["1.234,50 €", "7,25\u00a0€", "-3 €"], [1234.5, 7.25, -3]),
@@ -169,3 +172,29 @@ def test_a_model_remembers_the_form(tmp_path, low, high, new):
 def test_a_model_refuses_another_unit(tmp_path, low, high, new):
     done = gudel("predict", fitted(tmp_path, low, high), file_of(tmp_path, new))
     assert (done.returncode, "column 'x': its numbers have" in done.stderr) == (2, True)
+
+
+def test_a_frames_columns_settle_each_other():
+    frame = frame_of(["1.234 €", "950 €"])
+    with pytest.raises(InputError, match=r"could be 1\.234 or 1234"):
+        load(frame)
+    frame.insert(1, "tip", ["1,50 €", "2,75 €"])
+    assert cells(load(frame).table)["x"] == [1234, 950]
+
+
+def test_an_estimator_remembers_the_decimal_mark():
+    prices = pd.DataFrame({"price": ["2,50 €", "1.200,50 €"] * 10})
+    model = wg.GudelClassifier().fit(prices, ["low", "high"] * 10)
+    assert model.predict(pd.DataFrame({"price": ["1.300 €"]})).tolist() == ["high"]
+
+
+def test_a_columns_order_in_training_counts_before_another_columns(tmp_path):
+    rows = "13/01/2024,01/20/2024,early\n13/11/2024,01/20/2024,late\n" * 10
+    gudel("fit", saved(tmp_path, "eu,us,y\n" + rows), "-W", "J48", "-o", tmp_path / "m")
+    new = saved(tmp_path, "eu,us\n01/12/2024,01/20/2024\n", "new.csv")
+    assert gudel_json("predict", tmp_path / "m", new)[0]["predicted"] == "late"
+
+
+def test_a_category_in_parquet_stays_labels(tmp_path):
+    frame_of(pd.Categorical(["(1)", "(2)"])).to_parquet(tmp_path / "a.parquet")
+    assert cells(load(tmp_path / "a.parquet").table)["x"] == ["(1)", "(2)"]

@@ -89,6 +89,50 @@ def test_formulas_that_were_never_computed_are_refused(book):
         load(book(rows))
 
 
+def test_a_record_that_spans_two_rows_is_one_row(book):
+    path = book([*TABLE[:2], [], ["south", 3, "b"]], *((1, place, 2, place) for place in range(3)))
+    assert cells(load(path).table)["kg"] == [1.5, 3]
+
+
+def test_a_number_that_is_merged_down_is_refused(book):
+    with pytest.raises(InputError, match=r"cell B2: '1\.5' is merged across rows"):
+        load(book([*TABLE[:2], ["east", None, "b"], TABLE[3]], (1, 1, 2, 1)))
+
+
+def test_formulas_below_typed_numbers_are_refused_in_xls(tmp_path):
+    as_xls(tmp_path / "a.xls", [*TABLE, ["west", "=B2*2", "b"]], ())
+    with pytest.raises(InputError, match="cell B5: its formula"):
+        load(tmp_path / "a.xls")
+
+
+BEDS = [[f"bed {n // 6}", 7 * n % 23 + 5, 11 * n % 17 + 3, "ab"[n % 2]] for n in range(18)]
+
+
+def summary(name, rows, divisor=1):
+    return [name, *(sum(row[place] for row in rows) / divisor for place in (1, 2)), "a"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ([*BEDS[:6], summary("North", BEDS[:6]), *BEDS[6:]], 8),
+        ([*BEDS, summary("2024 YTD", BEDS)], 20),
+        ([*BEDS[:7], summary("Average", BEDS[:7], 7), *BEDS[7:]], 9),
+        (
+            [
+                *(row for bed in BEDS for row in (bed, summary("Total", [bed]))),
+                summary("Grand Total", BEDS),
+            ],
+            38,
+        ),
+    ],
+)
+def test_a_total_is_refused_whatever_its_name(book, rows, line):
+    assert len(load(book([["bed", "kg", "cm", "y"], *BEDS])).table) == len(BEDS)
+    with pytest.raises(InputError, match=f"line {line}: the row looks like a total"):
+        load(book([["bed", "kg", "cm", "y"], *rows]))
+
+
 def test_formulas_may_give_zero(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()

@@ -65,6 +65,7 @@ import weka.core.*;
 public class Rule extends weka.classifiers.AbstractClassifier {
   private Helper helper;
   private Object extra;
+  private Object cache = new java.util.concurrent.ConcurrentHashMap<String, Double>();
   public void buildClassifier(Instances data) {
     helper = new Helper();
     extra = getDebug() ? new Stranger() : null;
@@ -95,6 +96,14 @@ def test_a_rebuilt_learner_is_trained_again(plants, tmp_path):
         found = gudel_json(*words, "--keep-members", env=install_rule(tmp_path, answer))
         assert [row["loss"] for row in found] == pytest.approx([error] * len(found))
     assert "holds 4 of 4" in gudel(*words, env=install_rule(tmp_path, answer)).stderr
+
+
+def test_results_that_a_rebuilt_learner_outdates_are_named_with_their_command(plants, tmp_path):
+    other = shutil.copy(plants, tmp_path / "others.arff")
+    flags = "-W", "org.example.Rule", "-x", 2, "-I", 2, "-o", tmp_path / "out", "--no-report"
+    gudel("run", other, *flags, env=install_rule(tmp_path, "0"))
+    said = gudel("run", plants, *flags, env=install_rule(tmp_path, "1")).stderr
+    assert f"lacks results on 'others'. This trains what is missing: gudel run {other}" in said
 
 
 def test_a_packages_learner_loads_with_the_classes_that_it_declares(plants, tmp_path):

@@ -12,7 +12,9 @@ import pyarrow.compute as pc
 from pyarrow import parquet, types
 
 from weka_gudel.data import limits
+from weka_gudel.data.dates import readings
 from weka_gudel.data.files import content_of, read_as
+from weka_gudel.data.notation import is_amount
 
 _UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 # The milliseconds in an interval's months and days. DuckDB too counts 30 days to a month.
@@ -49,7 +51,10 @@ def parquet_frame(path: Path) -> Any:
 
 
 def _as_pandas_saved(columns: list[Any], saved: dict[str, Any]) -> Any:
-    """Parquet itself knows neither an index, nor that numbers or dates were categories."""
+    """Parquet itself knows neither an index nor categories.
+
+    A category of words stays text, and so gives what the same table does as a CSV file.
+    """
     kinds = {entry.get("field_name"): entry["pandas_type"] for entry in saved.get("columns", ())}
     index = saved.get("index_columns", ())
     counted = [
@@ -59,13 +64,18 @@ def _as_pandas_saved(columns: list[Any], saved: dict[str, Any]) -> Any:
     ]
     kept = [
         column.astype("category")
-        if kinds.get(column.name) == "categorical" and column.dtype.kind in "iuf"
+        if kinds.get(column.name) == "categorical" and _could_be_values(column)
         else column
         for column in sorted(columns, key=lambda column: column.name not in index)
         if not _UNNAMED_INDEX.fullmatch(column.name)
     ]
     counted = [level for level in counted if len(level) == len(columns[0])]
     return pd.concat([*counted, *kept], axis="columns")
+
+
+def _could_be_values(column: Any) -> bool:
+    labels = map(str, column.dropna().unique())
+    return column.dtype.kind in "iufO" and any(is_amount(x) or readings(x) for x in labels)
 
 
 def plain(column: Any) -> Any:

@@ -14,12 +14,14 @@ from weka_gudel.data.faults import ColumnError
 from weka_gudel.data.notation import NOTATIONS, PERCENT
 from weka_gudel.data.readers.survey import FEW_LABELS, Survey, are_plain
 from weka_gudel.data.readers.totals import TOTAL
+from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import listed, quoted
 
 _SEVERAL_WORDS, _MANY_WORDS, _OFTEN = 5, 20, 0.1
 # Measurements share a few units, such as K, M and B. Codes have letters of their own.
 _MOST_UNITS = 8
+_GRADE = re.compile(r"(?:0|[1-9][0-9]?)(?:-(?:0|[1-9][0-9]?)){2}")
 _CODE = re.compile(r"([0-9]+)([A-Z]+)")
 
 
@@ -28,6 +30,11 @@ class Conventions(NamedTuple):
 
     marks: set[str]
     orders: set[str]
+
+    @property
+    def decimal(self) -> str | None:
+        """The decimal mark, if just one is left."""
+        return min(self.marks) if len(self.marks) == 1 else None
 
 
 class Converter(NamedTuple):
@@ -44,10 +51,31 @@ class Converter(NamedTuple):
     form: str = ""
 
 
-def orders_shown(surveys: Iterable[Survey]) -> set[str]:
-    """The orders of day and month that columns of local dates show beyond doubt."""
+def conventions_of(surveys: Sequence[Survey], reading: Reading, delimiter: str = "") -> Conventions:
+    """What a table's columns show together. Only a text file has a `delimiter`."""
     each = (survey.date_orders() for survey in surveys if survey.dates > survey.words)
-    return {orders[0] for orders in each if len(orders) == 1}
+    orders = {orders[0] for orders in each if len(orders) == 1}
+    return Conventions(_decimal_marks(surveys, reading, delimiter), orders)
+
+
+def _decimal_marks(surveys: Sequence[Survey], reading: Reading, delimiter: str) -> set[str]:
+    """What settles a column whose own numbers, such as 1,234, fit both marks."""
+    if reading.decimal:
+        return {reading.decimal}
+    shown = {mark for survey in surveys if (mark := survey.decimal_mark_shown())}
+    doubtful = [survey for survey in surveys if survey.ambiguous and survey.numbers]
+    doubts = "".join(survey.ambiguous.cell for survey in doubtful if survey.ambiguous)
+    if not shown and reading.like is not None and (mark := reading.like.decimal):
+        # The other mark groups thousands only in a file that is written as training's was.
+        is_alike = delimiter in {".": ",\t| ", ",": ";\t| "}[mark]
+        has_other = any(other in doubts for other in NOTATIONS if other != mark)
+        return set(NOTATIONS) if has_other and not is_alike else {mark}
+    # Semicolons come with decimal commas, so among them neither mark can be taken for granted.
+    if delimiter == ";":
+        return shown | {","} if shown and "," in doubts else shown or set(NOTATIONS)
+    # Money seldom has three decimals, so neither can the point in €1.234.
+    has_money = any(s.units.keys() - {"", PERCENT} and not s.misfits for s in doubtful)
+    return shown or (set(NOTATIONS) if "," in doubts or has_money else {"."})
 
 
 def converter_for(survey: Survey, conventions: Conventions, is_class: bool = False) -> Converter:
@@ -62,7 +90,9 @@ def converter_for(survey: Survey, conventions: Conventions, is_class: bool = Fal
 def _converter(survey: Survey, conventions: Conventions, is_class: bool) -> Converter:
     words = [w for w in survey.first_lines if w.lower() not in notation.MISSING_AMONG_NUMBERS]
     are_classes = is_class and survey.has_amounts and len(survey.some_numbers) <= FEW_LABELS
-    if survey.kind in (Kind.NOMINAL, Kind.TEXT) or (survey.kind is None and are_classes):
+    if survey.kind in (Kind.NOMINAL, Kind.TEXT) or (
+        survey.kind is None and (are_classes or _are_grades(survey))
+    ):
         return _labels(survey)
     if survey.first_date is not None and survey.numbers:
         line, cell = survey.first_date
@@ -88,6 +118,13 @@ def _converter(survey: Survey, conventions: Conventions, is_class: bool) -> Conv
         raise _stray(survey, words[0], "numbers")
     _refuse_codes(survey)
     return _numbers(survey, _decimal_mark(survey, conventions.marks), _unit(survey))
+
+
+def _are_grades(survey: Survey) -> bool:
+    """Whether it has a few recurring codes such as 20-10-10, which could pass for dates."""
+    cells = [*survey.some_dates, *survey.first_lines]
+    recur = 0 < len(cells) <= min(FEW_LABELS, (survey.dates + survey.words) / 2)
+    return recur and not survey.reading.date_order and all(map(_GRADE.fullmatch, cells))
 
 
 def _are_levels_or_codes(survey: Survey, words: list[str]) -> bool:
@@ -191,12 +228,12 @@ def _decimal_mark(survey: Survey, marks: set[str]) -> str:
 
 
 def _date_order(survey: Survey, shown_elsewhere: set[str]) -> str:
-    """The column's own dates decide, then the user, the other columns and the training data."""
+    """The column's own dates decide, then the user, the training data and the other columns."""
     reading, fitting = survey.reading, survey.date_orders()
     if not fitting:
         raise _clash(survey, (survey.misfits[o] for o in ("dmy", "mdy")), "order of day and month")
     elsewhere = min(shown_elsewhere) if len(shown_elsewhere) == 1 else None
-    for order in (reading.date_order, elsewhere, survey.trained_form):
+    for order in (reading.date_order, survey.trained_form, elsewhere):
         if order in dates.ORDERS and order not in survey.misfits:
             return order
     if len(fitting) == 1 or survey.ambiguous is None:

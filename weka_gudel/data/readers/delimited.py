@@ -6,9 +6,8 @@ import numpy as np
 
 from weka_gudel.data.faults import ColumnFaults
 from weka_gudel.data.files import TextFile
-from weka_gudel.data.notation import NOTATIONS, PERCENT
 from weka_gudel.data.readers.blocks import Blocks
-from weka_gudel.data.readers.cells import Conventions, Converter, converter_for, orders_shown
+from weka_gudel.data.readers.cells import Converter, conventions_of, converter_for
 from weka_gudel.data.readers.layout import OR_KEEP, Layout, find_layout
 from weka_gudel.data.readers.survey import Survey
 from weka_gudel.data.readers.totals import NAMING_COLUMNS, Suspects, is_footer
@@ -41,8 +40,9 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
     if rows > 2 and layout.width > 1 and not reading.keep_rows and is_footer(last_row):
         raise _no_data(file, last_line, "the last row looks like a total or a note below the table")
 
-    marks = _decimal_marks(list(surveys.values()), layout, reading)
-    conventions = Conventions(marks, orders_shown(surveys.values()))
+    conventions = conventions_of([*surveys.values()], reading, layout.dialect.delimiter)
+    if any(survey.decimal_mark_shown() == "," for survey in surveys.values()):
+        layout.decisions.append("read commas in numbers as decimal marks")
     converters, faults = {}, ColumnFaults(can_ignore=reading.like is None)
     class_index = reading.class_place(names, file.source)
     for index, survey in surveys.items():
@@ -81,7 +81,7 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         values,
         np.ones(rows),
         lines,
-        decimal=min(marks) if len(marks) == 1 else None,
+        decimal=conventions.decimal,
         undeclared=frozenset(column.name for column in columns if column.labels),
         dates=tuple((names[index], "") for index, made in converters.items() if made.holds_dates),
         forms=tuple((names[index], made.form) for index, made in converters.items() if made.form),
@@ -119,28 +119,6 @@ def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None
     decisions += [f"{decision} in {listed(names)}" for decision, names in columns.items()]
     if decisions:
         log.warning("%s: %s.", source, "; ".join(decisions))
-
-
-def _decimal_marks(surveys: list[Survey], layout: Layout, reading: Reading) -> set[str]:
-    """What settles a column whose own numbers, such as 1,234, fit both marks."""
-    shown = {mark for survey in surveys if (mark := survey.decimal_mark_shown())}
-    if "," in shown:
-        layout.decisions.append("read commas in numbers as decimal marks")
-    if reading.decimal:
-        return {reading.decimal}
-    doubtful = [survey for survey in surveys if survey.ambiguous and survey.numbers]
-    doubts = "".join(survey.ambiguous.cell for survey in doubtful if survey.ambiguous)
-    if not shown and reading.like is not None and (mark := reading.like.decimal):
-        # The other mark groups thousands only in a file that is written as training's was.
-        is_alike = layout.dialect.delimiter in {".": ",\t| ", ",": ";\t| "}[mark]
-        has_other = any(other in doubts for other in NOTATIONS if other != mark)
-        return set(NOTATIONS) if has_other and not is_alike else {mark}
-    # Semicolons come with decimal commas, so among them neither mark can be taken for granted.
-    if layout.dialect.delimiter == ";":
-        return shown | {","} if shown and "," in doubts else shown or set(NOTATIONS)
-    # Money seldom has three decimals, so neither can the point in €1.234.
-    has_money = any(s.units.keys() - {"", PERCENT} and not s.misfits for s in doubtful)
-    return shown or (set(NOTATIONS) if "," in doubts or has_money else {"."})
 
 
 def _no_data(file: TextFile, line: int, complaint: str) -> InputError:

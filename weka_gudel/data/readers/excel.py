@@ -13,6 +13,7 @@ from openpyxl.utils import get_column_letter
 
 from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile
+from weka_gudel.data.notation import is_amount
 from weka_gudel.data.readers.delimited import read_delimited
 from weka_gudel.data.readers.workbooks import Percentage, Sheet, sheet_of
 from weka_gudel.data.reading import Reading, features_of
@@ -30,33 +31,38 @@ def read_excel(path: Path, reading: Reading) -> Table:
             f"{path}: the sheet {quoted(sheet.name)} holds no table. Name one with --sheet."
         )
     _unmerge(columns, sheet, path)
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(zip(*columns, strict=True))
+    csv.writer(text := io.StringIO(), lineterminator="\n", delimiter="\t").writerows(
+        zip(*columns, strict=True)
+    )
     stream = io.TextIOWrapper(io.BytesIO(text.getvalue().encode()), "utf-8")
-    as_csv = replace(reading, delimiter=",", quote="double")
+    as_csv = replace(reading, delimiter="\t", quote="double")
     return read_delimited(TextFile(str(path), stream, len(sheet.rows)), as_csv)
 
 
 def _unmerge(columns: list[list[str]], sheet: Sheet, path: Path) -> None:
-    """A cell that is merged down a column holds for each of its rows.
+    """A label or a date that is merged down a column holds for each of its rows.
 
-    One that is merged across columns may only be a title or a note, outside the table.
+    A number may be the rows' sum. It, and a cell merged across columns, must lie outside the table.
     """
     used = sum(map(any, columns))
-    full = [n for n, row in enumerate(zip(*columns, strict=True)) if sum(map(bool, row)) > used / 2]
+    counts = [sum(map(bool, row)) for row in zip(*columns, strict=True)]
+    full = [number for number, count in enumerate(counts) if count > used / 2]
     table, filled = range(full[0], full[-1] + 1) if full else range(0), 0
     for rows, across in sheet.merged:
-        rows = rows[: max(0, len(sheet.rows) - rows.start)]
-        if not rows or across.start >= len(columns):
+        if rows.start >= len(counts) or across.start >= len(columns):
             continue
-        cells = columns[across.start]
-        if len(across) == 1:
-            limits.check(filled := filled + len(rows), limits.CELLS, "merged cells", str(path))
-            cells[rows.start : rows.stop] = [cells[rows.start]] * len(rows)
+        cells, rows = columns[across.start], range(rows.start, min(rows.stop, len(counts)))
+        limits.check(filled := filled + len(rows), limits.CELLS, "merged cells", str(path))
+        below = [row for row in rows[1:] if counts[row]]  # A whole record may span several rows.
+        if len(across) == 1 and not (below and is_amount(cells[rows.start])):
+            for row in below:
+                cells[row] = cells[rows.start]
         elif rows.start in table and cells[rows.start]:
+            each = "row" if len(across) == 1 else "column"
             raise InputError(
                 f"{path}, cell {get_column_letter(across.start + 1)}{rows.start + 1}: "
-                f"{quoted(cells[rows.start])} is merged across columns, so it belongs to none. "
-                "Unmerge it and give each column its value, or delete the row."
+                f"{quoted(cells[rows.start])} is merged across {each}s, so it belongs to none. "
+                f"Unmerge it and give each {each} its value, or delete the row."
             )
 
 

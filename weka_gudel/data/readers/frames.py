@@ -11,8 +11,8 @@ from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
 from weka_gudel.data.dates import readings
 from weka_gudel.data.faults import ColumnError, ColumnFaults
-from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, is_amount, may_mean_missing
-from weka_gudel.data.readers.cells import Conventions, converter_for
+from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, is_amount, may_mean_missing
+from weka_gudel.data.readers.cells import Conventions, conventions_of, converter_for
 from weka_gudel.data.readers.survey import Survey
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.data.table import Column, Kind, Table, compressed
@@ -30,6 +30,51 @@ class _Converted(NamedTuple):
     values: Floats
     holds_dates: bool = False
     form: str = ""
+
+
+class _Cells:
+    """A column that is not of plain numbers. Text is surveyed as a file's is.
+
+    pandas leaves dates, money and percentages as text, and all numbers of a column that has a ?.
+    Those `are_typed`. Any other text of digits is meant as a label.
+    """
+
+    def __init__(self, series: Any, survey: Survey) -> None:
+        import pandas as pd
+
+        self.series, self.survey, self.are_typed = series, survey, False
+        if series.dtype.kind != "O" or series.dtype == "category" or _is_arrows(series):
+            return
+        self._codes, texts = pd.factorize(series.astype(object).map(str, na_action="ignore"))
+        self._cells = cells = [text if text in survey.missing else text.strip() for text in texts]
+        filled, where = [cell for cell in cells if cell not in survey.missing], survey.place()
+        if unasked := sorted(set(cells) - set(filled) - set(survey.reading.missing)):
+            notice_on(where, f"read {listed(unasked)} as missing")
+        given = (cell for cell in filled if cell.lower() not in MISSING_AMONG_NUMBERS)
+        if survey.kind in (None, Kind.NUMERIC) and all(is_amount(c) or readings(c) for c in given):
+            codes, rows = np.unique(self._codes, return_index=True)
+            survey.counts = "row"
+            survey.see(cells or [""], (rows[codes >= 0] + 1).tolist() or [1])
+            are_numbers = survey.numbers and (survey.kind or len(filled) < len(cells))
+            self.are_typed = bool(survey.dates or survey.has_amounts or are_numbers)
+        doubtful = [*filter(may_mean_missing, filled)]
+        if doubtful and survey.reading.like is None and not self.are_typed:
+            notice_on(where, f"kept {listed(doubtful)} as a label (--missing overrides)")
+        absent = np.flatnonzero([cell in survey.missing for cell in cells])
+        self.series = series.mask(np.isin(self._codes, absent))
+
+    def converted(self, conventions: Conventions, is_class: bool) -> _Converted:
+        if not self.are_typed:
+            return _converted(self.series, self.survey)
+        converter = converter_for(self.survey, conventions, is_class)
+        values = np.append(converter.convert(self._cells), np.nan)[self._codes]
+        if converter.decision:
+            notice_on(self.survey.place(), converter.decision.rstrip(","))
+        return _Converted(converter.column(), values, converter.holds_dates, converter.form)
+
+
+def _is_arrows(series: Any) -> bool:
+    return hasattr(getattr(series, "dtype", None), "pyarrow_dtype")
 
 
 def is_frame(value: object) -> bool:
@@ -73,16 +118,22 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
         for index, dtype in enumerate(frame.dtypes.tolist())
     ]
     values[:, is_plain] = (frame if all(is_plain) else frame.iloc[:, is_plain]).to_numpy(np.float64)
-    made: dict[str, _Converted] = {}
-    for index, name in enumerate(names):
-        if kinds.get(index, True) is not None and not is_plain[index]:
-            series = without_arrow(frame.iloc[:, index])
-            survey = Survey(source, name, kinds.get(index), reading, trained_as[index])
-            with faults.minding(name):
-                made[name] = _converted(series, survey, index == class_index)
-                columns[index], values[:, index] = made[name][:2]
-            if columns[index].labels and not isinstance(series.dtype, pd.CategoricalDtype):
-                undeclared.add(name)
+    others = {
+        index: _Cells(
+            without_arrow(frame.iloc[:, index]),
+            Survey(source, name, kinds.get(index), reading, trained_as[index]),
+        )
+        for index, name in enumerate(names)
+        if kinds.get(index, True) is not None and not is_plain[index]
+    }
+    typed = [cells.survey for cells in others.values() if cells.are_typed]
+    conventions, made = conventions_of(typed, reading), dict[str, _Converted]()
+    for index, cells in others.items():
+        with faults.minding(name := names[index]):
+            made[name] = cells.converted(conventions, index == class_index)
+            columns[index], values[:, index] = made[name][:2]
+        if columns[index].labels and not isinstance(cells.series.dtype, pd.CategoricalDtype):
+            undeclared.add(name)
     faults.refuse()
     kept = {
         name: without_arrow(frame.iloc[:, place]).astype("string").fillna("").tolist()
@@ -93,6 +144,7 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
         tuple(columns),
         values,
         np.ones(len(frame)),
+        decimal=conventions.decimal if any(survey.numbers for survey in typed) else None,
         undeclared=frozenset(undeclared),
         dates=tuple((name, "") for name in made if made[name].holds_dates),
         forms=tuple((name, made[name].form) for name in made if made[name].form),
@@ -102,19 +154,19 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
 
 def without_arrow(series: Any) -> Any:
     """A Series of one of Arrow's types as a plain one. Anything else stays as it is."""
-    if not hasattr(getattr(series, "dtype", None), "pyarrow_dtype"):
+    if not _is_arrows(series):
         return series
     from weka_gudel.data.readers.arrow import plain
 
     return plain(series.array.__arrow_array__()).rename(series.name)
 
 
-def _converted(series: Any, survey: Survey, is_class: bool) -> _Converted:
-    """A column that is not of plain numbers. The caller gives it any kind that is settled."""
+def _converted(series: Any, survey: Survey) -> _Converted:
+    """A column by its own type. The caller gives it any kind that is settled."""
     import pandas as pd
 
-    name, kind, where = survey.name, survey.kind, f"{survey.source}, column {quoted(survey.name)}"
-    if hasattr(series.dtype, "pyarrow_dtype") and kind is not Kind.TEXT:
+    name, kind, where = survey.name, survey.kind, survey.place()
+    if _is_arrows(series) and kind is not Kind.TEXT:
         raise ColumnError(
             f"{where}: its cells are nested, of the type {quoted(series.dtype.pyarrow_dtype)}, but "
             "a cell must hold one value. Give each part a column of its own.",
@@ -128,62 +180,25 @@ def _converted(series: Any, survey: Survey, is_class: bool) -> _Converted:
         return _Converted(Column(name, Kind.NUMERIC), values, series.dtype.kind == "M")
     if isinstance(series.dtype, pd.CategoricalDtype):
         return _labelled(series.array.codes, series.array.categories.tolist(), survey)
-    if series.dtype.kind == "O":
-        codes, texts = pd.factorize(series.astype(object).map(str, na_action="ignore"))
-        cells = [text if text in survey.missing else text.strip() for text in texts]
-        if (typed := _typed(cells, codes, survey, is_class)) is not None:
-            return typed
-        series = series.mask(np.isin(codes, np.flatnonzero([c in survey.missing for c in cells])))
     holds = pd.api.types.infer_dtype(series.dropna() if series.dtype.kind == "O" else series.array)
     # As floats, ids of 64 bits would lose their last digits.
     if holds in _NUMBERS and not (holds == "integer" and kind in (Kind.NOMINAL, Kind.TEXT)):
         return _Converted(Column(name, Kind.NUMERIC), series.to_numpy(np.float64, na_value=np.nan))
     if holds == "timedelta":
-        return _converted(pd.to_timedelta(series), survey, is_class)
-    if holds not in ("string", "boolean", "time") and kind is None:
+        return _converted(pd.to_timedelta(series), survey)
+    if holds not in ("string", "boolean", "time", "period") and kind is None:
         raise _mixed(series, name, survey.source)
     codes, labels = pd.factorize(series.astype(object).map(str, na_action="ignore"))
     return _labelled(codes, labels, survey)
 
 
 def _labelled(codes: Any, labels: Any, survey: Survey) -> _Converted:
-    where, texts = f"{survey.source}, column {quoted(survey.name)}", tuple(map(str, labels))
+    where, texts = survey.place(), tuple(map(str, labels))
     if survey.kind is not Kind.TEXT:
         limits.check(len(labels), limits.LABELS, "labels", where, limits.NOT_LABELS)
     if len(set(texts)) < len(texts):
         raise InputError(f"{where}: two of its categories read alike as text. Rename one.")
     return _Converted(Column(survey.name, Kind.NOMINAL, texts), np.where(codes < 0, np.nan, codes))
-
-
-def _typed(cells: list[str], codes: Any, survey: Survey, is_class: bool) -> _Converted | None:
-    """The column's numbers or dates, if its distinct `cells` are those as a file would have them.
-
-    pandas leaves dates, money and percentages as text, and all numbers of a column that has a ?.
-    Any other text of digits is meant as a label.
-    """
-    reading, where = survey.reading, f"{survey.source}, column {quoted(survey.name)}"
-    filled = [cell for cell in cells if cell not in survey.missing]
-    if unasked := sorted(set(cells) - set(filled) - set(reading.missing)):
-        notice_on(where, f"read {listed(unasked)} as missing")
-    present = (cell for cell in filled if cell.lower() not in MISSING_AMONG_NUMBERS)
-    if survey.kind in (None, Kind.NUMERIC) and all(is_amount(c) or readings(c) for c in present):
-        rows = np.unique(codes, return_index=True)[1][len(codes) and int(codes.min() < 0) :] + 1
-        survey.counts = "row"
-        survey.see(cells or [""], rows.tolist() or [1])
-        is_marked = len(filled) < len(cells) and survey.numbers
-        if survey.dates or survey.has_amounts or is_marked or (survey.kind and survey.numbers):
-            mark = reading.decimal or (reading.like is not None and reading.like.decimal)
-            has_comma = survey.ambiguous and "," in survey.ambiguous.cell
-            marks = {mark} if mark else set(NOTATIONS) if has_comma else {"."}
-            converter = converter_for(survey, Conventions(marks, set()), is_class)
-            values = np.append(converter.convert(cells), np.nan)[codes]
-            if converter.decision:
-                notice_on(where, converter.decision.rstrip(","))
-            return _Converted(converter.column(), values, converter.holds_dates, converter.form)
-    doubtful = [cell for cell in filled if may_mean_missing(cell)] if reading.like is None else []
-    if doubtful:
-        notice_on(where, f"kept {listed(doubtful)} as a label (--missing overrides)")
-    return None
 
 
 def _mixed(series: Any, name: str, source: str) -> ColumnError:

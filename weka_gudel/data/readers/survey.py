@@ -50,6 +50,7 @@ class Survey:
         )
         self.numbers = self.dates = self.words = 0
         self.some_numbers: set[str] = set()
+        self.some_dates: set[str] = set()
         self.first_lines: dict[str, int] = {}
         self.misfits: dict[str, Sighting] = {}
         self.ambiguous: Sighting | None = None
@@ -94,8 +95,10 @@ class Survey:
         absent = frozenset(word for word in words if not notation.is_number(word))
         return min(marks) if len(marks) == 1 else "", absent
 
-    def place(self, line: int) -> str:
-        return f"{self.source}, {self.counts} {line}, column {quoted(self.name)}"
+    def place(self, line: int | None = None) -> str:
+        """Where the column or one of its cells is, as a message begins."""
+        row = "" if line is None else f", {self.counts} {line}"
+        return f"{self.source}{row}, column {quoted(self.name)}"
 
     def decimal_marks(self) -> set[str]:
         """The decimal marks under which all of the column's numbers can be read."""
@@ -130,7 +133,12 @@ class Survey:
         if not fitting:
             return False
         is_ambiguous = notation.AMBIGUOUS.fullmatch(number) is not None
-        if is_ambiguous and "," in number and unit in ("$", "£") and seen.cell[-1] != unit:
+        if (
+            is_ambiguous
+            and "," in number
+            and unit in ("$", "£", "¥", "₹")
+            and seen.cell[-1] != unit
+        ):
             fitting, is_ambiguous = ["."], False  # $1,234 is never a dollar and a bit.
         for mark in NOTATIONS.keys() - fitting:
             self.misfits.setdefault(mark, seen)
@@ -148,6 +156,8 @@ class Survey:
         if not (moments := dates.readings(seen.cell, is_expected)):
             return False
         self.first_date = self.first_date or seen
+        if len(self.some_dates) <= FEW_LABELS:
+            self.some_dates.add(seen.cell)
         for order in dates.ORDERS:
             if (moment := moments.get(order)) is None:
                 self.misfits.setdefault(order, seen)

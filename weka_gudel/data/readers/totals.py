@@ -6,14 +6,16 @@ from itertools import compress
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.data.dates import readings
 from weka_gudel.data.notation import is_amount
 
-TOTAL = re.compile(r"(?i)\b(?:(?:sub|grand)?totals?|sum|mean|average|\w*summe|gesamt\w*)\b")
+TOTAL = re.compile(
+    r"(?i)\b(?:(?:sub|grand)?tota+l[es]?|suma?|som+[ae]|mean|average|\w*(?:summe|ergebnis)|gesamt\w*)\b"
+)
 # A total has its name in one of the first columns.
 NAMING_COLUMNS = 3
-_FEWEST_SUMMED, _FEWEST_ABOVE_UNNAMED = 2, 10
+_FEWEST_SUMMED, _MANY = 2, 10
 
 
 class Suspects:
@@ -36,16 +38,32 @@ class Suspects:
 
     def first_total(self, values: Floats, numeric: list[int], last_row: list[str]) -> int | None:
         """The first row that is a total, judged by the `numeric` columns of the table."""
-        is_unlabelled = len(values) > _FEWEST_ABOVE_UNNAMED and not last_row[-1]
+        is_unlabelled = len(values) > _MANY and not last_row[-1]
         last = {len(values) - 1} if is_unlabelled else set()
         for suspects, least_columns in ((self._named, 1), (self._unnamed, 2), (last, 2)):
-            if suspects and len(numeric) >= least_columns:
+            if 0 < len(suspects) < len(values) and len(numeric) >= least_columns:
                 rows, numbers = np.array(sorted(suspects)), values[:, numeric]
-                counts, filled = _summing_columns(numbers, rows), (~np.isnan(numbers[rows])).sum(1)
-                totals = rows[(counts >= least_columns) & (3 * counts >= filled)]
-                if 2 * len(totals) > len(rows):
-                    return int(totals[0])
-        return None
+                of_part, of_all = (
+                    _are_enough(fits, numbers[rows], least_columns)
+                    for fits in _summaries(numbers, rows)
+                )
+                is_proven = of_all.any() and len(numbers) > len(rows) + _MANY
+                if is_proven or 2 * of_part.sum() > len(rows):
+                    return int(rows[of_part.argmax()])
+        return _first_sum(values, numeric)
+
+
+def _first_sum(values: Floats, numeric: list[int]) -> int | None:
+    """The first row, of any name, that sums all above it too exactly for chance."""
+    evidence = np.zeros(len(values))[1:]
+    for index in numeric:
+        column = np.nan_to_num(values[:, index])
+        with np.errstate(all="ignore"):
+            own, sums, counts = column[1:], column.cumsum()[:-1], (column != 0).cumsum()[:-1]
+            fits = (abs(own - sums) < 1e-9 * abs(own)) & (counts > _FEWEST_SUMMED)
+        evidence += fits * (abs(own) > 2 * _MANY) * (1 + (counts >= _MANY))
+    rows = np.flatnonzero((evidence >= 2) & (3 * evidence >= len(numeric)))
+    return int(rows[0]) + 1 if len(rows) else None
 
 
 def is_note(cells: list[str]) -> bool:
@@ -61,18 +79,28 @@ def is_footer(cells: list[str]) -> bool:
     return is_alone or (is_named and not all(cells))
 
 
-def _summing_columns(numbers: Floats, rows: Ints) -> Ints:
-    """For each of the rows, in how many columns it sums a section or the table, or is the mean."""
-    data = np.delete(numbers, rows, axis=0)
+def _are_enough(fits: Bools, numbers: Floats, least_columns: int) -> Bools:
+    counts = fits.sum(axis=1)
+    return np.asarray((counts >= least_columns) & (3 * counts >= (~np.isnan(numbers)).sum(axis=1)))
+
+
+def _summaries(numbers: Floats, rows: Ints) -> tuple[Bools, Bools]:
+    """Mark these rows' cells that are a section's sum or mean, and those that sum the table."""
+    data, own = np.delete(numbers, rows, axis=0), numbers[rows]
     places = rows - np.arange(len(rows))  # Among the rows of data.
     edges = np.concatenate([[0], places, [len(data)]])
     sections = (edges[:-2], places), (places, edges[2:]), (0 * places, 0 * places + len(data))
-    own = numbers[rows]
     with np.errstate(all="ignore"):
-        running = np.vstack([np.zeros(data.shape[1]), np.nan_to_num(data).cumsum(axis=0)])
-        fits = np.isclose(own, running[-1] / (~np.isnan(data)).sum(axis=0), rtol=0.002)
-        fits &= (places == len(data))[:, None] & (own != np.round(own))
+        sums, counts = (
+            np.vstack([np.zeros(data.shape[1]), part.cumsum(axis=0)])
+            for part in (np.nan_to_num(data), ~np.isnan(data))
+        )
+        fits = np.zeros(own.shape, bool)
         for start, end in sections:
-            is_long = (end - start >= _FEWEST_SUMMED)[:, None]
-            fits |= is_long & np.isclose(own, running[end] - running[start], rtol=0.002)
-    return np.asarray((fits & (own != 0)).sum(axis=1))
+            total, count = sums[end] - sums[start], counts[end] - counts[start]
+            is_sum = (count >= _FEWEST_SUMMED) & np.isclose(own, total, rtol=0.002) & (own != 0)
+            # Measurements may all lie near their mean, so a section's must be met exactly.
+            slack = np.where((count == counts[-1]) & (places == len(data))[:, None], 0.002, 1e-9)
+            is_mean = (count >= _FEWEST_SUMMED) & np.isclose(own, total / count, rtol=slack)
+            fits |= is_sum | (is_mean & (own != np.round(own)) & (own != data[start % len(data)]))
+    return fits, is_sum

@@ -87,7 +87,8 @@ def _of_xls(content: io.BytesIO, which: str | None, path: Path) -> Sheet:
     for place in range(sheet.ncols):
         # Only formulas give empty texts. A column of just those and its name was never computed.
         cells = [row[place] if place < len(row) else None for row in rows]
-        if sum(cell not in ("", None) for cell in cells) <= 1 < cells.count(""):
+        is_blank = sum(cell not in ("", None) for cell in cells) <= 1 < cells.count("")
+        if is_blank or ("" in cells and not book.user_name):  # No spreadsheet has saved it.
             raise _not_computed(path, cells.index("") + 1, place)
     merged = [(range(top, end), range(left, right)) for top, end, left, right in sheet.merged_cells]
     return Sheet(name, rows, merged)

@@ -3,12 +3,14 @@
 import io
 import re
 import warnings
+from base64 import b64decode
 from collections.abc import Callable, Iterable
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from weka_gudel.files import FIGURES, Recogniser, is_foreign, may_replace, write_bytes
+from weka_gudel.files import FIGURES, REPORT, is_foreign, may_replace, store_bytes, write_bytes
 from weka_gudel.report.figures.catalogue import CHARTS
 
 if TYPE_CHECKING:
@@ -27,6 +29,9 @@ _OUR_NAMES = re.compile(
     rf"(\d+-([A-Za-z0-9]+-)*({'|'.join(CHARTS)}|predicted)"
     r"|candidates|contenders|ranking|reliability|sweep|bvd)\.(svg|pdf)"
 )
+
+# The file in a results folder that has the hashes of its figures.
+_WRITTEN = ".figures"
 
 Files = dict[str, bytes]
 
@@ -59,6 +64,8 @@ def as_files(
 
 def write_figures(figures: dict[str, Files], folder: Path) -> None:
     """Write each figure's files under its stem. Call `remove_figures` first."""
+    hashes = (_hash_of(content) for files in figures.values() for content in files.values())
+    store_bytes(folder / _WRITTEN, "\n".join(hashes).encode())
     for stem, files in figures.items():
         for ending, content in files.items():
             path = folder / FIGURES / f"{stem}.{ending}"
@@ -66,11 +73,21 @@ def write_figures(figures: dict[str, Files], folder: Path) -> None:
                 write_bytes(path, content)
 
 
-def remove_figures(folder: Path, is_ours: Recogniser) -> None:
+def remove_figures(folder: Path) -> None:
     """A figure of folds that are no longer there must not find its way into a paper."""
+    if (folder / _WRITTEN).is_file():
+        ours = set((folder / _WRITTEN).read_text().split())
+    else:  # Earlier releases kept no list, but their page holds each figure.
+        page = (folder / REPORT).read_bytes() if (folder / REPORT).is_file() else b""
+        ours = {_hash_of(b64decode(text)) for text in re.findall(rb';base64,([^"]+)"', page)}
     for path in (folder / FIGURES).glob("*"):
-        if _OUR_NAMES.fullmatch(path.name) and path.is_file() and not is_foreign(path, is_ours):
+        is_named = _OUR_NAMES.fullmatch(path.name) and path.is_file()
+        if is_named and not is_foreign(path, lambda file: _hash_of(file.read_bytes()) in ours):
             path.unlink()
+
+
+def _hash_of(content: bytes) -> str:
+    return sha256(content).hexdigest()
 
 
 def is_figure(path: Path) -> bool:

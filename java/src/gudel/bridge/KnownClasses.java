@@ -38,7 +38,9 @@ final class KnownClasses {
               + "|(Linked)?Hash(Map|Set)|Tree(Map|Set)|List|Map|Set|Random|Date|Locale|regex\\.Pattern"
               + "|(Gregorian)?Calendar|(Simple)?TimeZone|Arrays\\$ArrayList"
               + "|Collections\\$(Empty|Singleton|Synchronized|Unmodifiable)\\w+"
-              + "|concurrent\\.atomic\\.Atomic(Boolean|Integer|Long))"
+              + "|Properties|UUID|IdentityHashMap|Enum(Map|Set.*)|CollSer"
+              + "|ImmutableCollections\\$\\w+|AbstractMap\\$Simple\\w+"
+              + "|concurrent\\.(Concurrent|CopyOnWrite|locks\\.|atomic\\.Atomic)[\\w$]+)"
               + "|java\\.text\\.(Format|(Simple)?DateFormat|NumberFormat|DecimalFormat"
               + "|(Date|Decimal)FormatSymbols)|sun\\.util\\.calendar\\.ZoneInfo");
 

@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 import weka.classifiers.misc.InputMappedClassifier;
 import weka.core.WekaPackageClassLoaderManager;
+import weka.filters.supervised.attribute.AddClassification;
+import weka.filters.unsupervised.attribute.AddCluster;
 
 /** Objects one after another, as in Weka's model files. A worker has the stack for deep trees. */
 public final class ModelFile {
@@ -112,6 +114,11 @@ public final class ModelFile {
       } else if (part instanceof InputMappedClassifier
           && !((InputMappedClassifier) part).getModelPath().isEmpty()) {
         throw new UnknownClassException("InputMappedClassifier -L");
+      } else if (part instanceof AddClassification
+              && ((AddClassification) part).getSerializedClassifierFile().isFile()
+          || part instanceof AddCluster
+              && ((AddCluster) part).getSerializedClustererFile().isFile()) {
+        throw new UnknownClassException(part.getClass().getSimpleName() + " -serialized");
       }
       return part;
     }
