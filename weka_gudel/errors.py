@@ -7,28 +7,24 @@ from contextvars import ContextVar
 from difflib import get_close_matches
 from typing import Any
 
-from weka_gudel.remedies import Caller, estimator, reworded
+from weka_gudel.callers import Remedy, caller, remedies_for
 
 # While an estimator predicts, the notices that it has given already.
 _told: ContextVar[set[str] | None] = ContextVar("told", default=None)
 
 
-def _reword(record: logging.LogRecord) -> bool:
-    """A report keeps a notice `as_worded`, whoever ran the study."""
-    if record.levelno <= logging.DEBUG:
+def _is_news(record: logging.LogRecord) -> bool:
+    """While an estimator predicts, a notice loses the data's values and is given only once."""
+    if record.levelno <= logging.DEBUG or (told := _told.get()) is None:
         return True
-    vars(record)["as_worded"] = message = record.getMessage()
-    if (told := _told.get()) is not None:
-        message = vars(record)["as_worded"] = getattr(record, "without_values", message)
-        if message in told:
-            return False
-        told.add(message)
-    record.msg, record.args = reworded(message), ()
-    return True
+    record.msg, record.args = getattr(record, "without_values", record.getMessage()), ()
+    is_new = record.msg not in told
+    told.add(record.msg)
+    return is_new
 
 
 log = logging.getLogger("weka_gudel")
-log.addFilter(_reword)
+log.addFilter(_is_news)
 
 _MOST_CHOICES_SHOWN = 12
 _LONGEST_VALUE_SHOWN = 60
@@ -59,8 +55,12 @@ class GudelError(Exception):
     exit_code = 1
     results: Any = None
 
+    def __init__(self, cause: str, *remedies: Remedy) -> None:
+        super().__init__(cause)
+        self.cause, self.remedies, self._caller = cause, remedies, caller()
+
     def __str__(self) -> str:
-        return reworded(super().__str__())
+        return self.cause + remedies_for(self._caller, *self.remedies)
 
 
 class InputError(GudelError, ValueError):
@@ -93,19 +93,6 @@ class FoldsFailedError(GudelError):
 
 
 @contextmanager
-def worded_for(caller: Caller) -> Iterator[None]:
-    """Errors and notices name the caller's own parameters, and no option that it lacks."""
-    token = estimator.set(caller)
-    try:
-        yield
-    except GudelError as error:
-        error.args = (str(error),)
-        raise
-    finally:
-        estimator.reset(token)
-
-
-@contextmanager
 def serving(told: set[str]) -> Iterator[None]:
     """Within this, a notice is given once, and holds no value from the data."""
     token = _told.set(told)
@@ -119,6 +106,11 @@ def notice_on(where: str, what: str, without_values: str | None = None) -> None:
     """Say what was done with some data. A served model says it `without_values`."""
     text = f"{where}: {what}" + "." * (what[-1] not in ".?")
     log.warning(text, extra={"without_values": f"{where}: {without_values or what}."})
+
+
+def advised(*remedies: Remedy) -> str:
+    """The end of a notice: a sentence of those remedies that the caller can follow."""
+    return remedies_for(caller(), *remedies)
 
 
 def quoted(value: object) -> str:

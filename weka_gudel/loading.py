@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from weka_gudel.callers import Option
 from weka_gudel.data import prepare
 from weka_gudel.data.advice import advice
 from weka_gudel.data.dataset import Dataset
@@ -91,7 +92,9 @@ def _read_file(path: Path, reading: Reading) -> Table:
         if ending(path) not in libsvm.ENDINGS:
             if reading.delimiter or not libsvm.is_libsvm(file):
                 return read_delimited(file, reading)
-            log.warning("%s: read as libsvm's form (--delimiter space overrides).", path)
+            log.warning(
+                f"%s: read as libsvm's form ({Option('delimiter', 'space')} overrides).", path
+            )
         return libsvm.read_libsvm(file, reading)
 
 

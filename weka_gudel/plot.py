@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
+from weka_gudel.callers import Option
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.results.results import Results, fits_of, study_of
 from weka_gudel.results.study import one_for_each_model, select
@@ -245,7 +246,7 @@ def sweep(
     study = study_of(results)
     series = series_of(study, select(study.results, dataset=dataset))
     if not (found := sweeps.panels_of(series, name and one_of("sweep", name, study.swept()))):
-        raise InputError("The figure sweep needs a run with --sweep.")
+        raise InputError(f"The figure sweep needs a run with {Option('sweep')}.")
     sweeps.sweep(found, ax := ax or _new_axes(sweeps.size(found)), scheme)
     return ax
 

@@ -15,6 +15,7 @@ from weka_gudel._version import __version__
 from weka_gudel.benchmark.jobs import Job, Outcome, RunAll, failed, run_job
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.benchmark.threads import as_finished
+from weka_gudel.callers import Option, caller, worded_for
 from weka_gudel.core.identity import is_users, nested_in, users_classes
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, InputError, JavaError, log, quoted
@@ -29,7 +30,7 @@ _JOBS_QUEUED, _JOBS_A_THREAD = 256, 4
 _SECONDS_BETWEEN_LOOKS, _PATIENCE_SECONDS = 1, 20
 _PAUSED = (
     "Dask pauses one at 80% of its memory limit, and Java does not give memory back. Restart the "
-    "workers with a higher limit, or give a smaller --heap."
+    f"workers with a higher limit, or give a smaller {Option('heap')}."
 )
 _LOST = "The connection to the Dask scheduler was lost."
 _trainer_lock = threading.Lock()
@@ -41,7 +42,8 @@ def on_cluster(plan: Plan) -> Iterator[RunAll]:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "--scheduler needs Dask. Install weka-gudel with its extra: pip install '.[dask]'"
+            f"{Option('scheduler')} needs Dask. Install weka-gudel with its extra: pip install "
+            "'.[dask]'"
         ) from None
     address = plan.options.scheduler
     try:
@@ -92,7 +94,7 @@ def _run_all(client: Any, plan: Plan, jobs: Iterator[Job]) -> Iterator[tuple[Job
 
     def submit(job: Job) -> Any:
         # As bytes, which the scheduler need not open, and so need not understand.
-        content, heap = cloudpickle.dumps(job), plan.options.heap
+        content, heap = cloudpickle.dumps((job, caller())), plan.options.heap
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
             return client.submit(gudel_fold, content, sent(job.fold.dataset), heap, pure=False)
@@ -154,14 +156,15 @@ def gudel_dataset(dataset: Dataset) -> Dataset:
 def gudel_fold(content: bytes, dataset: Dataset, heap: str | None) -> Outcome:
     with _trainer_lock:
         trainer = _workers_trainer(heap)
-    job: Job = pickle.loads(content)
+    job, who = pickle.loads(content)
     for name, version in (("weka_gudel", __version__), ("weka", jvm.versions()["weka"])):
         if version != (planned := job.manifest.versions[name]):
             raise JavaError(f"A worker has {name} {version}, but this run has {planned}.")
     for name, version in revisions_here(job.manifest.options, job.manifest.commands).items():
         if version != job.manifest.revisions.get(name):
             raise JavaError(f"A worker has another version of the {name} than this run.")
-    return run_job(job, dataset, trainer)
+    with worded_for(who):
+        return run_job(job, dataset, trainer)
 
 
 @cache

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from weka_gudel.benchmark.origins import recipe_of
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.benchmark.scoring import Scorer
+from weka_gudel.callers import Option
 from weka_gudel.combiners.audit import audit
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.core.measures import priors_of
@@ -99,7 +100,7 @@ def run_job(job: Job, dataset: Dataset | None, trainer: Trainer | None) -> Outco
     except GudelError as error:
         return failed(job, str(error), isinstance(error, OutOfMemoryError))
     except MemoryError:
-        cause = "The machine ran out of memory. Try fewer members, or a smaller --heap."
+        cause = f"The machine ran out of memory. Try fewer members, or a smaller {Option('heap')}."
         return failed(job, cause, for_want_of_memory=True)
 
 

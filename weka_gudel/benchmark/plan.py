@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 from weka_gudel.benchmark.resampling import resampling_of
+from weka_gudel.callers import Option
 from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE
 from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.data import limits
@@ -65,9 +66,14 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     """The request has these `changes` to the options."""
     sources = find_sources(data)
     if options.test is not None and len(sources) > 1:
-        raise InputError(f"--test goes with one training set, but {len(sources)} were named.")
+        raise InputError(
+            f"{Option('test')} goes with one training set, but {len(sources)} were named."
+        )
     if options.bag_seed != Options.bag_seed and options.is_filtered:
-        log.warning("--bag-seed has no effect: with a filter or noise, Weka seeds the bag itself.")
+        log.warning(
+            f"{Option('bag_seed')} has no effect: with a filter or noise, Weka seeds the bag "
+            "itself."
+        )
     stored = None
     if options.out and (options.out / MANIFEST).is_file():
         options = _as_spelled_in(stored := read_manifest(options.out / MANIFEST), options)
@@ -96,7 +102,10 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
                 log.warning("%s", notice)
         manifest.datasets[dataset.name] = _with_notices(entry, notices)
     if options.bag_groups and not any(entry.group for entry in manifest.datasets.values()):
-        raise InputError("--bag-groups needs the column of the groups. Name it with --group.")
+        raise InputError(
+            f"{Option('bag_groups', True)} needs the column of the groups. Name it with "
+            f"{Option('group')}."
+        )
     manifest.datasets.update(with_positive(manifest.datasets, options.positive))
     check_metrics(options.metrics, manifest.datasets.values())
     note_copies(manifest.datasets.values())
@@ -117,7 +126,7 @@ def plan_bvd(data: object, trials: object, given: Mapping[str, object]) -> Plan:
         one_of("option", name, BVD_OPTIONS)
     losses = [name for name, loss in LOSSES.items() if loss is not COST]
     one_of("loss function", given.get("loss_function") or ZERO_ONE.name, losses)
-    runs = parsers.whole(2, 10_000)("--trials", trials)
+    runs = parsers.whole(2, 10_000)(Option("trials"), trials)
     # The held-out third is a fold of three, so the notices about folds apply.
     options = Options.parse({**given, "runs": runs, "folds": 3, "weightings": "uniform"})
     if len(options.ties) > 1:
@@ -172,7 +181,7 @@ def _kept_notices() -> Iterator[list[str]]:
 
     def keep(record: logging.LogRecord) -> bool:
         if record.thread == thread and record.levelno >= logging.WARNING:
-            kept.append(vars(record)["as_worded"])
+            kept.append(record.getMessage())
         return True
 
     log.addFilter(keep)

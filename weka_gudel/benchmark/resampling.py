@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.core.arrays import Bools, Ints, uniform_draws
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.errors import InputError, quoted
@@ -69,7 +70,7 @@ class CrossValidation(Resampling):
         if rows < self.folds:
             raise InputError(
                 f"{source} has {rows} rows, too few for {self.folds} folds. "
-                f"Give --folds {rows} or fewer."
+                f"Give {Option('folds', rows)} or fewer."
             )
         return rows * (self.folds - 1) // self.folds
 
@@ -112,7 +113,7 @@ class GroupedFolds(CrossValidation):
         if (count := _groups(dataset).size) < self.folds:
             raise InputError(
                 f"{dataset.table.source}: column {quoted(self.entry.group)} has {count} groups, "
-                f"too few for {self.folds} folds. Give --folds {count} or fewer."
+                f"too few for {self.folds} folds. Give {Option('folds', count)} or fewer."
             )
         sizes = np.bincount(_grouped_folds(dataset, self.folds, self.seed(1)))
         return len(dataset.table) - int(sizes.max())
@@ -169,7 +170,7 @@ class TimeFolds(Resampling):
 
     def least_training_rows(self, dataset: Dataset) -> int:
         if (count := _groups(dataset).size) <= self.folds:
-            advice = f" Give --folds {count - 1} or fewer." if count > 2 else ""
+            advice = f" Give {Option('folds', count - 1)} or fewer." if count > 2 else ""
             raise InputError(
                 f"{dataset.table.source}: column {quoted(self.entry.time)} has {count} distinct "
                 f"times, too few for {self.folds} folds.{advice}"

@@ -8,6 +8,7 @@ from pathlib import Path
 from weka_gudel.benchmark.jobs import Job
 from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.benchmark.plan import Plan
+from weka_gudel.callers import Option
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.metrics import METRICS
@@ -17,7 +18,7 @@ from weka_gudel.spec.command import commands_of
 from weka_gudel.spec.describing import with_positive
 from weka_gudel.spec.dry_run import dry_run, fingerprints
 from weka_gudel.spec.manifest import Manifest
-from weka_gudel.spec.options import ROLES, STORED, Options, flag_of, parsed, warn_of_unused
+from weka_gudel.spec.options import ROLES, STORED, Options, parsed, warn_of_unused
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.revisions import OF_FORMULAS
 from weka_gudel.store.fits import Fits
@@ -44,14 +45,16 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object]) -> Plan:
     options = Options(**values)
     changes = {name: value for name, value in options.within(*STORED).items() if name in values}
     if not stored.options.learners and (useless := [n for n in _NEEDING_A_BAG if changes.get(n)]):
-        raise InputError(f"{flag_of(useless[0])} needs a bag, and here are only ensembles.")
+        raise InputError(f"{Option(useless[0])} needs a bag, and here are only ensembles.")
     if options.instances and stored.loss.is_for_numbers:
-        raise InputError("--instances needs classes, not a numeric target.")
+        raise InputError(f"{Option('instances', True)} needs classes, not a numeric target.")
     requests = [_changed(request, changes) for request in stored.requests]
     if changes.keys() - _IN_THE_SCORES or any(METRICS[name].is_tallied for name in options.metrics):
         requests = list(_at_hand(requests))
     if not requests:
-        raise InputError("Nothing is left to score. Give --schemes or --weightings.")
+        raise InputError(
+            f"Nothing is left to score. Give {Option('schemes')} or {Option('weightings')}."
+        )
     datasets = stored.datasets
     if options.positive is not None:
         anew = {

@@ -10,7 +10,7 @@ from importlib import import_module
 
 import typer
 
-from weka_gudel import remedies
+from weka_gudel import callers
 from weka_gudel._version import __version__
 from weka_gudel.cli import console
 from weka_gudel.errors import FoldsFailedError, GudelError
@@ -56,7 +56,7 @@ def _with_debug(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapped(debug: bool, **arguments: object) -> None:
         if command.__name__ in _READING_LESS:
-            remedies.command = remedies.Caller(takes_flags=True, offered=arguments.keys())
+            callers.command = callers.Caller(True, set(arguments))
         command(**arguments)
 
     debug = inspect.Parameter(
@@ -79,7 +79,7 @@ def gudel(
 def exit_status() -> int:
     """Run the command line."""
     console.set_up()
-    remedies.command = remedies.Caller(takes_flags=True)
+    callers.command = callers.Caller(takes_flags=True)
     try:
         # Given the arguments, Typer expands no wildcard on Windows, as it would in --missing *.
         status = _app_for(sys.argv[1:])(sys.argv[1:], "gudel", standalone_mode=False) or 0
@@ -91,7 +91,7 @@ def exit_status() -> int:
         status = _explain(error)
     if status == _INTERRUPTED:
         console.tell("interrupted. With -o, finished folds are kept: the same command goes on.")
-    remedies.command = None
+    callers.command = callers.Caller()
     return status
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from weka_gudel.callers import Option
 from weka_gudel.cli.console import OVERWRITE, flag, show, tell
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.combiners.registry import STACKED
@@ -30,7 +31,7 @@ from weka_gudel.report.progress import progress_bar
 from weka_gudel.report.text import joined
 from weka_gudel.spec.checks import check_costs
 from weka_gudel.spec.command import command_to_validate
-from weka_gudel.spec.options import FITTING_OPTIONS, Options, flag_of
+from weka_gudel.spec.options import FITTING_OPTIONS, Options
 
 _HELP = {
     "loss_function": "squared predicts numbers.",
@@ -139,7 +140,7 @@ def _of_baseline(spec: str, flags: dict[str, object], recipe: dict[str, Any]) ->
     if unfit := next((name for name, value in of_bags.items() if value is not None), None):
         flag = {"schemes": "--scheme", "weightings": "--weighting", "recall": "--recall"}
         raise InputError(
-            f"{flag.get(unfit) or flag_of(unfit)} is for a bag, and --baseline trains one model. "
+            f"{flag.get(unfit) or Option(unfit)} is for a bag, and --baseline trains one model. "
             "Leave one of them out."
         )
     # Weka's own class is a model by itself, as a compact member is not.

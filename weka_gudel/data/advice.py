@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.notation import is_number
@@ -27,7 +28,7 @@ def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterat
         may_all_differ = zeros[index] <= 1 or len(column.labels) > _ENOUGH / 2
         is_feature = index != dataset.class_index
         if is_feature and may_all_differ and _is_identifier(column, table.values_of(index)):
-            yield f"{where} {_IDENTIFIER}. Leave it out with --ignore."
+            yield f"{where} {_IDENTIFIER}. Leave it out with {Option('ignore')}."
         if column.kind is Kind.NOMINAL and (twins := _twins(column.labels)):
             yield f"{where} has labels that differ only in case or form: {listed(twins)}."
         if column.kind is Kind.NOMINAL and _holds_measurements(column.labels):
@@ -84,7 +85,7 @@ def _doubt_about_class(dataset: Dataset, classes_in_use: int) -> str | None:
     names = dataset.table.names
     likely = [name for name in names if re.split(r"[\W_]", name.lower())[-1] in _CLASS_NAMES]
     if likely and names[dataset.class_index] not in likely:
-        return f"{quoted(likely[0])} sounds more like it. Choose with --class"
+        return f"{quoted(likely[0])} sounds more like it. Choose with {Option('class_')}"
     if classes_in_use > max(_ENOUGH, len(dataset.table) / 4):
-        return f"it has {classes_in_use} different values. Choose with --class"
+        return f"it has {classes_in_use} different values. Choose with {Option('class_')}"
     return None

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from weka_gudel import shell
-from weka_gudel.errors import InputError, listed
+from weka_gudel.callers import Option, Remedy
+from weka_gudel.errors import InputError, advised, listed
 
 # More names than this would make no command that anyone types.
 _MOST_NAMED = 100
@@ -15,8 +15,8 @@ _MOST_NAMED = 100
 class ColumnError(InputError):
     """`fault` is alike for columns that have the same thing wrong with them."""
 
-    def __init__(self, message: str, fault: str = "") -> None:
-        super().__init__(message)
+    def __init__(self, cause: str, *remedies: Remedy, fault: str = "") -> None:
+        super().__init__(cause, *remedies)
         self.fault = fault
 
 
@@ -48,5 +48,5 @@ def also_in(columns: Sequence[str], can_ignore: bool = True) -> str:
         return ending
     csv.writer(names := io.StringIO(), lineterminator="").writerow(columns)
     is_short = len(columns) <= _MOST_NAMED and max(map(len, columns)) <= _MOST_NAMED
-    flag = f"--ignore {shell.quote(names.getvalue())}" if is_short else "--ignore"
-    return f"{ending} {flag} leaves {'them' if others else 'the column'} out."
+    flag = Option("ignore", names.getvalue() if is_short else None)
+    return ending + advised(Remedy(f"{{}} leaves {'them' if others else 'the column'} out", flag))

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 from zipfile import ZipFile
 
+from weka_gudel.callers import Option, overrides
 from weka_gudel.data import limits
 from weka_gudel.errors import GudelError, InputError, listed, log
 
@@ -40,7 +41,7 @@ def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
     except UnicodeError as error:
         raise InputError(
             f"{path} is not {encoding} text ({getattr(error, 'reason', error)}). "
-            "Name its encoding with --encoding."
+            f"Name its encoding with {Option('encoding')}."
         ) from None
 
 
@@ -125,8 +126,8 @@ def _detected_encoding(content: bytes, path: Path) -> str:
     found = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=_ENCODINGS)
     if found["encoding"] is None:
         raise InputError(
-            f"{path} is not a text file. Save it as ARFF or CSV, or name its --encoding."
+            f"{path} is not a text file. Save it as ARFF or CSV, or name its {Option('encoding')}."
         )
     if not found["encoding"].lower().startswith("utf") and not content.isascii():
-        log.warning("%s: read as %s text (--encoding overrides).", path, found["encoding"])
+        log.warning("%s: read as %s text%s.", path, found["encoding"], overrides("encoding"))
     return found["encoding"]

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data.advice import SUBJECTS_ID
 from weka_gudel.data.dataset import Dataset, Groups
@@ -11,7 +12,7 @@ from weka_gudel.data.notation import LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.prepare import recoded
 from weka_gudel.data.reading import Reading, names_a_subject
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, advised, quoted
 
 _FEWEST_SUBJECTS, _LEAST_ROWS_A_SUBJECT = 10, 1.2
 _CODE = re.compile(r"[A-Za-z]{1,12}[-_ ]?[0-9]+")
@@ -52,8 +53,8 @@ def _times(table: Table, index: int) -> Floats:
     words = (label for label in column.labels if label.lower() not in LIKELY_MISSING)
     if (word := next((w for w in words if not NOTATIONS["."].fits(w)), None)) is not None:
         raise InputError(
-            f"{table.source}: column {quoted(column.name)} holds {quoted(word)}, but --time needs "
-            "numbers, or dates such as 2024-12-31."
+            f"{table.source}: column {quoted(column.name)} holds {quoted(word)}, but "
+            f"{Option('time')} needs numbers, or dates such as 2024-12-31."
         )
     return table.values_of(index) if column.kind is Kind.NUMERIC else _places(table, index)
 
@@ -66,7 +67,8 @@ def about_dates(dataset: Dataset) -> str | None:
         return None
     return (
         f"{table.source}: column {quoted(name)} holds dates, but the folds are shuffled, so models "
-        "are tested on the past too. To test on the future, name it with --time."
+        f"are tested on the past too."
+        + advised(Remedy("to test on the future, name it with {}", Option("time")))
     )
 
 
@@ -81,7 +83,7 @@ def about_subjects(table: Table, target: str) -> str | None:
                 return (
                     f"{table.source}: column {quoted(column.name)} {SUBJECTS_ID} {count} "
                     "subjects with several rows each, and each is tested on what was learned from "
-                    "its own rows. If so, name it with --group."
+                    f"its own rows." + advised(Remedy("if so, name it with {}", Option("group")))
                 )
     return None
 

@@ -1,5 +1,6 @@
 """The largest input that is read. All lie well above what Weka can learn from in a day."""
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.errors import InputError
 
 # Detecting the encoding holds a file twice, and a later refusal must still fit in 1 GB.
@@ -12,12 +13,15 @@ COLUMNS = 50_000
 CELLS = 200_000_000
 LABELS = 100_000
 CLASSES = 1_000
-NOT_LABELS = " Leave the column out with --ignore, or take it as free text with --text."
+NOT_LABELS = (
+    Remedy("leave the column out with {}", Option("ignore")),
+    Remedy("take it as free text with {}", Option("text")),
+)
 
 
-def check(count: int, limit: int, what: str, where: str, remedy: str = "") -> None:
+def check(count: int, limit: int, what: str, where: str, *remedies: Remedy) -> None:
     if count > limit:
-        raise InputError(f"{where}: more than {limit:,} {what}, which is the limit.{remedy}")
+        raise InputError(f"{where}: more than {limit:,} {what}, which is the limit.", *remedies)
 
 
 def check_shape(rows: int, columns: int, where: str) -> None:

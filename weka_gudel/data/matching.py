@@ -7,6 +7,7 @@ from functools import partial
 
 import numpy as np
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.data.dates import ORDERS, milliseconds, readings
 from weka_gudel.data.faults import ColumnError, ColumnFaults, also_in
@@ -14,7 +15,7 @@ from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, NOTATIONS, PERCENT
 from weka_gudel.data.prepare import as_kind, check_values, recoded
 from weka_gudel.data.reading import as_in_training, goes_by_place
 from weka_gudel.data.table import Column, Kind, Table, could_be_shares, replaced
-from weka_gudel.errors import InputError, listed, log, notice_on, quoted, suggestion
+from weka_gudel.errors import InputError, advised, listed, log, notice_on, quoted, suggestion
 
 _UNKNOWN = -1
 # From an ARFF header's pattern and a cell to its milliseconds, if it fits.
@@ -61,11 +62,8 @@ def matched(
             f"{suggestion(lacking[0], list(places.keys() - set(training.names))[:1000])}"
             f"{also_in(lacking, can_ignore=False)} It needs a header that names "
             f"{'the class and ' if target in lacking else ''}every column that was trained on."
-            + (
-                " If it has none, say --no-header."
-                if len(lacking) >= len(training.names) - 1
-                else ""
-            )
+            + advised(Remedy("if it has none, say {}", Option("header", False)))
+            * (len(lacking) >= len(training.names) - 1)
         )
     known = {*training.names, *ignored}
     if unused := [name for name in test.names if name not in known]:
@@ -164,7 +162,7 @@ def _numbers(alone: Table, training: Table) -> Floats:
         raise ColumnError(
             f"{alone.source}, column {quoted(alone.names[0])}: it holds dates, but plain numbers "
             f"in {training.source}. Give it one type in both.",
-            "dates",
+            fault="dates",
         )
     return alone.values_of(0)
 
@@ -193,7 +191,7 @@ def _parsed(alone: Table, fault: str, *parsers: Callable[[str], float | None]) -
         row = int(words.argmax())
         raise ColumnError(
             f"{alone.place(row, 0)}: {quoted(labels[int(values[row])])} {fault}. Correct it.",
-            fault,
+            fault=fault,
         )
     return recoded(values, np.array(meant, np.float64))
 
@@ -237,7 +235,7 @@ def _mind_unknown(
         raise InputError(
             f"{alone.place(int(unknown.argmax()), 0)}: the label {quoted(labels[0])} is unknown "
             f"to {training_source}.{nearest} Correct it, declare it in an ARFF header of the "
-            "training data, or list it in --missing."
+            f"training data, or list it in {Option('missing')}."
         )
     where = f"{alone.source}, column {quoted(alone.names[0])}"
     said = f"{unknown.sum()} of {len(values)} values count as missing, since training never saw "

@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import ArrayLike
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
 from weka_gudel.data.faults import also_in
@@ -66,7 +67,7 @@ def with_class(
     if which in ("first", "last") and which not in table.names:
         chosen = kept[0] if which == "first" else kept[-1]
     elif which is not None:
-        chosen = find_column(table.names, which, "--class", table.source)
+        chosen = find_column(table.names, which, Option("class_"), table.source)
     elif table.class_name is not None:
         chosen = _own_class(table)
     elif reading.cutting_column(table.names, table.source) == len(table.columns) - 1:
@@ -75,7 +76,7 @@ def with_class(
     _warn_of_other_targets(table, [table.names[index] for index in kept if index != chosen])
     if chosen not in kept:
         is_cutting = chosen == reading.cutting_column(table.names, table.source)
-        flag = reading.cutting[0] if is_cutting and reading.cutting else "--ignore"
+        flag = reading.cutting[0] if is_cutting and reading.cutting else Option("ignore")
         raise InputError(f"{table.source}: {flag} names the class, {quoted(table.names[chosen])}.")
     table = table.select(kept)
     check_values(table)
@@ -99,7 +100,8 @@ def check_numeric_target(table: Table, index: int) -> None:
         )
         raise InputError(
             f"{table.source}: the target {quoted(column.name)} {holds}, so there is nothing to "
-            "learn. If the target is another column, name it with --class."
+            "learn.",
+            Remedy("if the target is another column, name it with {}", Option("class_")),
         )
 
 
@@ -108,7 +110,9 @@ def _own_class(table: Table) -> int:
         return table.names.index(table.class_name)
     targets = _targets(table)
     fault = "several targets" if len(targets) > 1 else "a target that is none of its columns"
-    raise InputError(f"{table.source} names {fault}: {listed(targets)}. Choose with --class.")
+    raise InputError(
+        f"{table.source} names {fault}: {listed(targets)}. Choose with {Option('class_')}."
+    )
 
 
 def _targets(table: Table) -> list[str]:
@@ -119,7 +123,7 @@ def _warn_of_other_targets(table: Table, features: list[str]) -> None:
     targets = _targets(table)
     if len(targets) > 1 and (leaking := [name for name in targets if name in features]):
         log.warning(
-            "%s: its other targets, %s, serve as features. --ignore leaves them out.",
+            f"%s: its other targets, %s, serve as features. {Option('ignore')} leaves them out.",
             *(table.source, listed(leaking)),
         )
 
@@ -194,17 +198,17 @@ def _with_nominal_class(table: Table, index: int) -> Table:
         holds = f"only {quoted(label_of(column, present[0]))}" if len(present) else "no values"
         raise InputError(
             f"{where} holds {holds}, so there is nothing to learn. If the class is another "
-            "column, name it with --class."
+            f"column, name it with {Option('class_')}."
         )
     if column.kind is Kind.NUMERIC and (
         len(present) > _MOST_NUMBERED_CLASSES or (present != np.floor(present)).any()
     ):
         raise InputError(
             f"{where} is numeric, with {len(present)} different values, but voting needs labels. "
-            "Name the right column with --class, take its values as labels with --nominal, or "
-            "predict numbers with --loss-function squared."
+            f"Name the right column with {Option('class_')}, take its values as labels with "
+            f"{Option('nominal')}, or predict numbers with {Option('loss_function', 'squared')}."
         )
-    remedy = " Name the right column with --class."
+    remedy = Remedy("name the right column with {}", Option("class_"))
     limits.check(max(len(present), len(column.labels)), limits.CLASSES, "classes", where, remedy)
     if column.kind is not Kind.NOMINAL:
         table = as_kind(table, index, Kind.NOMINAL)
@@ -221,7 +225,7 @@ def as_kind(table: Table, index: int, kind: Kind) -> Table:
     distinct, first_row, codes = np.unique(values[known], return_index=True, return_inverse=True)
     if kind is Kind.NOMINAL:
         what = f"labels in {quoted(column.name)}"
-        limits.check(len(distinct), limits.LABELS, what, table.source, limits.NOT_LABELS)
+        limits.check(len(distinct), limits.LABELS, what, table.source, *limits.NOT_LABELS)
     order = first_row.argsort()
     labels = tuple(label_of(column, value) for value in distinct[order])
     recoding = values.copy()
@@ -259,8 +263,8 @@ def with_free_text(table: Table, settled: set[str]) -> Table:
         if column.name in open_ and _is_free(column, len(table))
     ]
     if found:
-        overrides = "(--text and --nominal override)"
-        log.warning("%s: read %s as text %s.", table.source, listed(found), overrides)
+        override = f"({Option('text')} and {Option('nominal')} override)"
+        log.warning("%s: read %s as text %s.", table.source, listed(found), override)
     for name in found:
         table = as_kind(table, table.names.index(name), Kind.TEXT)
     return table

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from weka_gudel.callers import Option
 from weka_gudel.data.notation import ALWAYS_MISSING, SPREADSHEET_ERRORS
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, quoted, suggestion
@@ -63,7 +64,7 @@ class Reading:
         kept = [index for index in range(len(names)) if index not in left_out] or [0]
         if self.class_ in (None, "first", "last") and self.class_ not in names:
             return kept[0 if self.class_ == "first" else -1]
-        return find_column(names, str(self.class_), "--class", source)
+        return find_column(names, str(self.class_), Option("class_"), source)
 
     def kinds(self, names: list[str], source: str) -> dict[int, Kind | None]:
         """The columns whose kind is settled before they are read. None leaves a column unread."""
@@ -73,8 +74,8 @@ class Reading:
             trained |= dict.fromkeys(self.like.empty, Kind.TEXT)
             spelled = enumerate(as_in_training(names, self.like, source))
             return {index: trained.get(name, known.get(index)) for index, name in spelled}
-        nominal = [find_column(names, which, "--nominal", source) for which in self.nominal]
-        texts = [find_column(names, which, "--text", source) for which in self.text]
+        nominal = [find_column(names, which, Option("nominal"), source) for which in self.nominal]
+        texts = [find_column(names, which, Option("text"), source) for which in self.text]
         kinds: dict[int, Kind | None] = dict.fromkeys(nominal, Kind.NOMINAL)
         kinds |= dict.fromkeys(texts, Kind.TEXT)
         cutting = self.cutting_column(names, source)
@@ -94,20 +95,24 @@ class Reading:
         found = {}
         for which in self.keep:
             among = names if which in names else known
-            place = find_column(among, in_case_of(among, [which])[which], "--keep", source)
+            place = find_column(among, in_case_of(among, [which])[which], Option("keep"), source)
             found[among[place]] = place
         return found
 
     def left_out(self, names: list[str], source: str) -> set[int]:
         """The columns that are not features."""
-        ignored = {find_column(names, which, "--ignore", source) for which in self.ignore}
+        ignored = {find_column(names, which, Option("ignore"), source) for which in self.ignore}
         cutting = self.cutting_column(names, source)
         return ignored if cutting is None else {*ignored, cutting}
 
     @property
-    def cutting(self) -> tuple[str, str] | None:
-        """The flag that names the column of the groups, the folds or the times, and its value."""
-        named = {"--group": self.group, "--fold-column": self.fold_column, "--time": self.time}
+    def cutting(self) -> tuple[Option, str] | None:
+        """The option that names the column of the groups, the folds or the times, and its value."""
+        named = {
+            Option("group"): self.group,
+            Option("fold_column"): self.fold_column,
+            Option("time"): self.time,
+        }
         return next(((flag, which) for flag, which in named.items() if which is not None), None)
 
     def cutting_column(self, names: list[str], source: str) -> int | None:
@@ -162,7 +167,7 @@ def names_a_subject(name: str) -> bool:
     return bool(_SUBJECT_NAME.search(name))
 
 
-def find_column(names: list[str], which: str, flag: str, source: str) -> int:
+def find_column(names: list[str], which: str, flag: Option, source: str) -> int:
     """Resolve a name, ``first``, ``last``, or a number from 1, which may have a # before it."""
     places = {str(index + 1): index for index in range(len(names))}
     places |= {"first": 0, "last": len(names) - 1}

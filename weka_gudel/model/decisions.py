@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.base import LeftOut
 from weka_gudel.combiners.stack import means_and_spreads
 from weka_gudel.core.arrays import Bools, Floats
@@ -66,15 +67,23 @@ def recall_of(dataset: Dataset, options: Options, recall: object) -> Threshold |
     """Checked before training, and so as yet without its share."""
     if recall is None:
         if options.positive is not None:
-            raise InputError("--positive names the class that --recall is to find. Give both.")
+            raise InputError(
+                f"{Option('positive')} names the class that {Option('recall')} is to find. Give "
+                "both."
+            )
         return None
-    wanted = parsers.share("--recall", recall, 1)
+    wanted = parsers.share(Option("recall"), recall, 1)
     if options.cost_matrix is not None:
-        raise InputError("--recall and --cost-matrix would each decide the class. Give only one.")
+        raise InputError(
+            f"{Option('recall')} and {Option('cost_matrix')} would each decide the class. Give "
+            "only one."
+        )
     if len(dataset.classes) != 2:
         has = f"the classes {listed(dataset.classes)}" if dataset.classes else "a numeric target"
-        remedy = " With more, use --cost-matrix." if dataset.classes else ""
-        raise InputError(f"--recall needs two classes, but {dataset.name} has {has}.{remedy}")
+        remedy = f" With more, use {Option('cost_matrix')}." if dataset.classes else ""
+        raise InputError(
+            f"{Option('recall')} needs two classes, but {dataset.name} has {has}.{remedy}"
+        )
     (entry,) = with_positive({dataset.name: entry_of(dataset, {})}, options.positive).values()
     return Threshold(wanted, int(entry.positive_index or 0), np.nan)
 
@@ -92,7 +101,7 @@ def calibrated(trained: Trained, wanted: Threshold | None, jobs: int) -> Calibra
     if not is_positive.any():
         raise InputError(
             f"No row of {quoted(trained.dataset.classes[wanted.positive])} was left out of a "
-            "bootstrap, so --recall has none to go by. Give more members or more rows."
+            f"bootstrap, so {Option('recall')} has none to go by. Give more members or more rows."
         )
     found, masses = shares[is_positive, wanted.positive], weights[is_positive]
     threshold = wanted._replace(share=-_reaching(-found, masses, wanted.recall * masses.sum()))
@@ -123,11 +132,12 @@ def loss_on(labels: Any, weights: Floats, answers: Floats) -> float | None:
 
 def quantile_for(notes: Mapping[str, Any], coverage: object, subject: str) -> float:
     """The conformal score up to which an answer cannot be ruled out."""
-    wanted = parsers.share("--coverage", coverage, _COVERAGES[-1] / 1000)
+    wanted = parsers.share(Option("coverage"), coverage, _COVERAGES[-1] / 1000)
     if "quantiles" not in notes:
         raise InputError(
-            f"{subject} lacks the out-of-bag scores that --coverage needs. An earlier release, "
-            "Weka or GudelClassifier saved it, or it is no bag. Train a new one with gudel fit."
+            f"{subject} lacks the out-of-bag scores that {Option('coverage')} needs. An earlier "
+            "release, Weka or GudelClassifier saved it, or it is no bag. Train a new one with "
+            "gudel fit."
         )
     kept = notes["quantiles"]
     quantile = next((score for level, score in kept if level >= wanted * 1000 - 1e-9), None)

@@ -14,6 +14,7 @@ from sklearn.utils.validation import (
     check_is_fitted,
 )
 
+from weka_gudel.callers import worded_for
 from weka_gudel.combiners.base import FittedCombiner
 from weka_gudel.combiners.custom import CustomCombiner
 from weka_gudel.combiners.registry import LEARNED, STACKED
@@ -26,7 +27,7 @@ from weka_gudel.core.weights import Weigh
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.readers.frames import unused_name
 from weka_gudel.data.table import Column, Kind
-from weka_gudel.errors import InputError, one_of, worded_for
+from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.sklearn.inputs import class_values
 from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.model.estimator_base import (

@@ -21,6 +21,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
+from weka_gudel.callers import Caller
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.data.prepare import check_values, tidied
@@ -37,7 +38,6 @@ from weka_gudel.errors import InputError, serving
 from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.model.files import save_model
 from weka_gudel.model.model import Model
-from weka_gudel.remedies import Caller
 from weka_gudel.spec import parsers
 from weka_gudel.spec.options import Options
 
@@ -50,7 +50,7 @@ _PARAMETERS = {
 }
 CALLER = Caller(
     offered={*_PARAMETERS, "members", "ties", "bag_percent", "cost_matrix", "positive"},
-    keywords=_PARAMETERS,
+    names=_PARAMETERS,
 )
 
 Method = TypeVar("Method", bound=Callable[..., Any])

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.callers import Option, worded_for
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import InputError, worded_for
+from weka_gudel.errors import InputError
 from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, DEFAULT_POOL
 from weka_gudel.model.decisions import Threshold, calibrated, possible, quantile_for, recall_of
 from weka_gudel.model.estimator import GudelClassifier
@@ -110,7 +111,9 @@ class GudelStackClassifier(GudelClassifier):
     def _trained(self, dataset: Dataset, options: Options) -> tuple[Model, Options]:
         if len(np.unique(dataset.labels(dataset.table)[dataset.table.weights > 0])) < 2:
             raise InputError("Only one class has rows with weight, so there is nothing to learn.")
-        positive = None if self.positive is None else parsers.label("--positive", self.positive)
+        positive = (
+            None if self.positive is None else parsers.label(Option("positive"), self.positive)
+        )
         wanted = recall_of(dataset, replace(options, positive=positive), self.recall)
         trained = train(dataset, options, self._jobs, is_default=self.learner is None)
         final = calibrated(trained, wanted, self._jobs)

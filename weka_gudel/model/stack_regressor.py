@@ -11,6 +11,7 @@ import pandas as pd
 from sklearn.base import RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from weka_gudel.callers import worded_for
 from weka_gudel.combiners.base import FittedCombiner
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.combiners.stack import MeanStacker
@@ -18,7 +19,7 @@ from weka_gudel.core.arrays import Floats
 from weka_gudel.core.stack import Stack
 from weka_gudel.data.prepare import check_numeric_target
 from weka_gudel.data.table import Column, Kind
-from weka_gudel.errors import InputError, quoted, worded_for
+from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, POOL_FOR_NUMBERS
 from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.model.decisions import calibrated, intervals, quantile_for

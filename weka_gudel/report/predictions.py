@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.voting import Vote
 from weka_gudel.data.reading import Reading
@@ -42,7 +43,7 @@ def predicted_rows(
     names = ["predicted", *(f"p_{label}" for label in classes), *added]
     if taken := [name for name in kept if name in ("row", *names)]:
         raise InputError(
-            f"--keep {quoted(taken[0])}: the output has a column of that name. Rename it."
+            f"{Option('keep')} {quoted(taken[0])}: the output has a column of that name. Rename it."
         )
     dataset = model.dataset_of(table)
     if classes:

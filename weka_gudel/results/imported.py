@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.audit import audit
 from weka_gudel.combiners.fit import Fit, HeldOut, Outputs
 from weka_gudel.core.arrays import Floats, is_labelled
@@ -60,7 +61,7 @@ def from_npz(path: Path) -> Imported:
 def from_model(path: Path, options: Options, trust: bool = False) -> Imported:
     """The model's members on the test data."""
     if options.test is None:
-        raise InputError("--model needs the data to test it on: add -T DATA.")
+        raise InputError(f"{Option('model')} needs the data to test it on: add -T DATA.")
     jvm.start(options.heap)
     model = SavedEnsemble(path, trust)
     header = model.header

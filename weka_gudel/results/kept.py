@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.benchmark.rescoring import remedy_for
+from weka_gudel.callers import Option
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.custom import Custom
@@ -47,7 +48,8 @@ class KeptFits:
         remedy = remedy_for(replace(self._manifest, requests=keeping), folder)
         return InputError(
             f"{fold.dataset}, {fold.model}: this needs the fits, and that of run {fold.run}, fold "
-            f"{fold.fold} was not kept. A run with --keep-members keeps them all. {remedy}"
+            f"{fold.fold} was not kept. A run with {Option('keep_members', True)} keeps them all. "
+            f"{remedy}"
         )
 
     def _find(self, fold: FoldId) -> Fit | None:

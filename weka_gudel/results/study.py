@@ -7,6 +7,7 @@ from itertools import chain, groupby
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.arrays import Bools, Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
@@ -96,7 +97,7 @@ class PooledResult:
         if (numbers := record.scores[self.key].predicted) is None or np.isnan(numbers).all():
             raise InputError(
                 "An earlier release scored these results, and kept no predictions. Score or run "
-                "them again with --metrics rmse."
+                f"them again with {Option('metrics')} rmse."
             )
         return numbers
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 
+from weka_gudel.callers import Option, overrides
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.custom import CustomCombiner
 from weka_gudel.core.arrays import is_labelled
@@ -39,7 +40,7 @@ def _check_loss(combiner: Combiner, request: Request) -> None:
     if combiner.learns and not (request.loss.has_schemes or request.loss.is_for_numbers):
         raise InputError(
             f"The loss function {request.loss.name!r} combines the members itself, so it cannot "
-            f"go with {combiner}. Use --metrics log_loss,brier."
+            f"go with {combiner}. Use {Option('metrics', 'log_loss,brier')}."
         )
     if isinstance(combiner, CustomCombiner) and combiner.template is not None:
         method = "predict" if request.loss.is_for_numbers else "predict_proba"
@@ -55,20 +56,22 @@ def _check_model(combiner: Combiner, model: ModelKey, options: Options, manifest
     if combiner.weighting.needs_accuracy and options.loss.is_for_numbers:
         raise InputError(f"{who} needs classes, so it does not go with a numeric target.")
     if (required.accuracy or required.out_of_bag) and is_opened and options.is_filtered:
-        raise InputError(f"{who} does not go with a filtered --ensemble. Give --learner.")
+        raise InputError(
+            f"{who} does not go with a filtered {Option('ensembles')}. Give {Option('learners')}."
+        )
     # A folder of format 1 does not say what its learners are.
     commands = filter(None, map(manifest.commands.get, model.learners))
     if required.leaf_counts and any(command.class_name != _J48 for command in commands):
         raise InputError(
             f"The scheme {combiner.name!r} needs bagged J48's leaf counts, which {name} lacks. "
-            "Give one with --learner."
+            f"Give one with {Option('learners')}."
         )
     ensemble = manifest.ensembles.get(model.learner) if is_opened else None
     needs_bootstraps = required.out_of_bag or combiner.weighting.needs_bootstraps
     if needs_bootstraps and ensemble and not ensemble.draws_bootstraps:
         raise InputError(
             f"{who} needs bootstraps, to learn from the rows that they leave out, and {name} has "
-            "no bootstraps. Give it as --baseline, or bag it with --learner."
+            f"no bootstraps. Give it as {Option('baselines')}, or bag it with {Option('learners')}."
         )
 
 
@@ -80,8 +83,8 @@ def check_metrics(metrics: Iterable[str], entries: Iterable[DatasetEntry]) -> No
         is_open = entry.positive is None and len(entry.classes) == 2 and entry.counts
         if is_open and any(METRICS[name].has_positive for name in metrics):
             log.warning(
-                "%s: the positive class is the rarer one, %s (--positive overrides).",
-                *(entry.name, quoted(entry.classes[entry.rarest])),
+                "%s: the positive class is the rarer one, %s%s.",
+                *(entry.name, quoted(entry.classes[entry.rarest]), overrides("positive")),
             )
 
 
@@ -102,8 +105,8 @@ def check_dataset(
     source, percent = dataset.table.source, options.bag_percent
     if training_rows * percent < 100:
         raise InputError(
-            f"{source}: --bag-percent {percent} of {training_rows} training rows leaves a member "
-            "no rows."
+            f"{source}: {Option('bag_percent', percent)} of {training_rows} training rows leaves "
+            "a member no rows."
         )
     # As many as the smallest bag can be expected to leave out.
     labelled = training_rows * is_labelled(dataset.labels(dataset.table)).mean()
@@ -124,7 +127,9 @@ def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
     }
     for spec in idle_filters(filters, dataset):
         if filters[spec].class_name != "weka.filters.AllFilter":
-            remedy = " Name the columns of text with --text." if reads_text([spec]) else ""
+            remedy = (
+                f" Name the columns of text with {Option('text')}." if reads_text([spec]) else ""
+            )
             where = dataset.table.source
             log.warning("%s: the filter %s changes nothing here.%s", where, quoted(spec), remedy)
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from weka_gudel import shell
+from weka_gudel.callers import Option
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.divergences import SQUARED_DISTANCE
 from weka_gudel.core.losses import COST, loss_named
@@ -25,7 +26,6 @@ from weka_gudel.spec.options import (
     OF_BAGS,
     Options,
     Scope,
-    flag_of,
     implied_by,
 )
 from weka_gudel.spec.request import Request
@@ -158,9 +158,12 @@ def _words_for(name: str, value: Any, with_paths: bool) -> Iterator[str]:
             return item
         return (with_paths and item.reference) or f"FILE.py:{'CLASS' if item.learns else item}"
 
-    flag, placeholder = flag_of(name), DECLARATIONS[name].placeholder
+    flag, placeholder = (
+        Option(name, value if value is False else None).flag,
+        DECLARATIONS[name].placeholder,
+    )
     if placeholder is None:
-        yield flag if value else flag.replace("--", "--no-")
+        yield flag
     elif name == "cost_matrix":
         yield from (flag, json.dumps(value) if isinstance(value, dict) else in_brackets(value))
     elif placeholder == "SPEC":

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from weka_gudel.callers import Option
 from weka_gudel.data.files import open_text
 from weka_gudel.data.sources import catalogued
 from weka_gudel.errors import InputError, quoted, suggestion
@@ -26,7 +27,7 @@ def invocation_of(given: Mapping[str, object]) -> Invocation:
     """Join what was given (options, data, format and config) with its config file, if any."""
     values = {name: value for name, value in given.items() if value is not None}
     if "config" in values:
-        stored = _read(parsers.path("--config", values.pop("config")))
+        stored = _read(parsers.path(Option("config"), values.pop("config")))
         if any(name in values for name in RESAMPLING_OPTIONS):
             stored = {
                 name: value for name, value in stored.items() if name not in RESAMPLING_OPTIONS

@@ -14,7 +14,7 @@ from typing import Any
 from weka_gudel.core.custom import Custom, blaming, cause_of, name_of
 from weka_gudel.errors import CombinerError, InputError, one_of, quoted, suggestion
 from weka_gudel.spec.keys import BASELINE_CELL
-from weka_gudel.spec.parsers import Parser, several
+from weka_gudel.spec.parsers import Name, Parser, several
 
 
 def built_in_or_custom(
@@ -22,10 +22,10 @@ def built_in_or_custom(
 ) -> Parser[tuple[str | Custom, ...]]:
     """For a list, whose built-in names are the keys of the `tables`."""
 
-    def parse_all(flag: str, values: object) -> tuple[str | Custom, ...]:
+    def parse_all(flag: Name, values: object) -> tuple[str | Custom, ...]:
         built_in, seen = list(chain(*tables)), dict[str, object]()
 
-        def parse(flag: str, value: object) -> str | Custom:
+        def parse(flag: Name, value: object) -> str | Custom:
             if isinstance(value, str) and ":" not in value and not value.endswith(".py"):
                 return one_of(role, value, built_in, " Or give your own, as FILE.py:FUNCTION.")
             given = _loaded(role, flag, value) if isinstance(value, str) else value
@@ -93,7 +93,7 @@ def located(reference: object, folder: Path) -> object:
     return f"{folder / Path(where).expanduser()}:{name}" if where.endswith(".py") else reference
 
 
-def _loaded(role: str, flag: str, reference: str) -> object:
+def _loaded(role: str, flag: Name, reference: str) -> object:
     if ":" not in reference:
         raise InputError(f"{flag} {quoted(reference)} needs a function too, as FILE.py:FUNCTION.")
     where, _, name = (part.strip() for part in reference.rpartition(":"))

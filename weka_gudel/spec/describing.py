@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from weka_gudel._version import __version__
+from weka_gudel.callers import Option
 from weka_gudel.core.arrays import Ints, is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Kind, marked
@@ -130,8 +131,8 @@ def with_positive(
         elif "positive" in entry.options or not has_use:
             has = f"the classes {listed(entry.classes)}" if entry.classes else "a numeric target"
             raise InputError(
-                f"--positive needs two classes, but {name} has {has}. With more, a metric is a "
-                "mean over the classes, and gudel inspect shows each."
+                f"{Option('positive')} needs two classes, but {name} has {has}. With more, a "
+                "metric is a mean over the classes, and gudel inspect shows each."
             )
     return {
         name: replace(entry, positive=labels[name] if len(entry.classes) == 2 else None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from textwrap import indent, wrap
 from typing import Any, NamedTuple
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.registry import LEARNED, STACKED, learns
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.losses import BASES, LOSSES, ZERO_ONE, Loss, loss_named
@@ -23,7 +24,6 @@ from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, as_learner, learner_of
 from weka_gudel.learners.recipe import Bag
 from weka_gudel.learners.weka.pool import POOL, Pool, default_pool
-from weka_gudel.remedies import KEYWORDS, SWITCHES
 from weka_gudel.spec import parsers, sweeps
 from weka_gudel.spec.custom import built_in_or_custom
 from weka_gudel.spec.keys import Setting
@@ -33,6 +33,12 @@ DEFAULT_FOLDS = 10
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
 # The options that take a user's own code, and its role in each.
 ROLES = {"schemes": "scheme", "weightings": "weighting"}
+# Each way to cut the folds, with the options that it excludes and why.
+_CLASHES = {
+    "time": ("gives one fixed series of folds", ("group", "fold_column", "test", "runs")),
+    "fold_column": ("fixes the folds", ("group", "runs", "test", "split_percentage")),
+    "test": ("gives one fixed test set", ("group", "runs")),
+}
 _OR_CUSTOM = "or your own as FILE.py:FUNCTION or MODULE:FUNCTION, whose code is run."
 
 
@@ -296,9 +302,11 @@ class Options:
     def parse(cls, given: Mapping[str, object]) -> "Options":
         """Check the options that a user gave. None stands for "not given"."""
         values = parsed(given)
-        resamplings = [flag_of(name) for name in RESAMPLING_OPTIONS if name in values]
+        resamplings = [Option(name) for name in RESAMPLING_OPTIONS if name in values]
         if len(resamplings) > 1:
-            raise InputError(f"{' and '.join(resamplings)} exclude each other. Give only one.")
+            raise InputError(
+                f"{' and '.join(map(str, resamplings))} exclude each other. Give only one."
+            )
         options = cls(**implied_by(values) | values)
         sweeps.check_sweep(options.sweep, [*map(str, options.templates), *options.filters])
         options._check_together()
@@ -367,47 +375,44 @@ class Options:
         options._check_together()
         return options
 
-    def _check_cutting(self) -> None:
-        clashes = {"--group": bool(self.group), "--fold-column": bool(self.fold_column)}
-        clashes |= {"--test": self.test is not None, "--runs": self.runs > 1}
-        if self.time and (flag := next(filter(clashes.get, clashes), None)):
-            raise InputError(
-                f"--time gives one fixed series of folds, so {flag} cannot go with it. Leave "
-                "one of them out."
-            )
-        if self.fold_column and (
-            self.group or self.runs > 1 or self.test is not None or self.split_percentage
-        ):
-            raise InputError(
-                "--fold-column fixes the folds, so --group, --runs, --test and --split-percentage "
-                "cannot go with it."
-            )
-        if self.group and self.test is not None:
-            raise InputError("--test cuts no folds, so --group cannot go with it. Use --ignore.")
-        if self.test is not None and self.runs > 1:
-            raise InputError("--runs would repeat one and the same test file. Leave it out.")
-
     def _check_together(self) -> None:
-        self._check_cutting()
+        given = {name for name in vars(self) if getattr(self, name) is not None}
+        given -= {"runs"} if self.runs == 1 else set()
+        for name, (reason, others) in _CLASHES.items():
+            if name in given and (other := next(filter(given.__contains__, others), None)):
+                raise InputError(
+                    f"{Option(name)} {reason}, so {Option(other)} cannot go with it. Leave one "
+                    "of them out."
+                )
         estimators = [learner for learner in self.all_learners if not learner.runs_in_weka]
         if estimators and self.is_filtered:
             raise InputError(
-                f"--filter and --label-noise work inside Weka, so not for {quoted(estimators[0])}. "
-                "Put such steps into a Pipeline."
+                f"{Option('filters')} and {Option('label_noise')} work inside Weka, so not for "
+                f"{quoted(estimators[0])}. Put such steps into a Pipeline."
             )
         if self.group and self.is_filtered and (self.bag_groups or self.pool):
             raise InputError(
-                f"With {'--pool' if self.pool else '--bag-groups'}, bootstraps draw whole groups, "
-                "which cannot be followed through --filter or --label-noise. Leave those out."
+                "With "
+                f"{Option('pool' if self.pool else 'bag_groups', True)}, "
+                "bootstraps draw whole groups, which cannot be followed through "
+                f"{Option('filters')} or {Option('label_noise')}. Leave those out."
             )
         if self.pool and any(learner.spec == POOL for learner in self.all_learners[:-1]):
-            raise InputError("No learner is called pool. --pool alone adds that model.")
+            raise InputError(
+                f"No learner is called pool. {Option('pool', True)} alone adds that model."
+            )
         if self.seed + self.runs - 1 > parsers.LARGEST_JAVA_INT:
             raise InputError(f"The last run's seed must not pass {parsers.LARGEST_JAVA_INT}.")
         if self.loss.is_for_numbers and (self.instances or self.label_noise):
-            raise InputError("--instances and --label-noise need classes, not a numeric target.")
+            raise InputError(
+                f"{Option('instances', True)} and {Option('label_noise')} need classes, not a "
+                "numeric target."
+            )
         if self.instances and self.out is None:
-            raise InputError("--instances writes a file, so it needs a folder: add -o DIR.")
+            raise InputError(
+                f"{Option('instances', True)} writes a file, so it needs a folder: add "
+                f"{Option('out', 'DIR')}."
+            )
 
 
 def learner_at(template: Learner, setting: Setting) -> Learner:
@@ -422,12 +427,12 @@ def parsed(given: Mapping[str, object]) -> dict[str, Any]:
         if name not in DECLARATIONS:
             raise InputError(f"Unknown option {quoted(name)}.{suggestion(name, DECLARATIONS)}")
         if value is not None:
-            values[name] = DECLARATIONS[name].parse(flag_of(name), value)
+            values[name] = DECLARATIONS[name].parse(Option(name), value)
     return values
 
 
 def warn_of_unused(values: Mapping[str, Any], loss: Loss) -> None:
-    unused = [flag_of(name) for name in ("schemes", "ties", "basis") if name in values]
+    unused = [Option(name) for name in ("schemes", "ties", "basis") if name in values]
     # A scheme that learns is refused instead.
     if unused and not loss.has_schemes and not any(map(learns, values.get("schemes", ()))):
         log.warning("This loss combines the members itself, so %s does nothing.", unused[0])
@@ -446,8 +451,8 @@ def implied_by(values: Mapping[str, Any]) -> dict[str, Any]:
         for name in OF_BAGS:
             if values.get(name):
                 raise InputError(
-                    f"--ensemble's SPEC is complete, so {flag_of(name)} cannot go with it. For a "
-                    "bag beside it, add --learner."
+                    f"{Option('ensembles')}'s SPEC is complete, so {Option(name)} cannot go with "
+                    f"it. For a bag beside it, add {Option('learners')}."
                 )
         implied |= {"learners": (), "weightings": ENSEMBLE_WEIGHTINGS}
     elif values.get("ensembles") and "weightings" not in values:
@@ -503,17 +508,6 @@ DECLARATIONS: dict[str, Declaration] = {
     for option in fields(Options)
     if "declaration" in option.metadata
 }
-KEYWORDS.update(
-    (flag.partition("/")[0], name)
-    for name, declared in DECLARATIONS.items()
-    for flag in declared.flags
-)
-SWITCHES.update(name for name, declared in DECLARATIONS.items() if declared.placeholder is None)
-
-
-def flag_of(name: str) -> str:
-    """The long flag, by which messages call an option."""
-    return DECLARATIONS[name].flags[-1].partition("/")[0]
 
 
 def key_of(name: str) -> str:
@@ -523,7 +517,11 @@ def key_of(name: str) -> str:
 
 def with_other_options(docstring: str) -> str:
     """Put an entry in the place of {options} for each option that the docstring does not list."""
-    keywords = {flag: f"`{name}`" for flag, name in KEYWORDS.items()}
+    keywords = {
+        flag.partition("/")[0]: f"`{name}`"
+        for name in DECLARATIONS
+        for flag in DECLARATIONS[name].flags
+    }
     entries = []
     for name, declared in DECLARATIONS.items():
         kind = {None: "bool", "LIST": "list", "N": "int", "P": "number"}.get(

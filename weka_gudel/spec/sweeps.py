@@ -8,12 +8,14 @@ from math import prod
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.core.decomposition import Decomposition
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.errors import InputError, listed, quoted
 from weka_gudel.spec import parsers
 from weka_gudel.spec.keys import KEY_COLUMNS, Setting
+from weka_gudel.spec.parsers import Name
 
 MOST_POINTS = 500
 _PLACE = re.compile(r"\{([A-Za-z_]\w*)\}", re.ASCII)
@@ -32,7 +34,7 @@ _TAKEN = {
 }
 
 
-def parse_sweep(flag: str, given: object) -> Setting:
+def parse_sweep(flag: Name, given: object) -> Setting:
     """From NAME=LIST, several of those, or a dict. It gives a pair for each name and value."""
     if not isinstance(given, Mapping):
         texts = parsers.several(parsers.text, commas=False)(flag, given)
@@ -61,17 +63,18 @@ def check_sweep(sweep: Setting, specs: Iterable[str]) -> None:
         return
     if undefined := [name for name in used if name not in values]:
         raise InputError(
-            f"A SPEC has {{{undefined[0]}}}, which --sweep does not define. It has "
+            f"A SPEC has {{{undefined[0]}}}, which {Option('sweep')} does not define. It has "
             f"{listed(values)}."
         )
     if unused := [name for name in values if name not in used]:
         raise InputError(
-            f"--sweep names {quoted(unused[0])}, but no learner, ensemble, baseline or filter has "
-            f"{{{unused[0]}}} in its SPEC."
+            f"{Option('sweep')} names {quoted(unused[0])}, but no learner, ensemble, baseline or "
+            f"filter has {{{unused[0]}}} in its SPEC."
         )
     if prod(map(len, values.values())) > MOST_POINTS:
         raise InputError(
-            f"--sweep makes a grid past the limit of {MOST_POINTS} points. Give fewer values."
+            f"{Option('sweep')} makes a grid past the limit of {MOST_POINTS} points. Give fewer "
+            "values."
         )
 
 
@@ -108,7 +111,7 @@ def cells_of(sweep: Setting, setting: Setting) -> dict[str, str | int | float | 
     return cells
 
 
-def _text(flag: str, value: object) -> str:
+def _text(flag: Name, value: object) -> str:
     if isinstance(value, float):  # np.arange gives such as 0.30000000000000004.
         return str(float(f"{value:.15g}"))
     return str(value) if isinstance(value, bool | np.generic | None) else parsers.text(flag, value)

@@ -7,6 +7,7 @@ from math import inf
 from numbers import Real
 from typing import TYPE_CHECKING
 
+from weka_gudel.callers import Option
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
 from weka_gudel.learners.weka.pool import POOL
 from weka_gudel.results.results import Results, frame_of
@@ -132,7 +133,9 @@ def wide_rows(comparison: Comparison) -> tuple[tuple[str, ...], list[Row]]:
         *(title + end for end in ("", " sd", " mark") for title in titles.values()),
     )
     if len(set(columns)) < len(columns):
-        raise InputError("Two columns would have the same name. Give each a label with --only.")
+        raise InputError(
+            f"Two columns would have the same name. Give each a label with {Option('only')}."
+        )
     rows: list[Row] = []
     for dataset, each in comparison.folds.items():
         cells = (
@@ -155,7 +158,7 @@ def chosen(methods: list[Method], only: object) -> list[Method]:
     items = (
         only
         if isinstance(only, Mapping)
-        else parsers.several(parsers.text, commas=False)("--only", only)
+        else parsers.several(parsers.text, commas=False)(Option("only"), only)
     )
     for item in items:
         name, label = item, only[item] if isinstance(only, Mapping) else item
@@ -165,10 +168,12 @@ def chosen(methods: list[Method], only: object) -> list[Method]:
             name = max(begun, key=len, default=item.rpartition("=")[0])
             label = item[len(name) + 1 :]
         if (method := _named(str(name).strip(), aliases, "method")) in found:
-            raise InputError(f"--only names {quoted(name)} twice.")
+            raise InputError(f"{Option('only')} names {quoted(name)} twice.")
         found[method] = str(label).strip() or name
     if len(set(found.values())) < max(2, len(found)):
-        raise InputError("--only needs at least two methods, and another label for each.")
+        raise InputError(
+            f"{Option('only')} needs at least two methods, and another label for each."
+        )
     return [replace(method, label=label) for method, label in found.items()]
 
 
@@ -176,7 +181,9 @@ def rope_of(points: object) -> float | None:
     if points is None:
         return None
     if isinstance(points, bool) or not isinstance(points, Real) or not 0 < float(points) < inf:
-        raise InputError(f"--rope must be a number of points above 0, not {quoted(points)}.")
+        raise InputError(
+            f"{Option('rope')} must be a number of points above 0, not {quoted(points)}."
+        )
     return float(points) / 100
 
 

@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.voting import GUDEL_BAGGING
 from weka_gudel.core.arrays import Floats, Ints, mean_of_defined
 from weka_gudel.core.losses import LOSSES, ZERO_ONE
@@ -114,7 +115,7 @@ def _values(table: Table, metric: Metric | None, is_ours: bool) -> Floats:
         return _numbers(table, name if name in table.names else ours)
     if (column := _IN_WEKA.get(name)) not in table.names or is_ours:
         known = listed(other for other in table.names if other in WEKAS_COLUMNS)
-        remedy = f"Name one of its columns with --metric: {known}." if known else ""
+        remedy = f"Name one of its columns with {Option('metric')}: {known}." if known else ""
         if is_ours and name in METRICS:
             remedy = f"gudel run writes it with --metrics {name}."
         lacking = ours if is_ours and name in METRICS else column or name

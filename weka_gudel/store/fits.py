@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from weka_gudel._version import __version__
+from weka_gudel.callers import Option
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
 from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.table import Column, Kind, Table
@@ -90,8 +91,8 @@ class FitFiles(Fits):
         if spent > self._budget:
             self.has_room = False
             log.warning(
-                "%s has spent its --fit-budget. The results are all kept, but new questions "
-                "about the remaining folds will need them trained again.",
+                f"%s has spent its {Option('fit_budget')}. The results are all kept, but new "
+                "questions about the remaining folds will need them trained again.",
                 self.home,
             )
             return

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.fit import Fit
 from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.files import MANIFEST, OUR_NAMES, safe_name, store_bytes
@@ -63,7 +64,7 @@ class Folder:
         if conflicts := list(growth.conflicts(folder.manifest, wanted)):
             raise InputError(
                 f"{path} holds other results, and stays as it is: {'; '.join(conflicts)}. "
-                "Choose another folder for --out."
+                f"Choose another folder for {Option('out')}."
             )
         return folder
 

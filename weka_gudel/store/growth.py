@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
+from weka_gudel.callers import Option
 from weka_gudel.errors import listed, quoted
 from weka_gudel.spec.keys import ResultKey
 from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
@@ -44,7 +45,8 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
             changed.append(name)
         else:
             yield (
-                f"the folds of {quoted(name)} were cut by another --group, --fold-column or --time"
+                f"the folds of {quoted(name)} were cut by another {Option('group')}, "
+                f"{Option('fold_column')} or {Option('time')}"
             )
     if changed:
         yield f"the data of {listed(changed)} has changed"

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from weka_gudel.callers import Option
 from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.table import Column
@@ -17,7 +18,7 @@ _TWO_COMMAS = re.compile(r",[ \t]*+,")
 
 # What to say for the start of each reason that Weka's parser, or ours around it, gives.
 _EXPLANATIONS = {
-    "number expected": "{token} is not a number. If it means missing, write ? or use --missing.",
+    "number expected": "{token} is not a number. If it means missing, write ? or use {missing}.",
     "unparseable date": "{token} does not fit the date format that the header gives.",
     "nominal value not declared": (
         "the label {token} is not declared in the header, which has {labels}.{nearest} "
@@ -119,6 +120,7 @@ def explained(fault: Fault, columns: tuple[Column, ...], text: str, source: str)
     )
     message = wording.format(
         reason=fault.reason,
+        missing=Option("missing"),
         token=quoted(fault.token),
         text=fault.token[:200].rstrip(".!"),
         columns=len(columns),

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.readers import bulk
 from weka_gudel.data.readers.dialects import Record
-from weka_gudel.data.readers.layout import OR_KEEP, Layout, check_width
+from weka_gudel.data.readers.layout import DELETE_OR_KEEP, Layout, check_width
 from weka_gudel.errors import InputError, quoted
 
 # The first block shows which columns hold numbers.
@@ -113,16 +114,22 @@ class Blocks:
         if not self._keep_rows:
             _check_is_data(row, layout, file)
         if layout.empty and any(row.cells[index] for index in layout.empty):
-            raise _stray(row, file, "has a value in a column with no name. Name it, or --ignore it")
+            raise _stray(
+                row,
+                file,
+                "has a value in a column with no name",
+                Remedy("name it"),
+                Remedy("{} it", Option("ignore")),
+            )
 
 
 def _check_is_data(row: Record, layout: Layout, file: TextFile) -> None:
     if "\n" in "".join(row.cells):
         _check_quotes(row, layout, file.source)
     if row.cells[: layout.width] == layout.header:
-        raise _stray(row, file, f"repeats the header. Delete it, {OR_KEEP}")
+        raise _stray(row, file, "repeats the header", *DELETE_OR_KEEP)
     if row.cells[0][:1] in ("", "-") and not "".join(row.cells).strip("-"):
-        raise _stray(row, file, f"looks like a rule or a row of units. Delete it, {OR_KEEP}")
+        raise _stray(row, file, "looks like a rule or a row of units", *DELETE_OR_KEEP)
 
 
 def _check_quotes(row: Record, layout: Layout, source: str) -> None:
@@ -135,11 +142,11 @@ def _check_quotes(row: Record, layout: Layout, source: str) -> None:
             raise InputError(
                 f"{source}, line {row.line}: a quote opens here and takes in the next rows, as "
                 f'{quoted(cell)}. Close it, or write a quote inside a value as "". '
-                "--quote none takes quotes as plain characters, and --keep-rows this as one cell."
+                f"{Option('quote', 'none')} takes quotes as plain characters, and {Option('keep_rows', True)} this as one cell."
             )
 
 
-def _stray(row: Record, file: TextFile, complaint: str) -> InputError:
+def _stray(row: Record, file: TextFile, complaint: str, *remedies: Remedy) -> InputError:
     return InputError(
-        f"{file.source}, line {row.line}: {quoted(', '.join(row.cells))} {complaint}."
+        f"{file.source}, line {row.line}: {quoted(', '.join(row.cells))} {complaint}.", *remedies
     )

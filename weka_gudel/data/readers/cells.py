@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.callers import Option, Remedy, overrides
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import dates, limits, notation
 from weka_gudel.data.faults import ColumnError
@@ -21,6 +22,8 @@ from weka_gudel.errors import listed, quoted
 _SEVERAL_WORDS, _MANY_WORDS, _OFTEN = 5, 20, 0.1
 # Measurements share a few units, such as K, M and B. Codes have letters of their own.
 _MOST_UNITS = 8
+AS_MISSING = Remedy("list it in {}", Option("missing"))
+AS_LABELS = Remedy("take the column as labels with {}", Option("nominal"))
 _GRADE = re.compile(r"(?:0|[1-9][0-9]?)(?:-(?:0|[1-9][0-9]?)){2}")
 _CODE = re.compile(r"([0-9]+)([A-Z]+)")
 
@@ -98,8 +101,9 @@ def _converter(survey: Survey, conventions: Conventions, is_class: bool) -> Conv
         line, cell = survey.first_date
         raise ColumnError(
             f"{survey.place(line)}: the column holds both numbers and dates, such as "
-            f"{quoted(cell)}. Correct it, or take the column as labels with --nominal.",
-            "numbers and dates",
+            f"{quoted(cell)}.",
+            *(Remedy("correct it"), AS_LABELS),
+            fault="numbers and dates",
         )
     if survey.dates and (survey.dates >= survey.words or survey.kind is Kind.NUMERIC):
         if words:
@@ -140,32 +144,28 @@ def _are_levels_or_codes(survey: Survey, words: list[str]) -> bool:
 
 
 def _stray(survey: Survey, cell: str, among: str) -> ColumnError:
-    remedy = "Delete the row if it is a total" if TOTAL.search(cell) else "Correct it"
-    return _refusal(
-        survey, cell, f"stands in a column of {among}. {remedy}, list it in --missing, or"
-    )
+    mend = Remedy("delete the row if it is a total" if TOTAL.search(cell) else "correct it")
+    return _refusal(survey, cell, f"stands in a column of {among}", mend, AS_MISSING)
 
 
-def _refusal(survey: Survey, cell: str, complaint: str) -> ColumnError:
-    """`complaint` ends with the last remedy but one."""
-    last = "take the column as labels with --nominal"
-    if survey.kind is Kind.NUMERIC:  # Training has settled that.
-        last = "leave the cell empty"
+def _refusal(survey: Survey, cell: str, fault: str, *remedies: Remedy) -> ColumnError:
+    # Training may have settled that the column is numeric.
+    last = Remedy("leave the cell empty") if survey.kind is Kind.NUMERIC else AS_LABELS
     where = survey.place(survey.first_lines[cell])
-    return ColumnError(f"{where}: {quoted(cell)} {complaint} {last}.", complaint)
+    return ColumnError(f"{where}: {quoted(cell)} {fault}.", *remedies, last, fault=fault)
 
 
 def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:
     """As labels they would lose their order, and the results would be wrong in silence."""
-    for pattern, complaint in (
-        (dates.LOOKS_LOCAL, "looks like a date that cannot be read. Write it as 2024-12-31, or"),
-        (notation.NUMBER_WITH_UNIT, "is a number with a unit, a sign or quotes. Remove those, or"),
+    for pattern, fault, remedy in (
+        (dates.LOOKS_LOCAL, "looks like a date that cannot be read", "write it as 2024-12-31"),
+        (notation.NUMBER_WITH_UNIT, "is a number with a unit, a sign or quotes", "remove those"),
     ):
         fitting = [word for word in words if pattern.fullmatch(word)]
         if pattern is notation.NUMBER_WITH_UNIT and not _share_units(fitting):
             continue
         if len(fitting) > max(FEW_LABELS, len(words) / 2):
-            raise _refusal(survey, fitting[0], complaint)
+            raise _refusal(survey, fitting[0], fault, Remedy(remedy))
 
 
 def _share_units(words: list[str]) -> bool:
@@ -185,8 +185,9 @@ def _refuse_codes(survey: Survey) -> None:
         if cell.isdigit() and (plain := cell.lstrip("0") or "0") in survey.some_numbers - {cell}:
             raise ColumnError(
                 f"{survey.source}, column {quoted(survey.name)}: {cell!r} and {plain!r} "
-                "would be one number. Write them alike, or keep them apart with --nominal.",
-                "codes",
+                "would be one number.",
+                *(Remedy("write them alike"), Remedy("keep them apart with {}", Option("nominal"))),
+                fault="codes",
             )
 
 
@@ -195,7 +196,7 @@ def _clash(survey: Survey, sightings: Iterable[tuple[int, str]], what: str) -> C
     return ColumnError(
         f"{survey.place(line)}: {quoted(cell)} has another {what} than {quoted(first)} on "
         f"{survey.counts} {first_line}. Use one throughout.",
-        what,
+        fault=what,
     )
 
 
@@ -210,8 +211,8 @@ def _unit(survey: Survey) -> str:
 def _decimal_mark(survey: Survey, marks: set[str]) -> str:
     if (ordered := survey.reading.decimal) in survey.misfits:
         line, cell = survey.misfits[ordered]
-        misfit = f"does not fit --decimal {quoted(ordered)}."
-        raise ColumnError(f"{survey.place(line)}: {quoted(cell)} {misfit}", misfit)
+        misfit = f"does not fit {Option('decimal')} {quoted(ordered)}."
+        raise ColumnError(f"{survey.place(line)}: {quoted(cell)} {misfit}", fault=misfit)
     if not (fitting := survey.decimal_marks()):
         raise _clash(survey, survey.misfits.values(), "decimal mark")
     if len(fitting) > 1 and survey.ambiguous is not None:
@@ -219,9 +220,10 @@ def _decimal_mark(survey: Survey, marks: set[str]) -> str:
         if len(marks) != 1:
             readings = " or ".join(f"{written.amount(cell):g}" for written in NOTATIONS.values())
             raise ColumnError(
-                f"{survey.place(line)}: {quoted(cell)} could be {readings}. Name the decimal "
-                "mark with --decimal '.' or --decimal ','.",
-                "either mark",
+                f"{survey.place(line)}: {quoted(cell)} could be {readings}.",
+                Remedy("name the decimal mark with {}", Option("decimal", ".")),
+                Remedy("with {}", Option("decimal", ",")),
+                fault="either mark",
             )
         fitting = marks
     return max(fitting)  # The point, where both give the same numbers.
@@ -239,11 +241,12 @@ def _date_order(survey: Survey, shown_elsewhere: set[str]) -> str:
     if len(fitting) == 1 or survey.ambiguous is None:
         return fitting[0]
     line, cell = survey.ambiguous
-    flags = " or ".join(f"--date-order {order}" for order in fitting)
+    first, *others = (Option("date_order", order) for order in fitting)
     raise ColumnError(
         f"{survey.place(line)}: {quoted(cell)} could be more than one date, and no other cell "
-        f"shows the order of day and month. Name it with {flags}.",
-        "either order",
+        f"shows the order of day and month.",
+        *(Remedy("name it with {}", first), *(Remedy("with {}", other) for other in others)),
+        fault="either order",
     )
 
 
@@ -293,12 +296,12 @@ def _labels(survey: Survey) -> Converter:
         }
         if kind is Kind.NOMINAL:
             what = f"labels in {quoted(survey.name)}"
-            limits.check(len(codes), limits.LABELS, what, survey.source, limits.NOT_LABELS)
+            limits.check(len(codes), limits.LABELS, what, survey.source, *limits.NOT_LABELS)
         return np.fromiter(map(code_of.__getitem__, cells), np.float64, len(cells))
 
     doubtful = [word for word in survey.first_lines if notation.may_mean_missing(word)]
     is_in_doubt = doubtful and kind is Kind.NOMINAL
-    decision = f"kept {listed(doubtful)} as a label (--missing overrides)" if is_in_doubt else None
+    decision = f"kept {listed(doubtful)} as a label{overrides('missing')}" if is_in_doubt else None
     quantities = sum(1 for word in survey.first_lines if notation.QUANTITY.match(word))
     if survey.kind is None and quantities + survey.dates > max(2, len(survey.first_lines) / 2):
         decision = "took figures with words or signs as labels, which have no order,"

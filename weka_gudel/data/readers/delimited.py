@@ -8,7 +8,7 @@ from weka_gudel.data.faults import ColumnFaults
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.readers.blocks import Blocks
 from weka_gudel.data.readers.cells import Converter, conventions_of, converter_for
-from weka_gudel.data.readers.layout import OR_KEEP, Layout, find_layout
+from weka_gudel.data.readers.layout import DELETE_OR_KEEP, Layout, find_layout
 from weka_gudel.data.readers.survey import Survey
 from weka_gudel.data.readers.totals import NAMING_COLUMNS, Suspects, is_footer
 from weka_gudel.data.reading import Reading
@@ -122,4 +122,4 @@ def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None
 
 
 def _no_data(file: TextFile, line: int, complaint: str) -> InputError:
-    return InputError(f"{file.source}, line {line}: {complaint}. Delete it, {OR_KEEP}.")
+    return InputError(f"{file.source}, line {line}: {complaint}.", *DELETE_OR_KEEP)

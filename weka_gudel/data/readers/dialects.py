@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from weka_gudel.callers import Option, overrides
 from weka_gudel.data import notation
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.reading import Reading
@@ -66,7 +67,8 @@ class Dialect(NamedTuple):
                 line = reader.line_num + first
         except csv.Error as error:
             raise InputError(
-                f"{source}, line {line}: {error}. Is a quote left open? Try --quote none."
+                f"{source}, line {line}: {error}. Is a quote left open? Try "
+                f"{Option('quote', 'none')}."
             ) from None
 
     def is_comment(self, line: str) -> bool:
@@ -77,9 +79,9 @@ class Dialect(NamedTuple):
         if reading.delimiter is None and self.delimiter not in ",\t":
             yield f"split at {'spaces' if self.delimiter == ' ' else quoted(self.delimiter)}"
         if reading.quote is None and self.quote == "single":
-            yield "read single quotes as Weka writes them (--quote overrides)"
+            yield f"read single quotes as Weka writes them{overrides('quote')}"
         if self.closing_stops:
-            yield "left out the full stop that ends each row (--keep-rows overrides)"
+            yield f"left out the full stop that ends each row{overrides('keep_rows')}"
 
 
 def unpadded(cells: list[str]) -> list[str]:
@@ -137,7 +139,7 @@ def _refuse_padded(sample: list[str], source: str) -> None:
         raise InputError(
             f"{source}, line {sample.index(top) + 1}: {quoted(top.strip())} has semicolons between "
             "its cells, and commas after them. Delete the commas that end the rows or, if commas "
-            "part the cells, give --delimiter ','."
+            f"part the cells, give {Option('delimiter', ',')}."
         )
 
 

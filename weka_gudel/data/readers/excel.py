@@ -11,6 +11,7 @@ from pathlib import Path
 
 from openpyxl.utils import get_column_letter
 
+from weka_gudel.callers import Option
 from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.notation import is_amount
@@ -28,7 +29,8 @@ def read_excel(path: Path, reading: Reading) -> Table:
     columns = [list(_texts(cells, mark)) for cells in zip_longest(*sheet.rows)]
     if len(columns) < (2 if reading.like is None else min(2, len(features_of(reading.like)))):
         raise InputError(
-            f"{path}: the sheet {quoted(sheet.name)} holds no table. Name one with --sheet."
+            f"{path}: the sheet {quoted(sheet.name)} holds no table. Name one with "
+            f"{Option('sheet')}."
         )
     _unmerge(columns, sheet, path)
     csv.writer(text := io.StringIO(), lineterminator="\n", delimiter="\t").writerows(

@@ -7,12 +7,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from weka_gudel.callers import Remedy, overrides
 from weka_gudel.core.arrays import Floats
 from weka_gudel.data import limits
 from weka_gudel.data.dates import readings
 from weka_gudel.data.faults import ColumnError, ColumnFaults
 from weka_gudel.data.notation import MISSING_AMONG_NUMBERS, is_amount, may_mean_missing
-from weka_gudel.data.readers.cells import Conventions, conventions_of, converter_for
+from weka_gudel.data.readers.cells import (
+    AS_LABELS,
+    AS_MISSING,
+    Conventions,
+    conventions_of,
+    converter_for,
+)
 from weka_gudel.data.readers.survey import Survey
 from weka_gudel.data.reading import Reading, check_unique
 from weka_gudel.data.table import Column, Kind, Table, compressed
@@ -59,7 +66,7 @@ class _Cells:
             self.are_typed = bool(survey.dates or survey.has_amounts or are_numbers)
         doubtful = [*filter(may_mean_missing, filled)]
         if doubtful and survey.reading.like is None and not self.are_typed:
-            notice_on(where, f"kept {listed(doubtful)} as a label (--missing overrides)")
+            notice_on(where, f"kept {listed(doubtful)} as a label{overrides('missing')}")
         absent = np.flatnonzero([cell in survey.missing for cell in cells])
         self.series = series.mask(np.isin(self._codes, absent))
 
@@ -170,7 +177,7 @@ def _converted(series: Any, survey: Survey) -> _Converted:
         raise ColumnError(
             f"{where}: its cells are nested, of the type {quoted(series.dtype.pyarrow_dtype)}, but "
             "a cell must hold one value. Give each part a column of its own.",
-            "nested",
+            fault="nested",
         )
     if series.dtype.kind in "mM":
         notice_on(where, "read its times as numbers (milliseconds)")
@@ -195,7 +202,7 @@ def _converted(series: Any, survey: Survey) -> _Converted:
 def _labelled(codes: Any, labels: Any, survey: Survey) -> _Converted:
     where, texts = survey.place(), tuple(map(str, labels))
     if survey.kind is not Kind.TEXT:
-        limits.check(len(labels), limits.LABELS, "labels", where, limits.NOT_LABELS)
+        limits.check(len(labels), limits.LABELS, "labels", where, *limits.NOT_LABELS)
     if len(set(texts)) < len(texts):
         raise InputError(f"{where}: two of its categories read alike as text. Rename one.")
     return _Converted(Column(survey.name, Kind.NOMINAL, texts), np.where(codes < 0, np.nan, codes))
@@ -208,8 +215,8 @@ def _mixed(series: Any, name: str, source: str) -> ColumnError:
     row = types.index[types == types.value_counts().index[-1]][0]
     return ColumnError(
         f"{source}, row {row + 1}, column {quoted(name)}: {quoted(present[row])} is of type "
-        f"{types[row]}, but a column must hold all numbers, all labels or all dates. Correct it, "
-        "list it in --missing, or take the column as labels with --nominal."
+        f"{types[row]}, but a column must hold all numbers, all labels or all dates.",
+        *(Remedy("correct it"), AS_MISSING, AS_LABELS),
     )
 
 

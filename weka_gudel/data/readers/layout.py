@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.data import limits, notation
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.readers.dialects import Dialect, Record, find_dialect
@@ -16,7 +17,10 @@ from weka_gudel.errors import InputError, quoted
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 1 << 20
 _INDEX_NAME = re.compile(r"|Unnamed: 0(\.\d+)?|index|level_0")
 _MOST_ALIKE, _ENOUGH_ROWS, _MOST_NOTES = 0.8, 20, 50
-OR_KEEP = "or say with --keep-rows that it is data"
+DELETE_OR_KEEP = (
+    Remedy("delete it"),
+    Remedy("say with {} that it is data", Option("keep_rows", True)),
+)
 _UNIT_SEPARATOR = "\x1f"
 _IN_ONE_CELL = (
     "A whole row is saved as one quoted cell. Split the cells into columns in your spreadsheet "
@@ -142,7 +146,7 @@ def _one_column(last_line: str, rows: list[Record], dialect: Dialect, source: st
         return InputError(f"{where}: {_IN_ONE_CELL}.")
     return InputError(
         f"{where}: {quoted(dialect.delimiter)} splits it into only one column. Name the right "
-        "separator with --delimiter."
+        f"separator with {Option('delimiter')}."
     )
 
 
@@ -155,7 +159,7 @@ def _sample(file: TextFile) -> list[str]:
             break
     if any("\0" in line for line in lines):
         raise InputError(
-            f"{file.source} is not a text file. Save it as CSV, or name its --encoding."
+            f"{file.source} is not a text file. Save it as CSV, or name its {Option('encoding')}."
         )
     return lines
 
@@ -220,7 +224,8 @@ def _refuse_second_header(body: list[Record], width: int, source: str) -> None:
     if len(votes) > 1 and all(votes):
         raise InputError(
             f"{source}, line {body[0].line}: {quoted(', '.join(body[0].cells))} is unlike all rows "
-            f"below it, as a second header or a row of units is. Delete it, {OR_KEEP}."
+            f"below it, as a second header or a row of units is.",
+            *DELETE_OR_KEEP,
         )
 
 
@@ -241,7 +246,7 @@ def _has_header(top: Record, body: list[Record], width: int, reading: Reading, s
         return False
     raise InputError(
         f"{source}, line {top.line}: {quoted(', '.join(top.cells))} could be a header or a row of "
-        "data. Say which with --header or --no-header."
+        f"data. Say which with {Option('header', True)} or {Option('header', False)}."
     )
 
 
@@ -268,10 +273,11 @@ def _names(
             names[index] = name
         else:
             raise InputError(
-                f"{source}, line {top.line}: column {index + 1} has values but no name. "
-                f"Name it, delete it, or leave it out with --ignore {index + 1}."
+                f"{source}, line {top.line}: column {index + 1} has values but no name.",
+                *(Remedy("name it"), Remedy("delete it")),
+                Remedy("leave it out with {}", Option("ignore", index + 1)),
             )
-    remedy = " If this is a row of data, say --no-header."
+    remedy = f" If this is a row of data, say {Option('header', False)}."
     check_unique(list(names.values()), f"{source}, line {top.line}", remedy)
     return names
 

@@ -83,7 +83,7 @@ class Survey:
                 self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
         if self.kind is not Kind.TEXT:
             where = self.place(lines[-1])
-            limits.check(len(self.first_lines), limits.LABELS, "labels", where, limits.NOT_LABELS)
+            limits.check(len(self.first_lines), limits.LABELS, "labels", where, *limits.NOT_LABELS)
 
     def as_numbers(self) -> tuple[str, frozenset[str]] | None:
         """The decimal mark and the words for missing, once more plain numbers can tell nothing."""

@@ -13,6 +13,7 @@ import xlrd
 from openpyxl import load_workbook
 from openpyxl.utils import get_column_letter, range_boundaries
 
+from weka_gudel.callers import Remedy, overrides
 from weka_gudel.data import limits
 from weka_gudel.data.files import content_of, read_as
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
@@ -46,7 +47,7 @@ def sheet_of(path: Path, which: str | None) -> Sheet:
 def _of_xlsx(content: io.BytesIO, which: str | None, path: Path) -> Sheet:
     archive = ZipFile(content)
     size = sum(part.file_size for part in archive.infolist())
-    limits.check(size, limits.WORKBOOK_BYTES, "bytes unpacked", str(path), " Save it as CSV.")
+    limits.check(size, limits.WORKBOOK_BYTES, "bytes unpacked", str(path), Remedy("save it as CSV"))
     books: list[Any] = [load_workbook(content, True, data_only=only) for only in (True, False)]
     is_visible = {sheet.title: sheet.sheet_state == "visible" for sheet in books[0].worksheets}
     name = _chosen(is_visible, which, path)
@@ -125,8 +126,8 @@ def _chosen(is_visible: dict[str, bool], which: str | None, path: Path) -> str:
     first, *others = filter(is_visible.get, is_visible)
     if others:
         log.warning(
-            "%s: read the sheet %s, not %s (--sheet overrides).",
-            *(path, quoted(first), listed(others)),
+            "%s: read the sheet %s, not %s%s.",
+            *(path, quoted(first), listed(others), overrides("sheet")),
         )
     return first
 

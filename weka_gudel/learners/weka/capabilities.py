@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.faults import also_in
 from weka_gudel.data.table import Table, marked
-from weka_gudel.errors import InputError, quoted
+from weka_gudel.errors import InputError, advised, quoted
 from weka_gudel.learners.recipe import Command
 from weka_gudel.learners.weka.jvm import java, translated
 from weka_gudel.learners.weka.specs import FILTER, template
@@ -29,7 +30,7 @@ def check_capable(
         fault = f"{source}: the filter fails on this data, or removes its class. "
         if data_filter.class_name.endswith(".MultiFilter") and (dataset.table.weights != 1).any():
             fault += "Its rows have weights, which each filter of a chain must then take; "
-            fault += "--label-noise cannot. "
+            fault += f"{Option('label_noise')} cannot. "
         with translated(InputError, fault):
             trial = java("gudel.bridge.OpenFilter")(template(data_filter, FILTER))
             instances = trial.preview(instances)
@@ -83,6 +84,9 @@ def _culprit(capabilities: Any, instances: Any) -> str:
     if (first := refused[0]).index() == target:
         return f"the class {quoted(first.name())}. {reason}."
     alike = [str(c.name()) for c in refused if c.type() == first.type() and c.index() != target]
-    remedy = " --nominal takes it as labels, and --filter StringToWordVector as words."
+    remedy = advised(
+        Remedy("take it as labels with {}", Option("nominal")),
+        Remedy("turn it into words with {}", Option("filters", "StringToWordVector")),
+    )
     ending = (remedy if first.isString() else "") + also_in(alike)
     return f"the column {quoted(alike[0])}. {reason}.{ending}"

@@ -13,6 +13,7 @@ from typing import Any
 
 import jpype
 
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.errors import GudelError, JavaError, log
 from weka_gudel.learners.weka.chatter import MUTED
 from weka_gudel.learners.weka.class_archive import ClassArchive
@@ -168,8 +169,8 @@ def translated(error: type[GudelError] = JavaError, context: str = "") -> Iterat
         # Java may have no memory left to answer anything, so the name is read on our side.
         if type(thrown).__name__ == "java.lang.OutOfMemoryError":
             raise OutOfMemoryError(
-                f"Java ran out of memory with a heap of {_state.heap_megabytes} MB. "
-                "Give it more with --heap, such as --heap 8g."
+                f"Java ran out of memory with a heap of {_state.heap_megabytes} MB.",
+                Remedy("give it more, such as with {}", Option("heap", "8g")),
             ) from None
         if log.isEnabledFor(logging.DEBUG):
             log.debug("%s", thrown.stacktrace())

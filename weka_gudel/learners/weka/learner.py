@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import InputError, quoted
@@ -58,7 +59,7 @@ def check_reachable(model: Any, subject: str) -> None:
 
 def describe_ensemble(spec: str, command: Command) -> EnsembleEntry:
     """Or refuse one whose members cannot be reached."""
-    check_reachable(model := template(command), f"--ensemble names {quoted(spec)}")
+    check_reachable(model := template(command), f"{Option('ensembles')} names {quoted(spec)}")
     is_vote = isinstance(model, java("weka.classifiers.meta.Vote"))
     loaded = command.options.count("-P")
     size = len(model.getClassifiers()) + loaded if is_vote else int(model.getNumIterations())

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from weka_gudel.callers import Option
 from weka_gudel.combiners.fit import Contents, Fit, HeldOut
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.stack import Stack
@@ -163,7 +164,8 @@ def stored_in(path: Path, trust: bool) -> tuple[Any, Any, dict[str, Any]]:
         except java("gudel.UnknownClassException") as unknown:
             raise InputError(
                 f"{path} holds {quoted(unknown.classname)}, which no model should need. Loading "
-                "it could run any code. If you trust the file, load it with --trust."
+                "it could run any code. If you trust the file, load it with "
+                f"{Option('trust', True)}."
             ) from None
     model, header, text = (stored + [None] * 3)[:3]
     is_classifier = isinstance(model, java("weka.classifiers.Classifier"))

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from weka_gudel.callers import Option
 from weka_gudel.errors import InputError, quoted, suggestion
 from weka_gudel.learners.recipe import Command, join_options
 from weka_gudel.learners.weka.jvm import java, translated
@@ -130,7 +131,7 @@ def _configured(name: str, options: tuple[str, ...], role: Role) -> Any:
             if any(word.startswith("'") for word in options):
                 hint = "Inside a SPEC, Weka takes only double quotes. "
             elif any(re.fullmatch(r"\{\w+\}", word) for word in options):
-                hint = "A name in braces needs --sweep. "
+                hint = f"A name in braces needs {Option('sweep')}. "
             raise InputError(f"{str(error).rstrip('. ')}. {hint}{_valid_options(scheme)}") from None
         if isinstance(scheme, java(_ITERATED)) and scheme.getNumIterations() < 1:
             raise InputError(f"{context}it would have no members. Give it at least one.")

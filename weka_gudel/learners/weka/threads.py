@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import wraps
+from contextvars import copy_context
+from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from weka_gudel.learners.weka.jvm import java
@@ -30,7 +31,7 @@ def interruptible(call: Callable[Arguments, Result]) -> Callable[Arguments, Resu
         detach = java("java.lang.Thread").detach
         helper = ThreadPoolExecutor(1, "gudel-call")
         try:
-            outcome = helper.submit(call, *arguments, **keywords)
+            outcome = helper.submit(copy_context().run, partial(call, *arguments, **keywords))
             helper.submit(detach)  # Or Java would keep each ended thread.
             while not wait([outcome], WAIT_SECONDS).done:
                 pass

@@ -56,7 +56,7 @@ CHARTS = {
         terms.curves,
         "Loss (solid) and diversity (dotted) as the bag grows.",
         lambda view: 4.6 + _legend_beyond_two_rows(view),
-        "a run with --curves",
+        "a run with `curves=True`",
         lambda view: bool(view.curves),
     ),
     "fixes_and_breaks": Chart(
