@@ -13,7 +13,7 @@ from weka_gudel.core.arrays import Floats
 from weka_gudel.data import dates, limits, notation
 from weka_gudel.data.faults import ColumnError
 from weka_gudel.data.notation import NOTATIONS, PERCENT
-from weka_gudel.data.readers.survey import FEW_LABELS, Survey, are_plain
+from weka_gudel.data.readers.survey import FEW_LABELS, Survey
 from weka_gudel.data.readers.totals import TOTAL
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind
@@ -263,8 +263,6 @@ def _numbers(survey: Survey, mark: str, unit: str) -> Converter:
     )
 
     def convert(cells: Sequence[str]) -> Floats:
-        if mark == "." and are_plain("\0".join(cells) + "\0", len(cells)):
-            return np.array(cells, np.float64)
         return np.array([nan if cell in missing else value_of(cell) for cell in cells])
 
     return Converter(convert, lambda: Column(survey.name, Kind.NUMERIC), decision, True, form=unit)

@@ -1,4 +1,4 @@
-"""Read CSV and TSV: survey all cells, and then convert them. Only numbers stay in memory."""
+"""Read CSV and TSV: survey all cells, and then convert them."""
 
 from collections.abc import Mapping
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from weka_gudel.data.faults import ColumnFaults
 from weka_gudel.data.files import TextFile
-from weka_gudel.data.readers.blocks import Blocks
+from weka_gudel.data.readers.blocks import Block, blocks_of
 from weka_gudel.data.readers.cells import Converter, conventions_of, converter_for
 from weka_gudel.data.readers.layout import DELETE_OR_KEEP, Layout, find_layout
 from weka_gudel.data.readers.survey import Survey
@@ -21,10 +21,6 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
     layout = find_layout(file, reading)
     places, names = list(layout.names), list(layout.names.values())
     kinds = reading.kinds(names, file.source)
-    kept = {
-        name: (places[index], list[str]())
-        for name, index in reading.kept(names, file.source).items()
-    }
     trained_as = reading.trained_names(names, file.source)
     if reading.like is not None:  # Weka reads the dates of a pattern that ARFF declared.
         patterns = dict(reading.like.dates)
@@ -34,11 +30,11 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         for index, name in enumerate(names)
         if kinds.get(index, Kind.NUMERIC) is not None
     }
-    blocks, suspects = Blocks(file, layout, reading.keep_rows), Suspects()
-    rows = _survey(blocks, {places[index]: one for index, one in surveys.items()}, suspects)
-    last_line, last_row = blocks.last_row
-    if rows > 2 and layout.width > 1 and not reading.keep_rows and is_footer(last_row):
-        raise _no_data(file, last_line, "the last row looks like a total or a note below the table")
+    blocks, suspects = _surveyed(file, layout, {places[i]: s for i, s in surveys.items()}, reading)
+    last_row = [text.rpartition("\0")[2] for text in blocks[-1].columns] if blocks else []
+    lines = np.concatenate([np.empty(0, np.int64), *(block.lines for block in blocks)])
+    if len(lines) > 2 and layout.width > 1 and not reading.keep_rows and is_footer(last_row):
+        raise _no_data(file, lines[-1], "the last row looks like a total or a note below the table")
 
     conventions = conventions_of([*surveys.values()], reading, layout.dialect.delimiter)
     if any(survey.decimal_mark_shown() == "," for survey in surveys.values()):
@@ -49,23 +45,18 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         with faults.minding(survey.name):
             converters[index] = converter_for(survey, conventions, index == class_index)
     faults.refuse()
-    values, lines, done = np.full((rows, len(names)), np.nan), np.empty(rows, np.int64), 0
-    # Numbers that were parsed in bulk are of no use in a column that has turned out to hold labels.
-    if kept or any(
-        not converters[index].takes_numbers for index in surveys if places[index] in blocks.parsed
-    ):
-        blocks.forget()
-    for block in blocks.again():
+    kept = {
+        name: [cell for block in blocks for cell in block.cells(places[index])]
+        for name, index in reading.kept(names, file.source).items()
+    }
+    values, done = np.full((len(lines), len(names)), np.nan), 0
+    for block in blocks:
         span = slice(done, done := done + len(block.lines))
-        lines[span] = block.lines
-        for place, typed in kept.values():
-            typed += map(str, block.columns[place])
         for index, converter in converters.items():
-            cells = block.columns[places[index]]
-            values[span, index] = (
-                cells if isinstance(cells, np.ndarray) else converter.convert(cells)
-            )
-
+            numbers = block.numbers.pop(places[index])
+            if numbers is None or not converter.takes_numbers:
+                numbers = converter.convert(block.cells(places[index]))
+            values[span, index] = numbers
     numeric = [index for index, converter in converters.items() if converter.takes_numbers]
     total = None if reading.keep_rows else suspects.first_total(values, numeric, last_row)
     if total is not None:
@@ -79,34 +70,30 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         file.source,
         columns,
         values,
-        np.ones(rows),
+        np.ones(len(lines)),
         lines,
         decimal=conventions.decimal,
         undeclared=frozenset(column.name for column in columns if column.labels),
         dates=tuple((names[index], "") for index, made in converters.items() if made.holds_dates),
         forms=tuple((names[index], made.form) for index, made in converters.items() if made.form),
-        kept={name: typed for name, (_, typed) in kept.items()},
+        kept=kept,
     )
 
 
-def _survey(blocks: Blocks, surveys: Mapping[int, Survey], suspects: Suspects) -> int:
-    """Show each column to its survey, which is given by its place. Returns the number of rows."""
-
-    def numeric() -> dict[int, tuple[str, frozenset[str]]]:
-        return {place: known for place, survey in surveys.items() if (known := survey.as_numbers())}
-
-    rows = 0
-    for block in blocks.first_pass(numeric):
-        for place, cells in enumerate(block.columns[:NAMING_COLUMNS]):
-            if not isinstance(cells, np.ndarray):
-                suspects.see(place, cells, rows)
-        rows += len(block.lines)
+def _surveyed(
+    file: TextFile, layout: Layout, surveys: Mapping[int, Survey], reading: Reading
+) -> tuple[list[Block], Suspects]:
+    """Read the rows, and show each column to the survey that has its place."""
+    blocks, suspects, rows = [], Suspects(), 0
+    for block in blocks_of(file, layout, reading.keep_rows):
         for place, survey in surveys.items():
-            if isinstance(cells := block.columns[place], np.ndarray):
-                survey.numbers += int((~np.isnan(cells)).sum())
-            else:
-                survey.see(cells, block.lines)
-    return rows
+            block.numbers[place] = survey.see_block(block.columns[place], block.lines)
+        for place in range(min(NAMING_COLUMNS, layout.width)):
+            if place == 0 or block.numbers.get(place) is None:
+                suspects.see(place, block.cells(place), rows)
+        blocks.append(block)
+        rows += len(block.lines)
+    return blocks, suspects
 
 
 def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None:

@@ -4,8 +4,9 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from weka_gudel.callers import Option, overrides
 from weka_gudel.data import notation
@@ -14,7 +15,7 @@ from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, quoted
 
 _DELIMITERS = ",\t;|"
-_PADDING = " \t\n\x1a\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
+PADDING = " \t\n\x1a\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}\u3000"
 _LAST_ROWS, _BLOCK_CHARACTERS = 20, 1 << 18
 # C4.5 ends a row with a full stop, after which a bar may begin a comment.
 _CLOSING_STOP = re.compile(r"\.[ \t]*(?:\|[^,\n]*)?$")
@@ -43,6 +44,15 @@ class Dialect(NamedTuple):
 
     def rows(self, lines: Iterable[str], source: str, first: int = 1) -> Iterator[Record]:
         """Each row with the line on which it starts, its cells unpadded. A blank row has none."""
+        with self.reader(lines, source, first) as reader:
+            line = first
+            for cells in map(unpadded, reader):
+                yield Record(line, cells if any(cells) else [])
+                line = reader.line_num + first
+
+    @contextmanager
+    def reader(self, lines: Iterable[str], source: str, first: int) -> Iterator[Any]:
+        """Python's CSV reader on these lines, of which the first has that number in the file."""
         if self.commas_in_a_row is not None:
             lines = ("\n" if self.is_comment(line) else line for line in lines)
         if self.closing_stops:
@@ -59,13 +69,10 @@ class Dialect(NamedTuple):
             quoting=csv.QUOTE_NONE if self.quote == "none" else csv.QUOTE_MINIMAL,
             skipinitialspace=True,
         )
-        line = first
         try:
-            for cells in reader:
-                stripped = unpadded(cells)
-                yield Record(line, stripped if any(stripped) else [])
-                line = reader.line_num + first
+            yield reader
         except csv.Error as error:
+            line = first + reader.line_num - 1
             raise InputError(
                 f"{source}, line {line}: {error}. Is a quote left open? Try "
                 f"{Option('quote', 'none')}."
@@ -84,8 +91,8 @@ class Dialect(NamedTuple):
             yield f"left out the full stop that ends each row{overrides('keep_rows')}"
 
 
-def unpadded(cells: list[str]) -> list[str]:
-    stripped = [cell.strip(_PADDING) for cell in cells]
+def unpadded(cells: Sequence[str]) -> list[str]:
+    stripped = [cell.strip(PADDING) for cell in cells]
     if "".join(cells).isascii():
         return stripped
     # A Mac may save é as e and an accent.

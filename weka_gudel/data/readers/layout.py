@@ -29,7 +29,7 @@ _IN_ONE_CELL = (
 
 
 class Layout(NamedTuple):
-    """Data runs from `first_line` to `last_line`, and its rows have `width` cells.
+    """The table with its `header` runs from `first_line` to `last_line`. A row has `width` cells.
 
     `names` has the columns to keep, by their place in a row, and `empty` the places that have
     neither name nor values. `decisions` collects what the user must be told.
@@ -105,7 +105,7 @@ def _from_the_top(file: TextFile, reading: Reading) -> Layout:
     names = _names(top, body, width, ignored, wanted, decisions, file.source)
     unnamed = (index for index in range(width) if index not in names)
     empty = [i for i in unnamed if not any(any(row.cells[i : i + 1]) for row in [top, *body])]
-    return Layout(dialect, top.line + 1, width, names, empty, top.cells[:width], decisions)
+    return Layout(dialect, top.line, width, names, empty, top.cells[:width], decisions)
 
 
 def check_width(row: Record, width: int, source: str) -> None:
@@ -136,7 +136,7 @@ def _of_one_column(sample: list[str], reading: Reading, source: str) -> Layout |
         or top.cells[0].casefold() not in map(str.casefold, reading.like.names)
     ):
         return None
-    return Layout(dialect, top.line + 1, 1, {0: top.cells[0]}, [], top.cells, [])
+    return Layout(dialect, top.line, 1, {0: top.cells[0]}, [], top.cells, [])
 
 
 def _one_column(last_line: str, rows: list[Record], dialect: Dialect, source: str) -> InputError:

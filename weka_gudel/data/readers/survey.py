@@ -1,10 +1,13 @@
 """The first pass over a column of text cells: what they could be, and where each kind stood."""
 
-import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
+from weka_gudel.core.arrays import Floats
 from weka_gudel.data import dates, limits, notation
 from weka_gudel.data.notation import NOTATIONS
 from weka_gudel.data.reading import Reading
@@ -13,7 +16,7 @@ from weka_gudel.errors import quoted
 
 # Up to this many different values can pass for labels, even if they look like measurements.
 FEW_LABELS = 10
-_PLAIN_NUMBERS = re.compile(r"(?:-?[0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+\x00)*+")
+_GAP = "\1"  # It stands in for a missing value.
 
 
 class Sighting(NamedTuple):
@@ -62,9 +65,6 @@ class Survey:
 
     def see(self, cells: Sequence[str], lines: Sequence[int]) -> None:
         may_be_values = self.kind in (None, Kind.NUMERIC)
-        if may_be_values and self._is_known_as_plain(cells):
-            self.numbers += len(cells)
-            return
         counts = Counter(cells)
         self.errors |= notation.SPREADSHEET_ERRORS & self.missing & counts.keys()
         first_lines = self.first_lines
@@ -85,15 +85,17 @@ class Survey:
             where = self.place(lines[-1])
             limits.check(len(self.first_lines), limits.LABELS, "labels", where, *limits.NOT_LABELS)
 
-    def as_numbers(self) -> tuple[str, frozenset[str]] | None:
-        """The decimal mark and the words for missing, once more plain numbers can tell nothing."""
+    def see_block(self, text: str, lines: Sequence[int]) -> Floats | None:
+        """See cells that are joined by zero bytes. Plain numbers are returned as numbers."""
         marks = self.decimal_marks()
-        is_open = len(self.some_numbers) <= FEW_LABELS or "" not in self.units
-        if self.words or self.dates or self.has_amounts or not marks or is_open:
-            return None
-        words = (self.missing - notation.SPREADSHEET_ERRORS).union(self.first_lines, self.errors)
-        absent = frozenset(word for word in words if not notation.is_number(word))
-        return min(marks) if len(marks) == 1 else "", absent
+        is_settled = len(self.some_numbers) > FEW_LABELS and "" in self.units and not self.words
+        absent = (self.missing - notation.SPREADSHEET_ERRORS).union(self.first_lines, self.errors)
+        mark = min(marks) if len(marks) == 1 else ""
+        if is_settled and (numbers := plain_numbers(text, mark, absent)) is not None:
+            self.numbers += int(np.count_nonzero(~np.isnan(numbers)))
+            return numbers
+        self.see(text.split("\0"), lines)
+        return None
 
     def place(self, line: int | None = None) -> str:
         """Where the column or one of its cells is, as a message begins."""
@@ -120,12 +122,6 @@ class Survey:
         others = [widths[order] for order in orders if order != "ymd"]
         is_likely = "ymd" in orders and all(widths["ymd"] < width for width in others)
         return orders if is_likely else [order for order in orders if order != "ymd"]
-
-    def _is_known_as_plain(self, cells: Sequence[str]) -> bool:
-        """The fast way, once more plain numbers can tell nothing new about the column."""
-        text = "\0".join(cells) + "\0"
-        settled = ("," in self.misfits or "." not in text) and "" in self.units
-        return settled and len(self.some_numbers) > FEW_LABELS and are_plain(text, len(cells))
 
     def _saw_number(self, seen: Sighting) -> bool:
         number, unit = notation.without_unit(seen.cell)
@@ -169,6 +165,17 @@ class Survey:
         return True
 
 
-def are_plain(joined: str, count: int) -> bool:
-    """Whether so many cells, each ended by a zero byte, are numbers as NumPy reads them."""
-    return joined.count("\0") == count and _PLAIN_NUMBERS.fullmatch(joined) is not None
+def plain_numbers(text: str, mark: str, absent: Iterable[str]) -> Floats | None:
+    """The joined cells as numbers, if each is `absent` or a bare number with that `mark`."""
+    if _GAP in text:
+        return None
+    text = f"\0{text}\0"
+    for word in (f"\0{word}\0" for word in absent):
+        while word in text:
+            text = text.replace(word, f"\0{_GAP}\0")
+    if text.encode().translate(None, f"0123456789+-eE\0{_GAP}{mark}".encode()):
+        return None
+    line = text[1:-1].replace(",", ".").replace(_GAP, "nan").replace("\0", ",")
+    with suppress(ValueError):
+        return np.loadtxt([line], delimiter=",", ndmin=1)
+    return None

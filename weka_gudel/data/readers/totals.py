@@ -13,6 +13,7 @@ from weka_gudel.data.notation import is_amount
 TOTAL = re.compile(
     r"(?i)\b(?:(?:sub|grand)?tota+l[es]?|suma?|som+[ae]|mean|average|\w*(?:summe|ergebnis)|gesamt\w*)\b"
 )
+_WORD = re.compile("[A-Za-z]{3}")
 # A total has its name in one of the first columns.
 NAMING_COLUMNS = 3
 _FEWEST_SUMMED, _MANY = 2, 10
@@ -29,11 +30,10 @@ class Suspects:
         self._unnamed: set[int] = set()
 
     def see(self, place: int, cells: Sequence[str], first_row: int) -> None:
-        distinct, rows = set(cells), range(first_row, first_row + len(cells))
-        if TOTAL.search("\n".join(distinct)):
-            names = set(filter(TOTAL.search, distinct))
+        rows = range(first_row, first_row + len(cells))
+        if _WORD.search("".join(cells)) and (names := set(filter(TOTAL.search, set(cells)))):
             self._named.update(compress(rows, map(names.__contains__, cells)))
-        if place == 0 and "" in distinct:
+        if place == 0 and "" in cells:
             self._unnamed.update(compress(rows, map("".__eq__, cells)))
 
     def first_total(self, values: Floats, numeric: list[int], last_row: list[str]) -> int | None:

@@ -1,4 +1,4 @@
-"""A large CSV file is parsed in bulk, and must read just as it does row by row."""
+"""Blocks of plain numbers take a shorter way, and must read as they do cell by cell."""
 
 import logging
 
@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from weka_gudel.data.files import open_text
-from weka_gudel.data.readers import blocks, bulk
+from weka_gudel.data.readers import blocks, survey
 from weka_gudel.data.readers.delimited import read_delimited
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError
@@ -33,7 +33,7 @@ ODD_CELLS = [
     ),
 ]
 COLUMNS = {
-    "smooth": lambda g: repr(g.normal() * 10.0 ** g.integers(-25, 25)),
+    "smooth": lambda g: repr(g.normal() * 10.0 ** int(g.integers(-25, 25))),
     "money": lambda g: f"{g.normal(0, 50):.2f}",
     "count": lambda g: str(g.integers(-500, 500)),
     "gaps": lambda g: g.choice(["?", "NA", *(f"{g.normal():.3f}" for _ in range(9))]),
@@ -73,15 +73,16 @@ def outcome(path, caplog):
 @pytest.mark.slow
 @settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(csv_texts())
-def test_values_notices_and_refusals_are_those_of_the_row_reader(tmp_path, caplog, text):
+def test_values_notices_and_refusals_are_those_of_the_long_way(tmp_path, caplog, text):
     caplog.set_level(logging.WARNING)
     (path := tmp_path / "data.csv").write_text(text, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "_FIRST_LINES", 25)
+        patch.setattr(blocks, "_FIRST_ROWS", 25)
         patch.setattr(blocks, "_BLOCK_CELLS", 60)
-        row_by_row = outcome(path, caplog)
-        patch.setattr(blocks, "_LEAST_CELLS_IN_BULK", 0)
-        assert outcome(path, caplog) == row_by_row
+        quickly = outcome(path, caplog)
+        patch.setattr(survey, "plain_numbers", lambda *_: None)
+        patch.setattr(blocks, "_unusual", lambda rows, *_, **__: range(len(rows)))
+        assert quickly == outcome(path, caplog)
 
 
 @pytest.fixture
@@ -93,14 +94,11 @@ def large(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_large_file_is_parsed_once_and_to_the_last_bit(large, monkeypatch):
+def test_a_large_file_is_read_to_the_last_bit(large):
     path, numbers = large
-    parsed, real = [], bulk.columns_of
-    monkeypatch.setattr(bulk, "columns_of", lambda *own: parsed.append(real(*own)) or parsed[-1])
     with open_text(path, None) as file:
         table = read_delimited(file, Reading())
     assert np.array_equal(table.values[:, :8], numbers)
-    assert 29_000 < sum(len(columns[0]) for columns in parsed) < 30_000
 
 
 @pytest.mark.slow
