@@ -14,6 +14,7 @@ import typer
 
 import weka_gudel
 from weka_gudel.cli.app import _COMMANDS, _app_for
+from weka_gudel.model.estimator_base import Estimator
 from weka_gudel.spec.options import DECLARATIONS
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "reference"
@@ -42,12 +43,19 @@ def public(module: ModuleType = weka_gudel, prefix: str = "") -> Iterator[tuple[
         if inspect.ismodule(thing):
             yield from public(thing, f"{name}.")
         elif inspect.isclass(thing):
-            for attribute, member in vars(thing).items():
+            for attribute, member in _members(thing).items():
                 # scikit-learn adds methods of its own to an estimator.
                 source = inspect.unwrap(getattr(member, "fget", member))
-                is_ours = getattr(source, "__module__", None) == thing.__module__
+                is_ours = getattr(source, "__module__", "").startswith("weka_gudel.")
                 if is_ours and inspect.isfunction(source) and not attribute.startswith("_"):
                     yield f"{name}.{attribute}", getattr(thing, attribute)
+
+
+def _members(thing: type) -> dict[str, Any]:
+    """What a class documents. The methods that all estimators share stand with the first."""
+    shared = vars(Estimator) if thing is weka_gudel.GudelClassifier else {}
+    members = {**shared, **vars(thing)}
+    return {name: member for name, member in members.items() if getattr(member, "__doc__", None)}
 
 
 def sections(docstring: str) -> dict[str, str]:

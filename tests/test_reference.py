@@ -11,7 +11,7 @@ from weka_gudel.learners.learner import learner_of
 from weka_gudel.spec.options import Options
 
 PUBLIC = {name: thing for name, thing in reference.public() if name not in ("__version__", "plot")}
-RETURN_NOTHING = ["GudelClassifier.save", "GudelStackRegressor.save"]
+RETURN_NOTHING = ["GudelClassifier.save"]
 
 
 @pytest.mark.parametrize("name", ["commands.md", "python.md"])

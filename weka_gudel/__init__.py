@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from weka_gudel.model.stack_regressor import GudelStackRegressor
     from weka_gudel.results.results import Results, load_results
     from weka_gudel.running import bvd, run
+    from weka_gudel.spec.targets import default_pool
     from weka_gudel.stats.comparing import compare
     from weka_gudel.verdicts import Verdict, verdict
 
@@ -37,6 +38,7 @@ __all__ = [
     "bvd",
     "compare",
     "decompose",
+    "default_pool",
     "diversity_measures",
     "independent_error",
     "load_results",
@@ -62,6 +64,7 @@ _HOMES = {
     "MemberPredictions": "core.predictions",
     "compare": "stats.comparing",
     "decompose": "core.decomposition",
+    "default_pool": "spec.targets",
     "load_results": "results.results",
     "run": "running",
     "verdict": "verdicts",

@@ -1,5 +1,6 @@
 """From what the user named to checked data sets. Weka parses ARFF, so this is above `learners`."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,16 +20,18 @@ from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued, Source, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, log
+from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.weka.tables import date_in, is_instances, parse_arff, read_instances
 from weka_gudel.spec.options import Options
 
 
-def load(source: Source, options: Options) -> Dataset:
+def load(source: Source, options: Options, learners: Iterable[Learner] = ()) -> Dataset:
+    """Read and check a data set for the `learners`, which by default are those of the options."""
     reading, is_numeric = options.reading(), options.loss.is_for_numbers
     whole = read(source, reading, is_numeric)
     table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
     target, groups = table.names[class_index], groups_in(whole, reading)
-    wekas = (learner.spec for learner in options.all_learners if learner.runs_in_weka)
+    wekas = (learner.spec for learner in learners or options.all_learners if learner.runs_in_weka)
     if prepare.reads_text([*options.filters, *wekas]) and not options.text:
         named = {whole.names[index] for index in reading.kinds(whole.names, whole.source)}
         table = prepare.with_free_text(table, settled={*named, target})

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
 
 from weka_gudel.callers import Option
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.results.names import names_in
 from weka_gudel.results.results import Results, fits_of, study_of
 from weka_gudel.results.study import one_for_each_model, select
-from weka_gudel.spec.names import names_in
 from weka_gudel.stats.views import BagView, series_of
 
 if TYPE_CHECKING:

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import weka_gudel as wg
 from tests.helpers import assert_same, classifier_of, gudel, instances_of, only, rows_of, shared
+from weka_gudel.benchmark.commands import commands_of
 from weka_gudel.benchmark.resampling import grouped_folds, grouped_split
 from weka_gudel.errors import InputError
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.results.results import study_of
-from weka_gudel.spec.command import commands_of
 
 pytestmark = pytest.mark.usefixtures("no_report")
 QUICK = {"learners": "IBk", "members": 3, "schemes": "probabilistic", "weightings": "uniform"}

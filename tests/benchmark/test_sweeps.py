@@ -9,8 +9,8 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import assert_same, gudel, gudel_json, only, rows_of
+from weka_gudel.benchmark.commands import commands_of
 from weka_gudel.results.results import study_of
-from weka_gudel.spec.command import commands_of
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = {"members": 3, "folds": 2, "schemes": "democratic,probabilistic", "weightings": "uniform"}

@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import gudel, shared
+from scripts import reference
+from tests.helpers import ROOT, gudel, shared
+from weka_gudel.benchmark.commands import commands_of
+from weka_gudel.callers import Option
 from weka_gudel.results.results import study_of
-from weka_gudel.spec.command import commands_of
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SMALL = "-W", "J48", "-I", 3, "-x", 2
@@ -86,3 +88,24 @@ def test_with_a_folder_the_next_step_names_it(tmp_path):
     ).stdout
     assert "-o DIR" not in said
     follow(said[said.index("gudel compare") :].partition("\n")[0], tmp_path)
+
+
+def test_a_files_name_is_not_taken_for_an_option():
+    with pytest.raises(wg.GudelError, match=r"^my --seed 2\.csv: no such file"):
+        wg.run("my --seed 2.csv")
+
+
+def test_an_error_holds_its_remedies():
+    with pytest.raises(wg.GudelError) as caught:
+        wg.run(pd.DataFrame({"x": [1.5, 2, 3], "y": [1, 1, 1]}), loss_function="squared")
+    assert caught.value.cause.endswith("so there is nothing to learn.")
+    assert [remedy.option.name for remedy in caught.value.remedies] == ["class_"]
+
+
+def test_each_option_that_a_message_names_is_a_flag_of_some_command():
+    commands = reference.commands().values()
+    flags = {flag for command in commands for own in command.params for flag in own.opts}
+    sources = (path.read_text() for path in (ROOT / "weka_gudel").rglob("*.py"))
+    names = {name for text in sources for name in re.findall(r"""Option\(["'](\w+)""", text)}
+    assert len(names) > 30
+    assert {Option(name).flag for name in names} <= flags

@@ -241,7 +241,7 @@ def test_too_little_memory_names_the_heap_and_keeps_finished_folds(tmp_path, mor
     done = gudel("run", data, *learners, *means, "-o", tmp_path / "out")
     assert done.returncode == 1
     assert "run again on one thread" in done.stderr
-    assert "Give it more with --heap" in done.stderr
+    assert "Give it more, such as with --heap" in done.stderr
     assert "x NaiveBayes" in done.stdout
     assert len(list(tmp_path.glob("out/folds/*/1-*/*.npz"))) == 2
 

@@ -10,6 +10,7 @@ from weka_gudel.data.sources import find_sources
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.loading import load
 from weka_gudel.model.training import train
+from weka_gudel.spec.model import ModelSpec
 from weka_gudel.spec.options import Options
 
 pytestmark = pytest.mark.usefixtures("no_report")
@@ -28,9 +29,8 @@ pytestmark = pytest.mark.usefixtures("no_report")
 def test_stacked_distributions_equal_numpys(name, learners, weighted_plants):
     path = weighted_plants if name == "plants" else uci(name)
     recipe = {"learners": learners, "members": 7, "bag_percent": 80, "bag_seed": 3}
-    options = Options.parse(recipe | {"schemes": "stacked", "weightings": "uniform"})
-    dataset = load(find_sources(path)[0], options)
-    ours = train(dataset, options, jobs=2).model.vote(dataset, jobs=2).shares
+    dataset = load(find_sources(path)[0], Options())
+    ours = train(ModelSpec.parse(recipe), dataset, jobs=2).model.vote(dataset, jobs=2).shares
     named, data = " ".join(f'-B ".{own}"' for own in learners), instances_of(path)
     one, several = (
         built(f"GudelStack {named} -I 7 -P 80 -S 3 -num-slots {slots}", data) for slots in (1, 3)

@@ -70,4 +70,4 @@ except jvm.OutOfMemoryError as error:
 """,
         tmp_path,
     )
-    assert "--heap" in done.stdout
+    assert "heap='8g'" in done.stdout

@@ -11,7 +11,7 @@ from scipy.stats import norm
 import weka_gudel as wg
 from tests.helpers import ROOT, gudel, gudel_json, uci
 from tests.model.test_files import wekas_labels
-from weka_gudel.model.decisions import _quantiles, quantile_for
+from weka_gudel.model.calibration import Calibration, _quantiles
 
 QUICK = {"learner": ["NaiveBayes", "RidgeModel"], "members": 20}
 
@@ -93,8 +93,8 @@ def test_sets_hold_the_true_label_as_often_as_was_asked(coverage, folder):
 
 
 def test_the_quantile_is_the_conformal_one(caplog):
-    notes = {"quantiles": _quantiles(np.random.default_rng(5).permutation(19) + 1.0, np.ones(19))}
-    found = [quantile_for(notes, coverage, "it") for coverage in (0.5, 0.9, 0.901, 0.95, 0.96)]
+    kept = Calibration(_quantiles(np.random.default_rng(5).permutation(19) + 1.0, np.ones(19)))
+    found = [kept.quantile(coverage, "it") for coverage in (0.5, 0.9, 0.901, 0.95, 0.96)]
     assert found == [10, 18, 19, 19, np.inf]
     assert "too few rows for a coverage of 0.96" in caplog.text
 

@@ -244,7 +244,10 @@ def test_what_weka_could_not_run_is_not_saved(plants, tmp_path):
     X, y = frame.drop(columns="kind"), frame["kind"]
     for recipe, cause in (
         ({"scheme": lambda proba, weights: proba.sum(axis=0)}, "cannot hold your function"),
-        ({"learner": ["J48", "NaiveBayes"]}, "several learners is a stack"),
+        (
+            {"learner": ["J48", "NaiveBayes"]},
+            "several learners, since it joins them only in a stack",
+        ),
     ):
         with pytest.raises(InputError, match=cause):
             wg.GudelClassifier(**recipe).fit(X, y).save(tmp_path / "a.model")

@@ -10,7 +10,7 @@ from scipy import sparse
 
 import weka_gudel as wg
 from tests.helpers import built, gudel, instances_of, only, python, uci
-from weka_gudel.spec.command import command_to_fit
+from weka_gudel.benchmark.commands import command_to_fit
 
 
 def slopes(rows, seed):

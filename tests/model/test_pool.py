@@ -22,7 +22,6 @@ from tests.helpers import (
 )
 from tests.model.test_estimator import EXCEPTIONS
 from weka_gudel.learners.weka.folds import bootstraps
-from weka_gudel.learners.weka.pool import DEFAULT_POOL
 
 pytestmark = pytest.mark.usefixtures("no_report")
 LITTLE = {"learners": "ZeroR", "members": 1, "schemes": "democratic", "weightings": "uniform"}
@@ -63,7 +62,7 @@ def test_weka_gives_the_pools_errors_by_its_command_line(plants, tmp_path):
     rows = pd.DataFrame(rows_of(tmp_path / "results.arff")).query("Learner == 'pool'")
     command = " ".join(rows.iloc[0][["Key_Scheme", "Key_Scheme_options"]])
     assert cross_validated(command, plants, 2).incorrect() == rows["Number_incorrect"].sum()
-    assert results.trust["bag"].tolist() == list(DEFAULT_POOL)
+    assert results.trust["bag"].tolist() == wg.default_pool("classes")
     assert_same(wg.load_results(tmp_path).trust, results.trust)
 
 
@@ -71,7 +70,7 @@ def test_the_pool_joins_a_folder_and_is_scored_again_without_training(plants, tm
     wg.run(plants, folds=2, out=tmp_path, **LITTLE)
     trained.clear()
     wg.run(plants, folds=2, out=tmp_path, pool=True, **LITTLE)
-    assert len(trained) == 2 * 50 * len(DEFAULT_POOL)
+    assert len(trained) == 2 * 50 * len(wg.default_pool("classes"))
     again = gudel_json("score", tmp_path, "--metrics", "log_loss", java=False)
     assert 0 < again[-1]["log_loss"] < np.log(3)
 

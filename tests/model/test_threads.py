@@ -7,14 +7,13 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import built, instances_of
-from weka_gudel.learners.weka.pool import DEFAULT_POOL
 
 DRAWS = np.random.default_rng(1)
 X = DRAWS.normal(size=(300, 4))
 Y = X[:, 0] + X[:, 1] > 0
 
 
-@pytest.mark.parametrize("learner", ["Logistic", "SMO", "IBk", list(DEFAULT_POOL)])
+@pytest.mark.parametrize("learner", ["Logistic", "SMO", "IBk", wg.default_pool("classes")])
 def test_threads_that_share_a_model_get_what_one_would(learner):
     model = wg.GudelClassifier(learner=learner, members=3).fit(X, Y)
     parts = [X[start::8] for start in range(8)] * 5

@@ -9,7 +9,7 @@ import pytest
 
 import weka_gudel as wg
 from tests.helpers import gudel, snapshot
-from weka_gudel.store.known_faults import known_faults
+from weka_gudel.store.upgrading import known_faults
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 HERE = Path(__file__).parent

@@ -14,8 +14,8 @@ from weka_gudel.report import gallery
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import as_files
 from weka_gudel.report.verdict import statement_on
+from weka_gudel.results.names import names_in
 from weka_gudel.results.results import study_of
-from weka_gudel.spec.names import names_in
 from weka_gudel.stats.comparing import as_one_family
 from weka_gudel.stats.comparison import methods_in
 from weka_gudel.stats.views import BagView

@@ -27,7 +27,7 @@ from weka_gudel.errors import InputError
         ({"split_percentage": 0.66}, "must be a percentage"),
         ({"split_percentage": 99.9}, "leaves one side empty"),
         ({"bag_percent": 1}, "leaves a member no rows"),
-        ({"test": "sample:iris", "runs": 2}, "`runs` would repeat"),
+        ({"test": "sample:iris", "runs": 2}, "`runs` cannot go with it"),
         ({"weightings": "acuracy"}, "Did you mean 'accuracy'"),
         ({"basis": "vote"}, "Did you mean 'votes'"),
         ({"instances": True}, "needs a folder"),

@@ -216,7 +216,7 @@ def test_with_costs_the_saved_model_has_the_studys_cost(tmp_path):
 def test_what_no_file_can_hold_gets_no_command_and_a_reason(plants):
     found = wg.verdict(wg.run(plants, learners="sklearn:DecisionTreeClassifier", folds=3))
     assert found.command is None
-    assert "a model file holds only Weka's learners" in found.text
+    assert "which is not one of Weka's learners" in found.text
 
 
 def test_a_warning_of_an_id_stands_beside_the_command():

@@ -12,6 +12,7 @@ from functools import cache, partial
 from typing import Any
 
 from weka_gudel._version import __version__
+from weka_gudel.benchmark.describing import revisions_here
 from weka_gudel.benchmark.jobs import Job, Outcome, RunAll, failed, run_job
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.benchmark.threads import as_finished
@@ -21,7 +22,6 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, InputError, JavaError, log, quoted
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.training import Trainer
-from weka_gudel.spec.describing import revisions_here
 
 _CONNECT_SECONDS = 5
 _LEAST_HEAP_MB = 64

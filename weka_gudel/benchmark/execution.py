@@ -14,7 +14,7 @@ from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.bias_variance import MemberTotals, Totals
 from weka_gudel.errors import FoldsFailedError, log
 from weka_gudel.model.model import OnProgress
-from weka_gudel.spec.keys import FoldId
+from weka_gudel.spec.keys import POOL, FoldId, ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.growth import grown
@@ -65,21 +65,23 @@ class Execution:
         self.failures += outcome.failures
         for part, remarks in outcome.remarks.items():
             for kind, remark in remarks.items():
-                self._tell((*part[:2], kind), f"{part.dataset}, {part.model}: {remark}")
+                model = POOL if part.model.is_default_pool else part.model
+                self._tell((part.dataset, model, kind), f"{part.dataset}, {model}: {remark}")
         for part in filter(job.must_train, outcome.fits):
             self.fits.keep(fit_origin(job.manifest, part), outcome.fits[part])
         for new in outcome.records:
-            fit = outcome.fits.get(job.parts[new.id][0])
+            bags = [outcome.fits[part] for part in job.parts[new.id] if part in outcome.fits]
             fold, record = new.id, replace(new, revisions=job.manifest.revisions)
             if fold in self.records:
                 lost = {failure.result for failure in outcome.failures if failure.fold == fold}
                 self._compare(self.records[fold], record)
                 record = self.records[fold].without(lost.__contains__).updated(record)
-            if fit and self.folder and fold in job.exports:
-                self.folder.save_members(record, fit.first(job.exports[fold]), job.manifest.options)
+            if bags and self.folder and fold in job.exports:
+                fit = job.manifest.spec_of(ResultKey(fold.model, job.exports[fold])).joined(bags)
+                self.folder.save_members(record, fit, job.manifest.options)
             if job.results[fold]:
                 self._save(record)
-            if fit and (finished := self._totals.add(fold, fit)):
+            if bags and (finished := self._totals.add(fold, bags[0])):
                 last, totals = finished
                 self._save(replace(self.records[last], totals=totals))
 

@@ -14,6 +14,7 @@ from weka_gudel.combiners.audit import audit
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.core.measures import priors_of
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.rare import without_lone_labels
 from weka_gudel.errors import GudelError
 from weka_gudel.learners.recipe import Split
 from weka_gudel.learners.weka.folds import LoadedData
@@ -26,14 +27,14 @@ from weka_gudel.store.records import Extras, FoldRecord
 
 @dataclass
 class Job:
-    """What is missing of the folds that share a fit, a filtered split or a pool.
+    """What is missing of the folds that share a fit, a filtered split or their bags.
 
     A fit is known here by the first fold that needs it.
 
     Attributes
     ----------
     results : what to score on each fold
-    parts : each fold's fits: one, or several for a pool
+    parts : each fold's fits: one for each of its bags
     requires : what each fit must hold
     exports : the folds whose file in members/ is to be written, with its number of members
     stored : the fits that were kept earlier
@@ -118,12 +119,17 @@ def _fits_for(
 ) -> tuple[dict[FoldId, Fit], dict[FoldId, str], bool]:
     """The fits, why any of them failed, and whether the heap was too small for one."""
     fits, causes, is_starved, split = dict(job.stored), {}, False, None
+    thinned = None
     for part in filter(job.must_train, job.requires):
         try:
             if dataset is None or trainer is None:
                 raise GudelError("Its fit is lost. gudel run trains it again.")
             split = split or split_of(job, trainer.load(dataset))
-            fits[part] = _trained(job, part, trainer, dataset, split)
+            if job.manifest.recipe(part.dataset, part.model).drops_lone_labels:
+                thinned = thinned or without_lone_labels(dataset, split.training)
+                fits[part] = _trained(job, part, trainer, thinned, split)
+            else:
+                fits[part] = _trained(job, part, trainer, dataset, split)
         except GudelError as error:
             causes[part] = str(error)
             is_starved |= isinstance(error, OutOfMemoryError)
@@ -131,7 +137,7 @@ def _fits_for(
 
 
 def _trained(job: Job, part: FoldId, trainer: Trainer, dataset: Dataset, split: Split) -> Fit:
-    train = partial(job.manifest.learner(part.model).fit, trainer, dataset)
+    train = partial(job.manifest.learner(part.model.learner).fit, trainer, dataset)
     stored, recipe = job.stored.get(part), recipe_of(job.manifest, part, job.stock)
     held = stored.contents._replace(timed=()) if stored else Contents()
     contents = held | job.requires[part]._replace(timed=())
@@ -167,9 +173,9 @@ def _scored(
         if lost := [causes[part] for part in job.parts[fold] if part in causes]:
             outcome.failures.append(Failure(fold, lost[0]))
             continue
-        fit = Fit.pooled([fits[part] for part in job.parts[fold]], fold.model.learners)
+        bags = [fits[part] for part in job.parts[fold]]
         groups = dataset.groups if dataset else None
-        scorer = Scorer(job.manifest, fold, fit, groups, job.needs_measures)
+        scorer = Scorer(job.manifest, fold, bags, groups, job.needs_measures)
         outcome.records.append(scorer.score(results))
         outcome.failures += [
             Failure(fold, str(e), e.subject, key) for key, e in scorer.faults.items()

@@ -1,15 +1,16 @@
 """The jobs for what a plan asks and its records lack."""
 
-from functools import reduce
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from weka_gudel.benchmark.jobs import Job
-from weka_gudel.benchmark.origins import fit_origin, recipe_of
+from weka_gudel.benchmark.origins import fit_origin, parts_of, recipe_of
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
+from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request
 from weka_gudel.store.fits import hash_of
@@ -24,6 +25,7 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
     manifest, jobs, known = plan.manifest, dict[object, Job](), dict[str, FoldId]()
     # New folds get the folder's metrics too, or its results would lose them.
     beside = Extras(tallies=folder.manifest.span.tallied) if folder else Extras()
+    requirements = cache(partial(_requirements, manifest))
     for fold, requests in manifest.asked_for().items():
         results = _unscored(records.get(fold), fold.model, requests, beside)
         keys, exports = list(results), dict[FoldId, int | None]()
@@ -35,26 +37,38 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
         if not keys:
             continue
         # Two spellings of a learner have one fit.
-        parts = [known.setdefault(hash_of(fit_origin(manifest, part)), part) for part in fold.parts]
+        parts = [
+            known.setdefault(hash_of(fit_origin(manifest, part)), part)
+            for part in parts_of(manifest, fold)
+        ]
         shared = (fold.dataset, fold.run, fold.fold) if _is_joint(plan, fold) else parts[0]
         job = jobs.setdefault(shared, Job(manifest, plan.options.stock, plan.needs_measures))
         job.results[fold], job.parts[fold] = results, parts
         job.exports |= exports
-        each = (manifest.span.combiner(key.voting).requires(key.members) for key in keys)
-        whole = reduce(Contents.__or__, set(each), Contents(exports.get(fold) or 0))
-        timed = {key.members or 0 for key in results if results[key].tallies & RESOURCES.keys()}
-        whole |= Contents(timed=tuple(timed))
-        for part in parts:
-            job.requires[part] = whole.of_each(len(parts)) | job.requires.get(part, Contents())
+        for size in filter(None, exports.values()):  # An earlier file may have had more members.
+            job.requires[parts[0]] = Contents(size) | job.requires.get(parts[0], Contents())
+        for key in keys:
+            is_timed = key in results and not results[key].tallies.isdisjoint(RESOURCES)
+            for part, required in zip(parts, requirements(key, is_timed), strict=True):
+                job.requires[part] = required | job.requires.get(part, Contents())
     return list(jobs.values())
 
 
+def _requirements(manifest: Manifest, key: ResultKey, is_timed: bool) -> list[Contents]:
+    """What a result needs of each of its bags' fits."""
+    spec = manifest.spec_of(key)
+    return [
+        spec.combiner().requires(size)._replace(timed=(size or 0,) * is_timed)
+        for _, size in spec.bags
+    ]
+
+
 def _is_joint(plan: Plan, fold: FoldId) -> bool:
-    """Whether it shares a job with other models on its split: for a pool, or for a filter."""
-    manifest = plan.manifest
-    if any(fold.model in (pool, *pool.parts) for pool in manifest.span.pools):
+    """Whether it shares a job with other models on its split: for their bags, or for a filter."""
+    manifest, model = plan.manifest, fold.model
+    if (model.is_bag or model.is_default_pool) and (manifest.span.pools or manifest.options.pool):
         return True
-    return plan.can_train and manifest.learner(fold.model).shares_filter(
+    return plan.can_train and manifest.learner(model.learner).shares_filter(
         recipe_of(manifest, fold, plan.options.stock)
     )
 

@@ -18,6 +18,11 @@ def recipe_of(manifest: Manifest, fold: FoldId, stock: bool = False) -> Recipe:
     return replace(recipe, bag=recipe.bag._replace(seed=seed))
 
 
+def parts_of(manifest: Manifest, fold: FoldId) -> list[FoldId]:
+    """The folds whose fits this one is made of."""
+    return [fold._replace(model=model) for model in manifest.parts_of(fold.model)]
+
+
 def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
     """An ensemble and its baseline share one, as do two spellings of a learner."""
     has_filter = manifest.filter_key(fold.dataset, fold.model.setting) in manifest.filters
@@ -36,5 +41,6 @@ def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
             "weka": manifest.versions["weka"],
         }
         | ({"draws_groups": True} if recipe.draws_groups else {})
+        | ({"drops_lone_labels": True} if recipe.drops_lone_labels else {})
         | ({"revisions": revisions} if revisions else {})
     )

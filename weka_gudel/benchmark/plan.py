@@ -8,35 +8,26 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
+from weka_gudel.benchmark.checks import check_dataset, check_metrics, dry_run, note_copies
+from weka_gudel.benchmark.describing import entry_of, filter_for, manifest_for, with_positive
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.callers import Option
 from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE
 from weka_gudel.core.metrics import RESOURCES
-from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.groups import about_dates
 from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError, log, one_of
 from weka_gudel.files import MANIFEST
-from weka_gudel.learners.learner import single_spaced
-from weka_gudel.learners.recipe import Command
-from weka_gudel.learners.sklearn.learner import CLASS_CODE
 from weka_gudel.learners.validation import try_learner
 from weka_gudel.loading import advise, load
+from weka_gudel.model.checks import check_costs, check_labelled
 from weka_gudel.spec import parsers
-from weka_gudel.spec.checks import (
-    check_costs,
-    check_dataset,
-    check_labelled,
-    check_metrics,
-    note_copies,
-)
-from weka_gudel.spec.describing import entry_of, filter_for, manifest_for, with_positive
-from weka_gudel.spec.dry_run import dry_run
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
-from weka_gudel.spec.options import BVD_OPTIONS, LEARNER_OPTIONS, Options
+from weka_gudel.spec.options import BVD_OPTIONS, Options
 from weka_gudel.spec.request import Request
 from weka_gudel.store.manifest_file import read_manifest
+from weka_gudel.store.upgrading import as_spelled_in, as_stored, without_class_code
 
 DEFAULT_TRIALS = 100
 _MOST_NOTICES = 20
@@ -76,16 +67,16 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
         )
     stored = None
     if options.out and (options.out / MANIFEST).is_file():
-        options = _as_spelled_in(stored := read_manifest(options.out / MANIFEST), options)
+        options = as_spelled_in(stored := read_manifest(options.out / MANIFEST), options)
     each = [_options_of(source, options) for source in sources]
     request = Request(tuple(source.name for source in sources), options.stored()).changed(**changes)
     manifest, datasets = manifest_for(request, options), {}
-    manifest.commands.update(_without_class_code(manifest, stored) if stored else ())
+    manifest.commands.update(without_class_code(manifest, stored) if stored else ())
     for source, reading in zip(sources, each, strict=True):
         with _kept_notices() as notices:
             datasets[source.name] = dataset = load(source, reading)
             entry = entry_of(dataset, {name: getattr(reading, name) for name in source.options})
-            manifest.datasets[dataset.name] = entry = _as_stored(entry, dataset, stored)
+            manifest.datasets[dataset.name] = entry = as_stored(entry, dataset, stored)
             manifest.filters.update(
                 (manifest.filter_key(dataset.name, setting), filter_for(options, dataset, setting))
                 for setting in options.filter_settings
@@ -95,7 +86,7 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
             rows = resampling.least_training_rows(dataset)
             if resampling.folds != manifest.folds:
                 entry = replace(entry, folds=resampling.folds)
-            check_costs(dataset, options)
+            check_costs(dataset, options.cost_matrix, "exponential" in options.schemes)
             check_dataset(dataset, manifest, options, rows)
             advise(dataset, reading)
             if resampling.is_shuffled and (notice := about_dates(dataset)):
@@ -139,39 +130,6 @@ def _options_of(source: Source, options: Options) -> Options:
         return options.for_dataset(source.options)
     except InputError as error:
         raise InputError(f"{source.name}: {error}") from None
-
-
-def _as_spelled_in(stored: Manifest, options: Options) -> Options:
-    """An older folder may have a learner's SPEC with more spaces, and keeps it so."""
-    spelled = {single_spaced(spec): spec for spec in map(str, stored.options.all_learners)}
-    lists: dict[str, Any] = {
-        name: tuple(
-            replace(one, spec=spelled.get(one.spec, one.spec)) for one in getattr(options, name)
-        )
-        for name in LEARNER_OPTIONS
-    }
-    return replace(options, **lists)
-
-
-def _as_stored(entry: DatasetEntry, dataset: Dataset, stored: Manifest | None) -> DatasetEntry:
-    """A folder from format 1 knows sparse data by another hash, and keeps it."""
-    is_sparse = dataset.table.sparse or dataset.test_table.sparse
-    if not is_sparse or stored is None:
-        return entry
-    known = stored.datasets.get(entry.name, entry).sha256
-    could_be_read = len(dataset.table) * len(dataset.table.columns) <= limits.CELLS
-    if known != entry.sha256 and could_be_read and known == dataset.hashed(with_zeros=True):
-        return replace(entry, sha256=known)
-    return entry
-
-
-def _without_class_code(wanted: Manifest, stored: Manifest) -> Iterator[tuple[str, Command]]:
-    """An older folder knows a user's estimator class by its name alone, and keeps it so."""
-    for spec, command in wanted.commands.items():
-        version, has_code, _ = command.version_id.partition(CLASS_CODE)
-        if has_code and stored.commands.get(spec) == replace(command, version_id=version):
-            log.warning("This folder cannot tell if %s is edited. If it is, use a new one.", spec)
-            yield spec, stored.commands[spec]
 
 
 @contextmanager

@@ -5,18 +5,18 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
+from weka_gudel.benchmark.checks import check_combiners, check_metrics, dry_run
+from weka_gudel.benchmark.commands import commands_of
+from weka_gudel.benchmark.describing import with_positive
 from weka_gudel.benchmark.jobs import Job
 from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.callers import Option
+from weka_gudel.combiners.dry_run import fingerprints
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.losses import BASES
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.errors import InputError, listed, log
-from weka_gudel.spec.checks import check_combiners, check_metrics
-from weka_gudel.spec.command import commands_of
-from weka_gudel.spec.describing import with_positive
-from weka_gudel.spec.dry_run import dry_run, fingerprints
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import ROLES, STORED, Options, parsed, warn_of_unused
 from weka_gudel.spec.request import Request

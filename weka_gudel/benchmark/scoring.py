@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from weka_gudel.combiners.base import Prediction
+from weka_gudel.combiners.base import FittedCombiner, Prediction
 from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
@@ -25,7 +25,6 @@ from weka_gudel.core.terms import Terms, sums
 from weka_gudel.core.voting import Vote, democratic_lead
 from weka_gudel.data.dataset import Groups
 from weka_gudel.errors import CombinerError
-from weka_gudel.model.model import Model
 from weka_gudel.spec.keys import FoldId, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.weka_keys import weka_keys
@@ -33,18 +32,19 @@ from weka_gudel.store.records import INSTANCE_TERMS, Extras, FoldRecord, Score, 
 
 
 class Scorer:
-    """Each result is a `Model`, scored. `faults` has the combiners that failed. The rest go on."""
+    """Scores results on the fits of their bags. `faults` has the combiners that failed."""
 
     def __init__(
         self,
         manifest: Manifest,
         fold: FoldId,
-        fit: Fit,
+        bags: list[Fit],
         groups: Groups | None,
         needs_measures: bool,
     ) -> None:
-        self._manifest, self._fit, self._loss = manifest, fit, manifest.loss_on(fold.dataset)
+        self._manifest, self._bags, self._loss = manifest, bags, manifest.loss_on(fold.dataset)
         self._needs_measures = needs_measures
+        fit = bags[0]
         seed, test = manifest.seed_of(fold.run), fit.outputs.test
         # Only the test on a single split needs them.
         tested = groups.numbers[test.rows] if groups and manifest.options.split_percentage else None
@@ -56,7 +56,7 @@ class Scorer:
     def score(self, results: Mapping[ResultKey, Extras]) -> FoldRecord:
         # Only one size's vote shares are held at a time.
         for size, keys in groupby(results, key=lambda key: key.members):
-            fit = self._fit.first(size)
+            fit = self._fit_of(size)
             for key in keys:
                 with self._minding(key):
                     self._score(key, results[key], fit)
@@ -67,20 +67,31 @@ class Scorer:
         self._trace([key for key, extras in results.items() if extras.curve])
         return self._record
 
-    def _evaluated(self, key: ResultKey, fit: Fit) -> tuple[Model, Prediction, dict[str, Terms]]:
+    def _fit_of(self, size: int | None) -> Fit:
+        return self._manifest.spec_of(ResultKey(self._record.id.model, size)).joined(self._bags)
+
+    def _evaluated(
+        self, key: ResultKey, fit: Fit
+    ) -> tuple[FittedCombiner, Prediction, dict[str, Terms]]:
         combiner = self._manifest.span.combiner(key.voting, self._loss.costs, self._record.seed)
-        model = Model.of(fit, combiner)
-        (prediction,) = model.predict()
+        prediction = (fitted := combiner.fit(fit.training)).predict(fit.outputs)
         if key.voting:
-            return model, prediction, self._loss.terms(*prediction)
+            return fitted, prediction, self._loss.terms(*prediction)
         terms = self._loss.of_baseline(prediction.ballots.members, prediction.vote)
-        return model, prediction, dict.fromkeys(BASES, terms)
+        return fitted, prediction, dict.fromkeys(BASES, terms)
 
     def _score(self, key: ResultKey, extras: Extras, fit: Fit) -> None:
-        model, (count, vote), terms = self._evaluated(key, fit)
+        fitted, (count, vote), terms = self._evaluated(key, fit)
         test = count.members
-        measured = zip(RESOURCES, fit.resources.get(key.members or 0, ()), strict=False)
-        costs = {name: [value] for name, value in measured if name in extras.tallies}
+        costs = {}
+        if timed := extras.tallies & RESOURCES.keys():
+            each = zip(self._bags, self._manifest.spec_of(key).bags, strict=True)
+            totals = np.sum([bag.resources[size or 0] for bag, (_, size) in each], axis=0).tolist()
+            costs = {
+                name: [total]
+                for name, total in zip(RESOURCES, totals, strict=True)
+                if name in timed
+            }
         self._record.scores[key] = Score(
             weka_keys(self._manifest, self._record.id.dataset, key, self._loss.costs),
             {basis: sums(test, terms[basis]) for basis in BASES},
@@ -88,7 +99,7 @@ class Scorer:
             packed(vote.tied),
             packed(vote.winners),
             tallies_of(test, vote, extras.tallies, self._loss) | costs,
-            model.combiner.trust,
+            fitted.trust,
             vote.shares[:, 0] if test.is_numeric else None,
         )
         if basis := extras.instance_basis:
@@ -100,7 +111,7 @@ class Scorer:
         """The curves: each result's sums at every size up to its own."""
         curves: dict[ResultKey, list[list[Floats]]] = {key: [] for key in keys}
         for size in range(1, max((key.members or 0 for key in keys), default=0) + 1):
-            fit = self._fit.first(size)
+            fit = self._fit_of(size)
             for key in keys:
                 if size <= (key.members or 0) and key not in self.faults:
                     with self._minding(key):

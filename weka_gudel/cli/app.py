@@ -18,6 +18,7 @@ from weka_gudel.errors import FoldsFailedError, GudelError
 _INTERRUPTED = 130
 # These read data as a run does, but lack some of its options.
 _READING_LESS = ("fit", "predict", "explain", "bvd", "decompose")
+_OWN_FLAGS = {"fit": {"schemes": "--scheme", "weightings": "--weighting"}}
 # Each is the function of that name, in the module of that name.
 _COMMANDS = {
     "run": "Bag learners, and compare the ways in which they can vote.",
@@ -56,7 +57,9 @@ def _with_debug(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def wrapped(debug: bool, **arguments: object) -> None:
         if command.__name__ in _READING_LESS:
-            callers.command = callers.Caller(True, set(arguments))
+            callers.command = callers.Caller(
+                True, set(arguments), _OWN_FLAGS.get(command.__name__, {})
+            )
         command(**arguments)
 
     debug = inspect.Parameter(

@@ -35,13 +35,12 @@ def explain(
     """
     options, source = Options.parse(given(flags)), one_source(data)
     figure = checked_figure("--figure", figure, overwrite)
-    loaded, _, notes = load_model(model.expanduser(), trust, options.heap, jvm.SMALL_NURSERY)
-    assert loaded.header is not None
-    loss = loss_of(loaded, notes, loss_function)
+    loaded = load_model(model, trust, options.heap, jvm.SMALL_NURSERY)
+    loss = loss_of(loaded, loss_function)
     table = read(source, options.reading().for_test_set(loaded.header))
     dataset = loaded.dataset_of(table, with_labels=True)
     jobs = options.jobs or jvm.processors()
-    warn_of_training_rows(loaded, dataset, notes, jobs)
+    warn_of_training_rows(loaded, dataset, jobs)
     with progress_bar(options.progress, "columns") as on_progress:
         found = importances(loaded, dataset, loss, jobs, on_progress)
     rows = [row._asdict() for row in found]

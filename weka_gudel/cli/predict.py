@@ -5,10 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from weka_gudel.callers import Option
 from weka_gudel.cli.console import OVERWRITE, TRUST, checked_format, flag, show
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.learners.weka import jvm
-from weka_gudel.model.decisions import quantile_for
+from weka_gudel.loading import read
 from weka_gudel.model.files import load_model
 from weka_gudel.report.answer_files import are_answers, as_text, format_of, write_answers
 from weka_gudel.report.predictions import predicted_rows
@@ -40,15 +41,23 @@ def predict(
     Loading a model runs its code, so open only those that you trust.
     """
     options, source = Options.parse(given(flags)), one_source(data)
-    kept = parsers.several(parsers.text, commas=True)("--keep", ",".join(keep)) if keep else ()
+    kept = (
+        parsers.several(parsers.text, commas=True)(Option("keep"), ",".join(keep)) if keep else ()
+    )
     form = format_of(out) if output_format is None else checked_format(output_format)
-    inputs, is_ours = (model, source.origin), partial(are_answers, kept)
-    target = out and checked_target(out, inputs, is_ours, overwrite, "a file of answers")
-    loaded, _, notes = load_model(model.expanduser(), trust, options.heap, jvm.SMALL_NURSERY)
-    quantile = None if coverage is None else quantile_for(notes, coverage, str(model))
+    checked = partial(
+        checked_target, inputs=(model, source.origin), overwrite=overwrite, what="a file of answers"
+    )
+    target = out and checked(out, is_ours=are_answers)
+    loaded = load_model(model, trust, options.heap, jvm.SMALL_NURSERY)
+    quantile = None if coverage is None else loaded.calibration.quantile(coverage, str(model))
     reading, jobs = replace(options.reading(), keep=kept), options.jobs or jvm.processors()
+    table = read(source, reading := reading.for_test_set(loaded.header))
+    if target:  # A column that neither we nor the data gave it is the user's own.
+        known = [*table.names, *loaded.header.names_as_read]
+        checked(target, is_ours=partial(are_answers, data_columns=known))
     with progress_bar(options.progress, "rows") as on_progress:
-        columns, rows = predicted_rows(loaded, notes, source, reading, quantile, jobs, on_progress)
+        columns, rows = predicted_rows(loaded, table, reading, quantile, jobs, on_progress)
     if target is None:
         show(as_text(form, columns, rows), for_people=form == "table")
     else:

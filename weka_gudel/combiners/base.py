@@ -86,8 +86,8 @@ class Combiner(ABC):
         """How far it has learned to trust each learner's bag, if it does."""
         return ()
 
-    def stand_ins(self, learned: Any) -> int | None:
-        """If it predicts alike from the means of its bags as from their members, how many bags."""
+    def bags_of(self, learned: Any, members: int) -> Ints | None:
+        """Each member's bag, if the bags' means are enough to predict; else None."""
         return None
 
     def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut | None:
@@ -115,10 +115,8 @@ class FittedCombiner(NamedTuple):
         return self.combiner.requires(len(self.weights))
 
     @property
-    def on_means(self) -> "FittedCombiner":
-        """It gives the same votes, from the bags' means if it can. Those are far fewer numbers."""
-        bags = self.combiner.stand_ins(self.learned)
-        return self if bags is None else self._replace(weights=np.ones(bags))
+    def bags(self) -> Ints | None:
+        return self.combiner.bags_of(self.learned, len(self.weights))
 
     @property
     def kept(self) -> Ints:

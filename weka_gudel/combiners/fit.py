@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,12 +40,6 @@ class Contents(NamedTuple):
         sizes = tuple(sorted({*self.out_of_bag, *other.out_of_bag}))
         timed = tuple(sorted({*self.timed, *other.timed}))
         return Contents._make(map(max, self, other))._replace(out_of_bag=sizes, timed=timed)
-
-    def of_each(self, bags: int) -> "Contents":
-        """What a pool of so many bags requires of each."""
-        sizes = tuple(size // bags for size in self.out_of_bag)
-        timed = tuple(size // bags for size in self.timed)
-        return self._replace(members=self.members // bags, out_of_bag=sizes, timed=timed)
 
     def covers(self, required: "Contents") -> bool:
         return self | required == self
@@ -100,10 +94,6 @@ class Outputs:
     features: Table | None = None
     _counts: dict[object, VoteCount] = field(default_factory=dict, init=False, repr=False)
 
-    def outputs_on(self, dataset: Dataset | None, required: Contents, jobs: int) -> list["Outputs"]:
-        """These stand in for the members, who can so be asked about the same rows again."""
-        return [self]
-
     def count(self, weighting: Weighting, weights: Floats) -> VoteCount:
         """Combiners with the same weights share the votes that are counted."""
         if (key := (weighting.prunes, weights.tobytes())) not in self._counts:
@@ -144,26 +134,18 @@ class Fit:
     resources: Mapping[int, Sequence[float]] = field(default_factory=dict)
 
     @classmethod
-    def pooled(cls, bags: Sequence["Fit"], learners: tuple[str, ...]) -> "Fit":
-        """One bag of several learners' members on one split, or of just one learner's.
-
-        They take turns, so that the first of them are the smaller pool.
-        """
-        size = min(len(bag.training) for bag in bags)
-        pool, *others = bags = [bag.first(size) for bag in bags]
+    def joined(cls, bags: Sequence["Fit"], learners: Sequence[str]) -> "Fit":
+        """One fit of each learner's bag on one split. The members take turns while they last."""
+        fit, *others = bags
         if others:
-            pool = replace(
-                pool,
-                training=Training.pooled([bag.training for bag in bags]),
-                outputs=pool.outputs.joined([bag.outputs for bag in others], in_turns),
-                members=tuple(chain(*zip(*(bag.members for bag in bags), strict=True))),
-                resources={
-                    len(bags) * n: np.sum([bag.resources[n] for bag in bags], axis=0).tolist()
-                    for n in pool.resources
-                    if all(n in bag.resources for bag in bags)
-                },
-            )
-        return replace(pool, training=replace(pool.training, learners=learners * size))
+            outputs = fit.outputs.joined([bag.outputs for bag in others], in_turns)
+            members = chain(*zip_longest(*(bag.members for bag in bags)))
+            training = Training.joined([bag.training for bag in bags])
+            kept = tuple(member for member in members if member is not None)
+            fit = replace(fit, training=training, outputs=outputs, members=kept)
+        each = [np.full(len(bag.training), place) for place, bag in enumerate(bags)]
+        named = tuple(learners[place] for place in in_turns(each).tolist())
+        return replace(fit, training=replace(fit.training, learners=named))
 
     def with_features(self, dataset: Dataset, training: Ints, test: Ints, proba: Floats) -> "Fit":
         """`proba` is of the `training` rows, which are the labelled ones."""

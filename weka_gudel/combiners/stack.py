@@ -1,5 +1,7 @@
 """The scheme `stacked`. `core/stack.py` has its mathematics."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from weka_gudel.combiners.base import Combiner, FittedCombiner, LeftOut, Prediction
@@ -45,7 +47,7 @@ class Stacker(Combiner):
 
     def learn(self, training: Training) -> Stack:
         assert training.out_of_bag is not None
-        return learn_stack(training.out_of_bag, len(training))
+        return replace(learn_stack(training.out_of_bag, len(training)), sizes=training.sizes)
 
     def shares(self, learned: Stack, outputs: Outputs, count: VoteCount) -> Floats:
         return learned.shares_of_members(outputs.proba)
@@ -53,8 +55,8 @@ class Stacker(Combiner):
     def trust(self, learned: Stack) -> tuple[float, ...]:
         return tuple(learned.trust.tolist())
 
-    def stand_ins(self, learned: Stack) -> int:
-        return len(learned.trust)
+    def bags_of(self, learned: Stack, members: int) -> Ints:
+        return learned.bags_of(members)
 
     def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut | None:
         assert training.out_of_bag is not None
@@ -67,7 +69,7 @@ class Stacker(Combiner):
 def means_and_spreads(stack: FittedCombiner, outputs: Outputs) -> Floats:
     """A `MeanStacker`'s predictions and the roots of their diversities, (rows, 2)."""
     numbers = outputs.proba[..., 0]
-    weights = np.resize(stack.trust, len(numbers))[:, None] * ~np.isnan(numbers)
+    weights = stack.learned.weights_of(len(numbers))[:, None] * ~np.isnan(numbers)
     weights, numbers = ratio(weights, weights.sum(axis=0)), np.nan_to_num(numbers)
     means = (weights * numbers).sum(axis=0)
     gaps = numbers - means
@@ -81,11 +83,11 @@ class MeanStacker(Stacker):
 
     def learn(self, training: Training) -> Stack:
         assert training.out_of_bag is not None
-        return learn_mean(training.out_of_bag, len(training))
+        return replace(learn_mean(training.out_of_bag, len(training)), sizes=training.sizes)
 
     def predict(self, weights: Floats, learned: Stack, outputs: Outputs) -> Prediction:
         """A bag's members share its weight, so loss = member loss − diversity holds."""
-        return super().predict(np.resize(learned.trust, len(weights)), learned, outputs)
+        return super().predict(learned.weights_of(len(weights)), learned, outputs)
 
     def shares(self, learned: Stack, outputs: Outputs, count: VoteCount) -> Floats:
         return count.shares(SQUARED_DISTANCE)

@@ -44,8 +44,9 @@ def uniform_draws(seed: int, count: int) -> Floats:
 
 
 def in_turns(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    """The first entry of each array, then the second of each, and so on."""
-    return np.stack(arrays, axis=1).reshape(len(arrays) * len(arrays[0]), *arrays[0].shape[1:])
+    """The first entry of each array, then the second of each that has one, and so on."""
+    places = np.concatenate([np.arange(len(array)) for array in arrays])
+    return np.concatenate(arrays)[places.argsort(kind="stable")]
 
 
 def mean_of_defined(values: Floats) -> float:

@@ -20,7 +20,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints, uniform_draws
+from weka_gudel.core.arrays import Floats, Ints, in_turns, uniform_draws
 from weka_gudel.core.training import OutOfBag, mean_of
 from weka_gudel.errors import CombinerError
 
@@ -89,20 +89,36 @@ one_blas_thread = _OneThread()
 class Stack:
     """`trust` is β, (bags,), and `corrections` W, (bags, classes, classes). Numbers have only w.
 
+    `sizes` are the bags' numbers of members. Without them, the bags are of one size.
     Pickled estimators name this class, so it must keep its name and its module.
     """
 
     trust: Floats
     corrections: Floats
+    sizes: tuple[int, ...] = ()
+
+    def bags_of(self, members: int) -> Ints:
+        """The bag of each member. They take turns, and the bags' means may stand in for them."""
+        sizes = (
+            self.sizes
+            if sum(self.sizes) == members
+            else [members // len(self.trust)] * len(self.trust)
+        )
+        return in_turns([np.full(size, bag) for bag, size in enumerate(sizes)])
+
+    def weights_of(self, members: int) -> Floats:
+        """Each member's weight, on any scale, if a bag's members share its trust."""
+        sizes = np.bincount(bags := self.bags_of(members))
+        return np.asarray((self.trust * (sizes.max() / sizes))[bags])
 
     def shares(self, means: Floats) -> Floats:
         """From the bags' means, (bags, rows, classes), to q, (rows, classes)."""
         return _softmax(_Inputs(means).scores(self.trust, self.corrections))[0].T.copy()
 
     def shares_of_members(self, proba: Floats) -> Floats:
-        """The members take turns by bag, as in a pool."""
-        bags = len(self.trust)
-        return self.shares(np.array([mean_of(proba[bag::bags]) for bag in range(bags)]))
+        """From the members' distributions, (members, rows, classes), to q."""
+        bags = self.bags_of(len(proba))
+        return self.shares(np.array([mean_of(proba[bags == b]) for b in range(len(self.trust))]))
 
 
 def learn_stack(out_of_bag: OutOfBag, size: int) -> Stack:

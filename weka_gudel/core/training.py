@@ -86,13 +86,6 @@ class OutOfBag:
             [np.bincount(self.labels[rows], self.weights[rows], classes) for rows in parts]
         )
 
-    @classmethod
-    def pooled(cls, bags: Sequence["OutOfBag"]) -> "OutOfBag":
-        """Bags with one seed share their rows and their bootstraps."""
-        sizes = [size for size in bags[0].means if all(size in bag.means for bag in bags)]
-        means = {len(bags) * n: np.concatenate([bag.means[n] for bag in bags]) for n in sizes}
-        return replace(bags[0], means=means)
-
 
 def mean_of(members: Floats, asked: Bools | None = None) -> Floats:
     """From (members, rows, classes) to (rows, classes), over the members that are `asked`.
@@ -133,6 +126,7 @@ class Training:
     member_proba, y, features : the members' distributions, the class indices and the columns, if
         they were asked for
     learners : each member's SPEC
+    sizes : each bag's number of members, if there are several bags
     """
 
     ensemble_weights: Floats
@@ -144,6 +138,7 @@ class Training:
     y: Ints | None = None
     features: Features | None = None
     learners: tuple[str, ...] = ()
+    sizes: tuple[int, ...] = ()
     _learned: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -169,15 +164,15 @@ class Training:
         return cls(ensemble_weights, np.column_stack([inside, outside]), packed, row_weights)
 
     @classmethod
-    def pooled(cls, bags: Sequence["Training"]) -> "Training":
-        """Of bags of one size on the same rows, whose members take turns."""
+    def joined(cls, bags: Sequence["Training"]) -> "Training":
+        """One ensemble of several bags on the same rows and bootstraps. Its members take turns."""
+        left_out, sizes = None, tuple(map(len, bags))
+        means = [bag.out_of_bag and bag.out_of_bag.means.get(len(bag)) for bag in bags]
+        if (first := bags[0].out_of_bag) and (joined := if_all(np.concatenate, means)) is not None:
+            left_out = replace(first, means={sum(sizes): joined})
         if not all(bag.is_measured for bag in bags):
-            bags = [
-                replace(cls.unmeasured(bag.ensemble_weights), out_of_bag=bag.out_of_bag)
-                for bag in bags
-            ]
-        left_out = if_all(OutOfBag.pooled, [bag.out_of_bag for bag in bags])
-        return replace(bags[0]._joined(bags[1:], in_turns), out_of_bag=left_out)
+            bags = [cls.unmeasured(bag.ensemble_weights) for bag in bags]
+        return replace(bags[0]._joined(bags[1:], in_turns), out_of_bag=left_out, sizes=sizes)
 
     def __len__(self) -> int:
         return len(self.ensemble_weights)

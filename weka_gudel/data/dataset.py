@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
@@ -55,6 +56,12 @@ class Dataset:
         values = table.values_of(self.class_index)
         return np.nan_to_num(values, nan=UNLABELLED).astype(np.int64) if self.classes else values
 
+    @property
+    def class_sizes(self) -> list[int]:
+        """The number of rows of each class. It is empty for a numeric target."""
+        labels = self.labels(self.table)
+        return [int((labels == index).sum()) for index in range(len(self.classes))]
+
     def features(self, table: Table, rows: Ints) -> Table:
         """These rows of one of its tables, without the class, and with their zeros."""
         limits.check_shape(len(rows), len(table.columns), table.source)
@@ -87,6 +94,12 @@ class Dataset:
             kind = self.groups.are_folds + 2 * self.groups.are_times
             digest.update(np.append(self.groups.numbers, kind).astype("<i8").data)
         return digest.hexdigest()
+
+
+def rarest(class_sizes: Sequence[int]) -> int:
+    """The index of the smallest class that occurs, and among equals the last."""
+    occurring = [index for index, size in enumerate(class_sizes) if size]
+    return min(reversed(occurring), key=class_sizes.__getitem__)
 
 
 def _stored(matrix: Any) -> tuple[NDArray[Any], ...]:

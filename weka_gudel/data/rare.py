@@ -12,20 +12,33 @@ from weka_gudel.data.prepare import recoded
 from weka_gudel.data.table import Kind, Table, replaced
 from weka_gudel.errors import InputError
 
+# A label with more rows than this has at least two in any training fold, all but surely.
+_RARE = 30
+
+
+def has_rare_labels(dataset: Dataset) -> bool:
+    """Whether `without_lone_labels` could change some training fold."""
+    every_row = np.arange(len(dataset.table))
+    return any((counts < _RARE).any() for _, counts in _label_counts(dataset, every_row))
+
+
+def _label_counts(dataset: Dataset, rows: Ints) -> Iterator[tuple[int, Ints]]:
+    """The place of each column that may lose labels, with the number of rows of each label."""
+    table = dataset.table
+    for index, column in enumerate(table.columns):
+        is_declared = table.has_arff_header and column.name not in table.undeclared
+        if column.kind is Kind.NOMINAL and index != dataset.class_index and not is_declared:
+            codes = table.values_of(index)[rows]
+            yield index, np.bincount(codes[~np.isnan(codes)].astype(int), None, len(column.labels))
+
 
 def without_lone_labels(dataset: Dataset, training: Ints) -> Dataset:
     """Make missing each label that fewer than two of the `training` rows have.
 
     A column with no label left goes. The class stays whole, as does a header that ARFF declared.
     """
-    table, shared = dataset.table, {}
-    for index, column in enumerate(table.columns):
-        is_declared = table.has_arff_header and column.name not in table.undeclared
-        if column.kind is Kind.NOMINAL and index != dataset.class_index and not is_declared:
-            codes = table.values_of(index)[training]
-            counts = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=len(column.labels))
-            if (counts < 2).any():
-                shared[index] = counts > 1
+    table = dataset.table
+    shared = {index: n > 1 for index, n in _label_counts(dataset, training) if (n < 2).any()}
     if not shared:
         return dataset
     columns = list(table.columns)

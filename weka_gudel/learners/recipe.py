@@ -32,7 +32,7 @@ class Command:
         return "-W", self.class_name, *(("--", *self.options) if self.options else ())
 
 
-class Bag(NamedTuple):
+class Bootstrapping(NamedTuple):
     """Bagging's settings, but for its size: member i is the same in a bag of any size."""
 
     percent: int
@@ -49,16 +49,18 @@ class Recipe:
     first : of a bag, the members before this one are left out
     keeps_members : whether the fit holds the members themselves, to be saved
     draws_groups : whether bootstraps draw whole groups
+    drops_lone_labels : whether labels that only one training row has count as missing
     is_timed : whether the fit says what it cost
     """
 
     command: Command
-    bag: Bag | None = None
+    bag: Bootstrapping | None = None
     data_filter: Command | None = None
     stock: bool = False
     first: int = 0
     keeps_members: bool = False
     draws_groups: bool = False
+    drops_lone_labels: bool = False
     is_timed: bool = False
 
     def groups_of(self, dataset: Dataset, split: "Split") -> Ints | None:
@@ -83,7 +85,7 @@ class Split:
 class EnsembleEntry:
     """`members` is the number that it sets out to train. `scheme` equals its rule, if one does.
 
-    Only the pool has `bags`, which are their learners' SPECs.
+    Only the pool has `bags`, which are their learners' SPECs. They are of one size.
     """
 
     members: int

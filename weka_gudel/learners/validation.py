@@ -17,7 +17,6 @@ from weka_gudel.learners.recipe import Command, Recipe, Split
 from weka_gudel.learners.sklearn.learner import SklearnLearner
 from weka_gudel.learners.weka.capabilities import check_capable
 from weka_gudel.learners.weka.jvm import OutOfMemoryError
-from weka_gudel.learners.weka.pool import Pool
 from weka_gudel.learners.weka.specs import has_fast_equivalent
 from weka_gudel.learners.weka.training import Trainer
 
@@ -47,9 +46,7 @@ def try_learner(
     datasets: list[Dataset],
 ) -> None:
     """Weka has said what its learners can take, so one data set is enough to try their options."""
-    if isinstance(learner, Pool) or (
-        learner.runs_in_weka and has_fast_equivalent(command, in_bag=False)
-    ):
+    if learner.runs_in_weka and has_fast_equivalent(command, in_bag=False):
         return
     refusals = []
     for dataset in sorted(datasets, key=lambda dataset: dataset.table.values.size):

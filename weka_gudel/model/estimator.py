@@ -2,47 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from joblib import wrap_non_picklable_objects
 from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import (
-    check_is_fitted,
-)
 
-from weka_gudel.callers import worded_for
-from weka_gudel.combiners.base import FittedCombiner
-from weka_gudel.combiners.custom import CustomCombiner
-from weka_gudel.combiners.registry import LEARNED, STACKED
+from weka_gudel.combiners.registry import combiner_of, learns
 from weka_gudel.core.arrays import Floats, Ints, normalised
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.custom import Custom, name_of
-from weka_gudel.core.ties import TIE_RULES
-from weka_gudel.core.voting import Vote
+from weka_gudel.core.losses import loss_named
 from weka_gudel.core.weights import Weigh
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.readers.frames import unused_name
 from weka_gudel.data.table import Column, Kind
-from weka_gudel.errors import InputError, one_of
+from weka_gudel.errors import InputError
 from weka_gudel.learners.sklearn.inputs import class_values
-from weka_gudel.learners.weka.saved import SavedMembers
-from weka_gudel.model.estimator_base import (
-    CALLER,
-    Estimator,
-    all_or_nothing,
-    dataset_of,
-    options_of,
-    parameters_of,
-)
-from weka_gudel.model.files import combiner_in, load_model
+from weka_gudel.model.calibration import Calibration
+from weka_gudel.model.estimator_base import Estimator
 from weka_gudel.model.model import Model
-from weka_gudel.model.training import train
 from weka_gudel.spec.custom import is_combiner
-from weka_gudel.spec.options import Options, parsed
+from weka_gudel.spec.model import rules_of
+from weka_gudel.spec.options import parsed
 
 
 class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -50,10 +31,11 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     Parameters
     ----------
-    learner : str or list of str, default="J48"
-        A Weka classifier with its options, such as ``"J48 -C 0.1"``. Of several, each is bagged.
-    members : int, default=10
-        The size of each learner's bag.
+    learner : str, estimator or list of these, default="J48"
+        A Weka classifier with its options, such as ``"J48 -C 0.1"``, or one of scikit-learn's. Of
+        several, each is bagged.
+    members : int or list of int, default=10
+        The size of each learner's bag, or a size for each learner.
     scheme : str, callable or combiner, default="probabilistic"
         Any scheme of `vote`; ``"stacked"``, which learns from the out-of-bag rows how far to trust
         each learner; or an object with ``fit(training)`` and ``predict_proba(proba, X)``.
@@ -77,6 +59,8 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         The labels, sorted.
     member_weights_ : ndarray of shape (members,)
         The weights of the members that the model holds. They sum to 1.
+    trust_ : ndarray of shape (learners,)
+        With ``scheme="stacked"``, how far the stack trusts each learner's bag.
     n_features_in_ : int
         The number of columns in training.
     feature_names_in_ : ndarray of shape (features,)
@@ -94,15 +78,13 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     ['a', 'b']
     """
 
-    # Pickles hold it, so it stays plain. It has what the scheme learned, by its name.
-    _learned: dict[str, Any]
-    _loaded_as: str
+    _is_calibrated = False
 
     def __init__(
         self,
         *,
-        learner: str | Sequence[str] | None = "J48",
-        members: int = 10,
+        learner: Any = "J48",
+        members: int | Sequence[int] = 10,
         scheme: Any = "probabilistic",
         weighting: str | Weigh = "uniform",
         ties: str = "first",
@@ -120,68 +102,6 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.random_state = random_state
         self.cost_matrix = cost_matrix
         self.n_jobs = n_jobs
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        super().__setstate__({"cost_matrix": None, "n_jobs": None} | state)
-        if "_members" in state and "_recipe" not in state:  # As the first release pickled it.
-            target = Column(
-                unused_name(None, self._header.names), Kind.NOMINAL, tuple(map(str, self.classes_))
-            )
-            columns = *self._header.columns[:-1], target
-            self._header = replace(self._header, columns=columns, class_name=columns[-1].name)
-            seed = self.random_state if isinstance(self.random_state, int | np.integer) else 1
-            self._recipe, self._places = self._recipe_with(seed), np.arange(len(self.classes_))
-        if "_members" in state and "_learned" not in state:  # As the first two did.
-            stack = self.__dict__.pop("_stack", None)
-            self._learned = {} if stack is None else {STACKED: stack}
-            self._recipe["learners"] = list(dict.fromkeys(self._recipe["learners"]))
-
-    @worded_for(CALLER)
-    @all_or_nothing
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
-        """Train the bag.
-
-        Parameters
-        ----------
-        X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            NaN is a missing value. In a DataFrame, categories, strings and booleans are labels.
-        y : array-like of shape (samples,)
-            The classes, of which there must be at least two.
-        sample_weight : array-like of shape (samples,), optional
-            Weka's instance weights; 1 by default.
-        groups : array-like of shape (samples,), optional
-            Rows with one value here, such as a patient's, are drawn together.
-
-        Returns
-        -------
-        GudelClassifier
-            This estimator, fitted.
-
-        Raises
-        ------
-        GudelError
-            If a parameter is wrong, or the learner cannot take the data.
-
-        Examples
-        --------
-        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
-        >>> model.classes_.tolist()
-        ['a', 'b']
-        """
-        options = self._options(recipe := self._recipe_with(self._seed()))
-        frame, name, y = self._checked(X, y, sample_weight, groups)
-        check_classification_targets(y)
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise InputError("y holds only one class, so there is nothing to learn.")
-        self._costs()
-        target = Column(name, Kind.NOMINAL, tuple(map(str, self.classes_)))
-        model, options = self._trained(
-            dataset_of(frame, target, codes, sample_weight, groups), options
-        )
-        recipe["learners"] = [*map(str, options.learners)]
-        self._hold(model, recipe, np.arange(len(self.classes_)))
-        return self
 
     def predict(self, X: Any) -> Any:
         """The class that wins the vote, or with a cost matrix that of least expected cost.
@@ -202,8 +122,8 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         >>> model.predict([[0], [9]]).tolist()
         ['a', 'b']
         """
-        predicted = self._vote(X).predicted
-        return self.classes_[self._places.argsort()[predicted]]
+        with self._asked(X) as (model, rows):
+            return labels_of(model)[model.vote(rows, self._jobs).predicted]
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the vote.
@@ -226,200 +146,90 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         >>> model.predict_proba([[0], [9]]).tolist()
         [[1.0, 0.0], [0.0, 1.0]]
         """
-        return self._vote(X).shares[:, self._places]
+        with self._asked(X) as (model, rows):
+            return model.vote(rows, self._jobs).shares[:, self._places]
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write an ordinary Weka model, for `load`, ``gudel predict`` and Weka with our package.
+    @property
+    def classes_(self) -> Any:
+        return labels_of(self.model_)[self._places]
 
-        Parameters
-        ----------
-        path : str or path-like
-            The file to write.
+    @property
+    def member_weights_(self) -> Floats:
+        return normalised(self.model_.weights)
 
-        Raises
-        ------
-        GudelError
-            For a function or a combiner of your own, or several learners that are not stacked.
-            Pickle those.
+    @property
+    def _places(self) -> Ints:
+        """Where each of `classes_` stands among the model's own labels."""
+        return np.asarray(labels_of(self.model_).argsort())
 
-        Examples
-        --------
-        >>> from tempfile import TemporaryDirectory
-        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
-        >>> with TemporaryDirectory() as folder:
-        ...     model.save(f"{folder}/bag.model")
-        """
-        model, options = self._model()
-        labels = self.classes_[self._places.argsort()]
-        are_times = labels.dtype.kind in "mM"
-        notes = {
-            "classes": (labels.view(np.int64) if are_times else labels).tolist(),
-            "class_type": labels.dtype.str if are_times else None,
+    def _predictions(self, X: Any) -> dict[str, Any]:
+        """The members' answers and weights, for `MemberPredictions.from_sklearn`."""
+        with self._asked(X) as (model, rows):
+            batches = [outputs.proba for outputs in model.outputs(rows, self._jobs)]
+        proba = np.concatenate(batches, axis=1)[..., self._places]
+        return {"proba": proba, "member_weights": self.member_weights_, "check_sums": False}
+
+    def _model(self) -> Model:
+        """The model as it was trained, with the scheme, tie rule and costs that are set now."""
+        model = super()._model()
+        trained, costs = model.spec.rules, self._costs(self.classes_)
+        assert trained is not None
+        given = {"schemes": _named("scheme", self.scheme), "ties": self.ties}
+        rules = rules_of(given, model.spec.loss)._replace(weighting=trained.weighting)
+        is_same = str(rules.scheme) == str(trained.scheme)
+        if learns(rules.scheme) and not is_same:
+            combiner = combiner_of(rules, model.spec.loss)
+            raise InputError(
+                f"This model was fitted without {combiner}, which learns. Fit it again."
+            )
+        if costs is not None:
+            costs = costs[np.ix_(*[self._places.argsort()] * 2)]
+        if is_same and np.array_equal(costs, model.costs):  # type: ignore[arg-type]
+            return replace(model, spec=replace(model.spec, rules=rules))
+        matrix = None if costs is None else tuple(map(tuple, costs.tolist()))
+        loss = loss_named(None, matrix).name
+        spec = replace(model.spec, rules=rules, loss_function=loss, cost_matrix=matrix)
+        return replace(model, spec=spec, calibration=Calibration())  # It was of other decisions.
+
+    def _costs(self, classes: Sequence[Any]) -> Floats | None:
+        costs = parsed({"cost_matrix": self.cost_matrix}).get("cost_matrix")
+        return checked_costs(costs, tuple(map(str, classes)), self.scheme)
+
+    def _options(self) -> Mapping[str, Any]:
+        return {
+            "schemes": _named("scheme", self.scheme),
+            "weightings": _named("weighting", self.weighting),
+            **{name: getattr(self, name) for name in ("ties", "bag_percent", "cost_matrix")},
         }
-        decides_alike = getattr(self, "_loaded_as", self._decision) == self._decision
-        self._save(model, options, path, {**self._notes, **notes} if decides_alike else notes)
 
     @classmethod
-    def load(cls, path: str | PathLike[str], *, trust: bool = False) -> Self:
-        """Open what `save` or ``gudel fit`` wrote, or a GudelBagging or GudelStack from Weka.
-
-        Loading a model runs its code, so open only those that you trust.
-
-        Parameters
-        ----------
-        path : str or path-like
-            The model file.
-        trust : bool, default=False
-            Whether to load a model that holds classes other than Weka's and ours.
-
-        Returns
-        -------
-        GudelClassifier
-            Fitted, with the parameters that the model was trained with.
-
-        Raises
-        ------
-        GudelError
-            If the file cannot be read, or holds another kind of model.
-
-        Examples
-        --------
-        >>> from tempfile import TemporaryDirectory
-        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
-        >>> with TemporaryDirectory() as folder:
-        ...     model.save(f"{folder}/bag.model")
-        ...     GudelClassifier.load(f"{folder}/bag.model").predict([[9]]).tolist()
-        ['b']
-        """
-        model, options, notes = load_model(Path(path).expanduser(), trust)
-        if options is None or model.header is None or not model.header.classes:
+    def _parameters(cls, model: Model, path: object) -> dict[str, Any]:
+        if model.spec.rules is None or not model.header.classes:
             raise InputError(
                 f"{path} holds neither a GudelStack for classes nor a GudelBagging with the ties "
                 "first or probability. GudelStackRegressor.load takes a model for numbers, and "
                 "gudel predict takes any."
             )
-        labels = (
-            np.array(notes["classes"], notes.get("class_type"))
-            if "classes" in notes
-            else class_values(model.header.classes)
-        )
-        places = labels.argsort()
-        loaded = cls(**cls._parameters(path, options, notes, labels))
-        loaded._hold(model, loaded._recipe_with(options.bag_seed), places)
-        loaded.classes_ = labels[places]
-        loaded._restore(notes)
-        loaded._loaded_as = loaded._decision
-        return loaded
-
-    @classmethod
-    def _parameters(
-        cls, path: object, options: Options, notes: Mapping[str, Any], labels: Any
-    ) -> dict[str, Any]:
-        """Those of a saved model, whose `labels` are in its own order."""
-        costs, order = options.cost_matrix, np.ix_(*[labels.argsort()] * 2)
-        return parameters_of(options) | {
-            "scheme": options.schemes[0],
-            "weighting": options.weightings[0],
-            "ties": options.ties[0],
-            "bag_percent": options.bag_percent,
-            "cost_matrix": costs and np.array(costs)[order].tolist(),
+        costs, order = model.costs, np.ix_(*[labels_of(model).argsort()] * 2)
+        return model.spec.rules._asdict() | {
+            "bag_percent": model.spec.percent,
+            "cost_matrix": None if costs is None else costs[order].tolist(),
         }
 
-    @property
-    def trust_(self) -> Floats:
-        """How far the stack trusts each learner's bag.
+    def _target(self, name: str, y: Any) -> tuple[Column, Any, Any]:
+        check_classification_targets(y)
+        labels, codes = np.unique(y, return_inverse=True)
+        if len(labels) < 2:
+            raise InputError("y holds only one class, so there is nothing to learn.")
+        return Column(name, Kind.NOMINAL, tuple(map(str, labels))), codes, labels
 
-        Returns
-        -------
-        ndarray of shape (learners,)
-            In the order of `learner`.
+    def _check(self, dataset: Dataset) -> None:
+        self._costs(dataset.classes)
 
-        Raises
-        ------
-        AttributeError
-            Unless the model was fitted with ``scheme="stacked"``.
 
-        Examples
-        --------
-        >>> model = GudelClassifier(learner=["J48", "NaiveBayes"], scheme="stacked")
-        >>> model.fit([[0], [1], [8], [9]] * 10, list("aabb") * 10).trust_.shape
-        (2,)
-        """
-        for name, learned in getattr(self, "_learned", {}).items():
-            if name in LEARNED and (trust := LEARNED[name]().trust(learned)):
-                return self._by_learner(trust, self._recipe["learners"])
-        raise AttributeError("Only a model that was fitted with scheme='stacked' has trust_.")
-
-    @property
-    def _decision(self) -> str:
-        """The parameters for which a loaded model's threshold and quantiles hold."""
-        return repr((self.scheme, self.cost_matrix))
-
-    def _trained(self, dataset: Dataset, options: Options) -> tuple[Model, Options]:
-        self._notes, trained = {}, train(dataset, options, self._jobs)
-        return trained.model, trained.options
-
-    def _hold(self, model: Model, recipe: dict[str, object], places: Ints) -> None:
-        """`places` has each of `classes_`'s place among the model's labels."""
-        assert model.header is not None
-        assert isinstance(model.members, SavedMembers)
-        combiner, weights, learned = model.combiner
-        if isinstance(self.scheme, str) and isinstance(combiner, CustomCombiner):
-            learned = wrap_non_picklable_objects(learned)  # Pickle cannot find a class in FILE.py.
-        self._header, self._members = model.header, model.members
-        self._learned = {combiner.name: learned} if combiner.learns else {}
-        self.member_weights_, self._recipe, self._places = normalised(weights), recipe, places
-
-    def _model(self) -> tuple[Model, Options]:
-        """As it was trained, with the scheme, tie rule and costs that are set now."""
-        check_is_fitted(self)
-        options = self._options(self._recipe | {"cost_matrix": self._model_costs()})
-        combiner = combiner_in(options, self._header.classes)
-        if combiner.learns and combiner.name not in self._learned:
-            raise InputError(
-                f"This model was fitted without {combiner}, which learns. Fit it again."
-            )
-        fitted = FittedCombiner(combiner, self.member_weights_, self._learned.get(combiner.name))
-        return Model(self._members, fitted, replace(self._header, source="fit")), options
-
-    @worded_for(CALLER)
-    def _vote(self, X: Any) -> Vote:
-        model, _ = self._model()
-        with self._serving():
-            return model.vote(self._dataset(model, X), self._jobs)
-
-    def _predictions(self, X: Any) -> dict[str, Any]:
-        """The members' answers and weights, for `MemberPredictions.from_sklearn`."""
-        model, _ = self._model()
-        batches = model.outputs(self._dataset(model, X), self._jobs)
-        proba = np.concatenate([outputs.proba for outputs in batches], axis=1)[..., self._places]
-        return {"proba": proba, "member_weights": self.member_weights_, "check_sums": False}
-
-    def _model_costs(self) -> Floats | None:
-        """In the order of the model's own labels."""
-        order, costs = self._places.argsort(), self._costs()
-        return None if costs is None else costs[np.ix_(order, order)]
-
-    def _costs(self) -> Floats | None:
-        costs = parsed({"cost_matrix": self.cost_matrix}).get("cost_matrix")
-        return checked_costs(costs, tuple(map(str, self.classes_)), self.scheme)
-
-    def _recipe_with(self, seed: object) -> dict[str, Any]:
-        """The options of `run` on which training depends."""
-        return {
-            "learners": self._learners(),
-            "members": [self.members],
-            "weightings": [self.weighting],
-            "bag_percent": self.bag_percent,
-            "bag_seed": seed,
-        }
-
-    def _options(self, recipe: dict[str, Any]) -> Options:
-        # Its rows have no numbers to draw from, and each gets one class.
-        ties = one_of("tie rule", self.ties, (n for n in TIE_RULES if n not in ("random", "split")))
-        scheme = _named("scheme", self.scheme)
-        weighting = _named("weighting", *recipe["weightings"])
-        return options_of(recipe | {"schemes": [scheme], "weightings": [weighting], "ties": [ties]})
+def labels_of(model: Model) -> Any:
+    """The model's classes as Python values, in the order of its header."""
+    return class_values(model.header.classes) if model.labels is None else model.labels
 
 
 def _named(role: str, choice: object) -> object:

@@ -1,63 +1,44 @@
 """A model in a file that Weka opens too."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from weka_gudel.combiners.base import Combiner, FittedCombiner
-from weka_gudel.combiners.registry import LEARNED
-from weka_gudel.combiners.voting import Baseline
-from weka_gudel.core.costs import checked_costs
+import numpy as np
+
+from weka_gudel.combiners.registry import LEARNED, Rules
+from weka_gudel.core.losses import loss_named
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.errors import InputError, listed, log
+from weka_gudel.learners.learner import learner_of
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import Stored, read_model, write_model
-from weka_gudel.learners.weka.saved import SavedMembers
+from weka_gudel.model.calibration import Calibration, Threshold
+from weka_gudel.model.members import Members
 from weka_gudel.model.model import Model
-from weka_gudel.spec.describing import manifest_for
-from weka_gudel.spec.keys import ModelKey, ResultKey
-from weka_gudel.spec.options import Options, implied_by
-from weka_gudel.spec.request import Request
-from weka_gudel.spec.weka_keys import command_of_bag
+from weka_gudel.spec.model import Bag, ModelSpec
+from weka_gudel.spec.targets import NUMBERS
+from weka_gudel.spec.weka_keys import command_of
 
 
-def combiner_in(options: Options, classes: tuple[str, ...]) -> Combiner:
-    """Of a model, whose options hold one scheme, weighting and tie rule."""
-    request = Request((), options)
-    return request.combiner(
-        request.voting, checked_costs(options.cost_matrix, classes, options.schemes[0])
+def check_savable(spec: ModelSpec) -> None:
+    if part := spec.beyond_weka:
+        raise InputError(
+            f"A model file opens in Weka with no Python, so it cannot hold {part}. An estimator "
+            "that has it can be pickled."
+        )
+
+
+def save_model(model: Model, path: Path) -> None:
+    check_savable(spec := model.spec)
+    commands = {learner.spec: learner.command() for learner in spec.learners}
+    command = command_of(spec, commands) if spec.rules else None
+    stored = Stored(
+        model.header, model.members.wekas, model.weights, model.learned, _notes_on(model)
     )
-
-
-def check_savable(options: Options) -> None:
-    request = Request((), options)
-    combiner = request.combiner(request.voting)
-    if part := combiner.beyond_weka:
-        raise InputError(
-            f"A model file opens in Weka with no Python, so it cannot hold {part}. A "
-            "GudelClassifier that has it can be pickled."
-        )
-    if len(options.learners) > 1 and not combiner.pools:
-        raise InputError(
-            f"A model file of several learners is a stack. For {combiner.name} voting, name "
-            "just one learner (-W)."
-        )
-
-
-def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, Any]) -> None:
-    """`options` are those that it was trained with."""
-    assert isinstance(model.members, SavedMembers)
-    assert model.header is not None
-    (combiner, weights, learned), command = model.combiner, None
-    if not options.baselines:
-        check_savable(options)
-        manifest = manifest_for(Request((), options.stored()), options)
-        bag = ModelKey.bag_of(*map(str, options.learners))
-        key = ResultKey(bag, len(bag.learners) * options.members[0], manifest.span.voting)
-        command = command_of_bag(manifest, key)
-    stored = Stored(model.header, model.members, weights, learned, notes=notes)
-    write_model(path, command, stored, combiner.decision.costs)
-    if keeping := model.members.keeping_rows:
+    write_model(path, command, stored, model.costs)
+    if keeping := model.members.wekas.keeping_rows:
         log.warning(
             "%s holds training rows, which %s keeps in order to predict. Share it only with those "
             "who may see the data.",
@@ -71,20 +52,44 @@ def save_model(model: Model, options: Options, path: Path, notes: Mapping[str, A
         )
 
 
-def load_model(
-    path: Path, trust: bool, heap: str | None = None, *flags: str
-) -> tuple[Model, Options | None, Mapping[str, Any]]:
-    """The model, the options that train it, and the notes that were saved with it.
-
-    Any other of Weka's classifiers has no options, and answers for itself.
-    """
+def load_model(path: Path, trust: bool, heap: str | None = None, *flags: str) -> Model:
+    """Open a model file. Any other of Weka's classifiers than ours answers for itself."""
     jvm.start(heap, *flags)
-    header, members, weights, learned, weka_class, given, notes = read_model(path, trust)
-    if weka_class is None:
-        return Model(members, FittedCombiner(Baseline(), weights), header), None, notes
-    schemes = tuple(name for name, kind in LEARNED.items() if kind.weka_class == weka_class)
-    usual: dict[str, Any] = {"schemes": schemes, "weightings": (UNIFORM.name,), "ties": ("first",)}
-    given = {**given, **({} if header.classes else {"loss_function": "squared"})}
-    options = Options(**implied_by(given) | usual | given)
-    fitted = FittedCombiner(combiner_in(options, header.classes), weights, learned)
-    return Model(members, fitted, header), options, notes
+    return model_of(read_model(path.expanduser(), trust))
+
+
+def model_of(stored: Stored) -> Model:
+    """The model that a file or an earlier release's pickle holds."""
+    header, members, weights, learned, notes, recipe = stored
+    threshold = Threshold(**notes["threshold"]) if "threshold" in notes else None
+    calibration = Calibration(*map(notes.get, Calibration._fields[:-1]), threshold)  # type: ignore[call-arg]
+    spec = _spec_of(recipe, header.classes) if recipe else ModelSpec()
+    if threshold:  # The file has costs in its place.
+        positive = header.classes[threshold.positive]
+        spec = replace(spec, recall=threshold.recall, positive=positive)
+        spec = replace(spec, cost_matrix=None, loss_function=ModelSpec.loss_function)
+    labels = np.array(notes["classes"], notes.get("class_type")) if "classes" in notes else None
+    has_names = notes.get("has_names", True)
+    return Model(spec, header, Members(members), weights, learned, calibration, labels, has_names)
+
+
+def _spec_of(recipe: Mapping[str, Any], classes: tuple[str, ...]) -> ModelSpec:
+    bags = tuple(map(Bag, map(learner_of, recipe["learners"]), recipe["sizes"]))
+    learned = (name for name in LEARNED if LEARNED[name].weka_class == recipe["weka_class"])
+    rules = recipe.get("rules") or (next(learned), UNIFORM.name, "first" if classes else None)
+    loss = loss_named(None, recipe["costs"]) if classes else NUMBERS.loss
+    return ModelSpec(
+        bags, Rules(*rules), loss.name, recipe["costs"], recipe["percent"], recipe["seed"]
+    )
+
+
+def _notes_on(model: Model) -> dict[str, Any]:
+    """What the file keeps beside Weka's model, in the form of JSON."""
+    calibration, labels = model.calibration, model.labels
+    notes = calibration._asdict() | {"has_names": model.has_names}
+    notes["threshold"] = calibration.threshold and calibration.threshold._asdict()
+    if labels is not None:
+        are_times = labels.dtype.kind in "mM"
+        notes["classes"] = (labels.view(np.int64) if are_times else labels).tolist()
+        notes["class_type"] = labels.dtype.str if are_times else None
+    return {name: value for name, value in notes.items() if value is not None}

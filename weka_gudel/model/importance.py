@@ -1,8 +1,7 @@
 """How much a model relies on each column: the rise in loss when that is shuffled."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Table, replaced
 from weka_gudel.errors import InputError, log, one_of
-from weka_gudel.model.decisions import loss_on
+from weka_gudel.model.calibration import loss_on
 from weka_gudel.model.model import Model, OnProgress, no_progress
 
 MOST_COLUMNS = 2000
@@ -32,27 +31,20 @@ class Importance(NamedTuple):
     high: float
 
 
-def loss_of(model: Model, notes: Mapping[str, Any], name: str | None) -> Loss:
-    """By default the one that it was trained for. A threshold's costs are none of the user's."""
-    assert model.header is not None
+def loss_of(model: Model, name: str | None) -> Loss:
+    """The named loss, or by default the one that the model was trained for."""
     classes = model.header.classes
-    if (
-        name is None
-        and "threshold" not in notes
-        and (costs := model.combiner.combiner.decision.costs) is not None
-    ):
-        return loss_named(None, costs, classes)
+    if name is None and model.spec.cost_matrix:
+        return loss_named(None, model.spec.cost_matrix, classes)
     suited = [
         n for n, loss in LOSSES.items() if loss.is_for_numbers != bool(classes) and loss is not COST
     ]
     return LOSSES[one_of("loss function", name or suited[0], suited)]
 
 
-def warn_of_training_rows(
-    model: Model, dataset: Dataset, notes: Mapping[str, Any], jobs: int
-) -> None:
+def warn_of_training_rows(model: Model, dataset: Dataset, jobs: int) -> None:
     """A model keeps no trace of its rows. But on those, it errs far less than it did out of bag."""
-    labels, expected = dataset.labels(dataset.table), notes.get("loss")
+    labels, expected = dataset.labels(dataset.table), model.calibration.loss
     if not expected or not (counted := is_labelled(labels) & (dataset.table.weights > 0)).any():
         return
     labels, answers = labels[counted], model.vote(dataset, jobs).shares[counted]

@@ -1,24 +1,18 @@
 """The model of `gudel fit`, as a scikit-learn classifier."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from weka_gudel.callers import Option, worded_for
 from weka_gudel.combiners.registry import STACKED
-from weka_gudel.core.arrays import Bools, Floats
+from weka_gudel.core.arrays import Bools
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import InputError
-from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, DEFAULT_POOL
-from weka_gudel.model.decisions import Threshold, calibrated, possible, quantile_for, recall_of
-from weka_gudel.model.estimator import GudelClassifier
-from weka_gudel.model.estimator_base import CALLER, parameters_of
-from weka_gudel.model.model import Model
-from weka_gudel.model.training import train
-from weka_gudel.spec import parsers
-from weka_gudel.spec.options import Options
+from weka_gudel.model.estimator import GudelClassifier, labels_of
+from weka_gudel.model.estimator_base import Estimator
+from weka_gudel.model.model import Model, possible
+from weka_gudel.spec.targets import POOL_MEMBERS
 
 
 class GudelStackClassifier(GudelClassifier):
@@ -28,11 +22,11 @@ class GudelStackClassifier(GudelClassifier):
 
     Parameters
     ----------
-    learner : str or list of str, optional
-        Weka's classifiers with their options, of which each is bagged. By default, our best pool,
-        which a later release may change.
-    members : int, default=50
-        The size of each learner's bag.
+    learner : str, estimator or list of these, optional
+        Weka's learners with their options, or scikit-learn's estimators. Each is bagged. By
+        default they are those of `default_pool`.
+    members : int or list of int, default=50
+        The size of each learner's bag, or a size for each learner.
     recall : float, optional
         Of two classes, the share of the positive one that `predict` is to find.
     positive : label, optional
@@ -53,13 +47,13 @@ class GudelStackClassifier(GudelClassifier):
     ['a', 'b']
     """
 
-    scheme, weighting, ties, bag_percent, cost_matrix = STACKED, "uniform", "first", 100, None
+    _is_calibrated = True
 
     def __init__(
         self,
         *,
-        learner: str | Sequence[str] | None = None,
-        members: int = DEFAULT_MEMBERS,
+        learner: Any = None,
+        members: int | Sequence[int] = POOL_MEMBERS,
         recall: float | None = None,
         positive: Any = None,
         random_state: Any = 1,
@@ -72,7 +66,6 @@ class GudelStackClassifier(GudelClassifier):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    @worded_for(CALLER)
     def predict_set(self, X: Any, *, coverage: float = 0.9) -> Bools:
         """The labels that cannot be ruled out. A row with several is one to refer to a person.
 
@@ -99,48 +92,30 @@ class GudelStackClassifier(GudelClassifier):
         >>> model.predict_set([[0], [9]], coverage=0.9).tolist()
         [[True, False], [False, True]]
         """
-        vote = self._vote(X)
-        with self._serving():
-            return possible(vote, quantile_for(self._notes, coverage, "This model"))[
-                :, self._places
-            ]
+        with self._asked(X) as (model, rows):
+            quantile = model.calibration.quantile(coverage, "This model")
+            return possible(model.vote(rows, self._jobs), quantile)[:, self._places]
 
-    def _learners(self) -> list[Any]:
-        return list(DEFAULT_POOL) if self.learner is None else super()._learners()
+    def _model(self) -> Model:
+        return Estimator._model(self)
 
-    def _trained(self, dataset: Dataset, options: Options) -> tuple[Model, Options]:
-        if len(np.unique(dataset.labels(dataset.table)[dataset.table.weights > 0])) < 2:
-            raise InputError("Only one class has rows with weight, so there is nothing to learn.")
-        positive = (
-            None if self.positive is None else parsers.label(Option("positive"), self.positive)
-        )
-        wanted = recall_of(dataset, replace(options, positive=positive), self.recall)
-        trained = train(dataset, options, self._jobs, is_default=self.learner is None)
-        final = calibrated(trained, wanted, self._jobs)
-        self._notes = final.notes
-        return final.model, trained.options
-
-    def _model_costs(self) -> Floats | None:
-        threshold = self._notes.get("threshold")
-        return None if threshold is None else Threshold(**threshold).costs
+    def _options(self) -> Mapping[str, Any]:
+        return {"recall": self.recall, "positive": self.positive}
 
     @classmethod
-    def _parameters(
-        cls, path: object, options: Options, notes: Mapping[str, Any], labels: Any
-    ) -> dict[str, Any]:
-        threshold = notes.get("threshold")
-        if (
-            not options.learned
-            or options.bag_percent != cls.bag_percent
-            or (options.cost_matrix and not threshold)
-        ):
+    def _parameters(cls, model: Model, path: object) -> dict[str, Any]:
+        voting = GudelClassifier._parameters(model, path)
+        if voting["scheme"] != STACKED or model.spec.percent != 100 or model.spec.cost_matrix:
             raise InputError(
                 f"{path} is no stack, or has costs or smaller bootstraps. GudelClassifier.load "
                 "opens it."
             )
-        if threshold is None:
-            return parameters_of(options)
-        return parameters_of(options) | {
-            "recall": threshold["recall"],
-            "positive": labels[threshold["positive"]],
+        threshold = model.calibration.threshold
+        return {
+            "recall": model.spec.recall,
+            "positive": threshold and labels_of(model)[threshold.positive],
         }
+
+    def _check(self, dataset: Dataset) -> None:
+        if len(np.unique(dataset.labels(dataset.table)[dataset.table.weights > 0])) < 2:
+            raise InputError("Only one class has rows with weight, so there is nothing to learn.")

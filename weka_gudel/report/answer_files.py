@@ -65,8 +65,8 @@ def as_text(form: str, columns: Sequence[str], rows: Sequence[Row]) -> str:
     return "\n".join(aligned([columns, *([shown(row, n) for n in columns] for row in rows)])) + "\n"
 
 
-def are_answers(kept: Sequence[str], path: Path) -> bool:
-    """Whether the file has our columns, and no other that writing it again would lose."""
+def are_answers(path: Path, data_columns: Sequence[str] | None = None) -> bool:
+    """Whether the file has our columns, and no others but those of the data, if they are known."""
     with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
         start = file.read(_SAMPLE_BYTES)
         if start.startswith(b"PAR1"):
@@ -76,7 +76,8 @@ def are_answers(kept: Sequence[str], path: Path) -> bool:
         else:
             names = _names_in(start.decode(errors="replace"))
     ours = names.index("predicted")
-    passed_on = [n for n in names[1:ours] if n.casefold() not in map(str.casefold, kept)]
+    known = set(map(str.casefold, names if data_columns is None else data_columns))
+    passed_on = [name for name in names[1:ours] if name.casefold() not in known]
     columns = (" ".join(name.split()) for name in (names[0], *passed_on, *names[ours:]))
     return _COLUMNS.fullmatch("\n".join(columns) + "\n") is not None
 

@@ -24,8 +24,8 @@ from weka_gudel.report.text import (
     shortened,
     wrapped,
 )
+from weka_gudel.results.names import Names
 from weka_gudel.results.rows import or_none
-from weka_gudel.spec.names import Names
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.comparison import BETTER, WORSE, Comparison
 from weka_gudel.stats.verdict import Ranking

@@ -13,8 +13,8 @@ from weka_gudel.report.figures import predictions, rankings, reliability, sweeps
 from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
 from weka_gudel.report.verdict import Statement
+from weka_gudel.results.names import Names
 from weka_gudel.results.study import PooledResult
-from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import BagView
 from weka_gudel.store.arff import Row

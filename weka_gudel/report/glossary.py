@@ -8,8 +8,8 @@ from weka_gudel.core.metrics import Metric
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.results.names import Names
 from weka_gudel.spec.keys import Voting
-from weka_gudel.spec.names import Names
 
 Entries = list[tuple[str, str]]
 

@@ -16,8 +16,8 @@ from weka_gudel.report.text import (
     wrapped,
 )
 from weka_gudel.results.inspecting import Inspector
+from weka_gudel.results.names import Names
 from weka_gudel.results.study import PooledResult
-from weka_gudel.spec.names import Names
 from weka_gudel.store.arff import Row
 
 _MOST_ROWS_SHOWN, _LONGEST_LABEL = 20, 24

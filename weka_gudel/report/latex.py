@@ -18,8 +18,8 @@ from weka_gudel.report.comparisons import (
 )
 from weka_gudel.report.listings import metrics_table, sweep_caption, sweep_cells, sweep_note
 from weka_gudel.report.text import Best, Cells, harmless, in_parts_within
+from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.study import Study
-from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import series_of
 

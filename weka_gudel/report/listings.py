@@ -22,10 +22,10 @@ from weka_gudel.report.text import (
     term_columns,
     wrapped,
 )
+from weka_gudel.results.names import Names
 from weka_gudel.results.rows import BVD_COLUMNS
 from weka_gudel.results.study import PooledResult, Study
 from weka_gudel.spec.keys import BAGGING, ModelKey, ResultKey, Use
-from weka_gudel.spec.names import Names
 from weka_gudel.stats.views import RELATIVE, BagView
 
 _OF_SWEEP = "loss", "member_loss", "good_diversity", "bad_diversity"

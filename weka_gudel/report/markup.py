@@ -10,8 +10,8 @@ from weka_gudel.report import glossary
 from weka_gudel.report.sheets import Sheet, bag_sheet, sweep_sheet
 from weka_gudel.report.text import harmless
 from weka_gudel.report.verdict import Statement, statement_on
+from weka_gudel.results.names import names_in
 from weka_gudel.results.study import Study
-from weka_gudel.spec.names import names_in
 from weka_gudel.stats.views import series_of, views_of
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from weka_gudel.benchmark.commands import commands_of
 from weka_gudel.errors import InputError
 from weka_gudel.files import REPORT, is_foreign, may_replace, write_text
 from weka_gudel.report import gallery, glossary, sheets
@@ -20,11 +21,10 @@ from weka_gudel.report.terminal import cost_table, evaluation
 from weka_gudel.report.text import counted, joined
 from weka_gudel.report.verdict import Statement, overview, statement_on
 from weka_gudel.results.kept import KeptFits
+from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import BVD_COLUMNS, bvd_columns, bvd_rows
 from weka_gudel.results.study import Study
-from weka_gudel.spec.command import commands_of
 from weka_gudel.spec.keys import Use
-from weka_gudel.spec.names import Names, names_in
 from weka_gudel.spec.options import STORED
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.comparing import as_one_family

@@ -1,9 +1,8 @@
 """A model's answers to new data, as rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import compress
 from math import isfinite
-from typing import Any
 
 import numpy as np
 
@@ -11,30 +10,24 @@ from weka_gudel.callers import Option
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.voting import Vote
 from weka_gudel.data.reading import Reading
-from weka_gudel.data.sources import Source
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.tables import date_as
-from weka_gudel.loading import read
-from weka_gudel.model.decisions import intervals, possible
-from weka_gudel.model.model import Model, OnProgress
+from weka_gudel.model.model import Model, OnProgress, possible
 from weka_gudel.results.rows import or_none
 from weka_gudel.store.arff import Cell, Row
 
 
 def predicted_rows(
     model: Model,
-    notes: Mapping[str, Any],
-    source: Source,
+    table: Table,
     reading: Reading,
     quantile: float | None,
     jobs: int,
     on_progress: OnProgress,
 ) -> tuple[list[str], list[Row]]:
     """The columns' names, and a row for each of the data's. A `quantile` adds the coverage."""
-    assert model.header is not None
     classes = model.header.classes
-    table = read(source, reading := reading.for_test_set(model.header))
     kept = {
         name: _cells(table, name, place)
         for name, place in reading.kept(table.names, table.source).items()
@@ -51,7 +44,7 @@ def predicted_rows(
     elif quantile is None:
         answers = _of_numbers(model.vote(dataset, jobs, on_progress).shares)
     else:
-        answers = _of_numbers(intervals(model, dataset, notes, quantile, jobs, on_progress))
+        answers = _of_numbers(model.intervals(dataset, quantile, jobs, on_progress))
     columns = {"row": range(len(table)), **kept, **dict(zip(names, answers, strict=True))}
     rows = zip(*columns.values(), strict=True)
     return list(columns), [dict(zip(columns, cells, strict=True)) for cells in rows]

@@ -6,9 +6,9 @@ from weka_gudel.core.arrays import mean_of_defined, ratio
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.report.text import joined, number
 from weka_gudel.report.units import Units
+from weka_gudel.results.names import Names
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import ResultKey, Use
-from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Method
 from weka_gudel.stats.contrasts import Contrast
 from weka_gudel.stats.verdict import Ranking, is_stack

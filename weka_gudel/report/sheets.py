@@ -9,8 +9,8 @@ from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import table_as_latex
 from weka_gudel.report.listings import results_cells, sweep_caption, sweep_cells
 from weka_gudel.report.text import Cells, TermColumn, in_parts_within, number, term_columns
+from weka_gudel.results.names import Names
 from weka_gudel.results.study import PooledResult, Study
-from weka_gudel.spec.names import Names
 from weka_gudel.stats.views import RELATIVE, BagView, voting_of
 
 _MOST_CLASSES, _LABEL_ROOM = 30, 16

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from weka_gudel import shell
+from weka_gudel.benchmark.commands import as_argument
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
 from weka_gudel.report.listings import (
@@ -27,11 +28,10 @@ from weka_gudel.report.text import (
     wrapped,
 )
 from weka_gudel.report.verdict import overview, statement_on
+from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.study import PooledResult, Study
-from weka_gudel.spec.command import as_argument
 from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
-from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.views import (
     RELATIVE,
@@ -199,7 +199,9 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
         *((spec, alone.get(spec)) for spec in asked_for if spec != view.learner),
     ]
     unit = "%" if view.loss.is_rate else ""
-    learners = (view.study.manifest.learner(result.key.model) for _, result in pairs if result)
+    learners = (
+        view.study.manifest.learner(result.key.model.learners[0]) for _, result in pairs if result
+    )
     owner = "Weka" if all(learner.runs_in_weka for learner in learners) else "Baselines"
     shown_each = (f"{name} {_shown(result)}{unit}" for name, result in pairs if result)
     if not (shown := ", ".join(shown_each)):

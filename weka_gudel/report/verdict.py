@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import isnan
 from typing import NamedTuple
 
+from weka_gudel.benchmark.commands import NoCommandError, command_to_fit
 from weka_gudel.core.losses import COST
 from weka_gudel.core.metrics import PerClass
 from weka_gudel.data.advice import warns_of_id
@@ -21,9 +22,8 @@ from weka_gudel.report.text import (
     wrapped,
 )
 from weka_gudel.report.units import Units
+from weka_gudel.results.names import Names
 from weka_gudel.results.study import Study
-from weka_gudel.spec.command import NoCommandError, command_to_fit
-from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Method, methods_in, names_of
 from weka_gudel.stats.contrasts import Contrast, is_fair
 from weka_gudel.stats.verdict import Ranking, ranking_of

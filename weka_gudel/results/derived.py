@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from weka_gudel.benchmark.scoring import tallies_of
-from weka_gudel.core.arrays import Floats, is_labelled
 from weka_gudel.core.losses import BASES, Loss
-from weka_gudel.core.measures import priors_of
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import parts_won, sums
@@ -16,7 +14,8 @@ from weka_gudel.core.voting import Decision, Vote, VoteCount
 from weka_gudel.results.study import PooledResult
 from weka_gudel.spec.keys import ModelKey, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
-from weka_gudel.store.records import FoldRecord, Score, packed, unpacked
+from weka_gudel.store.records import Score, packed, unpacked
+from weka_gudel.store.upgrading import priors_in
 
 
 def constant_beside(result: PooledResult, manifest: Manifest) -> PooledResult | None:
@@ -27,7 +26,7 @@ def constant_beside(result: PooledResult, manifest: Manifest) -> PooledResult | 
         answer = "mean" if loss.is_for_numbers else "class shares"
     key = ResultKey(ModelKey((f"always the {answer}",), Use.ALONE))
     for record in result.records:
-        if (priors := _priors(record, result)) is None:
+        if (priors := priors_in(record, result.records, result.dataset)) is None:
             return None
         shares = np.tile(priors, (len(record.test.rows), 1))
         count = VoteCount(test := record.test.predictions(shares[None]))
@@ -59,21 +58,3 @@ def as_saved(result: PooledResult, manifest: Manifest) -> PooledResult:
 def _decided(score: Score, test: MemberPredictions, vote: Vote, loss: Loss) -> Score:
     summed = dict.fromkeys(BASES, sums(test, loss.of_baseline(test, vote)))
     return score._replace(sums=summed, winners=packed(vote.winners))
-
-
-def _priors(record: FoldRecord, result: PooledResult) -> Floats | None:
-    """In an earlier release's folder, the run's other folds or the class sizes tell them."""
-    entry, test = result.dataset, record.test
-    if record.priors is not None:
-        return record.priors
-    if others := [r.test for r in result.records if r.id.run == record.id.run and r is not record]:
-        labels, weights = map(
-            np.concatenate, zip(*((o.labels, o.weights) for o in others), strict=True)
-        )
-        return priors_of(labels, weights, len(entry.classes))
-    if not entry.classes:
-        return None
-    counts = np.array(entry.counts, np.float64)
-    if entry.test_source is None:
-        counts -= np.bincount(test.labels[is_labelled(test.labels)], minlength=len(counts))
-    return priors_of(np.arange(len(counts)), counts, len(counts))

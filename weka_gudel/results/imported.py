@@ -24,7 +24,6 @@ from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import SavedEnsemble
 from weka_gudel.learners.weka.tables import date_in
 from weka_gudel.loading import read
-from weka_gudel.model.model import Model
 from weka_gudel.results.rows import row_of
 from weka_gudel.spec.keys import ModelKey, ResultKey, Use
 from weka_gudel.spec.options import Options
@@ -113,7 +112,7 @@ def decomposed_rows(imported: Imported, options: Options, given: set[str]) -> It
             voting._replace(weighting=UNIFORM.name), loss.costs, options.seed
         )
         weighting = given_weights(voting.weighting, imported.weights[voting.weighting])
-        ((count, vote),) = Model.of(fit, replace(combiner, weighting=weighting)).predict()
+        count, vote = replace(combiner, weighting=weighting).fit(fit.training).predict(fit.outputs)
         terms = means(sums(count.members, loss.terms(count, vote)[options.basis]))
         key = ResultKey(ModelKey((), Use.ALONE), len(fit.training), voting)
         yield {**row_of(imported.name, key, options.basis, loss, counts, terms), "learner": None}

@@ -135,9 +135,8 @@ class Inspector:
         winners = unpacked(record.scores[result.key].winners, len(test.classes))
         wrong = 1 - parts_won(winners)[np.arange(len(winners)), test.labels]
         missed = np.full(len(wrong), np.nan)
-        fit = self._kept.find(record.id) if result.key.voting else None
-        if fit and len(fit.training) >= (result.key.members or 1):
-            missed = members_wrong(fit.outputs.proba[: result.key.members], test.labels)
+        if result.key.voting and (fit := self._kept.find(record.id, result.key)):
+            missed = members_wrong(fit.outputs.proba, test.labels)
         columns = (
             names[test.labels],
             names[np.where(winners.any(axis=1), winners.argmax(axis=1), -1)],
@@ -182,7 +181,9 @@ def contributions(fit: Fit, combiner: Combiner, loss: Loss) -> Floats:
         return loss_on(outputs.abstaining((np.arange(size) == member)[:, None]))
 
     # A bag's members share its part of any trust.
-    weights = normalised(np.resize(fitted.trust, size) if fitted.trust else fitted.weights)
+    weights = normalised(
+        fitted.learned.weights_of(size) if fitted.bags is not None else fitted.weights
+    )
     ballots, won = ballots_of(outputs.proba), parts_won(fitted.predict(outputs).vote.winners)
     return np.column_stack(
         [

@@ -4,17 +4,17 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from weka_gudel.benchmark.origins import fit_origin
+from weka_gudel.benchmark.origins import fit_origin, parts_of
 from weka_gudel.benchmark.rescoring import remedy_for
 from weka_gudel.callers import Option
 from weka_gudel.combiners.base import Combiner
-from weka_gudel.combiners.fit import Fit
+from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.learner import single_spaced
 from weka_gudel.results.study import PooledResult, Study
-from weka_gudel.spec.keys import FoldId, Use
+from weka_gudel.spec.keys import FoldId, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.folder import Folder
@@ -27,18 +27,26 @@ class KeptFits:
     def __init__(self, manifest: Manifest, fits: Fits) -> None:
         self._manifest, self._fits = manifest, fits
         # The results of one bag follow each other, and share their fits.
-        self.find = lru_cache(maxsize=16)(self._find)
+        self._bags_of = lru_cache(maxsize=16)(self._read)
+
+    def find(self, fold: FoldId, key: ResultKey) -> Fit | None:
+        """The fit of a result's members, if all of them were kept."""
+        bags, spec = self._bags_of(fold), self._manifest.spec_of(key)
+        is_whole = bags and all(
+            len(f.training) >= (b.size or 1) for f, b in zip(bags, spec.bags, strict=True)
+        )
+        return spec.joined(bags) if is_whole else None
 
     def of(self, result: PooledResult, record: FoldRecord) -> tuple[Fit, Combiner]:
         """What a vote on one of its folds was made from."""
-        if (fit := self.find(record.id)) is None or not self.holds(result, record):
+        if (fit := self.find(record.id, result.key)) is None or not self.holds(result, record):
             raise self.missing(record.id)
-        combiner = self._manifest.span.combiner(result.key.voting, result.loss.costs, record.seed)
-        return fit.first(result.key.members), combiner
+        return fit, self._manifest.spec_of(result.key).combiner(result.loss.costs, record.seed)
 
     def holds(self, result: PooledResult, record: FoldRecord) -> bool:
-        required = self._manifest.span.combiner(result.key.voting).requires(result.key.members)
-        return (fit := self.find(record.id)) is not None and fit.contents.covers(required)
+        spec, bags = self._manifest.spec_of(result.key), self._bags_of(record.id)
+        required = (spec.combiner().requires(bag.size) for bag in spec.bags)
+        return bool(bags) and all(map(Contents.covers, (bag.contents for bag in bags), required))
 
     def missing(self, fold: FoldId) -> InputError:
         keeping = tuple(request.changed(keep_members=True) for request in self._manifest.requests)
@@ -52,9 +60,11 @@ class KeptFits:
             f"{remedy}"
         )
 
-    def _find(self, fold: FoldId) -> Fit | None:
-        bags = [self._fits.find(fit_origin(self._manifest, part)) for part in fold.parts]
-        return Fit.pooled([*filter(None, bags)], fold.model.learners) if all(bags) else None
+    def _read(self, fold: FoldId) -> list[Fit]:
+        """The fit of each of the fold's bags, or none if one is lost."""
+        origins = (fit_origin(self._manifest, part) for part in parts_of(self._manifest, fold))
+        bags = list(map(self._fits.find, origins))
+        return [*filter(None, bags)] if all(bags) else []
 
 
 class KeptMembers(NamedTuple):
@@ -97,9 +107,8 @@ class KeptMembers(NamedTuple):
         )
         if arrays and weighting in stored_weightings(arrays) and not is_given:
             return arrays
-        fit = self.fits.find(fit_origin(manifest, fold))
-        if fit and len(fit.training) >= (size or 1):
-            return member_arrays(fit.first(size), record.seed, manifest.options)
+        if fit := KeptFits(manifest, self.fits).find(fold, ResultKey(fold.model, size)):
+            return member_arrays(fit, record.seed, manifest.options)
         if arrays:
             return arrays
         raise InputError(

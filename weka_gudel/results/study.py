@@ -9,7 +9,7 @@ import numpy as np
 
 from weka_gudel.callers import Option
 from weka_gudel.combiners.registry import STACKED
-from weka_gudel.core.arrays import Bools, Floats, is_labelled
+from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.core.terms import SUMS, Terms, means
@@ -19,8 +19,8 @@ from weka_gudel.spec.keys import BASELINE_CELL, FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.sweeps import cells_of
-from weka_gudel.store.known_faults import known_faults
 from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.upgrading import known_faults, with_class_sizes
 
 _UNCLASSIFIED = "(unclassified)"
 _CALLED = {"dataset": "data set", "members": "bag size", "ties": "tie rule"}
@@ -247,7 +247,7 @@ class Study:
         span = self.manifest.span
         return [
             PooledResult(
-                _counted(self.manifest.datasets[dataset], held),
+                with_class_sizes(self.manifest.datasets[dataset], held),
                 key,
                 held,
                 self.manifest.loss_on(dataset),
@@ -262,15 +262,6 @@ class Study:
             folds = self.manifest.fold_ids(dataset, model, request.runs)
             if all(fold in self.records for fold in folds):
                 yield dataset, model, [self.records[fold] for fold in folds]
-
-
-def _counted(entry: DatasetEntry, records: list[FoldRecord]) -> DatasetEntry:
-    """A folder of format 1 does not know the sizes of the classes, but its test rows tell."""
-    if entry.counts or not entry.classes:
-        return entry
-    labels = np.concatenate([record.test.labels for record in records if record.id.run == 1])
-    counts = np.bincount(labels[is_labelled(labels)], minlength=len(entry.classes))
-    return replace(entry, counts=counts.tolist())
 
 
 def check_classes(loss: Loss) -> None:

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from weka_gudel.core.divergences import KULLBACK_LEIBLER, SQUARED_DISTANCE
 from weka_gudel.learners.learner import learner_of
-from weka_gudel.learners.weka.pool import POOL
 
 BAGGING = "Bagging"
+# The learner under which a study lists the default model.
+POOL = "pool"
 KEY_COLUMNS = ("learner", "ensemble", "members", "scheme", "weighting", "ties")
 # What tables and files show for a baseline, in the column of the schemes.
 BASELINE_CELL = "baseline"
@@ -18,10 +19,10 @@ MEANS = SQUARED_DISTANCE.combiner, KULLBACK_LEIBLER.combiner
 
 
 class Use(StrEnum):
-    """How a learner is trained and asked. A pool is one bag of several learners' members."""
+    """How a learner is trained and asked. The bags of several learners may be JOINED into one."""
 
     BAGGED = "bagged"
-    POOLED = "pooled"
+    JOINED = "pooled"
     OPENED = "opened"
     ALONE = "alone"
 
@@ -38,7 +39,7 @@ class Swept(NamedTuple):
 
 
 class ModelKey(NamedTuple):
-    """`learners` are SPECs: one, or those of a pool.
+    """`learners` are SPECs: one, or those whose bags are joined.
 
     In an Experimenter's file, `bagging` also has what else tells two bags of a learner apart.
     In a sweep, `swept` has an entry for each learner.
@@ -51,7 +52,7 @@ class ModelKey(NamedTuple):
 
     @classmethod
     def bag_of(cls, *learners: str) -> "ModelKey":
-        return cls(learners, Use.POOLED if len(learners) > 1 else Use.BAGGED)
+        return cls(learners, Use.JOINED if len(learners) > 1 else Use.BAGGED)
 
     @property
     def learner(self) -> str:
@@ -72,12 +73,12 @@ class ModelKey(NamedTuple):
 
     @property
     def is_default_pool(self) -> bool:
-        """The model of --pool. It chooses its own size, as other ensembles do."""
-        return self.learners == (POOL,) and self.use is Use.OPENED
+        """Whether it is the model of --pool, or one of that model's bags."""
+        return (self.learners, self.use) == ((POOL,), Use.OPENED) or self.bagging == POOL
 
     @property
     def is_bag(self) -> bool:
-        return self.use in (Use.BAGGED, Use.POOLED)
+        return self.use in (Use.BAGGED, Use.JOINED)
 
     @property
     def has_own_members(self) -> bool:
@@ -85,8 +86,8 @@ class ModelKey(NamedTuple):
 
     @property
     def parts(self) -> list["ModelKey"]:
-        """The models that are trained for it: a pool's bags, or else the model itself."""
-        if self.use is not Use.POOLED:
+        """The bags that were joined to make it, or else the model itself."""
+        if self.use is not Use.JOINED:
             return [self]
         swept = [(one,) * bool(one.setting) for one in self.swept] or [()] * len(self.learners)
         return [
@@ -111,10 +112,6 @@ class FoldId(NamedTuple):
     model: ModelKey
     run: int
     fold: int
-
-    @property
-    def parts(self) -> list["FoldId"]:
-        return [self._replace(model=model) for model in self.model.parts]
 
 
 class Voting(NamedTuple):

@@ -2,20 +2,22 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from weka_gudel.core.losses import Loss
+from weka_gudel.data.dataset import rarest
 from weka_gudel.data.sources import catalogued, default_name
-from weka_gudel.learners.learner import Learner
-from weka_gudel.learners.recipe import Bag, Command, EnsembleEntry, Recipe
-from weka_gudel.learners.weka.pool import POOL
-from weka_gudel.spec.keys import FoldId, ModelKey, Setting
+from weka_gudel.learners.learner import Learner, learner_of
+from weka_gudel.learners.recipe import Bootstrapping, Command, EnsembleEntry, Recipe
+from weka_gudel.spec.keys import POOL, FoldId, ModelKey, ResultKey, Setting, Use
+from weka_gudel.spec.model import Bag, ModelSpec
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request, spanning
+from weka_gudel.spec.revisions import of_learner
 from weka_gudel.spec.sweeps import within
 
 FORMAT_VERSION = 2
@@ -36,6 +38,7 @@ class DatasetEntry:
     numeric_columns, other_columns, missing_share : of the columns beside the class
     notices : the warnings that reading and checking it gave
     has_wekas_class : whether the class is the last column, and was declared as labels
+    has_rare_labels : whether the default pool may take some labels for missing
     """
 
     name: str
@@ -57,6 +60,7 @@ class DatasetEntry:
     notices: list[str] = field(default_factory=list)
     has_wekas_class: bool = False
     time: str | None = None
+    has_rare_labels: bool = False
 
     @property
     def can_be_typed(self) -> bool:
@@ -71,9 +75,7 @@ class DatasetEntry:
 
     @property
     def rarest(self) -> int:
-        """Of the classes that occur; the last among equals."""
-        occurring = [k for k, count in enumerate(self.counts) if count]
-        return min(reversed(occurring), key=self.counts.__getitem__)
+        return rarest(self.counts)
 
     @property
     def positive_index(self) -> int | None:
@@ -126,15 +128,43 @@ class Manifest:
     def seed_of(self, run: int) -> int:
         return self.options.seed + run - 1
 
-    def learner(self, model: ModelKey) -> Learner:
-        return next(known for known in self.options.all_learners if known.spec == model.learner)
+    def learner(self, spec: str) -> Learner:
+        return self._learners.get(spec) or learner_of(spec)
+
+    @cached_property
+    def _learners(self) -> dict[str, Learner]:
+        return {learner.spec: learner for learner in self.options.all_learners}
+
+    def spec_of(self, key: ResultKey) -> ModelSpec:
+        """The recipe of a result's model."""
+        options, parts = self.options, self.parts_of(key.model)
+        members = self.ensembles[POOL].members if parts[0].bagging == POOL else key.members
+        return ModelSpec(
+            tuple(
+                Bag(self.learner(part.learner), members and members // len(parts)) for part in parts
+            ),
+            *(self.span.rules_of(key.voting), options.loss_function, options.cost_matrix),
+            *(options.bag_percent, options.bag_seed),
+            is_default=key.model.is_default_pool,
+        )
+
+    def parts_of(self, model: ModelKey) -> list[ModelKey]:
+        """The models that are trained for this one. The third release kept its pool as one fit."""
+        if model.is_default_pool and of_learner(POOL) in self.revisions:
+            return [
+                ModelKey((spec,), Use.BAGGED, POOL, model.swept) for spec in self.bags_of(model)
+            ]
+        return model.parts
 
     def recipe(self, dataset: str, model: ModelKey) -> Recipe:
-        bag = Bag(self.options.bag_percent, self.options.bag_seed) if model.is_bag else None
-        recipe = Recipe(
-            self.commands[model.learner], bag, self.filters[self.filter_key(dataset, model.setting)]
+        options, entry = self.options, self.datasets[dataset]
+        return Recipe(
+            self.commands[model.learner],
+            Bootstrapping(options.bag_percent, options.bag_seed) if model.is_bag else None,
+            self.filters[self.filter_key(dataset, model.setting)],
+            draws_groups=self.draws_groups(dataset, model),
+            drops_lone_labels=model.is_default_pool and entry.has_rare_labels,
         )
-        return replace(recipe, draws_groups=self.draws_groups(dataset, model))
 
     def filter_key(self, dataset: str, setting: Setting = ()) -> str:
         """Its place in `filters`: the data set's name, with any values that the filters take."""

@@ -22,12 +22,11 @@ from weka_gudel.data.dates import ORDERS
 from weka_gudel.data.reading import Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, as_learner, learner_of
-from weka_gudel.learners.recipe import Bag
-from weka_gudel.learners.weka.pool import POOL, Pool, default_pool
 from weka_gudel.spec import parsers, sweeps
 from weka_gudel.spec.custom import built_in_or_custom
-from weka_gudel.spec.keys import Setting
+from weka_gudel.spec.keys import POOL, Setting
 from weka_gudel.spec.parsers import Parser, choice, several, whole
+from weka_gudel.spec.targets import CLASSES, NUMBERS, target_of
 
 DEFAULT_FOLDS = 10
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
@@ -97,6 +96,7 @@ def _list_of(parse: Parser[object]) -> Parser[object]:
     return several(parse, commas=True, least=1)
 
 
+BAG_SIZE = whole(1, 100_000)
 _WORDS = several(parsers.text, commas=True)
 _LEARNERS = several(parsers.learner, commas=False)
 
@@ -157,11 +157,11 @@ class Options:
         "Change P% of the labels in each training fold.")
 
     learners: tuple[Learner, ...] = _option(
-        ("J48", "NaiveBayes"), "-W --learner SPEC", several(parsers.learner, commas=False, least=1),
+        CLASSES.learners, "-W --learner SPEC", several(parsers.learner, commas=False, least=1),
         'What to bag, such as "J48 -C 0.1" or "sklearn:GaussianNB". Repeatable.', Scope.LIST,
         loss_function="REPTree with --loss-function squared", ensembles="none with --ensemble")
     members: tuple[int, ...] = _option(
-        (10,), "-I --members LIST", _list_of(whole(1, 100_000)),
+        (10,), "-I --members LIST", _list_of(BAG_SIZE),
         "Bag sizes. Only the largest is trained; the others are its prefixes.", Scope.LIST)
     bag_percent: int = _option(
         100, "-P --bag-percent P", whole(1, 100),
@@ -337,11 +337,9 @@ class Options:
 
     @cached_property
     def all_learners(self) -> tuple[Learner, ...]:
-        named = self.expanded(self.templates)
-        if not self.pool:
-            return named
-        bag = Bag(self.bag_percent, self.bag_seed)
-        return (*named, Pool(learners=default_pool(self.loss.is_for_numbers), bag=bag))
+        """Every learner that is trained, with those of the pool."""
+        pool = map(learner_of, target_of(self.loss).pool * self.pool)
+        return tuple(dict.fromkeys((*self.expanded(self.templates), *pool)))
 
     @property
     def is_filtered(self) -> bool:
@@ -397,7 +395,7 @@ class Options:
                 "bootstraps draw whole groups, which cannot be followed through "
                 f"{Option('filters')} or {Option('label_noise')}. Leave those out."
             )
-        if self.pool and any(learner.spec == POOL for learner in self.all_learners[:-1]):
+        if self.pool and any(learner.spec == POOL for learner in self.all_learners):
             raise InputError(
                 f"No learner is called pool. {Option('pool', True)} alone adds that model."
             )
@@ -446,7 +444,10 @@ def implied_by(values: Mapping[str, Any]) -> dict[str, Any]:
         implied["folds"] = DEFAULT_FOLDS
     warn_of_unused(values, loss)
     if loss.is_for_numbers:
-        implied |= {"learners": (learner_of("REPTree"),), "weightings": ("uniform",)}
+        implied |= {
+            "learners": tuple(map(learner_of, NUMBERS.learners)),
+            "weightings": ("uniform",),
+        }
     if values.get("ensembles") and "learners" not in values:
         for name in OF_BAGS:
             if values.get(name):
@@ -465,29 +466,14 @@ STORED = tuple(scope for scope in Scope if scope is not Scope.NONE)
 READING_OPTIONS = tuple(Options().within(Scope.READING))
 # How a file is written, as against what its columns are.
 FILE_OPTIONS = (
-    "missing",
-    "encoding",
-    "delimiter",
-    "decimal",
-    "date_order",
-    "header",
-    "quote",
-    "keep_rows",
-    "sheet",
+    *("missing", "encoding", "delimiter", "decimal", "date_order"),
+    *("header", "quote", "keep_rows", "sheet"),
 )
 _OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
 FITTING_OPTIONS = (
-    "loss_function",
-    "cost_matrix",
-    "bag_percent",
-    "bag_seed",
-    *_OF_UNCUT_DATA,
-    "group",
-    "positive",
-    "progress",
-    "stock",
-    "jobs",
-    "heap",
+    *("loss_function", "cost_matrix", "bag_percent", "bag_seed"),
+    *(*_OF_UNCUT_DATA, "group", "positive"),
+    *("progress", "stock", "jobs", "heap"),
 )
 BVD_OPTIONS = (
     *_OF_UNCUT_DATA,

@@ -7,17 +7,14 @@ from itertools import chain, product
 from typing import Any
 
 from weka_gudel.combiners.base import Combiner
-from weka_gudel.combiners.registry import combiner_of, learns, weighting_of
-from weka_gudel.combiners.voting import Baseline
+from weka_gudel.combiners.registry import Rules, combiner_of, learns
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.losses import Loss, loss_named
 from weka_gudel.core.metrics import METRICS
-from weka_gudel.core.voting import Decision
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.learners.learner import Learner, learner_of
-from weka_gudel.learners.weka.pool import POOL
-from weka_gudel.spec.keys import ModelKey, ResultKey, Swept, Use, Voting
+from weka_gudel.spec.keys import POOL, ModelKey, ResultKey, Swept, Use, Voting
 from weka_gudel.spec.options import Options, Scope, learner_at
 from weka_gudel.spec.sweeps import grid, within
 
@@ -56,7 +53,7 @@ class Request:
         if self.given_pools is not None:
             return self.given_pools
         learners = self.options.learners
-        return tuple(self._models(learners, Use.POOLED)) if self.stacks and learners[1:] else ()
+        return tuple(self._models(learners, Use.JOINED)) if self.stacks and learners[1:] else ()
 
     @cached_property
     def votings(self) -> list[Voting]:
@@ -67,11 +64,6 @@ class Request:
         pairs += [(UNIFORM.name, str(scheme)) for scheme in options.learned]
         rules = options.ties if has_schemes else [None]
         return [Voting(scheme, weighting, ties) for ties in rules for weighting, scheme in pairs]
-
-    @property
-    def voting(self) -> Voting:
-        """A model's one way to vote. Beside a combiner of numbers stands their plain mean."""
-        return self.votings[-1]
 
     @cached_property
     def results(self) -> dict[ModelKey, tuple[ResultKey, ...]]:
@@ -85,10 +77,10 @@ class Request:
         return {model: tuple(self._keys_of(model)) for model in models}
 
     @cached_property
-    def voted(self) -> list[tuple[ModelKey, Voting]]:
-        """Each model with each way in which it votes."""
-        keys = chain(*self.results.values())
-        return list(dict.fromkeys((key.model, key.voting) for key in keys if key.voting))
+    def voted(self) -> list[ResultKey]:
+        """Each model with each way in which it votes, at its smallest size."""
+        keys = [key for key in chain(*self.results.values()) if key.voting]
+        return list({key.at_any_size: key for key in reversed(keys)}.values())[::-1]
 
     def pairs(self) -> Iterator[tuple[str, ModelKey]]:
         """Every data set with every model."""
@@ -97,19 +89,21 @@ class Request:
     def combiner(
         self, voting: Voting | None, costs: Floats | None = None, seed: int = 1
     ) -> Combiner:
+        return combiner_of(self.rules_of(voting), self.loss, costs, seed)
+
+    def rules_of(self, voting: Voting | None) -> Rules | None:
+        """The rules that the names stand for, with the user's own code."""
         if voting is None:
-            return Baseline()
-        scheme, weighting = self._rules_of(voting)
-        divergence = self.loss.divergence if voting.scheme is None else None
-        decision = Decision(voting.ties, costs, seed)
-        return combiner_of(
-            divergence or scheme, weighting_of(weighting), decision, self.loss.is_for_numbers
+            return None
+        customs = {(custom.role, custom.name): custom for custom in self.options.customs}
+        scheme = voting.scheme and customs.get(("scheme", voting.scheme), voting.scheme)
+        return Rules(
+            scheme, customs.get(("weighting", voting.weighting), voting.weighting), voting.ties
         )
 
     def customs_in(self, key: ResultKey) -> list[Custom]:
         """The user's own code on which a result depends."""
-        rules = self._rules_of(key.voting) if key.voting else ()
-        return [rule for rule in rules if isinstance(rule, Custom)]
+        return rules.customs if (rules := self.rules_of(key.voting)) else []
 
     @cached_property
     def tallied(self) -> frozenset[str]:
@@ -165,13 +159,6 @@ class Request:
         sizes = [size * len(model.learners) for size in sorted(self.options.members)]
         for size in sizes if model.is_bag else [None]:
             yield from (ResultKey(model, size, voting) for voting in (*votings, *baselines))
-
-    def _rules_of(self, voting: Voting) -> tuple[str | Custom, str | Custom]:
-        customs = {(custom.role, custom.name): custom for custom in self.options.customs}
-        scheme, weighting = str(voting.scheme), voting.weighting
-        return customs.get(("scheme", scheme), scheme), customs.get(
-            ("weighting", weighting), weighting
-        )
 
 
 def spanning(requests: Sequence[Request]) -> Request:

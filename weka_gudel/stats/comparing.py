@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 from weka_gudel.callers import Option
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
-from weka_gudel.learners.weka.pool import POOL
+from weka_gudel.results.names import Names
 from weka_gudel.results.results import Results, frame_of
 from weka_gudel.results.rows import or_none
 from weka_gudel.spec import parsers
-from weka_gudel.spec.names import Names
+from weka_gudel.spec.keys import POOL
 from weka_gudel.stats.comparison import (
     COLUMNS,
     DATASET_COLUMNS,

@@ -8,15 +8,15 @@ from statistics import fmean
 
 import numpy as np
 
+from weka_gudel.benchmark.checks import check_metric
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.losses import ZERO_ONE, Loss
 from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.errors import InputError, log
+from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import or_none
 from weka_gudel.results.study import PooledResult, Study
-from weka_gudel.spec.checks import check_metric
 from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey, Setting
-from weka_gudel.spec.names import Names, names_in
 from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.within import (

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.benchmark.checks import note_copies
 from weka_gudel.core.measures import WEKAS_COLUMNS
 from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.data.sources import origin_of
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
+from weka_gudel.results.names import Names
 from weka_gudel.results.results import load_results, study_of
 from weka_gudel.results.study import Study
-from weka_gudel.spec.checks import note_copies
-from weka_gudel.spec.names import Names
 from weka_gudel.stats.comparison import Method, methods_in
 from weka_gudel.stats.contrasts import ONE_POINT
 from weka_gudel.stats.experimenter import methods_in_arff

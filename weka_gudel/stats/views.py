@@ -12,9 +12,9 @@ from weka_gudel.core.terms import Terms, means
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.results.kept import KeptFits
+from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.study import PooledResult, Study, foremost, select
 from weka_gudel.spec.keys import BASELINE_CELL, ModelKey, ResultKey, Use, Voting
-from weka_gudel.spec.names import Names, names_in
 from weka_gudel.stats.comparison import Comparison, Method
 from weka_gudel.stats.within import corrected_error, losses_of, rows_won
 

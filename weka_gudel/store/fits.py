@@ -28,6 +28,7 @@ from weka_gudel.store.npz import (
     npz_bytes,
     read_arrays,
 )
+from weka_gudel.store.upgrading import fit_arrays
 
 NAME_LENGTH = 24
 _OF_OUTPUTS = ("proba", "leaf_counts", "answer", "chosen")
@@ -167,8 +168,7 @@ def _fit_of(arrays: Arrays) -> Fit:
         columns = (Column(n, Kind(kind), tuple(labels)) for n, kind, labels, _ in about["columns"])
         return Table("the fit", tuple(columns), values, np.ones(len(values)))
 
-    if "proba" not in arrays:  # As format 2 first kept a model that was not opened.
-        arrays |= vars(Training.unmeasured(np.ones(0))) | {"proba": arrays["answer"][None][:0]}
+    arrays = fit_arrays(arrays)
     means = {n: arrays[f"oob_means_{n}"] for n in about["contents"].get("out_of_bag", ())}
     left_out = OutOfBag(arrays["oob_labels"], arrays["oob_weights"], means) if means else None
     held: dict[str, Any] = {name: arrays.get(name) for name in _OF_TRAINING}

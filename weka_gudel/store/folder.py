@@ -15,8 +15,9 @@ from weka_gudel.store import growth
 from weka_gudel.store.manifest_file import manifest_json, read_manifest
 from weka_gudel.store.members import member_arrays, members_bytes, trusted_members
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, fault_of
-from weka_gudel.store.record_file import foreign_in_format_1, read_record, record_bytes
+from weka_gudel.store.record_file import read_record, record_bytes
 from weka_gudel.store.records import FoldRecord, Records, current
+from weka_gudel.store.upgrading import foreign_in_format_1
 
 
 class Folder:

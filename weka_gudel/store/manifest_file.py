@@ -1,4 +1,4 @@
-"""manifest.json, in every format version. A file that was changed by other hands is refused."""
+"""manifest.json. A file that was changed by other hands is refused."""
 
 import hashlib
 import json
@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from weka_gudel.core.custom import Custom
-from weka_gudel.core.losses import BASES
 from weka_gudel.errors import InputError
 from weka_gudel.learners.learner import learner_of
 from weka_gudel.learners.recipe import Command, EnsembleEntry
@@ -17,14 +16,10 @@ from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, Manifest
 from weka_gudel.spec.options import LEARNER_OPTIONS, ROLES, SCOPES, STORED, Options, key_of
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.revisions import OF_FORMULAS
+from weka_gudel.store.upgrading import checked_format_1, manifest_from_format_1, require
 
 # What made a file, as JSON holds it.
 Origin = dict[str, Any]
-_OF_VERSION_1 = {
-    *("filters", "label_noise", "learners", "members", "bag_percent", "bag_seed", "baselines"),
-    *("folds", "seed", "runs", "split_percentage", "schemes", "weightings", "ties", "basis"),
-    *("keep_members", "instances", "curves"),
-}
 _REMEDY = (
     "Put the original back. Or run the study into a new folder, after copying fits/ there if "
     "there is one, which spares the training."
@@ -90,8 +85,11 @@ def read_manifest(path: Path) -> Manifest:
     try:
         stored = json.loads(path.read_bytes())
         version = stored["format_version"]
-        if version in _READERS:
-            return _READERS[version](stored)
+        if version == 1:
+            return checked_format_1(stored, _manifest(manifest_from_format_1(stored)))
+        if version == FORMAT_VERSION:
+            require(stored["checksum"] == _checksum(stored), "it was changed after it was written")
+            return _manifest(stored)
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         reason = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(
@@ -110,11 +108,10 @@ def _checksum(content: dict[str, Any]) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _version_2(stored: dict[str, Any]) -> Manifest:
+def _manifest(stored: dict[str, Any]) -> Manifest:
     def command(fields: dict[str, Any]) -> Command:
         return Command(fields["class_name"], tuple(fields["options"]), fields["version_id"])
 
-    _require(stored["checksum"] == _checksum(stored), "it was changed after it was written")
     requests = tuple(
         Request(tuple(request["datasets"]), _options(request["settings"], stored))
         for request in stored["requests"]
@@ -125,7 +122,7 @@ def _version_2(stored: dict[str, Any]) -> Manifest:
         """A pool that no request asks for any more only keeps its place."""
         points = tuple(Swept(template, tuple(map(tuple, pairs))) for template, pairs in swept)
         alone = ModelKey((learner,), Use(use), swept=points)
-        return pools.get((learner, points), alone) if use == Use.POOLED else alone
+        return pools.get((learner, points), alone) if use == Use.JOINED else alone
 
     return Manifest(
         requests=requests,
@@ -138,42 +135,8 @@ def _version_2(stored: dict[str, Any]) -> Manifest:
         filters={name: entry and command(entry) for name, entry in stored["filters"].items()},
         version_ids=stored["version_ids"],
         revisions=stored["functions"],
+        format_version=stored["format_version"],
     )
-
-
-def _version_1(stored: dict[str, Any]) -> Manifest:
-    """It has no checksum, but says most things twice."""
-    _require("checksum" not in stored, "its format_version was changed")
-    options, datasets = _options(stored["settings"], {}), _datasets(stored)
-    for name, value in options.within(*STORED).items():
-        kind = type(getattr(Options, name))
-        _require(kind in (type(value), type(None)), f"its setting {name} is of the wrong type")
-    _require(options.basis in BASES, "its basis is unknown")
-    _require(stored["settings"].keys() >= _OF_VERSION_1 and bool(datasets), "it is incomplete")
-    request = Request(tuple(datasets), options)
-    implied = {
-        "runs": request.runs,
-        "folds": options.folds or 1,
-        "models": [{"learner": m.learner, "ensemble": m.ensemble} for m in request.results],
-    }
-    for name, value in implied.items():
-        _require(stored[name] == value, f"its {name} and its settings disagree")
-    return Manifest(
-        requests=(request,),
-        datasets=datasets,
-        models=tuple(request.results),
-        folds=stored["folds"],
-        versions={name: stored["versions"][name] for name in ("weka_gudel", "weka", "java")},
-        commands={},
-        ensembles={},
-        filters={},
-        version_ids={},
-        revisions={},
-        format_version=1,
-    )
-
-
-_READERS = {1: _version_1, 2: _version_2}
 
 
 def _datasets(stored: dict[str, Any]) -> dict[str, DatasetEntry]:
@@ -201,10 +164,5 @@ def _typed(settings: dict[str, Any]) -> dict[str, Any]:
 
     names = {key_of(name): name for name in SCOPES}
     for key in settings:
-        _require(key in names, f"its setting {key} is unknown to this version of weka-gudel")
+        require(key in names, f"its setting {key} is unknown to this version of weka-gudel")
     return {names[key]: frozen(value) for key, value in settings.items()}
-
-
-def _require(holds: bool, otherwise: str) -> None:
-    if not holds:
-        raise ValueError(otherwise)

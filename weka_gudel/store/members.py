@@ -9,7 +9,6 @@ from weka_gudel.combiners.fit import Fit
 from weka_gudel.combiners.registry import weighting_of
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.predictions import MemberPredictions, sums_to_one
-from weka_gudel.core.voting import democratic_lead
 from weka_gudel.core.weights import UNIFORM, WEIGHTINGS, Weighting, given_weights, member_weights
 from weka_gudel.errors import CombinerError, InputError, one_of
 from weka_gudel.spec.manifest import Manifest
@@ -26,6 +25,7 @@ from weka_gudel.store.npz import (
     read_arrays,
 )
 from weka_gudel.store.records import FoldRecord
+from weka_gudel.store.upgrading import members_about
 
 # Of this form alone. It is older than the folder's, as it has not had to change.
 _FORM_VERSION = 1
@@ -76,17 +76,15 @@ def members_bytes(arrays: Arrays, record: FoldRecord, manifest: Manifest) -> byt
 def trusted_members(path: Path, record: FoldRecord, manifest: Manifest) -> Arrays:
     """A file of members/, without the weights of functions that have changed since."""
     arrays, origin = read_arrays(path), fold_origin(manifest, record.id)
-    # Those of format 1 do not say what made them, so their rows and their votes are checked.
-    is_stamped = "about" in arrays
-    about = from_text(arrays.pop("about")) if is_stamped else {"origin": origin}
+    about = (
+        from_text(arrays.pop("about"))
+        if "about" in arrays
+        else members_about(arrays, record, origin)
+    )
     stated = {"rows": record.test.rows, "y_true": record.test.labels, "seed": np.array(record.seed)}
     agrees = all(n in arrays and np.array_equal(arrays[n], stated[n], True) for n in stated)
     if about.get("origin") != origin or "proba" not in arrays or not agrees:
         raise DamagedError(FOREIGN)
-    if not is_stamped and record.test.classes:
-        lead = record.leads.get(len(arrays["proba"]), ())
-        if not np.array_equal(democratic_lead(arrays["proba"]), lead):
-            raise DamagedError(FOREIGN)
     made_by = about.get("functions", {})
     if any(made_by.get(name) != manifest.revisions.get(name) for name in training(record.id.model)):
         raise DamagedError("was made by another version of its learner")

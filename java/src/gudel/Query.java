@@ -55,10 +55,13 @@ public final class Query {
     return flat;
   }
 
-  /** The mean of one of several bags, whose members take turns. */
-  public double[] mean(int bag, int bags, int members, Answers answers) throws Exception {
+  /** The mean of one of several bags. {@code bags} has each member's bag. */
+  public double[] mean(int bag, int[] bags, Answers answers) throws Exception {
     RunningMean mean = new RunningMean(rows.size(), rows.numClasses());
-    for (int member = bag; member < members; member += bags) {
+    for (int member = 0; member < bags.length; member++) {
+      if (bags[member] != bag) {
+        continue;
+      }
       double[] flat = answers.of(member);
       for (int row = 0; row < rows.size(); row++) {
         mean.add(row, flat, row * rows.numClasses());

@@ -12,10 +12,13 @@ from weka_gudel.data.table import Column, Kind, Table, is_compressed, marked
 from weka_gudel.errors import InputError, quoted
 
 
-def features(estimator: Any, table: Table, class_index: int, rows: Ints) -> Any:
+def features(
+    estimator: Any, table: Table, class_index: int, rows: Ints, are_new: bool = False
+) -> Any:
     """A Pipeline gets a DataFrame with categories, and any other estimator one-hot numbers.
 
-    Sparse numbers stay sparse for an estimator that takes them so.
+    Sparse numbers stay sparse for an estimator that takes them so. In rows that `are_new`, an
+    unknown label has no mark, unless the estimator takes missing values.
     """
     table = table.select([index for index in range(len(table.columns)) if index != class_index])
     if _stays_sparse(estimator, table):
@@ -33,7 +36,8 @@ def features(estimator: Any, table: Table, class_index: int, rows: Ints) -> Any:
         raise InputError(f"Column {quoted(texts[0])} holds text, which only a Pipeline can take")
     width = sum(len(column.labels) or 1 for column, _ in columns)
     limits.check(count * width, limits.CELLS, "cells once labels are one-hot", table.source)
-    return np.column_stack([_one_hot(column, values) for column, values in columns])
+    gap = 0 if are_new and not estimator.__sklearn_tags__().input_tags.allow_nan else np.nan
+    return np.column_stack([_one_hot(column, values, gap) for column, values in columns])
 
 
 def _stays_sparse(estimator: Any, table: Table) -> bool:
@@ -87,8 +91,8 @@ def _resamples(estimator: Any) -> bool:
     return hasattr(estimator, "n_estimators")
 
 
-def _one_hot(column: Column, values: Floats) -> Floats:
+def _one_hot(column: Column, values: Floats, gap: float) -> Floats:
     if column.kind is Kind.NUMERIC:
         return values[:, None]
     marks = values[:, None] == np.arange(len(column.labels))
-    return np.where(np.isnan(values)[:, None], np.nan, marks)
+    return np.where(np.isnan(values)[:, None], gap, marks)

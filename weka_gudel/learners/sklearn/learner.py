@@ -5,7 +5,7 @@ import re
 import shlex
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -14,10 +14,10 @@ from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.core.identity import PLAIN, identity_of, identity_of_classes, users_classes
 from weka_gudel.core.scikit_learn import check_open
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import GudelError, InputError, LearnerError, one_of, quoted, suggestion
+from weka_gudel.errors import InputError, LearnerError, one_of, quoted, suggestion
 from weka_gudel.learners.recipe import Command, EnsembleEntry, Recipe, Split
 from weka_gudel.learners.sklearn.inputs import weights_keyword
-from weka_gudel.learners.sklearn.training import Fold
+from weka_gudel.learners.sklearn.training import Fold, blaming_estimator
 from weka_gudel.learners.weka.threads import running_alone
 from weka_gudel.learners.weka.training import Trainer
 
@@ -94,23 +94,12 @@ class SklearnLearner:
             raise LearnerError(f"A worker has scikit-learn {__version__}, not {planned}.")
         estimator = self.estimator
         turn = nullcontext() if is_safe_on_threads(estimator) else running_alone()
-        with turn, config_context(**self.config), _translated():
-            fold = Fold(estimator, dataset, split, recipe.is_timed)
+        with turn, config_context(**self.config), blaming_estimator():
+            fold = Fold(estimator, dataset, split, recipe)
             if recipe.bag is None:
                 return fold.whole(contents)
             members = range(recipe.first, contents.members)
             return fold.bagged(recipe.bag, members, recipe.groups_of(dataset, split), contents)
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except (GudelError, MemoryError):
-        raise
-    except Exception as error:  # The estimator may be anyone's.
-        message = " ".join(str(error).split())
-        raise LearnerError(f"{type(error).__name__}: {message[:300]}") from error
 
 
 def spec_of(estimator: Any) -> tuple[str, Any]:

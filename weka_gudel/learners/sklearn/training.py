@@ -2,9 +2,10 @@
 
 import pickle
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,8 +16,8 @@ from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.errors import LearnerError
-from weka_gudel.learners.recipe import Bag, Split
+from weka_gudel.errors import GudelError, LearnerError
+from weka_gudel.learners.recipe import Bootstrapping, Recipe, Split
 from weka_gudel.learners.sklearn.inputs import class_values, features, weights_keyword
 from weka_gudel.learners.weka.folds import bootstraps
 
@@ -24,11 +25,66 @@ from weka_gudel.learners.weka.folds import bootstraps
 _DEFAULT_SEED = 1
 
 
+@contextmanager
+def blaming_estimator() -> Iterator[None]:
+    """Turn whatever an estimator raises into one line of our own error."""
+    try:
+        yield
+    except (GudelError, MemoryError):
+        raise
+    except Exception as error:  # The estimator may be anyone's.
+        message = " ".join(str(error).split())
+        raise LearnerError(f"{type(error).__name__}: {message[:300]}") from error
+
+
+class FittedEstimator(NamedTuple):
+    """A fitted copy of the `template`, whose answers are put into the order of our `classes`."""
+
+    model: Any
+    template: Any
+    classes: Any
+
+    def distributions(self, rows: Any) -> Floats:
+        """Its answers, (rows, classes). With no probabilities, it gives all to its prediction."""
+        if not rows.shape[0]:
+            return np.empty((0, 1 if self.classes is None else len(self.classes)))
+        if self.classes is None:
+            return np.asarray(self.model.predict(rows), np.float64).reshape(-1, 1)
+        if hasattr(self.model, "predict_proba"):
+            return self.spread(self.model.predict_proba(rows))
+        return np.asarray(np.eye(len(self.classes))[self.places(self.model.predict(rows))])
+
+    def spread(self, proba: Floats) -> Floats:
+        """From the classes that it has seen, in its order, to all in ours."""
+        if not np.isfinite(proba).all():
+            raise LearnerError("Its probabilities are not all finite numbers.")
+        spread = np.zeros((*proba.shape[:-1], len(self.classes)))
+        spread[..., self.places(self.model.classes_)] = proba
+        return spread
+
+    def places(self, labels: Any) -> Ints:
+        place = {label: index for index, label in enumerate(self.classes.tolist())}
+        return np.array([place[label] for label in np.ravel(labels).tolist()], np.int64)
+
+
+@blaming_estimator()
+def answers_of(members: Iterable[FittedEstimator], dataset: Dataset, rows: Ints) -> Floats:
+    """Their answers to new rows, (members, rows, classes). A bag's members share their input."""
+    shown: dict[int, Any] = {}
+    answers = []
+    for member in members:
+        if (bag := id(member.template)) not in shown:
+            shown[bag] = features(member.template, dataset.table, dataset.class_index, rows, True)
+        answers.append(member.distributions(shown[bag]))
+    return np.array(answers)
+
+
 class Fold:
     """One split's rows as an estimator takes them."""
 
-    def __init__(self, estimator: Any, dataset: Dataset, split: Split, is_timed: bool) -> None:
-        self._resources = np.zeros(len(RESOURCES)) if is_timed else None
+    def __init__(self, estimator: Any, dataset: Dataset, split: Split, recipe: Recipe) -> None:
+        self._resources = np.zeros(len(RESOURCES)) if recipe.is_timed else None
+        self._kept: list[FittedEstimator] | None = [] if recipe.keeps_members else None
         self._estimator, self._dataset, self._split = estimator, dataset, split
         self._classes = class_values(dataset.classes) if dataset.classes else None
         kind = estimator.__sklearn_tags__().estimator_type
@@ -41,7 +97,9 @@ class Fold:
         self._training = features(estimator, dataset.table, dataset.class_index, split.training)
         self._test = features(estimator, dataset.test_table, dataset.class_index, split.test)
 
-    def bagged(self, bag: Bag, members: range, groups: Ints | None, contents: Contents) -> Fit:
+    def bagged(
+        self, bag: Bootstrapping, members: range, groups: Ints | None, contents: Contents
+    ) -> Fit:
         seeds = [bag.seed + member for member in members]
         draws, in_bag = zip(*bootstraps(self._weights, bag.percent, seeds, groups), strict=True)
         proba = []
@@ -49,9 +107,9 @@ class Fold:
         def on_training_rows() -> Iterator[Floats]:
             for seed, drawn in zip(seeds, draws, strict=True):
                 model = self._fitted(drawn, seed, weighted=False)
-                proba.append(self._distributions(model, self._test))
+                proba.append(model.distributions(self._test))
                 if contents.accuracy or contents.out_of_bag:
-                    yield self._distributions(model, self._training)
+                    yield model.distributions(self._training)
 
         training = self._training_of(
             np.ones(len(members)), on_training_rows(), np.array(in_bag), contents
@@ -63,14 +121,14 @@ class Fold:
         order = self._split.training.argsort()
         order = order[is_labelled(self._labels[order])]
         model = self._fitted(order, _DEFAULT_SEED, weighted=True)
-        chosen = None if self._classes is None else self._places(model.predict(self._test))
-        answer = self._distributions(model, self._test)
+        chosen = None if self._classes is None else model.places(model.model.predict(self._test))
+        answer = model.distributions(self._test)
         proba, training = np.empty((0, *answer.shape)), Training.unmeasured(np.ones(0))
         if contents.members:
             proba, weights = self._members(model, self._test)
             is_measured = contents.accuracy or contents.out_of_bag
             answers = self._members(model, self._training)[0] if is_measured else ()
-            last = model.steps[-1][1] if hasattr(model, "steps") else model
+            last = model.model.steps[-1][1] if hasattr(model.model, "steps") else model.model
             samples = getattr(last, "estimators_samples_", [slice(None)] * len(proba))
             in_bag = [np.bincount(order[s], minlength=len(self._labels)) > 0 for s in samples]
             training = self._training_of(weights, answers, np.array(in_bag), contents)
@@ -78,10 +136,10 @@ class Fold:
             training, Outputs(self._held_out, proba, None, answer, chosen), contents
         )
 
-    def _members(self, model: Any, rows: Any) -> tuple[Floats, Floats]:
+    def _members(self, model: FittedEstimator, rows: Any) -> tuple[Floats, Floats]:
         """Their distributions and their weights."""
-        found = MemberPredictions.from_sklearn(model, rows, np.full(rows.shape[0], np.nan))
-        proba = found.proba if self._classes is None else self._spread(found.proba, model)
+        found = MemberPredictions.from_sklearn(model.model, rows, np.full(rows.shape[0], np.nan))
+        proba = found.proba if self._classes is None else model.spread(found.proba)
         return proba, normalised(found.member_weights)
 
     def _training_of(
@@ -105,13 +163,16 @@ class Fold:
 
     def _fit_of(self, training: Training, outputs: Outputs, contents: Contents) -> Fit:
         resources = {} if self._resources is None else {contents.members: self._resources.tolist()}
-        fit, labelled = Fit(training, outputs, resources=resources), is_labelled(self._labels)
+        fit, labelled = (
+            Fit(training, outputs, members=tuple(self._kept or ()), resources=resources),
+            is_labelled(self._labels),
+        )
         if not contents.features:
             return fit
         rows, proba = self._split.training[labelled], training.proba[:, labelled]
         return fit.with_features(self._dataset, rows, self._split.test, proba)
 
-    def _fitted(self, rows: Ints, seed: int, weighted: bool) -> Any:
+    def _fitted(self, rows: Ints, seed: int, weighted: bool) -> FittedEstimator:
         """`rows` are places in the training fold. A random_state that is None becomes `seed`."""
         from sklearn import clone
 
@@ -127,29 +188,11 @@ class Fold:
         )
         start = perf_counter()
         model.fit(shown, labels if self._classes is None else self._classes[labels], **given)
+        fitted = FittedEstimator(model, self._estimator, self._classes)
         if self._resources is not None:
             trained = perf_counter()
-            self._distributions(model, self._test)
+            fitted.distributions(self._test)
             self._resources += trained - start, perf_counter() - trained, len(pickle.dumps(model))
-        return model
-
-    def _distributions(self, model: Any, rows: Any) -> Floats:
-        """A model with no probabilities gives all to its prediction."""
-        if self._classes is None:
-            return np.asarray(model.predict(rows), np.float64).reshape(-1, 1)
-        if hasattr(model, "predict_proba"):
-            return self._spread(model.predict_proba(rows), model)
-        return np.asarray(np.eye(len(self._classes))[self._places(model.predict(rows))])
-
-    def _spread(self, proba: Floats, model: Any) -> Floats:
-        """From the classes that the model has seen, in its order, to all in ours."""
-        if not np.isfinite(proba).all():
-            raise LearnerError("Its probabilities are not all finite numbers.")
-        spread = np.zeros((*proba.shape[:-1], len(self._dataset.classes)))
-        spread[..., self._places(model.classes_)] = proba
-        return spread
-
-    def _places(self, labels: Any) -> Ints:
-        assert self._classes is not None
-        place = {label: index for index, label in enumerate(self._classes.tolist())}
-        return np.array([place[label] for label in np.ravel(labels).tolist()], np.int64)
+        if self._kept is not None:
+            self._kept.append(fitted)
+        return fitted

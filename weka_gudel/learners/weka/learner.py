@@ -64,6 +64,6 @@ def describe_ensemble(spec: str, command: Command) -> EnsembleEntry:
     loaded = command.options.count("-P")
     size = len(model.getClassifiers()) + loaded if is_vote else int(model.getNumIterations())
     if isinstance(model, java("weka.classifiers.meta.GudelStack")):
-        size *= len(model.getClassifiers())
+        size = sum(model.bagSizes())
     is_bag = bool(java("gudel.bridge.Ensembles").keepsBootstraps(model))
     return EnsembleEntry(size, is_bag, scheme_of(model))

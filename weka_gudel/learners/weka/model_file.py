@@ -24,7 +24,7 @@ from weka_gudel.errors import InputError, quoted
 from weka_gudel.files import write_bytes
 from weka_gudel.learners.recipe import Command
 from weka_gudel.learners.weka.jvm import java, translated
-from weka_gudel.learners.weka.learner import WekaLearner, check_reachable, scheme_of
+from weka_gudel.learners.weka.learner import check_reachable, scheme_of
 from weka_gudel.learners.weka.saved import SavedMembers
 from weka_gudel.learners.weka.specs import new, set_options
 from weka_gudel.learners.weka.tables import java_array, plain_table, to_instances
@@ -59,17 +59,16 @@ class Stored(NamedTuple):
     ----------
     header : has no rows, and names its class
     weights, learned : the members' weights, and what else the combiner learned
-    weka_class : that of our package's model. None for any other, whose one member is the whole
-    options : those of a run that trains the model, as far as its own options tell them
+    notes : what Weka's model cannot hold, such as the calibration
+    recipe : how our package's model was trained. It is empty for any other, which is one member
     """
 
     header: Table
     members: SavedMembers
     weights: Floats
     learned: Stack | None = None
-    weka_class: str | None = None
-    options: Mapping[str, Any] = {}
     notes: Mapping[str, Any] = {}
+    recipe: Mapping[str, Any] = {}
 
 
 def write_model(path: Path, command: Command | None, stored: Stored, costs: Floats | None) -> None:
@@ -109,24 +108,23 @@ def read_model(path: Path, is_trusted: bool) -> Stored:
             trust, flat = map(
                 np.array, (inner.coefficients().trust(), inner.coefficients().corrections())
             )
-            learned = Stack(
-                trust, flat.reshape(len(trust), header.numClasses(), len(table.classes))
-            )
-            weights, learners, voting = np.ones(len(inner.members())), inner.learners(), {}
-        elif _is(inner, "GudelBagging") and (voting := _voting_of(inner)):
+            learners, sizes, rules = inner.learners(), tuple(map(int, inner.bagSizes())), None
+            corrections = flat.reshape(len(trust), header.numClasses(), len(table.classes))
+            learned, weights = Stack(trust, corrections, sizes), np.ones(sum(sizes))
+        elif _is(inner, "GudelBagging") and (rules := _rules_of(inner))[2] in SAVED_TIES:
             learned, weights, learners = None, np.array(inner.weights()), [inner.getClassifier()]
-        else:
+            sizes = (int(inner.getNumIterations()),)
+        else:  # Weka draws any other ties from the row's values, so it must decide itself.
             return Stored(table, SavedMembers.of([Member(model)]), np.ones(1), notes=notes)
-        options = {
-            "learners": tuple(WekaLearner(_spec_of(learner)) for learner in learners),
-            "members": (int(inner.getNumIterations()),),
-            "bag_percent": int(inner.getBagSizePercent()),
-            "bag_seed": int(inner.getSeed()),
-            "cost_matrix": costs,
+        recipe = {
+            "weka_class": str(inner.getClass().getName()),
+            "learners": [*map(_spec_of, learners)],
+            "percent": int(inner.getBagSizePercent()),
+            "seed": int(inner.getSeed()),
         }
+        recipe |= {"sizes": sizes, "rules": rules, "costs": costs}
         members = SavedMembers.of(map(Member, inner.members()))
-        name = str(inner.getClass().getName())
-        return Stored(table, members, weights, learned, name, options | voting, notes)
+        return Stored(table, members, weights, learned, notes, recipe)
 
 
 def _as_tuples(value: Any) -> Any:
@@ -177,7 +175,6 @@ def stored_in(path: Path, trust: bool) -> tuple[Any, Any, dict[str, Any]]:
     notes = json.loads(text.removeprefix(_NOTES)) if has_notes else {}
     if "names_as_read" in notes and not ending:  # The first model files had neither.
         raise InputError(f"{refusal}it is cut short. Copy it again, or fit it again.")
-    notes.pop("sketch", None)  # Format 003 had hashes of rows, which must not be saved again.
     return model, header, notes
 
 
@@ -229,12 +226,9 @@ def _without_costs(model: Any) -> tuple[Any, Matrix | None]:
     return model.getClassifier(), tuple(tuple(map(float, row)) for row in cells)
 
 
-def _voting_of(bagging: Any) -> dict[str, tuple[str]]:
-    """Empty if its ties are not ours to break, since Weka draws those from the row's values."""
+def _rules_of(bagging: Any) -> list[str]:
     tags = bagging.getScheme(), bagging.getWeighting(), bagging.getTies()
-    scheme, weighting, ties = (str(tag.getSelectedTag().getReadable()) for tag in tags)
-    voting = {"schemes": (scheme,), "weightings": (weighting,), "ties": (ties,)}
-    return voting if ties in SAVED_TIES else {}
+    return [str(tag.getSelectedTag().getReadable()) for tag in tags]
 
 
 def _spec_of(learner: Any) -> str:

@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
+from weka_gudel.core.arrays import Ints
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.learners.weka.jvm import java, translated
-from weka_gudel.learners.weka.tables import CHUNK_BYTES, chunks, to_instances
+from weka_gudel.learners.weka.tables import CHUNK_BYTES, chunks, java_rows, to_instances
 from weka_gudel.learners.weka.threads import third_party_in, workers_for
 from weka_gudel.learners.weka.training import Member, outputs_of
 
@@ -87,21 +88,21 @@ class SavedMembers:
                 raise
 
     def outputs_on(
-        self, dataset: Dataset | None, required: Contents, jobs: int
+        self, dataset: Dataset, required: Contents, jobs: int, bags: Ints | None = None
     ) -> Iterator[Outputs]:
-        """A batch of rows at a time. If fewer members are `required`, they are the bags' means."""
-        assert dataset is not None
+        """Each member's answers, a batch of rows at a time. With `bags`, each bag's mean."""
         table, size = dataset.test_table, required.members
         width = max(size * len(dataset.classes), size, len(table.columns))
         with translated(), closing(java("gudel.Workers")(jobs)) as threads:
             with self._alone():
                 third_party = self._third_party
+            turns = java_rows(np.arange(size) if bags is None else bags)
             for chunk in chunks(len(table), max(width, CHUNK_BYTES // 8 // _MOST_ROWS)):
                 rows = np.arange(chunk.start, chunk.stop)
                 batch = to_instances(table.take(rows), dataset.class_index)
                 with workers_for(third_party, threads) as workers, self._alone():
                     asked = java("gudel.bridge.SavedCommittee")(
-                        workers, self._members, self._ranges, size, batch
+                        workers, self._members, self._ranges, turns, batch
                     )
                     # For one row, the thread that lets Ctrl-C through costs more than the answer.
                     ask = outputs_of if len(table) > 1 else unwrap(outputs_of)

@@ -28,7 +28,7 @@ _Rows = tuple[Values, Floats]
 
 def chunks(rows: int, values_per_row: int) -> Iterator[slice]:
     """Cut `rows` into runs whose values cross the bridge in at most `CHUNK_BYTES`."""
-    step = max(1, CHUNK_BYTES // (8 * values_per_row))
+    step = max(1, CHUNK_BYTES // (8 * values_per_row or 1))
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
 
 

@@ -212,7 +212,9 @@ def outputs_of(committee: Any, test: HeldOut, contents: Contents) -> Outputs:
     counts = np.empty((size, len(rows), classes)) if contents.leaf_counts else None
     for chunk in chunks(len(rows), len(proba) * classes):
         asked = java_rows(rows[chunk])
-        proba[:, chunk] = np.reshape(committee.distributions(asked), (len(proba), -1, classes))
+        proba[:, chunk] = np.reshape(
+            committee.distributions(asked), (len(proba), len(asked), classes)
+        )
         if counts is not None:
             counts[:, chunk] = np.reshape(committee.leafCounts(asked), (size, -1, classes))
     if test.classes and not (proba.min(initial=0) >= ROUNDING_BELOW_ZERO and proba.sum() < np.inf):

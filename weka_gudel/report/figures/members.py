@@ -9,7 +9,6 @@ from weka_gudel.core.arrays import Floats, ratio
 from weka_gudel.core.diversity import kappas_and_errors
 from weka_gudel.core.metrics import Answers
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.model.model import Model
 from weka_gudel.report.figures.style import (
     FAINT,
     LOOKS,
@@ -95,7 +94,8 @@ def _shares_up_to(view: BagView, result: PooledResult) -> Floats:
     assert view.fits is not None
     weights, total = np.zeros(len(_MARGINS)), 0.0
     for record in result.records:
-        ((_, vote),) = Model.of(*view.fits.of(result, record)).predict()
+        fit, combiner = view.fits.of(result, record)
+        vote = combiner.fit(fit.training).predict(fit.outputs).vote
         truth, shares, row_weights = Answers.of(
             record.test.labels, vote.shares, record.test.weights
         )

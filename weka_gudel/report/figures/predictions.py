@@ -6,8 +6,8 @@ import numpy as np
 
 from weka_gudel.core.arrays import is_labelled
 from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, plain, titled
+from weka_gudel.results.names import Names
 from weka_gudel.results.study import PooledResult
-from weka_gudel.spec.names import Names
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

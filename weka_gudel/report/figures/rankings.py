@@ -7,7 +7,7 @@ import numpy as np
 
 from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, plain, titled
 from weka_gudel.report.verdict import Statement
-from weka_gudel.spec.names import Names
+from weka_gudel.results.names import Names
 from weka_gudel.stats import across
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.within import spread_of

@@ -10,7 +10,7 @@ import numpy as np
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.report.text import harmless, number, shortened
-from weka_gudel.spec.names import ROOM
+from weka_gudel.results.names import ROOM
 from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@ package gudel.bridge;
 import gudel.Predictions;
 import gudel.Query;
 import gudel.Workers;
+import java.util.Arrays;
 import weka.classifiers.Classifier;
 import weka.core.Instances;
 
@@ -11,16 +12,18 @@ public final class SavedCommittee extends Committee {
 
   private final Classifier[] members;
   private final Ranges[] ranges;
+  private final int[] bags;
   private final Instances rows;
   private final Query query;
 
   /**
-   * With a size below the members' number, the means of that many bags answer in their place. The
+   * The mean of each of the members' bags answers, unless each member is a bag of its own. The
    * ranges are one for each member, or none.
    */
   public SavedCommittee(
-      Workers workers, Classifier[] members, Ranges[] ranges, int size, Instances rows) {
-    super(workers, size);
+      Workers workers, Classifier[] members, Ranges[] ranges, int[] bags, Instances rows) {
+    super(workers, Arrays.stream(bags).max().orElse(-1) + 1);
+    this.bags = bags;
     this.members = members;
     this.ranges = ranges;
     this.rows = Predictions.withoutLabels(rows);
@@ -31,7 +34,7 @@ public final class SavedCommittee extends Committee {
   @Override
   public double[] distributions(int[] numbers) throws Exception {
     boolean areMeans = size() < members.length;
-    return ofAll(c -> areMeans ? query.mean(c, size(), members.length, this::ask) : ask(c));
+    return ofAll(c -> areMeans ? query.mean(c, bags, this::ask) : ask(c));
   }
 
   @Override

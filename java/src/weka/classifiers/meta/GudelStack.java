@@ -49,7 +49,10 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   private int numIterations = DEFAULT_MEMBERS;
   private int bagSizePercent = DEFAULT_PERCENT;
 
-  /** They take turns by learner. */
+  /** Null unless the bags have sizes of their own. */
+  private int[] sizes;
+
+  /** They take turns by learner, while a bag has any left. */
   private Classifier[] members;
 
   private Coefficients coefficients;
@@ -99,6 +102,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   public Enumeration<Option> listOptions() {
     List<Option> options = new ArrayList<>();
     options.add(option("I", numIterationsTipText(), DEFAULT_MEMBERS));
+    options.add(new Option("\t" + sizesTipText(), "sizes", 1, "-sizes <num,num,...>"));
     options.add(option("P", bagSizePercentTipText(), DEFAULT_PERCENT));
     for (Option inherited : Collections.list(super.listOptions())) {
       String help =
@@ -115,6 +119,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   public void setOptions(String[] options) throws Exception {
     numIterations = number("I", options, DEFAULT_MEMBERS);
     bagSizePercent = number("P", options, DEFAULT_PERCENT);
+    setSizes(Utils.getOption("sizes", options));
     boolean namesLearners = Utils.getOptionPos('B', options) >= 0;
     super.setOptions(options);
     if (!namesLearners) {
@@ -128,6 +133,9 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     List<String> words = new ArrayList<>(Arrays.asList("-P", "" + bagSizePercent));
     Collections.addAll(words, super.getOptions());
     int learners = words.contains("-B") ? words.indexOf("-B") : words.size();
+    if (sizes != null) {
+      words.addAll(learners, Arrays.asList("-sizes", getSizes()));
+    }
     words.addAll(learners, Arrays.asList("-I", "" + numIterations));
     return words.toArray(new String[0]);
   }
@@ -142,6 +150,27 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   public String numIterationsTipText() {
     return "The number of members in each learner's bag.";
+  }
+
+  public String getSizes() {
+    return sizes == null ? "" : Arrays.toString(sizes).replaceAll("[\\[\\] ]", "");
+  }
+
+  public void setSizes(String list) {
+    String[] numbers = list.trim().split(" *, *");
+    sizes =
+        numbers[0].isEmpty() ? null : Arrays.stream(numbers).mapToInt(Integer::parseInt).toArray();
+  }
+
+  public String sizesTipText() {
+    return "A number of members for each learner, with commas. If empty, all bags have one size.";
+  }
+
+  /** The number of members in each learner's bag. */
+  public int[] bagSizes() {
+    return sizes != null
+        ? sizes.clone()
+        : IntStream.range(0, learners().length).map(bag -> numIterations).toArray();
   }
 
   public int getBagSizePercent() {
@@ -167,21 +196,27 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     check(data);
     boolean isForNumbers = data.classAttribute().isNumeric();
     learnersForNumbers = isForNumbers && hasDefaultLearners() ? defaultsForNumbers() : null;
-    int bags = learners().length;
-    Classifier[] trained = new Classifier[bags * numIterations];
-    double[][] outOfBag = new double[bags][];
-    for (int b = 0; b < bags; b++) {
-      GudelBagging bag = bagOf(learners()[b]);
+    int[] counts = bagSizes();
+    if (counts.length != learners().length) {
+      throw new IllegalArgumentException("GudelStack's -sizes needs a size for each learner.");
+    }
+    int[] turns = turns();
+    Classifier[] trained = new Classifier[turns.length];
+    double[][] outOfBag = new double[counts.length][];
+    for (int b = 0; b < counts.length; b++) {
+      GudelBagging bag = bagOf(learners()[b], counts[b]);
       bag.setDoNotCheckCapabilities(isForNumbers || getDoNotCheckCapabilities()); // It never votes.
       bag.buildClassifier(data);
       Classifier[] own = bag.members();
-      for (int c = 0; c < numIterations; c++) {
-        trained[c * bags + b] = own[c];
+      for (int member = 0, next = 0; member < turns.length; member++) {
+        if (turns[member] == b) {
+          trained[member] = own[next++];
+        }
       }
       try (Workers workers = Workers.forSlots(m_numExecutionSlots)) {
         OutOfBag.Bag asked = OutOfBag.of(bag, own, data);
-        int[] sizes = {numIterations};
-        outOfBag[b] = OutOfBag.means(workers, asked, data.size(), data.numClasses(), sizes)[0];
+        int[] size = {counts[b]};
+        outOfBag[b] = OutOfBag.means(workers, asked, data.size(), data.numClasses(), size)[0];
       }
     }
     adopt(
@@ -249,7 +284,8 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     }
     double[] trust = coefficients.trust();
     StringBuilder text = new StringBuilder("GudelStack: ");
-    text.append(members.length / trust.length).append(" members of each learner\n\n");
+    String ofEach = members.length / trust.length + " members of each learner";
+    text.append(sizes == null ? ofEach : "bags of " + getSizes()).append("\n\n");
     text.append(" Trust  Share  Learner\n");
     for (int b = 0; b < trust.length; b++) {
       double share = trust[b] > 0 ? 100 * trust[b] / Utils.sum(trust) : 0;
@@ -260,12 +296,19 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   }
 
   private double[] meanOf(int bag, Query query) throws Exception {
-    int bags = coefficients.trust().length;
-    return query.mean(bag, bags, members.length, c -> query.distributions(members[c]));
+    return query.mean(bag, turns(), c -> query.distributions(members[c]));
+  }
+
+  /** Each member's bag. */
+  private int[] turns() {
+    int[] counts = bagSizes();
+    return IntStream.range(0, Arrays.stream(counts).max().orElse(0))
+        .flatMap(turn -> IntStream.range(0, counts.length).filter(bag -> turn < counts[bag]))
+        .toArray();
   }
 
   private void check(Instances data) throws Exception {
-    if (m_Classifiers.length == 0 || numIterations < 1) {
+    if (m_Classifiers.length == 0 || Arrays.stream(bagSizes()).anyMatch(size -> size < 1)) {
       throw new IllegalArgumentException("GudelStack needs a learner, and a member of each.");
     }
     getCapabilities().testWithFail(data);
@@ -276,10 +319,10 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     }
   }
 
-  private GudelBagging bagOf(Classifier learner) throws Exception {
+  private GudelBagging bagOf(Classifier learner, int size) throws Exception {
     GudelBagging bag = new GudelBagging();
     bag.setClassifier(AbstractClassifier.makeCopy(learner));
-    bag.setNumIterations(numIterations);
+    bag.setNumIterations(size);
     bag.setBagSizePercent(bagSizePercent);
     bag.setSeed(m_Seed);
     bag.setNumExecutionSlots(m_numExecutionSlots);

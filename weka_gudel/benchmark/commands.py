@@ -16,9 +16,9 @@ from weka_gudel.core.losses import COST, loss_named
 from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
-from weka_gudel.learners.weka.pool import DEFAULT_MEMBERS, default_pool
 from weka_gudel.spec.keys import ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
+from weka_gudel.spec.model import ModelSpec
 from weka_gudel.spec.options import (
     BVD_OPTIONS,
     DECLARATIONS,
@@ -28,8 +28,8 @@ from weka_gudel.spec.options import (
     Scope,
     implied_by,
 )
-from weka_gudel.spec.request import Request
 from weka_gudel.spec.sweeps import values_of
+from weka_gudel.spec.targets import POOL_MEMBERS
 from weka_gudel.spec.weka_keys import weka_keys
 
 
@@ -57,25 +57,24 @@ def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[
     return commands
 
 
-def command_to_validate(source: str, options: Options) -> str:
-    """The run that cross-validates a model's recipe."""
-    usual = Options(
-        **implied_by({"loss_function": options.loss_function, "cost_matrix": options.cost_matrix})
-    )
-    recipe = tuple(map(str, options.learners)), options.members
-    if recipe == (default_pool(options.loss.is_for_numbers), (DEFAULT_MEMBERS,)):
-        of_tables = {
-            name: getattr(usual, name)
-            for name in ("learners", "members", "schemes", "weightings", "ties")
-        }
-        options = replace(options, **of_tables, bag_groups=False, pool=True)
-    elif options.baselines:
-        options = replace(options, learners=usual.learners)
-    elif Request((), options).stacks:  # Beside the paper's schemes, as a run shows them.
-        options = replace(options, schemes=usual.schemes, weightings=usual.weightings, stack=True)
-    return shell.join(
-        ["gudel", "run", as_argument(source), *_flags(options.stored(), DECLARATIONS)]
-    )
+def command_to_validate(source: str, spec: ModelSpec, options: Options) -> str | None:
+    """The run that cross-validates a model's recipe. A study's bags are all of one size."""
+    if len(set(spec.sizes)) > 1:
+        return None
+    asked: dict[str, Any] = {"learners": tuple(spec.learners), "members": tuple(spec.sizes[:1])}
+    asked["bag_groups"] = options.group is not None
+    if spec.rules is None:
+        asked = {"baselines": asked["learners"]}
+    elif spec.is_default and spec.sizes[0] == POOL_MEMBERS:
+        asked = {"pool": True}
+    else:
+        scheme, weighting, ties = spec.rules
+        asked |= {"ties": (ties,)} if ties else {}
+        # A stack stands beside the paper's schemes, as a run shows them.
+        is_stack = spec.combiner().pools
+        asked |= {"stack": True} if is_stack else {"schemes": (scheme,), "weightings": (weighting,)}
+    flags = _flags(replace(options, folds=None, **asked).stored(), DECLARATIONS)
+    return shell.join(["gudel", "run", as_argument(source), *flags])
 
 
 def command_to_fit(
@@ -104,12 +103,10 @@ def command_to_fit(
 
 
 def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:
-    model, loss = key.model, manifest.loss
-    if not all(manifest.learner(part).runs_in_weka for part in model.parts):
-        raise NoCommandError("a model file holds only Weka's learners")
-    if part := key.voting and manifest.span.combiner(key.voting).beyond_weka:
+    model, loss, spec = key.model, manifest.loss, manifest.spec_of(key)
+    if part := spec.beyond_weka:
         raise NoCommandError(f"a model file cannot hold {part}. A GudelClassifier can")
-    if key.voting and model.use is Use.OPENED and not model.is_default_pool:
+    if key.voting and model.use is Use.OPENED and not spec.is_default:
         raise NoCommandError("a saved --ensemble votes only in its own way")
     if key.voting and loss.divergence not in (None, SQUARED_DISTANCE):
         raise NoCommandError("a model file cannot hold the geometric mean")
@@ -121,10 +118,10 @@ def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:
         weka_class, settings, _ = weka_keys(manifest, dataset, key, None)
         return ["--baseline", f"{weka_class} {settings}"]
     if not model.is_bag:
-        return [] if model.is_default_pool else ["--baseline", model.learner]
+        return [] if spec.is_default else ["--baseline", model.learner]
     scheme, weighting, ties = key.voting or (None, UNIFORM.name, None)
-    words = [word for spec in model.learners for word in ("-W", spec)]
-    words += ["-I", str((key.members or 0) // len(model.learners))]
+    words = [word for learner in spec.learners for word in ("-W", learner.spec)]
+    words += ["-I", str(spec.sizes[0])]
     words += [] if loss.is_for_numbers else ["--scheme", scheme or "probabilistic"]
     words += [] if weighting == UNIFORM.name else ["--weighting", weighting]
     return words + (["--ties", ties] if ties in SAVED_TIES[1:] else [])

@@ -1,7 +1,7 @@
 """Try a user's own functions on made-up members, so that a fault costs no training."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import product
 
 import numpy as np
@@ -15,8 +15,6 @@ from weka_gudel.core.training import Training
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.core.weights import member_weights
 from weka_gudel.errors import CombinerError, log, quoted
-from weka_gudel.spec.keys import Use
-from weka_gudel.spec.manifest import Manifest
 
 _TRAINING_ROWS, _SOME_ROWS = 200, 7
 # (members, classes), several, since a function may suit only some.
@@ -24,10 +22,12 @@ _FINGERPRINTED = ((3, 2), (10, 2), (100, 2), (100, 3), *((10, classes) for class
 _FINGERPRINT_DIGITS = 9
 
 
-def dry_run(manifest: Manifest) -> None:
-    """Raise `CombinerError` for one that fails on members of a shape that it will meet."""
+def try_out(uses: Iterable[tuple[Custom, int, int]]) -> None:
+    """Raise `CombinerError` for a function that fails on so many members and classes."""
     doubtful = {}
-    for function, members, classes in dict.fromkeys(_shapes(manifest)):
+    for function, members, classes in dict.fromkeys(uses):
+        if function.learns or not function.is_at_hand:
+            continue
         try:
             whole = _answer(function, members, classes)
             if function.role == "scheme":
@@ -69,17 +69,6 @@ def _digest(function: Custom) -> str:
         else:
             digest.update(numbers.round(_FINGERPRINT_DIGITS).astype("<f8").tobytes())
     return digest.hexdigest()
-
-
-def _shapes(manifest: Manifest) -> Iterator[tuple[Custom, int, int]]:
-    for request in (request for request in manifest.requests if request.options.customs):
-        for dataset, model in request.pairs():
-            classes = len(manifest.datasets[dataset].classes)
-            ensemble = manifest.ensembles.get(model.learner) if model.use is Use.OPENED else None
-            for key in request.results[model]:
-                functions = (f for f in request.customs_in(key) if f.is_at_hand and not f.learns)
-                if size := ensemble.members if ensemble else key.members:
-                    yield from ((function, size, classes) for function in functions)
 
 
 def _answer(function: Custom, members: int, classes: int, is_harsh: bool = False) -> Floats:

@@ -61,7 +61,7 @@ class Names:
         name += key.model.suffix
         if not key.members:
             return name
-        return f"{key.members} {'from' if key.model.use is Use.POOLED else 'x'} {name}"
+        return f"{key.members} {'from' if key.model.use is Use.JOINED else 'x'} {name}"
 
     def model(self, key: ResultKey) -> str:
         return f"{key.model.ensemble} of {self.bag(key)}" if key.members else self.bag(key)

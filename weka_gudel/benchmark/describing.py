@@ -6,23 +6,26 @@ from typing import Any
 import numpy as np
 
 from weka_gudel._version import __version__
+from weka_gudel.benchmark.checks import check_combiners
 from weka_gudel.callers import Option
-from weka_gudel.core.arrays import Ints, is_labelled
+from weka_gudel.combiners.dry_run import fingerprints
+from weka_gudel.core.arrays import Ints
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.rare import has_rare_labels
 from weka_gudel.data.table import Kind, marked
 from weka_gudel.errors import InputError, listed, one_of
-from weka_gudel.learners.recipe import Command, join_options
+from weka_gudel.learners.recipe import Command, EnsembleEntry, join_options
 from weka_gudel.learners.weka import jvm
-from weka_gudel.learners.weka.pool import Pool
+from weka_gudel.learners.weka.revisions import revision_of
 from weka_gudel.learners.weka.specs import FILTER, resolve, version_id
-from weka_gudel.spec.checks import check_combiners
-from weka_gudel.spec.dry_run import fingerprints
-from weka_gudel.spec.keys import Setting
+from weka_gudel.spec.keys import POOL, Setting
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
-from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options
+from weka_gudel.spec.model import ModelSpec
+from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options, Scope
 from weka_gudel.spec.request import Request, spanning
-from weka_gudel.spec.revisions import OF_FILTERS, OF_FORMULAS, of_learner, revision_of
-from weka_gudel.spec.weka_keys import wrapping_classes
+from weka_gudel.spec.revisions import OF_FILTERS, OF_FORMULAS, of_learner
+from weka_gudel.spec.targets import target_of
+from weka_gudel.spec.weka_keys import command_of, wrapping_classes
 
 # A file with more gaps between its rows than this would swell the manifest.
 _MOST_JUMPS = 1000
@@ -40,6 +43,13 @@ def manifest_for(request: Request, options: Options) -> Manifest:
             request.changed(learners=(), pool=False, weightings=ENSEMBLE_WEIGHTINGS, curves=False),
         ]
     ensembles = options.expanded(options.ensembles)
+    described = {one.spec: one.describe_ensemble(commands[one.spec]) for one in ensembles}
+    if options.pool:
+        pool = ModelSpec.parse(
+            {"loss_function": target_of(options.loss).loss.name} | options.within(Scope.BAGS)
+        )
+        commands[POOL] = command_of(pool, commands)
+        described[POOL] = EnsembleEntry(sum(pool.sizes), True, None, [*map(str, pool.learners)])
     manifest = Manifest(
         requests=tuple(requests),
         datasets={},
@@ -47,11 +57,7 @@ def manifest_for(request: Request, options: Options) -> Manifest:
         folds=request.options.folds or 1,
         versions={"weka_gudel": __version__, "weka": found["weka"], "java": found["java"]},
         commands=commands,
-        ensembles={
-            one.spec: one.describe_ensemble(commands[one.spec])
-            for one in options.all_learners
-            if one in ensembles or isinstance(one, Pool)
-        },
+        ensembles=described,
         filters={},
         version_ids={name: version_id(name) for name in wrapping_classes(options)},
         revisions=OF_FORMULAS | fingerprints(options.customs) | revisions_here(options, commands),
@@ -64,6 +70,10 @@ def revisions_here(options: Options, commands: dict[str, Command]) -> dict[str, 
     """The versions of the learners and filters that this process would run."""
     wekas = (learner.spec for learner in options.all_learners if learner.runs_in_weka)
     found = {of_learner(spec): revision_of([commands[spec]]) for spec in wekas}
+    if options.pool:
+        found[of_learner(POOL)] = revision_of(
+            commands[spec] for spec in target_of(options.loss).pool
+        )
     specs = (spec for setting in options.filter_settings for spec in options.filters_at(setting))
     found[OF_FILTERS] = revision_of((resolve(spec, FILTER) for spec in specs), are_filters=True)
     return {name: revision for name, revision in found.items() if revision}
@@ -85,10 +95,7 @@ def filter_for(options: Options, dataset: Dataset, setting: Setting) -> Command 
 
 def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
     """`options` are those that the data set has for itself."""
-    labels, groups = dataset.labels(dataset.table), dataset.groups
-    counts = []
-    if dataset.classes:
-        counts = np.bincount(labels[is_labelled(labels)], minlength=len(dataset.classes)).tolist()
+    groups = dataset.groups
     folds = groups if groups and groups.are_folds else None
     table = dataset.table
     kinds = [
@@ -102,7 +109,7 @@ def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
         sha256=dataset.digest,
         rows=len(dataset.table),
         classes=list(dataset.classes),
-        counts=counts,
+        counts=dataset.class_sizes,
         group=groups.column if groups and not (folds or groups.are_times) else None,
         time=groups.column if groups and groups.are_times else None,
         fold_column=folds.column if folds else None,
@@ -112,6 +119,7 @@ def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
         numeric_columns=kinds.count(Kind.NUMERIC),
         other_columns=len(kinds) - kinds.count(Kind.NUMERIC),
         missing_share=gaps / max(1, len(table) * len(kinds)),
+        has_rare_labels=has_rare_labels(dataset),
         has_wekas_class=dataset.class_index == len(kinds)
         and table.names[-1] not in table.undeclared,
     )
