@@ -13,6 +13,7 @@ from weka_gudel.results.rows import or_none
 from weka_gudel.spec.keys import KEY_COLUMNS
 from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats.comparing import rope_of
+from weka_gudel.stats.contrasts import chance_of_equal
 from weka_gudel.stats.sources import methods_of
 from weka_gudel.store.arff import Row
 
@@ -120,17 +121,17 @@ def verdict(
     margin, (study, methods) = rope_of(rope), methods_of(results, metric)
     if (said := statement_on(study, methods)) is None:
         raise InputError("A verdict needs a baseline and another result on the same data sets.")
-    ranking, contrasts = said.ranking, said.ranking.contrasts
+    ranking, family = said.ranking, said.ranking.family
     rows: list[Row] = []
     for one in ranking.candidates:
-        value = contrasts.value(one.method)
+        value = family.value(one.method)
         cells = (
             *one.method.key.cells().values(),
             one.method.title(said.names),
-            *(exp(value) if contrasts.are_logs else value, one.change, one.p, one.choices),
-            *(contrasts.chance_of_equal(one, margin), or_none(one.low), or_none(one.high)),
+            *(exp(value) if family.are_logs else value, one.change, one.p, one.choices),
+            *(chance_of_equal(family, one, margin), or_none(one.low), or_none(one.high)),
         )
-        swept = cells_of(contrasts.family.sweep, one.method.key.model.setting)
+        swept = cells_of(family.sweep, one.method.key.model.setting)
         rows.append(dict(zip(_COLUMNS, cells, strict=True)) | swept)
     return Verdict(
         use=ranking.use.title(said.names),

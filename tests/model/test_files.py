@@ -127,7 +127,9 @@ def test_columns_are_found_by_name_and_kept_as_they_were_written(fitted, new, tm
     head, *rows = csv.reader(out.read_text().splitlines())
     assert head[:4] == ["row", "id", "site", "predicted"]
     assert [row[:2] for row in rows[:3]] == [["0", "007"], ["1", "'=1+1"], ["2", "-1"]]
-    succeeding("predict", fitted / "plants.model", new, "--format", "arff", "-o", out)
+    again = "predict", fitted / "plants.model", new, "--format", "arff", "-o", out
+    assert gudel(*again).returncode == 2  # These rows have no id, so the file's would be lost.
+    succeeding(*again, "--overwrite")
     assert [row["predicted"] for row in rows_of(out)] == expected["predicted"].tolist()
 
 

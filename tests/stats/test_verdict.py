@@ -343,9 +343,14 @@ def test_in_an_uneven_folder_what_is_covered_is_said(tmp_path):
 
 def test_beside_the_verdict_a_pair_has_no_second_answer(tmp_path):
     wg.run(uci("glass"), out=tmp_path)
-    ranking = gudel("compare", tmp_path, "--all").stdout.partition("How to vote")[0]
-    for name in ("one J48", "one NaiveBayes", "aristocratic, 10 x J48"):
-        assert re.search(rf"^{name}  .* verdict verdict$", ranking, re.MULTILINE)
+    ranking, verdict = gudel("compare", tmp_path, "--all").stdout.split("How to vote")
+    for name in ("one J48", "one NaiveBayes", "Bagging of 10 x NaiveBayes"):
+        pattern = rf"^{name}  .* (worse|too close to call)$"
+        (above,), (below,) = (re.findall(pattern, text, re.MULTILINE) for text in (ranking, verdict))
+        assert above == below
+    assert "Holm" not in ranking
+    tested = gudel("compare", tmp_path, "--all", "--control", "one J48").stdout
+    assert ("Holm" in tested, "How to vote" in tested) == (True, False)
 
 
 def test_results_that_are_the_same_count_once_in_holms_correction(tmp_path):

@@ -167,5 +167,6 @@ def test_no_heading_breaks_a_word(folder):
 def test_a_mean_has_one_name_everywhere(tmp_path):
     results = wg.run(uci("iris"), learners="J48", loss_function="brier", folds=2, out=tmp_path)
     assert "mean, 10 x J48" in wg.compare([results, tmp_path], wide=True).columns
-    for name in ("mean, 10 x J48", "combined, 10 x J48"):
-        assert wg.compare(results, only=[name, "one J48"])["members"][0] == 10
+    assert wg.compare(results, only=["mean, 10 x J48", "one J48"])["members"][0] == 10
+    with pytest.raises(wg.GudelError, match="Did you mean 'mean, 10 x J48'"):
+        wg.compare(results, only=["combined, 10 x J48", "one J48"])

@@ -60,7 +60,7 @@ def compare(
                 if wide
                 else comparisons.as_text(families)
             )
-        said = None if only or results[1:] else statement_on(study, methods)
+        said = None if only or control or results[1:] else statement_on(study, methods)
         ranked = comparisons.all_as_text(families[0], names, said.ranking if said else None)
         return "\n".join([ranked, "", *said.lines(), ""]) if said else ranked
 

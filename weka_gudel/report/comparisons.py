@@ -31,6 +31,10 @@ from weka_gudel.stats.comparison import BETTER, WORSE, Comparison
 from weka_gudel.stats.verdict import Ranking
 from weka_gudel.stats.within import SIGNIFICANCE
 
+BESIDE_VERDICT = (
+    "The last column repeats what the verdict says of its candidates. With --all and --control, "
+    "gudel compare tests every result."
+)
 _ANSWERS = {"equal": "practically equal"}
 _LONGEST_NAME, _LONGEST_WORD, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 24, 6
 
@@ -66,19 +70,18 @@ def across_table(comparison: Comparison, names: list[str]) -> Cells:
 def ranking_table(comparison: Comparison, names: Names, beside: Ranking | None = None) -> Cells:
     """All the methods from best to worst. Those that share a letter cannot be told apart.
 
-    `beside` a verdict, a pair has only that one's answer, and there are no letters.
+    `beside` a verdict, it has that one's answers in the place of tests of its own.
     """
     head, *rows = across_table(comparison, [method.title(names) for method in comparison.methods])
     if len(comparison.datasets) == 1:
         head, rows = _on_one_dataset(comparison, rows)
     else:  # The interval and the plain p are in the formats for programs.
         head, *rows = ([*row[:5], row[-1]] for row in (head, *rows))
-    for method, row in zip(comparison.methods[1:], rows[1:], strict=True):
-        if beside and beside.answers(method.key, comparison.control.key):
-            row[:] = [
-                "verdict" if name in ("p", "Holm") else cell
-                for name, cell in zip(head, row, strict=True)
-            ]
+    if beside:
+        figures = head.index("effect") + 1
+        outcomes = (beside.outcome(method.key) for method in comparison.methods)
+        head = [*head[:figures], "verdict"]
+        rows = [[*row[:figures], outcome] for row, outcome in zip(rows, outcomes, strict=True)]
     rows = [rows[place] for place in comparison.by_rank]
     if beside or not comparison.groups:
         return [head, *rows]
@@ -163,20 +166,21 @@ def _on_one_dataset(comparison: Comparison, across_rows: Cells) -> tuple[list[st
 
 def ranking_note(comparison: Comparison, names: Names, beside: Ranking | None = None) -> str:
     note = f"The control is {comparison.control.title(names)}."
-    note += " A pair that the verdict tests has its answer there." * bool(beside)
+    if len(comparison.datasets) > 1:
+        note += (
+            " W/D/L counts the data sets on which a result is better, equal and worse. The effect "
+            "is its typical difference."
+        )
+    if beside:
+        return f"{note} {BESIDE_VERDICT}"
     if len(comparison.datasets) == 1:
         tests = joined(sorted({test.test for test in comparison.tests.values() if test}))
         return (
             f"{note} p is by {tests}, and Holm's corrects it." if tests else f"{note} No test fits."
         )
-    note += (
-        " W/D/L counts the data sets on which a result is better, equal and worse. The effect is "
-        "its typical difference, and Holm the corrected p of Wilcoxon's test"
-    )
+    note += " Holm is the corrected p of Wilcoxon's test"
     if len(comparison.datasets) < across.FEWEST_DATASETS:
         return f"{note}, which needs {across.FEWEST_DATASETS} data sets."
-    if beside:
-        return f"{note}."
     if not comparison.can_group:
         return f"{note}. The data sets are too few to sort so many results into groups."
     return f"{note}. Results that share a group's letter cannot be told apart, pair by pair."

@@ -11,7 +11,7 @@ from weka_gudel.benchmark.commands import commands_of
 from weka_gudel.errors import InputError
 from weka_gudel.files import REPORT, is_foreign, may_replace, write_text
 from weka_gudel.report import gallery, glossary, sheets
-from weka_gudel.report.comparisons import ranking_table
+from weka_gudel.report.comparisons import BESIDE_VERDICT, ranking_table
 from weka_gudel.report.figures.files import Drawing, as_files, remove_figures, write_figures
 from weka_gudel.report.listings import bvd_cells, metrics_table, trust_cells
 from weka_gudel.report.markup import candidates_sheet, html_template
@@ -195,10 +195,7 @@ def _across(study: Study, said: Statement, names: Names) -> Iterator[str | Sheet
     yield Sheet("On each data set", cells, caption, glossary.OF_OVERVIEW, lists_datasets=True)
     for family in as_one_family(on_most_datasets(said.ranking.methods)):
         cells = ranking_table(family, names, said.ranking)
-        note = (
-            f"The control is {family.control.title(names)}. A pair that the verdict tests has its "
-            "answer there."
-        )
+        note = f"The control is {family.control.title(names)}. {BESIDE_VERDICT}"
         yield Sheet(
             "The ranking", cells, note, [*glossary.of_loss(study.loss)[-1:], *glossary.OF_RANKING]
         )

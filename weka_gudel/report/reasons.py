@@ -152,9 +152,7 @@ def _trusted(method: Method, ranking: Ranking, study: Study, names: Names) -> li
 
 
 def _worse(ranking: Ranking) -> list[Contrast]:
-    return [
-        one for one in ranking.schemes if one.is_real and ranking.contrasts.sign * one.change > 0
-    ]
+    return [one for one in ranking.schemes if one.is_real and ranking.family.sign * one.change > 0]
 
 
 def _rule(method: Method, names: Names) -> str:

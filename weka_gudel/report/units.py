@@ -11,9 +11,9 @@ from weka_gudel.stats.verdict import Ranking
 
 class Units:
     def __init__(self, ranking: Ranking) -> None:
-        self._contrasts, self._measure = ranking.contrasts, ranking.contrasts.family.measure
+        self._family, self._measure = ranking.family, ranking.family.measure
         self._column, self._is_one = lead_column(self._measure), len(ranking.datasets) == 1
-        if self._measure.is_rate and self._is_one and self._contrasts.value(ranking.use) >= 0.05:
+        if self._measure.is_rate and self._is_one and self._family.value(ranking.use) >= 0.05:
             self._column = self._column._replace(form=".1f")
         elif self._column.form.endswith("g"):
             self._column = self._column._replace(form="#.4g")
@@ -21,13 +21,13 @@ class Units:
 
     @property
     def heading(self) -> str:
-        return self._column.heading + ("%" if self._contrasts.are_logs else "")
+        return self._column.heading + ("%" if self._family.are_logs else "")
 
     @property
     def meaning(self) -> str:
         """Of the figures under the heading, where that is not all of it."""
-        count = len(self._contrasts.family.datasets)
-        if self._contrasts.are_logs:
+        count = len(self._family.datasets)
+        if self._family.are_logs:
             base = "that of predicting the mean" if self._base.is_constant else "the best one"
             return (
                 f"{self.heading} is the {self._noun} as a percentage of {base}, as a geometric "
@@ -36,15 +36,15 @@ class Units:
         return "" if self._is_one else f"Figures are means over {count} data sets."
 
     def figure(self, method: Method) -> str:
-        value = self._contrasts.value(method)
-        if self._contrasts.are_logs:
-            return number(100 + self._percent(value - self._contrasts.value(self._base)), ".1f")
+        value = self._family.value(method)
+        if self._family.are_logs:
+            return number(100 + self._percent(value - self._family.value(self._base)), ".1f")
         return self._column.shown(value)
 
     def value(self, method: Method) -> str:
         if self._measure.is_rate:
             return f"{self.figure(method)}% error"
-        if self._contrasts.are_logs:
+        if self._family.are_logs:
             base = "the mean's" if self._base.is_constant else "the best"
             return f"{self.figure(method)}% of {base} {self._noun}"
         return f"{self._noun} {self.figure(method)}"
@@ -54,13 +54,13 @@ class Units:
 
     def behind(self, contrast: Contrast) -> str:
         """How much worse than its control, for a table."""
-        gap, interval = self._gap(contrast, self._contrasts.sign, "+")
-        return f"{gap}{'%' * self._contrasts.are_logs}{interval}"
+        gap, interval = self._gap(contrast, self._family.sign, "+")
+        return f"{gap}{'%' * self._family.are_logs}{interval}"
 
     def gap(self, contrast: Contrast) -> str:
         """The size of the difference, for a sentence."""
         gap, interval = self._gap(contrast, -1 if contrast.change < 0 else 1, "")
-        unit = "%" if self._contrasts.are_logs else " points" * self._measure.is_rate
+        unit = "%" if self._family.are_logs else " points" * self._measure.is_rate
         return f"{gap}{unit}{interval}"
 
     def figures(self, contrast: Contrast, direction: int) -> list[float]:
@@ -79,15 +79,15 @@ class Units:
 
     def _gap(self, contrast: Contrast, direction: int, sign: str) -> tuple[str, str]:
         gap, *ends = self.figures(contrast, direction)
-        form = ".1f" if self._contrasts.are_logs else self._column.form
+        form = ".1f" if self._family.are_logs else self._column.form
         low, high = (number(end, form) for end in sorted(ends))
         return number(gap, sign + form), "" if isnan(ends[0]) else f" ({low} to {high})"
 
     def _converted(self, change: float, contrast: Contrast) -> float:
-        if self._contrasts.are_logs:
+        if self._family.are_logs:
             return self._percent(change)
         if self._column.is_root:
-            control = self._contrasts.value(contrast.control)
+            control = self._family.value(contrast.control)
             return float(max(control + change, 0) ** 0.5 - control**0.5)
         return change * self._column.scale
 

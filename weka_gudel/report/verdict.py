@@ -25,7 +25,7 @@ from weka_gudel.report.units import Units
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Study
 from weka_gudel.stats.comparison import Method, methods_in, names_of
-from weka_gudel.stats.contrasts import Contrast, is_fair
+from weka_gudel.stats.contrasts import Contrast, are_many, is_fair
 from weka_gudel.stats.verdict import Ranking, ranking_of
 
 # The rarest class's rows, as a share of the commonest's.
@@ -121,7 +121,7 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
 def overview(said: Statement, names: Names) -> tuple[str, Cells]:
     """A caption, and the best two candidates on each data set."""
     pair = [contrast.method for contrast in said.ranking.candidates[:2]]
-    family, headings = said.ranking.contrasts.family, ["best", "second"][: len(pair)]
+    family, headings = said.ranking.family, ["best", "second"][: len(pair)]
     shown, places = lead_column(family.measure), [family.methods.index(one) for one in pair]
     rows = [
         [names(dataset), *map(shown.shown, losses[places])]
@@ -159,21 +159,22 @@ def _cells(ranking: Ranking, names: Names, units: Units) -> Cells:
         [
             "What to use",
             units.heading,
-            "typical gap" if ranking.contrasts.are_many else "behind the best",
+            "typical gap" if are_many(ranking.family) else "behind the best",
             "",
         ],
         [best.method.title(names), units.figure(best.method), "", ""],
     ]
     for one in others:
-        outcome = "not tested" if one.p is None else "worse" if one.is_real else "too close to call"
-        rows.append([one.method.title(names), units.figure(one.method), units.behind(one), outcome])
+        rows.append(
+            [one.method.title(names), units.figure(one.method), units.behind(one), one.outcome]
+        )
     return rows
 
 
 def _note(ranking: Ranking, units: Units) -> str:
     said = [units.meaning]
     if any(one.p is not None for one in ranking.candidates):
-        said += ["A gap is that to the best on a typical data set."] * ranking.contrasts.are_many
+        said += ["A gap is that to the best on a typical data set."] * are_many(ranking.family)
         said.append("Brackets give the range in which the true gap is likely to lie.")
     if hidden := len(ranking.candidates) - len(_shown(ranking)):
         said.append(f"{counted(hidden, 'further candidate')} did no better.")
@@ -201,7 +202,7 @@ def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
             f"This verdict covers {listed(ranking.datasets)}. It leaves out {listed(others)}, for "
             "lack of the same results or as a copy of other data."
         )
-    if lacking := [one for one in ranking.methods if one not in ranking.contrasts.family.methods]:
+    if lacking := [one for one in ranking.methods if one not in ranking.family.methods]:
         learners = listed(dict.fromkeys(one.key.model.learner for one in lacking))
         said.append(f"Results of {learners} that are not on all of its data sets are left out.")
     return said
@@ -215,7 +216,7 @@ def _on_sweep(ranking: Ranking) -> list[str]:
             bests.setdefault(template, " ".join(f"{name}={value}" for name, value in model.setting))
     if not bests:
         return []
-    what = "error" if ranking.contrasts.family.measure.is_rate else "score"
+    what = "error" if ranking.family.measure.is_rate else "score"
     return [
         *(f"For {template}, the best value is {values}." for template, values in bests.items()),
         f"The {what} at a best value is optimistic, since the value was chosen on the same folds.",
@@ -225,8 +226,8 @@ def _on_sweep(ranking: Ranking) -> list[str]:
 def _on_gain(ranking: Ranking, names: Names, units: Units) -> list[str]:
     if len(ranking.datasets) < 2 or len(ranking.candidates) < 2:
         return []
-    second, contrasts = ranking.candidates[1], ranking.contrasts
-    wins = (contrasts.sign * contrasts.differences(second.method, ranking.use) > 0).sum()
+    second, family = ranking.candidates[1], ranking.family
+    wins = (family.sign * family.differences(second.method, ranking.use) > 0).sum()
     return [
         f"The best beats {second.method.title(names)} on {wins} of {len(ranking.datasets)} data "
         f"sets, and leads by {units.gap(second)}."
@@ -307,6 +308,6 @@ def _next_steps(ranking: Ranking, study: Study) -> list[str]:
     can_repeat = not (
         entry.test_source or entry.fold_column or entry.time or study.manifest.span.is_bvd
     )
-    if is_open and can_repeat and not ranking.contrasts.are_many and options.runs < _ENOUGH_RUNS:
+    if is_open and can_repeat and not are_many(ranking.family) and options.runs < _ENOUGH_RUNS:
         steps.append(f"--runs {_ENOUGH_RUNS} narrows the ranges a little.")
     return steps

@@ -23,7 +23,6 @@ from weka_gudel.stats.comparison import (
     names_of,
     on_most_datasets,
 )
-from weka_gudel.stats.contrasts import Contrasts
 from weka_gudel.stats.sources import methods_of
 from weka_gudel.stats.views import DEMOCRATIC
 from weka_gudel.store.arff import Row
@@ -207,15 +206,14 @@ def as_one_family(
     methods: list[Method], control: str | None = None, rope: float | None = None
 ) -> list[Comparison]:
     """Or none, if no two of them share a data set."""
-    if len(methods) < 2 or not (family := Comparison("", methods)).datasets:
+    if len(methods) < 2 or not (family := Comparison("", methods, unitless=True)).datasets:
         return []
     if control is not None:
         first = _named(control, _aliases(methods), "control")
     elif methods[0].label:
         first = methods[0]
     else:
-        contrasts = Contrasts(family)
-        first = contrasts.ranked([m for m in methods if m.key.is_baseline] or methods)[0]
+        first = family.ranked([m for m in methods if m.key.is_baseline] or methods)[0]
     names = Names((method.key for method in methods), room=None)
     titled = [
         m if m.key.is_baseline and not m.label else replace(m, name=m.title(names)) for m in methods
@@ -259,11 +257,9 @@ def _name_of(control: str, methods: list[Method]) -> str:
 
 def _aliases(methods: list[Method]) -> dict[str, Method]:
     """Every name that tells a method from all the others."""
-    # Programs may still call a mean of the members "combined".
-    namings = names_of(methods), Names((method.key for method in methods), room=None)
-    aliases: dict[str, Method] = {}
+    names, aliases = names_of(methods), dict[str, Method]()
     for method in methods:
-        aliases |= {names.of(method.key) + method.suffix: method for names in namings}
+        aliases[names.of(method.key) + method.suffix] = method
         if method.key.is_baseline or method.key.model.is_default_pool:
             aliases.setdefault(
                 method.name if method.key.is_baseline else POOL + method.suffix, method

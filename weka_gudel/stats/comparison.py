@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb, isnan
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +24,15 @@ from weka_gudel.stats.within import (
     SIGNIFICANCE,
     FoldLosses,
     PairedTest,
+    Spread,
     differ,
     holm,
     joint_spread,
     losses_of,
     spread_of,
+    spread_over_units,
+    t_above,
+    t_quantile,
     values_of,
 )
 from weka_gudel.store.arff import Cell, Row
@@ -41,6 +46,8 @@ COLUMNS = (
 DATASET_COLUMNS = ("dataset", *KEY_COLUMNS, "control", "loss", "effect", "test", "p", "mark")
 ROPE_COLUMNS = ("p_better", "p_equal", "p_worse")
 BETTER, WORSE = "v", "*"
+# A loss counts as at least this share of its data set's largest, so that it has a logarithm.
+_LEAST_SHARE = 1e-12
 
 
 @dataclass(eq=False)
@@ -135,14 +142,31 @@ def on_most_datasets(methods: list[Method]) -> list[Method]:
     return [method for method in methods if method.by_dataset.keys() >= fullest]
 
 
-class Comparison:
-    """Differences within the `rope` do not matter. The `control` moves to the first place.
+class Difference(NamedTuple):
+    """A paired test's two-sided p, and its estimate and interval. All are NaN if no test fits."""
 
-    `in_order` then has the methods' places in the order in which they were given.
+    p: float
+    estimate: float
+    low: float
+    high: float
+
+
+class Comparison:
+    """A family of methods, of which any pair can be tested. The verdict and `compare` both ask it.
+
+    Differences within the `rope` do not matter. The `control` moves to the first place.
+
+    `in_order` then has the methods' places in the order in which they were given. A family that is
+    `unitless` tests the losses of several numeric targets as logarithms.
     """
 
     def __init__(
-        self, title: str, methods: list[Method], rope: float | None = None, control: int = 0
+        self,
+        title: str,
+        methods: list[Method],
+        rope: float | None = None,
+        control: int = 0,
+        unitless: bool = False,
     ) -> None:
         self.rope = rope
         self.in_order = [*range(1, control + 1), 0, *range(control + 1, len(methods))]
@@ -164,6 +188,69 @@ class Comparison:
         self.uneven: list[str] = []  # The data sets on which some methods have more runs.
         self.folds = {name: self._on_shared_runs(name) for name in self.datasets}
         self.losses = np.array([[losses.loss for losses in each] for each in self.folds.values()])
+        is_numeric = self.control.loss.is_for_numbers and self.sign > 0
+        self.are_logs = unitless and is_numeric and len(self.datasets) > 1
+        self._values, self._folds = self.losses, list(self.folds.values())
+        if self.are_logs:
+            floors = _LEAST_SHARE * self.losses.max(axis=1, keepdims=True) + np.finfo(float).tiny
+            self._values = np.log(losses := np.maximum(self.losses, floors))
+            each = zip(self._folds, losses, strict=True)
+            self._folds = [[*map(FoldLosses.in_logs, folds, row)] for folds, row in each]
+        self._place = {method: place for place, method in enumerate(methods)}
+
+    def value(self, method: Method) -> float:
+        """The method's mean over the data sets."""
+        return float(self._values[:, self._place[method]].mean())
+
+    def ranked(self, methods: Iterable[Method]) -> list[Method]:
+        """The methods by their values, the best first. Equals stand in the family's order."""
+        scale = self.sign * (abs(self._values).max() or 1)
+        return sorted(
+            methods, key=lambda m: (round(self.value(m) / scale, across.DIGITS), self._place[m])
+        )
+
+    def differences(self, one: Method, other: Method) -> Floats:
+        """One method's value less the other's, on each data set."""
+        changes = self._values[:, self._place[one]] - self._values[:, self._place[other]]
+        return np.asarray(changes.round(across.DIGITS))
+
+    def test(
+        self, one: Method, other: Method, by_rank: bool, level: float = SIGNIFICANCE
+    ) -> Difference:
+        """Test a pair: `by_rank` across the data sets, or else on the folds of just these."""
+        if by_rank:
+            differences = self.differences(one, other)
+            return Difference(
+                across.wilcoxon(differences), *across.hodges_lehmann(differences, level)
+            )
+        if (spread := self._spread(one, other)) is None:
+            return Difference(*[np.nan] * 4)
+        first, second = (self._folds[0][self._place[method]] for method in (one, other))
+        if len(self._folds) == 1 and (test := differ(first, second, self.measure)):
+            p = test.p
+        else:
+            p = 2 * t_above(abs(spread.mean) / spread.error, spread.freedom) if spread.error else 1
+        reach = t_quantile(level / 2, spread.freedom) * spread.error
+        return Difference(p, spread.mean, spread.mean - reach, spread.mean + reach)
+
+    def posterior(
+        self, one: Method, other: Method, by_rank: bool, rope: float, dataset: str | None = None
+    ) -> practical.Posterior | None:
+        """The chances that one is better than the other, equal within the rope, or worse."""
+        if by_rank:
+            return practical.across_datasets(self.sign * self.differences(one, other), rope)
+        spread = self._spread(one, other, dataset)
+        return practical.within_dataset(spread and spread.times(self.sign), rope)
+
+    def _spread(self, one: Method, other: Method, dataset: str | None = None) -> Spread | None:
+        folds = self._folds if dataset is None else [self.folds[dataset]]
+        pairs = ((each[self._place[one]], each[self._place[other]]) for each in folds)
+        return joint_spread(
+            spread_of(*two, self.measure) or spread_over_units(*two) for two in pairs
+        )
+
+    def fingerprint(self, method: Method) -> bytes:
+        return self.fingerprints[self._place[method]]
 
     def _on_shared_runs(self, dataset: str) -> list[FoldLosses]:
         each = [method.by_dataset[dataset] for method in self.methods]
@@ -209,14 +296,14 @@ class Comparison:
     @cached_property
     def rows(self) -> list[Row]:
         """A row for each method. Effects are its loss, or its metric, less the control's."""
-        differences = (self.losses - self.losses[:, :1]).round(across.DIGITS).T
-        p = np.array([across.wilcoxon(changes) for changes in differences])
-        p_holm = self.corrected(p)
+        tests = [self.test(method, self.control, by_rank=True) for method in self.methods]
+        p_holm = self.corrected(np.array([test.p for test in tests]))
         ranks = across.mean_ranks(self.sign * self.losses)
         rows: list[Row] = []
-        for index, (method, changes) in enumerate(zip(self.methods, differences, strict=True)):
+        for index, (method, (p, *effect)) in enumerate(zip(self.methods, tests, strict=True)):
+            changes = self.differences(method, self.control)
             tally = (int((np.sign(changes) == side).sum()) for side in (-self.sign, 0, self.sign))
-            figures = map(or_none, (*across.hodges_lehmann(changes), p[index], p_holm[index]))
+            figures = map(or_none, (*effect, p, p_holm[index]))
             against_control = (*tally, *figures) if index else (None,) * 8
             cells = (
                 *method.key.cells().values(),
@@ -263,10 +350,7 @@ class Comparison:
     @cached_property
     def posteriors(self) -> list[practical.Posterior | None]:
         """Each method's, against the control. A few data sets are taken as given."""
-        if self.rope is None or len(self.datasets) < across.FEWEST_DATASETS:
-            return [self._posterior_on(self.datasets, n) for n in range(len(self.methods))]
-        differences = self.sign * (self.losses[:, 1:] - self.losses[:, :1])
-        return [None, *(practical.across_datasets(changes, self.rope) for changes in differences.T)]
+        return [self._posterior_on(None, method) for method in self.methods]
 
     @cached_property
     def by_rank(self) -> list[int]:
@@ -284,19 +368,16 @@ class Comparison:
     def can_group(self) -> bool:
         return across.can_tell(len(self.datasets), comb(len(set(self.fingerprints)), 2))
 
-    def _posterior_on(self, datasets: list[str], index: int) -> practical.Posterior | None:
-        if self.rope is None or not index:
+    def _posterior_on(self, dataset: str | None, method: Method) -> practical.Posterior | None:
+        if self.rope is None or method is self.control:
             return None
-        spread = joint_spread(
-            spread_of(self.folds[name][index], self.folds[name][0], self.measure)
-            for name in datasets
-        )
-        return practical.within_dataset(spread and spread.times(self.sign), self.rope)
+        by_rank = dataset is None and len(self.datasets) >= across.FEWEST_DATASETS
+        return self.posterior(method, self.control, by_rank, self.rope, dataset)
 
     def _later_cells(self, index: int, dataset: str | None = None) -> Row:
         """Those of the columns that only some comparisons have."""
         method = self.methods[index]
         cells: dict[str, Cell] = {"source": method.source or None, "label": method.label or None}
         cells |= cells_of(self.sweep, method.key.model.setting)
-        found = self.posteriors[index] if dataset is None else self._posterior_on([dataset], index)
+        found = self.posteriors[index] if dataset is None else self._posterior_on(dataset, method)
         return {**cells, **dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))}

@@ -9,7 +9,7 @@ from weka_gudel.results.derived import as_saved, constant_beside
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import ResultKey, Use
 from weka_gudel.stats.comparison import Comparison, Method, methods_in, on_most_datasets
-from weka_gudel.stats.contrasts import Contrast, Contrasts
+from weka_gudel.stats.contrasts import Contrast, contrast
 
 _WEKAS = "probabilistic", "uniform"
 
@@ -26,10 +26,10 @@ class Ranking:
     schemes : the other ways in which that bag voted, each against Weka's, best first
     winner : the best of those that is shown to be better, as a saved model would vote
     standings : the candidates' methods, with those that are left out as copies of another
-    methods : all that were given. `contrasts` has those that are on the most data sets
+    methods : all that were given. `family` has those that are on the most data sets
     """
 
-    contrasts: Contrasts
+    family: Comparison
     candidates: list[Contrast]
     bag: Method | None
     saved_bag: Method | None
@@ -44,7 +44,7 @@ class Ranking:
 
     @property
     def datasets(self) -> list[str]:
-        return self.contrasts.family.datasets
+        return self.family.datasets
 
     @property
     def constant(self) -> Contrast | None:
@@ -60,29 +60,23 @@ class Ranking:
         wekas = {one.method: one.is_real for one in self.candidates if is_wekas(one.method)}
         if self.bag and self.winner:  # It took the bag's place.
             wekas[self.bag] = wekas.get(self.bag, True)
-        return not is_wekas(self.use) and any(map(wekas.get, self.contrasts.ranked(wekas)[:1]))
+        return not is_wekas(self.use) and any(map(wekas.get, self.family.ranked(wekas)[:1]))
 
     @property
     def is_real(self) -> bool:
         """Whether it beats Weka, or some learner of the study is shown to be worse at its best."""
-        outcomes = {self.contrasts.fingerprint(one.method): one.is_real for one in self.candidates}
+        outcomes = {self.family.fingerprint(one.method): one.is_real for one in self.candidates}
         by_learner: dict[str, list[bool]] = {}
-        for method in (m for m in self.contrasts.family.methods if m in self.methods):
-            if (is_worse := outcomes.get(self.contrasts.fingerprint(method))) is not None:
+        for method in (m for m in self.family.methods if m in self.methods):
+            if (is_worse := outcomes.get(self.family.fingerprint(method))) is not None:
                 by_learner.setdefault(method.key.model.learner, []).append(is_worse)
         return self.beats_weka or any(map(all, by_learner.values()))
 
-    def answers(self, one: ResultKey, other: ResultKey) -> bool:
-        """Whether it tests this pair, or a pair with the very same results."""
-        kinds = {
-            method.key: self.contrasts.fingerprint(method)
-            for method in self.contrasts.family.methods
-        }
-        pairs = (
-            {kinds[c.method.key], kinds[c.control.key]}
-            for c in (*self.candidates[1:], *self.schemes)
-        )
-        return {kinds.get(one, b""), kinds.get(other, b"")} in pairs
+    def outcome(self, key: ResultKey) -> str:
+        """What it says of a result, or of one with the very same losses. It may say nothing."""
+        kinds = {method.key: self.family.fingerprint(method) for method in self.family.methods}
+        said = {kinds[one.method.key]: one.outcome for one in self.candidates[1:]}
+        return (said | {kinds[self.use.key]: "the best"}).get(kinds.get(key, b""), "")
 
 
 def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
@@ -93,26 +87,26 @@ def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
     candidates, bags = _candidates(everywhere)
     constant = _constant(everywhere, study) if study else []
     saved = {one: _saved(one, study) for one in candidates}
-    if (first := _contrasts_of([*constant, *everywhere, *saved.values()])) is None:
+    if (first := _family_of([*constant, *everywhere, *saved.values()])) is None:
         return None
 
     bag = next(iter(first.ranked(bags)), None)
     rivals = _distinct(first, [bag, *bags[bag]])[1:] if bag else []
-    schemes = [first.of(one, bag, len(rivals), 2) for one in first.ranked(rivals) if bag]
+    schemes = [contrast(first, one, bag, len(rivals), 2) for one in first.ranked(rivals) if bag]
     winner = next((one for one in schemes if one.is_real and first.sign * one.change < 0), None)
-    contrasts, saved_bag = first, bag and saved[bag]
+    family, saved_bag = first, bag and saved[bag]
     if winner:
         chosen = _saved(winner.method, study)
-        contrasts = _contrasts_of([*first.family.methods, chosen]) or first
-        winner = contrasts.of(chosen, winner.control, len(rivals), 2)
+        family = _family_of([*first.methods, chosen]) or first
+        winner = contrast(family, chosen, winner.control, len(rivals), 2)
         # Its lead may have come from the way in which ties fell.
         if winner := winner if winner.is_real and first.sign * winner.change < 0 else None:
             saved[winner.control] = chosen
 
-    standings = contrasts.ranked([*constant, *saved.values()])
-    best, *others = _distinct(contrasts, standings)
-    ranked = [contrasts.of(one, best, len(others), 1) for one in (best, *others)]
-    return Ranking(contrasts, ranked, bag, saved_bag, schemes, winner, standings, methods)
+    standings = family.ranked([*constant, *saved.values()])
+    best, *others = _distinct(family, standings)
+    ranked = [contrast(family, one, best, len(others), 1) for one in (best, *others)]
+    return Ranking(family, ranked, bag, saved_bag, schemes, winner, standings, methods)
 
 
 def is_wekas(method: Method) -> bool:
@@ -171,7 +165,7 @@ def _saved(method: Method, study: Study | None) -> Method:
     return methods_in(study, method.metric, alike)[0]
 
 
-def _contrasts_of(methods: list[Method]) -> Contrasts | None:
+def _family_of(methods: list[Method]) -> Comparison | None:
     methods = list(dict.fromkeys(methods))
     bagged = {method.key.model.learner for method in methods if method.key.model.is_bag}
 
@@ -181,12 +175,13 @@ def _contrasts_of(methods: list[Method]) -> Contrasts | None:
         size = key.members or (1 if key.model.learner in bagged else inf)
         return not method.is_constant, not key.is_baseline, is_stack(method), size
 
-    if len(methods) < 2 or not (family := Comparison("", sorted(methods, key=complexity))).datasets:
+    if len(methods) < 2:
         return None
-    return Contrasts(family)
+    family = Comparison("", sorted(methods, key=complexity), unitless=True)
+    return family if family.datasets else None
 
 
-def _distinct(contrasts: Contrasts, methods: list[Method]) -> list[Method]:
+def _distinct(family: Comparison, methods: list[Method]) -> list[Method]:
     """The first of those that have the same loss on every fold."""
-    firsts = {contrasts.fingerprint(method): method for method in reversed(methods)}
-    return [method for method in methods if firsts[contrasts.fingerprint(method)] is method]
+    firsts = {family.fingerprint(method): method for method in reversed(methods)}
+    return [method for method in methods if firsts[family.fingerprint(method)] is method]

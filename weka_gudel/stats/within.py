@@ -78,6 +78,12 @@ class FoldLosses(NamedTuple):
         weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.weights, nan=1))
         return float(ratio(np.nansum(self.losses * weights), weights.sum()))
 
+    def in_logs(self, loss: float) -> "FoldLosses":
+        """By the delta method, so that the folds' mean is the logarithm of the whole `loss`."""
+        shift = np.log(loss) - 1
+        by_unit = None if self.by_unit is None else shift + self.by_unit / loss
+        return self._replace(losses=shift + self.losses / loss, by_unit=by_unit)
+
     def on(self, folds: Set[object]) -> "FoldLosses":
         kept = [index for index, fold in enumerate(self.folds) if fold in folds]
         return self._replace(

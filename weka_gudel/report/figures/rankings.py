@@ -26,7 +26,7 @@ def candidates(said: Statement, names: Names, ax: "Axes") -> None:
     """The verdict's table."""
     _rows(ax, [one.method.title(names) for one in said.shown])
     for place, one in enumerate(said.shown):
-        gap, *ends = said.units.figures(one, said.ranking.contrasts.sign)
+        gap, *ends = said.units.figures(one, said.ranking.family.sign)
         ax.plot(ends, [place] * 2, color=INK)
         ax.plot(gap, place, "o" if place else "D", color=INK if place else ACCENT)
     ax.axvline(0, color=ACCENT, linewidth=1, zorder=0)
