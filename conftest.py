@@ -61,6 +61,8 @@ def no_report(monkeypatch):
 def empty_figures(monkeypatch):
     """Our code draws them. Matplotlib does not render them, which is most of a report's time."""
     monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *arguments, **options: None)
+    engine = "matplotlib.layout_engine.ConstrainedLayoutEngine"
+    monkeypatch.setattr(f"{engine}.execute", lambda *arguments: None)
 
 
 @pytest.fixture

@@ -42,7 +42,7 @@ def is_foreign(path: Path, is_ours: Recogniser) -> bool:
 
 
 def may_replace(path: Path, is_ours: Recogniser) -> bool:
-    """For a file in a results folder. If the user's own has its name, that stays, with a notice."""
+    """Whether a file in a results folder may be written. The user's own stays, with a notice."""
     if is_taken := is_foreign(path, is_ours):
         log.warning("%s is not a file that we wrote, so it stays, and ours is left out.", path)
     return not is_taken

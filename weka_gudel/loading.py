@@ -114,7 +114,7 @@ def _read_arff(file: TextFile, reading: Reading) -> Table:
 
 
 def _read_openml(entry: Catalogued, reading: Reading) -> Table:
-    """Without the columns that OpenML marks as unused. Its strings are labels, as in a CSV file."""
+    """Read a data set without the columns that OpenML marks as unused. Its strings are labels."""
     from weka_gudel.data.readers.openml import download
 
     path, targets, unused = download(entry)

@@ -1,9 +1,7 @@
 """Figures of results, each drawn on a Matplotlib Axes. They use the results' basis."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack
 
 from weka_gudel.callers import Option
 from weka_gudel.errors import InputError, one_of
@@ -30,8 +28,11 @@ __all__ = [
     "predicted",
     "sweep",
 ]
-Figure = TypeVar("Figure", bound=Callable[..., "Axes"])
-_SHARED_SECTIONS = """\
+_SIX_DATASETS = (
+    '[{"source": "sample:wine", "ignore": column} for column in range(1, 7)], learners="OneR"'
+)
+_DOCSTRING = """{summary}
+
 Parameters
 ----------
 results : Results
@@ -44,6 +45,11 @@ ax : matplotlib.axes.Axes, optional
 Returns
 -------
 matplotlib.axes.Axes
+
+Examples
+--------
+>>> import weka_gudel as wg
+>>> ax = wg.plot.{name}(wg.run({study}))
 """
 
 
@@ -55,153 +61,70 @@ class _Which(TypedDict, total=False):
     ties: str | None
 
 
-def _of_a_bag(figure: Figure) -> Figure:
-    """Complete its docstring with the sections that all figures of a bag share."""
-    summary, _, examples = (inspect.getdoc(figure) or "").partition("Examples")
-    figure.__doc__ = f"{summary}{_SHARED_SECTIONS}\nExamples{examples}"
+class _Figure(Protocol):
+    def __call__(
+        self, results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
+    ) -> "Axes": ...
+
+
+def _of_a_bag(name: str, summary: str, study: str = '"sample:iris", learners="J48"') -> _Figure:
+    """The function that draws one chart of the catalogue. Its example runs that `study`."""
+
+    def figure(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
+        from weka_gudel.report.figures.catalogue import CHARTS
+
+        chart, found = CHARTS[name], study_of(results)
+        for keyword in which:
+            one_of("keyword", keyword, [*_Which.__annotations__, *found.swept()])
+        view = replace(BagView.of(found, **which), fits=fits_of(results))
+        if not chart.fits(view):
+            raise InputError(f"The figure {name} needs {chart.needs}.")
+        chart.draw(view, ax := ax or _new_axes(chart.size(view)))
+        return ax
+
+    figure.__name__ = figure.__qualname__ = name
+    figure.__doc__ = _DOCSTRING.format(summary=summary, name=name, study=study)
     return figure
 
 
-@_of_a_bag
-def decomposition(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
-    """Member loss, less good diversity, plus bad diversity, giving each scheme's loss.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48")
-    >>> wg.plot.decomposition(results).get_xlabel()
-    '% of rows'
-    """
-    return _drawn("decomposition", results, ax, which)
-
-
-@_of_a_bag
-def diversity_plane(
-    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
-) -> "Axes":
-    """The paper's plane of diversity when right against diversity when wrong.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48")
-    >>> wg.plot.diversity_plane(results).get_ylabel()
-    'D_F, where it is wrong'
-    """
-    return _drawn("diversity_plane", results, ax, which)
-
-
-@_of_a_bag
-def curves(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
-    """Loss and diversity against the bag's size. Needs ``curves=True``.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48", curves=True)
-    >>> wg.plot.curves(results).get_xlabel()
-    'members in the bag'
-    """
-    return _drawn("curves", results, ax, which)
-
-
-@_of_a_bag
-def fixes_and_breaks(
-    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
-) -> "Axes":
-    """The rows that each scheme fixes and breaks against democratic voting, by its lead.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48")
-    >>> wg.plot.fixes_and_breaks(results).get_xticklabels()[0].get_text()
-    'tie'
-    """
-    return _drawn("fixes_and_breaks", results, ax, which)
-
-
-@_of_a_bag
-def against_control(
-    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
-) -> "Axes":
-    """Each scheme's error less that of democratic voting, on each data set.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48")
-    >>> wg.plot.against_control(results).get_xlabel()
-    'points of error'
-    """
-    return _drawn("against_control", results, ax, which)
-
-
-@_of_a_bag
-def critical_difference(
-    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
-) -> "Axes":
-    """The schemes' mean ranks, joined where Wilcoxon's test cannot part them.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> from sklearn.datasets import make_classification
-    >>> data = [make_classification(random_state=seed) for seed in range(6)]
-    >>> results = wg.run(data, learners="RandomTree -depth 2")
-    >>> wg.plot.critical_difference(results).get_xlabel()
-    'mean rank on 6 data sets; 1 is best'
-    """
-    return _drawn("critical_difference", results, ax, which)
-
-
-@_of_a_bag
-def independent_error(
-    results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
-) -> "Axes":
-    """Ensemble error against member error for independent members, with the real bag marked.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48")
-    >>> wg.plot.independent_error(results).get_ylabel()
-    "the ensemble's error, %"
-    """
-    return _drawn("independent_error", results, ax, which)
-
-
-@_of_a_bag
-def kappa_error(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
-    """Each pair of members by its agreement and its mean error, on the first data set.
-
-    Each learner of a pool has its own colour and mark. It needs the fits.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48")
-    >>> wg.plot.kappa_error(results).get_ylabel()
-    'their mean error, %'
-    """
-    return _drawn("kappa_error", results, ax, which)
-
-
-@_of_a_bag
-def margins(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
-    """The cumulative distribution of each scheme's voting margin, on the first data set.
-
-    It needs the fits.
-
-    Examples
-    --------
-    >>> import weka_gudel as wg
-    >>> results = wg.run("sample:iris", learners="J48")
-    >>> wg.plot.margins(results).get_ylabel()
-    '% of rows with at most that margin'
-    """
-    return _drawn("margins", results, ax, which)
+decomposition = _of_a_bag(
+    "decomposition",
+    "Member loss, less good diversity, plus bad diversity, giving each scheme's loss.",
+)
+diversity_plane = _of_a_bag(
+    "diversity_plane", "The paper's plane of diversity when right against diversity when wrong."
+)
+curves = _of_a_bag(
+    "curves",
+    "Loss and diversity against the bag's size. Needs ``curves=True``.",
+    '"sample:iris", learners="J48", curves=True',
+)
+fixes_and_breaks = _of_a_bag(
+    "fixes_and_breaks",
+    "The rows that each scheme fixes and breaks against democratic voting, by its lead.",
+)
+against_control = _of_a_bag(
+    "against_control", "Each scheme's error less that of democratic voting, on each data set."
+)
+critical_difference = _of_a_bag(
+    "critical_difference",
+    "The schemes' mean ranks, joined where Wilcoxon's test cannot part them.",
+    _SIX_DATASETS,
+)
+independent_error = _of_a_bag(
+    "independent_error",
+    "Ensemble error against member error for independent members, with the real bag marked.",
+)
+kappa_error = _of_a_bag(
+    "kappa_error",
+    "Each pair of members by its agreement and its mean error, on the first data set. Each "
+    "learner of a stack has its own colour and mark. It needs the fits.",
+)
+margins = _of_a_bag(
+    "margins",
+    "The cumulative distribution of each scheme's voting margin, on the first data set. It needs "
+    "the fits.",
+)
 
 
 def sweep(
@@ -319,19 +242,6 @@ def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
         raise InputError("wg.plot.bvd takes the table that wg.bvd returns.")
     rows, columns = table.to_dict("records"), list(table.columns)
     trials.bvd(rows, columns, ax := ax or _new_axes(trials.size(rows, columns)))
-    return ax
-
-
-def _drawn(name: str, results: Results, ax: "Axes | None", which: _Which) -> "Axes":
-    from weka_gudel.report.figures.catalogue import CHARTS
-
-    chart, study = CHARTS[name], study_of(results)
-    for keyword in which:
-        one_of("keyword", keyword, [*_Which.__annotations__, *study.swept()])
-    view = replace(BagView.of(study, **which), fits=fits_of(results))
-    if not chart.fits(view):
-        raise InputError(f"The figure {name} needs {chart.needs}.")
-    chart.draw(view, ax := ax or _new_axes(chart.size(view)))
     return ax
 
 

@@ -11,7 +11,7 @@ _PLAIN_ON_WINDOWS = re.compile(r"[\w+=:./\\-]+")
 
 
 def quote(word: str) -> str:
-    """On Windows, in the double quotes that cmd and PowerShell both take."""
+    """Quote a word for the shell. Windows gets double quotes, which cmd and PowerShell take."""
     if not IS_WINDOWS:
         return shlex.quote(word)
     if _PLAIN_ON_WINDOWS.fullmatch(word):

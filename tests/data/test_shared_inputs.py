@@ -1,13 +1,15 @@
 """Small files as people really save them, each with its right outcome."""
 
 import csv
+import json
 import re
 from functools import cache, partial
 
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import cross_validated, incorrect_in, only, shared, weka
+from tests.data.loading import load
+from tests.helpers import cross_validated, incorrect_in, only, rows_of, shared, weka
 from weka_gudel.errors import InputError
 
 pytestmark = pytest.mark.slow
@@ -21,8 +23,9 @@ CASES = [
 
 
 @cache
-def numbers_in(folder, name, test=None):
+def numbers_in(folder, name, test=None, folds=2):
     options = {"schemes": "democratic,probabilistic", "weightings": "uniform"}
+    options |= {} if test else {"folds": folds}
     summary = wg.run(folder / name, test=test and folder / test, **options).summary
     return summary.drop(columns="dataset").to_json(double_precision=15)
 
@@ -36,10 +39,15 @@ def test_outcome(case):
     elif outcome == "test-as":
         assert numbers(detail, case["file"]) == numbers(detail, detail)
     elif outcome == "works":
-        assert '"scheme":{"0":"democratic"' in numbers(case["file"])
+        path = case["folder"] / case["file"]
+        rows = rows_of(path) if path.suffix == ".arff" else [*csv.DictReader(path.open())]
+        labelled = sum([*row.values()][-1] not in (None, "", "?") for row in rows)
+        summary = json.loads(numbers(case["file"]))
+        assert set(summary["instances"].values()) == {labelled}
+        assert len(load(path).table.columns) == len(rows[0])
     else:
         with pytest.raises(InputError) as refusal:
-            numbers(case["file"])
+            numbers(case["file"], folds=10)
         message = str(refusal.value)
         assert case["file"] in message
         assert detail in (message if "." in detail else message.replace(case["file"], ""))

@@ -1,5 +1,7 @@
 """BoostedTrees, ObliqueTree, RidgeModel and NeuralNet, and the compact form of all members."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -75,6 +77,12 @@ def test_a_row_gets_one_answer_alone_and_in_a_batch(learner, plants):
     assert (np.array(alone) == np.array(model.distributionsForInstances(data))).all()
 
 
+_MUST_PASS = (
+    *("options", "serialVersionUID", "doesn't alter original datasets", "missing predictor"),
+    *("missing class values", "correct initialisation", "ignores test instance class vals"),
+)
+
+
 @pytest.mark.parametrize("learner", OURS)
 def test_wekas_own_checks_find_no_fault(learner):
     for checker, setter in (
@@ -92,11 +100,15 @@ def test_wekas_own_checks_find_no_fault(learner):
         finally:
             system.setOut(before)
         said = str(text.toString())
-        assert "...yes" in said
-        assert "Problem during" not in said.replace(
-            "Problem during training", "", said.count("Cannot handle")
-        )
-        assert checker.endswith("Classifier") or check.getSuccess(), said
+        if checker.endswith("Classifier"):
+            # It may lack a capability, and must then say so. It must pass every other check.
+            refusals = re.findall(r"\.\.\.no\n(?:Problem during .*)?", said)
+            assert all("Cannot handle" in one or "Problem" not in one for one in refusals), said
+            for name in _MUST_PASS:
+                assert re.search(rf"{name}.*\.\.\.yes", said), (name, said)
+                assert not re.search(rf"{name}.*\.\.\.no", said), (name, said)
+        else:
+            assert check.getSuccess(), said
 
 
 def test_an_option_out_of_range_is_refused_before_training(plants):

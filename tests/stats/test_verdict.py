@@ -346,7 +346,9 @@ def test_beside_the_verdict_a_pair_has_no_second_answer(tmp_path):
     ranking, verdict = gudel("compare", tmp_path, "--all").stdout.split("How to vote")
     for name in ("one J48", "one NaiveBayes", "Bagging of 10 x NaiveBayes"):
         pattern = rf"^{name}  .* (worse|too close to call)$"
-        (above,), (below,) = (re.findall(pattern, text, re.MULTILINE) for text in (ranking, verdict))
+        (above,), (below,) = (
+            re.findall(pattern, text, re.MULTILINE) for text in (ranking, verdict)
+        )
         assert above == below
     assert "Holm" not in ranking
     tested = gudel("compare", tmp_path, "--all", "--control", "one J48").stdout

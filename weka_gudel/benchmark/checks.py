@@ -23,7 +23,7 @@ def check_combiners(manifest: Manifest) -> None:
     for request in manifest.requests:
         for key in request.voted:
             combiner = (spec := manifest.spec_of(key)).combiner()
-            if combiner.pools and request.is_bvd:
+            if combiner.joins_bags and request.is_bvd:
                 raise InputError(f"bvd does not take {combiner}. gudel run does.")
             check_combiner(spec, manifest.commands)
             if key.model.use is Use.OPENED and not spec.is_default:

@@ -38,7 +38,7 @@ class NoCommandError(Exception):
 
 
 def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[str]:
-    """For a POSIX shell. Only `with_paths` does it say where the user's own code lies."""
+    """The commands that repeat a study. Only `with_paths` do they name the user's code files."""
     commands = []
     for request in manifest.requests:
         if any(other.exceeds(request) for other in manifest.requests):
@@ -71,7 +71,7 @@ def command_to_validate(source: str, spec: ModelSpec, options: Options) -> str |
         scheme, weighting, ties = spec.rules
         asked |= {"ties": (ties,)} if ties else {}
         # A stack stands beside the paper's schemes, as a run shows them.
-        is_stack = spec.combiner().pools
+        is_stack = spec.combiner().joins_bags
         asked |= {"stack": True} if is_stack else {"schemes": (scheme,), "weightings": (weighting,)}
     flags = _flags(replace(options, folds=None, **asked).stored(), DECLARATIONS)
     return shell.join(["gudel", "run", as_argument(source), *flags])

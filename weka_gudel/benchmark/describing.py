@@ -32,7 +32,7 @@ _MOST_JUMPS = 1000
 
 
 def manifest_for(request: Request, options: Options) -> Manifest:
-    """With the learners checked, and as yet no data."""
+    """Check the learners in Weka, and make a manifest that has no data yet."""
     jvm.start(options.heap)
     found, requests = jvm.versions(), [request]
     commands = {learner.spec: learner.command() for learner in options.all_learners}

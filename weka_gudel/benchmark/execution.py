@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 class Execution:
-    """Without a `folder`, the records are only held in memory."""
+    """The running of a plan. Without a `folder`, its records are only held in memory."""
 
     def __init__(
         self, plan: Plan, fits: Fits, records: Records, folder: "Folder | None" = None
@@ -98,7 +98,7 @@ class Execution:
                 )
 
     def _tell(self, subject: object, notice: str) -> None:
-        """Once for each subject."""
+        """Give a notice, but only one for each subject."""
         if subject not in self._told:
             self._told.add(subject)
             log.warning("%s", notice)
@@ -146,7 +146,7 @@ class RepetitionTotals:
         self._running: dict[FoldId, MemberTotals] = {}
 
     def add(self, fold: FoldId, fit: Fit) -> tuple[FoldId, Totals] | None:
-        """Once a bag's trials are all in, its last one and the totals."""
+        """Add a trial's fit. Once a bag's trials are all in, return the last one and the totals."""
         if not self._request.is_bvd:
             return None
         last = fold._replace(run=self._request.runs)

@@ -66,7 +66,7 @@ def _requirements(manifest: Manifest, key: ResultKey, is_timed: bool) -> list[Co
 def _is_joint(plan: Plan, fold: FoldId) -> bool:
     """Whether it shares a job with other models on its split: for their bags, or for a filter."""
     manifest, model = plan.manifest, fold.model
-    if (model.is_bag or model.is_default_pool) and (manifest.span.pools or manifest.options.pool):
+    if (model.is_bag or model.is_default_pool) and (manifest.span.joins or manifest.options.pool):
         return True
     return plan.can_train and manifest.learner(model.learner).shares_filter(
         recipe_of(manifest, fold, plan.options.stock)

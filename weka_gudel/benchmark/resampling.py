@@ -19,7 +19,7 @@ from weka_gudel.spec.options import Options
 
 @dataclass(frozen=True)
 class Resampling(ABC):
-    """Of the data set that `entry` describes. Runs and folds count from 1."""
+    """How to cut the data set that `entry` describes. Runs and folds count from 1."""
 
     options: Options
     entry: DatasetEntry
@@ -28,7 +28,7 @@ class Resampling(ABC):
 
     @property
     def folds(self) -> int:
-        """In each run."""
+        """The number of folds in each run."""
         return self.entry.folds or self.options.folds or 1
 
     def seed(self, run: int) -> int:
@@ -47,7 +47,7 @@ class Resampling(ABC):
 
     @abstractmethod
     def least_training_rows(self, dataset: Dataset) -> int:
-        """Or refuse a data set that is too small."""
+        """The size of the smallest training fold. A data set that is too small is refused."""
 
     def bag_seed(self, given: int, run: int) -> int:
         return given
@@ -76,7 +76,7 @@ class CrossValidation(Resampling):
 
 
 class PercentageSplit(Resampling):
-    """As on Weka's command line, which does not stratify."""
+    """One shuffled split, as on Weka's command line, which does not stratify."""
 
     @property
     def percentage(self) -> float:
@@ -207,7 +207,7 @@ def _split_at(is_tested: Bools) -> Split:
 
 
 class Subsamples(Resampling):
-    """Those of `bvd`: each run trains on 90% of what is left beside one stratified third."""
+    """The trials of `bvd`. Each trains on 90% of what is left beside one stratified third."""
 
     def __str__(self) -> str:
         return "subsample"

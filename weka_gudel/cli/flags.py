@@ -48,7 +48,7 @@ def given(flags: Mapping[str, Any]) -> dict[str, object]:
 
 
 def _default_of(name: str, beside: Collection[str]) -> str | None:
-    """With the other defaults that the options `beside` it can imply."""
+    """An option's default for the help, with any that the options `beside` it can imply."""
     declared = DECLARATIONS[name]
     if (default := declared.default) in (None, ()) or not declared.placeholder:
         return None

@@ -38,7 +38,7 @@ def unseen_class(fit: Fit) -> dict[str, str]:
 
 
 def audit(fit: Fit, scheme: str | None) -> dict[str, str]:
-    """Also whether `scheme`, with the ensemble's own weights, gives its own answer."""
+    """Remarks on a fit by their kind, such as that `scheme` does not give the ensemble's answer."""
     if not len(fit.training):
         return {}
     members = fit.outputs.test.predictions(fit.outputs.proba, fit.training.ensemble_weights)

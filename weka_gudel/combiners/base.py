@@ -42,7 +42,7 @@ class Combiner(ABC):
     name : its scheme in the results
     decision : how its vote shares choose a class
     learns : whether it has `learn`. It then takes no weighting, and has no curve
-    pools : whether asking for it adds the pool of all the learners
+    joins_bags : whether asking for it adds a model of all the learners' bags
     weka_class : the class of our Weka package that does the same, if one does
     """
 
@@ -51,7 +51,7 @@ class Combiner(ABC):
     decision: Decision = field(default_factory=Decision)
 
     learns: ClassVar[bool] = False
-    pools: ClassVar[bool] = False
+    joins_bags: ClassVar[bool] = False
     weka_class: ClassVar[str | None] = None
 
     def __str__(self) -> str:
@@ -59,7 +59,7 @@ class Combiner(ABC):
         return f"the scheme {quoted(self.name)}"
 
     def requires(self, size: int | None) -> Contents:
-        """Of a fit of so many members. None is an ensemble that chooses its own size."""
+        """What it needs of a bag of so many members. None is an ensemble that chooses its size."""
         return Contents(size or 1, accuracy=self.weighting.needs_accuracy)
 
     def check(self, dataset: str, classes: int, left_out: float) -> None:  # noqa: B027

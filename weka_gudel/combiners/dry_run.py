@@ -47,7 +47,7 @@ def try_out(uses: Iterable[tuple[Custom, int, int]]) -> None:
 
 
 def fingerprints(customs: Iterable[Custom]) -> dict[str, str]:
-    """Results of two versions must not be pooled.
+    """A hash of each piece of the user's code, so that results of two versions are never mixed.
 
     A function is known by what it makes of fixed members. A combiner needs real rows, so it is
     known by its code and its attributes.

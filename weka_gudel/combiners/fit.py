@@ -109,7 +109,7 @@ class Outputs:
         return replace(self, proba=np.where(is_silent[..., None], silence, self.proba))
 
     def joined(self, others: Sequence["Outputs"], join: Callable[[Any], Floats]) -> "Outputs":
-        """With the members that `join` makes of its own and the others'."""
+        """These outputs, with the members that `join` makes of their own and the others'."""
         counts = if_all(join, [outputs.leaf_counts for outputs in (self, *others)])
         proba = join([outputs.proba for outputs in (self, *others)])
         return replace(self, proba=proba, leaf_counts=counts)
@@ -168,7 +168,7 @@ class Fit:
 
     @property
     def bytes(self) -> int:
-        """Of its arrays."""
+        """The memory that its arrays take."""
         training, outputs = self.training, self.outputs
         parts = [*vars(training).values(), *vars(outputs).values()]
         parts += training.out_of_bag.means.values() if training.out_of_bag else ()

@@ -27,7 +27,7 @@ GUDEL_STACK = "weka.classifiers.meta.GudelStack"
 class Stacker(Combiner):
     """How far to trust each bag is learned from the rows that its members did not see."""
 
-    learns = pools = True
+    learns = joins_bags = True
     weka_class = GUDEL_STACK
 
     def __str__(self) -> str:

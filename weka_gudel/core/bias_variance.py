@@ -13,7 +13,7 @@ from weka_gudel.core.terms import parts_won
 
 
 class Totals(NamedTuple):
-    """For each member's slot in the bag, over the trials. Earlier releases kept only the means.
+    """The sums over the trials for each place in the bag. Earlier releases kept only means.
 
     Attributes
     ----------

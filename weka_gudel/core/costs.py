@@ -99,7 +99,7 @@ def leaves_exponential_stuck(costs: Floats) -> bool:
 
 
 def expected_costs(shares: Floats, costs: Floats) -> Floats:
-    """Of predicting each class, (instances, classes). Added class by class, as Weka adds them."""
+    """The cost of predicting each class, (instances, classes). It adds as Weka does."""
     return np.asarray(reduce(np.add, (shares[:, [k]] * row for k, row in enumerate(costs))))
 
 

@@ -114,7 +114,7 @@ def kappas_and_errors(predictions: MemberPredictions) -> tuple[Floats, Floats]:
 
 
 def _judged(predictions: MemberPredictions) -> tuple[Floats, Bools, Bools]:
-    """Of the labelled rows: their weights, the members' ballots, and which of those are right."""
+    """The labelled rows' weights, the members' ballots on them, and which of those are right."""
     rows = np.flatnonzero(is_labelled(predictions.y_true))
     weights = ratio(predictions.instance_weights[rows], predictions.instance_weights[rows].sum())
     ballots = np.array([ballots_of(member[rows]) for member in predictions.proba])

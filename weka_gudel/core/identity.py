@@ -20,7 +20,7 @@ def identity_of(estimator: Any) -> str:
 
 
 def identity_of_object(value: object) -> str:
-    """With the code of its class, which its user may edit."""
+    """A hash of an object and of its class's code, which its user may edit."""
     parts = [item for ancestor in type(value).__mro__ for item in vars(ancestor).items()]
     code = [
         (name, getattr(part, "__func__", getattr(part, "fget", part)))
@@ -41,13 +41,13 @@ def nested_in(value: Any) -> Iterator[Any]:
 
 
 def users_classes(estimator: Any) -> list[type]:
-    """Those of it and of the estimators inside it that no installed library defines."""
+    """The classes of an estimator and of its parts that no installed library defines."""
     found = (k for part in nested_in(estimator) if _has_parameters(part) for k in type(part).mro())
     return [kind for kind in dict.fromkeys(found) if _has_users_code(kind)]
 
 
 def identity_of_classes(classes: list[type]) -> str:
-    """Of their code, and of all the user's code and values that it names, but for counters."""
+    """A hash of the classes' code, and of the user's code and values that it names."""
     code: list[Any] = list(classes)
     named: dict[tuple[int, str], Any] = {}
     for place, part in enumerate(code):  # The list grows.
@@ -92,7 +92,7 @@ def is_users(value: Any) -> bool:
 
 
 def _attributes(kind: type) -> dict[str, Any]:
-    """Without the wrappers around its functions."""
+    """A class's attributes, without the wrappers around its functions."""
     bare = {k: getattr(part, "fget", getattr(part, "fn", part)) for k, part in vars(kind).items()}
     return {name: inspect.unwrap(part) for name, part in bare.items()}
 

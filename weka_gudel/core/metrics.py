@@ -43,7 +43,7 @@ class Answers(NamedTuple):
         return cls(truth, shares[kept], weights[kept])
 
     def ranked(self) -> "Answers":
-        """With each class's shares as ranks, so that rounding noise splits no tie."""
+        """Turn each class's shares into ranks, so that rounding noise splits no tie."""
         return self._replace(shares=ranks(self.shares))
 
 
@@ -173,7 +173,7 @@ def _brier(answers: Answers) -> Floats:
 
 
 def reliability(answers: Answers) -> Floats:
-    """In bins of the likeliest class's share, three rows: the weight, and its share and hits."""
+    """Sum the rows' weights, shares and hits in bins of the likeliest class's share."""
     sureness, chosen = answers.shares.max(axis=1), answers.shares.argmax(axis=1)
     is_right = answers.truth[np.arange(len(chosen)), chosen]
     bins = (sureness * _BINS).astype(np.int64).clip(0, _BINS - 1)

@@ -172,7 +172,7 @@ class MemberPredictions:
 
 
 def sums_to_one(totals: Floats) -> Bools:
-    """Or to 0, which abstains."""
+    """Mark the sums that are 1, or 0 for a member that abstains."""
     return np.asarray((abs(totals - 1) <= _SUM_TOLERANCE) | (totals == 0))
 
 

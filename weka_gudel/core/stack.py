@@ -213,7 +213,7 @@ def too_few_rows(found: str) -> str:
 
 
 class _Inputs:
-    """With the rows innermost, since NumPy is slow on many short runs of classes."""
+    """The bags' means with the rows innermost, since NumPy is slow on short runs of classes."""
 
     def __init__(self, means: Floats) -> None:
         by_class = np.ascontiguousarray(means.transpose(0, 2, 1))
@@ -263,7 +263,7 @@ class _Problem:
 
 
 def _softmax(scores: Floats) -> tuple[Floats, Floats]:
-    """Over the first axis: the shares, and the logarithm of what they were divided by."""
+    """The softmax over the first axis, and the logarithm of its denominator."""
     top = scores.max(axis=0)
     powers = np.exp(scores - top)
     totals = powers.sum(axis=0)

@@ -1,4 +1,4 @@
-"""The terms of the decomposition: of each instance under 0-1 loss, then summed and pooled.
+"""The terms of the decomposition: of each instance under 0-1 loss, and then summed.
 
 With q the vote share, y the true class, h(k) the part of an instance that class k wins, and
 r = h(y), one form covers every scheme, tie rule and number of classes.

@@ -62,7 +62,7 @@ class OutOfBag:
         return means[:, used], labels, weights
 
     def unseen_classes(self, size: int) -> Ints:
-        """Those whose rows weigh so much that every bootstrap has them all."""
+        """The classes whose rows weigh so much that every bootstrap has them all."""
         if not self._is_weighted:
             return np.empty(0, np.int64)
         means, used = self.used(size)

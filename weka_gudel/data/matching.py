@@ -23,7 +23,7 @@ DateParser = Callable[[str, str], float | None]
 
 
 def renamed(test: Table, training: Table) -> Table:
-    """With the names that training gave its columns."""
+    """The test table, with the names that training gave its columns."""
     names = as_in_training(test.names, training, test.source)
     new = dict(zip(test.names, names, strict=True))
     if goes_by_place(test.names, training):
@@ -38,7 +38,7 @@ def renamed(test: Table, training: Table) -> Table:
 
 
 def _check_is_class(alone: Table, training: Table) -> None:
-    """With an id in front and no class, a file is as wide as in training, but shifted."""
+    """Refuse a shifted file. With an id in front and no class, it is as wide as in training."""
     labels = alone.columns[0].labels
     if training.classes and labels and max(_codes(labels, training.classes)) == _UNKNOWN:
         raise InputError(
@@ -168,7 +168,7 @@ def _numbers(alone: Table, training: Table) -> Floats:
 
 
 def _dates(alone: Table, training: Table, date_in: DateParser) -> Floats:
-    """In the pattern or the order of training, or else as ISO 8601 has them."""
+    """Read dates in the pattern or the order of training, or else as ISO 8601 has them."""
     name = alone.names[0]
     pattern, order = dict(training.dates)[name], dict(training.forms).get(name)
     forms = " or ".join(filter(None, (pattern, "2024-12-31")))
@@ -202,7 +202,7 @@ def _number_in(label: str) -> float | None:
 
 
 def _codes(labels: tuple[str, ...], wanted: tuple[str, ...]) -> list[int]:
-    """By the letter, or else by value if only one label has it: 1.0 finds 1, and YES finds yes."""
+    """Find each label by its letters, or else by value: 1.0 finds 1, and YES finds yes."""
     by_letter = {label: code for code, label in enumerate(wanted)}
     if all(label in by_letter for label in labels):
         return [by_letter[label] for label in labels]

@@ -120,7 +120,7 @@ class Reading:
 
 
 def numbered_names(width: int) -> list[str]:
-    """For a file with no header."""
+    """The names of the columns of a file with no header."""
     return [f"column{index + 1}" for index in range(width)]
 
 

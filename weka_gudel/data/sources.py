@@ -62,7 +62,7 @@ def _matches(item: object) -> list[object]:
 
 
 def _described(item: object) -> Source:
-    """With an empty name unless one is given."""
+    """An item of DATA as a source. Its name is empty unless one is given."""
     if not isinstance(item, Mapping):
         return Source("", origin_of(item))
     options = dict(item)

@@ -90,16 +90,16 @@ class Table:
 
     @property
     def class_index(self) -> int:
-        """In a model's header."""
+        """The place of the class, in a table that names it, as a model's header does."""
         return self.names.index(str(self.class_name))
 
     @property
     def classes(self) -> tuple[str, ...]:
-        """In a model's header."""
+        """The labels of the class, in a table that names it, as a model's header does."""
         return self.columns[self.class_index].labels
 
     def as_training(self, class_index: int) -> "Table":
-        """With what new data will be read by."""
+        """The table, with the facts by which new data will be read."""
         gaps = np.bincount(marked(self.values, np.isnan)[1], minlength=len(self.columns))
         empty = tuple(self.names[index] for index in np.flatnonzero(gaps == len(self)))
         fractions = tuple(
@@ -138,7 +138,7 @@ class Table:
         return replace(self, values=self.values[rows], weights=self.weights[rows], lines=lines)
 
     def frame(self) -> Any:
-        """As a DataFrame of numbers, categories and strings."""
+        """The table as a DataFrame of numbers, categories and strings."""
         import pandas as pd
 
         def series(index: int) -> Any:

@@ -35,7 +35,7 @@ class Learner(Protocol):
         """Its SPEC in full, with its version. Or refuse one that names no learner."""
 
     def describe_ensemble(self, command: Command) -> EnsembleEntry:
-        """Or refuse one whose members cannot be reached."""
+        """Its size and its rule as an ensemble. One whose members cannot be reached is refused."""
 
     def shares_filter(self, recipe: Recipe) -> bool:
         """Whether it takes a split that was filtered once for all models."""

@@ -63,7 +63,7 @@ def try_learner(
 
 
 def _tamed(dataset: Dataset) -> Dataset:
-    """With plain numbers, so that only the options can be at fault. A fold reports all else."""
+    """The data with plain numbers, so that only the options can be at fault."""
     if is_compressed(dataset.table.values):
         return replace(dataset, test=None)
     table, values = dataset.table, dataset.table.values.copy()

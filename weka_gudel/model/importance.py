@@ -23,7 +23,7 @@ _ENOUGH_ROWS, _MOST_SHUFFLES = 3000, 20
 
 
 class Importance(NamedTuple):
-    """In the loss's units, with its 95% interval over the rows."""
+    """A column's importance in the loss's units, with its 95% interval over the rows."""
 
     column: str
     importance: float

@@ -113,7 +113,7 @@ def _bags(
                 # Copies are asked, since some learners change as they predict.
                 list(Members.of(fit.members).outputs_on(trial, Contents(size or 1), jobs))
             except JavaError as error:
-                if isinstance(error, OutOfMemoryError) or not combiner.pools:
+                if isinstance(error, OutOfMemoryError) or not combiner.joins_bags:
                     raise
                 yield error
             else:

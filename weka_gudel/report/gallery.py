@@ -14,7 +14,7 @@ from weka_gudel.report.figures.catalogue import CHARTS
 from weka_gudel.report.figures.files import Drawing
 from weka_gudel.report.verdict import Statement
 from weka_gudel.results.names import Names
-from weka_gudel.results.study import PooledResult
+from weka_gudel.results.study import Result
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.views import BagView
 from weka_gudel.store.arff import Row
@@ -67,7 +67,7 @@ def in_one_column(drawing: Drawing) -> Drawing:
     return drawing._replace(size=(_COLUMN_INCHES, height * _COLUMN_INCHES / width), draw=draw)
 
 
-def of_predictions(result: PooledResult, names: Names, place: int) -> Drawing:
+def of_predictions(result: Result, names: Names, place: int) -> Drawing:
     return Drawing(
         f"{safe_name(place, result.dataset.name)}-predicted",
         "Each test row's prediction against its true value. On the line they are equal.",

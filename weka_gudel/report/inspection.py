@@ -17,24 +17,22 @@ from weka_gudel.report.text import (
 )
 from weka_gudel.results.inspecting import Inspector
 from weka_gudel.results.names import Names
-from weka_gudel.results.study import PooledResult
+from weka_gudel.results.study import Result
 from weka_gudel.store.arff import Row
 
 _MOST_ROWS_SHOWN, _LONGEST_LABEL = 20, 24
 
 
 class View(NamedTuple):
-    frame: Callable[[Inspector, list[PooledResult]], pd.DataFrame]
-    lines: Callable[[PooledResult, list[Any]], Iterator[str]]
+    frame: Callable[[Inspector, list[Result]], pd.DataFrame]
+    lines: Callable[[Result, list[Any]], Iterator[str]]
 
-    def rows(
-        self, inspector: Inspector, results: list[PooledResult]
-    ) -> tuple[list[str], list[Row]]:
+    def rows(self, inspector: Inspector, results: list[Result]) -> tuple[list[str], list[Row]]:
         frame = self.frame(inspector, results).astype(object)
         records: Any = frame.where(frame.notna(), None).to_dict("records")
         return list(frame.columns), records
 
-    def text(self, inspector: Inspector, results: list[PooledResult]) -> str:
+    def text(self, inspector: Inspector, results: list[Result]) -> str:
         blocks = (
             "\n".join(
                 [
@@ -48,7 +46,7 @@ class View(NamedTuple):
         return "\n\n\n".join(blocks) + "\n"
 
 
-def _title(result: PooledResult) -> str:
+def _title(result: Result) -> str:
     key, runs = result.key, f", over {result.runs} runs" if result.runs > 1 else ""
     scheme = f", {key.voting.scheme} voting" if key.voting and key.voting.scheme else ""
     name = Names(room=None).title(key) if key.voting else key.learner_cell()
@@ -59,7 +57,7 @@ def _amount(weight: float) -> str:
     return f"{weight:.1f}".removesuffix(".0")
 
 
-def _confusion(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+def _confusion(result: Result, rows: list[Any]) -> Iterator[str]:
     """If the labels do not fit across, the columns go by the rows' numbers."""
     predicted, matrix = result.confusion()
     names = [shortened(label, _LONGEST_LABEL) for label in result.dataset.classes]
@@ -77,7 +75,7 @@ def _confusion(result: PooledResult, rows: list[Any]) -> Iterator[str]:
     yield "\n\n".join("\n".join(aligned(part, gap=1)) for part in parts)
 
 
-def _classes(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+def _classes(result: Result, rows: list[Any]) -> Iterator[str]:
     figures = "precision", "recall", "f1"
     cells = (
         [
@@ -90,7 +88,7 @@ def _classes(result: PooledResult, rows: list[Any]) -> Iterator[str]:
     yield from aligned([["class", "support", *figures], *cells])
 
 
-def _members(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+def _members(result: Result, rows: list[Any]) -> Iterator[str]:
     loss = loss_column(result.loss)
     cells = (
         [
@@ -110,7 +108,7 @@ def _members(result: PooledResult, rows: list[Any]) -> Iterator[str]:
     )
 
 
-def _rows(result: PooledResult, rows: list[Any]) -> Iterator[str]:
+def _rows(result: Result, rows: list[Any]) -> Iterator[str]:
     def cells(row: Any) -> list[str]:
         place = [str(row["row"]), str(row["line"] or UNDEFINED)]
         if result.loss.is_for_numbers:

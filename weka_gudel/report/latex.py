@@ -99,7 +99,7 @@ def _document(tables: list[str]) -> str:
 
 
 def _table(cells: Cells, title: str, note: str) -> list[str]:
-    """In as many parts as A4 needs. A row of one cell is a heading for those below it."""
+    """A table in as many parts as A4 needs. A row of one cell is a heading for those below."""
     first, *columns = zip(*(row for row in cells if len(row) > 1), strict=True)
     widths = [min(_FIRST_WIDTH, max(map(_width, first)))]
     for name, *figures in columns:

@@ -24,7 +24,7 @@ from weka_gudel.report.text import (
 )
 from weka_gudel.results.names import Names
 from weka_gudel.results.rows import BVD_COLUMNS
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import BAGGING, ModelKey, ResultKey, Use
 from weka_gudel.stats.views import RELATIVE, BagView
 
@@ -151,9 +151,9 @@ def _own_answers(view: BagView) -> list[str]:
 
 def results_cells(
     study: Study,
-    results: list[PooledResult],
+    results: list[Result],
     names: Names,
-    figures: Callable[[PooledResult], list[str]],
+    figures: Callable[[Result], list[str]],
 ) -> Cells:
     """Baselines come last. A row of one cell is the title of those below it."""
     groups: dict[str, Cells] = {}
@@ -166,10 +166,10 @@ def results_cells(
     return [row for title, group in groups.items() for row in ([title], *group)]
 
 
-def metrics_table(study: Study, results: list[PooledResult], names: Names) -> tuple[str, Cells]:
+def metrics_table(study: Study, results: list[Result], names: Names) -> tuple[str, Cells]:
     """Its caption, and each result's loss and metrics."""
 
-    def figures(result: PooledResult) -> list[str]:
+    def figures(result: Result) -> list[str]:
         loss = lead_column(study.loss).shown(float(result.terms("votes")["loss"]))
         return [
             loss,

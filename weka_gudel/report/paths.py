@@ -14,7 +14,7 @@ _FOLDER = re.compile(r"""(?: -[A-Za-z][\w-]* |=)\\*["']?((?:/|[A-Za-z]:\\)(?:(?!
 
 
 def without_folders(manifest: Manifest) -> Manifest:
-    """With each path that leaves the working folder made relative to the data's common folder."""
+    """The manifest with each outside path made relative to the data's common folder."""
     sources = (s for entry in manifest.datasets.values() for s in (entry.source, entry.test_source))
     paths = {
         source: Path(source).resolve()

@@ -70,7 +70,7 @@ def _of_numbers(numbers: Floats) -> Iterator[list[Cell]]:
 
 
 def _cells(table: Table, name: str, place: int) -> list[Cell]:
-    """As they were typed. A column of numbers stays one if that changes no cell."""
+    """A kept column as it was typed. One of numbers stays so, if that changes no cell."""
     column, values = table.columns[place], map(or_none, table.values_of(place).tolist())
     cells: list[Cell]
     if pattern := dict(table.dates).get(column.name):

@@ -10,7 +10,7 @@ from weka_gudel.report.latex import table_as_latex
 from weka_gudel.report.listings import results_cells, sweep_caption, sweep_cells
 from weka_gudel.report.text import Cells, TermColumn, in_parts_within, number, term_columns
 from weka_gudel.results.names import Names
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import Result, Study
 from weka_gudel.stats.views import RELATIVE, BagView, voting_of
 
 _MOST_CLASSES, _LABEL_ROOM = 30, 16
@@ -97,11 +97,11 @@ def bag_sheet(view: BagView) -> Sheet:
     return Sheet(view.names.title(view.key) + over, rows, terms=terms_used)
 
 
-def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sheet:
+def results_sheet(study: Study, results: list[Result], names: Names) -> Sheet:
     """Every result on one data set. A baseline has only its loss."""
     columns = _columns(study)
 
-    def figures(result: PooledResult) -> list[str]:
+    def figures(result: Result) -> list[str]:
         terms = result.terms(study.basis)
         loss, *others = (column.shown(float(terms[column.term])) for column in columns)
         return [loss, *([""] * len(others) if result.key.is_baseline else others)]
@@ -115,7 +115,7 @@ def results_sheet(study: Study, results: list[PooledResult], names: Names) -> Sh
     )
 
 
-def confusion_sheet(result: PooledResult, names: Names) -> Sheet | None:
+def confusion_sheet(result: Result, names: Names) -> Sheet | None:
     """None for a numeric target, or more classes than anyone would read."""
     if not 0 < len(result.dataset.classes) <= _MOST_CLASSES:
         return None

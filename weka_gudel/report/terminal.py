@@ -29,7 +29,7 @@ from weka_gudel.report.text import (
 )
 from weka_gudel.report.verdict import overview, statement_on
 from weka_gudel.results.names import Names, names_in
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.stats.across import FEWEST_DATASETS
@@ -148,7 +148,7 @@ def cost_table(study: Study, dataset: str) -> list[list[str]]:
     ]
 
 
-def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Iterator[str]:
+def _block(view: BagView, on_dataset: list[Result], names: Names) -> Iterator[str]:
     study, bag = view.study, view.results[0][0]
     beside = [result.first(bag.runs) for result in on_dataset]
     yield from _title(view, view.bag)
@@ -172,7 +172,7 @@ def _block(view: BagView, on_dataset: list[PooledResult], names: Names) -> Itera
         yield from ["", *aligned(trust)]
 
 
-def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
+def _metrics_block(study: Study, results: list[Result]) -> Iterator[str]:
     caption, cells = metrics_table(study, results, names_in(study.manifest, room=None))
     yield from wrapped(f"{caption}.")
     for head, *rows in in_parts([row for row in cells if len(row) > 1], _METRICS_ABREAST):
@@ -183,7 +183,7 @@ def _metrics_block(study: Study, results: list[PooledResult]) -> Iterator[str]:
             yield from [next(lines)] if len(row) > 1 else wrapped(row[0])
 
 
-def _baselines(view: BagView, results: list[PooledResult]) -> str:
+def _baselines(view: BagView, results: list[Result]) -> str:
     bag, options = view.results[0][0], view.study.manifest.options
     asked_for = map(str, options.expanded(options.baselines))
     unswept = (result for result in results if not result.key.model.swept)
@@ -211,7 +211,7 @@ def _baselines(view: BagView, results: list[PooledResult]) -> str:
     return f"{said} One row is {one_row:.2g} points." if view.loss.is_rate else said
 
 
-def _losses(view: BagView, results: list[PooledResult]) -> Losses:
+def _losses(view: BagView, results: list[Result]) -> Losses:
     found: Losses = {}
     learning = {learns_in(view.study, result) for result in view.results[0]}
     for result in results:
@@ -260,5 +260,5 @@ def _curves_table(view: BagView) -> list[str]:
     return aligned([[f"{loss.heading} by size", *map(str, sizes)], *rows], gap=1)
 
 
-def _shown(result: PooledResult) -> str:
+def _shown(result: Result) -> str:
     return lead_column(result.loss).shown(float(result.terms("votes")["loss"]))

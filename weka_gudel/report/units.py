@@ -25,7 +25,7 @@ class Units:
 
     @property
     def meaning(self) -> str:
-        """Of the figures under the heading, where that is not all of it."""
+        """A sentence that explains the figures, where their heading is not enough."""
         count = len(self._family.datasets)
         if self._family.are_logs:
             base = "that of predicting the mean" if self._base.is_constant else "the best one"

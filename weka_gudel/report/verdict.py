@@ -76,7 +76,7 @@ class Statement:
         return " ".join([*opening, self.advice, *closing])
 
     def lines(self) -> Iterator[str]:
-        """For a terminal."""
+        """The verdict as lines for a terminal."""
         yield from _point_lines(self.opening)
         table = [row[:-1] for row in self.cells]
         outcomes = max(len(row[-1]) for row in self.cells)
@@ -90,7 +90,7 @@ class Statement:
 
 
 def statement_on(study: Study | None, methods: list[Method] | None = None) -> Statement | None:
-    """By default on the study's own loss. None if there is nothing to choose between.
+    """The verdict on the methods, or on the study. None if there is nothing to choose between.
 
     An Experimenter's file has only `methods`, and so gets no reasons and no command.
     """

@@ -1,1 +1,1 @@
-"""The folds' scores, pooled: `wg.Results`, and the tables that derive from it."""
+"""The folds' scores, summed: `wg.Results`, and the tables that derive from it."""

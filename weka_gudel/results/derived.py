@@ -11,15 +11,15 @@ from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import parts_won, sums
 from weka_gudel.core.ties import SAVED_TIES, first_largest
 from weka_gudel.core.voting import Decision, Vote, VoteCount
-from weka_gudel.results.study import PooledResult
+from weka_gudel.results.study import Result
 from weka_gudel.spec.keys import ModelKey, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.records import Score, packed, unpacked
 from weka_gudel.store.upgrading import priors_in
 
 
-def constant_beside(result: PooledResult, manifest: Manifest) -> PooledResult | None:
-    """On the same folds: the training fold's commonest class, its cheapest, or its mean."""
+def constant_beside(result: Result, manifest: Manifest) -> Result | None:
+    """Score a constant on a result's folds: the commonest class, the cheapest, or the mean."""
     loss, records = manifest.loss_on(result.dataset.name), []
     answer = "commonest class" if loss.costs is None else "cheapest class"
     if not loss.has_schemes:
@@ -39,8 +39,8 @@ def constant_beside(result: PooledResult, manifest: Manifest) -> PooledResult | 
     return replace(result, key=key, records=records)
 
 
-def as_saved(result: PooledResult, manifest: Manifest) -> PooledResult:
-    """As a saved model votes. It cannot draw or split a tie, and gives it to the first class."""
+def as_saved(result: Result, manifest: Manifest) -> Result:
+    """The result as a saved model would vote, which gives each tie to the first class."""
     voting = result.key.voting
     if not voting or voting.ties in (None, *SAVED_TIES) or not result.terms("votes")["tie_rate"]:
         return result

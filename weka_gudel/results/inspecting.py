@@ -16,7 +16,7 @@ from weka_gudel.core.terms import parts_won
 from weka_gudel.errors import InputError, listed, log
 from weka_gudel.results.kept import KeptFits
 from weka_gudel.results.rows import KEYS
-from weka_gudel.results.study import PooledResult, Study, check_classes
+from weka_gudel.results.study import Result, Study, check_classes
 from weka_gudel.spec.manifest import DatasetEntry
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.records import FoldRecord, unpacked
@@ -36,8 +36,8 @@ class Inspector:
             KeptFits(study.manifest, fits),
         )
 
-    def confusions(self, results: list[PooledResult]) -> pd.DataFrame:
-        def cells(result: PooledResult) -> dict[str, Any]:
+    def confusions(self, results: list[Result]) -> pd.DataFrame:
+        def cells(result: Result) -> dict[str, Any]:
             predicted, matrix = result.confusion()
             return {
                 "true": np.repeat(result.dataset.classes, len(predicted)),
@@ -49,7 +49,7 @@ class Inspector:
             ((result, cells(result)) for result in results), ("true", "predicted", "weight")
         )
 
-    def per_class(self, results: list[PooledResult]) -> pd.DataFrame:
+    def per_class(self, results: list[Result]) -> pd.DataFrame:
         check_classes(self._manifest.loss)
         parts = (
             (r, {"class": r.dataset.classes, **PerClass.of(r.confusions.sum(0))._asdict()})
@@ -57,7 +57,7 @@ class Inspector:
         )
         return self._joined(parts, ("class", *PerClass._fields))
 
-    def per_member(self, results: list[PooledResult]) -> pd.DataFrame:
+    def per_member(self, results: list[Result]) -> pd.DataFrame:
         """A member is a place in the bag, which another model holds on each fold."""
         check_classes(self._manifest.loss)
         votes = [result for result in results if result.key.voting]
@@ -72,16 +72,16 @@ class Inspector:
             log.warning("%s", notice)
         return self._joined(((r, self._of_members(r)) for r in usable), ("member", *CONTRIBUTIONS))
 
-    def instances(self, results: list[PooledResult]) -> pd.DataFrame:
+    def instances(self, results: list[Result]) -> pd.DataFrame:
         """`members_wrong` is undefined for a baseline, and where the fit was not kept."""
         parts = ((r, self._of_rows(r, record)) for r in results for record in r.records)
         columns = _OF_NUMBERS if self._manifest.loss.is_for_numbers else _OF_ROWS
         return self._joined(parts, columns).astype({"line": "Int64"})
 
-    def hardest_rows(self, results: list[PooledResult]) -> pd.DataFrame:
+    def hardest_rows(self, results: list[Result]) -> pd.DataFrame:
         """Means over the runs, with those rows first that most members miss, or that err most."""
 
-        def furthest(result: PooledResult) -> dict[str, Any]:
+        def furthest(result: Result) -> dict[str, Any]:
             rows = self.instances([result]).dropna(subset="true").groupby("row", as_index=False)
             pooled = rows.agg(
                 {"line": "first", "true": "first", "predicted": "mean", "error": "mean"}
@@ -89,7 +89,7 @@ class Inspector:
             pooled = pooled.sort_values("error", key=abs, ascending=False, kind="stable")
             return {str(name): column.array for name, column in pooled.items()}
 
-        def ranked(result: PooledResult) -> dict[str, Any]:
+        def ranked(result: Result) -> dict[str, Any]:
             rows = self.instances([result]).dropna(subset="label")
             if result.key.voting and rows["members_wrong"].isna().all():
                 raise self._kept.missing(result.records[0].id)
@@ -105,7 +105,7 @@ class Inspector:
         columns = "row", "line", "label", "wrong", "members_wrong"
         return self._joined(((result, ranked(result)) for result in results), columns)
 
-    def _of_members(self, result: PooledResult) -> dict[str, Any]:
+    def _of_members(self, result: Result) -> dict[str, Any]:
         key, loss = result.key, self._manifest.loss_on(result.dataset.name)
         size = key.members or max(record.size or 0 for record in result.records)
         totals = np.zeros((size, 1 + len(CONTRIBUTIONS)))
@@ -115,7 +115,7 @@ class Inspector:
         means = ratio(totals[:, 1:], totals[:, :1])
         return {"member": np.arange(1, size + 1), **dict(zip(CONTRIBUTIONS, means.T, strict=True))}
 
-    def _of_rows(self, result: PooledResult, record: FoldRecord) -> dict[str, Any]:
+    def _of_rows(self, result: Result, record: FoldRecord) -> dict[str, Any]:
         test = record.test
         columns = {
             "row": test.rows,
@@ -130,7 +130,7 @@ class Inspector:
         by_row = {name: column[test.rows.argsort()] for name, column in columns.items()}
         return {"run": record.id.run, "fold": record.id.fold, **by_row}
 
-    def _of_labels(self, result: PooledResult, record: FoldRecord) -> dict[str, Any]:
+    def _of_labels(self, result: Result, record: FoldRecord) -> dict[str, Any]:
         test, names = record.test, np.array([*record.test.classes, None], object)
         winners = unpacked(record.scores[result.key].winners, len(test.classes))
         wrong = 1 - parts_won(winners)[np.arange(len(winners)), test.labels]
@@ -145,7 +145,7 @@ class Inspector:
         return dict(zip(_OF_ROWS[5:], columns, strict=True))
 
     def _joined(
-        self, parts: Iterable[tuple[PooledResult, dict[str, Any]]], columns: tuple[str, ...]
+        self, parts: Iterable[tuple[Result, dict[str, Any]]], columns: tuple[str, ...]
     ) -> pd.DataFrame:
         frames = [
             pd.DataFrame(result.cells | cells | self._study.swept(result.key)).astype(

@@ -13,7 +13,7 @@ from weka_gudel.core.custom import Custom
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.learner import single_spaced
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import FoldId, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
@@ -37,13 +37,13 @@ class KeptFits:
         )
         return spec.joined(bags) if is_whole else None
 
-    def of(self, result: PooledResult, record: FoldRecord) -> tuple[Fit, Combiner]:
+    def of(self, result: Result, record: FoldRecord) -> tuple[Fit, Combiner]:
         """What a vote on one of its folds was made from."""
         if (fit := self.find(record.id, result.key)) is None or not self.holds(result, record):
             raise self.missing(record.id)
         return fit, self._manifest.spec_of(result.key).combiner(result.loss.costs, record.seed)
 
-    def holds(self, result: PooledResult, record: FoldRecord) -> bool:
+    def holds(self, result: Result, record: FoldRecord) -> bool:
         spec, bags = self._manifest.spec_of(result.key), self._bags_of(record.id)
         required = (spec.combiner().requires(bag.size) for bag in spec.bags)
         return bool(bags) and all(map(Contents.covers, (bag.contents for bag in bags), required))

@@ -39,7 +39,7 @@ class Names:
                 self._short[name] = self._shortened(name, taken=names)
 
     def __call__(self, name: str) -> str:
-        """Of a learner, a data set, or a user's function."""
+        """The short name of a learner, a data set, or a user's function."""
         return self._short.get(name, name)
 
     @property
@@ -56,7 +56,7 @@ class Names:
         return bool(self._rules - {voting.ties})
 
     def bag(self, key: ResultKey) -> str:
-        """A pool's size is that of all its learners' members together."""
+        """A result's bag, such as 10 x J48. Joined bags count all their members together."""
         name = "the default pool" if key.model.is_default_pool else self(key.model.learner)
         name += key.model.suffix
         if not key.members:
@@ -78,7 +78,7 @@ class Names:
         return ", ".join(parts + ([f"ties {ties}"] if self.shows_ties(key.voting) else []))
 
     def title(self, key: ResultKey) -> str:
-        """Of the results that differ only in their scheme."""
+        """The title of the results that differ only in their scheme."""
         if key.voting is None:
             return "Baselines"
         title = f"{self.model(key)}, {self(key.voting.weighting)} weights"

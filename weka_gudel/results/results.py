@@ -60,7 +60,7 @@ class Results:
 
     @property
     def summary(self) -> "pd.DataFrame":
-        """A row for each data set and result, pooled over folds and runs.
+        """A row for each data set and result, over all folds and runs.
 
         Returns
         -------
@@ -381,7 +381,7 @@ class Results:
 
 
 def results_of(execution: Execution, folder: Folder | None = None) -> Results:
-    """Or, if anything failed, raise the error that says so and holds the rest."""
+    """An execution's results. If anything failed, raise an error that holds the rest."""
     study = Study(execution.plan.manifest, execution.records)
     results = Results(study, execution.fits, folder or execution.folder)
     if execution.failures:
@@ -431,7 +431,7 @@ def warn_of_gaps(study: Study) -> None:
 
 
 def study_of(results: object) -> Study:
-    """For the rest of the package; not part of the public interface."""
+    """The study inside results. It is for the rest of the package, and not public."""
     if not isinstance(results, Results):
         raise InputError(f"Expected the results of run or load_results, not {type(results)}.")
     return results._study

@@ -1,4 +1,4 @@
-"""A study as one long table: a row for each data set and result, pooled or fold by fold."""
+"""A study as one long table: a row for each data set and result, in all or fold by fold."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
@@ -10,7 +10,7 @@ from weka_gudel.core.arrays import ratio
 from weka_gudel.core.decomposition import Decomposition
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.terms import means
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey
 from weka_gudel.store.arff import Row
 from weka_gudel.store.records import FoldRecord
@@ -41,7 +41,7 @@ def bvd_columns(study: Study) -> tuple[str, ...]:
 def summary_rows(study: Study) -> list[Row]:
     return [
         {
-            **_pooled_row(result, result.size, study.basis, result.terms(study.basis)),
+            **_summary_row(result, result.size, study.basis, result.terms(study.basis)),
             **{metric.name: or_none(result.metric(metric)) for metric in study.metrics},
             **study.swept(result.key),
         }
@@ -63,7 +63,7 @@ def fold_rows(study: Study) -> list[Row]:
 
 def curve_rows(study: Study) -> list[Row]:
     """Where several curves reach one size, its row comes from that with the most runs."""
-    curves: dict[tuple[str, ResultKey], list[PooledResult]] = {}
+    curves: dict[tuple[str, ResultKey], list[Result]] = {}
     for result in study.curves:
         curves.setdefault((result.dataset.name, result.key.at_any_size), []).append(result)
     rows: list[Row] = []
@@ -74,7 +74,7 @@ def curve_rows(study: Study) -> list[Row]:
             for index in range(len(terms["loss"])):
                 at_size = {name: values[index] for name, values in terms.items()}
                 by_size[index] = {
-                    **_pooled_row(result, index + 1, study.basis, at_size),
+                    **_summary_row(result, index + 1, study.basis, at_size),
                     **study.swept(result.key),
                 }
         rows += by_size.values()
@@ -114,8 +114,8 @@ def bvd_rows(study: Study) -> list[Row]:
 
 
 def by_fold(
-    study: Study, results: list[PooledResult]
-) -> Iterator[tuple[PooledResult, FoldRecord, dict[str, float]]]:
+    study: Study, results: list[Result]
+) -> Iterator[tuple[Result, FoldRecord, dict[str, float]]]:
     """Each fold's terms and metrics, in the order of data sets, models, folds and results."""
     metrics = study.metrics
     for _, group in groupby(results, key=lambda result: (result.dataset.name, result.key.model)):
@@ -145,9 +145,7 @@ def or_none(value: float) -> float | None:
     return None if isnan(value) else float(value)
 
 
-def _pooled_row(
-    result: PooledResult, size: int | None, basis: str, terms: Mapping[str, Any]
-) -> Row:
+def _summary_row(result: Result, size: int | None, basis: str, terms: Mapping[str, Any]) -> Row:
     key = result.key._replace(members=size)
     counts = {"runs": result.runs, "instances": result.instances}
     return row_of(result.dataset.name, key, basis, result.loss, counts, terms)

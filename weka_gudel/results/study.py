@@ -1,4 +1,4 @@
-"""A study's finished folds, pooled into results, and how a user's words select among those."""
+"""A study's finished folds, summed into results, and how a user's words select among those."""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -27,7 +27,7 @@ _CALLED = {"dataset": "data set", "members": "bag size", "ties": "tie rule"}
 
 
 @dataclass(frozen=True, eq=False)
-class PooledResult:
+class Result:
     """One result on one data set, with every fold of its runs, in order."""
 
     dataset: DatasetEntry
@@ -66,12 +66,12 @@ class PooledResult:
         firsts = {record.split: record for record in reversed(self.records)}
         return np.array([firsts[record.split] is not record for record in self.records])
 
-    def first(self, runs: int) -> "PooledResult":
+    def first(self, runs: int) -> "Result":
         if runs >= self.runs:
             return self
         return replace(self, records=[r for r in self.records if r.id.run <= runs])
 
-    def renamed(self, key: ResultKey) -> "PooledResult":
+    def renamed(self, key: ResultKey) -> "Result":
         records = [
             replace(record, scores={key: record.scores[self.key]}) for record in self.records
         ]
@@ -84,12 +84,12 @@ class PooledResult:
         return self._sums[basis]
 
     def terms(self, basis: str) -> Terms:
-        """Over all folds and runs. Sums are pooled, never means."""
+        """The terms over all folds and runs, from the folds' sums and not from their means."""
         return means(self.sums(basis).sum(axis=0))
 
     @cached_property
     def variance(self) -> float:
-        """Of a numeric target, over the test rows."""
+        """The variance of a numeric target over the test rows."""
         return float(np.nanvar(np.concatenate([record.test.labels for record in self.records])))
 
     def predicted(self, record: FoldRecord) -> Floats:
@@ -132,7 +132,7 @@ class PooledResult:
         return None if None in held else np.array(held)
 
     def metric(self, metric: Metric, fold: int | None = None) -> float:
-        """Over all folds, or on the one with this index. NaN if it is undefined or not scored."""
+        """The metric's value on all folds, or on one. NaN if it is undefined or not scored."""
         if fold is not None and metric.is_tallied:
             tally = self.records[fold].scores[self.key].tallies.get(metric.name)
             tallies = None if tally is None else np.array([tally])
@@ -153,7 +153,7 @@ class PooledResult:
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """The results that the manifest asks for. One that lacks a fold is never pooled."""
+    """The results that the manifest asks for. One that lacks a fold is left out."""
 
     manifest: Manifest
     records: Mapping[FoldId, FoldRecord]
@@ -171,27 +171,27 @@ class Study:
         return [METRICS[name] for name in self.manifest.options.metrics]
 
     @cached_property
-    def results(self) -> list[PooledResult]:
-        return self._pooled(lambda request, key: True, lambda record, key: key in record.scores)
+    def results(self) -> list[Result]:
+        return self._results(lambda request, key: True, lambda record, key: key in record.scores)
 
     @cached_property
-    def curves(self) -> list[PooledResult]:
-        return self._pooled(Request.has_curve, FoldRecord.has_curve)
+    def curves(self) -> list[Result]:
+        return self._results(Request.has_curve, FoldRecord.has_curve)
 
-    def with_instances(self) -> list[PooledResult]:
-        return self._pooled(
+    def with_instances(self) -> list[Result]:
+        return self._results(
             lambda request, key: request.options.instances,
             lambda record, key: any((key, basis) in record.instance_terms for basis in BASES),
         )
 
-    def by_dataset(self) -> list[list[PooledResult]]:
+    def by_dataset(self) -> list[list[Result]]:
         return [list(alike) for _, alike in groupby(self.results, key=lambda r: r.dataset.name)]
 
     def swept(self, key: ResultKey | None = None) -> dict[str, str | int | float | None]:
         """A result's cell in the column of each of the sweep's names."""
         return cells_of(self.manifest.options.sweep, key.model.setting if key else ())
 
-    def find(self, dataset: str, key: ResultKey) -> PooledResult | None:
+    def find(self, dataset: str, key: ResultKey) -> Result | None:
         return self._by_key.get((dataset, key))
 
     def gaps(self) -> list[str]:
@@ -229,14 +229,14 @@ class Study:
         return f"{dataset}, {model}: {lack}, so {outcome}.{remedy}"
 
     @cached_property
-    def _by_key(self) -> dict[tuple[str, ResultKey], PooledResult]:
+    def _by_key(self) -> dict[tuple[str, ResultKey], Result]:
         return {(result.dataset.name, result.key): result for result in self.results}
 
-    def _pooled(
+    def _results(
         self,
         is_asked: Callable[[Request, ResultKey], bool],
         is_held: Callable[[FoldRecord, ResultKey], bool],
-    ) -> list[PooledResult]:
+    ) -> list[Result]:
         """Each result with the most runs that a request asks for and all their folds hold."""
         found: dict[tuple[str, ResultKey], list[FoldRecord]] = {}
         for request in sorted(self.manifest.requests, key=lambda request: request.runs):
@@ -246,7 +246,7 @@ class Study:
                         found[dataset, key] = records
         span = self.manifest.span
         return [
-            PooledResult(
+            Result(
                 with_class_sizes(self.manifest.datasets[dataset], held),
                 key,
                 held,
@@ -269,8 +269,8 @@ def check_classes(loss: Loss) -> None:
         raise InputError("This needs classes, not a numeric target.")
 
 
-def select(results: list[PooledResult], **wanted: object) -> list[PooledResult]:
-    """Those that have these cells in the summary. None leaves a column open."""
+def select(results: list[Result], **wanted: object) -> list[Result]:
+    """The results that have these cells in the summary. None leaves a column open."""
     for column, value in wanted.items():
         if value is not None:
             cells = [str(result.cells[column] or "") for result in results]
@@ -282,10 +282,10 @@ def select(results: list[PooledResult], **wanted: object) -> list[PooledResult]:
     return results
 
 
-def foremost(results: list[PooledResult]) -> PooledResult:
+def foremost(results: list[Result]) -> Result:
     """A vote of the largest bag: probabilistic, or for numbers stacked, or else the first."""
 
-    def remoteness(result: PooledResult) -> tuple[bool, int, bool]:
+    def remoteness(result: Result) -> tuple[bool, int, bool]:
         key = result.key
         usual = STACKED if result.loss.is_for_numbers else "probabilistic"
         return key.is_baseline, -(key.members or 0), result.cells["scheme"] != usual
@@ -293,13 +293,13 @@ def foremost(results: list[PooledResult]) -> PooledResult:
     return min(results, key=remoteness)
 
 
-def one_for_each_model(study: Study, **wanted: object) -> list[PooledResult]:
-    """On each data set. Unless a learner or a baseline is named, they are those that vote."""
+def one_for_each_model(study: Study, **wanted: object) -> list[Result]:
+    """One result for each model and data set. By default, the models are those that vote."""
     if not (results := study.results):
         raise InputError("No result has all its folds here, so there is nothing to show.")
     if wanted["learner"] is None and wanted["scheme"] != BASELINE_CELL:
         results = [result for result in results if result.key.voting] or results
-    alike: dict[object, list[PooledResult]] = {}
+    alike: dict[object, list[Result]] = {}
     for result in select(results, **wanted):
         alike.setdefault(
             (result.dataset.name, result.cells["learner"], result.key.model.swept), []

@@ -20,7 +20,7 @@ from weka_gudel.spec.parsers import Name, Parser, several
 def built_in_or_custom(
     role: str, *tables: Mapping[str, object]
 ) -> Parser[tuple[str | Custom, ...]]:
-    """For a list, whose built-in names are the keys of the `tables`."""
+    """A parser for a list of the user's own code, and of names that are keys of the `tables`."""
 
     def parse_all(flag: Name, values: object) -> tuple[str | Custom, ...]:
         built_in, seen = list(chain(*tables)), dict[str, object]()

@@ -64,7 +64,7 @@ class ModelKey(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        """For its name: the values that only its filters have."""
+        """The end of the model's name: the swept values that only its filters have."""
         templates = " ".join(swept.template for swept in self.swept)
         pairs = [
             f"{name}={value}" for name, value in self.setting if f"{{{name}}}" not in templates
@@ -137,7 +137,7 @@ class ResultKey(NamedTuple):
         return cls(model, members, None if scheme == BASELINE_CELL else voting)
 
     def cells(self) -> dict[str, str | int | None]:
-        """As tables and files show it."""
+        """The key as the cells of a table or a file."""
         voting = self.voting or (BASELINE_CELL, None, None)
         values = self.learner_cell(), self.model.ensemble, self.members, *voting
         return dict(zip(KEY_COLUMNS, values, strict=True))

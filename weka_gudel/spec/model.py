@@ -109,7 +109,7 @@ class ModelSpec:
         if self.rules is None:
             return None
         combiner = self.combiner()
-        if self.bags[1:] and not combiner.pools and not combiner.beyond_weka:
+        if self.bags[1:] and not combiner.joins_bags and not combiner.beyond_weka:
             return (
                 f"{combiner.name} voting by several learners, since it joins them only in a stack"
             )

@@ -366,7 +366,7 @@ class Options:
         return Options(**self.within(*STORED))
 
     def for_dataset(self, given: Mapping[str, object]) -> "Options":
-        """With the options that one data set has for itself."""
+        """These options, with those that one data set has for itself."""
         for name in given:
             one_of("option of a data set", name, DATASET_OPTIONS)
         options = replace(self, **parsed(given))

@@ -184,7 +184,7 @@ def cost_matrix(name: Name, value: object) -> Matrix | ByLabel:
 
 
 def size(name: Name, value: object) -> int:
-    """In bytes. Only 0 may go without a unit."""
+    """A size in bytes. Only 0 may go without a unit."""
     match = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([kmgt])i?b?|b)", str(value).lower())
     if match is None and str(value) != "0":
         raise InputError(

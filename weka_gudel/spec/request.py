@@ -21,11 +21,11 @@ from weka_gudel.spec.sweeps import grid, within
 
 @dataclass(frozen=True, eq=False)
 class Request:
-    """`given_pools` stand in for the one pool of all its learners, in a span of several."""
+    """The data sets and options of one command. A span of several has their `given_joins`."""
 
     datasets: tuple[str, ...]
     options: Options
-    given_pools: tuple[ModelKey, ...] | None = None
+    given_joins: tuple[ModelKey, ...] | None = None
 
     @property
     def runs(self) -> int:
@@ -40,18 +40,18 @@ class Request:
         return self.options.loss
 
     def loss_for(self, classes: Sequence[str]) -> Loss:
-        """With its costs, if it has any, in the order of these classes."""
+        """The loss, with any costs in the order of these classes."""
         return loss_named(self.options.loss_function, self.options.cost_matrix, classes)
 
     @cached_property
     def stacks(self) -> bool:
-        """Whether a combiner asks for the pool of the learners."""
-        return any(self.combiner(voting).pools for voting in self.votings)
+        """Whether a combiner asks for the learners' bags to be joined."""
+        return any(self.combiner(voting).joins_bags for voting in self.votings)
 
     @cached_property
-    def pools(self) -> tuple[ModelKey, ...]:
-        if self.given_pools is not None:
-            return self.given_pools
+    def joins(self) -> tuple[ModelKey, ...]:
+        if self.given_joins is not None:
+            return self.given_joins
         learners = self.options.learners
         return tuple(self._models(learners, Use.JOINED)) if self.stacks and learners[1:] else ()
 
@@ -67,13 +67,13 @@ class Request:
 
     @cached_property
     def results(self) -> dict[ModelKey, tuple[ResultKey, ...]]:
-        """Each bag or ensemble with its learner alone, then the baselines, then the pools."""
+        """The results of each model: bags and ensembles, baselines, joined bags, and the pool."""
         options, models = self.options, list[ModelKey]()
         for learner in options.templates:
             named = {Use.BAGGED: options.learners, Use.OPENED: options.ensembles}
             uses = [use for use in named if learner in named[use]] + [Use.ALONE] * (not self.is_bvd)
             models += chain(*zip(*(self._models([learner], use) for use in uses), strict=True))
-        models += [*self.pools, *self._models([learner_of(POOL)], Use.OPENED) * options.pool]
+        models += [*self.joins, *self._models([learner_of(POOL)], Use.OPENED) * options.pool]
         return {model: tuple(self._keys_of(model)) for model in models}
 
     @cached_property
@@ -111,7 +111,7 @@ class Request:
         return frozenset(name for name in self.options.metrics if METRICS[name].is_tallied)
 
     def has_curve(self, key: ResultKey) -> bool:
-        """A scheme that learns has none, as it would be learned at every size. Nor has a pool."""
+        """Whether it is scored at every size. Joined bags and schemes that learn are not."""
         is_largest = key.model.use is Use.BAGGED and key.members == max(self.options.members)
         return self.options.curves and is_largest and not self.combiner(key.voting).learns
 
@@ -139,7 +139,7 @@ class Request:
         return Request(self.datasets, replace(self.options, **options))
 
     def _extent(self) -> dict[str, Any]:
-        lists = self.options.within(Scope.LIST) | {"data": self.datasets, "pools": self.pools}
+        lists = self.options.within(Scope.LIST) | {"data": self.datasets, "joins": self.joins}
         return self.options.within(Scope.GREATEST) | {name: set(lists[name]) for name in lists}
 
     def _models(self, templates: Sequence[Learner], use: Use) -> list[ModelKey]:
@@ -174,5 +174,5 @@ def spanning(requests: Sequence[Request]) -> Request:
             name: join([getattr(options, name) for options in each])
             for name in each[0].within(scope)
         }
-    datasets, pools = joined(r.datasets for r in requests), joined(r.pools for r in requests)
-    return Request(datasets, replace(each[-1], **values), pools)
+    datasets, joins = joined(r.datasets for r in requests), joined(r.joins for r in requests)
+    return Request(datasets, replace(each[-1], **values), joins)

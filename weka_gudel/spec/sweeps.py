@@ -57,7 +57,7 @@ def parse_sweep(flag: Name, given: object) -> Setting:
 
 
 def check_sweep(sweep: Setting, specs: Iterable[str]) -> None:
-    """With no sweep, braces mean nothing."""
+    """Refuse names that only the sweep or only the SPECs have. Without one, braces are text."""
     values, used = values_of(sweep), dict.fromkeys(_PLACE.findall(" ".join(specs)))
     if not values:
         return
@@ -86,7 +86,7 @@ def values_of(sweep: Setting) -> dict[str, list[str]]:
 
 
 def grid(sweep: Setting, specs: Sequence[str]) -> list[Setting]:
-    """Of the names that these SPECs have. Without any, it is one empty setting."""
+    """Every combination of values for the names in these SPECs, or else one empty setting."""
     values = values_of(within(sweep, specs))
     return [tuple(sorted(zip(values, one, strict=True))) for one in product(*values.values())]
 

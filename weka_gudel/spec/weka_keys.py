@@ -67,7 +67,7 @@ def command_of(spec: ModelSpec, commands: Mapping[str, Command], bagging_id: str
     words = ["-P", str(spec.percent), "-S", str(spec.seed), "-num-slots", "1"]
     words += ["-I", str(max(spec.sizes))]
     words += ["-sizes", ",".join(map(str, spec.sizes))] * (len(set(spec.sizes)) > 1)
-    if combiner.pools or learners[1:]:
+    if combiner.joins_bags or learners[1:]:
         for learner in learners:  # Weka leaves a space after one that has no options.
             words += ["-B", f"{learner.class_name} {join_options(learner.options)}"]
     else:

@@ -38,7 +38,7 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _chance_of_at_most(ranks: Floats) -> Callable[[float], float]:
-    """For a sum in which each rank counts or not, by a fair coin. It is exact where SciPy's is.
+    """The distribution of a sum in which a fair coin picks the ranks. It is exact as SciPy's is.
 
     SciPy gives no such distribution for the interval, and takes a second on 13 tied differences.
     """

@@ -150,7 +150,7 @@ def wide_rows(comparison: Comparison) -> tuple[tuple[str, ...], list[Row]]:
 
 
 def chosen(methods: list[Method], only: object) -> list[Method]:
-    """Those that --only names, as NAME or NAME=LABEL. Each then has a label."""
+    """The methods that --only names, as NAME or NAME=LABEL. Each then has a label."""
     if only is None:
         return methods
     aliases, found = _aliases(methods), dict[Method, str]()
@@ -205,7 +205,7 @@ def families_of(
 def as_one_family(
     methods: list[Method], control: str | None = None, rope: float | None = None
 ) -> list[Comparison]:
-    """Or none, if no two of them share a data set."""
+    """One comparison of all the methods, or none if no two of them share a data set."""
     if len(methods) < 2 or not (family := Comparison("", methods, unitless=True)).datasets:
         return []
     if control is not None:

@@ -16,7 +16,7 @@ from weka_gudel.core.metrics import METRICS, Metric
 from weka_gudel.errors import InputError, log
 from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import or_none
-from weka_gudel.results.study import PooledResult, Study
+from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey, Setting
 from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats import across, practical
@@ -68,7 +68,7 @@ class Method:
     loss: Loss = ZERO_ONE
     is_ours: bool = True
     metric: Metric | None = None
-    results: dict[str, PooledResult] = field(default_factory=dict)
+    results: dict[str, Result] = field(default_factory=dict)
     label: str = ""
     source: str = ""
     is_constant: bool = False
@@ -94,11 +94,11 @@ class Method:
 
 
 def methods_in(
-    study: Study, metric: Metric | None = None, results: list[PooledResult] | None = None
+    study: Study, metric: Metric | None = None, results: list[Result] | None = None
 ) -> list[Method]:
-    """Of all its results, by default."""
+    """The study's results as methods, with their losses or their values of a metric."""
     found: dict[ResultKey, dict[str, FoldLosses]] = {}
-    held: dict[ResultKey, dict[str, PooledResult]] = {}
+    held: dict[ResultKey, dict[str, Result]] = {}
     for result in (results := results or study.results):
         held.setdefault(result.key, {})[result.dataset.name] = result
         if metric and metric.name in METRICS:
@@ -129,7 +129,7 @@ def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> lis
 
 
 def names_of(methods: list[Method], study: Study | None = None) -> Names:
-    """In full. A study also knows of results that are not among the methods."""
+    """The methods' full names. A study also knows of results that are not among them."""
     if study:
         return names_in(study.manifest, room=None)
     loss = next((method.loss for method in methods), None)
@@ -137,7 +137,7 @@ def names_of(methods: list[Method], study: Study | None = None) -> Names:
 
 
 def on_most_datasets(methods: list[Method]) -> list[Method]:
-    """In a folder that has grown unevenly, those that have the largest set of data sets."""
+    """The methods that have the largest set of data sets, in a folder that grew unevenly."""
     fullest = max((set(method.by_dataset) for method in methods), key=len, default=set[str]())
     return [method for method in methods if method.by_dataset.keys() >= fullest]
 
@@ -375,7 +375,7 @@ class Comparison:
         return self.posterior(method, self.control, by_rank, self.rope, dataset)
 
     def _later_cells(self, index: int, dataset: str | None = None) -> Row:
-        """Those of the columns that only some comparisons have."""
+        """The cells of the columns that only some comparisons have."""
         method = self.methods[index]
         cells: dict[str, Cell] = {"source": method.source or None, "label": method.label or None}
         cells |= cells_of(self.sweep, method.key.model.setting)

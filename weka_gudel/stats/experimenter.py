@@ -143,7 +143,7 @@ def _noted(path: Path) -> list[dict[str, Any]]:
 
 
 def _models_in(rows: list[tuple[str, ...]]) -> dict[tuple[str, bool], ModelKey]:
-    """The bags and pools that a file's learners can form, by the cells that each would have."""
+    """The bags, joined or not, that a file's learners can form, by the cells of each."""
     alone = {learner for learner, ensemble, *_ in rows if not ensemble}
 
     def bag_named(name: str, first: tuple[str, ...] = ()) -> ModelKey | None:

@@ -17,7 +17,7 @@ _PRIOR, _SEED, _SAMPLES, _AT_ONCE = 0.5, 1, 50_000, 2_000
 
 
 class Posterior(NamedTuple):
-    """That a loss is lower than the control's by more than the rope, within it, or higher."""
+    """The chances that a loss is below the control's by more than the rope, within it, or above."""
 
     better: float
     equal: float
@@ -41,7 +41,7 @@ def within_dataset(spread: Spread | None, rope: float) -> Posterior | None:
 
 
 def across_datasets(differences: Floats, rope: float) -> Posterior:
-    """By the Bayesian signed-rank test, whose prior is half a data set with no difference."""
+    """The Bayesian signed-rank test, whose prior is half a data set with no difference."""
     values = np.append(0, differences)
     sums = values[:, None] + values
     sides = [np.heaviside((side * sums - 2 * rope).round(9), 0.5) for side in (-1, 1)]

@@ -33,7 +33,7 @@ class _Source(NamedTuple):
 
     @property
     def folds(self) -> dict[str, FoldLosses]:
-        """On each data set, those of a method that has the most."""
+        """The folds on each data set, from a method that has the most."""
         pairs = (pair for method in self.methods for pair in method.by_dataset.items())
         return dict(sorted(pairs, key=lambda pair: len(pair[1].folds)))
 

@@ -110,7 +110,7 @@ def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
 
 
 def is_wekas(method: Method) -> bool:
-    """With costs, probabilistic voting is what Weka's CostSensitiveClassifier -M makes of a bag."""
+    """Whether Weka gives this answer. With costs, probabilistic voting is its own too."""
     return method.key.is_baseline or (method.loss.name == COST.name and _votes_as_weka(method))
 
 
@@ -124,7 +124,7 @@ def _votes_as_weka(method: Method) -> bool:
 
 
 def _candidates(methods: list[Method]) -> tuple[list[Method], dict[Method, list[Method]]]:
-    """Also each of them that is a bag with Weka's own vote, and the bag's other votes."""
+    """The candidates, and for each bag among them the bag's other votes."""
     sizes = {m.key.model: m.key.members for m in sorted(methods, key=lambda m: m.key.members or 0)}
     largest = [method for method in methods if method.key.members == sizes[method.key.model]]
     baselines = {method.key.model: method for method in largest if method.key.is_baseline}
@@ -144,7 +144,7 @@ def _candidates(methods: list[Method]) -> tuple[list[Method], dict[Method, list[
 
 
 def _constant(methods: list[Method], study: Study) -> list[Method]:
-    """Or none, if it cannot be known on every data set."""
+    """The constant as a method, unless it cannot be known on every data set."""
     results = sorted((r for m in methods for r in m.results.values()), key=lambda r: r.runs)
     longest = {result.dataset.name: result for result in results}
     found = [constant_beside(result, study.manifest) for result in longest.values()]

@@ -13,7 +13,7 @@ from weka_gudel.core.weights import UNIFORM
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.results.kept import KeptFits
 from weka_gudel.results.names import Names, names_in
-from weka_gudel.results.study import PooledResult, Study, foremost, select
+from weka_gudel.results.study import Result, Study, foremost, select
 from weka_gudel.spec.keys import BASELINE_CELL, ModelKey, ResultKey, Use, Voting
 from weka_gudel.stats.comparison import Comparison, Method
 from weka_gudel.stats.within import corrected_error, losses_of, rows_won
@@ -27,7 +27,7 @@ class BagView:
     """`results` is (data sets, schemes). On a data set, all have the same runs."""
 
     study: Study
-    results: list[list[PooledResult]]
+    results: list[list[Result]]
     fits: KeptFits | None = None
 
     @property
@@ -59,7 +59,7 @@ class BagView:
         model: ModelKey | None = None,
         **swept: object,
     ) -> "BagView":
-        """By default all data sets, the largest bag, and the first of everything else."""
+        """Choose a view: by default all data sets, the largest bag, and the first of all else."""
         if not (votes := [result for result in study.results if result.key.voting]):
             raise InputError("No bag has all its folds here, so there is nothing to show.")
         votes = select(votes, dataset=dataset, learner=learner)
@@ -126,13 +126,13 @@ class BagView:
         return "probabilistic" if "probabilistic" in self.schemes else self.schemes[0]
 
     def mean_loss(self, key: ResultKey) -> float:
-        """Of another result on the same data sets."""
+        """The mean loss of another result on the same data sets."""
         found = [self.study.find(name, key) for name in self.datasets]
         losses = [float(self._scaled(r.terms("votes"), r)["loss"]) if r else np.nan for r in found]
         return float(np.mean(losses))
 
     def standard_error(self, scheme: str, term: str) -> float:
-        """Of a mean term, from its spread over the folds, as the corrected t-test has it."""
+        """A mean term's standard error over the folds, as the corrected t-test has it."""
         errors = []
         for result in (row[self.schemes.index(scheme)] for row in self.results):
             folds, values = (
@@ -145,7 +145,7 @@ class BagView:
         return float(np.linalg.norm(errors) / len(errors))
 
     def terms(self, basis: str) -> dict[str, Floats]:
-        """Each pooled term, (data sets, schemes)."""
+        """Each term over all folds, (data sets, schemes)."""
         grid = [[self._scaled(r.terms(basis), r) for r in row] for row in self.results]
         return {
             name: np.array([[terms[name] for terms in row] for row in grid]) for name in grid[0][0]
@@ -156,19 +156,19 @@ class BagView:
         """Whether losses are shares of each target's variance, since their units differ."""
         return self.loss.is_for_numbers and len(self.results) > 1
 
-    def _scaled(self, terms: Terms, result: PooledResult) -> Terms:
+    def _scaled(self, terms: Terms, result: Result) -> Terms:
         scale = result.variance if self.is_relative else 1
         return {name: ratio(values, scale) for name, values in terms.items()}
 
     def mean_terms(self) -> dict[str, Floats]:
-        """On the view's basis, each scheme's mean over the data sets where a term is defined."""
+        """Each scheme's terms, as means over the data sets where they are defined."""
         terms = self.terms(self.basis).items()
         return {
             name: ratio(np.nansum(values, 0), (~np.isnan(values)).sum(0)) for name, values in terms
         }
 
     @cached_property
-    def curves(self) -> dict[str, list[PooledResult]]:
+    def curves(self) -> dict[str, list[Result]]:
         """The schemes that have a curve up to the bag's size on every data set."""
         long_enough = {
             (curve.dataset.name, curve.key.at_any_size): curve
@@ -200,12 +200,12 @@ class BagView:
         return Comparison(Names(room=None).title(self.key), methods)
 
 
-def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
+def views_of(study: Study, results: list[Result]) -> Iterator[BagView]:
     """One for each learner, size and tie rule among `results`, under the first weighting.
 
     Schemes that learn have a view of their own, if they are not under that weighting.
     """
-    groups: dict[object, list[PooledResult]] = {}
+    groups: dict[object, list[Result]] = {}
     for result in results:
         if voting := result.key.voting:
             groups.setdefault((*result.key[:2], voting.ties), []).append(result)
@@ -218,14 +218,14 @@ def views_of(study: Study, results: list[PooledResult]) -> Iterator[BagView]:
             yield BagView(study, _fullest_grid(learned))
 
 
-def series_of(study: Study, results: list[PooledResult]) -> list[list[BagView]]:
+def series_of(study: Study, results: list[Result]) -> list[list[BagView]]:
     """The views that differ only in the values of a sweep, in order if those are numbers.
 
     A baseline that has no bag is a view of one result.
     """
     swept = [result for result in results if result.key.model.swept]
     voted = {result.key.model._replace(use=Use.ALONE) for result in swept if result.key.voting}
-    alone: dict[ResultKey, list[PooledResult]] = {}
+    alone: dict[ResultKey, list[Result]] = {}
     for result in swept:
         if result.key.model.use is Use.ALONE and result.key.model not in voted:
             alone.setdefault(result.key, []).append(result)
@@ -242,25 +242,25 @@ def series_of(study: Study, results: list[PooledResult]) -> list[list[BagView]]:
     return [sorted(alike, key=numbers) for alike in series.values()]
 
 
-def learns_in(study: Study, result: PooledResult) -> bool:
+def learns_in(study: Study, result: Result) -> bool:
     return study.manifest.span.combiner(result.key.voting).learns
 
 
-def voting_of(result: PooledResult) -> Voting:
+def voting_of(result: Result) -> Voting:
     assert result.key.voting is not None
     return result.key.voting
 
 
-def scheme_name(result: PooledResult) -> str:
+def scheme_name(result: Result) -> str:
     if result.key.is_baseline:
         return BASELINE_CELL
     divergence = result.loss.divergence
     return voting_of(result).scheme or (divergence.combiner if divergence else "")
 
 
-def _fullest_grid(results: list[PooledResult]) -> list[list[PooledResult]]:
-    """In a folder that has grown unevenly, not every scheme is on every data set or run."""
-    by_dataset: dict[str, dict[ResultKey, PooledResult]] = {}
+def _fullest_grid(results: list[Result]) -> list[list[Result]]:
+    """The largest grid of data sets and schemes. An uneven folder lacks some of its cells."""
+    by_dataset: dict[str, dict[ResultKey, Result]] = {}
     for result in results:
         by_dataset.setdefault(result.dataset.name, {})[result.key] = result
     grids = (
@@ -283,7 +283,7 @@ def changes_by_lead(view: BagView) -> Floats:
     return np.asarray(np.mean(shares, axis=0))
 
 
-def _in_folds(view: BagView, results: list[PooledResult]) -> Iterator[Floats]:
+def _in_folds(view: BagView, results: list[Result]) -> Iterator[Floats]:
     control = view.schemes.index(view.control)
     for record in results[0].records:
         labelled = is_labelled(record.test.labels)

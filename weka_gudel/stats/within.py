@@ -11,7 +11,7 @@ from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import Metric
 from weka_gudel.core.terms import means, parts_won
 from weka_gudel.core.voting import Vote
-from weka_gudel.results.study import PooledResult
+from weka_gudel.results.study import Result
 from weka_gudel.spec.keys import ResultKey
 from weka_gudel.store.records import FoldRecord, unpacked
 
@@ -72,14 +72,14 @@ class FoldLosses(NamedTuple):
 
     @property
     def loss(self) -> float:
-        """Pooled over the folds' instances, as in the summary."""
+        """The loss over all the folds' rows, as in the summary."""
         if self.pool is not None and self.places is not None:
             return self.pool(self.places)
         weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.weights, nan=1))
         return float(ratio(np.nansum(self.losses * weights), weights.sum()))
 
     def in_logs(self, loss: float) -> "FoldLosses":
-        """By the delta method, so that the folds' mean is the logarithm of the whole `loss`."""
+        """The losses as logarithms, by the delta method. Their mean is the logarithm of `loss`."""
         shift = np.log(loss) - 1
         by_unit = None if self.by_unit is None else shift + self.by_unit / loss
         return self._replace(losses=shift + self.losses / loss, by_unit=by_unit)
@@ -116,7 +116,7 @@ class Spread(NamedTuple):
         return self._replace(mean=sign * self.mean)
 
 
-def losses_of(result: PooledResult) -> FoldLosses:
+def losses_of(result: Result) -> FoldLosses:
     records = result.records
     test, right, repeats = records[0].test, None, result.repeats
     is_one_test_set = (~repeats).sum() == 1 and result.loss.is_rate
@@ -140,7 +140,7 @@ def losses_of(result: PooledResult) -> FoldLosses:
     )
 
 
-def _by_unit(result: PooledResult) -> Floats | None:
+def _by_unit(result: Result) -> Floats | None:
     record, score = result.records[0], result.records[0].scores[result.key]
     test, labelled = record.test, is_labelled(record.test.labels)
     if score.predicted is not None:
@@ -158,7 +158,7 @@ def _by_unit(result: PooledResult) -> Floats | None:
 
 
 def spread_over_units(one: FoldLosses, other: FoldLosses) -> Spread | None:
-    """That of the paired t-test on a single test set."""
+    """The paired t-test's spread over the rows or groups of a single test set."""
     if one.by_unit is None or other.by_unit is None or len(one.by_unit) < 2:
         return None
     differences = one.by_unit - other.by_unit
@@ -169,7 +169,7 @@ def spread_over_units(one: FoldLosses, other: FoldLosses) -> Spread | None:
 
 
 def _by_group(won: Floats, record: FoldRecord) -> Floats | None:
-    """In units of a mean group, so that their mean is that of the rows."""
+    """Sum the rows' values by group, scaled so that their mean is that of the rows."""
     if record.groups is None:  # An earlier release stored none.
         return None
     _, groups = np.unique(record.groups[is_labelled(record.test.labels)], return_inverse=True)
@@ -182,7 +182,7 @@ def _counting(one: FoldLosses, other: FoldLosses) -> Bools:
     return scored if one.repeats is None else scored & ~one.repeats
 
 
-def values_of(result: PooledResult, metric: Metric, basis: str) -> FoldLosses | None:
+def values_of(result: Result, metric: Metric, basis: str) -> FoldLosses | None:
     """None if the result was not scored for the metric. The `basis` is for one of `TERMS`."""
     if (tallies := result.sums(basis) if metric.name in TERMS else result.tallies(metric)) is None:
         return None
@@ -231,7 +231,7 @@ def differ(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> PairedTes
 
 
 def spread_of(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> Spread | None:
-    """As the corrected t-test has it, or over the rows of one test set. None if it is unknown."""
+    """The corrected t-test's spread, or that over one test set's rows. None if it is unknown."""
     if (test := differ(one, other, loss)) is None:
         return None
     if one.right is not None and other.right is not None:
@@ -249,7 +249,7 @@ def spread_of(one: FoldLosses, other: FoldLosses, loss: Loss | Metric) -> Spread
 
 
 def joint_spread(each: Iterable[Spread | None]) -> Spread | None:
-    """Of the mean over some data sets, with Welch's degrees of freedom."""
+    """The spread of the mean over some data sets, with Welch's degrees of freedom."""
     found = list(each)
     if len(known := [spread for spread in found if spread]) < len(found):
         return None
@@ -299,7 +299,7 @@ def t_quantile(tail: float, freedom: int) -> float:
 
 
 def _two_tails_of_t(t: float, freedom: int) -> float:
-    """By the finite series for whole degrees of freedom.
+    """The two-sided p of t, by the finite series for whole degrees of freedom.
 
     Every run's verdict needs it, and importing SciPy would add a twentieth to a small run.
     """

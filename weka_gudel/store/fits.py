@@ -36,7 +36,7 @@ _OF_TRAINING = ("ensemble_weights", "accuracies", "packed", "row_weights", "memb
 
 
 class Fits:
-    """In memory, unless they have a folder as their `home`. They stay within `budget` bytes."""
+    """The kept fits, in memory unless they have a `home`. They stay within `budget` bytes."""
 
     def __init__(self, budget: float) -> None:
         self.home: Path | None = None

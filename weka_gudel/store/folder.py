@@ -99,7 +99,7 @@ class Folder:
         self._write(growth.grown(self.manifest, wanted))
 
     def settle(self, wanted: Manifest, records: Records) -> None:
-        """Once the work for `wanted` has ended."""
+        """Tidy the manifest's requests, once the work for `wanted` has ended."""
         self._write(growth.settled(self.manifest, records, wanted.requests))
 
     def save(self, record: FoldRecord) -> None:

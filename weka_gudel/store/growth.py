@@ -148,13 +148,13 @@ def _joinable(requests: list[Request]) -> tuple[Request, Request] | None:
         # Two grids that differ in several names do not make one.
         joined = _joined((one, other))
         is_whole = joined.results.keys() == {*one.results, *other.results}
-        if is_one_list and is_whole and one.pools == other.pools == joined.pools:
+        if is_one_list and is_whole and one.joins == other.joins == joined.joins:
             return one, other
     return None
 
 
 def _joined(pair: tuple[Request, Request]) -> Request:
-    return replace(spanning(pair), given_pools=None)
+    return replace(spanning(pair), given_joins=None)
 
 
 def _shown(value: object) -> str:

@@ -116,13 +116,13 @@ def _manifest(stored: dict[str, Any]) -> Manifest:
         Request(tuple(request["datasets"]), _options(request["settings"], stored))
         for request in stored["requests"]
     )
-    pools = {(pool.learner, pool.swept): pool for request in requests for pool in request.pools}
+    joins = {(pool.learner, pool.swept): pool for request in requests for pool in request.joins}
 
     def model(learner: str, use: str, ensemble: object, swept: Sequence[Any] = ()) -> ModelKey:
-        """A pool that no request asks for any more only keeps its place."""
+        """A stored model. Joined bags that no request asks for any more only keep their place."""
         points = tuple(Swept(template, tuple(map(tuple, pairs))) for template, pairs in swept)
         alone = ModelKey((learner,), Use(use), swept=points)
-        return pools.get((learner, points), alone) if use == Use.JOINED else alone
+        return joins.get((learner, points), alone) if use == Use.JOINED else alone
 
     return Manifest(
         requests=requests,

@@ -33,7 +33,7 @@ _WEIGHTS = "weights_"
 
 
 def member_arrays(fit: Fit, seed: int, options: Options) -> Arrays:
-    """With each weighting that is asked for and at hand, or that says something."""
+    """A fit's arrays for members/, with each weighting that is asked for or says something."""
     members, training = fit.outputs, fit.training
     at_hand = (w for w in options.weightings if not isinstance(w, Custom) or w.is_at_hand)
     asked = {str(weighting): weighting_of(weighting) for weighting in at_hand}
@@ -68,7 +68,7 @@ def member_arrays(fit: Fit, seed: int, options: Options) -> Arrays:
 
 
 def members_bytes(arrays: Arrays, record: FoldRecord, manifest: Manifest) -> bytes:
-    """For members/, where a file says what made it."""
+    """The content of a file in members/, which says what made it."""
     about = {"origin": fold_origin(manifest, record.id), "functions": manifest.revisions}
     return npz_bytes(arrays | {"about": as_text(about)})
 

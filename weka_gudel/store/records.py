@@ -1,4 +1,4 @@
-"""What is kept of one model on one fold: enough to pool, report and test without its fit."""
+"""What is kept of one model on one fold: enough to sum, report and test without its fit."""
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace

@@ -156,7 +156,7 @@ def _refusal(survey: Survey, cell: str, fault: str, *remedies: Remedy) -> Column
 
 
 def _refuse_disguised_numbers(survey: Survey, words: list[str]) -> None:
-    """As labels they would lose their order, and the results would be wrong in silence."""
+    """Refuse unreadable numbers and dates, which as labels would lose their order in silence."""
     for pattern, fault, remedy in (
         (dates.LOOKS_LOCAL, "looks like a date that cannot be read", "write it as 2024-12-31"),
         (notation.NUMBER_WITH_UNIT, "is a number with a unit, a sign or quotes", "remove those"),

@@ -85,7 +85,7 @@ def _is_arrows(series: Any) -> bool:
 
 
 def is_frame(value: object) -> bool:
-    """Of pandas or of Polars."""
+    """Whether it is a DataFrame of pandas or of Polars."""
     libraries = filter(None, map(sys.modules.get, ("pandas", "polars")))
     return any(isinstance(value, library.DataFrame) for library in libraries)
 
@@ -258,7 +258,7 @@ def read_pair(
 
 
 def unused_name(wanted: object, taken: Sequence[str]) -> str:
-    """For the class column."""
+    """A name for the class column that no other column has."""
     name = str(wanted or "class")
     while name in taken:
         name += "_"

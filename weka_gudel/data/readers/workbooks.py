@@ -118,7 +118,7 @@ def _shown(value: Any, number_format: str | None) -> object:
 
 
 def _chosen(is_visible: dict[str, bool], which: str | None, path: Path) -> str:
-    """By name or by number, or else the first that can be seen."""
+    """The sheet with that name or number, or else the first that can be seen."""
     if which is not None:
         by_number = {str(number): name for number, name in enumerate(is_visible, 1)}
         name = which if which in is_visible else by_number.get(which, which)

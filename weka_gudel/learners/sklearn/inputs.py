@@ -51,7 +51,7 @@ def _stays_sparse(estimator: Any, table: Table) -> bool:
 
 
 def final_step(estimator: Any) -> tuple[str, Any] | None:
-    """Of a Pipeline, also of one inside a search or another wrapper."""
+    """The last step of a Pipeline, also of one inside a search or another wrapper."""
     if hasattr(estimator, "steps"):
         name, step = estimator.steps[-1]
         return name, step
@@ -60,7 +60,7 @@ def final_step(estimator: Any) -> tuple[str, Any] | None:
 
 
 def weights_keyword(estimator: Any) -> str | None:
-    """By which `fit` takes the rows' weights, if it does."""
+    """The keyword by which `fit` takes the rows' weights, if it takes them."""
     prefix, learner = "", estimator
     if step := final_step(estimator):
         prefix, learner = f"{step[0]}__", step[1]

@@ -27,7 +27,7 @@ _JPYPES_FLAG = "--enable-native-access=ALL-UNNAMED"
 
 
 class ClassArchive:
-    """For the Java whose virtual machine is `library`, with these jars and flags."""
+    """The archive for the Java whose virtual machine is `library`, with these jars and flags."""
 
     def __init__(self, library: Path, jars: list[Path], flags: list[str]) -> None:
         stamps = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in (library, *jars)]
@@ -44,7 +44,7 @@ class ClassArchive:
         ]
 
     def flags(self) -> list[str]:
-        """For the start that follows."""
+        """The flags with which the next start uses the archive, or takes notes for one."""
         with suppress(OSError):
             self._tidy()
             if self._classes.exists():
@@ -58,7 +58,7 @@ class ClassArchive:
         return []
 
     def keep_notes(self, is_refused: bool) -> None:
-        """Once a run has loaded what runs usually need. An archive that Java refused goes."""
+        """Keep the list of classes after a whole run, and delete an archive that Java refused."""
         with suppress(OSError, GudelError):
             if self._was_given and is_refused:
                 self._archive.unlink()

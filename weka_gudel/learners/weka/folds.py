@@ -77,7 +77,7 @@ def java_groups(groups: Ints | None) -> Any:
 def bootstraps(
     weights: Floats, percent: int, seeds: list[int], groups: Ints | None = None
 ) -> Iterator[tuple[Ints, Bools]]:
-    """For each seed, the places that are drawn among rows with these weights, and which are in bag.
+    """Draw Bagging's bootstrap for each seed: the rows' places, and a mark on those in the bag.
 
     With `groups`, a row is in bag if its group is.
     """

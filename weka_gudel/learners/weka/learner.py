@@ -58,7 +58,7 @@ def check_reachable(model: Any, subject: str) -> None:
 
 
 def describe_ensemble(spec: str, command: Command) -> EnsembleEntry:
-    """Or refuse one whose members cannot be reached."""
+    """An ensemble's size and rule. One whose members cannot be reached is refused."""
     check_reachable(model := template(command), f"{Option('ensembles')} names {quoted(spec)}")
     is_vote = isinstance(model, java("weka.classifiers.meta.Vote"))
     loaded = command.options.count("-P")

@@ -232,7 +232,7 @@ def _rules_of(bagging: Any) -> list[str]:
 
 
 def _spec_of(learner: Any) -> str:
-    """Without its options, if they are the defaults."""
+    """A learner's SPEC, without its options if they are the defaults."""
     spelled = java("weka.core.Utils").toCommandLine
     name = str(learner.getClass().getName())
     return name if spelled(learner) == spelled(new(name)) else str(spelled(learner))

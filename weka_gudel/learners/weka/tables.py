@@ -169,7 +169,7 @@ def _columns(instances: Any, source: str) -> tuple[Column, ...]:
 
 
 def date_in(pattern: str, text: str) -> float | None:
-    """In milliseconds, if all of the text is a date in this pattern of an ARFF header."""
+    """A date's milliseconds, if all of the text fits this pattern of an ARFF header."""
     place = java("java.text.ParsePosition")(0)
     found = java("gudel.bridge.Dates").format(pattern).parse(text, place)
     return float(found.getTime()) if found and place.getIndex() == len(text) else None

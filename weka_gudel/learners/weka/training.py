@@ -82,7 +82,7 @@ class Trainer:
     def _with_features(
         self, fit: Fit, workers: Any, committee: Any, dataset: Dataset, split: Split, recipe: Recipe
     ) -> Fit:
-        """As the members saw them, and so after any filter."""
+        """Add the columns as the members saw them, and so after any filter."""
         places = np.flatnonzero(~np.isnan(fit.training.row_weights))
         size, classes = len(fit.training), len(dataset.classes) or 1
         proba = np.empty((size, len(places), classes))

@@ -4,10 +4,13 @@ import io
 import re
 import warnings
 from base64 import b64decode
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
+from threading import Lock, Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from weka_gudel.files import FIGURES, REPORT, is_foreign, may_replace, store_bytes, write_bytes
@@ -19,6 +22,9 @@ if TYPE_CHECKING:
 ENDINGS = ("svg", "pdf")
 # Text stays text that an editor can change, and the same results give the same bytes.
 _FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gudel"}
+_LAYOUT_TABLES = ["GSUB", "GPOS", "GDEF", "MATH"]
+_POINTS_AN_INCH = 72
+_importing = Lock()
 _CREATOR = "weka-gudel"
 _METADATA = {
     "svg": {"Date": None, "Creator": _CREATOR},
@@ -47,19 +53,47 @@ def as_files(
     size: tuple[float, float], draw: Callable[["Axes"], None], endings: Iterable[str] = ENDINGS
 ) -> Files:
     """This bypasses pyplot, and so opens no window."""
+    _import_matplotlib()
     import matplotlib as mpl
+    from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-    figure = Figure(size, layout="constrained")
+    figure = FigureCanvasSVG(Figure(size, _POINTS_AN_INCH)).figure
     draw(figure.add_subplot())
     files = {}
-    with mpl.rc_context(_FOR_PAPERS), warnings.catch_warnings():  # type: ignore[arg-type]
+    with mpl.rc_context(_FOR_PAPERS), _without_layout_tables(), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        # A figure that has an engine of its own is drawn twice for each file.
+        ConstrainedLayoutEngine().execute(figure)
         for ending in endings:
             figure.savefig(content := io.BytesIO(), format=ending, metadata=_METADATA[ending])
-            figure.set_layout_engine("none")  # Once is enough, and it is slow.
             files[ending] = content.getvalue()
     return files
+
+
+@contextmanager
+def _without_layout_tables() -> Iterator[None]:
+    """A PDF places each glyph itself. Cutting a font's rules for that would double its time."""
+    from fontTools.subset import Options
+
+    dropped = getattr(Options, "_drop_tables_default", [])
+    dropped += _LAYOUT_TABLES
+    try:
+        yield
+    finally:
+        del dropped[-len(_LAYOUT_TABLES) :]
+
+
+def import_soon() -> None:
+    """Import Matplotlib on another thread, while this one waits for Java."""
+    Thread(target=_import_matplotlib, daemon=True).start()
+
+
+def _import_matplotlib() -> None:
+    with _importing:  # Its modules import each other, which two threads must not do at once.
+        for module in ("figure", "backends.backend_svg", "backends.backend_pdf"):
+            import_module(f"matplotlib.{module}")
 
 
 def write_figures(figures: dict[str, Files], folder: Path) -> None:

@@ -18,7 +18,7 @@ from weka_gudel.report.figures.style import (
     legend_columns,
     marks,
 )
-from weka_gudel.results.study import PooledResult
+from weka_gudel.results.study import Result
 from weka_gudel.stats.views import BagView
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def margins(view: BagView, ax: "Axes") -> None:
     finish(ax, view.on_first_dataset, "Rows left of 0 are wrong.")
 
 
-def _shares_up_to(view: BagView, result: PooledResult) -> Floats:
+def _shares_up_to(view: BagView, result: Result) -> Floats:
     assert view.fits is not None
     weights, total = np.zeros(len(_MARGINS)), 0.0
     for record in result.records:

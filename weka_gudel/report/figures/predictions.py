@@ -7,7 +7,7 @@ import numpy as np
 from weka_gudel.core.arrays import is_labelled
 from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, plain, titled
 from weka_gudel.results.names import Names
-from weka_gudel.results.study import PooledResult
+from weka_gudel.results.study import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -16,8 +16,8 @@ SIZE = WIDTH_INCHES, 4.6
 _MOST_POINTS = 1500
 
 
-def predicted(result: PooledResult, names: Names, ax: "Axes") -> None:
-    """Of the first run."""
+def predicted(result: Result, names: Names, ax: "Axes") -> None:
+    """Draw the first run's predictions against the true values."""
     records = result.first(1).records
     true = np.concatenate([record.test.labels for record in records])
     numbers = np.concatenate([result.predicted(record) for record in records])

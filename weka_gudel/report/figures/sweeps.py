@@ -31,7 +31,7 @@ class Panel(NamedTuple):
 
 
 def panels_of(series: list[list[BagView]], name: str | None = None) -> list[Panel]:
-    """Of each learner's largest bag. A grid runs along its first name, unless one is given."""
+    """A panel for each learner's largest bag. By default a grid runs along its first name."""
     largest: dict[object, list[BagView]] = {}
     for views in sorted(series, key=lambda views: -(views[0].key.members or 0)):
         largest.setdefault(
