@@ -42,8 +42,4 @@ def run(
     chardet.detect(b"warm")  # It loads its models on first use.
     gc.freeze()  # JPype has Python collect whenever Java does. It can skip what is loaded now.
     plan = replace(make_plan(sources, options), needs_measures=options.out is not None)
-    if options.out and options.report:
-        from weka_gudel.report.figures.files import import_soon
-
-        import_soon()
     show_study(plan, output_format)

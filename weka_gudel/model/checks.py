@@ -5,13 +5,13 @@ from collections.abc import Mapping
 
 from weka_gudel.callers import Option
 from weka_gudel.combiners.custom import CustomCombiner
+from weka_gudel.combiners.user_code import check_method
 from weka_gudel.core.arrays import is_labelled
 from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_exponential_stuck
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.learners.recipe import Command
-from weka_gudel.spec.custom import check_method
 from weka_gudel.spec.keys import MEANS
 from weka_gudel.spec.model import ModelSpec
 

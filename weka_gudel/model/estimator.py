@@ -9,6 +9,7 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 
 from weka_gudel.combiners.registry import combiner_of, learns
+from weka_gudel.combiners.user_code import is_combiner
 from weka_gudel.core.arrays import Floats, Ints, normalised
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.custom import Custom, name_of
@@ -21,7 +22,6 @@ from weka_gudel.learners.sklearn.inputs import class_values
 from weka_gudel.model.calibration import Calibration
 from weka_gudel.model.estimator_base import Estimator
 from weka_gudel.model.model import Model
-from weka_gudel.spec.custom import is_combiner
 from weka_gudel.spec.model import rules_of
 from weka_gudel.spec.options import parsed
 

@@ -8,9 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from hashlib import sha256
-from importlib import import_module
 from pathlib import Path
-from threading import Lock, Thread
 from typing import TYPE_CHECKING, NamedTuple
 
 from weka_gudel.files import FIGURES, REPORT, is_foreign, may_replace, store_bytes, write_bytes
@@ -24,7 +22,6 @@ ENDINGS = ("svg", "pdf")
 _FOR_PAPERS = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "gudel"}
 _LAYOUT_TABLES = ["GSUB", "GPOS", "GDEF", "MATH"]
 _POINTS_AN_INCH = 72
-_importing = Lock()
 _CREATOR = "weka-gudel"
 _METADATA = {
     "svg": {"Date": None, "Creator": _CREATOR},
@@ -53,7 +50,6 @@ def as_files(
     size: tuple[float, float], draw: Callable[["Axes"], None], endings: Iterable[str] = ENDINGS
 ) -> Files:
     """This bypasses pyplot, and so opens no window."""
-    _import_matplotlib()
     import matplotlib as mpl
     from matplotlib.backends.backend_svg import FigureCanvasSVG
     from matplotlib.figure import Figure
@@ -83,17 +79,6 @@ def _without_layout_tables() -> Iterator[None]:
         yield
     finally:
         del dropped[-len(_LAYOUT_TABLES) :]
-
-
-def import_soon() -> None:
-    """Import Matplotlib on another thread, while this one waits for Java."""
-    Thread(target=_import_matplotlib, daemon=True).start()
-
-
-def _import_matplotlib() -> None:
-    with _importing:  # Its modules import each other, which two threads must not do at once.
-        for module in ("figure", "backends.backend_svg", "backends.backend_pdf"):
-            import_module(f"matplotlib.{module}")
 
 
 def write_figures(figures: dict[str, Files], folder: Path) -> None:
