@@ -1,6 +1,7 @@
 """One recipe serves fit, the estimators and a study: bags of any size, and of either library."""
 
 import pickle
+import shutil
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pytest
 from lightgbm import LGBMClassifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import weka_gudel as wg
 from tests.helpers import built, gudel, gudel_json, instances_of
@@ -89,3 +92,57 @@ def test_fit_takes_the_pool_by_name(plants, tmp_path):
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
     done = gudel("fit", plants, "--pool", "-W", "J48", "-o", tmp_path / "c")
     assert (done.returncode, "--learner cannot go with it" in done.stderr) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("column", "step"),
+    [
+        (pd.Categorical([0, 1] * 30), OneHotEncoder(categories=[[0, 1]], handle_unknown="ignore")),
+        ([False, True] * 30, StandardScaler()),
+    ],
+)
+def test_a_pipeline_gets_labels_of_the_type_that_they_had(column, step):
+    X, y = pd.DataFrame({"k": column}), ["a", "b"] * 30
+    model = wg.GudelClassifier(learner=make_pipeline(step, LogisticRegression()), members=3)
+    assert model.fit(X, y).predict(X[:3]).tolist() == y[:3]
+
+
+def test_a_bootstrap_may_miss_a_rare_class():
+    X, y = np.arange(60.0)[:, None], ["a"] * 59 + ["b"]
+    model = wg.GudelClassifier(learner=LogisticRegression(), members=20).fit(X, y)
+    members = wg.MemberPredictions.from_sklearn(model, X[-1:], y[-1:])
+    assert 0 < (members.proba[:, 0, 1] == 0).sum() < 20
+
+
+def test_a_members_error_names_its_learner(rows):
+    with pytest.raises(wg.GudelError, match=r"LinearRegression' cannot be trained\. It is a regr"):
+        wg.GudelStackClassifier(learner=["J48", LinearRegression()], members=3).fit(*rows)
+
+
+def test_a_pool_that_is_unfinished_does_not_stop_the_scoring_of_its_bag(plants, tmp_path):
+    options = {"learners": "J48", "folds": 2, "out": tmp_path / "out"}
+    wg.run(plants, members=[5, 60], **options)
+    kept = set((tmp_path / "out").rglob("*.npz"))
+    shutil.copytree(tmp_path / "out/fits", tmp_path / "fits")
+    wg.run(plants, members=5, pool=True, **options)
+    for file in set((tmp_path / "out").rglob("*.npz")) - kept:
+        file.unlink()
+    shutil.copytree(tmp_path / "fits", tmp_path / "out/fits", dirs_exist_ok=True)
+    scored = wg.load_results(tmp_path / "out").score(metrics="log_loss").summary
+    assert set(scored.dropna(subset="log_loss")["learner"]) == {"J48", "Bagging -W J48"}
+
+
+def test_a_stack_that_is_set_to_vote_saves_as_a_bag(rows, tmp_path):
+    model = wg.GudelClassifier(scheme="stacked").fit(*rows).set_params(scheme="democratic")
+    model.save(tmp_path / "m")
+    assert (
+        wg.GudelClassifier.load(tmp_path / "m").predict(rows[0]) == model.predict(rows[0])
+    ).all()
+
+
+def test_a_parameter_that_cannot_serve_is_refused(rows):
+    with pytest.raises(wg.GudelError, match="`members` must not be None"):
+        wg.GudelClassifier(members=None).fit(*rows)
+    model = wg.GudelClassifier(learner=GaussianNB()).fit(*rows).set_params(scheme="confidence")
+    with pytest.raises(wg.GudelError, match="needs bagged J48's leaf counts"):
+        model.predict(rows[0])

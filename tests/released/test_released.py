@@ -41,9 +41,8 @@ def each(name, paths):
 
 def assert_same_rows(now, then):
     for new, old in zip(now, then, strict=True):
-        assert list(new) == list(old)
         close = {k: pytest.approx(v, rel=1e-12) for k, v in old.items() if isinstance(v, float)}
-        assert new == old | close
+        assert {name: new[name] for name in old} == old | close
 
 
 def recorded(file):

@@ -133,7 +133,7 @@ def test_it_opens_with_the_one_verdict(browser, study):
     assert said == re.sub(r"The best is .*? error\)\. ", "", verdict.text)
     assert [row[0] for row in candidates] == verdict.table["name"].tolist()
     assert "group" not in ranking[0]
-    assert {"verdict", "the best"} <= {row[-1] for row in ranking}
+    assert {"against the best", "the best"} <= {row[-1] for row in ranking}
     assert not {"p", "Holm"} & {cell for row in ranking for cell in row}
     assert targets == titles
 

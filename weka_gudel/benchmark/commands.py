@@ -58,8 +58,8 @@ def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[
 
 
 def command_to_validate(source: str, spec: ModelSpec, options: Options) -> str | None:
-    """The run that cross-validates a model's recipe. A study's bags are all of one size."""
-    if len(set(spec.sizes)) > 1:
+    """The run that cross-validates a model's recipe. A study has one bag a learner, of one size."""
+    if len(set(spec.sizes)) > 1 or len(set(spec.learners)) < len(spec.learners):
         return None
     asked: dict[str, Any] = {"learners": tuple(spec.learners), "members": tuple(spec.sizes[:1])}
     asked["bag_groups"] = options.group is not None

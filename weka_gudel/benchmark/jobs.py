@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import chain
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from weka_gudel.benchmark.origins import recipe_of
@@ -34,8 +33,8 @@ class Job:
     Attributes
     ----------
     results : what to score on each fold
-    parts : each fold's fits: one for each of its bags
-    requires : what each fit must hold
+    parts : each fold's fits, one for each of its bags
+    needs : what each fold needs of each of those
     exports : the folds whose file in members/ is to be written, with its number of members
     stored : the fits that were kept earlier
     has_room : whether the fits that are trained will be kept
@@ -46,7 +45,7 @@ class Job:
     needs_measures: bool
     results: dict[FoldId, dict[ResultKey, Extras]] = field(default_factory=dict)
     parts: dict[FoldId, list[FoldId]] = field(default_factory=dict)
-    requires: dict[FoldId, Contents] = field(default_factory=dict)
+    needs: dict[FoldId, list[Contents]] = field(default_factory=dict)
     exports: dict[FoldId, int | None] = field(default_factory=dict)
     stored: dict[FoldId, Fit] = field(default_factory=dict)
     has_room: bool = False
@@ -55,6 +54,15 @@ class Job:
     def fold(self) -> FoldId:
         """One of its folds, which all have the same split."""
         return next(iter(self.results))
+
+    @cached_property
+    def requires(self) -> dict[FoldId, Contents]:
+        """What each fit must hold, for all the folds that use it."""
+        found: dict[FoldId, Contents] = {}
+        for fold, parts in self.parts.items():
+            for part, needed in zip(parts, self.needs[fold], strict=True):
+                found[part] = needed | found.get(part, Contents())
+        return found
 
     def must_train(self, part: FoldId) -> bool:
         return part not in self.stored or not self.stored[part].contents.covers(self.requires[part])
@@ -65,7 +73,6 @@ class Job:
             self,
             results={fold: self.results[fold] for fold in parts},
             parts=parts,
-            requires={part: self.requires[part] for part in chain(*parts.values())},
             exports={fold: size for fold, size in self.exports.items() if fold in parts},
         )
 

@@ -45,12 +45,12 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
         job = jobs.setdefault(shared, Job(manifest, plan.options.stock, plan.needs_measures))
         job.results[fold], job.parts[fold] = results, parts
         job.exports |= exports
-        for size in filter(None, exports.values()):  # An earlier file may have had more members.
-            job.requires[parts[0]] = Contents(size) | job.requires.get(parts[0], Contents())
+        # An earlier file in members/ may have had more members than any result.
+        needs = [Contents(exports.get(fold) or 0)] * len(parts)
         for key in keys:
             is_timed = key in results and not results[key].tallies.isdisjoint(RESOURCES)
-            for part, required in zip(parts, requirements(key, is_timed), strict=True):
-                job.requires[part] = required | job.requires.get(part, Contents())
+            needs = list(map(Contents.__or__, needs, requirements(key, is_timed)))
+        job.needs[fold] = needs
     return list(jobs.values())
 
 

@@ -31,7 +31,7 @@ from weka_gudel.spec.targets import CLASSES, NUMBERS, POOL_MEMBERS
 _OF_BAGS = ("learners", "members", "schemes", "weightings", "ties", "recall", "group")
 _CLASHES = (
     ("baselines", "trains one model and no bag", (*_OF_BAGS, "bag_percent", "bag_seed")),
-    ("pool", "has its own learners", ("learners", "baselines")),
+    ("pool", "is a stack of its own learners", ("learners", "baselines", "schemes", "weightings")),
 )
 _HELP = {
     "loss_function": "squared predicts numbers.",

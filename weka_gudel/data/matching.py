@@ -101,7 +101,9 @@ def matched(
     values = replaced(test.values, changed())
     faults.refuse()
     header = tuple(columns)
-    return replace(training, columns=header), replace(test, columns=header, values=values)
+    return replace(training, columns=header), replace(
+        test, columns=header, values=values, typed=training.typed
+    )
 
 
 def _check_units(training: Table, test: Table) -> None:

@@ -49,6 +49,7 @@ class Table:
     forms : the columns that were written with a unit, such as % or $, or as local dates, each
         with that unit or the dates' order
     fractions : in a training table, the numeric columns whose values could be shares, as 10% is
+    typed : the columns of a DataFrame whose labels were whole numbers or booleans, and not text
     has_arff_header : whether Weka's own header declared the columns
     unused : in a model's header, the columns that it was given and had no use for
     missing : in a model's header, the values that meant missing when it was trained
@@ -76,6 +77,7 @@ class Table:
     fractions: tuple[str, ...] = ()
     has_arff_header: bool = False
     unused: tuple[str, ...] = ()
+    typed: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return int(self.values.shape[0])

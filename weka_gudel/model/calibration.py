@@ -46,7 +46,7 @@ class Calibration(NamedTuple):
     Attributes
     ----------
     quantiles : pairs of a coverage, in thousandths, and the conformal score that reaches it
-    usual_spread : for numbers, what is added to the members' spread before it scales an interval
+    usual_spread : the median spread of the members' numbers. It keeps every interval from being 0
     loss : the share of errors, or the RMSE
     """
 

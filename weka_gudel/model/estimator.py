@@ -20,6 +20,7 @@ from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError
 from weka_gudel.learners.sklearn.inputs import class_values
 from weka_gudel.model.calibration import Calibration
+from weka_gudel.model.checks import check_combiner
 from weka_gudel.model.estimator_base import Estimator
 from weka_gudel.model.model import Model
 from weka_gudel.spec.model import rules_of
@@ -182,6 +183,11 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             raise InputError(
                 f"This model was fitted without {combiner}, which learns. Fit it again."
             )
+        if not is_same:
+            model = replace(model, learned=None)
+            if combiner_of(rules, model.spec.loss).requires(None).leaf_counts:
+                commands = {learner.spec: learner.command() for learner in model.spec.learners}
+                check_combiner(replace(model.spec, rules=rules), commands)
         if costs is not None:
             costs = costs[np.ix_(*[self._places.argsort()] * 2)]
         if is_same and np.array_equal(costs, model.costs):  # type: ignore[arg-type]
@@ -196,6 +202,9 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return checked_costs(costs, tuple(map(str, classes)), self.scheme)
 
     def _options(self) -> Mapping[str, Any]:
+        for name in ("learner", "members", "scheme"):  # They would get a stack's defaults.
+            if getattr(self, name) is None:
+                raise InputError(f"`{name}` must not be None. Leave it out for its default.")
         return {
             "schemes": _named("scheme", self.scheme),
             "weightings": _named("weighting", self.weighting),

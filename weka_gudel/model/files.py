@@ -25,8 +25,8 @@ from weka_gudel.spec.weka_keys import command_of
 def check_savable(spec: ModelSpec) -> None:
     if part := spec.beyond_weka:
         raise InputError(
-            f"A model file opens in Weka with no Python, so it cannot hold {part}. An estimator "
-            "that has it can be pickled."
+            f"A model file opens in Weka with no Python, so it cannot hold {part}. In Python, a "
+            "GudelClassifier or a stack estimator that has it can be pickled."
         )
 
 

@@ -15,7 +15,10 @@ from weka_gudel.learners.weka.saved import SavedMembers
 
 @dataclass(frozen=True, eq=False)
 class Members:
-    """`estimators` are scikit-learn's members, by their places. Weka's fill the other places."""
+    """All the members of a model, in the order in which its combiner takes them.
+
+    `estimators` has scikit-learn's by their index in that order. `wekas` are the others.
+    """
 
     wekas: SavedMembers
     estimators: Mapping[int, FittedEstimator] = field(default_factory=dict)

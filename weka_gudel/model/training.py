@@ -18,7 +18,7 @@ from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset, rarest
 from weka_gudel.data.rare import without_lone_labels
 from weka_gudel.data.table import Table, compressed, dense, is_compressed, stacked
-from weka_gudel.errors import InputError, JavaError, listed, log, one_of, quoted
+from weka_gudel.errors import InputError, JavaError, LearnerError, listed, log, one_of, quoted
 from weka_gudel.learners.recipe import Bootstrapping, Recipe, Split
 from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.folds import bootstraps
@@ -112,6 +112,8 @@ def _bags(
                 )
                 # Copies are asked, since some learners change as they predict.
                 list(Members.of(fit.members).outputs_on(trial, Contents(size or 1), jobs))
+            except LearnerError as error:
+                raise LearnerError(f"{quoted(learner)} cannot be trained. {error}") from error
             except JavaError as error:
                 if isinstance(error, OutOfMemoryError) or not combiner.joins_bags:
                     raise

@@ -32,8 +32,8 @@ from weka_gudel.stats.verdict import Ranking
 from weka_gudel.stats.within import SIGNIFICANCE
 
 BESIDE_VERDICT = (
-    "The last column repeats what the verdict says of its candidates. With --all and --control, "
-    "gudel compare tests every result."
+    "The last column says, as the verdict does, how each of its candidates stands to the best. "
+    "With --all and --control, gudel compare tests every result."
 )
 _ANSWERS = {"equal": "practically equal"}
 _LONGEST_NAME, _LONGEST_WORD, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 24, 6
@@ -80,7 +80,7 @@ def ranking_table(comparison: Comparison, names: Names, beside: Ranking | None =
     if beside:
         figures = head.index("effect") + 1
         outcomes = (beside.outcome(method.key) for method in comparison.methods)
-        head = [*head[:figures], "verdict"]
+        head = [*head[:figures], "against the best"]
         rows = [[*row[:figures], outcome] for row, outcome in zip(rows, outcomes, strict=True)]
     rows = [rows[place] for place in comparison.by_rank]
     if beside or not comparison.groups:

@@ -39,7 +39,7 @@ OF_RANKING = [
     ("rank", "the result's place on a data set, where 1 is best, as a mean over the data sets"),
     ("W/D/L", "the data sets on which it is better than the control, equal, and worse"),
     ("effect", "its difference from the control on a typical data set"),
-    ("verdict", "how it stands to the best candidate, if it is one of the candidates"),
+    ("against the best", "what the verdict says of it, if it is one of the candidates"),
 ]
 OF_BVD = [
     ("loss", "the ensemble's mean loss over the trials"),

@@ -147,6 +147,6 @@ def _bags(learners: object, members: object) -> tuple[Bag, ...]:
     sizes = [BAG_SIZE(Option("members"), size) for size in given]
     if len(sizes) not in (1, len(named)):
         raise InputError(
-            f"{Option('members')} needs one size, or one for each of the {len(named)} learners."
+            f"{Option('members')} needs one size, or one for each learner, but it has {len(sizes)}."
         )
     return tuple(map(Bag, named, sizes * (len(named) // len(sizes))))

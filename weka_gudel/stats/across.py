@@ -38,9 +38,10 @@ def _ranks(values: Floats) -> Floats:
 
 
 def _chance_of_at_most(ranks: Floats) -> Callable[[float], float]:
-    """The distribution of a sum in which a fair coin picks the ranks. It is exact as SciPy's is.
+    """The signed-rank statistic's distribution function, if the two methods do not differ.
 
-    SciPy gives no such distribution for the interval, and takes a second on 13 tied differences.
+    It is exact wherever SciPy's test is. SciPy does not give the function itself, which
+    `hodges_lehmann` needs for its confidence interval.
     """
     has_ties = len(set(ranks)) < len(ranks)
     if len(ranks) > (_MOST_EXACT_WITH_TIES if has_ties else _MOST_EXACT):

@@ -124,7 +124,7 @@ def _votes_as_weka(method: Method) -> bool:
 
 
 def _candidates(methods: list[Method]) -> tuple[list[Method], dict[Method, list[Method]]]:
-    """The candidates, and for each bag among them the bag's other votes."""
+    """The candidates, and for each bag among them the votes that are not Weka's own."""
     sizes = {m.key.model: m.key.members for m in sorted(methods, key=lambda m: m.key.members or 0)}
     largest = [method for method in methods if method.key.members == sizes[method.key.model]]
     baselines = {method.key.model: method for method in largest if method.key.is_baseline}
@@ -170,7 +170,7 @@ def _family_of(methods: list[Method]) -> Comparison | None:
     bagged = {method.key.model.learner for method in methods if method.key.model.is_bag}
 
     def complexity(method: Method) -> tuple[float, ...]:
-        """A baseline that is not bagged here may be a forest."""
+        """A key that sorts the simplest first. A baseline that is not bagged may be a forest."""
         key = method.key
         size = key.members or (1 if key.model.learner in bagged else inf)
         return not method.is_constant, not key.is_baseline, is_stack(method), size

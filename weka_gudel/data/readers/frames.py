@@ -70,6 +70,10 @@ class _Cells:
         absent = np.flatnonzero([cell in survey.missing for cell in cells])
         self.series = series.mask(np.isin(self._codes, absent))
 
+    @property
+    def has_typed_labels(self) -> bool:
+        return bool(getattr(self.series.dtype, "categories", self.series).dtype.kind in "biu")
+
     def converted(self, conventions: Conventions, is_class: bool) -> _Converted:
         if not self.are_typed:
             return _converted(self.series, self.survey)
@@ -156,6 +160,7 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
         dates=tuple((name, "") for name in made if made[name].holds_dates),
         forms=tuple((name, made[name].form) for name in made if made[name].form),
         kept=kept,
+        typed=tuple(names[n] for n, cells in others.items() if cells.has_typed_labels),
     )
 
 

@@ -30,7 +30,7 @@ def features(
     limits.check_shape(len(table), len(table.columns), table.source)
     count, table = len(table), table.take(rows)
     if final_step(estimator) is not None:
-        return table.frame()
+        return _with_typed_labels(table)
     columns = [(column, table.values_of(index)) for index, column in enumerate(table.columns)]
     if texts := [column.name for column, _ in columns if column.kind is Kind.TEXT]:
         raise InputError(f"Column {quoted(texts[0])} holds text, which only a Pipeline can take")
@@ -38,6 +38,18 @@ def features(
     limits.check(count * width, limits.CELLS, "cells once labels are one-hot", table.source)
     gap = 0 if are_new and not estimator.__sklearn_tags__().input_tags.allow_nan else np.nan
     return np.column_stack([_one_hot(column, values, gap) for column, values in columns])
+
+
+def _with_typed_labels(table: Table) -> Any:
+    """The table as a DataFrame, with whole numbers and booleans where the user's own had them."""
+    frame = table.frame()
+    for name in (name for name in table.typed if table.labels.get(name)):
+        values = class_values(table.labels[name])
+        column = frame[name].cat.rename_categories(values)
+        frame[name] = (
+            column.astype(bool) if values.dtype == bool and column.notna().all() else column
+        )
+    return frame
 
 
 def _stays_sparse(estimator: Any, table: Table) -> bool:

@@ -175,8 +175,11 @@ class Fold:
     def _fitted(self, rows: Ints, seed: int, weighted: bool) -> FittedEstimator:
         """`rows` are places in the training fold. A random_state that is None becomes `seed`."""
         from sklearn import clone
+        from sklearn.dummy import DummyClassifier
 
         rows, model = rows[is_labelled(self._labels[rows])], clone(self._estimator)
+        if not weighted and self._classes is not None and len(set(self._labels[rows])) == 1:
+            model = DummyClassifier()  # Many refuse a bootstrap that has drawn only one class.
         for part in nested_in(model):
             if getattr(part, "__dict__", {}).get("random_state", seed) is None:
                 part.random_state = seed % 2**32
