@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 
 from weka_gudel.benchmark.checks import check_combiners, check_metrics, dry_run
@@ -89,23 +89,24 @@ def within_stored_fits(jobs: list[Job], plan: Plan, fits: Fits, records: Records
     possible, impossible, is_behind = [], [], False
     for job in jobs:
         held = {part: fits.contents(fit_origin(job.manifest, part)) for part in job.requires}
-        each = (
-            (f, _lack(held[p], n))
-            for f in job.parts
-            for p, n in zip(job.parts[f], job.needs[f], strict=True)
-        )
-        stuck = job.only(lacks := {fold: lack for fold, lack in each if lack})
+        lacks = [
+            (fold, part, lack)
+            for fold, parts in job.parts.items()
+            for part, needed in zip(parts, job.needs[fold], strict=True)
+            if (lack := _lack(held[part], needed))
+        ]
+        stuck = job.only(fold for fold, _, _ in lacks)
         if rest := [fold for fold in job.results if fold not in stuck.results]:
             possible.append(job.only(rest))
         if _lacks_only_a_basis(stuck, records):
             is_behind = True
-        else:  # Joined bags can be asked for later, once their own folds are finished.
-            asked = (
-                f
-                for f in lacks
-                if any(f._replace(model=m) in records for m in (f.model, *f.model.parts))
-            )
-            impossible += [(fold, lacks[fold]) for fold in islice(asked, 1)]
+            continue
+        # Bags may be joined for the first time here, so their own folds count too.
+        impossible += [
+            (part, lack)
+            for fold, part, lack in lacks
+            if fold in records or (part in records and part.model in fold.model.parts)
+        ][:1]
     if impossible and not plan.may_lack_fits:
         (fold, lack), count = impossible[0], len(impossible)
         others = f" ({count} folds in the study lack something)" if count > 1 else ""
