@@ -1,7 +1,7 @@
 """A CSV file's rows of data, checked, in blocks of columns."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
 from weka_gudel.callers import Option, Remedy
@@ -12,7 +12,7 @@ from weka_gudel.data.readers.layout import DELETE_OR_KEEP, Layout, check_width
 from weka_gudel.errors import InputError, quoted
 
 # The first block is short, since it is looked at cell by cell.
-_FIRST_ROWS, _BLOCK_CELLS = 100, 20_000
+_FIRST_ROWS, _BLOCK_CELLS = 100, 10_000
 
 
 class Block(NamedTuple):
@@ -53,7 +53,8 @@ def blocks_of(file: TextFile, layout: Layout, keep_rows: bool) -> Iterator[Block
                 gaps += (number for number, row in zip(lines, rows, strict=True) if not row)
                 lines = [number for number, row in zip(lines, rows, strict=True) if row]
             if lines:
-                columns = zip(*filter(None, rows), strict=True)
+                every = list(chain.from_iterable(rows))
+                columns = (every[place :: layout.width] for place in range(layout.width))
                 yield Block(lines, [_joined(cells, file.source) for cells in columns], {})
             size = 1 + _BLOCK_CELLS // layout.width
     if gaps:

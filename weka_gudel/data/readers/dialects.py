@@ -54,7 +54,7 @@ class Dialect(NamedTuple):
     def reader(self, lines: Iterable[str], source: str, first: int) -> Iterator[Any]:
         """Python's CSV reader on these lines, of which the first has that number in the file."""
         if self.commas_in_a_row is not None:
-            lines = ("\n" if self.is_comment(line) else line for line in lines)
+            lines = ("\n" if line[:1] == "|" and self.is_comment(line) else line for line in lines)
         if self.closing_stops:
             lines = (_CLOSING_STOP.sub("", line) for line in lines)
         if self.delimiter == " ":
