@@ -82,7 +82,8 @@ def plain(column: Any) -> Any:
     """An Arrow array as a Series of NumPy's types. A nested one stays as it is."""
     kind = column.type
     if isinstance(kind, pa.BaseExtensionType):  # Such as UUIDs, JSON and pandas' periods.
-        return column.to_pandas().astype(object).map(_text_of, na_action="ignore")
+        values = pd.Series(column.to_pylist()) if kind == pa.uuid() else column.to_pandas()
+        return values.astype(object).map(_text_of, na_action="ignore")
     if types.is_run_end_encoded(kind):
         return plain(pc.run_end_decode(column))
     if types.is_dictionary(kind):

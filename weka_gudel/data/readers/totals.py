@@ -101,6 +101,6 @@ def _summaries(numbers: Floats, rows: Ints) -> tuple[Bools, Bools]:
             is_sum = (count >= _FEWEST_SUMMED) & np.isclose(own, total, rtol=0.002) & (own != 0)
             # Measurements may all lie near their mean, so a section's must be met exactly.
             slack = np.where((count == counts[-1]) & (places == len(data))[:, None], 0.002, 1e-9)
-            is_mean = (count >= _FEWEST_SUMMED) & np.isclose(own, total / count, rtol=slack)
+            is_mean = (count >= _FEWEST_SUMMED) & (abs(own * count - total) <= slack * abs(total))
             fits |= is_sum | (is_mean & (own != np.round(own)) & (own != data[start % len(data)]))
     return fits, is_sum
