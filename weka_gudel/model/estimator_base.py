@@ -167,11 +167,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         ['b']
         """
         model = load_model(Path(path), trust)
-        parameters, learners, sizes = (
-            cls._parameters(model, path),
-            model.spec.learners,
-            model.spec.sizes,
-        )
+        parameters = cls._parameters(model, path)
+        learners, sizes = model.spec.learners, model.spec.sizes
         loaded = cls(
             learner=[*map(str, learners)] if learners[1:] else learners[0].spec,
             members=sizes if len(set(sizes)) > 1 else sizes[0],

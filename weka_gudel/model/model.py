@@ -98,9 +98,9 @@ class Model:
         self, dataset: Dataset, quantile: float, jobs: int, on_progress: OnProgress = no_progress
     ) -> Floats:
         """Each row's predicted number and the ends of its interval, (rows, 3)."""
-        parts = []
+        fitted, parts = self.combiner, []
         for outputs in self.outputs(dataset, jobs):
-            parts.append(means_and_spreads(self.combiner, outputs))
+            parts.append(means_and_spreads(fitted, outputs))
             on_progress(int(outputs.test.rows[-1]) + 1, len(dataset.table), "")
         means, spreads = np.concatenate(parts).T
         reach = quantile * (spreads + self.calibration.usual_spread)

@@ -42,11 +42,11 @@ def blocks_of(file: TextFile, layout: Layout, keep_rows: bool) -> Iterator[Block
         while rows := list(islice(reader, size)):
             start, line = line, layout.first_line + reader.line_num
             lines: Sequence[int] = range(start, line)
-            if len(lines) > len(rows):
+            if has_breaks := len(lines) > len(rows):
                 layout.decisions.append("kept line breaks inside quoted cells")
                 spans = (1 + "".join(row).count("\n") for row in rows)
                 lines = list(accumulate(spans, initial=start))[:-1]
-            for place in _unusual(rows, layout, has_breaks=line - start > len(rows)):
+            for place in _unusual(rows, layout, has_breaks):
                 row = Record(lines[place], unpadded(rows[place]))
                 rows[place] = _checked(row, layout, keep_rows, file.source)
             if not all(rows):

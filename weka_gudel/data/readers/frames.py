@@ -119,10 +119,8 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     kinds = reading.kinds(names, source)
     columns, values = [Column(name, Kind.NUMERIC) for name in names], np.full(frame.shape, np.nan)
     faults, undeclared = ColumnFaults(can_ignore=reading.like is None), set()
-    trained_as, class_index = (
-        reading.trained_names(names, source),
-        reading.class_place(names, source),
-    )
+    trained_as = reading.trained_names(names, source)
+    class_index = reading.class_place(names, source)
     # Plain numbers are taken at once, since a Series for each costs more than a prediction.
     is_plain = [
         dtype in (np.float64, np.int64) and kinds.get(index, Kind.NUMERIC) is Kind.NUMERIC

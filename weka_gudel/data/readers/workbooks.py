@@ -75,8 +75,8 @@ def _rows(values: Any, formulas: Any, may_lack_values: bool, path: Path) -> Iter
             elif formula.data_type == "f":
                 computed.add(place)
         yield [_shown(cell.value, cell.number_format) for cell in row]
-    for place in sorted(zeros.keys() - computed) if may_lack_values else ():
-        raise _not_computed(path, zeros[place], place)
+    if may_lack_values and (only_zeros := zeros.keys() - computed):
+        raise _not_computed(path, zeros[min(only_zeros)], min(only_zeros))
 
 
 def _of_xls(content: io.BytesIO, which: str | None, path: Path) -> Sheet:
