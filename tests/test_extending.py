@@ -59,8 +59,8 @@ RESAMPLINGS = {("parts",): Parts} | RESAMPLINGS
 }
 OPTIONS = {
     "    # fmt: on\n": """
-    parts: int | None = _option(None, "--parts N", whole(2), "A toy.")
-    flavour: str = _option("plain", "--flavour NAME", parsers.text, "A toy with a default.")
+    parts: int | None = option(None, "--parts N", whole(2), "A toy.")
+    flavour: str = option("plain", "--flavour NAME", parsers.text, "A toy with a default.")
 """,
     "RESAMPLING_OPTIONS = (": '"parts", ',
 }

@@ -11,6 +11,8 @@ from typing import BinaryIO
 from weka_gudel.errors import GudelError, log
 
 MANIFEST, REPORT, FIGURES = "manifest.json", "report.html", "figures"
+# What a figure names as its maker.
+CREATOR = "weka-gudel"
 _EXPORTS = ("results.arff", "summary.arff", "instances.arff", "curves.arff", "bvd.arff")
 # A folder that has one of these, and no manifest, is not ours.
 OUR_NAMES = ("folds", "members", REPORT, *_EXPORTS)

@@ -1,17 +1,22 @@
 """Figures of results, each drawn on a Matplotlib Axes. They use the results' basis."""
 
 from dataclasses import replace
+from inspect import cleandoc
 from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack
+
+from matplotlib.axes import Axes
 
 from weka_gudel.callers import Option
 from weka_gudel.errors import InputError, one_of
+from weka_gudel.report.figures.answers import of_predictions
+from weka_gudel.report.figures.bags import CHARTS
+from weka_gudel.report.figures.sweeps import of_bvd, of_sweep, panels_of
 from weka_gudel.results.names import names_in
 from weka_gudel.results.results import Results, fits_of, study_of
 from weka_gudel.results.study import one_for_each_model, select
 from weka_gudel.stats.views import BagView, series_of
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from pandas import DataFrame
 
 __all__ = [
@@ -63,78 +68,50 @@ class _Which(TypedDict, total=False):
 
 class _Figure(Protocol):
     def __call__(
-        self, results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]
-    ) -> "Axes": ...
+        self, results: Results, *, ax: Axes | None = None, **which: Unpack[_Which]
+    ) -> Axes: ...
 
 
-def _of_a_bag(name: str, summary: str, study: str = '"sample:iris", learners="J48"') -> _Figure:
-    """The function that draws one chart of the catalogue. Its example runs that `study`."""
+def _of_a_bag(name: str, study: str = '"sample:iris", learners="J48"') -> _Figure:
+    """The function that draws one chart. Its example runs that `study`."""
+    chart = CHARTS[name]
 
-    def figure(results: Results, *, ax: "Axes | None" = None, **which: Unpack[_Which]) -> "Axes":
-        from weka_gudel.report.figures.catalogue import CHARTS
-
-        chart, found = CHARTS[name], study_of(results)
+    def figure(results: Results, *, ax: Axes | None = None, **which: Unpack[_Which]) -> Axes:
+        found = study_of(results)
         for keyword in which:
             one_of("keyword", keyword, [*_Which.__annotations__, *found.swept()])
         view = replace(BagView.of(found, **which), fits=fits_of(results))
         if not chart.fits(view):
             raise InputError(f"The figure {name} needs {chart.needs}.")
-        chart.draw(view, ax := ax or _new_axes(chart.size(view)))
-        return ax
+        return chart.of(view).on(ax)
 
     figure.__name__ = figure.__qualname__ = name
+    summary = cleandoc(chart.draw.__doc__ or "") + f"\n\nIt needs {chart.needs}." * bool(
+        chart.needs
+    )
     figure.__doc__ = _DOCSTRING.format(summary=summary, name=name, study=study)
     return figure
 
 
-decomposition = _of_a_bag(
-    "decomposition",
-    "Member loss, less good diversity, plus bad diversity, giving each scheme's loss.",
-)
-diversity_plane = _of_a_bag(
-    "diversity_plane", "The paper's plane of diversity when right against diversity when wrong."
-)
-curves = _of_a_bag(
-    "curves",
-    "Loss and diversity against the bag's size. Needs ``curves=True``.",
-    '"sample:iris", learners="J48", curves=True',
-)
-fixes_and_breaks = _of_a_bag(
-    "fixes_and_breaks",
-    "The rows that each scheme fixes and breaks against democratic voting, by its lead.",
-)
-against_control = _of_a_bag(
-    "against_control", "Each scheme's error less that of democratic voting, on each data set."
-)
-critical_difference = _of_a_bag(
-    "critical_difference",
-    "The schemes' mean ranks, joined where Wilcoxon's test cannot part them.",
-    _SIX_DATASETS,
-)
-independent_error = _of_a_bag(
-    "independent_error",
-    "Ensemble error against member error for independent members, with the real bag marked.",
-)
-kappa_error = _of_a_bag(
-    "kappa_error",
-    "Each pair of members by its agreement and its mean error, on the first data set. Each "
-    "learner of a stack has its own colour and mark. It needs the fits.",
-)
-margins = _of_a_bag(
-    "margins",
-    "The cumulative distribution of each scheme's voting margin, on the first data set. It needs "
-    "the fits.",
-)
+decomposition = _of_a_bag("decomposition")
+diversity_plane = _of_a_bag("diversity_plane")
+curves = _of_a_bag("curves", '"sample:iris", learners="J48", curves=True')
+fixes_and_breaks = _of_a_bag("fixes_and_breaks")
+against_control = _of_a_bag("against_control")
+critical_difference = _of_a_bag("critical_difference", _SIX_DATASETS)
+independent_error = _of_a_bag("independent_error")
+kappa_error = _of_a_bag("kappa_error")
+margins = _of_a_bag("margins")
 
 
 def sweep(
     results: Results,
     *,
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     name: str | None = None,
     dataset: str | None = None,
     scheme: str | None = None,
-) -> "Axes":
+) -> Axes:
     """Loss, member loss and diversity along a swept setting, with standard errors.
 
     Each swept learner has a panel, for its largest bag. So has each value of a grid's other names.
@@ -164,24 +141,21 @@ def sweep(
     >>> wg.plot.sweep(results).get_xlabel()
     'm'
     """
-    from weka_gudel.report.figures import sweeps
-
     study = study_of(results)
     series = series_of(study, select(study.results, dataset=dataset))
-    if not (found := sweeps.panels_of(series, name and one_of("sweep", name, study.swept()))):
+    if not (found := panels_of(series, name and one_of("sweep", name, study.swept()))):
         raise InputError(f"The figure sweep needs a run with {Option('sweep')}.")
-    sweeps.sweep(found, ax := ax or _new_axes(sweeps.size(found)), scheme)
-    return ax
+    return of_sweep(found, scheme).on(ax)
 
 
 def predicted(
     results: Results,
     *,
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     dataset: str | None = None,
     learner: str | None = None,
     scheme: str | None = None,
-) -> "Axes":
+) -> Axes:
     """One result's predictions of a numeric target against the true values.
 
     Parameters
@@ -204,16 +178,13 @@ def predicted(
     >>> wg.plot.predicted(results).get_ylabel()
     'predicted'
     """
-    from weka_gudel.report.figures import predictions
-
     if not (study := study_of(results)).loss.is_for_numbers:
         raise InputError("The figure predicted needs a numeric target.")
     result = one_for_each_model(study, dataset=dataset, learner=learner, scheme=scheme)[0]
-    predictions.predicted(result, names_in(study.manifest), ax := ax or _new_axes(predictions.SIZE))
-    return ax
+    return of_predictions(result, names_in(study.manifest)).on(ax)
 
 
-def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
+def bvd(table: "DataFrame", *, ax: Axes | None = None) -> Axes:
     """Bias, plus the variance effect, less the diversity effect, for each row of `wg.bvd`.
 
     With several sizes or a sweep, it draws the terms along those, for probabilistic voting.
@@ -236,16 +207,6 @@ def bvd(table: "DataFrame", *, ax: "Axes | None" = None) -> "Axes":
     >>> wg.plot.bvd(table).get_xlabel()
     'expected loss'
     """
-    from weka_gudel.report.figures import bvd as trials
-
     if "variance_effect" not in getattr(table, "columns", ()):
         raise InputError("wg.plot.bvd takes the table that wg.bvd returns.")
-    rows, columns = table.to_dict("records"), list(table.columns)
-    trials.bvd(rows, columns, ax := ax or _new_axes(trials.size(rows, columns)))
-    return ax
-
-
-def _new_axes(size: tuple[float, float]) -> "Axes":
-    from matplotlib import pyplot
-
-    return pyplot.figure(figsize=size, layout="constrained").add_subplot()
+    return of_bvd(table.to_dict("records"), list(table.columns)).on(ax)

@@ -1,8 +1,10 @@
 """`run` and `bvd`: plan a study, carry it out, and return its results."""
 
 import inspect
+import re
 from math import inf
 from pathlib import Path
+from textwrap import indent, wrap
 from typing import TYPE_CHECKING, Any
 
 from weka_gudel.benchmark.execution import Execution
@@ -12,13 +14,14 @@ from weka_gudel.benchmark.threads import on_threads
 from weka_gudel.errors import InputError, listed, log
 from weka_gudel.learners.weka import jvm
 from weka_gudel.model.model import no_progress
+from weka_gudel.report.files import remove_report
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.results.exports import write_exports
 from weka_gudel.results.results import Results, frame_of, results_of, study_of
 from weka_gudel.results.rows import bvd_columns, bvd_rows
 from weka_gudel.results.study import Study
 from weka_gudel.spec.config import invocation_of
-from weka_gudel.spec.options import DECLARATIONS, with_other_options
+from weka_gudel.spec.options import DECLARATIONS
 from weka_gudel.store.fits import FitFiles, Fits
 from weka_gudel.store.folder import Folder
 from weka_gudel.store.records import Records
@@ -153,13 +156,8 @@ def carry_out(plan: Plan, budget: float = 0) -> Results:
     if options.scheduler:
         from weka_gudel.benchmark.cluster import on_cluster as workers
     budget = budget if options.out is None else _FITS_IN_A_FOLDER
-    budget = (
-        inf
-        if options.keep_members
-        else budget
-        if options.fit_budget is None
-        else options.fit_budget
-    )
+    budget = budget if options.fit_budget is None else options.fit_budget
+    budget = inf if options.keep_members else budget
     with progress_bar(options.progress) as on_progress, workers(plan) as run_all:
         if options.out is None:
             execution = Execution(plan, Fits(budget), {})
@@ -197,21 +195,42 @@ def _correct_others(execution: Execution, folder: Folder, before: Records) -> No
 
 def _publish(everything: Study, execution: Execution, folder: Path) -> None:
     """The files that derive from all that a folder holds."""
-    from weka_gudel.report import page
-
     said = Study(execution.plan.manifest, execution.records).gaps()  # The caller reports these.
     for gap in everything.gaps():
         if gap not in said and not execution.failures:
             log.warning("%s, among its earlier results: %s", folder, gap)
     write_exports(everything, folder)
     if execution.plan.options.report:
+        from weka_gudel.report import page
+
         page.write_report(everything, folder)
     else:
-        page.remove_report(folder)
+        remove_report(folder)
+
+
+def _with_other_options(docstring: str) -> str:
+    """Put an entry in the place of {options} for each option that the docstring does not list."""
+    keywords = {
+        flag.partition("/")[0]: f"`{name}`"
+        for name in DECLARATIONS
+        for flag in DECLARATIONS[name].flags
+    }
+    entries = []
+    for name, declared in DECLARATIONS.items():
+        kind = {None: "bool", "LIST": "list", "N": "int", "P": "number"}.get(
+            declared.placeholder, "str"
+        )
+        default = "optional" if declared.default in (None, ()) else f"default={declared.default!r}"
+        words = re.sub(
+            r"(?<!\S)--?[A-Za-z][a-z-]*", lambda flag: keywords.get(flag[0], flag[0]), declared.help
+        )
+        if not re.search(rf"^ *{name} :", docstring, re.MULTILINE):
+            entries += [f"{name} : {kind}, {default}", *(f"    {line}" for line in wrap(words, 92))]
+    return re.sub(r"( *)\{options}", lambda at: indent("\n".join(entries), at[1]), docstring)
 
 
 # So that help() and editors show each option with its default.
-run.__doc__ = with_other_options(run.__doc__ or "")
+run.__doc__ = _with_other_options(run.__doc__ or "")
 vars(run)["__signature__"] = inspect.Signature(
     [
         inspect.Parameter("data", inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None),

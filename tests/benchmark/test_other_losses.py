@@ -18,8 +18,9 @@ from tests.helpers import (
 from weka_gudel.core.bias_variance import MemberTotals
 from weka_gudel.errors import InputError
 from weka_gudel.learners.weka.jvm import java
-from weka_gudel.report.comparisons import as_text
+from weka_gudel.report.comparisons import lines_of
 from weka_gudel.report.terminal import table
+from weka_gudel.report.text import as_text
 from weka_gudel.results.results import study_of
 
 
@@ -82,7 +83,7 @@ def test_every_report_shows_a_loss_that_is_no_percentage(plants, tmp_path, optio
     loss = f"{results.summary['loss'][0]:.4f}"
     texts = [
         table(study_of(wg.load_results(tmp_path))),
-        as_text(comparisons_in(results, "REPTree")),
+        as_text(map(lines_of, comparisons_in(results, "REPTree"))),
     ]
     assert max(len(line) for text in texts for line in text.splitlines()) <= 80
     for text in (*texts, (tmp_path / "report.html").read_text()):

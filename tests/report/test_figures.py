@@ -10,9 +10,10 @@ from sklearn.metrics import cohen_kappa_score
 
 import weka_gudel as wg
 from tests.helpers import write_plants
-from weka_gudel.report import gallery
-from weka_gudel.report.figures.catalogue import CHARTS
-from weka_gudel.report.figures.files import as_files
+from weka_gudel.report.figures.answers import of_probabilities
+from weka_gudel.report.figures.bags import CHARTS
+from weka_gudel.report.figures.drawing import Drawing
+from weka_gudel.report.figures.rankings import of_ranking, of_verdict
 from weka_gudel.report.verdict import statement_on
 from weka_gudel.results.names import names_in
 from weka_gudel.results.results import study_of
@@ -36,7 +37,7 @@ def results(tmp_path_factory):
 
 
 def drawn(name, results, **which):
-    size = CHARTS[name].size(BagView.of(study_of(results), **which))
+    size = CHARTS[name].of(BagView.of(study_of(results), **which)).size
     ax = Figure(size, layout="constrained").add_subplot()
     assert getattr(wg.plot, name)(results, ax=ax, **which) is ax
     return ax
@@ -55,12 +56,12 @@ def test_no_label_overlaps_another_or_leaves_the_figure(results, name, dataset):
 def test_nor_in_the_figures_of_the_verdict(results):
     study = study_of(results.score(metrics="brier"))
     said, (family,) = statement_on(study), as_one_family(methods_in(study))
-    (reliability,) = gallery.of_probabilities(said, names := names_in(study.manifest))
-    ranking = gallery.of_ranking(family, names)
+    (reliability,) = of_probabilities(said, names := names_in(study.manifest))
+    ranking = of_ranking(family, names)
     for drawing in (
-        gallery.of_verdict(said, names),
+        of_verdict(said, names),
         ranking,
-        gallery.in_one_column(ranking),
+        ranking.in_one_column(),
         reliability,
     ):
         drawing.draw(ax := Figure(drawing.size, layout="constrained").add_subplot())
@@ -152,7 +153,7 @@ def test_fixes_less_breaks_is_the_gain_and_ties_stand_apart(results):
 
 
 def test_a_name_stays_text_in_the_svg(results):
-    svg = as_files((4.4, 4), lambda ax: wg.plot.against_control(results, ax=ax))["svg"]
+    svg = Drawing("", "", 4, lambda ax: wg.plot.against_control(results, ax=ax)).files()["svg"]
     assert ODD_NAME in ElementTree.fromstring(svg).itertext()
 
 
@@ -173,7 +174,7 @@ def test_the_reliability_diagram_is_scikit_learns_calibration_curve(plants):
     results = wg.run(plants, learners="NaiveBayes", folds=3, metrics="log_loss", keep_members=True)
     study = study_of(results)
     said = statement_on(study, [own for own in methods_in(study) if own.key.members])
-    (drawing,) = gallery.of_probabilities(said, said.names)
+    (drawing,) = of_probabilities(said, said.names)
     drawing.draw(ax := Figure().add_subplot())
     (marks,) = (own for own in ax.collections if "Bagging" in own.get_label())
     folds = results.members("plants", "NaiveBayes")

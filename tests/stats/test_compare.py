@@ -7,9 +7,10 @@ from scipy import stats
 import weka_gudel as wg
 from tests.helpers import comparisons_in, gudel, gudel_json, only, rows_of, uci, weka, write_plants
 from weka_gudel.errors import InputError
-from weka_gudel.report.comparisons import as_text
+from weka_gudel.report.comparisons import lines_of, sheets_of
 from weka_gudel.report.latex import as_latex
 from weka_gudel.report.terminal import table
+from weka_gudel.report.text import as_text
 from weka_gudel.results.results import study_of
 
 pytestmark = pytest.mark.slow
@@ -133,14 +134,15 @@ def test_too_little_evidence_gives_words_and_no_p(weighted_plants):
     compared = wg.compare(results)
     assert compared[["p", "p_holm", "friedman_p", "effect_low"]].isna().all(axis=None)
     assert compared["control"].iloc[-1] == "Bagging -I 2 -W J48"
-    text = " ".join(as_text(comparisons_in(results, None)).split())
+    text = " ".join(as_text(map(lines_of, comparisons_in(results, None))).split())
     assert "No test fits" in text
     assert "With 1 data set there is no test across data sets" in text
 
 
 def test_names_stay_text_in_latex(tmp_path):
     data = {r"a_b & $5 100% #1 {\x} ~^<": write_plants(tmp_path / "a.arff"), "[b]": "sample:iris"}
-    latex = as_latex(comparisons_in(wg.run(data, learners="OneR", folds=2), None))
+    families = comparisons_in(wg.run(data, learners="OneR", folds=2), None)
+    latex = as_latex(sheet for family in families for sheet in sheets_of(family, family.names))
     assert (
         r"a\_b \& \$5 100\% \#1 \{\textbackslash{}x\} "
         r"\textasciitilde{}\textasciicircum{}\textless{} &" in latex

@@ -16,6 +16,7 @@ from weka_gudel.core.losses import COST, loss_named
 from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
+from weka_gudel.spec.declarations import Scope
 from weka_gudel.spec.keys import ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.model import ModelSpec
@@ -25,7 +26,6 @@ from weka_gudel.spec.options import (
     FITTING_OPTIONS,
     OF_BAGS,
     Options,
-    Scope,
     implied_by,
 )
 from weka_gudel.spec.sweeps import values_of

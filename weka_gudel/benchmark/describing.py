@@ -18,10 +18,11 @@ from weka_gudel.learners.recipe import Command, EnsembleEntry, join_options
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.revisions import revision_of
 from weka_gudel.learners.weka.specs import FILTER, resolve, version_id
+from weka_gudel.spec.declarations import Scope
 from weka_gudel.spec.keys import POOL, Setting
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.model import ModelSpec
-from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options, Scope
+from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options
 from weka_gudel.spec.request import Request, spanning
 from weka_gudel.spec.revisions import OF_FILTERS, OF_FORMULAS, of_learner
 from weka_gudel.spec.targets import target_of

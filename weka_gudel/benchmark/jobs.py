@@ -8,13 +8,13 @@ from typing import NamedTuple
 from weka_gudel.benchmark.origins import recipe_of
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.benchmark.scoring import Scorer
-from weka_gudel.callers import Option
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.combiners.audit import audit
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.core.measures import priors_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.rare import without_lone_labels
-from weka_gudel.errors import GudelError
+from weka_gudel.errors import GudelError, advised
 from weka_gudel.learners.recipe import Split
 from weka_gudel.learners.weka.folds import LoadedData
 from weka_gudel.learners.weka.jvm import OutOfMemoryError
@@ -108,7 +108,8 @@ def run_job(job: Job, dataset: Dataset | None, trainer: Trainer | None) -> Outco
     except GudelError as error:
         return failed(job, str(error), isinstance(error, OutOfMemoryError))
     except MemoryError:
-        cause = f"The machine ran out of memory. Try fewer members, or a smaller {Option('heap')}."
+        remedies = Remedy("try fewer members"), Remedy("a smaller {}", Option("heap"))
+        cause = f"The machine ran out of memory.{advised(*remedies)}"
         return failed(job, cause, for_want_of_memory=True)
 
 

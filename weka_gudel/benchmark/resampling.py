@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.callers import Option
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.core.arrays import Bools, Ints, uniform_draws
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.errors import InputError, quoted
@@ -52,6 +52,10 @@ class Resampling(ABC):
     def bag_seed(self, given: int, run: int) -> int:
         return given
 
+    def _too_few(self, found: str, most_folds: int) -> InputError:
+        remedies = [Remedy("give {} or fewer", Option("folds", most_folds))] * (most_folds > 1)
+        return InputError(f"{found}, too few for {self.folds} folds.", *remedies)
+
 
 class CrossValidation(Resampling):
     """Weka's stratified folds."""
@@ -68,10 +72,7 @@ class CrossValidation(Resampling):
     def least_training_rows(self, dataset: Dataset) -> int:
         rows, source = len(dataset.table), dataset.table.source
         if rows < self.folds:
-            raise InputError(
-                f"{source} has {rows} rows, too few for {self.folds} folds. "
-                f"Give {Option('folds', rows)} or fewer."
-            )
+            raise self._too_few(f"{source} has {rows} rows", rows)
         return rows * (self.folds - 1) // self.folds
 
 
@@ -111,10 +112,8 @@ class GroupedFolds(CrossValidation):
 
     def least_training_rows(self, dataset: Dataset) -> int:
         if (count := _groups(dataset).size) < self.folds:
-            raise InputError(
-                f"{dataset.table.source}: column {quoted(self.entry.group)} has {count} groups, "
-                f"too few for {self.folds} folds. Give {Option('folds', count)} or fewer."
-            )
+            where = f"{dataset.table.source}: column {quoted(self.entry.group)}"
+            raise self._too_few(f"{where} has {count} groups", count)
         sizes = np.bincount(_grouped_folds(dataset, self.folds, self.seed(1)))
         return len(dataset.table) - int(sizes.max())
 
@@ -170,11 +169,8 @@ class TimeFolds(Resampling):
 
     def least_training_rows(self, dataset: Dataset) -> int:
         if (count := _groups(dataset).size) <= self.folds:
-            advice = f" Give {Option('folds', count - 1)} or fewer." if count > 2 else ""
-            raise InputError(
-                f"{dataset.table.source}: column {quoted(self.entry.time)} has {count} distinct "
-                f"times, too few for {self.folds} folds.{advice}"
-            )
+            where = f"{dataset.table.source}: column {quoted(self.entry.time)}"
+            raise self._too_few(f"{where} has {count} distinct times", count - 1)
         return self._cuts(dataset)[0]
 
     def _cuts(self, dataset: Dataset) -> list[int]:

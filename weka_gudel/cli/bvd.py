@@ -7,7 +7,8 @@ from typing import Any
 from weka_gudel.benchmark.plan import plan_bvd
 from weka_gudel.cli.console import FORMAT, OVERWRITE, flag, show_as
 from weka_gudel.cli.flags import checked_figure, given, with_options
-from weka_gudel.report.listings import bvd_table
+from weka_gudel.report.listings import bvd_sheets
+from weka_gudel.report.text import as_text
 from weka_gudel.results.results import study_of
 from weka_gudel.results.rows import bvd_columns, bvd_rows
 from weka_gudel.running import carry_out
@@ -27,9 +28,9 @@ def bvd(
     figure = checked_figure("--figure", figure, overwrite)
     study = study_of(carry_out(plan_bvd(data, trials, given(flags))))
     rows, columns = bvd_rows(study), bvd_columns(study)
-    show_as(output_format, lambda: (columns, rows), table=lambda: bvd_table(rows, columns))
+    text = partial(as_text, (sheet.lines(2) for sheet in bvd_sheets(rows, columns)))
+    show_as(output_format, lambda: (columns, rows), table=text)
     if figure is not None:
-        from weka_gudel.report.figures import bvd as drawing
-        from weka_gudel.report.figures.files import write_figure
+        from weka_gudel.report.figures.sweeps import of_bvd
 
-        write_figure(figure, drawing.size(rows, columns), partial(drawing.bvd, rows, columns))
+        of_bvd(rows, columns).write(figure)

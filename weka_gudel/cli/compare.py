@@ -1,12 +1,21 @@
 """gudel compare"""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from weka_gudel.cli.console import FORMAT_OR_LATEX, OVERWRITE, flag, show_as
 from weka_gudel.cli.flags import checked_figure
 from weka_gudel.errors import InputError
-from weka_gudel.report import comparisons, gallery, latex
-from weka_gudel.report.figures.files import write_figure
+from weka_gudel.report.comparisons import (
+    lines_of,
+    ranking_as_text,
+    ranking_sheets,
+    sheets_of,
+    wide_as_text,
+    wide_sheet,
+)
+from weka_gudel.report.latex import as_latex
+from weka_gudel.report.text import Sheet, as_text
 from weka_gudel.report.verdict import statement_on
 from weka_gudel.stats.comparing import chosen, families_of, rope_of, rows_of, wide_rows
 from weka_gudel.stats.comparison import names_of
@@ -50,27 +59,26 @@ def compare(
     families = families_of(chosen(methods, only or None), control, is_one, margin)
     names = names_of(methods, study)
     if diagram is not None:
-        drawing = gallery.in_one_column(gallery.of_ranking(families[0], names))
-        write_figure(diagram, drawing.size, drawing.draw)
+        from weka_gudel.report.figures.rankings import of_ranking
 
-    def as_text() -> str:
+        of_ranking(families[0], names).in_one_column().write(diagram)
+
+    def for_terminal() -> str:
         if wide or not is_one:
-            return (
-                comparisons.wide_as_text(families[0], names)
-                if wide
-                else comparisons.as_text(families)
-            )
+            return wide_as_text(families[0], names) if wide else as_text(map(lines_of, families))
         said = None if only or control or results[1:] else statement_on(study, methods)
-        ranked = comparisons.all_as_text(families[0], names, said.ranking if said else None)
+        ranked = ranking_as_text(families[0], names, said.ranking if said else None)
         return "\n".join([ranked, "", *said.lines(), ""]) if said else ranked
 
-    def as_latex() -> str:
-        of_one = latex.wide_as_latex if wide else latex.all_as_latex
-        return of_one(families[0], names) if is_one else latex.as_latex(families)
+    def sheets() -> Iterable[Sheet]:
+        if wide:
+            return [wide_sheet(families[0], names, "in bold")]
+        each = (sheet for family in families for sheet in sheets_of(family, family.names))
+        return ranking_sheets(families[0], names, None) if is_one else each
 
     show_as(
         output_format,
         lambda: wide_rows(families[0]) if wide else rows_of(families, per_dataset),
-        table=as_text,
-        latex=as_latex,
+        table=for_terminal,
+        latex=lambda: as_latex(sheets()),
     )

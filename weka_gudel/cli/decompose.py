@@ -1,12 +1,14 @@
 """gudel decompose"""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from weka_gudel.cli.console import FORMAT, TRUST, flag, show_as
 from weka_gudel.cli.flags import given, with_options
 from weka_gudel.errors import InputError
-from weka_gudel.report.listings import decomposition_table
+from weka_gudel.report.listings import decomposition_sheets
+from weka_gudel.report.text import as_text
 from weka_gudel.results.imported import decomposed_rows, from_model, from_npz
 from weka_gudel.results.rows import SUMMARY_COLUMNS
 from weka_gudel.spec.options import FILE_OPTIONS, Options
@@ -37,4 +39,5 @@ def decompose(
     else:
         raise InputError("Give either FILE.npz, or --model FILE with -T DATA.")
     rows = list(decomposed_rows(imported, options, set(typed)))
-    show_as(output_format, lambda: (SUMMARY_COLUMNS, rows), table=lambda: decomposition_table(rows))
+    text = partial(as_text, (sheet.lines(2) for sheet in decomposition_sheets(rows)))
+    show_as(output_format, lambda: (SUMMARY_COLUMNS, rows), table=text)

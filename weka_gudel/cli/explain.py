@@ -1,6 +1,5 @@
 """gudel explain"""
 
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +49,6 @@ def explain(
         table=lambda: importance_table(found, loss),
     )
     if figure is not None:
-        from weka_gudel.report.figures import importance as drawing
-        from weka_gudel.report.figures.files import write_figure
+        from weka_gudel.report.figures.answers import of_importance
 
-        write_figure(figure, drawing.size(found), partial(drawing.importance, found, loss))
+        of_importance(found, loss).write(figure)

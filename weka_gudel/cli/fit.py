@@ -24,15 +24,16 @@ from weka_gudel.model.training import calibrated, train
 from weka_gudel.report.fitted import account_of
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.report.text import joined
+from weka_gudel.spec.declarations import refuse_clashes
 from weka_gudel.spec.model import ModelSpec
 from weka_gudel.spec.options import FITTING_OPTIONS, Options
 from weka_gudel.spec.targets import CLASSES, NUMBERS, POOL_MEMBERS
 
 _OF_BAGS = ("learners", "members", "schemes", "weightings", "ties", "recall", "group")
-_CLASHES = (
-    ("baselines", "trains one model and no bag", (*_OF_BAGS, "bag_percent", "bag_seed")),
-    ("pool", "is a stack of its own learners", ("learners", "baselines", "schemes", "weightings")),
-)
+_CLASHES = {
+    "baselines": ("trains one model and no bag", (*_OF_BAGS, "bag_percent", "bag_seed")),
+    "pool": ("is a stack of its own learners", ("learners", "baselines", "schemes", "weightings")),
+}
 _HELP = {
     "loss_function": "squared predicts numbers.",
     "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature.",
@@ -105,12 +106,7 @@ def fit(
 def _spec_of(asked: dict[str, Any], is_pool: bool) -> ModelSpec:
     """Refuse flags that do not go together, or that ask for what no model file can hold."""
     typed = [name for name in asked if asked[name] is not None]
-    for name, reason, others in _CLASHES:
-        clashing = [other for other in typed if other in others]
-        if clashing and (name in typed or (name == "pool" and is_pool)):
-            raise InputError(
-                f"{Option(name)} {reason}, so {Option(clashing[0])} cannot go with it."
-            )
+    refuse_clashes(typed + ["pool"] * is_pool, _CLASHES)
     spec = ModelSpec.parse(asked)
     if spec.rules and spec.is_default and not learns(spec.rules.scheme):
         name = "schemes" if "schemes" in typed else "weightings"

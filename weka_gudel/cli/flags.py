@@ -10,7 +10,9 @@ from weka_gudel.cli.console import flag
 from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.files import Recogniser, is_foreign, is_stream
-from weka_gudel.spec.options import DECLARATIONS, Declaration
+from weka_gudel.report.files import is_figure
+from weka_gudel.spec.declarations import Declaration
+from weka_gudel.spec.options import DECLARATIONS
 
 Function = TypeVar("Function", bound=Callable[..., None])
 
@@ -115,7 +117,5 @@ def checked_target(
 def checked_figure(name: str, target: Path | None, overwrite: bool) -> Path | None:
     if target is None:
         return None
-    from weka_gudel.report.figures.files import is_figure
-
     one_of(f"ending of {name}", target.suffix.lower(), (".svg", ".pdf"))
     return checked_target(target, (), is_figure, overwrite, "a figure", name)

@@ -11,7 +11,7 @@ from weka_gudel.cli.flags import checked_target, given, one_source, with_options
 from weka_gudel.learners.weka import jvm
 from weka_gudel.loading import read
 from weka_gudel.model.files import load_model
-from weka_gudel.report.answer_files import are_answers, as_text, format_of, write_answers
+from weka_gudel.report.answer_files import answers_as_text, are_answers, format_of, write_answers
 from weka_gudel.report.predictions import predicted_rows
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.spec import parsers
@@ -59,6 +59,6 @@ def predict(
     with progress_bar(options.progress, "rows") as on_progress:
         columns, rows = predicted_rows(loaded, table, reading, quantile, jobs, on_progress)
     if target is None:
-        show(as_text(form, columns, rows), for_people=form == "table")
+        show(answers_as_text(form, columns, rows), for_people=form == "table")
     else:
         write_answers(target, form, columns, rows)

@@ -5,7 +5,8 @@ from pathlib import Path
 from weka_gudel.cli.console import flag, show
 from weka_gudel.errors import InputError
 from weka_gudel.files import REPORT, is_foreign
-from weka_gudel.report.page import is_report, write_report
+from weka_gudel.report.files import is_report
+from weka_gudel.report.page import write_report
 from weka_gudel.report.text import harmless
 from weka_gudel.results.exports import write_exports
 from weka_gudel.results.results import warn_of_gaps

@@ -3,7 +3,8 @@
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.cli.console import show_as
 from weka_gudel.errors import FoldsFailedError
-from weka_gudel.report.latex import summary_as_latex
+from weka_gudel.report.latex import as_latex
+from weka_gudel.report.listings import summary_sheets
 from weka_gudel.report.terminal import table
 from weka_gudel.results.results import study_of
 from weka_gudel.results.rows import SUMMARY_COLUMNS, summary_rows, with_metrics
@@ -22,7 +23,7 @@ def show_study(plan: Plan, output_format: str) -> None:
         output_format,
         lambda: (with_metrics(SUMMARY_COLUMNS, study), summary_rows(study)),
         table=lambda: table(study, plan.options.out),
-        latex=lambda: summary_as_latex(study),
+        latex=lambda: as_latex(summary_sheets(study)),
     )
     if failure is not None:
         raise failure

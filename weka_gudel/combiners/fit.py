@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Bools, Floats, Ints, if_all, in_turns
+from weka_gudel.core.arrays import Bools, Floats, Ints, bags_in_turn, if_all, in_turns
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
 from weka_gudel.core.voting import VoteCount
@@ -143,8 +143,7 @@ class Fit:
             training = Training.joined([bag.training for bag in bags])
             kept = tuple(member for member in members if member is not None)
             fit = replace(fit, training=training, outputs=outputs, members=kept)
-        each = [np.full(len(bag.training), place) for place, bag in enumerate(bags)]
-        named = tuple(learners[place] for place in in_turns(each).tolist())
+        named = tuple(learners[place] for place in bags_in_turn([len(b.training) for b in bags]))
         return replace(fit, training=replace(fit.training, learners=named))
 
     def with_features(self, dataset: Dataset, training: Ints, test: Ints, proba: Floats) -> "Fit":
@@ -179,12 +178,6 @@ class Fit:
     def contents(self) -> Contents:
         training, outputs = self.training, self.outputs
         sizes = tuple(sorted(training.out_of_bag.means)) if training.out_of_bag else ()
-        has_counts, has_features = outputs.leaf_counts is not None, outputs.features is not None
-        return Contents(
-            len(training),
-            training.is_measured,
-            has_counts,
-            sizes,
-            has_features,
-            tuple(sorted(self.resources)),
-        )
+        parts = training.is_measured, outputs.leaf_counts is not None, sizes
+        has_features, timed = outputs.features is not None, tuple(sorted(self.resources))
+        return Contents(len(training), *parts, has_features, timed)

@@ -49,6 +49,11 @@ def in_turns(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
     return np.concatenate(arrays)[places.argsort(kind="stable")]
 
 
+def bags_in_turn(sizes: Sequence[int]) -> Ints:
+    """The bag of each member, where bags of these sizes take turns."""
+    return in_turns([np.full(size, bag) for bag, size in enumerate(sizes)])
+
+
 def mean_of_defined(values: Floats) -> float:
     """NaN if none is."""
     return float(ratio(np.nansum(values), np.count_nonzero(~np.isnan(values))))

@@ -20,7 +20,7 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.core.arrays import Floats, Ints, in_turns, uniform_draws
+from weka_gudel.core.arrays import Floats, Ints, bags_in_turn, uniform_draws
 from weka_gudel.core.training import OutOfBag, mean_of
 from weka_gudel.errors import CombinerError
 
@@ -99,12 +99,8 @@ class Stack:
 
     def bags_of(self, members: int) -> Ints:
         """The bag of each member. They take turns, and the bags' means may stand in for them."""
-        sizes = (
-            self.sizes
-            if sum(self.sizes) == members
-            else [members // len(self.trust)] * len(self.trust)
-        )
-        return in_turns([np.full(size, bag) for bag, size in enumerate(sizes)])
+        alike = [members // len(self.trust)] * len(self.trust)
+        return bags_in_turn(self.sizes if sum(self.sizes) == members else alike)
 
     def weights_of(self, members: int) -> Floats:
         """Each member's weight, on any scale, if a bag's members share its trust."""

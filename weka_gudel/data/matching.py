@@ -236,8 +236,9 @@ def _mind_unknown(
     if is_target:
         raise InputError(
             f"{alone.place(int(unknown.argmax()), 0)}: the label {quoted(labels[0])} is unknown "
-            f"to {training_source}.{nearest} Correct it, declare it in an ARFF header of the "
-            f"training data, or list it in {Option('missing')}."
+            f"to {training_source}.{nearest}",
+            *(Remedy("correct it"), Remedy("declare it in an ARFF header of the training data")),
+            Remedy("list it in {}", Option("missing")),
         )
     where = f"{alone.source}, column {quoted(alone.names[0])}"
     said = f"{unknown.sum()} of {len(values)} values count as missing, since training never saw "

@@ -110,9 +110,8 @@ def _own_class(table: Table) -> int:
         return table.names.index(table.class_name)
     targets = _targets(table)
     fault = "several targets" if len(targets) > 1 else "a target that is none of its columns"
-    raise InputError(
-        f"{table.source} names {fault}: {listed(targets)}. Choose with {Option('class_')}."
-    )
+    remedy = Remedy("choose with {}", Option("class_"))
+    raise InputError(f"{table.source} names {fault}: {listed(targets)}.", remedy)
 
 
 def _targets(table: Table) -> list[str]:
@@ -197,18 +196,17 @@ def _with_nominal_class(table: Table, index: int) -> Table:
     if len(present) < 2:
         holds = f"only {quoted(label_of(column, present[0]))}" if len(present) else "no values"
         raise InputError(
-            f"{where} holds {holds}, so there is nothing to learn. If the class is another "
-            f"column, name it with {Option('class_')}."
-        )
-    if column.kind is Kind.NUMERIC and (
-        len(present) > _MOST_NUMBERED_CLASSES or (present != np.floor(present)).any()
-    ):
-        raise InputError(
-            f"{where} is numeric, with {len(present)} different values, but voting needs labels. "
-            f"Name the right column with {Option('class_')}, take its values as labels with "
-            f"{Option('nominal')}, or predict numbers with {Option('loss_function', 'squared')}."
+            f"{where} holds {holds}, so there is nothing to learn.",
+            Remedy("if the class is another column, name it with {}", Option("class_")),
         )
     remedy = Remedy("name the right column with {}", Option("class_"))
+    is_measure = len(present) > _MOST_NUMBERED_CLASSES or (present != np.floor(present)).any()
+    if column.kind is Kind.NUMERIC and is_measure:
+        raise InputError(
+            f"{where} is numeric, with {len(present)} different values, but voting needs labels.",
+            *(remedy, Remedy("take its values as labels with {}", Option("nominal"))),
+            Remedy("predict numbers with {}", Option("loss_function", "squared")),
+        )
     limits.check(max(len(present), len(column.labels)), limits.CLASSES, "classes", where, remedy)
     if column.kind is not Kind.NOMINAL:
         table = as_kind(table, index, Kind.NOMINAL)

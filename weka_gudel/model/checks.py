@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from weka_gudel.callers import Option
+from weka_gudel.callers import Option, Remedy
 from weka_gudel.combiners.custom import CustomCombiner
 from weka_gudel.combiners.user_code import check_method
 from weka_gudel.core.arrays import is_labelled
@@ -24,7 +24,8 @@ def check_combiner(spec: ModelSpec, commands: Mapping[str, Command]) -> None:
     if combiner.learns and not (loss.has_schemes or loss.is_for_numbers):
         raise InputError(
             f"The loss function {loss.name!r} combines the members itself, so it cannot go with "
-            f"{combiner}. Use {Option('metrics', 'log_loss,brier')}."
+            f"{combiner}.",
+            Remedy("use {}", Option("metrics", "log_loss,brier")),
         )
     if isinstance(combiner, CustomCombiner) and combiner.template is not None:
         if loss.is_for_numbers and combiner.name in MEANS:
@@ -42,7 +43,8 @@ def check_combiner(spec: ModelSpec, commands: Mapping[str, Command]) -> None:
     if others and combiner.requires(None).leaf_counts:
         raise InputError(
             f"The scheme {combiner.name!r} needs bagged J48's leaf counts, which "
-            f"{quoted(others[0])} lacks. Give one with {Option('learners')}."
+            f"{quoted(others[0])} lacks.",
+            Remedy("give one with {}", Option("learners")),
         )
 
 

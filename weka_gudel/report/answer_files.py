@@ -45,11 +45,11 @@ def write_answers(path: Path, form: str, columns: Sequence[str], rows: Sequence[
         parquet.write_table(table(cells), file := io.BytesIO())
         content = file.getvalue()
     else:
-        content = as_text(form, columns, rows).encode(errors="replace")
+        content = answers_as_text(form, columns, rows).encode(errors="replace")
     write_bytes(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
 
 
-def as_text(form: str, columns: Sequence[str], rows: Sequence[Row]) -> str:
+def answers_as_text(form: str, columns: Sequence[str], rows: Sequence[Row]) -> str:
     if form == "arff":
         return "".join(arff_of_rows(_RELATION, columns, rows))
     if form != "table":

@@ -12,9 +12,10 @@ from weka_gudel.report.text import (
     WIDTH,
     Best,
     Cells,
+    Sheet,
     aligned,
+    as_text,
     counted,
-    folded,
     harmless,
     in_parts,
     in_parts_within,
@@ -39,7 +40,23 @@ _ANSWERS = {"equal": "practically equal"}
 _LONGEST_NAME, _LONGEST_WORD, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 24, 6
 
 
-def within_table(comparison: Comparison, names: list[str]) -> Cells:
+def sheets_of(comparison: Comparison, names: list[str]) -> Iterator[Sheet]:
+    """The tests within each data set, those across them, and the chances under any rope."""
+    yield Sheet(comparison.title, _within_table(comparison, names), _within_note(comparison))
+    if len(comparison.datasets) > 1:
+        yield Sheet(comparison.title, _across_table(comparison, names), _across_note(comparison))
+    yield from _rope_sheet(comparison, names)
+
+
+def ranking_sheets(comparison: Comparison, names: Names, beside: Ranking | None) -> list[Sheet]:
+    """One family from best to worst, and then the chances under any rope."""
+    title = f"{comparison.title}, on {counted(len(comparison.datasets), 'data set')}"
+    note = " ".join([_ranking_note(comparison, names, beside), *_gaps(comparison)])
+    ropes = _rope_sheet(comparison, [method.title(names) for method in comparison.methods])
+    return [Sheet(title, ranking_table(comparison, names, beside), note), *ropes]
+
+
+def _within_table(comparison: Comparison, names: list[str]) -> Cells:
     """Each data set's errors. A cell ends with its mark, or with a space in its place."""
     shown = loss_column(comparison.measure)
     rows = [[shown.heading, *names]]
@@ -50,7 +67,7 @@ def within_table(comparison: Comparison, names: list[str]) -> Cells:
     return rows
 
 
-def across_table(comparison: Comparison, names: list[str]) -> Cells:
+def _across_table(comparison: Comparison, names: list[str]) -> Cells:
     loss = loss_column(comparison.measure)
     rows = [["", loss.heading, "rank", "W/D/L", "effect", "95% interval", "p", "Holm"]]
     row: Any
@@ -61,7 +78,7 @@ def across_table(comparison: Comparison, names: list[str]) -> Cells:
                 "{wins}/{draws}/{losses}".format(**row),
                 loss.shown(row["effect"], "+"),
                 loss.between(row["effect_low"], row["effect_high"]),
-                *(p_value(row[key]) for key in ("p", "p_holm")),
+                *(_p_value(row[key]) for key in ("p", "p_holm")),
             ]
         rows.append(cells + [""] * (len(rows[0]) - len(cells)))
     return rows
@@ -72,7 +89,7 @@ def ranking_table(comparison: Comparison, names: Names, beside: Ranking | None =
 
     `beside` a verdict, it has that one's answers in the place of tests of its own.
     """
-    head, *rows = across_table(comparison, [method.title(names) for method in comparison.methods])
+    head, *rows = _across_table(comparison, [method.title(names) for method in comparison.methods])
     if len(comparison.datasets) == 1:
         head, rows = _on_one_dataset(comparison, rows)
     else:  # The interval and the plain p are in the formats for programs.
@@ -93,8 +110,8 @@ def ranking_table(comparison: Comparison, names: Names, beside: Ranking | None =
     ]
 
 
-def wide_table(comparison: Comparison, names: Names) -> Cells:
-    """A cell ends with its mark, or with a space in its place."""
+def wide_sheet(comparison: Comparison, names: Names, marked: str) -> Sheet:
+    """A paper's table, whose best cells will be so `marked`. A cell ends with Weka's mark."""
     shown, places = loss_column(comparison.measure), comparison.in_order
     rows = [[shown.heading, *(comparison.methods[place].title(names) for place in places)]]
     for (dataset, each), losses in zip(comparison.folds.items(), comparison.losses, strict=True):
@@ -112,21 +129,20 @@ def wide_table(comparison: Comparison, names: Names) -> Cells:
         "" if one["wins"] is None else "{wins}/{draws}/{losses}  ".format(**one) for one in totals
     )
     ranks = (f"{one['mean_rank']:.2f}  " for one in totals)
-    return [*rows, ["mean rank", *ranks], ["wins/draws/losses", *tallies]]
-
-
-def wide_note(comparison: Comparison, names: Names, best: str) -> str:
-    return (
-        f"Each cell is the mean ± the standard deviation over the folds, with the best {best}. "
-        f"Wins, draws and losses are against {comparison.control.title(names)}. "
-        + within_note(comparison, comparison.control.title(names))
+    control = comparison.control.title(names)
+    return Sheet(
+        f"{shown.heading} on each data set",
+        [*rows, ["mean rank", *ranks], ["wins/draws/losses", *tallies]],
+        f"Each cell is the mean ± the standard deviation over the folds, with the best {marked}. "
+        f"Wins, draws and losses are against {control}. {_within_note(comparison, control)}",
     )
 
 
 def wide_as_text(comparison: Comparison, names: Names) -> str:
+    sheet = wide_sheet(comparison, names, "in square brackets")
     head, *rows = (
         [f"[{cell[:-2]}]{cell[-1]}" if isinstance(cell, Best) else cell for cell in row]
-        for row in wide_table(comparison, names)
+        for row in sheet.cells
     )
     rows = [[shortened(harmless(row[0]), _LONGEST_DATASET), *row[1:]] for row in rows]
     widths = [
@@ -144,7 +160,7 @@ def wide_as_text(comparison: Comparison, names: Names) -> str:
     cells = [*map(list, above), *rows]
     parts = in_parts_within(cells, [width + 1 for width in widths], WIDTH - widths[0])
     blocks = [[*filter(None, aligned(part, 1))] for part in parts]
-    blocks.append(wrapped(wide_note(comparison, names, "in square brackets")))
+    blocks.append(wrapped(sheet.note))
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
@@ -157,14 +173,14 @@ def _on_one_dataset(comparison: Comparison, across_rows: Cells) -> tuple[list[st
     tests = [comparison.tests[comparison.datasets[0], n] for n in range(1, len(losses))]
     plain = np.array([test.p if test else np.nan for test in (None, *tests)])
     figures = [
-        [loss.shown(value - losses[0], "+"), *(p_value(or_none(p)) for p in both)]
+        [loss.shown(value - losses[0], "+"), *(_p_value(or_none(p)) for p in both)]
         for value, *both in zip(losses[1:], plain[1:], comparison.corrected(plain)[1:], strict=True)
     ]
     rows = zip(across_rows, [["", "", ""], *figures], strict=True)
     return ["", loss.heading, "effect", "p", "Holm"], [[*row[:2], *cells] for row, cells in rows]
 
 
-def ranking_note(comparison: Comparison, names: Names, beside: Ranking | None = None) -> str:
+def _ranking_note(comparison: Comparison, names: Names, beside: Ranking | None = None) -> str:
     note = f"The control is {comparison.control.title(names)}."
     if len(comparison.datasets) > 1:
         note += (
@@ -186,51 +202,40 @@ def ranking_note(comparison: Comparison, names: Names, beside: Ranking | None = 
     return f"{note}. Results that share a group's letter cannot be told apart, pair by pair."
 
 
-def rope_table(comparison: Comparison, names: list[str]) -> Cells:
-    """Empty without a rope."""
+def _rope_sheet(comparison: Comparison, names: list[str]) -> Iterator[Sheet]:
     if comparison.rope is None:
-        return []
+        return
     rows = [["chance, %", "better", "equal", "worse", "answer"]]
     for place in (place for place in comparison.by_rank if place):
         found = comparison.posteriors[place]
         figures = [number(p, ".1f", 100) for p in found or [None] * 3]
         answer = found and found.answer
         rows.append([names[place], *figures, _ANSWERS.get(answer or "", answer or "open")])
-    return rows
-
-
-def rope_note(comparison: Comparison) -> str:
     loss = loss_column(comparison.measure)
     is_many = len(comparison.datasets) >= across.FEWEST_DATASETS
     test = "signed-rank test" if is_many else "correlated t-test"
-    return (
+    note = (
         f"A difference from the control of up to {loss.shown(comparison.rope)} in {loss.heading} "
         f"counts as equal (Bayesian {test}). An answer needs a chance of {practical.SURE:.0%}."
     )
+    yield Sheet(comparison.title, rows, note)
 
 
 def key_lines(key: dict[str, str]) -> Iterator[str]:
     return (line for short, name in key.items() for line in wrapped(f"{short}: {name}"))
 
 
-def all_as_text(comparison: Comparison, names: Names, beside: Ranking | None) -> str:
-    over = counted(len(comparison.datasets), "data set")
-    lines = [
-        f"{comparison.title}, on {over}",
-        "",
-        *folded(ranking_table(comparison, names, beside)),
-    ]
-    lines += ["", *wrapped(" ".join([ranking_note(comparison, names, beside), *_gaps(comparison)]))]
-    if rows := rope_table(comparison, [method.title(names) for method in comparison.methods]):
-        lines += ["", *folded(rows), "", *wrapped(rope_note(comparison))]
-    return "\n".join(lines) + "\n"
+def ranking_as_text(comparison: Comparison, names: Names, beside: Ranking | None) -> str:
+    first, *ropes = ranking_sheets(comparison, names, beside)
+    below = (line for sheet in ropes for line in ("", *sheet._replace(title="").lines()))
+    return as_text([[*first.lines(), *below]])
 
 
-def p_value(p: float | None) -> str:
+def _p_value(p: float | None) -> str:
     return UNDEFINED if p is None else format(p, ".3f" if p >= 0.001 else ".0e")
 
 
-def within_note(comparison: Comparison, control: str | None = None) -> str:
+def _within_note(comparison: Comparison, control: str | None = None) -> str:
     tests = sorted({test.test for test in comparison.tests.values() if test})
     notes = []
     if tests:
@@ -258,7 +263,7 @@ def _gaps(comparison: Comparison) -> list[str]:
     return notes
 
 
-def across_note(comparison: Comparison) -> str:
+def _across_note(comparison: Comparison) -> str:
     count, control = len(comparison.datasets), comparison.control.name
     if count < across.FEWEST_DATASETS:
         return (
@@ -285,14 +290,10 @@ def across_note(comparison: Comparison) -> str:
     return " ".join(notes + _rank_notes(comparison))
 
 
-def as_text(comparisons: list[Comparison]) -> str:
-    return "\n\n\n".join("\n".join(_lines(comparison)) for comparison in comparisons) + "\n"
-
-
 def _rank_notes(comparison: Comparison) -> list[str]:
     if isnan(comparison.friedman_p):
         return []
-    friedman = f"Friedman's p is {p_value(comparison.friedman_p)}"
+    friedman = f"Friedman's p is {_p_value(comparison.friedman_p)}"
     if comparison.friedman_p >= SIGNIFICANCE:
         return [f"{friedman}, too high to tell the mean ranks apart."]
     distance = across.critical_difference(*comparison.losses.shape)
@@ -304,21 +305,22 @@ def _rank_notes(comparison: Comparison) -> list[str]:
     ]
 
 
-def _lines(comparison: Comparison) -> list[str]:
+def lines_of(comparison: Comparison) -> list[str]:
+    """A family's tables for a terminal."""
     names, key = comparison.names, []
     if len(names) > _COLUMNS_ABREAST or max(map(len, names)) > _LONGEST_NAME:
         key = [line for n, name in enumerate(names, 1) for line in wrapped(f"({n}) {name}")]
         names = [f"({n})" for n in range(1, len(names) + 1)]
     names = list(map(harmless, names))
     lines = [*wrapped(f"{comparison.title}: against {comparison.control.name}"), *key]
-    within = within_table(comparison, [f"{name[:7]}  " for name in names])
+    within = _within_table(comparison, [f"{name[:7]}  " for name in names])
     for part in in_parts(within, _COLUMNS_ABREAST):
         room = min(_LONGEST_DATASET, WIDTH - 10 * len(part[0][1:]))
         lines += ["", *aligned([[shortened(harmless(row[0]), room), *row[1:]] for row in part], 1)]
-    lines += ["", *wrapped(within_note(comparison))]
+    lines += ["", *wrapped(_within_note(comparison))]
     if len(comparison.datasets) > 1:
-        lines += ["", *aligned(across_table(comparison, names))]
-    lines += ["", *wrapped(across_note(comparison))]
-    if rows := rope_table(comparison, names):
-        lines += ["", *aligned(rows), "", *wrapped(rope_note(comparison))]
+        lines += ["", *aligned(_across_table(comparison, names))]
+    lines += ["", *wrapped(_across_note(comparison))]
+    for sheet in _rope_sheet(comparison, names):
+        lines += ["", *sheet._replace(title="").lines(2)]
     return lines

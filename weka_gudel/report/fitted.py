@@ -14,9 +14,10 @@ from weka_gudel.errors import quoted
 from weka_gudel.model.importance import Importance
 from weka_gudel.model.model import Model
 from weka_gudel.report.text import (
+    Sheet,
+    as_text,
     command_lines,
     counted,
-    folded,
     harmless,
     joined,
     loss_column,
@@ -131,7 +132,7 @@ def importance_table(found: list[Importance], loss: Loss) -> str:
         f"Importance is the {rise_in(loss)} when the column's values are shuffled among the rows. "
         "Columns that carry the same information hide each other's importance."
     )
-    return "\n".join([*folded(rows, 2), "", *wrapped(meaning), ""])
+    return as_text([Sheet("", rows, meaning).lines(2)])
 
 
 def rise_in(loss: Loss) -> str:

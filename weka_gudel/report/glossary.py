@@ -90,8 +90,6 @@ def of_terms(loss: Loss) -> Entries:
 def of_sweep(loss: Loss) -> Entries:
     terms = [entry for entry in of_terms(loss) if entry[0] not in ("ties%", "D_T", "D_F")]
     return [
-        ("alone", "the loss of one model without a bag, or of an ensemble's own answer"),
-        ("Bagging", "that of Weka's Bagging. The later columns are of the vote in the title"),
         *((term.replace("member loss", "mem.loss"), meaning) for term, meaning in terms),
         ("best scheme", "the one with the least loss at that value, and that loss"),
     ]

@@ -9,6 +9,7 @@ from weka_gudel.report.text import (
     UNDEFINED,
     WIDTH,
     aligned,
+    as_text,
     in_parts,
     loss_column,
     number,
@@ -33,17 +34,10 @@ class View(NamedTuple):
         return list(frame.columns), records
 
     def text(self, inspector: Inspector, results: list[Result]) -> str:
-        blocks = (
-            "\n".join(
-                [
-                    *wrapped(_title(result)),
-                    "",
-                    *self.lines(result, self.rows(inspector, [result])[1]),
-                ]
-            )
-            for result in results
+        return as_text(
+            [*wrapped(_title(one)), "", *self.lines(one, self.rows(inspector, [one])[1])]
+            for one in results
         )
-        return "\n\n\n".join(blocks) + "\n"
 
 
 def _title(result: Result) -> str:

@@ -1,27 +1,10 @@
-"""Comparisons as booktabs tables."""
+"""Tables in LaTeX, with booktabs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import wrap
 
-from weka_gudel.report.comparisons import (
-    across_note,
-    across_table,
-    ranking_note,
-    ranking_table,
-    rope_note,
-    rope_table,
-    wide_note,
-    wide_table,
-    within_note,
-    within_table,
-)
-from weka_gudel.report.listings import metrics_table, sweep_caption, sweep_cells, sweep_note
-from weka_gudel.report.text import Best, Cells, harmless, in_parts_within
-from weka_gudel.results.names import Names, names_in
-from weka_gudel.results.study import Study
-from weka_gudel.stats.comparison import Comparison
-from weka_gudel.stats.views import series_of
+from weka_gudel.report.text import Best, Cells, Sheet, harmless, in_parts_within
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
 # In points: the text of an article on A4, and the most that a column or a heading's word takes.
@@ -52,48 +35,9 @@ def escaped(text: str) -> str:
     return re.sub("-(?=-)", "-{}", harmless(text).translate(_ESCAPES))
 
 
-def as_latex(comparisons: list[Comparison]) -> str:
-    tables: list[str] = []
-    for comparison in comparisons:
-        title, names = comparison.title, comparison.names
-        tables.extend(_table(within_table(comparison, names), title, within_note(comparison)))
-        if len(comparison.datasets) > 1:
-            tables.extend(_table(across_table(comparison, names), title, across_note(comparison)))
-        if rows := rope_table(comparison, comparison.names):
-            tables.extend(_table(rows, comparison.title, rope_note(comparison)))
-    return _document(tables)
-
-
-def all_as_latex(comparison: Comparison, names: Names) -> str:
-    note = ranking_note(comparison, names)
-    tables = _table(ranking_table(comparison, names), comparison.title, note)
-    if rows := rope_table(comparison, [method.title(names) for method in comparison.methods]):
-        tables.extend(_table(rows, comparison.title, rope_note(comparison)))
-    return _document(tables)
-
-
-def wide_as_latex(comparison: Comparison, names: Names) -> str:
-    title, note = comparison.measure.heading, wide_note(comparison, names, "in bold")
-    return table_as_latex(wide_table(comparison, names), f"{title} on each data set", note)
-
-
-def table_as_latex(cells: Cells, title: str, note: str) -> str:
-    return _document(_table(cells, title, note))
-
-
-def summary_as_latex(study: Study) -> str:
-    """Each sweep's table, and for each data set every result's loss and metrics."""
-    tables, names = list[str](), names_in(study.manifest, room=None)
-    for views in series_of(study, study.results):
-        tables += _table(sweep_cells(views, names), sweep_caption(views[0]), sweep_note(views[0]))
-    for results in study.by_dataset():
-        caption, cells = metrics_table(study, results, names)
-        tables.extend(_table(cells, caption, ""))
-    return _document(tables)
-
-
-def _document(tables: list[str]) -> str:
-    """LaTeX holds only so many tables that it has not yet placed."""
+def as_latex(sheets: Iterable[Sheet]) -> str:
+    tables = [part for sheet in sheets for part in _table(sheet.cells, sheet.title, sheet.note)]
+    # LaTeX holds only so many tables that it has not yet placed.
     batches = ("\n\n".join(tables[n : n + _FLOATS]) for n in range(0, len(tables), _FLOATS))
     return f"{_PREAMBLE}\n" + "\n\n\\clearpage\n".join(batches) + "\n"
 

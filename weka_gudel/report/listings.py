@@ -10,29 +10,27 @@ import numpy as np
 from weka_gudel.core.arrays import ratio
 from weka_gudel.core.losses import LOSSES
 from weka_gudel.errors import quoted
+from weka_gudel.report import glossary
 from weka_gudel.report.text import (
     UNDEFINED,
     Cells,
-    aligned,
+    Sheet,
     counted,
-    folded,
     lead_column,
     loss_column,
     number,
     term_columns,
-    wrapped,
 )
-from weka_gudel.results.names import Names
+from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import BVD_COLUMNS
 from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import BAGGING, ModelKey, ResultKey, Use
-from weka_gudel.stats.views import RELATIVE, BagView
+from weka_gudel.stats.views import RELATIVE, BagView, series_of
 
 _OF_SWEEP = "loss", "member_loss", "good_diversity", "bad_diversity"
 
 
-def decomposition_table(rows: Sequence[Any]) -> str:
-    blocks = []
+def decomposition_sheets(rows: Sequence[Any]) -> Iterator[Sheet]:
     for _, group in groupby(rows, key=lambda row: (row["weighting"], row["ties"])):
         first, *_ = alike = list(group)
         columns = term_columns(LOSSES[first["loss_function"]])
@@ -45,15 +43,7 @@ def decomposition_table(rows: Sequence[Any]) -> str:
         cells += [
             [row["scheme"] or UNDEFINED, *(c.shown(row[c.term]) for c in columns)] for row in alike
         ]
-        blocks.append("\n".join([*wrapped(", ".join([title, *settings])), "", *aligned(cells)]))
-    return "\n\n\n".join(blocks) + "\n"
-
-
-def bvd_table(rows: Sequence[Any], columns: Sequence[str]) -> str:
-    found = bvd_cells(rows, columns)
-    return (
-        "\n\n\n".join("\n".join([*wrapped(t), "", *folded(cells, 2)]) for t, cells in found) + "\n"
-    )
+        yield Sheet(", ".join([title, *settings]), cells)
 
 
 def bvd_series(rows: Sequence[Any], columns: Sequence[str]) -> list[tuple[list[str], list[Any]]]:
@@ -82,7 +72,7 @@ def bvd_title(rows: Sequence[Any]) -> str:
     return f"{rows[0]['dataset']}: {' '.join(words)}"
 
 
-def bvd_cells(rows: Sequence[Any], columns: Sequence[str]) -> Iterator[tuple[str, Cells]]:
+def bvd_sheets(rows: Sequence[Any], columns: Sequence[str]) -> Iterator[Sheet]:
     terms = ("loss", "bias", "variance_effect", "diversity_effect")
     for axes, alike in bvd_series(rows, columns):
         cells = [["scheme", *axes, "loss", "= bias", "+ variance effect", "- diversity effect"]]
@@ -92,14 +82,15 @@ def bvd_cells(rows: Sequence[Any], columns: Sequence[str]) -> Iterator[tuple[str
             cells.append(
                 [row["scheme"] or UNDEFINED, *place, *(number(row[t], ".4f") for t in terms)]
             )
-        yield bvd_title(alike), cells
+        yield Sheet(bvd_title(alike), cells, terms=glossary.OF_BVD)
 
 
-def sweep_cells(series: list[BagView], names: Names) -> Cells:
+def sweep_sheet(series: list[BagView], names: Names) -> Sheet:
     """A row for each value: Weka's own answers, the bag's usual vote, and its best."""
     first = series[0]
     loss, *columns = (column for column in term_columns(first.loss) if column.term in _OF_SWEEP)
-    columns, own = [] if first.key.is_baseline else columns, _own_answers(first)
+    columns = [] if first.key.is_baseline else columns
+    own = {Use.BAGGED: ["alone", BAGGING], Use.OPENED: ["alone"]}.get(first.key.model.use, [])
     rivals = ["best scheme"] * (len(first.schemes) > 1)
     swept = " ".join(dict(first.key.model.setting))
     rows = [[swept, *own, loss.heading, *(column.heading for column in columns), *rivals]]
@@ -119,7 +110,14 @@ def sweep_cells(series: list[BagView], names: Names) -> Cells:
                 *(f"{names(view.schemes[best])} {loss.shown(terms['loss'][best])}" for _ in rivals),
             ]
         )
-    return rows
+    over = f", means over {len(first.datasets)} data sets" * bool(first.datasets[1:])
+    title = sweep_title(first) + over + f", {RELATIVE}" * first.is_relative
+    what = "RMSE" if first.loss.is_for_numbers else "error" if first.loss.is_rate else "loss"
+    note = f"'alone' is the {what} of the ensemble's own answer." * bool(own)
+    if BAGGING in own:
+        note = f"'alone' is the {what} of one model, and 'Bagging' that of the bag's own answer."
+    meanings = [entry for entry in glossary.of_sweep(first.loss) if entry[0] in rows[0]]
+    return Sheet(title, rows, note, meanings)
 
 
 def sweep_title(view: BagView, scheme: str | None = None) -> str:
@@ -130,30 +128,8 @@ def sweep_title(view: BagView, scheme: str | None = None) -> str:
     return bag if key.is_baseline else f"{bag}, {rule}"
 
 
-def sweep_caption(view: BagView) -> str:
-    over = f", means over {len(view.datasets)} data sets" * bool(view.datasets[1:])
-    return sweep_title(view) + over + f", {RELATIVE}" * view.is_relative
-
-
-def sweep_note(view: BagView) -> str:
-    """What the columns before the vote's are."""
-    what = "RMSE" if view.loss.is_for_numbers else "error" if view.loss.is_rate else "loss"
-    if not (own := _own_answers(view)):
-        return ""
-    if BAGGING not in own:
-        return f"'alone' is the {what} of the ensemble's own answer."
-    return f"'alone' is the {what} of one model, and 'Bagging' that of the bag's own answer."
-
-
-def _own_answers(view: BagView) -> list[str]:
-    return {Use.BAGGED: ["alone", BAGGING], Use.OPENED: ["alone"]}.get(view.key.model.use, [])
-
-
 def results_cells(
-    study: Study,
-    results: list[Result],
-    names: Names,
-    figures: Callable[[Result], list[str]],
+    study: Study, results: list[Result], names: Names, figures: Callable[[Result], list[str]]
 ) -> Cells:
     """Baselines come last. A row of one cell is the title of those below it."""
     groups: dict[str, Cells] = {}
@@ -166,8 +142,8 @@ def results_cells(
     return [row for title, group in groups.items() for row in ([title], *group)]
 
 
-def metrics_table(study: Study, results: list[Result], names: Names) -> tuple[str, Cells]:
-    """Its caption, and each result's loss and metrics."""
+def metrics_sheet(study: Study, results: list[Result], names: Names) -> Sheet:
+    """Each result's loss and metrics."""
 
     def figures(result: Result) -> list[str]:
         loss = lead_column(study.loss).shown(float(result.terms("votes")["loss"]))
@@ -187,7 +163,15 @@ def metrics_table(study: Study, results: list[Result], names: Names) -> tuple[st
     if any(result.tallies(metric) is None for result in results for metric in study.metrics):
         caption += ". Some blanks were not scored, which gudel score --metrics mends"
     headings = ["", lead_column(study.loss).heading, *(metric.heading for metric in study.metrics)]
-    return caption, [headings, *results_cells(study, results, names, figures)]
+    terms = [*glossary.of_loss(study.loss), *glossary.of_metrics(study.metrics)]
+    return Sheet(caption, [headings, *results_cells(study, results, names, figures)], terms=terms)
+
+
+def summary_sheets(study: Study) -> Iterator[Sheet]:
+    """Each sweep's table, and for each data set every result's loss and metrics."""
+    names = names_in(study.manifest, room=None)
+    yield from (sweep_sheet(views, names) for views in series_of(study, study.results))
+    yield from (metrics_sheet(study, results, names) for results in study.by_dataset())
 
 
 def trust_cells(view: BagView, names: Names) -> Cells:

@@ -2,17 +2,24 @@
 
 import base64
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from weka_gudel.errors import listed
 from weka_gudel.report import glossary
-from weka_gudel.report.sheets import Sheet, bag_sheet, sweep_sheet
-from weka_gudel.report.text import harmless
+from weka_gudel.report.formats import as_csv
+from weka_gudel.report.latex import as_latex
+from weka_gudel.report.listings import sweep_sheet
+from weka_gudel.report.sheets import bag_sheet
+from weka_gudel.report.text import Cells, Sheet, harmless, in_parts_within
 from weka_gudel.report.verdict import Statement, statement_on
 from weka_gudel.results.names import names_in
 from weka_gudel.results.study import Study
 from weka_gudel.stats.views import series_of, views_of
+
+# The characters of figures that fit beside the names on a phone.
+_ROOM, _GAP = 32, 1
 
 
 @cache
@@ -27,7 +34,8 @@ def html_template(name: str) -> Any:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
-    environment.filters |= {"address": _address, "stem": _stem}
+    environment.filters |= {"address": _address, "stem": _stem, "parts": _parts, "csv": _csv}
+    environment.filters["latex"] = lambda sheet: as_latex([sheet])
     environment.tests["sheet"] = lambda part: isinstance(part, Sheet)
     return environment.get_template(name)
 
@@ -67,3 +75,30 @@ def _stem(title: str, taken: list[str]) -> str:
     numbered = (stem + f"-{number}" * (number > 1) for number in range(1, len(taken) + 2))
     taken.append(next(name for name in numbered if name not in taken))
     return taken[-1]
+
+
+def _parts(sheet: Sheet) -> Iterator[Cells]:
+    """The table, cut so that no column is hidden on a phone or on paper."""
+    columns = zip(*(row for row in sheet.cells if len(row) > 1), strict=True)
+    widths = [_GAP + max(map(len, [*_words(head), *cells])) for head, *cells in columns]
+    return in_parts_within(sheet.cells, widths, _ROOM)
+
+
+def _csv(sheet: Sheet) -> str:
+    """Headings become a first column."""
+    head, *rows = sheet.cells
+    columns = [f"{name} {n}" if head[:n].count(name) else name for n, name in enumerate(head)]
+    columns[0] = columns[0] or "name"
+    heading, records = None, []
+    for row in rows:
+        if len(row) == 1:
+            heading = row[0]
+        else:
+            figures = [None if cell == "-" else cell.strip() for cell in row[1:]]
+            records.append({"": heading} | dict(zip(columns, [row[0], *figures], strict=True)))
+    return as_csv(columns if heading is None else ["", *columns], records)
+
+
+def _words(heading: str) -> list[str]:
+    """The page breaks a heading after a space or an underscore."""
+    return re.split(r" |(?<=_)", heading)

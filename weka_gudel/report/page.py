@@ -1,6 +1,5 @@
 """report.html. The page is one file that asks for nothing outside itself."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,16 +8,20 @@ from typing import NamedTuple
 
 from weka_gudel.benchmark.commands import commands_of
 from weka_gudel.errors import InputError
-from weka_gudel.files import REPORT, is_foreign, may_replace, write_text
-from weka_gudel.report import gallery, glossary, sheets
+from weka_gudel.files import REPORT
+from weka_gudel.report import glossary, sheets
 from weka_gudel.report.comparisons import BESIDE_VERDICT, ranking_table
-from weka_gudel.report.figures.files import Drawing, as_files, remove_figures, write_figures
-from weka_gudel.report.listings import bvd_cells, metrics_table, trust_cells
+from weka_gudel.report.figures.answers import of_predictions, of_probabilities
+from weka_gudel.report.figures.bags import CHARTS
+from weka_gudel.report.figures.drawing import Drawing
+from weka_gudel.report.figures.rankings import of_ranking, of_verdict
+from weka_gudel.report.figures.sweeps import of_bvd, of_sweep, panels_of
+from weka_gudel.report.files import store_report
+from weka_gudel.report.listings import bvd_sheets, metrics_sheet, sweep_sheet, trust_cells
 from weka_gudel.report.markup import candidates_sheet, html_template
 from weka_gudel.report.paths import hide_folders, without_folders
-from weka_gudel.report.sheets import Sheet
 from weka_gudel.report.terminal import cost_table, evaluation
-from weka_gudel.report.text import counted, joined
+from weka_gudel.report.text import Sheet, counted, joined
 from weka_gudel.report.verdict import Statement, overview, statement_on
 from weka_gudel.results.kept import KeptFits
 from weka_gudel.results.names import Names, names_in
@@ -38,7 +41,13 @@ from weka_gudel.store.manifest_file import settings_of
 _MOST_ROWS_DRAWN = 30
 # The characters at a warning's start that tell its kind.
 _KIND = 16
-_HEAD = re.compile(rb"default-src 'none'.*<title>How to vote on ", re.DOTALL)
+# These figures say little of a single data set.
+_OF_MANY = ("fixes_and_breaks", "against_control", "diversity_plane")
+_OF_FITS = ("kappa_error", "margins")
+_WITHOUT_FITS = (
+    "The figures of the members' pairs and of the margins need the fits, which were not kept. The "
+    "command at the foot of this page keeps them if you add --keep-members."
+)
 _OF_COSTS = "A row is a true class, and a column a predicted one."
 
 
@@ -54,10 +63,10 @@ def write_report(study: Study, folder: Path) -> Path:
     manifest, names, said = study.manifest, names_in(study.manifest), statement_on(study)
     datasets = manifest.span.datasets
     sections = [section for section in _sections(study, said, names, folder) if section.parts]
-    figure = said and gallery.of_verdict(said, names)
+    figure = said and of_verdict(said, names)
     parts = (figure, *(part for section in sections for part in section.parts))
     methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in datasets)
-    files = {one.stem: as_files(one.size, one.draw) for one in parts if isinstance(one, Drawing)}
+    files = {one.stem: one.files() for one in parts if isinstance(one, Drawing)}
     page = html_template("page.html").render(
         subject=joined(list(map(names, datasets)))
         if len(datasets) < 4
@@ -79,22 +88,8 @@ def write_report(study: Study, folder: Path) -> Path:
         settings=settings_of(manifest.options.within(*STORED)),
         commands=commands_of(manifest, "results"),
     )
-    remove_figures(folder)
-    if may_replace(folder / REPORT, is_report):
-        write_text(folder / REPORT, [hide_folders(page, manifest)])
-    write_figures(files, folder)
+    store_report(folder, hide_folders(page, manifest), files)
     return folder / REPORT
-
-
-def remove_report(folder: Path) -> None:
-    """An earlier one would no longer be that of the study."""
-    remove_figures(folder)
-    if (folder / REPORT).is_file() and not is_foreign(folder / REPORT, is_report):
-        (folder / REPORT).unlink()
-
-
-def is_report(path: Path) -> bool:
-    return _HEAD.search(path.read_bytes()[:2000]) is not None
 
 
 def _notices(study: Study) -> list[str]:
@@ -133,15 +128,15 @@ def _sections(
 
 def _bvd(study: Study) -> Iterator[Sheet | Drawing]:
     rows, columns = bvd_rows(study), bvd_columns(study)
-    yield from (Sheet(*titled, terms=glossary.OF_BVD) for titled in bvd_cells(rows, columns))
+    yield from bvd_sheets(rows, columns)
     if rows and columns != BVD_COLUMNS:
-        yield gallery.of_bvd(rows, columns)
+        yield of_bvd(rows, columns)
 
 
 def _sweeps(study: Study, names: Names) -> Iterator[Sheet | Drawing]:
     if series := series_of(study, study.results):
-        yield from (sheets.sweep_sheet(views, names) for views in series)
-        yield gallery.of_sweep(series)
+        yield from (sweep_sheet(views, names) for views in series)
+        yield of_sweep(panels_of(series))
 
 
 def _bags(study: Study, said: Statement | None, fits: KeptFits) -> Iterator[str | Sheet | Drawing]:
@@ -161,7 +156,17 @@ def _bags(study: Study, said: Statement | None, fits: KeptFits) -> Iterator[str 
         if is_advised or not model.swept:
             view = replace(BagView.of(study, model=model), fits=fits)
             yield sheets.bag_sheet(view)
-            yield from gallery.of_bag(view, is_advised)
+            yield from _charts(view, is_advised)
+
+
+def _charts(view: BagView, is_advised: bool) -> Iterator[Drawing | str]:
+    """A sentence stands for the figures whose fits were not kept."""
+    extra = [*_OF_MANY * (len(view.datasets) > 1), *_OF_FITS] * is_advised
+    for name in (name for name in ("decomposition", "curves", *extra) if CHARTS[name].fits(view)):
+        if name in _OF_FITS and not view.has_fits:
+            yield _WITHOUT_FITS
+            return
+        yield CHARTS[name].of(view)
 
 
 def _trust(study: Study, names: Names) -> Iterator[Sheet]:
@@ -183,15 +188,14 @@ def _predictions(said: Statement, names: Names) -> Iterator[str | Drawing]:
     use = said.ranking.use
     for place, dataset in enumerate(said.ranking.datasets if use.loss.is_for_numbers else ()):
         try:
-            use.results[dataset].predicted(use.results[dataset].records[0])
+            yield of_predictions(use.results[dataset], names, place)
         except InputError as error:
             yield error.args[0]
             return
-        yield gallery.of_predictions(use.results[dataset], names, place)
 
 
 def _across(study: Study, said: Statement, names: Names) -> Iterator[str | Sheet | Drawing]:
-    caption, cells = overview(said, names)
+    caption, cells, *_ = overview(said, names)
     yield Sheet("On each data set", cells, caption, glossary.OF_OVERVIEW, lists_datasets=True)
     for family in as_one_family(on_most_datasets(said.ranking.methods)):
         cells = ranking_table(family, names, said.ranking)
@@ -200,11 +204,9 @@ def _across(study: Study, said: Statement, names: Names) -> Iterator[str | Sheet
             "The ranking", cells, note, [*glossary.of_loss(study.loss)[-1:], *glossary.OF_RANKING]
         )
         if len(family.datasets) >= FEWEST_DATASETS and len(family.methods) <= _MOST_ROWS_DRAWN:
-            yield gallery.of_ranking(family, names, with_groups=False)
+            yield of_ranking(family, names, with_groups=False)
 
 
 def _metrics(study: Study, said: Statement, names: Names) -> Iterator[Sheet | Drawing]:
-    yield from gallery.of_probabilities(said, names)
-    terms = [*glossary.of_loss(study.loss), *glossary.of_metrics(study.metrics)]
-    for results in study.by_dataset() if study.metrics else ():
-        yield Sheet(*metrics_table(study, results, names), terms=terms)
+    yield from of_probabilities(said, names)
+    yield from (metrics_sheet(study, one, names) for one in study.by_dataset() if study.metrics)

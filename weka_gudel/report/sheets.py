@@ -1,66 +1,13 @@
 """The page's tables."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
-
 from weka_gudel.report import glossary
-from weka_gudel.report.formats import as_csv
-from weka_gudel.report.latex import table_as_latex
-from weka_gudel.report.listings import results_cells, sweep_caption, sweep_cells
-from weka_gudel.report.text import Cells, TermColumn, in_parts_within, number, term_columns
+from weka_gudel.report.listings import results_cells
+from weka_gudel.report.text import Sheet, TermColumn, number, term_columns
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Result, Study
 from weka_gudel.stats.views import RELATIVE, BagView, voting_of
 
 _MOST_CLASSES, _LABEL_ROOM = 30, 16
-# The characters of figures that fit beside the names on a phone.
-_ROOM, _GAP = 32, 1
-
-
-class Sheet(NamedTuple):
-    """A row of one cell is a heading for those below it.
-
-    `terms` explain its columns and rows, and `dataset` is the short name of the one that it is of.
-    """
-
-    title: str
-    cells: Cells
-    note: str = ""
-    terms: Sequence[tuple[str, str]] = ()
-    dataset: str = ""
-    lists_datasets: bool = False
-
-    @property
-    def parts(self) -> Iterator[Cells]:
-        """The table, cut so that no column is hidden on a phone or on paper."""
-        columns = zip(*(row for row in self.cells if len(row) > 1), strict=True)
-        widths = [_GAP + max(map(len, [*_words(head), *cells])) for head, *cells in columns]
-        return in_parts_within(self.cells, widths, _ROOM)
-
-    @property
-    def csv(self) -> str:
-        """Headings become a first column."""
-        head, *rows = self.cells
-        columns = [f"{name} {n}" if head[:n].count(name) else name for n, name in enumerate(head)]
-        columns[0] = columns[0] or "name"
-        heading, records = None, []
-        for row in rows:
-            if len(row) == 1:
-                heading = row[0]
-            else:
-                figures = [None if cell == "-" else cell.strip() for cell in row[1:]]
-                records.append({"": heading} | dict(zip(columns, [row[0], *figures], strict=True)))
-        return as_csv(columns if heading is None else ["", *columns], records)
-
-    @property
-    def latex(self) -> str:
-        return table_as_latex(self.cells, self.title, self.note)
-
-
-def _words(heading: str) -> list[str]:
-    """The page breaks a heading after a space or an underscore."""
-    return re.split(r" |(?<=_)", heading)
 
 
 def data_sheet(study: Study, names: Names) -> Sheet:
@@ -136,9 +83,3 @@ def _columns(study: Study) -> list[TermColumn]:
         column._replace(heading="member loss") if column.term == "member_loss" else column
         for column in term_columns(study.loss)
     ]
-
-
-def sweep_sheet(series: list[BagView], names: Names) -> Sheet:
-    cells = sweep_cells(series, names)
-    terms = [entry for entry in glossary.of_sweep(series[0].loss) if entry[0] in cells[0]]
-    return Sheet(sweep_caption(series[0]), cells, terms=terms)

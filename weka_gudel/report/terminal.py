@@ -7,19 +7,12 @@ from weka_gudel import shell
 from weka_gudel.benchmark.commands import as_argument
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
-from weka_gudel.report.listings import (
-    metrics_table,
-    sweep_cells,
-    sweep_note,
-    sweep_title,
-    trust_cells,
-)
+from weka_gudel.report.listings import metrics_sheet, sweep_sheet, sweep_title, trust_cells
 from weka_gudel.report.text import (
     WIDTH,
     aligned,
     command_lines,
     counted,
-    folded,
     in_parts,
     lead_column,
     loss_column,
@@ -68,8 +61,7 @@ def table(study: Study, folder: Path | None = None) -> str:
     if study.metrics:
         blocks += [_metrics_block(study, results) for results in by_dataset]
     if said and len(by_dataset) > 1:
-        caption, cells = overview(said, names)
-        blocks.append([*wrapped(caption), "", *folded(cells, 2), "", *_pointers(folder)])
+        blocks.append([*overview(said, names).lines(2), "", *_pointers(folder)])
     texts = ["\n".join(block) + "\n" for block in blocks]
     used = {
         short: name for short, name in names.key.items() if any(short in text for text in texts)
@@ -104,9 +96,7 @@ def _title(view: BagView, bag: str) -> list[str]:
 
 def _sweep_block(series: list[BagView], names: Names) -> Iterator[str]:
     yield from (*_title(series[0], sweep_title(series[0])), "")
-    yield from folded(sweep_cells(series, names), 2)
-    if note := wrapped(sweep_note(series[0])):
-        yield from ("", *note)
+    yield from sweep_sheet(series, names)._replace(title="").lines(2)
 
 
 def _means_block(view: BagView, names: Names) -> Iterator[str]:
@@ -173,7 +163,7 @@ def _block(view: BagView, on_dataset: list[Result], names: Names) -> Iterator[st
 
 
 def _metrics_block(study: Study, results: list[Result]) -> Iterator[str]:
-    caption, cells = metrics_table(study, results, names_in(study.manifest, room=None))
+    caption, cells, *_ = metrics_sheet(study, results, names_in(study.manifest, room=None))
     yield from wrapped(f"{caption}.")
     for head, *rows in in_parts([row for row in cells if len(row) > 1], _METRICS_ABREAST):
         room = WIDTH - sum(max(len(heading), 6) + 2 for heading in head[1:]) - 2

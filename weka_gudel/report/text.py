@@ -4,7 +4,7 @@ import re
 import shlex
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from weka_gudel import shell
@@ -140,6 +140,30 @@ def lead_column(measure: Loss | Metric) -> TermColumn:
     column = loss_column(measure)
     is_squared = isinstance(measure, Loss) and measure.is_for_numbers
     return column._replace(heading="RMSE", is_root=True) if is_squared else column
+
+
+class Sheet(NamedTuple):
+    """A row of one cell is a heading for those below it.
+
+    `terms` explain its columns and rows, and `dataset` is the short name of the one that it is of.
+    """
+
+    title: str
+    cells: Cells
+    note: str = ""
+    terms: Sequence[tuple[str, str]] = ()
+    dataset: str = ""
+    lists_datasets: bool = False
+
+    def lines(self, gap: int = 1) -> list[str]:
+        """The table for a terminal, between its title and its note."""
+        blocks = wrapped(self.title), folded(self.cells, gap), wrapped(self.note)
+        return [line for block in blocks if block for line in ("", *block)][1:]
+
+
+def as_text(blocks: Iterable[Iterable[str]]) -> str:
+    """Blocks of lines, with two empty lines between them."""
+    return "\n\n\n".join(map("\n".join, blocks)) + "\n"
 
 
 class Best(str):

@@ -14,6 +14,7 @@ from weka_gudel.report.reasons import how_to_vote, why
 from weka_gudel.report.text import (
     WIDTH,
     Cells,
+    Sheet,
     command_lines,
     counted,
     folded,
@@ -118,8 +119,8 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
     return Statement(ranking, names, units, _points(opening), cells, note, _points(closing) + later)
 
 
-def overview(said: Statement, names: Names) -> tuple[str, Cells]:
-    """A caption, and the best two candidates on each data set."""
+def overview(said: Statement, names: Names) -> Sheet:
+    """The best two candidates on each data set."""
     pair = [contrast.method for contrast in said.ranking.candidates[:2]]
     family, headings = said.ranking.family, ["best", "second"][: len(pair)]
     shown, places = lead_column(family.measure), [family.methods.index(one) for one in pair]
@@ -130,7 +131,7 @@ def overview(said: Statement, names: Names) -> tuple[str, Cells]:
     parts = [
         f"the {word} ({one.title(said.names)})" for word, one in zip(headings, pair, strict=True)
     ]
-    return f"On each data set: {joined(parts)}.", [[shown.heading, *headings], *rows]
+    return Sheet(f"On each data set: {joined(parts)}.", [[shown.heading, *headings], *rows])
 
 
 def _points(sentences: dict[str, list[str]]) -> list[Point]:

@@ -1,4 +1,4 @@
-"""A study as one long table: a row for each data set and result, in all or fold by fold."""
+"""A study as rows: one for each data set and result, over all folds or fold by fold."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
@@ -39,26 +39,17 @@ def bvd_columns(study: Study) -> tuple[str, ...]:
 
 
 def summary_rows(study: Study) -> list[Row]:
-    return [
-        {
-            **_summary_row(result, result.size, study.basis, result.terms(study.basis)),
-            **{metric.name: or_none(result.metric(metric)) for metric in study.metrics},
-            **study.swept(result.key),
-        }
-        for result in study.results
-    ]
+    def figures(result: Result) -> dict[str, Any]:
+        return result.terms(study.basis) | {m.name: result.metric(m) for m in study.metrics}
+
+    return [_row(study, result, result.size, figures(result)) for result in study.results]
 
 
 def fold_rows(study: Study) -> list[Row]:
-    rows: list[Row] = []
-    for result, record, figures in by_fold(study, study.results):
-        key = result.key._replace(members=result.key.members or record.size)
-        counts = {"run": record.id.run, "fold": record.id.fold, "instances": record.instances}
-        row = row_of(result.dataset.name, key, study.basis, study.loss, counts, figures)
-        rows.append(
-            {**row, **{m.name: or_none(figures[m.name]) for m in study.metrics}, **study.swept(key)}
-        )
-    return rows
+    return [
+        _row(study, result, result.key.members or record.size, figures, record)
+        for result, record, figures in by_fold(study, study.results)
+    ]
 
 
 def curve_rows(study: Study) -> list[Row]:
@@ -71,12 +62,8 @@ def curve_rows(study: Study) -> list[Row]:
         by_size = {}
         for result in sorted(alike, key=lambda result: result.runs):
             terms = result.curve(study.basis)
-            for index in range(len(terms["loss"])):
-                at_size = {name: values[index] for name, values in terms.items()}
-                by_size[index] = {
-                    **_summary_row(result, index + 1, study.basis, at_size),
-                    **study.swept(result.key),
-                }
+            for size, values in enumerate(zip(*terms.values(), strict=True), 1):
+                by_size[size] = _row(study, result, size, dict(zip(terms, values, strict=True)))
         rows += by_size.values()
     return rows
 
@@ -86,13 +73,9 @@ def trust_rows(study: Study) -> list[Row]:
     rows: list[Row] = []
     for result in study.results:
         if len(trust := result.trust):
-            keys, shares = (
-                result.cells | {"members": result.size} | study.swept(result.key),
-                ratio(trust, trust.sum()),
-            )
-            for bag, beta, share in zip(
-                study.manifest.bags_of(result.key.model), trust, shares, strict=True
-            ):
+            keys = result.cells | {"members": result.size} | study.swept(result.key)
+            bags, shares = study.manifest.bags_of(result.key.model), ratio(trust, trust.sum())
+            for bag, beta, share in zip(bags, trust, shares, strict=True):
                 rows.append(keys | {"bag": bag, "trust": float(beta), "share": or_none(share)})
     return rows
 
@@ -137,7 +120,7 @@ def row_of(
         "basis": basis if loss.has_schemes and not key.is_baseline else None,
         "loss_function": loss.name,
         **counts,
-        **{name: or_none(terms[name]) for name in TERMS},
+        **{name: or_none(terms[name]) for name in (*TERMS, *terms)},
     }
 
 
@@ -145,7 +128,16 @@ def or_none(value: float) -> float | None:
     return None if isnan(value) else float(value)
 
 
-def _summary_row(result: Result, size: int | None, basis: str, terms: Mapping[str, Any]) -> Row:
+def _row(
+    study: Study,
+    result: Result,
+    size: int | None,
+    figures: Mapping[str, Any],
+    on: FoldRecord | None = None,
+) -> Row:
+    """A result's row: `on` one fold, or else over all."""
+    counts = {"run": on.id.run, "fold": on.id.fold} if on else {"runs": result.runs}
+    counts["instances"] = (on or result).instances
     key = result.key._replace(members=size)
-    counts = {"runs": result.runs, "instances": result.instances}
-    return row_of(result.dataset.name, key, basis, result.loss, counts, terms)
+    row = row_of(result.dataset.name, key, study.basis, result.loss, counts, figures)
+    return {**row, **study.swept(key)}

@@ -1,13 +1,10 @@
 """Every option of a run, declared once for Python, the command line and TOML."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from enum import Enum
 from functools import cached_property
 from pathlib import Path
-from textwrap import indent, wrap
-from typing import Any, NamedTuple
+from typing import Any
 
 from weka_gudel.callers import Option
 from weka_gudel.combiners.registry import LEARNED, STACKED, learns
@@ -24,6 +21,7 @@ from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, as_learner, learner_of
 from weka_gudel.spec import parsers, sweeps
 from weka_gudel.spec.custom import built_in_or_custom
+from weka_gudel.spec.declarations import Declaration, Scope, option, refuse_clashes
 from weka_gudel.spec.keys import POOL, Setting
 from weka_gudel.spec.parsers import Parser, choice, several, whole
 from weka_gudel.spec.targets import CLASSES, NUMBERS, target_of
@@ -41,57 +39,6 @@ _CLASHES = {
 _OR_CUSTOM = "or your own as FILE.py:FUNCTION or MODULE:FUNCTION, whose code is run."
 
 
-class Scope(Enum):
-    """What a results folder makes of another value of an option."""
-
-    FIXED = "It refuses, since the value gives its rows their meaning."
-    BAGS = "As FIXED, once it holds a bag."
-    LIST = "It adds the new items."
-    GREATEST = "It grows to the greater value."
-    READING = "The data's hash decides, so the value may differ between data sets."
-    LATEST = "It takes the new value."
-    NONE = "It does not store the option, which changes no result."
-
-
-class Declaration(NamedTuple):
-    """`usage` is the flags, then the value's placeholder unless the option is a switch.
-
-    A SPEC or LIST may be repeated. `otherwise` words, for the help, the default that another option
-    implies, by that one's name.
-    """
-
-    default: object
-    usage: str
-    parse: Parser[object]
-    help: str
-    otherwise: Mapping[str, str] = {}
-
-    @property
-    def flags(self) -> list[str]:
-        return [word for word in self.usage.split() if word.startswith("-")]
-
-    @property
-    def placeholder(self) -> str | None:
-        last = self.usage.split()[-1]
-        return None if last.startswith("-") else last
-
-
-def _option(
-    default: object,
-    usage: str,
-    parse: Parser[object],
-    help: str,
-    scope: Scope = Scope.FIXED,
-    **otherwise: str,
-) -> Any:
-    declaration = Declaration(default, usage, parse, help, otherwise)
-    # The declaration has the default as a user would give it.
-    return field(
-        default=default and parse(usage, default),
-        metadata={"declaration": declaration, "scope": scope},
-    )
-
-
 def _list_of(parse: Parser[object]) -> Parser[object]:
     return several(parse, commas=True, least=1)
 
@@ -106,189 +53,189 @@ class Options:
     """The spec of a study, from the parser to the store. Build it with `parse`."""
 
     # fmt: off
-    class_: str | None = _option(
+    class_: str | None = option(
         None, "-c --class WHICH", parsers.text,
         "The class column: last (the default), first, a number from 1, or a name.", Scope.READING)
-    ignore: tuple[str, ...] = _option(
+    ignore: tuple[str, ...] = option(
         (), "--ignore LIST", _WORDS,
         "Columns to leave out, by name or number.", Scope.READING)
-    nominal: tuple[str, ...] = _option(
+    nominal: tuple[str, ...] = option(
         (), "--nominal LIST", _WORDS,
         "Columns whose values are labels, even if they look like numbers.", Scope.READING)
-    text: tuple[str, ...] = _option(
+    text: tuple[str, ...] = option(
         (), "--text LIST", _WORDS,
         "Columns of free text, for a filter such as StringToWordVector.", Scope.READING)
-    missing: tuple[str, ...] = _option(
+    missing: tuple[str, ...] = option(
         (), "--missing LIST", _WORDS,
         "Values that mean missing, in any column, such as NA,-999.", Scope.READING)
-    encoding: str | None = _option(
+    encoding: str | None = option(
         None, "--encoding NAME", parsers.encoding,
         "The files' encoding, if not UTF-8, UTF-16 or Windows-1252.", Scope.READING)
-    delimiter: str | None = _option(
+    delimiter: str | None = option(
         None, "--delimiter C", parsers.delimiter,
         "What separates a CSV file's cells: a character, tab or space.", Scope.READING)
-    decimal: str | None = _option(
+    decimal: str | None = option(
         None, "--decimal MARK", parsers.decimal_mark,
         "Point or comma, for a CSV file whose numbers, such as 1,234, could mean either.",
         Scope.READING)
-    date_order: str | None = _option(
+    date_order: str | None = option(
         None, "--date-order ORDER", choice("order of dates", ORDERS),
         "dmy, mdy or ymd, for dates such as 01/02/2024 that do not show their order.",
         Scope.READING)
-    header: bool | None = _option(
+    header: bool | None = option(
         None, "--header/--no-header", parsers.switch,
         "Whether a CSV file's first row names the columns.", Scope.READING)
-    sheet: str | None = _option(
+    sheet: str | None = option(
         None, "--sheet WHICH", parsers.text,
         "The sheet of an Excel file, by name or number; by default the first.", Scope.READING)
-    quote: str | None = _option(
+    quote: str | None = option(
         None, "--quote KIND", choice("kind of quote", ("double", "single", "none")),
         "What quotes a CSV file's cells: double, single as Weka writes them, or none.",
         Scope.READING)
-    keep_rows: bool = _option(
+    keep_rows: bool = option(
         False, "--keep-rows/--no-keep-rows", parsers.switch,
         "Take each row of a CSV file as it is, even if it looks like a total, a header or a note.",
         Scope.READING)
-    filters: tuple[str, ...] = _option(
+    filters: tuple[str, ...] = option(
         (), "--filter SPEC", several(parsers.spec, commas=False),
         "A Weka filter, fitted on each training fold. Repeatable.")
-    label_noise: int = _option(
+    label_noise: int = option(
         0, "--label-noise P", whole(0, 100),
         "Change P% of the labels in each training fold.")
 
-    learners: tuple[Learner, ...] = _option(
+    learners: tuple[Learner, ...] = option(
         CLASSES.learners, "-W --learner SPEC", several(parsers.learner, commas=False, least=1),
         'What to bag, such as "J48 -C 0.1" or "sklearn:GaussianNB". Repeatable.', Scope.LIST,
         loss_function="REPTree with --loss-function squared", ensembles="none with --ensemble")
-    members: tuple[int, ...] = _option(
+    members: tuple[int, ...] = option(
         (10,), "-I --members LIST", _list_of(BAG_SIZE),
         "Bag sizes. Only the largest is trained; the others are its prefixes.", Scope.LIST)
-    bag_percent: int = _option(
+    bag_percent: int = option(
         100, "-P --bag-percent P", whole(1, 100),
         "The size of each bootstrap, as a percentage of the training fold.", Scope.BAGS)
-    bag_seed: int = _option(
+    bag_seed: int = option(
         1, "--bag-seed N", whole(-parsers.LARGEST_JAVA_INT - 1),
         "Bagging's own seed.", Scope.BAGS)
-    bag_groups: bool = _option(
+    bag_groups: bool = option(
         False, "--bag-groups/--no-bag-groups", parsers.switch,
         "With --group, each bootstrap draws whole groups. Those of --pool always do.", Scope.BAGS)
-    ensembles: tuple[Learner, ...] = _option(
+    ensembles: tuple[Learner, ...] = option(
         (), "--ensemble SPEC", _LEARNERS,
         "Another Weka ensemble with all its options, or one of scikit-learn's. Repeatable.",
         Scope.LIST)
-    baselines: tuple[Learner, ...] = _option(
+    baselines: tuple[Learner, ...] = option(
         (), "--baseline SPEC", _LEARNERS,
         "Any classifier, scored on the same folds. Repeatable.", Scope.LIST)
-    pool: bool = _option(
+    pool: bool = option(
         False, "--pool/--no-pool", parsers.switch,
         "Add the model that gudel fit trains by default: a stack of unlike learners.",
         Scope.GREATEST)
 
-    sweep: Setting = _option(
+    sweep: Setting = option(
         (), "--sweep NAME=LIST", sweeps.parse_sweep,
         "Each {NAME} in a SPEC takes each value, and the results gain the column NAME. Repeat it "
         f"for a grid, of at most {sweeps.MOST_POINTS} points.", Scope.LIST)
-    folds: int | None = _option(
+    folds: int | None = option(
         None, "-x --folds N", whole(2),
         f"Cross-validation folds; {DEFAULT_FOLDS} unless -T, --split-percentage or --fold-column "
         "is given.")
-    seed: int = _option(
+    seed: int = option(
         1, "-s --seed N", whole(0),
         "The first run's seed, for folds and random ties. Each further run adds 1.")
-    runs: int = _option(
+    runs: int = option(
         1, "--runs N", whole(1, 10_000),
         "How often to repeat the cross-validation or the split.", Scope.GREATEST)
-    group: str | None = _option(
+    group: str | None = option(
         None, "--group COLUMN", parsers.column,
         "Rows with one value here, such as a patient's, stay in one fold. It is not a feature.",
         Scope.READING)
-    fold_column: str | None = _option(
+    fold_column: str | None = option(
         None, "--fold-column COLUMN", parsers.column,
         "Your own folds: each value here is tested in turn. It is not a feature.", Scope.READING)
-    time: str | None = _option(
+    time: str | None = option(
         None, "--time COLUMN", parsers.column,
         "Train on the past and test on what follows, by these dates or numbers. It is no feature.",
         Scope.READING)
     # Not stored: the data's hash covers the test file, wherever it lies.
-    test: object = _option(
+    test: object = option(
         None, "-T --test FILE", parsers.as_given,
         "Test on this file, in place of folds.", Scope.NONE)
-    split_percentage: float | None = _option(
+    split_percentage: float | None = option(
         None, "--split-percentage P", parsers.percentage,
         "Train on P% of the shuffled rows and test on the rest, in place of folds.")
 
-    schemes: tuple[str | Custom, ...] = _option(
+    schemes: tuple[str | Custom, ...] = option(
         PAPER_SCHEMES, "--schemes LIST", built_in_or_custom("scheme", SCHEMES, LEARNED),
         f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}, {_OR_CUSTOM} "
         "FILE.py:CLASS names a combiner that learns.",
         Scope.LIST)
-    stack: bool = _option(
+    stack: bool = option(
         False, "--stack/--no-stack", parsers.switch,
         "Add the scheme stacked, which is learned out of bag, and a bag of all learners' members.",
         Scope.GREATEST)
-    weightings: tuple[str | Custom, ...] = _option(
+    weightings: tuple[str | Custom, ...] = option(
         ("uniform", "accuracy"), "--weightings LIST", built_in_or_custom("weighting", WEIGHTINGS),
         f"Member weights: {', '.join(WEIGHTINGS)}, {_OR_CUSTOM}", Scope.LIST,
         loss_function="uniform with --loss-function squared",
         ensembles=f"{' and '.join(ENSEMBLE_WEIGHTINGS)} for an --ensemble")
-    ties: tuple[str, ...] = _option(
+    ties: tuple[str, ...] = option(
         ("random",), "--ties LIST", _list_of(choice("tie rule", TIE_RULES)),
         f"Tie rules: {', '.join(TIE_RULES)}. Weka's is first; split compares schemes best.",
         Scope.LIST)
-    basis: str = _option(
+    basis: str = option(
         "votes", "--basis BASIS", choice("basis", BASES),
         "Measure members by each scheme's votes, or by their beliefs, which all schemes share.",
         Scope.LATEST)
-    loss_function: str = _option(
+    loss_function: str = option(
         ZERO_ONE.name, "--loss-function NAME", choice("loss function", LOSSES),
         "zero_one or cost; brier or log, of the probabilities; squared, for a numeric target.",
         cost_matrix="cost with --cost-matrix")
-    cost_matrix: Matrix | ByLabel | None = _option(
+    cost_matrix: Matrix | ByLabel | None = option(
         None, "--cost-matrix FILE", parsers.cost_matrix,
         "Vote for the least expected cost. Weka's cost file, or as '[0 1; 5 0]', or by true and "
         """predicted label as '{"sick": {"healthy": 5}}'.""")
 
-    metrics: tuple[str, ...] = _option(
+    metrics: tuple[str, ...] = option(
         (), "--metrics LIST", several(choice("metric", METRICS), commas=True),
         f"More to report beside the loss: {', '.join(METRICS)}.", Scope.LIST)
-    positive: str | None = _option(
+    positive: str | None = option(
         None, "--positive LABEL", parsers.label,
         "Of two classes, the one that precision, recall, f1 and the areas are of; else the rarer.",
         Scope.LATEST)
 
-    out: Path | None = _option(
+    out: Path | None = option(
         None, "-o --out DIR", parsers.path,
         "Write a results folder, or add to one. Without it, nothing is written.", Scope.NONE)
-    fit_budget: int | None = _option(
+    fit_budget: int | None = option(
         None, "--fit-budget SIZE", parsers.size,
         "Room in the folder for fits, which spare later training; 2g by default.", Scope.NONE)
-    keep_members: bool = _option(
+    keep_members: bool = option(
         False, "--keep-members/--no-keep-members", parsers.switch,
         "Keep each member's distributions, whatever the budget.", Scope.GREATEST)
-    instances: bool = _option(
+    instances: bool = option(
         False, "--instances/--no-instances", parsers.switch,
         "Write instances.arff, with each row's prediction and terms.", Scope.GREATEST)
-    curves: bool = _option(
+    curves: bool = option(
         False, "--curves/--no-curves", parsers.switch,
         "Also score every prefix of the bag.", Scope.GREATEST)
-    report: bool = _option(
+    report: bool = option(
         True, "--report/--no-report", parsers.switch,
         "Write report.html and its figures. gudel report can do so later.", Scope.NONE)
-    progress: bool = _option(
+    progress: bool = option(
         True, "--progress/--no-progress", parsers.switch,
         "Show a progress bar if standard error is a terminal.", Scope.NONE)
 
-    jobs: int | None = _option(
+    jobs: int | None = option(
         None, "-j --jobs N", whole(1, 1024),
         "Threads; all cores by default. They change no result.", Scope.NONE)
-    stock: bool = _option(
+    stock: bool = option(
         False, "--stock/--no-stock", parsers.switch,
         "Use Weka's own learners, never the faster equivalents. It changes no prediction.",
         Scope.NONE)
-    scheduler: str | None = _option(
+    scheduler: str | None = option(
         None, "--scheduler ADDRESS", parsers.text,
         "Run the folds on a Dask cluster.", Scope.NONE)
-    heap: str | None = _option(
+    heap: str | None = option(
         None, "--heap SIZE", parsers.heap,
         "Java's memory, such as 4g; a quarter of the machine's by default.", Scope.NONE)
     # fmt: on
@@ -375,13 +322,7 @@ class Options:
 
     def _check_together(self) -> None:
         given = {name for name in vars(self) if getattr(self, name) is not None}
-        given -= {"runs"} if self.runs == 1 else set()
-        for name, (reason, others) in _CLASHES.items():
-            if name in given and (other := next(filter(given.__contains__, others), None)):
-                raise InputError(
-                    f"{Option(name)} {reason}, so {Option(other)} cannot go with it. Leave one "
-                    "of them out."
-                )
+        refuse_clashes(given - {"runs"} if self.runs == 1 else given, _CLASHES)
         estimators = [learner for learner in self.all_learners if not learner.runs_in_weka]
         if estimators and self.is_filtered:
             raise InputError(
@@ -461,7 +402,7 @@ def implied_by(values: Mapping[str, Any]) -> dict[str, Any]:
     return implied
 
 
-SCOPES: dict[str, Scope] = {option.name: option.metadata["scope"] for option in fields(Options)}
+SCOPES: dict[str, Scope] = {one.name: one.metadata["scope"] for one in fields(Options)}
 STORED = tuple(scope for scope in Scope if scope is not Scope.NONE)
 READING_OPTIONS = tuple(Options().within(Scope.READING))
 # How a file is written, as against what its columns are.
@@ -490,33 +431,12 @@ LEARNER_OPTIONS = ("learners", "ensembles", "baselines")
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")
 RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")
 DECLARATIONS: dict[str, Declaration] = {
-    option.name: option.metadata["declaration"]
-    for option in fields(Options)
-    if "declaration" in option.metadata
+    one.name: one.metadata["declaration"]
+    for one in fields(Options)
+    if "declaration" in one.metadata
 }
 
 
 def key_of(name: str) -> str:
     """The option's name in files, where "class" needs no underscore."""
     return name.rstrip("_")
-
-
-def with_other_options(docstring: str) -> str:
-    """Put an entry in the place of {options} for each option that the docstring does not list."""
-    keywords = {
-        flag.partition("/")[0]: f"`{name}`"
-        for name in DECLARATIONS
-        for flag in DECLARATIONS[name].flags
-    }
-    entries = []
-    for name, declared in DECLARATIONS.items():
-        kind = {None: "bool", "LIST": "list", "N": "int", "P": "number"}.get(
-            declared.placeholder, "str"
-        )
-        default = "optional" if declared.default in (None, ()) else f"default={declared.default!r}"
-        words = re.sub(
-            r"(?<!\S)--?[A-Za-z][a-z-]*", lambda flag: keywords.get(flag[0], flag[0]), declared.help
-        )
-        if not re.search(rf"^ *{name} :", docstring, re.MULTILINE):
-            entries += [f"{name} : {kind}, {default}", *(f"    {line}" for line in wrap(words, 92))]
-    return re.sub(r"( *)\{options}", lambda at: indent("\n".join(entries), at[1]), docstring)

@@ -14,8 +14,9 @@ from weka_gudel.core.losses import Loss, loss_named
 from weka_gudel.core.metrics import METRICS
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.learners.learner import Learner, learner_of
+from weka_gudel.spec.declarations import Scope
 from weka_gudel.spec.keys import POOL, ModelKey, ResultKey, Swept, Use, Voting
-from weka_gudel.spec.options import Options, Scope, learner_at
+from weka_gudel.spec.options import Options, learner_at
 from weka_gudel.spec.sweeps import grid, within
 
 

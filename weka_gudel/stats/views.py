@@ -112,6 +112,12 @@ class BagView:
     def datasets(self) -> list[str]:
         return [row[0].dataset.name for row in self.results]
 
+    @property
+    def data_name(self) -> str:
+        """The data set's short name, or the number of several."""
+        first, *others = self.datasets
+        return f"{len(self.datasets)} data sets" if others else self.names(first)
+
     @cached_property
     def schemes(self) -> list[str]:
         return [scheme_name(result) for result in self.results[0]]

@@ -6,9 +6,10 @@ from itertools import combinations
 
 from weka_gudel.callers import Option
 from weka_gudel.errors import listed, quoted
+from weka_gudel.spec.declarations import Scope
 from weka_gudel.spec.keys import ResultKey
 from weka_gudel.spec.manifest import FORMAT_VERSION, Manifest
-from weka_gudel.spec.options import STORED, Scope
+from weka_gudel.spec.options import STORED
 from weka_gudel.spec.request import Request, spanning
 from weka_gudel.store.records import Extras, Records
 

@@ -191,8 +191,8 @@ def _refuse_codes(survey: Survey) -> None:
             )
 
 
-def _clash(survey: Survey, sightings: Iterable[tuple[int, str]], what: str) -> ColumnError:
-    (first_line, first), *_, (line, cell) = sorted(sightings)
+def _clash(survey: Survey, occurrences: Iterable[tuple[int, str]], what: str) -> ColumnError:
+    (first_line, first), *_, (line, cell) = sorted(occurrences)
     return ColumnError(
         f"{survey.place(line)}: {quoted(cell)} has another {what} than {quoted(first)} on "
         f"{survey.counts} {first_line}. Use one throughout.",

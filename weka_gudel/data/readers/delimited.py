@@ -10,7 +10,7 @@ from weka_gudel.data.readers.blocks import Block, blocks_of
 from weka_gudel.data.readers.cells import Converter, conventions_of, converter_for
 from weka_gudel.data.readers.layout import DELETE_OR_KEEP, Layout, find_layout
 from weka_gudel.data.readers.survey import Survey
-from weka_gudel.data.readers.totals import NAMING_COLUMNS, Suspects, is_footer
+from weka_gudel.data.readers.totals import NAMING_COLUMNS, PossibleTotals, is_footer
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, listed, log
@@ -30,7 +30,7 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
         for index, name in enumerate(names)
         if kinds.get(index, Kind.NUMERIC) is not None
     }
-    blocks, suspects = _surveyed(file, layout, {places[i]: s for i, s in surveys.items()}, reading)
+    blocks, possible = _surveyed(file, layout, {places[i]: s for i, s in surveys.items()}, reading)
     last_row = [text.rpartition("\0")[2] for text in blocks[-1].columns] if blocks else []
     lines = np.concatenate([np.empty(0, np.int64), *(block.lines for block in blocks)])
     if len(lines) > 2 and layout.width > 1 and not reading.keep_rows and is_footer(last_row):
@@ -58,7 +58,7 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
                 numbers = converter.convert(block.cells(places[index]))
             values[span, index] = numbers
     numeric = [index for index, converter in converters.items() if converter.takes_numbers]
-    total = None if reading.keep_rows else suspects.first_total(values, numeric, last_row)
+    total = None if reading.keep_rows else possible.first_total(values, numeric, last_row)
     if total is not None:
         raise _no_data(file, lines[total], "the row looks like a total of other rows")
     _tell(file.source, layout, {names[index]: made for index, made in converters.items()})
@@ -82,18 +82,18 @@ def read_delimited(file: TextFile, reading: Reading) -> Table:
 
 def _surveyed(
     file: TextFile, layout: Layout, surveys: Mapping[int, Survey], reading: Reading
-) -> tuple[list[Block], Suspects]:
+) -> tuple[list[Block], PossibleTotals]:
     """Read the rows, and show each column to the survey that has its place."""
-    blocks, suspects, rows = [], Suspects(), 0
+    blocks, possible, rows = [], PossibleTotals(), 0
     for block in blocks_of(file, layout, reading.keep_rows):
         for place, survey in surveys.items():
             block.numbers[place] = survey.see_block(block.columns[place], block.lines)
         for place in range(min(NAMING_COLUMNS, layout.width)):
             if place == 0 or block.numbers.get(place) is None:
-                suspects.see(place, block.cells(place), rows)
+                possible.see(place, block.cells(place), rows)
         blocks.append(block)
         rows += len(block.lines)
-    return blocks, suspects
+    return blocks, possible
 
 
 def _tell(source: str, layout: Layout, converters: dict[str, Converter]) -> None:

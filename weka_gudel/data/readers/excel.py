@@ -16,7 +16,7 @@ from weka_gudel.data import limits
 from weka_gudel.data.files import TextFile
 from weka_gudel.data.notation import is_amount
 from weka_gudel.data.readers.delimited import read_delimited
-from weka_gudel.data.readers.workbooks import Percentage, Sheet, sheet_of
+from weka_gudel.data.readers.workbooks import Percentage, Worksheet, sheet_of
 from weka_gudel.data.reading import Reading, features_of
 from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
@@ -41,7 +41,7 @@ def read_excel(path: Path, reading: Reading) -> Table:
     return read_delimited(TextFile(str(path), stream, len(sheet.rows)), as_csv)
 
 
-def _unmerge(columns: list[list[str]], sheet: Sheet, path: Path) -> None:
+def _unmerge(columns: list[list[str]], sheet: Worksheet, path: Path) -> None:
     """A label or a date that is merged down a column holds for each of its rows.
 
     A number may be the rows' sum. It, and a cell merged across columns, must lie outside the table.

@@ -19,7 +19,7 @@ FEW_LABELS = 10
 _GAP = "\1"  # It stands in for a missing value.
 
 
-class Sighting(NamedTuple):
+class Occurrence(NamedTuple):
     line: int
     cell: str
 
@@ -55,10 +55,10 @@ class Survey:
         self.some_numbers: set[str] = set()
         self.some_dates: set[str] = set()
         self.first_lines: dict[str, int] = {}
-        self.misfits: dict[str, Sighting] = {}
-        self.ambiguous: Sighting | None = None
-        self.first_date: Sighting | None = None
-        self.units: dict[str, Sighting] = {}
+        self.misfits: dict[str, Occurrence] = {}
+        self.ambiguous: Occurrence | None = None
+        self.first_date: Occurrence | None = None
+        self.units: dict[str, Occurrence] = {}
         self.has_amounts = False
         self.spans: dict[str, tuple[float, float]] = {}
         self.errors: set[str] = set()
@@ -73,7 +73,7 @@ class Survey:
         for cell, count in counts.items():
             if cell in self.missing:
                 continue
-            seen, is_new = Sighting(first_lines[cell], cell), cell not in self.first_lines
+            seen, is_new = Occurrence(first_lines[cell], cell), cell not in self.first_lines
             if may_be_values and is_new and self._saw_number(seen):
                 self.numbers += count
             elif may_be_values and is_new and self._saw_date(seen):
@@ -123,7 +123,7 @@ class Survey:
         is_likely = "ymd" in orders and all(widths["ymd"] < width for width in others)
         return orders if is_likely else [order for order in orders if order != "ymd"]
 
-    def _saw_number(self, seen: Sighting) -> bool:
+    def _saw_number(self, seen: Occurrence) -> bool:
         number, unit = notation.without_unit(seen.cell)
         fitting = [mark for mark, written in NOTATIONS.items() if written.fits(number)]
         if not fitting:
@@ -147,7 +147,7 @@ class Survey:
             self.some_numbers.add(seen.cell)
         return True
 
-    def _saw_date(self, seen: Sighting) -> bool:
+    def _saw_date(self, seen: Occurrence) -> bool:
         is_expected = self.kind is Kind.NUMERIC or self.reading.date_order is not None
         if not (moments := dates.readings(seen.cell, is_expected)):
             return False

@@ -19,7 +19,7 @@ NAMING_COLUMNS = 3
 _FEWEST_SUMMED, _MANY = 2, 10
 
 
-class Suspects:
+class PossibleTotals:
     """The rows that call themselves totals, and those whose first cell is empty.
 
     Either may be data, as a "total loss" is. So their numbers decide.
@@ -40,9 +40,9 @@ class Suspects:
         """The first row that is a total, judged by the `numeric` columns of the table."""
         is_unlabelled = len(values) > _MANY and not last_row[-1]
         last = {len(values) - 1} if is_unlabelled else set()
-        for suspects, least_columns in ((self._named, 1), (self._unnamed, 2), (last, 2)):
-            if 0 < len(suspects) < len(values) and len(numeric) >= least_columns:
-                rows, numbers = np.array(sorted(suspects)), values[:, numeric]
+        for possible, least_columns in ((self._named, 1), (self._unnamed, 2), (last, 2)):
+            if 0 < len(possible) < len(values) and len(numeric) >= least_columns:
+                rows, numbers = np.array(sorted(possible)), values[:, numeric]
                 of_part, of_all = (
                     _are_enough(fits, numbers[rows], least_columns)
                     for fits in _summaries(numbers, rows)

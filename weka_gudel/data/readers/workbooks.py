@@ -29,7 +29,7 @@ class Percentage(float):
     """A number that the sheet shows with a percent sign."""
 
 
-class Sheet(NamedTuple):
+class Worksheet(NamedTuple):
     """`merged` has the rows and the columns of each merged cell, counted from 0."""
 
     name: str
@@ -37,14 +37,14 @@ class Sheet(NamedTuple):
     merged: list[tuple[range, range]]
 
 
-def sheet_of(path: Path, which: str | None) -> Sheet:
+def sheet_of(path: Path, which: str | None) -> Worksheet:
     with read_as("an Excel workbook", path), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # Of styles, which we do not read.
         content = io.BytesIO(content_of(path))
         return (_of_xlsx if is_zipfile(content) else _of_xls)(content, which, path)
 
 
-def _of_xlsx(content: io.BytesIO, which: str | None, path: Path) -> Sheet:
+def _of_xlsx(content: io.BytesIO, which: str | None, path: Path) -> Worksheet:
     archive = ZipFile(content)
     size = sum(part.file_size for part in archive.infolist())
     limits.check(size, limits.WORKBOOK_BYTES, "bytes unpacked", str(path), Remedy("save it as CSV"))
@@ -56,7 +56,9 @@ def _of_xlsx(content: io.BytesIO, which: str | None, path: Path) -> Sheet:
     spans = _MERGED.findall(archive.read(books[0][name]._worksheet_path))
     corners: list[Any] = [range_boundaries(span.decode()) for span in spans]
     merged = [(range(top - 1, end), range(left - 1, right)) for left, top, right, end in corners]
-    return Sheet(name, list(_rows(books[0][name], books[1][name], may_lack_values, path)), merged)
+    return Worksheet(
+        name, list(_rows(books[0][name], books[1][name], may_lack_values, path)), merged
+    )
 
 
 def _rows(values: Any, formulas: Any, may_lack_values: bool, path: Path) -> Iterator[list[object]]:
@@ -79,7 +81,7 @@ def _rows(values: Any, formulas: Any, may_lack_values: bool, path: Path) -> Iter
         raise _not_computed(path, zeros[min(only_zeros)], min(only_zeros))
 
 
-def _of_xls(content: io.BytesIO, which: str | None, path: Path) -> Sheet:
+def _of_xls(content: io.BytesIO, which: str | None, path: Path) -> Worksheet:
     settings = {"formatting_info": True, "ragged_rows": True, "logfile": io.StringIO()}
     book = xlrd.open_workbook(file_contents=content.getvalue(), **settings)
     name = _chosen({sheet.name: not sheet.visibility for sheet in book.sheets()}, which, path)
@@ -92,7 +94,7 @@ def _of_xls(content: io.BytesIO, which: str | None, path: Path) -> Sheet:
         if is_blank or ("" in cells and not book.user_name):  # No spreadsheet has saved it.
             raise _not_computed(path, cells.index("") + 1, place)
     merged = [(range(top, end), range(left, right)) for top, end, left, right in sheet.merged_cells]
-    return Sheet(name, rows, merged)
+    return Worksheet(name, rows, merged)
 
 
 def _in_xls(cell: Any, book: Any) -> object:

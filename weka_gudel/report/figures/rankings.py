@@ -1,29 +1,40 @@
 """Figures with a row for each result, whose name stands above its mark."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
 
 import numpy as np
+from matplotlib.axes import Axes
 
-from weka_gudel.report.figures.style import ACCENT, FAINT, INK, WIDTH_INCHES, plain, titled
+from weka_gudel.report.figures.drawing import Drawing
+from weka_gudel.report.figures.style import ACCENT, FAINT, INK, plain, titled
 from weka_gudel.report.verdict import Statement
 from weka_gudel.results.names import Names
 from weka_gudel.stats import across
 from weka_gudel.stats.comparison import Comparison
 from weka_gudel.stats.within import spread_of
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _ROW_INCHES, _ROOM = 0.42, 50
 
 
-def size(rows: int) -> tuple[float, float]:
-    return WIDTH_INCHES, 1.35 + _ROW_INCHES * rows
+def height(rows: int) -> float:
+    return 1.35 + _ROW_INCHES * rows
 
 
-def candidates(said: Statement, names: Names, ax: "Axes") -> None:
-    """The verdict's table."""
+def of_verdict(said: Statement, names: Names) -> Drawing:
+    caption = "How far each candidate is behind the best, with the range that the table gives."
+    draw = partial(_candidates, said, names)
+    return Drawing("candidates", caption, height(len(said.shown)), draw)
+
+
+def of_ranking(comparison: Comparison, names: Names, with_groups: bool = True) -> Drawing:
+    labels = [method.title(names) for method in comparison.methods]
+    caption = "Every result by its mean rank over the data sets."
+    draw = partial(draw_ranks, comparison, labels, with_groups=with_groups)
+    return Drawing("ranking", caption, height(len(labels)), draw)
+
+
+def _candidates(said: Statement, names: Names, ax: Axes) -> None:
     _rows(ax, [one.method.title(names) for one in said.shown])
     for place, one in enumerate(said.shown):
         gap, *ends = said.units.figures(one, said.ranking.family.sign)
@@ -34,12 +45,8 @@ def candidates(said: Statement, names: Names, ax: "Axes") -> None:
     titled(ax, "A bar that crosses the line is too close to call.")
 
 
-def ranking(
-    comparison: Comparison,
-    labels: Sequence[str],
-    ax: "Axes",
-    title: str = "",
-    with_groups: bool = True,
+def draw_ranks(
+    comparison: Comparison, labels: list[str], ax: Axes, title: str = "", with_groups: bool = True
 ) -> None:
     """Mean ranks, with a bar beside each group. On one data set, the values themselves."""
     order = comparison.by_rank
@@ -72,7 +79,7 @@ def ranking(
     titled(ax, title, note * with_groups)
 
 
-def _rows(ax: "Axes", labels: Sequence[str]) -> None:
+def _rows(ax: Axes, labels: Sequence[str]) -> None:
     behind = {"facecolor": "white", "edgecolor": "none", "pad": 0.5, "alpha": 0.8}
     for place, label in enumerate(labels):
         ax.axhline(place, color=FAINT, linewidth=0.8, zorder=0)
