@@ -14,6 +14,7 @@ import typer
 
 import weka_gudel
 from weka_gudel.cli.app import _COMMANDS, _app_for
+from weka_gudel.model.classifier_base import Classifier
 from weka_gudel.model.estimator_base import Estimator
 from weka_gudel.spec.options import DECLARATIONS
 
@@ -53,7 +54,7 @@ def public(module: ModuleType = weka_gudel, prefix: str = "") -> Iterator[tuple[
 
 def _members(thing: type) -> dict[str, Any]:
     """What a class documents. The methods that all estimators share stand with the first."""
-    shared = vars(Estimator) if thing is weka_gudel.GudelClassifier else {}
+    shared = {**vars(Estimator), **vars(Classifier)} if thing is weka_gudel.GudelClassifier else {}
     members = {**shared, **vars(thing)}
     return {name: member for name, member in members.items() if getattr(member, "__doc__", None)}
 

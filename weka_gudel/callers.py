@@ -1,6 +1,8 @@
 """Who is calling, and so how a message names an option: as a flag, or as a keyword."""
 
-from collections.abc import Collection, Iterator, Mapping
+import csv
+import io
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -18,7 +20,8 @@ class Caller(NamedTuple):
     Attributes
     ----------
     offered : the options that it has, unless it has all
-    names : its own flag or keyword for an option, where that is not the usual one
+    names : its own flag or keyword for an option, where that is not the usual one. Under
+        NAME=VALUE, its whole way to say that
     """
 
     takes_flags: bool = False
@@ -64,6 +67,8 @@ class Option:
         return "--" + "no-" * (self.value is False) + name.replace("_", "-")
 
     def worded(self, who: Caller) -> str:
+        if own := who.names.get(f"{self.name}={self.value}"):
+            return own
         has_value = self.value is not None and not isinstance(self.value, bool)
         name = who.names.get(self.name, self.flag if who.takes_flags else self.name)
         if who.takes_flags:
@@ -88,6 +93,12 @@ def remedies_for(who: Caller, *remedies: Remedy) -> str:
     text = ", or ".join(filter(None, (", ".join(clauses[:-1]), clauses[-1])))
     starts_with_option = possible[0].words.startswith("{}")
     return f" {text if starts_with_option else text[0].upper() + text[1:]}."
+
+
+def as_list(items: Iterable[object]) -> str:
+    """Several values as one LIST, in which commas part them."""
+    csv.writer(text := io.StringIO(), lineterminator="").writerow(items)
+    return text.getvalue()
 
 
 def overrides(name: str) -> str:

@@ -11,12 +11,13 @@ from weka_gudel.callers import Remedy, caller, remedies_for
 
 # While an estimator predicts, the notices that it has given already.
 _told: ContextVar[set[str] | None] = ContextVar("told", default=None)
+_is_silent = ContextVar("is_silent", default=False)
 
 
 def _is_news(record: logging.LogRecord) -> bool:
     """While an estimator predicts, a notice loses the data's values and is given only once."""
     if record.levelno <= logging.DEBUG or (told := _told.get()) is None:
-        return True
+        return not _is_silent.get()
     record.msg, record.args = getattr(record, "without_values", record.getMessage()), ()
     is_new = record.msg not in told
     told.add(record.msg)
@@ -100,6 +101,16 @@ def serving(told: set[str]) -> Iterator[None]:
         yield
     finally:
         _told.reset(token)
+
+
+@contextmanager
+def silently() -> Iterator[None]:
+    """Within this, no notice is given. It is for work that is done a second time."""
+    token = _is_silent.set(True)
+    try:
+        yield
+    finally:
+        _is_silent.reset(token)
 
 
 def notice_on(where: str, what: str, without_values: str | None = None) -> None:

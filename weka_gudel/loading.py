@@ -9,7 +9,7 @@ from weka_gudel.data import prepare
 from weka_gudel.data.advice import advice
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.files import WORKBOOKS, TextFile, content_of, ending, open_text, read_as
-from weka_gudel.data.groups import about_subjects, groups_in
+from weka_gudel.data.groups import with_named_columns
 from weka_gudel.data.matching import matched, renamed
 from weka_gudel.data.readers import arff, libsvm
 from weka_gudel.data.readers.delimited import read_delimited
@@ -19,6 +19,7 @@ from weka_gudel.data.readers.samples import read_sample
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued, Source, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
+from weka_gudel.data.units import with_units
 from weka_gudel.errors import InputError, listed, log
 from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.weka.tables import date_in, is_instances, parse_arff, read_instances
@@ -30,15 +31,14 @@ def load(source: Source, options: Options, learners: Iterable[Learner] = ()) -> 
     reading, is_numeric = options.reading(), options.loss.is_for_numbers
     whole = read(source, reading, is_numeric)
     table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
-    target, groups = table.names[class_index], groups_in(whole, reading)
     wekas = (learner.spec for learner in learners or options.all_learners if learner.runs_in_weka)
     if prepare.reads_text([*options.filters, *wekas]) and not options.text:
         named = {whole.names[index] for index in reading.kinds(whole.names, whole.source)}
-        table = prepare.with_free_text(table, settled={*named, target})
+        table = prepare.with_free_text(table, settled={*named, table.names[class_index]})
+    dataset = with_named_columns(Dataset(source.name, table, class_index), whole, reading)
+    dataset = with_units(dataset, whole, reading)
     if options.test is None:
-        if groups is None and (notice := about_subjects(whole, target)):
-            log.warning("%s", notice)
-        return Dataset(source.name, table, class_index, groups=groups)
+        return dataset
     test_source = Source("the test data", origin_of(options.test))
     if (
         isinstance(path := source.origin, Path)
@@ -46,15 +46,15 @@ def load(source: Source, options: Options, learners: Iterable[Learner] = ()) -> 
         and path == test_source.origin
     ):
         log.warning("%s: one sheet is both trained and tested on. Save the other apart.", path)
-    table = table.as_training(class_index)
+    table = dataset.table.as_training(dataset.class_index)
     test = read(test_source, reading.for_test_set(table), is_numeric)
     table, test = matched(table, renamed(test, table), set(whole.names), date_in)
-    return Dataset(source.name, replace(table, class_name=whole.class_name), class_index, test)
+    return replace(dataset, table=replace(table, class_name=whole.class_name), test=test)
 
 
 def advise(dataset: Dataset, options: Options) -> None:
     class_was_named = options.class_ is not None or dataset.table.class_name is not None
-    for warning in advice(dataset, options.folds, class_was_named):
+    for warning in advice(dataset, options.folds, class_was_named, options.use):
         log.warning("%s", warning)
 
 

@@ -117,9 +117,10 @@ def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.Da
     trials : int, default=100
         How often to train each bag, from 2 to 10,000.
     **options
-        As for `run`: those from `class_` to `keep_rows`, and `learners`, `members`, `bag_percent`,
-        `ensembles`, `sweep`, `seed`, `schemes`, `ties` (one rule), `loss_function` (not ``cost``),
-        `out`, `fit_budget`, `report`, `progress`, `jobs`, `stock`, `scheduler` and `heap`.
+        As for `run`: those from `class_` to `keep_rows`, and `group`, `bag_groups`, `learners`,
+        `members`, `bag_percent`, `ensembles`, `sweep`, `seed`, `schemes`, `ties` (one rule),
+        `loss_function` (not ``cost``), `out`, `fit_budget`, `report`, `progress`, `jobs`, `stock`,
+        `scheduler` and `heap`.
 
     Returns
     -------

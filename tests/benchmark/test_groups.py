@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import weka_gudel as wg
 from tests.helpers import assert_same, classifier_of, gudel, instances_of, only, rows_of, shared
 from weka_gudel.benchmark.commands import commands_of
-from weka_gudel.benchmark.resampling import grouped_folds, grouped_split
+from weka_gudel.data.groups import grouped_folds, grouped_split
 from weka_gudel.errors import InputError
 from weka_gudel.learners.weka.jvm import java
 from weka_gudel.results.results import study_of
@@ -26,7 +26,8 @@ def visits():
     generator = np.random.default_rng(5)
     frame = pd.DataFrame(generator.normal(size=(150, 3)), columns=list("abc"))
     frame = frame.assign(patient_id=range(150), ill=generator.choice(["yes", "no"], 150))
-    return frame.loc[frame.index.repeat(3)].reset_index(drop=True)
+    frame = frame.loc[frame.index.repeat(3)].reset_index(drop=True)
+    return frame.assign(a=frame["a"] + generator.normal(0, 0.001, 450))
 
 
 @pytest.mark.slow

@@ -80,7 +80,7 @@ def test_a_split_takes_the_earliest_rows():
         ({"day": [None, *range(202)]}, {}, "row 1, column 'day': the row has no time"),
         ({"day": np.arange(203) % 4}, {}, "4 distinct times, too few for 10 folds. Give folds=3"),
         ({"day": ["May", "June"] * 101 + ["May"]}, {}, "holds 'May', but `time` needs numbers"),
-        ({}, {"group": "level"}, "`group` cannot go with it"),
+        ({}, {"fold_column": "level"}, "`fold_column` cannot go with it"),
         ({}, {"runs": 2}, "`runs` cannot go with it"),
         ({}, {"test": "sample:iris"}, "`test` cannot go with it"),
         ({}, {"class_": "day"}, "`time` names the class"),

@@ -40,7 +40,11 @@ def attributes(count):
         ("a.csv", lambda: ("x," * 50_000 + "y\n") * 2, "50,000 columns"),
         ("a.arff", lambda: ARFF.format(attributes(50_001), ""), "50,000 columns"),
         ("a.arff", lambda: ARFF.format(attributes(40_000), "1\n" * 6000), "cells"),
-        ("a.csv", lambda: "x,y\n" + "".join(f"w{n},a\n" for n in range(100_001)), "100,000 labels"),
+        (
+            "a.csv",
+            lambda: "x,y\n" + "".join(f"w{n},a\n" for n in [0, *range(100_001)]),
+            "100,000 labels",
+        ),
         ("a.arff", lambda: ARFF.format("@attribute x {" + "w," * 100_001 + "}\n", ""), "labels"),
         ("a.csv", lambda: "x,y\n" + "".join(f"1,w{n}\n" for n in range(1001)), "1,000 classes"),
         ("a.csv", lambda: "x,y\n1,a\n2," + "b" * 140_000, "line 3: field larger"),

@@ -62,9 +62,10 @@ def test_a_test_file_that_does_not_fit(tmp_path, content, message):
     ("change", "warning"),
     [
         ({}, None),
-        ({"x": range(40)}, "'x' looks like an identifier"),
-        ({"x": [f"p{n}" for n in range(40)]}, "'x' looks like an identifier"),
-        ({"x": [0.5] * 40, "user_id": range(0, 280, 7)}, "'user_id' looks like an identifier"),
+        ({"x": range(40)}, None),
+        ({"column1": range(40)}, "'column1' looks like an identifier"),
+        ({"x": [f"p{n % 39}" for n in range(40)]}, "'x' looks like an identifier"),
+        ({"user_id": range(0, 280, 7)}, "left out 'user_id', which looks like an identifier"),
         ({"x": ["Clay", "clay", "sand", "sand"] * 10}, "differ only in case.*'Clay', 'clay'"),
         ({"x": [f"{n % 25}.5" for n in range(40)]}, "numbers as labels"),
         ({"y": ["a"] * 37 + ["b"] * 3}, "fewer rows than the 10 folds: 'b'"),

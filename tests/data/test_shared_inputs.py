@@ -44,7 +44,8 @@ def test_outcome(case):
         labelled = sum([*row.values()][-1] not in (None, "", "?") for row in rows)
         summary = json.loads(numbers(case["file"]))
         assert set(summary["instances"].values()) == {labelled}
-        assert len(load(path).table.columns) == len(rows[0])
+        table = load(path).table
+        assert len(table.columns) + len(table.unused) == len(rows[0])
     else:
         with pytest.raises(InputError) as refusal:
             numbers(case["file"], folds=10)

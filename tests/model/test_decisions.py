@@ -11,7 +11,8 @@ from scipy.stats import norm
 import weka_gudel as wg
 from tests.helpers import ROOT, gudel, gudel_json, uci
 from tests.model.test_files import wekas_labels
-from weka_gudel.model.calibration import Calibration, _quantiles
+from weka_gudel.combiners.base import LeftOut
+from weka_gudel.model.calibration import Calibration, Estimate
 
 QUICK = {"learner": ["NaiveBayes", "RidgeModel"], "members": 20}
 
@@ -93,10 +94,18 @@ def test_sets_hold_the_true_label_as_often_as_was_asked(coverage, folder):
 
 
 def test_the_quantile_is_the_conformal_one(caplog):
-    kept = Calibration(_quantiles(np.random.default_rng(5).permutation(19) + 1.0, np.ones(19)))
-    found = [kept.quantile(coverage, "it") for coverage in (0.5, 0.9, 0.901, 0.95, 0.96)]
-    assert found == [10, 18, 19, 19, np.inf]
+    """Of 19 rows, the class has the shares 1/20 to 19/20, and the residuals are -9 to 9."""
+    ranks, ones = np.random.default_rng(5).permutation(19) + 1.0, np.ones(19)
+    shares, spreads = np.column_stack([1 - ranks / 20, ranks / 20]), np.outer(ones, [0, 0.5])
+    sets = Estimate.of(LeftOut(np.zeros(19, int), ones, shares, np.arange(19)), True, None)
+    found = [20 * sets.quantile(coverage)[0] for coverage in (0.5, 0.9, 0.901, 0.95, 0.96)]
+    assert found == pytest.approx([10, 18, 19, 19, np.inf])
+    Calibration(sets).checked_coverage(0.96, "it")
     assert "too few rows for a coverage of 0.96" in caplog.text
+    for units, expected in ((np.arange(19), [5, 7, 9]), (np.arange(19) // 2, [8, 9, np.inf])):
+        ends = Estimate.of(LeftOut(ranks - 9, ones, spreads, units), False, None)
+        found = [ends.quantile(coverage).tolist() for coverage in (0.5, 0.7, 0.9)]
+        assert found == [[reach - 1, reach + 1] for reach in expected]
 
 
 def test_importance_is_the_rise_in_error_that_the_mathematics_gives(folder):
@@ -129,7 +138,7 @@ def test_explain_warns_of_rows_that_the_model_has_memorised(folder):
     ("command", "cause"),
     [
         ("fit old.csv -o x.model --recall 80", "above 0 and at most 1"),
-        ("fit old.csv -o x.model --positive sick", "Give both"),
+        ("fit old.csv -o x.model --positive sick", "Give one of those too"),
         ("fit old.csv -o x.model --recall 0.8 --positive ill", "Unknown positive label"),
         ("fit sample:iris -o x.model --recall 0.8", "needs two classes"),
         ("predict m.model new.csv --coverage 1", "at most 0.999"),

@@ -65,7 +65,7 @@ def new(tmp_path):
     [
         ([], "GudelStack"),
         (
-            ["-I", 8, "-W", "J48", "-W", "IBk -K 3", "--cost-matrix", RESOURCES.replace("6", "2")],
+            ["-I", 8, "-W", "J48", "-W", "Logistic", "--cost-matrix", RESOURCES.replace("6", "2")],
             None,
         ),
         (["-W", "J48", "--weighting", "pruned"], "GudelBagging -weighting pruned -O -I 50 -W .J48"),

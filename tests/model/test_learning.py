@@ -30,7 +30,7 @@ def test_each_class_keeps_its_weight_among_the_usable_rows():
     assert left_out.usable(1)[2].tolist() == [1, 3, 12]
 
 
-def test_the_stack_finds_a_class_that_is_in_every_bootstrap(tmp_path):
+def test_the_stack_finds_a_class_that_weighs_much(tmp_path):
     training, new = (shared(f"predict-inputs/balanced_{part}.arff") for part in ("train", "new"))
     found = {}
     for scheme in ("probabilistic", "stacked"):
@@ -38,14 +38,12 @@ def test_the_stack_finds_a_class_that_is_in_every_bootstrap(tmp_path):
         found[scheme] = [
             row["predicted"] for row in gudel_json("predict", tmp_path / "m.model", new)
         ]
-    assert (
-        "the rows of 'faulty' weigh so much, or are so few, that every bootstrap has them all"
-        in done.stderr
-    )
-    assert found["stacked"] == found["probabilistic"]
-    assert found["stacked"].count("faulty") > 5
-    in_weka = built("GudelStack -B weka.classifiers.trees.J48", instances_of(training))
-    assert not any(in_weka.coefficients().corrections())
+    assert not done.stderr
+    assert found["stacked"].count("faulty") >= found["probabilistic"].count("faulty") > 5
+    assert any(built("GudelStack -B .J48", instances_of(training)).coefficients().corrections())
+    # Weka's own ensembles still draw by weight.
+    said = gudel("run", training, "--ensemble", "Bagging -W J48", "--stack", "-x", 2).stderr
+    assert "the rows of 'faulty' weigh so much, or are so few, that every bootstrap has" in said
 
 
 def test_the_stack_finds_a_class_that_is_seldom_out_of_bag():

@@ -129,7 +129,7 @@ def test_a_damaged_or_later_file_is_one_error(plants, tmp_path):
 
 def test_bootstraps_draw_as_many_whole_groups_as_there_are():
     groups = np.repeat([5, 2, 9, 7, 0], [1, 2, 3, 4, 5])
-    for drawn, in_bag in bootstraps(np.ones(15), 100, list(range(20)), groups):
+    for drawn, in_bag, _ in bootstraps(np.ones(15), 100, list(range(20)), groups):
         copies = pd.Series(np.bincount(drawn, minlength=15)).groupby(groups)
         assert (copies.nunique() == 1).all()
         assert copies.first().sum() == 5
@@ -138,7 +138,7 @@ def test_bootstraps_draw_as_many_whole_groups_as_there_are():
 
 def test_a_heavy_rows_twins_are_not_out_of_bag():
     weights, groups = np.array([1e6, 1, 1, 1]), np.array([0, 0, 1, 1])
-    for drawn, in_bag in bootstraps(weights, 100, list(range(20)), groups):
+    for drawn, in_bag, _ in bootstraps(weights, 100, list(range(20)), groups):
         assert in_bag[0] == in_bag[1]
         assert not in_bag[0] or set(drawn) == {0}
 
@@ -165,8 +165,8 @@ def test_with_groups_the_stack_does_not_trust_what_memorises(tmp_path):
 def test_a_study_draws_groups_alike_for_all_kinds_of_learner(tmp_path):
     options = {"learners": ["J48", "sklearn:GaussianNB"], "folds": 2, "group": "id", "stack": True}
     data = {"subjects": subjects(30, 3, rows=5)}
-    plain = wg.run(data, out=tmp_path / "plain", **options)
-    fast, stock = (wg.run(data, bag_groups=True, stock=stock, **options) for stock in (False, True))
+    plain = wg.run(data, bag_groups=False, out=tmp_path / "plain", **options)
+    fast, stock = (wg.run(data, stock=stock, **options) for stock in (False, True))
     assert_same(fast.folds, stock.folds)
     votes = fast.summary["scheme"] == "probabilistic"
     assert (fast.summary["member_loss"] != plain.summary["member_loss"])[votes].all()
@@ -178,7 +178,6 @@ def test_a_study_draws_groups_alike_for_all_kinds_of_learner(tmp_path):
     ("options", "cause"),
     [
         ({"bag_groups": True}, "needs the column of the groups"),
-        ({"pool": True, "group": "site", "label_noise": 5}, "bootstraps draw whole groups"),
         ({"pool": True, "loss_function": "log"}, "combines the members itself"),
     ],
 )

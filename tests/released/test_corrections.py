@@ -49,7 +49,8 @@ def test_a_folder_opens_with_its_numbers_and_names_the_wrong_ones(copy, caplog):
 )
 def test_resuming_or_scoring_corrects_all_of_them(copy, command, added, caplog):
     assert gudel(*command, cwd=copy).returncode == 0
-    assert gudel("run", *STUDY, "-W", "J48", *added, "-o", "fresh", cwd=copy).returncode == 0
+    again = "run", *STUDY, "--no-bag-groups", "-W", "J48", *added
+    assert gudel(*again, "-o", "fresh", cwd=copy).returncode == 0
     grown, fresh = (wg.load_results(copy / name).folds for name in ("grouped", "fresh"))
     np.testing.assert_array_equal(grown["roc_auc"], fresh["roc_auc"])
     assert not caplog.text

@@ -31,6 +31,8 @@ REDONE = {
     "2/stacked": ["scheme 'stacked'"],
     "3/boosted": ["learner 'BoostedTrees'", "learner 'RidgeModel'"],
 }
+# The way back, as the changelog gives it, for a command whose default has changed.
+WAYS_BACK = {"grouped": ["--no-bag-groups"]}
 METHODS = {"labels": "predict", "numbers": "predict", "shares": "predict_proba"}
 METHODS |= {"sets": "predict_set", "intervals": "predict_interval"}
 
@@ -71,7 +73,7 @@ def test_a_command_prints_and_writes_what_it_did(file, tmp_path):
     copy = shutil.copytree(release, tmp_path / "copy")
     if "-o" in words:
         shutil.rmtree(copy / file.stem)
-    assert_same_rows(gudel_json(*words, cwd=copy), rows)
+    assert_same_rows(gudel_json(*words, *WAYS_BACK.get(file.stem, ()), cwd=copy), rows)
     for export in (release / file.stem).glob("*.arff"):
         assert_same_rows(rows_of(copy / file.stem / export.name), rows_of(export))
 
@@ -143,8 +145,11 @@ def test_a_pickled_estimator_answers_as_it_did(file, tmp_path):
     model.save(tmp_path / "saved.model")
     saved = type(model).load(tmp_path / "saved.model")
     again = pickle.loads(pickle.dumps(model))
-    for estimator in (model, saved, again, type(model)(**model.get_params()).fit(X, y)):
+    refitted = type(model)(**model.get_params()).fit(X, y)
+    for estimator in (model, saved, again, refitted):
         for name, then in answers.items():
+            if estimator is refitted and name == "intervals":  # Each end now has its own quantile.
+                continue
             now = getattr(estimator, METHODS[name])(X)
             if now.dtype.kind == "f":
                 np.testing.assert_allclose(now, then, atol=1e-12)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
-from weka_gudel.callers import Option, overrides
+import numpy as np
+
+from weka_gudel.callers import Option, Remedy, overrides
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.dry_run import try_out
 from weka_gudel.core.metrics import METRICS, RESOURCES, Metric
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import reads_text
+from weka_gudel.data.thinning import without_identifiers
 from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.capabilities import idle_filters
@@ -90,9 +93,30 @@ def check_dataset(
         check_rows(manifest.spec_of(key), dataset, training_rows)
     commands = {learner: manifest.commands[learner.spec] for learner in options.all_learners}
     needs_shares = bool(dataset.classes and manifest.span.tallied - RESOURCES.keys())
+    named = {learner: commands[learner] for learner in options.expanded(options.templates)}
     for data_filter in manifest.filters_on(dataset.name):
-        check_data(commands, data_filter, dataset, needs_shares)
+        check_data(named, data_filter, dataset, needs_shares)
+        if of_pool := {learner: commands[learner] for learner in commands.keys() - named.keys()}:
+            check_data(of_pool, data_filter, without_identifiers(dataset), needs_shares)
     _warn_of_idle_filters(dataset, options)
+
+
+def check_noise(manifest: Manifest, dataset: Dataset) -> None:
+    """To spoil the labels of weighted rows, Weka resamples them, and so repeats some."""
+    if not (manifest.options.label_noise and np.ptp(dataset.table.weights)):
+        return
+    for key in (
+        key for key in manifest.span.voted if key.model.is_bag or key.model.is_default_pool
+    ):
+        if manifest.spec_of(key).combiner().judges or manifest.draws_groups(
+            dataset.name, key.model
+        ):
+            raise InputError(
+                f"{dataset.table.source}: its rows have weights, so {Option('label_noise')} "
+                "repeats them, and no row would be sure to be out of bag. A stack, oob weights "
+                "and whole groups need that.",
+                *(Remedy("leave those out"), Remedy("remove the weights")),
+            )
 
 
 def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:

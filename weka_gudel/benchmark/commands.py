@@ -1,7 +1,5 @@
 """The commands that make a study's results again, or train one of them as a model."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -9,16 +7,17 @@ from dataclasses import replace
 from typing import Any
 
 from weka_gudel import shell
-from weka_gudel.callers import Option
+from weka_gudel.callers import Option, as_list
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.divergences import SQUARED_DISTANCE
 from weka_gudel.core.losses import COST, loss_named
 from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
+from weka_gudel.data.reading import NONE
 from weka_gudel.spec.declarations import Scope
 from weka_gudel.spec.keys import ResultKey, Use
-from weka_gudel.spec.manifest import Manifest
+from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.model import ModelSpec
 from weka_gudel.spec.options import (
     BVD_OPTIONS,
@@ -57,12 +56,19 @@ def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[
     return commands
 
 
+def command_for_new_subjects(manifest: Manifest, entry: DatasetEntry) -> str:
+    """The run that repeats a data set's study with its subjects as groups."""
+    request = next(one for one in reversed(manifest.requests) if entry.name in one.datasets)
+    options = replace(replace(request.options, **entry.options), group=entry.subjects)
+    flags = _flags(replace(options, instances=False, keep_members=False), DECLARATIONS, True)
+    return shell.join(["gudel", "run", as_argument(entry.source), *flags])
+
+
 def command_to_validate(source: str, spec: ModelSpec, options: Options) -> str | None:
     """The run that cross-validates a model's recipe. A study has one bag a learner, of one size."""
     if len(set(spec.sizes)) > 1 or len(set(spec.learners)) < len(spec.learners):
         return None
     asked: dict[str, Any] = {"learners": tuple(spec.learners), "members": tuple(spec.sizes[:1])}
-    asked["bag_groups"] = options.group is not None
     if spec.rules is None:
         asked = {"baselines": asked["learners"]}
     elif spec.is_default and spec.sizes[0] == POOL_MEMBERS:
@@ -92,11 +98,12 @@ def command_to_fit(
     if not manifest.loss.is_for_numbers:
         options = replace(options, loss_function=loss_named(None, options.cost_matrix).name)
     words = ["--baseline", "ZeroR"] if is_constant else _recipe_of(manifest, entry.name, key)
-    unused = [options.fold_column, options.time]
+    unused = [options.fold_column]
     if "--baseline" in words[:1]:  # It has no bootstraps, and so gets no estimate.
-        unused.append(options.group)
-        options = replace(options, group=None, bag_percent=100, bag_seed=Options.bag_seed)
-    options = replace(options, ignore=(*options.ignore, *filter(None, unused)))
+        unused += [options.group, options.time]
+        options = replace(options, group=None, bag_groups=None, time=None)
+        options = replace(options, bag_percent=100, bag_seed=Options.bag_seed)
+    options = replace(options, ignore=(*options.ignore, *(n for n in unused if n and n != NONE)))
     data = as_argument(entry.source) if is_one and entry.source != entry.name else "DATA"
     out = f"{entry.name}.model" if is_one and re.fullmatch(r"\w[\w.-]*", entry.name) else "my.model"
     return shell.join(["gudel", "fit", data, *words, *_flags(options, FITTING_OPTIONS), "-o", out])
@@ -115,6 +122,8 @@ def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:
             raise NoCommandError("this folder is too old to know its filter's command line")
         if key.voting and loss.name == COST.name:
             raise NoCommandError("it has both a filter and costs")
+        if manifest.draws_groups(dataset, model):
+            raise NoCommandError("it has both a filter and groups")
         weka_class, settings, _ = weka_keys(manifest, dataset, key, None)
         return ["--baseline", f"{weka_class} {settings}"]
     if not model.is_bag:
@@ -142,10 +151,8 @@ def _flags(options: Options, names: Iterable[str], with_paths: bool = False) -> 
     if options.ensembles and not options.learners:  # Its SPEC is complete.
         names = [name for name in names if name not in OF_BAGS]
     for name in names:
-        if (value := getattr(options, name)) not in (
-            None,
-            implied.get(name, getattr(Options, name)),
-        ):
+        value = getattr(options, name)
+        if value not in (None, implied.get(name, getattr(Options, name))):
             yield from _words_for(name, value, with_paths)
 
 
@@ -155,10 +162,8 @@ def _words_for(name: str, value: Any, with_paths: bool) -> Iterator[str]:
             return item
         return (with_paths and item.reference) or f"FILE.py:{'CLASS' if item.learns else item}"
 
-    flag, placeholder = (
-        Option(name, value if value is False else None).flag,
-        DECLARATIONS[name].placeholder,
-    )
+    flag = Option(name, value if value is False else None).flag
+    placeholder = DECLARATIONS[name].placeholder
     if placeholder is None:
         yield flag
     elif name == "cost_matrix":
@@ -166,14 +171,9 @@ def _words_for(name: str, value: Any, with_paths: bool) -> Iterator[str]:
     elif placeholder == "SPEC":
         yield from (word for spec in value for word in (flag, str(spec)))
     elif placeholder == "LIST":
-        yield from (flag, _as_list(map(typed, value)))
+        yield from (flag, as_list(map(typed, value)))
     elif name == "sweep":
         for swept, values in values_of(value).items():
-            yield from (flag, f"{swept}={_as_list(values)}")
+            yield from (flag, f"{swept}={as_list(values)}")
     else:
         yield from (flag, "tab" if value == "\t" else str(value))
-
-
-def _as_list(items: Iterable[object]) -> str:
-    csv.writer(text := io.StringIO(), lineterminator="").writerow(items)
-    return text.getvalue()

@@ -1,7 +1,7 @@
 """From a request and its data to their manifest."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from weka_gudel.callers import Option
 from weka_gudel.combiners.dry_run import fingerprints
 from weka_gudel.core.arrays import Ints
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.rare import has_rare_labels
 from weka_gudel.data.table import Kind, marked
+from weka_gudel.data.thinning import can_be_thinned
 from weka_gudel.errors import InputError, listed, one_of
 from weka_gudel.learners.recipe import Command, EnsembleEntry, join_options
 from weka_gudel.learners.weka import jvm
@@ -94,10 +94,8 @@ def filter_for(options: Options, dataset: Dataset, setting: Setting) -> Command 
     return resolve(join_options(("weka.filters.MultiFilter", *words)), FILTER)
 
 
-def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
-    """`options` are those that the data set has for itself."""
-    groups = dataset.groups
-    folds = groups if groups and groups.are_folds else None
+def entry_of(dataset: Dataset, options: Options, own: Iterable[str]) -> DatasetEntry:
+    """`own` names the options that the data set has for itself."""
     table = dataset.table
     kinds = [
         column.kind for index, column in enumerate(table.columns) if index != dataset.class_index
@@ -111,16 +109,18 @@ def entry_of(dataset: Dataset, options: dict[str, Any]) -> DatasetEntry:
         rows=len(dataset.table),
         classes=list(dataset.classes),
         counts=dataset.class_sizes,
-        group=groups.column if groups and not (folds or groups.are_times) else None,
-        time=groups.column if groups and groups.are_times else None,
-        fold_column=folds.column if folds else None,
-        folds=folds.size if folds else None,
-        options=options,
+        group=dataset.groups and dataset.groups.column,
+        bag_groups=dataset.groups and options.bag_groups is not False,
+        subjects=dataset.subjects and dataset.subjects.column,
+        time=dataset.times and dataset.times.column,
+        fold_column=dataset.folds and dataset.folds.column,
+        folds=dataset.folds and dataset.folds.size,
+        options={name: getattr(options, name) for name in own},
         lines=_jumps(dataset.test_table.lines),
         numeric_columns=kinds.count(Kind.NUMERIC),
         other_columns=len(kinds) - kinds.count(Kind.NUMERIC),
         missing_share=gaps / max(1, len(table) * len(kinds)),
-        has_rare_labels=has_rare_labels(dataset),
+        has_rare_labels=can_be_thinned(dataset),
         has_wekas_class=dataset.class_index == len(kinds)
         and table.names[-1] not in table.undeclared,
     )

@@ -70,7 +70,8 @@ class Execution:
         for part in filter(job.must_train, outcome.fits):
             self.fits.keep(fit_origin(job.manifest, part), outcome.fits[part])
         for new in outcome.records:
-            bags = [outcome.fits[part] for part in job.parts[new.id] if part in outcome.fits]
+            parts = map(job.parts[new.id].get, job.manifest.parts_of(ResultKey(new.id.model)))
+            bags = [outcome.fits[part] for part in parts if part in outcome.fits]
             fold, record = new.id, replace(new, revisions=job.manifest.revisions)
             if fold in self.records:
                 lost = {failure.result for failure in outcome.failures if failure.fold == fold}

@@ -13,13 +13,13 @@ from weka_gudel.combiners.audit import audit
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.core.measures import priors_of
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.rare import without_lone_labels
+from weka_gudel.data.thinning import thinned
 from weka_gudel.errors import GudelError, advised
 from weka_gudel.learners.recipe import Split
 from weka_gudel.learners.weka.folds import LoadedData
 from weka_gudel.learners.weka.jvm import OutOfMemoryError
 from weka_gudel.learners.weka.training import Trainer
-from weka_gudel.spec.keys import FoldId, ResultKey
+from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.records import Extras, FoldRecord
 
@@ -33,7 +33,7 @@ class Job:
     Attributes
     ----------
     results : what to score on each fold
-    parts : each fold's fits, one for each of its bags
+    parts : each fold's fits, by the models that `Manifest.parts_of` names
     needs : what each fold needs of each of those
     exports : the folds whose file in members/ is to be written, with its number of members
     stored : the fits that were kept earlier
@@ -44,8 +44,8 @@ class Job:
     stock: bool
     needs_measures: bool
     results: dict[FoldId, dict[ResultKey, Extras]] = field(default_factory=dict)
-    parts: dict[FoldId, list[FoldId]] = field(default_factory=dict)
-    needs: dict[FoldId, list[Contents]] = field(default_factory=dict)
+    parts: dict[FoldId, dict[ModelKey, FoldId]] = field(default_factory=dict)
+    needs: dict[FoldId, dict[FoldId, Contents]] = field(default_factory=dict)
     exports: dict[FoldId, int | None] = field(default_factory=dict)
     stored: dict[FoldId, Fit] = field(default_factory=dict)
     has_room: bool = False
@@ -59,8 +59,8 @@ class Job:
     def requires(self) -> dict[FoldId, Contents]:
         """What each fit must hold, for all the folds that use it."""
         found: dict[FoldId, Contents] = {}
-        for fold, parts in self.parts.items():
-            for part, needed in zip(parts, self.needs[fold], strict=True):
+        for fold in self.parts:
+            for part, needed in self.needs[fold].items():
                 found[part] = needed | found.get(part, Contents())
         return found
 
@@ -127,15 +127,15 @@ def _fits_for(
 ) -> tuple[dict[FoldId, Fit], dict[FoldId, str], bool]:
     """The fits, why any of them failed, and whether the heap was too small for one."""
     fits, causes, is_starved, split = dict(job.stored), {}, False, None
-    thinned = None
+    for_pool = None
     for part in filter(job.must_train, job.requires):
         try:
             if dataset is None or trainer is None:
                 raise GudelError("Its fit is lost. gudel run trains it again.")
             split = split or split_of(job, trainer.load(dataset))
-            if job.manifest.recipe(part.dataset, part.model).drops_lone_labels:
-                thinned = thinned or without_lone_labels(dataset, split.training)
-                fits[part] = _trained(job, part, trainer, thinned, split)
+            if job.manifest.recipe(part.dataset, part.model).is_thinned:
+                for_pool = for_pool or thinned(dataset, split.training)
+                fits[part] = _trained(job, part, trainer, for_pool, split)
             else:
                 fits[part] = _trained(job, part, trainer, dataset, split)
         except GudelError as error:
@@ -178,10 +178,10 @@ def _scored(
 ) -> Outcome:
     outcome = Outcome(for_want_of_memory=is_starved)
     for fold, results in job.results.items():
-        if lost := [causes[part] for part in job.parts[fold] if part in causes]:
+        if lost := [causes[part] for part in job.needs[fold] if part in causes]:
             outcome.failures.append(Failure(fold, lost[0]))
             continue
-        bags = [fits[part] for part in job.parts[fold]]
+        bags = {model: fits[part] for model, part in job.parts[fold].items()}
         groups = dataset.groups if dataset else None
         scorer = Scorer(job.manifest, fold, bags, groups, job.needs_measures)
         outcome.records.append(scorer.score(results))

@@ -4,7 +4,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from weka_gudel.benchmark.jobs import Job
-from weka_gudel.benchmark.origins import fit_origin, parts_of, recipe_of
+from weka_gudel.benchmark.origins import fit_origin, recipe_of
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.custom import Custom
@@ -36,30 +36,31 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
                 keys += request.results[fold.model]
         if not keys:
             continue
-        # Two spellings of a learner have one fit.
-        parts = [
-            known.setdefault(hash_of(fit_origin(manifest, part)), part)
-            for part in parts_of(manifest, fold)
-        ]
-        shared = (fold.dataset, fold.run, fold.fold) if _is_joint(plan, fold) else parts[0]
-        job = jobs.setdefault(shared, Job(manifest, plan.options.stock, plan.needs_measures))
-        job.results[fold], job.parts[fold] = results, parts
-        job.exports |= exports
-        # An earlier file in members/ may have had more members than any result.
-        needs = [Contents(exports.get(fold) or 0)] * len(parts)
+        parts, needs = dict[ModelKey, FoldId](), dict[FoldId, Contents]()
         for key in keys:
             is_timed = key in results and not results[key].tallies.isdisjoint(RESOURCES)
-            needs = list(map(Contents.__or__, needs, requirements(key, is_timed)))
-        job.needs[fold] = needs
+            for model, needed in requirements(key, is_timed):
+                if model not in parts:  # Two spellings of a learner have one fit.
+                    origin = hash_of(fit_origin(manifest, own := fold._replace(model=model)))
+                    parts[model] = known.setdefault(origin, own)
+                # An earlier file in members/ may have had more members than any result.
+                least = needs.get(parts[model], Contents(exports.get(fold) or 0))
+                needs[parts[model]] = least | needed
+        shared = (fold.dataset, *fold[2:]) if _is_joint(plan, fold) else next(iter(needs))
+        job = jobs.setdefault(shared, Job(manifest, plan.options.stock, plan.needs_measures))
+        job.results[fold], job.parts[fold], job.needs[fold] = results, parts, needs
+        job.exports |= exports
     return list(jobs.values())
 
 
-def _requirements(manifest: Manifest, key: ResultKey, is_timed: bool) -> list[Contents]:
+def _requirements(
+    manifest: Manifest, key: ResultKey, is_timed: bool
+) -> list[tuple[ModelKey, Contents]]:
     """What a result needs of each of its bags' fits."""
     spec = manifest.spec_of(key)
     return [
-        spec.combiner().requires(size)._replace(timed=(size or 0,) * is_timed)
-        for _, size in spec.bags
+        (model, spec.combiner().requires(size)._replace(timed=(size or 0,) * is_timed))
+        for model, (_, size) in zip(manifest.parts_of(key), spec.bags, strict=True)
     ]
 
 

@@ -18,11 +18,6 @@ def recipe_of(manifest: Manifest, fold: FoldId, stock: bool = False) -> Recipe:
     return replace(recipe, bag=recipe.bag._replace(seed=seed))
 
 
-def parts_of(manifest: Manifest, fold: FoldId) -> list[FoldId]:
-    """The folds whose fits this one is made of."""
-    return [fold._replace(model=model) for model in manifest.parts_of(fold.model)]
-
-
 def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
     """An ensemble and its baseline share one, as do two spellings of a learner."""
     has_filter = manifest.filter_key(fold.dataset, fold.model.setting) in manifest.filters
@@ -30,17 +25,14 @@ def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
         return {"fold": fold}  # Only a folder of format 1 has seen it, which kept no fits.
     recipe = recipe_of(manifest, fold)
     revisions = [*filter(None, map(manifest.revisions.get, training(fold.model)))]
-    return (
-        {
-            "data": manifest.datasets[fold.dataset].sha256,
-            "split": resampling_of(manifest, fold.dataset).origin(fold.run, fold.fold),
-            "learner": str(recipe.command),
-            "learner_version": recipe.command.version_id,
-            "bag": recipe.bag and recipe.bag._asdict(),
-            "filter": recipe.data_filter and str(recipe.data_filter),
-            "weka": manifest.versions["weka"],
-        }
-        | ({"draws_groups": True} if recipe.draws_groups else {})
-        | ({"drops_lone_labels": True} if recipe.drops_lone_labels else {})
-        | ({"revisions": revisions} if revisions else {})
-    )
+    later = {"draws_groups": recipe.draws_groups, "draws_evenly": recipe.draws_evenly}
+    later |= {"drops_lone_labels": recipe.is_thinned}
+    return {
+        "data": manifest.datasets[fold.dataset].sha256,
+        "split": resampling_of(manifest, fold.dataset).origin(fold.run, fold.fold),
+        "learner": str(recipe.command),
+        "learner_version": recipe.command.version_id,
+        "bag": recipe.bag and recipe.bag._asdict(),
+        "filter": recipe.data_filter and str(recipe.data_filter),
+        "weka": manifest.versions["weka"],
+    } | {name: value for name, value in {**later, "revisions": revisions}.items() if value}

@@ -5,10 +5,16 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
-from weka_gudel.benchmark.checks import check_dataset, check_metrics, dry_run, note_copies
+from weka_gudel.benchmark.checks import (
+    check_dataset,
+    check_metrics,
+    check_noise,
+    dry_run,
+    note_copies,
+)
 from weka_gudel.benchmark.describing import entry_of, filter_for, manifest_for, with_positive
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.callers import Option
@@ -20,14 +26,16 @@ from weka_gudel.data.sources import Source, find_sources
 from weka_gudel.errors import InputError, log, one_of
 from weka_gudel.files import MANIFEST
 from weka_gudel.learners.validation import try_learner
+from weka_gudel.learners.weka.capabilities import row_changes
 from weka_gudel.loading import advise, load
 from weka_gudel.model.checks import check_costs, check_labelled
 from weka_gudel.spec import parsers
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import BVD_OPTIONS, Options
 from weka_gudel.spec.request import Request
+from weka_gudel.spec.revisions import of_resampling
 from weka_gudel.store.manifest_file import read_manifest
-from weka_gudel.store.upgrading import as_spelled_in, as_stored, without_class_code
+from weka_gudel.store.upgrading import as_read_before, as_spelled_in, as_stored, without_class_code
 
 DEFAULT_TRIALS = 100
 _MOST_NOTICES = 20
@@ -68,30 +76,13 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     stored = None
     if options.out and (options.out / MANIFEST).is_file():
         options = as_spelled_in(stored := read_manifest(options.out / MANIFEST), options)
-    each = [_options_of(source, options) for source in sources]
     request = Request(tuple(source.name for source in sources), options.stored()).changed(**changes)
     manifest, datasets = manifest_for(request, options), {}
     manifest.commands.update(without_class_code(manifest, stored) if stored else ())
-    for source, reading in zip(sources, each, strict=True):
+    for source, own in [(source, _options_of(source, options)) for source in sources]:
         with _kept_notices() as notices:
-            datasets[source.name] = dataset = load(source, reading)
-            entry = entry_of(dataset, {name: getattr(reading, name) for name in source.options})
-            manifest.datasets[dataset.name] = entry = as_stored(entry, dataset, stored)
-            manifest.filters.update(
-                (manifest.filter_key(dataset.name, setting), filter_for(options, dataset, setting))
-                for setting in options.filter_settings
-            )
-            check_labelled(dataset)
-            resampling = resampling_of(manifest, dataset.name)
-            rows = resampling.least_training_rows(dataset)
-            if resampling.folds != manifest.folds:
-                entry = replace(entry, folds=resampling.folds)
-            check_costs(dataset, options.cost_matrix, "exponential" in options.schemes)
-            check_dataset(dataset, manifest, options, rows)
-            advise(dataset, reading)
-            if resampling.is_shuffled and (notice := about_dates(dataset)):
-                log.warning("%s", notice)
-        manifest.datasets[dataset.name] = _with_notices(entry, notices)
+            datasets[source.name] = _added(source, own, manifest, stored)
+        manifest.datasets[source.name] = _with_notices(manifest.datasets[source.name], notices)
     if options.bag_groups and not any(entry.group for entry in manifest.datasets.values()):
         raise InputError(
             f"{Option('bag_groups', True)} needs the column of the groups. Name it with "
@@ -109,6 +100,38 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     ):
         options = replace(options, jobs=1)  # Nothing else may run while a model is timed.
     return Plan(manifest, options, datasets)
+
+
+def _added(source: Source, given: Options, manifest: Manifest, stored: Manifest | None) -> Dataset:
+    """Read and check a data set, and describe it in the manifest. `stored` is the folder's."""
+    options = as_read_before(source, given, stored)
+    dataset, name = load(source, options), source.name
+    own = [*source.options, *("use", "group") * (options is not given)]
+    entry = manifest.datasets[name] = as_stored(
+        entry_of(dataset, options, own), dataset, options, stored
+    )
+    filters = {
+        manifest.filter_key(name, setting): filter_for(options, dataset, setting)
+        for setting in options.filter_settings
+    }
+    manifest.filters.update(filters)
+    check_labelled(dataset)
+    resampling = resampling_of(manifest, name)
+    rows = resampling.least_training_rows(dataset)
+    check_costs(dataset, options.cost_matrix, "exponential" in options.schemes)
+    check_dataset(dataset, manifest, options, rows)
+    changes = {key: row_changes(data_filter, dataset) for key, data_filter in filters.items()}
+    if {"adds", "weighs"} & {*chain(*changes.values())}:
+        manifest.revisions[of_resampling(name)] = "2"
+    folds = entry.folds if resampling.folds == manifest.folds else resampling.folds
+    manifest.datasets[name] = replace(
+        entry, folds=folds, finds_units=options is given, row_changes=changes
+    )
+    check_noise(manifest, dataset)
+    advise(dataset, options)
+    if resampling.is_shuffled and (notice := about_dates(dataset)):
+        log.warning("%s", notice)
+    return dataset
 
 
 def plan_bvd(data: object, trials: object, given: Mapping[str, object]) -> Plan:

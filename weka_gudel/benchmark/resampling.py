@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.callers import Option, Remedy
-from weka_gudel.core.arrays import Bools, Ints, uniform_draws
-from weka_gudel.data.dataset import Dataset, Groups
+from weka_gudel.core.arrays import Bools, Ints
+from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.groups import grouped_folds, grouped_split
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.recipe import Split
 from weka_gudel.learners.weka.folds import LoadedData, training_size
@@ -111,9 +112,8 @@ class GroupedFolds(CrossValidation):
         return _split_at(_grouped_folds(data.dataset, self.folds, self.seed(run)) == fold - 1)
 
     def least_training_rows(self, dataset: Dataset) -> int:
-        if (count := _groups(dataset).size) < self.folds:
-            where = f"{dataset.table.source}: column {quoted(self.entry.group)}"
-            raise self._too_few(f"{where} has {count} groups", count)
+        if (count := int(dataset.units.max()) + 1) < self.folds:
+            raise self._too_few(f"{dataset.table.source} has {count} groups", count)
         sizes = np.bincount(_grouped_folds(dataset, self.folds, self.seed(1)))
         return len(dataset.table) - int(sizes.max())
 
@@ -123,11 +123,10 @@ class GroupedSplit(PercentageSplit):
         return f"{self.percentage:g}% split grouped by {self.entry.group}"
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        numbers = _groups(data.dataset).numbers
-        return _split_at(grouped_split(numbers, self.percentage / 100, self.seed(run)))
+        return _split_at(grouped_split(data.dataset.units, self.percentage / 100, self.seed(run)))
 
     def least_training_rows(self, dataset: Dataset) -> int:
-        is_tested = grouped_split(_groups(dataset).numbers, self.percentage / 100, self.seed(1))
+        is_tested = grouped_split(dataset.units, self.percentage / 100, self.seed(1))
         return int((~is_tested).sum())
 
 
@@ -143,10 +142,10 @@ class GivenFolds(Resampling):
         return {"given_fold": fold}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        return _split_at(_groups(data.dataset).numbers == fold - 1)
+        return _split_at(_given_folds(data.dataset) == fold - 1)
 
     def least_training_rows(self, dataset: Dataset) -> int:
-        return len(dataset.table) - int(np.bincount(_groups(dataset).numbers).max())
+        return len(dataset.table) - int(np.bincount(_given_folds(dataset)).max())
 
 
 class TimeFolds(Resampling):
@@ -163,19 +162,19 @@ class TimeFolds(Resampling):
         return {"in_time": self.options.split_percentage, "folds": self.folds, "fold": fold}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        order = _groups(data.dataset).numbers.argsort(kind="stable")
+        order = data.dataset.in_time.argsort(kind="stable")
         start, end = self._cuts(data.dataset)[fold - 1 : fold + 1]
         return Split(order[:start], order[start:end])
 
     def least_training_rows(self, dataset: Dataset) -> int:
-        if (count := _groups(dataset).size) <= self.folds:
+        if (count := int(dataset.in_time.max()) + 1) <= self.folds:
             where = f"{dataset.table.source}: column {quoted(self.entry.time)}"
             raise self._too_few(f"{where} has {count} distinct times", count - 1)
         return self._cuts(dataset)[0]
 
     def _cuts(self, dataset: Dataset) -> list[int]:
         """Where each block ends, among the sorted rows. None parts the rows of one time."""
-        ends, rows = np.bincount(_groups(dataset).numbers).cumsum(), len(dataset.table)
+        ends, rows = np.bincount(dataset.in_time).cumsum(), len(dataset.table)
         aims = [rows - later * (rows // (self.folds + 1)) for later in range(self.folds, 0, -1)]
         if share := self.options.split_percentage:
             aims = [training_size(rows, share)]
@@ -186,16 +185,16 @@ class TimeFolds(Resampling):
         return [*ends[places[1:]].tolist(), rows]
 
 
-def _groups(dataset: Dataset) -> Groups:
-    assert dataset.groups is not None
-    return dataset.groups
+def _given_folds(dataset: Dataset) -> Ints:
+    assert dataset.folds is not None
+    return dataset.folds.numbers
 
 
 @lru_cache(maxsize=2)  # A run's folds follow each other.
 def _grouped_folds(dataset: Dataset, folds: int, seed: int) -> Ints:
     labels = dataset.labels(dataset.table)
     strata = labels + 1 if dataset.classes else np.zeros(len(labels), np.int64)
-    return grouped_folds(_groups(dataset).numbers, strata, folds, seed)
+    return grouped_folds(dataset.units, strata, folds, seed)
 
 
 def _split_at(is_tested: Bools) -> Split:
@@ -212,14 +211,18 @@ class Subsamples(Resampling):
         return {"subsample": run, "seed": self.seed(1)}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        whole = data.fold(3, self.seed(1), 1)
+        if data.dataset.groups:
+            whole = _split_at(_grouped_folds(data.dataset, 3, self.seed(1)) == 0)
+        else:
+            whole = data.fold(3, self.seed(1), 1)
         drawn = _draws(self.seed(1), len(whole.training)).of_trial(run)
         return Split(whole.training[drawn], whole.test)
 
     def least_training_rows(self, dataset: Dataset) -> int:
         rows, source = len(dataset.table), dataset.table.source
-        if rows < 3:
-            raise InputError(f"{source} has {rows} rows, too few to hold out a third.")
+        if (units := dataset.units.max() + 1) < 3:
+            what = "groups" if dataset.groups else "rows"
+            raise InputError(f"{source} has {units} {what}, too few to hold out a third.")
         return round(0.9 * (rows * 2 // 3))
 
     def bag_seed(self, given: int, run: int) -> int:
@@ -286,29 +289,3 @@ class _Draws:
 
 
 _draws = lru_cache(maxsize=4)(_Draws)
-
-
-def grouped_folds(groups: Ints, strata: Ints, folds: int, seed: int) -> Ints:
-    """Each row's fold, from 0. A group goes to the fold that has least of its strata so far."""
-    counts = np.zeros((groups.max() + 1, strata.max() + 1))
-    np.add.at(counts, (groups, strata), 1)
-    shares, sizes = counts / np.maximum(counts.sum(axis=0), 1), counts.sum(axis=1)
-    # Large groups come first, so that small ones can even the folds out; but not in a fixed order.
-    order = (-sizes * (0.5 + uniform_draws(seed, len(sizes)))).argsort(kind="stable")
-    held, rows = np.zeros((folds, shares.shape[1])), np.zeros(folds)
-    fold_of = np.empty(len(sizes), np.int64)
-    for group in order:
-        crowding = (held * shares[group]).sum(axis=1)
-        fold = np.where(crowding <= crowding.min() * (1 + 1e-9), rows, np.inf).argmin()
-        held[fold] += shares[group]
-        rows[fold] += sizes[group]
-        fold_of[group] = fold
-    return np.asarray(fold_of[groups])
-
-
-def grouped_split(groups: Ints, training_share: float, seed: int) -> Bools:
-    """Mark the test rows: shuffled groups are cut where that comes nearest to the share."""
-    sizes = np.bincount(groups)
-    order = uniform_draws(seed, len(sizes)).argsort(kind="stable")
-    last = abs(sizes[order].cumsum()[:-1] - training_share * len(groups)).argmin()
-    return np.asarray(np.isin(groups, order[last + 1 :]))

@@ -91,8 +91,8 @@ def within_stored_fits(jobs: list[Job], plan: Plan, fits: Fits, records: Records
         held = {part: fits.contents(fit_origin(job.manifest, part)) for part in job.requires}
         lacks = [
             (fold, part, lack)
-            for fold, parts in job.parts.items()
-            for part, needed in zip(parts, job.needs[fold], strict=True)
+            for fold in job.parts
+            for part, needed in job.needs[fold].items()
             if (lack := _lack(held[part], needed))
         ]
         stuck = job.only(fold for fold, _, _ in lacks)
@@ -105,7 +105,12 @@ def within_stored_fits(jobs: list[Job], plan: Plan, fits: Fits, records: Records
         impossible += [
             (part, lack)
             for fold, part, lack in lacks
-            if fold in records or (part in records and part.model in fold.model.parts)
+            if fold in records
+            or any(
+                fold._replace(model=m) in records
+                for m in fold.model.parts
+                if m.learner == part.model.learner
+            )
         ][:1]
     if impossible and not plan.may_lack_fits:
         (fold, lack), count = impossible[0], len(impossible)

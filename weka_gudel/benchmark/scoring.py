@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import groupby
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from weka_gudel.core.terms import Terms, sums
 from weka_gudel.core.voting import Vote, democratic_lead
 from weka_gudel.data.dataset import Groups
 from weka_gudel.errors import CombinerError
-from weka_gudel.spec.keys import FoldId, ResultKey, Use
+from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.weka_keys import weka_keys
 from weka_gudel.store.records import INSTANCE_TERMS, Extras, FoldRecord, Score, packed
@@ -38,37 +37,43 @@ class Scorer:
         self,
         manifest: Manifest,
         fold: FoldId,
-        bags: list[Fit],
+        bags: Mapping[ModelKey, Fit],
         groups: Groups | None,
         needs_measures: bool,
     ) -> None:
         self._manifest, self._bags, self._loss = manifest, bags, manifest.loss_on(fold.dataset)
         self._needs_measures = needs_measures
-        fit = bags[0]
+        fit = next(iter(bags.values()))
         seed, test = manifest.seed_of(fold.run), fit.outputs.test
         # Only the test on a single split needs them.
         tested = groups.numbers[test.rows] if groups and manifest.options.split_percentage else None
         self._record = FoldRecord(
             fold, seed, fit.training_rows, test, groups=tested, priors=fit.priors
         )
+        self._joined: dict[object, Fit] = {}
         self.faults: dict[ResultKey, CombinerError] = {}
 
     def score(self, results: Mapping[ResultKey, Extras]) -> FoldRecord:
-        # Only one size's vote shares are held at a time.
-        for size, keys in groupby(results, key=lambda key: key.members):
-            fit = self._fit_of(size)
-            for key in keys:
-                with self._minding(key):
-                    self._score(key, results[key], fit)
-            if self._record.id.model.use is not Use.ALONE:
-                proba, has_votes = fit.outputs.proba, bool(fit.outputs.test.classes)
-                lead = democratic_lead(proba) if has_votes else np.empty(0, np.int64)
-                self._record.leads[len(proba)] = lead
+        for key in results:
+            fit = self._fit_of(key)
+            with self._minding(key):
+                self._score(key, results[key], fit)
+            proba, leads = fit.outputs.proba, self._record.leads
+            if key.model.use is not Use.ALONE and len(proba) not in leads:
+                has_votes = bool(fit.outputs.test.classes)
+                leads[len(proba)] = democratic_lead(proba) if has_votes else np.empty(0, np.int64)
         self._trace([key for key, extras in results.items() if extras.curve])
         return self._record
 
-    def _fit_of(self, size: int | None) -> Fit:
-        return self._manifest.spec_of(ResultKey(self._record.id.model, size)).joined(self._bags)
+    def _bags_of(self, key: ResultKey) -> list[Fit]:
+        return [self._bags[model] for model in self._manifest.parts_of(key)]
+
+    def _fit_of(self, key: ResultKey) -> Fit:
+        """Results that follow each other share a fit, and so its votes. Only the last is held."""
+        which = key.members, *map(id, bags := self._bags_of(key))
+        if which not in self._joined:
+            self._joined = {which: self._manifest.spec_of(key).joined(bags)}
+        return self._joined[which]
 
     def _evaluated(
         self, key: ResultKey, fit: Fit
@@ -85,13 +90,9 @@ class Scorer:
         test = count.members
         costs = {}
         if timed := extras.tallies & RESOURCES.keys():
-            each = zip(self._bags, self._manifest.spec_of(key).bags, strict=True)
+            each = zip(self._bags_of(key), self._manifest.spec_of(key).bags, strict=True)
             totals = np.sum([bag.resources[size or 0] for bag, (_, size) in each], axis=0).tolist()
-            costs = {
-                name: [total]
-                for name, total in zip(RESOURCES, totals, strict=True)
-                if name in timed
-            }
+            costs = {name: [totals[place]] for place, name in enumerate(RESOURCES) if name in timed}
         self._record.scores[key] = Score(
             weka_keys(self._manifest, self._record.id.dataset, key, self._loss.costs),
             {basis: sums(test, terms[basis]) for basis in BASES},
@@ -111,9 +112,9 @@ class Scorer:
         """The curves: each result's sums at every size up to its own."""
         curves: dict[ResultKey, list[list[Floats]]] = {key: [] for key in keys}
         for size in range(1, max((key.members or 0 for key in keys), default=0) + 1):
-            fit = self._fit_of(size)
             for key in keys:
                 if size <= (key.members or 0) and key not in self.faults:
+                    fit = self._fit_of(key._replace(members=size))
                     with self._minding(key):
                         _, (count, _), terms = self._evaluated(key, fit)
                         curves[key].append([sums(count.members, terms[basis]) for basis in BASES])

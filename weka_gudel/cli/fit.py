@@ -1,5 +1,7 @@
 """gudel fit"""
 
+import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,15 +15,18 @@ from weka_gudel.core.losses import COST, ZERO_ONE
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.data.groups import with_only_date
+from weka_gudel.data.reading import NONE
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.files import is_stream
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import is_model
 from weka_gudel.loading import advise, load
 from weka_gudel.model.checks import check_costs
+from weka_gudel.model.estimating import calibrated
 from weka_gudel.model.files import check_savable, save_model
-from weka_gudel.model.training import calibrated, train
-from weka_gudel.report.fitted import account_of
+from weka_gudel.model.training import train
+from weka_gudel.report.fitted import Account
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.report.text import joined
 from weka_gudel.spec.declarations import refuse_clashes
@@ -29,15 +34,18 @@ from weka_gudel.spec.model import ModelSpec
 from weka_gudel.spec.options import FITTING_OPTIONS, Options
 from weka_gudel.spec.targets import CLASSES, NUMBERS, POOL_MEMBERS
 
-_OF_BAGS = ("learners", "members", "schemes", "weightings", "ties", "recall", "group")
+_OF_BAGS = ("learners", "members", "schemes", "weightings", "ties", "recall", "precision", "time")
 _CLASHES = {
-    "baselines": ("trains one model and no bag", (*_OF_BAGS, "bag_percent", "bag_seed")),
+    "baselines": ("trains one model and no bag", (*_OF_BAGS, "group", "bag_percent", "bag_seed")),
     "pool": ("is a stack of its own learners", ("learners", "baselines", "schemes", "weightings")),
 }
 _HELP = {
     "loss_function": "squared predicts numbers.",
-    "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature.",
-    "positive": "The class that --recall is to find; by default the rarer.",
+    "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature. "
+    "By default many copies of rows become groups, and with none they do not.",
+    "time": "Also measure on the latest rows by this column, which is then no feature. By default "
+    "the only column of dates serves, and stays a feature; with none it does not serve.",
+    "positive": "The class of --recall or --precision; by default the rarer.",
     "stock": "Save Weka's own classes, not their compact equivalents. It changes no prediction.",
 }
 
@@ -69,7 +77,11 @@ def fit(
     recall: str | None = flag(
         "--recall R", "Of two classes, find this share of the positive one, such as 0.8."
     ),
+    precision: str | None = flag(
+        "--precision P", "Or be right in this share of the rows that it flags as that class."
+    ),
     overwrite: bool = OVERWRITE,
+    output_format: str = flag("--format FORMAT", "table, or json for the estimates.", "table"),
     **flags: Any,
 ) -> None:
     """Train on all of the data, and save a model for gudel predict, Python and Weka.
@@ -78,14 +90,17 @@ def fit(
     """
     if flags["loss_function"] is not None:
         one_of("loss function", flags["loss_function"], (ZERO_ONE.name, COST.name, "squared"))
+    one_of("format", output_format, ("table", "json"))
     options = Options.parse(typed := given(flags))
     recipe = {"learners": learners or None, "members": members, "baselines": baseline}
     recipe |= {"schemes": scheme, "weightings": weighting, "ties": ties, "recall": recall}
+    recipe["precision"] = precision
     spec, source = _spec_of(recipe | typed, pool), one_source(data)
     inputs = source.origin, flags["cost_matrix"]
     target = checked_target(out, inputs, is_model, overwrite, "a model")
     jvm.start(options.heap)
     dataset = load(source, options, spec.learners)
+    dataset = dataset if options.time else with_only_date(dataset)
     advise(dataset, replace(options, folds=None))
     check_costs(dataset, spec.cost_matrix, scheme == "exponential")
     dataset = replace(dataset, table=replace(dataset.table, missing=options.missing))
@@ -93,19 +108,26 @@ def fit(
     jobs, stock = options.jobs or jvm.processors(), options.stock or baseline is not None
     with progress_bar(options.progress, "steps") as on_progress:
         trained = train(spec, dataset, jobs, on_progress, stock)
-        model, left_out = calibrated(trained, jobs) if spec.rules else (trained.model, None)
+        model, left_out = (
+            calibrated(trained, jobs, on_progress) if spec.rules else (trained.model, None)
+        )
         save_model(model, target)
-    command = command_to_validate(data, spec, options)
-    account = account_of(model, trained.dataset, left_out, target, command)
-    if is_stream(target):  # It may be standard output.
-        tell(account, keep_lines=True)
+    account = Account(model, trained.dataset, left_out)
+    if output_format == "json":
+        text = json.dumps(account.figures, indent=2) + "\n"
     else:
-        show(account)
+        text = account.text(
+            target, ["gudel", *sys.argv[1:]], command_to_validate(data, spec, options)
+        )
+    if is_stream(target):  # It may be standard output.
+        tell(text, keep_lines=True)
+    else:
+        show(text, for_people=output_format == "table")
 
 
 def _spec_of(asked: dict[str, Any], is_pool: bool) -> ModelSpec:
     """Refuse flags that do not go together, or that ask for what no model file can hold."""
-    typed = [name for name in asked if asked[name] is not None]
+    typed = [name for name in asked if asked[name] not in (None, NONE)]
     refuse_clashes(typed + ["pool"] * is_pool, _CLASHES)
     spec = ModelSpec.parse(asked)
     if spec.rules and spec.is_default and not learns(spec.rules.scheme):

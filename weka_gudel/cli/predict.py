@@ -50,14 +50,14 @@ def predict(
     )
     target = out and checked(out, is_ours=are_answers)
     loaded = load_model(model, trust, options.heap, jvm.SMALL_NURSERY)
-    quantile = None if coverage is None else loaded.calibration.quantile(coverage, str(model))
+    share = None if coverage is None else loaded.calibration.checked_coverage(coverage, str(model))
     reading, jobs = replace(options.reading(), keep=kept), options.jobs or jvm.processors()
-    table = read(source, reading := reading.for_test_set(loaded.header))
+    table = read(source, reading := reading.for_test_set(loaded.inputs))
     if target:  # A column that neither we nor the data gave it is the user's own.
         known = [*table.names, *loaded.header.names_as_read]
         checked(target, is_ours=partial(are_answers, data_columns=known))
     with progress_bar(options.progress, "rows") as on_progress:
-        columns, rows = predicted_rows(loaded, table, reading, quantile, jobs, on_progress)
+        columns, rows = predicted_rows(loaded, table, reading, share, jobs, on_progress)
     if target is None:
         show(answers_as_text(form, columns, rows), for_people=form == "table")
     else:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from weka_gudel.combiners.fit import Contents, Outputs
-from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.arrays import Bools, Floats, Ints
 from weka_gudel.core.training import Training
 from weka_gudel.core.voting import Decision, Vote, VoteCount
 from weka_gudel.core.weights import UNIFORM, Weighting, member_weights
@@ -26,11 +26,16 @@ class LeftOut(NamedTuple):
     """A model's `answers` on labelled training rows, from members that did not see them.
 
     They are vote shares. Numbers have two columns: the prediction, and the root of its diversity.
+    Rows with the same number in `units` belong together.
     """
 
     labels: NDArray[Any]
     weights: Floats
     answers: Floats
+    units: Ints
+
+    def only(self, rows: Bools) -> "LeftOut":
+        return LeftOut._make(part[rows] for part in self)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -57,6 +62,11 @@ class Combiner(ABC):
     def __str__(self) -> str:
         """What messages call it."""
         return f"the scheme {quoted(self.name)}"
+
+    @property
+    def judges(self) -> bool:
+        """Whether it may judge a member by the rows that its bootstrap left out."""
+        return self.learns or self.weighting.needs_bootstraps
 
     def requires(self, size: int | None) -> Contents:
         """What it needs of a bag of so many members. None is an ensemble that chooses its size."""
@@ -90,7 +100,7 @@ class Combiner(ABC):
         """Each member's bag, if the bags' means are enough to predict; else None."""
         return None
 
-    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut | None:
+    def out_of_bag(self, training: Training, units: Ints, jobs: int) -> LeftOut | None:
         """Its cross-fitted answers to the training rows. With none, members abstain on them."""
         return None
 

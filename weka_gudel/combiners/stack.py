@@ -58,12 +58,11 @@ class Stacker(Combiner):
     def bags_of(self, learned: Stack, members: int) -> Ints:
         return learned.bags_of(members)
 
-    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> LeftOut | None:
+    def out_of_bag(self, training: Training, units: Ints, jobs: int) -> LeftOut | None:
         assert training.out_of_bag is not None
-        _, labels, weights = training.out_of_bag.usable(len(training))
-        return LeftOut(
-            labels, weights, cross_fitted(training.out_of_bag, len(training), groups, jobs)
-        )
+        left_out, size = training.out_of_bag, len(training)
+        (_, labels, weights), units = left_out.usable(size), units[left_out.used(size)[1]]
+        return LeftOut(labels, weights, cross_fitted(left_out, size, units, jobs), units)
 
 
 def means_and_spreads(stack: FittedCombiner, outputs: Outputs) -> Floats:
@@ -92,5 +91,5 @@ class MeanStacker(Stacker):
     def shares(self, learned: Stack, outputs: Outputs, count: VoteCount) -> Floats:
         return count.shares(SQUARED_DISTANCE)
 
-    def out_of_bag(self, training: Training, groups: Ints | None, jobs: int) -> None:
+    def out_of_bag(self, training: Training, units: Ints, jobs: int) -> None:
         """So few weights cannot flatter the rows that they were learned from."""

@@ -16,7 +16,7 @@ _VOTING = {"_BaseVoting", "EnsembleVoteClassifier"}
 def member_arguments(ensemble: Any, features: Any, targets: ArrayLike) -> dict[str, Any]:
     """The arguments of `MemberPredictions`."""
     ensemble, features = _unwrapped(ensemble, features)
-    if "GudelClassifier" in _ancestry(ensemble):
+    if _ancestry(ensemble) & {"GudelClassifier", "GudelStackClassifier"}:
         return dict(ensemble._predictions(features)) | _labels(ensemble.classes_.tolist(), targets)
     if isinstance(ensemble, list | tuple):
         members, classes = [(model, features) for model in ensemble], _shared_classes(ensemble)

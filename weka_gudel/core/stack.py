@@ -147,15 +147,9 @@ def _enough_rows(out_of_bag: OutOfBag, size: int) -> tuple[Floats, Ints, Floats]
     return usable
 
 
-def cross_fitted(
-    out_of_bag: OutOfBag, size: int, groups: Ints | None = None, jobs: int = 1
-) -> Floats:
-    """q for the usable rows, each from a stack that was learned without its fifth of them.
-
-    `groups` are those of all the rows. A group stays in one fifth.
-    """
+def cross_fitted(out_of_bag: OutOfBag, size: int, units: Ints, jobs: int = 1) -> Floats:
+    """q for the usable rows, each from a stack learned without its fifth of the `units`."""
     means, labels, weights = out_of_bag.usable(size)
-    units = np.arange(len(labels)) if groups is None else groups[out_of_bag.used(size)[1]]
     units = np.unique(units, return_inverse=True)[1]
     is_weightless = np.bincount(units, weights) == 0
     if len(out_of_bag.unseen_classes(size)) or np.count_nonzero(~is_weightless) < 2:

@@ -2,33 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from weka_gudel.callers import Option
-from weka_gudel.core.arrays import Floats, is_labelled
+from weka_gudel.core.arrays import is_labelled
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.identifiers import LOOKS_LIKE_ONE, is_nearly_identifier
 from weka_gudel.data.notation import is_number
-from weka_gudel.data.table import Column, Kind, stored_in_columns
+from weka_gudel.data.table import Kind
 from weka_gudel.errors import listed, quoted
 
-# With fewer rows or labels than this, any column's values may well all differ.
+# With fewer labels than this, they may well all be meant.
 _ENOUGH = 20
-_IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|key|nr|no|number|row|index)\.?$)|[a-z](Id|ID)$")
-_IDENTIFIER, SUBJECTS_ID = "looks like an identifier", "looks like the id of"
 _CLASS_NAMES = frozenset({"class", "target", "label", "outcome", "diagnosis"})
 
 
-def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterator[str]:
+def advice(
+    dataset: Dataset, folds: int | None, class_was_named: bool, used: Collection[str]
+) -> Iterator[str]:
+    """The columns that are `used` were named as features, whatever they look like."""
     table = dataset.table
-    zeros = (len(table) - stored_in_columns(table.values)).tolist()
     for index, column in enumerate(table.columns):
         where = f"{table.source}: column {quoted(column.name)}"
-        may_all_differ = zeros[index] <= 1 or len(column.labels) > _ENOUGH / 2
-        is_feature = index != dataset.class_index
-        if is_feature and may_all_differ and _is_identifier(column, table.values_of(index)):
-            yield f"{where} {_IDENTIFIER}. Leave it out with {Option('ignore')}."
+        is_open = index != dataset.class_index and column.name not in (*dataset.identifiers, *used)
+        if is_open and is_nearly_identifier(table, index):
+            yield f"{where} {LOOKS_LIKE_ONE}. Leave it out with {Option('ignore')}."
         if column.kind is Kind.NOMINAL and (twins := _twins(column.labels)):
             yield f"{where} has labels that differ only in case or form: {listed(twins)}."
         if column.kind is Kind.NOMINAL and _holds_measurements(column.labels):
@@ -42,10 +42,6 @@ def advice(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterat
         yield from _about_classes(dataset, folds, class_was_named)
 
 
-def warns_of_id(notice: str) -> bool:
-    return _IDENTIFIER in notice or SUBJECTS_ID in notice
-
-
 def _about_classes(dataset: Dataset, folds: int | None, class_was_named: bool) -> Iterator[str]:
     table, labels = dataset.table, dataset.labels(dataset.table)
     counts = np.bincount(labels[is_labelled(labels)], minlength=len(dataset.classes))
@@ -55,18 +51,6 @@ def _about_classes(dataset: Dataset, folds: int | None, class_was_named: bool) -
     if not class_was_named and (doubt := _doubt_about_class(dataset, int((counts > 0).sum()))):
         name = quoted(table.names[dataset.class_index])
         yield f"{table.source}: the last column, {name}, is taken as the class, but {doubt}."
-
-
-def _is_identifier(column: Column, values: Floats) -> bool:
-    values = values[~np.isnan(values)]
-    if len(values) < _ENOUGH:
-        return False
-    if column.kind is not Kind.NUMERIC:
-        return column.kind is Kind.NOMINAL and len(np.unique(values)) >= 0.9 * len(values)
-    if (values != np.floor(values)).any() or len(np.unique(values)) < len(values):
-        return False
-    counts_rows = values.max() == values.min() + len(values) - 1
-    return bool(counts_rows or _IDENTIFIER_NAME.search(column.name))
 
 
 def _twins(labels: tuple[str, ...]) -> list[str]:

@@ -1,11 +1,9 @@
 """One refusal for all the columns that share a fault, so that one more try is enough."""
 
-import csv
-import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from weka_gudel.callers import Option, Remedy
+from weka_gudel.callers import Option, Remedy, as_list
 from weka_gudel.errors import InputError, advised, listed
 
 # More names than this would make no command that anyone types.
@@ -46,7 +44,6 @@ def also_in(columns: Sequence[str], can_ignore: bool = True) -> str:
     ending = f" The same holds for {listed(others, _MOST_NAMED)}." if others else ""
     if not can_ignore:
         return ending
-    csv.writer(names := io.StringIO(), lineterminator="").writerow(columns)
     is_short = len(columns) <= _MOST_NAMED and max(map(len, columns)) <= _MOST_NAMED
-    flag = Option("ignore", names.getvalue() if is_short else None)
+    flag = Option("ignore", as_list(columns) if is_short else None)
     return ending + advised(Remedy(f"{{}} leaves {'them' if others else 'the column'} out", flag))

@@ -1,41 +1,42 @@
-"""The column that says which rows belong together, in which fold each is, or its time."""
+"""The columns that say which rows belong together, in which fold each is, and its time."""
 
 import re
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from weka_gudel.callers import Option, Remedy
-from weka_gudel.core.arrays import Floats
-from weka_gudel.data.advice import SUBJECTS_ID
-from weka_gudel.data.dataset import Dataset, Groups
+from weka_gudel.core.arrays import Bools, Floats, Ints, uniform_draws
+from weka_gudel.data.dataset import Dataset, Groups, Times
 from weka_gudel.data.notation import LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.prepare import recoded
 from weka_gudel.data.reading import Reading, names_a_subject
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.errors import InputError, advised, quoted
 
-_FEWEST_SUBJECTS, _LEAST_ROWS_A_SUBJECT = 10, 1.2
+_FEWEST_SUBJECTS, _LEAST_UNITS_A_SUBJECT = 10, 1.2
 _CODE = re.compile(r"[A-Za-z]{1,12}[-_ ]?[0-9]+")
 
 
-def groups_in(table: Table, reading: Reading) -> Groups | None:
-    """Groups are numbered in the order of their values, as numbers if all are numbers."""
-    if (index := reading.cutting_column(table.names, table.source)) is None:
-        return None
-    column = table.columns[index]
-    what = "time" if reading.time else "group" if reading.group else "fold"
-    numbers = _times(table, index) if reading.time else _places(table, index)
-    if (gaps := np.flatnonzero(np.isnan(numbers))).size:
-        more = f", nor have {len(gaps) - 1} more" if len(gaps) > 1 else ""
-        raise InputError(
-            f"{table.place(gaps[0], index)}: the row has no {what}{more}. Give each one."
-        )
-    distinct, dense = np.unique(numbers, return_inverse=True)
-    if len(distinct) < 2:
-        raise InputError(f"{table.source}: column {quoted(column.name)} holds only one {what}.")
-    return Groups(
-        column.name, dense.astype(np.int64), are_folds=what == "fold", are_times=what == "time"
-    )
+def with_named_columns(dataset: Dataset, whole: Table, reading: Reading) -> Dataset:
+    """Add the groups, folds and times that the user named among the columns of the `whole` table.
+
+    Groups are numbered in the order of their values, as numbers if all are numbers.
+    """
+    for option, index in reading.cutting(whole.names, whole.source).items():
+        name, what = whole.names[index], option.removesuffix("_column")
+        values = _times(whole, index) if what == "time" else _places(whole, index)
+        if (gaps := np.flatnonzero(np.isnan(values))).size:
+            more = f", nor have {len(gaps) - 1} more" if len(gaps) > 1 else ""
+            raise InputError(
+                f"{whole.place(gaps[0], index)}: the row has no {what}{more}. Give each one."
+            )
+        if not np.ptp(values):
+            raise InputError(f"{whole.source}: column {quoted(name)} holds only one {what}.")
+        found: Any = Times(name, values) if what == "time" else Groups.of(name, values)
+        dataset = replace(dataset, **{f"{what}s": found})
+    return dataset
 
 
 def _places(table: Table, index: int) -> Floats:
@@ -50,44 +51,84 @@ def _places(table: Table, index: int) -> Floats:
 def _times(table: Table, index: int) -> Floats:
     """The order of any other text would be a guess."""
     column = table.columns[index]
-    words = (label for label in column.labels if label.lower() not in LIKELY_MISSING)
+    words = [label for label in column.labels if label.lower() not in LIKELY_MISSING]
     if (word := next((w for w in words if not NOTATIONS["."].fits(w)), None)) is not None:
         raise InputError(
             f"{table.source}: column {quoted(column.name)} holds {quoted(word)}, but "
             f"{Option('time')} needs numbers, or dates such as 2024-12-31."
         )
-    return table.values_of(index) if column.kind is Kind.NUMERIC else _places(table, index)
+    numbers = {word: NOTATIONS["."].value(word) for word in words}
+    if column.kind is Kind.NUMERIC:
+        return table.values_of(index)
+    return recoded(table.values_of(index), [numbers.get(label, np.nan) for label in column.labels])
+
+
+def with_only_date(dataset: Dataset) -> Dataset:
+    """Take the times from the one column of dates among the features, if there is just one."""
+    if dataset.times or len(names := _dates_in(dataset)) != 1:
+        return dataset
+    values = dataset.table.values_of(dataset.table.names.index(names[0]))
+    return replace(dataset, times=Times(names[0], values, are_named=False))
+
+
+def _dates_in(dataset: Dataset) -> list[str]:
+    table = dataset.table
+    return [name for name, _ in table.dates if name in {*table.names} - {dataset.target}]
 
 
 def about_dates(dataset: Dataset) -> str | None:
     """A notice for data whose folds are shuffled."""
-    table = dataset.table
-    features = {name for index, name in enumerate(table.names) if index != dataset.class_index}
-    if (name := next((name for name, _ in table.dates if name in features), None)) is None:
+    if not (names := _dates_in(dataset)):
         return None
     return (
-        f"{table.source}: column {quoted(name)} holds dates, but the folds are shuffled, so models "
-        f"are tested on the past too."
+        f"{dataset.table.source}: column {quoted(names[0])} holds dates, but the folds are "
+        "shuffled, so models are tested on the past too."
         + advised(Remedy("to test on the future, name it with {}", Option("time")))
     )
 
 
-def about_subjects(table: Table, target: str) -> str | None:
-    """A notice about the first column that looks like the id of a subject with several rows."""
-    for index, column in enumerate(table.columns):
-        if column.name != target and (names_a_subject(column.name) or _holds_codes(column)):
-            values = table.values_of(index)
-            values = values[~np.isnan(values)]
-            count = len(np.unique(values))
-            if _FEWEST_SUBJECTS <= count <= len(values) / _LEAST_ROWS_A_SUBJECT:
-                return (
-                    f"{table.source}: column {quoted(column.name)} {SUBJECTS_ID} {count} "
-                    "subjects with several rows each, and each is tested on what was learned from "
-                    f"its own rows." + advised(Remedy("if so, name it with {}", Option("group")))
-                )
+def subjects_in(whole: Table, dataset: Dataset) -> Groups | None:
+    """The first column that looks like the id of subjects, who have several units each.
+
+    A row that has no value there is a subject of its own.
+    """
+    for index, column in enumerate(whole.columns):
+        if column.name != dataset.target and (names_a_subject(column.name) or _holds_codes(column)):
+            values = whole.values_of(index)
+            known = ~np.isnan(values)
+            count, units = (len(np.unique(one[known])) for one in (values, dataset.units))
+            if _FEWEST_SUBJECTS <= count <= units / _LEAST_UNITS_A_SUBJECT:
+                alone = np.nanmax(values) + 1 + dataset.units
+                return Groups.of(column.name, np.where(known, values, alone))
     return None
 
 
 def _holds_codes(column: Column) -> bool:
     is_many = column.kind is not Kind.NUMERIC and len(column.labels) > 3 * _FEWEST_SUBJECTS
     return is_many and all(map(_CODE.fullmatch, column.labels))
+
+
+def grouped_folds(groups: Ints, strata: Ints, folds: int, seed: int) -> Ints:
+    """Each row's fold, from 0. A group goes to the fold that has least of its strata so far."""
+    counts = np.zeros((groups.max() + 1, strata.max() + 1))
+    np.add.at(counts, (groups, strata), 1)
+    shares, sizes = counts / np.maximum(counts.sum(axis=0), 1), counts.sum(axis=1)
+    # Large groups come first, so that small ones can even the folds out; but not in a fixed order.
+    order = (-sizes * (0.5 + uniform_draws(seed, len(sizes)))).argsort(kind="stable")
+    held, rows = np.zeros((folds, shares.shape[1])), np.zeros(folds)
+    fold_of = np.empty(len(sizes), np.int64)
+    for group in order:
+        crowding = (held * shares[group]).sum(axis=1)
+        fold = np.where(crowding <= crowding.min() * (1 + 1e-9), rows, np.inf).argmin()
+        held[fold] += shares[group]
+        rows[fold] += sizes[group]
+        fold_of[group] = fold
+    return np.asarray(fold_of[groups])
+
+
+def grouped_split(groups: Ints, training_share: float, seed: int) -> Bools:
+    """Mark the test rows: shuffled groups are cut where that comes nearest to the share."""
+    sizes = np.bincount(groups)
+    order = uniform_draws(seed, len(sizes)).argsort(kind="stable")
+    last = abs(sizes[order].cumsum()[:-1] - training_share * len(groups)).argmin()
+    return np.asarray(np.isin(groups, order[last + 1 :]))

@@ -43,8 +43,8 @@ def _ids_in(table: Table, reading: Reading) -> Iterable[int]:
     """The columns that count to the last digit, and whose text is not at hand."""
     if reading.like is not None:
         return reading.kept(table.names, table.source).values() if table.kept is None else ()
-    cutting = reading.cutting_column(table.names, table.source)
-    return () if cutting is None or reading.time else (cutting,)
+    cutting = reading.cutting(table.names, table.source)
+    return [index for option, index in cutting.items() if option != "time"]
 
 
 def _check_digits(table: Table, index: int) -> None:
@@ -63,20 +63,19 @@ def with_class(
     kept = [index for index in range(len(table.columns)) if index not in left_out]
     if len(kept) < 2:
         raise InputError(f"{table.source} needs a class and at least one more column.")
-    chosen = kept[-1]
+    chosen, cutting = kept[-1], reading.cutting(table.names, table.source)
     if which in ("first", "last") and which not in table.names:
         chosen = kept[0] if which == "first" else kept[-1]
     elif which is not None:
         chosen = find_column(table.names, which, Option("class_"), table.source)
     elif table.class_name is not None:
         chosen = _own_class(table)
-    elif reading.cutting_column(table.names, table.source) == len(table.columns) - 1:
+    elif len(table.columns) - 1 in cutting.values():
         name = quoted(table.names[chosen])
         log.warning("%s: the last column cuts the folds, so the class is %s.", table.source, name)
     _warn_of_other_targets(table, [table.names[index] for index in kept if index != chosen])
     if chosen not in kept:
-        is_cutting = chosen == reading.cutting_column(table.names, table.source)
-        flag = reading.cutting[0] if is_cutting and reading.cutting else Option("ignore")
+        flag = Option(next((option for option in cutting if cutting[option] == chosen), "ignore"))
         raise InputError(f"{table.source}: {flag} names the class, {quoted(table.names[chosen])}.")
     table = table.select(kept)
     check_values(table)
@@ -161,9 +160,6 @@ def check_values(table: Table) -> None:
     """Refuse what Weka's reader lets through, but its learners cannot use."""
     if not len(table):
         raise InputError(f"{table.source} has no rows.")
-    for column in table.columns:
-        if column.kind is Kind.NOMINAL:
-            limits.check(len(column.labels), limits.LABELS, "labels", table.source)
     huge = marked(table.values, lambda cells: (cells > _LARGEST_ROOT) | (cells < -_LARGEST_ROOT))[1]
     rows, infinite = marked(table.values, np.isinf) if len(huge) else (huge, huge)
     if len(huge) and not len(rows):

@@ -10,6 +10,8 @@ from weka_gudel.data.notation import ALWAYS_MISSING, SPREADSHEET_ERRORS
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, quoted, suggestion
 
+# What --group and --time take to say that there is no such column.
+NONE = "none"
 _SUBJECT_NAME = re.compile(
     r"(?i:^(patient|subject|participant|person|speaker|user|customer|animal)"
     r"[\W_]*(nbr|nr|no|number|#)?$|(^|[\W_])id$|^(patient|subject|user)id$)|[a-z](Id|ID)$"
@@ -25,6 +27,7 @@ class Reading:
     """
 
     ignore: tuple[str, ...] = ()
+    use: tuple[str, ...] = ()
     nominal: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     encoding: str | None = None
@@ -36,6 +39,7 @@ class Reading:
     keep_rows: bool = False
     sheet: str | None = None
     group: str | None = None
+    bag_groups: bool | None = None
     fold_column: str | None = None
     time: str | None = None
     like: Table | None = None
@@ -78,11 +82,11 @@ class Reading:
         texts = [find_column(names, which, Option("text"), source) for which in self.text]
         kinds: dict[int, Kind | None] = dict.fromkeys(nominal, Kind.NOMINAL)
         kinds |= dict.fromkeys(texts, Kind.TEXT)
-        cutting = self.cutting_column(names, source)
+        cutting = self.cutting(names, source)
         # Times are read as what they are: numbers or dates.
-        for index in self.left_out(names, source) - {cutting if self.time else None}:
+        for index in self.left_out(names, source) - {cutting.get("time")}:
             # An ignored id is still read, to see whether its subjects repeat.
-            is_read = index == cutting or names_a_subject(names[index])
+            is_read = index in cutting.values() or names_a_subject(names[index])
             kinds[index] = Kind.TEXT if is_read else None
         return kinds
 
@@ -102,21 +106,15 @@ class Reading:
     def left_out(self, names: list[str], source: str) -> set[int]:
         """The columns that are not features."""
         ignored = {find_column(names, which, Option("ignore"), source) for which in self.ignore}
-        cutting = self.cutting_column(names, source)
-        return ignored if cutting is None else {*ignored, cutting}
+        return {*ignored, *self.cutting(names, source).values()}
 
-    @property
-    def cutting(self) -> tuple[Option, str] | None:
-        """The option that names the column of the groups, the folds or the times, and its value."""
-        named = {
-            Option("group"): self.group,
-            Option("fold_column"): self.fold_column,
-            Option("time"): self.time,
+    def cutting(self, names: list[str], source: str) -> dict[str, int]:
+        """The places of the columns that cut the folds, by the options that name them."""
+        return {
+            option: find_column(names, which, Option(option), source)
+            for option in ("group", "fold_column", "time")
+            if (which := getattr(self, option)) not in (None, NONE)
         }
-        return next(((flag, which) for flag, which in named.items() if which is not None), None)
-
-    def cutting_column(self, names: list[str], source: str) -> int | None:
-        return self.cutting and find_column(names, self.cutting[1], self.cutting[0], source)
 
 
 def numbered_names(width: int) -> list[str]:
@@ -125,7 +123,8 @@ def numbered_names(width: int) -> list[str]:
 
 
 def features_of(training: Table) -> list[str]:
-    return [name for name in training.names if name != training.class_name]
+    """The columns that new data must have."""
+    return [name for name in training.names if name not in (training.class_name, *training.unused)]
 
 
 def goes_by_place(names: list[str], training: Table) -> bool:

@@ -51,7 +51,7 @@ class Table:
     fractions : in a training table, the numeric columns whose values could be shares, as 10% is
     typed : the columns of a DataFrame whose labels were whole numbers or booleans, and not text
     has_arff_header : whether Weka's own header declared the columns
-    unused : in a model's header, the columns that it was given and had no use for
+    unused : the columns that were given and are not learned from, so that new data may lack them
     missing : in a model's header, the values that meant missing when it was trained
     names_as_read : of all the source's columns, also those left out since. Empty in a header from
         an earlier release or from Weka, whose `dates` may then be incomplete

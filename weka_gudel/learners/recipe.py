@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from weka_gudel.core.arrays import Ints
 from weka_gudel.data.dataset import Dataset
 
+FILTERED = "weka.classifiers.meta.FilteredClassifier"
 # Java's white space, which leaves out the spaces that do not break, and the two quotes.
 _NEEDS_QUOTES = re.compile(r"""[^\S\x85\xa0\u2007\u202f]|["']""")
 _ESCAPES = str.maketrans(
@@ -49,7 +50,8 @@ class Recipe:
     first : of a bag, the members before this one are left out
     keeps_members : whether the fit holds the members themselves, to be saved
     draws_groups : whether bootstraps draw whole groups
-    drops_lone_labels : whether labels that only one training row has count as missing
+    draws_evenly : whether the rows' weights go to the learner, and do not decide who is drawn
+    is_thinned : whether the data is first thinned, as for the default pool
     is_timed : whether the fit says what it cost
     """
 
@@ -60,8 +62,24 @@ class Recipe:
     first: int = 0
     keeps_members: bool = False
     draws_groups: bool = False
-    drops_lone_labels: bool = False
+    draws_evenly: bool = False
+    is_thinned: bool = False
     is_timed: bool = False
+
+    def filtering_in_members(self, after_noise: bool) -> "Recipe":
+        """Let each member filter its own bootstrap, so that it sees no trace of the other rows.
+
+        Label noise, which is then the first filter of a chain, still spoils the whole fold.
+        """
+        assert self.data_filter is not None
+        outer, inner = None, self.data_filter
+        if after_noise:
+            outer = replace(inner, options=inner.options[:2] + inner.options[-2:])
+            inner = replace(inner, options=inner.options[2:])
+        words = "-F", str(inner), "-S", "1", *self.command.as_inner()
+        return replace(
+            self, command=Command(FILTERED, words, self.command.version_id), data_filter=outer
+        )
 
     def groups_of(self, dataset: Dataset, split: "Split") -> Ints | None:
         """The training rows' groups, if those are drawn."""

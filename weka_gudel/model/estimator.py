@@ -5,29 +5,21 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 
 from weka_gudel.combiners.registry import combiner_of, learns
 from weka_gudel.combiners.user_code import is_combiner
-from weka_gudel.core.arrays import Floats, Ints, normalised
-from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.custom import Custom, name_of
 from weka_gudel.core.losses import loss_named
 from weka_gudel.core.weights import Weigh
-from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError
-from weka_gudel.learners.sklearn.inputs import class_values
 from weka_gudel.model.calibration import Calibration
 from weka_gudel.model.checks import check_combiner
-from weka_gudel.model.estimator_base import Estimator
+from weka_gudel.model.classifier_base import Classifier, sorted_costs
 from weka_gudel.model.model import Model
 from weka_gudel.spec.model import rules_of
-from weka_gudel.spec.options import parsed
 
 
-class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+class GudelClassifier(Classifier):
     """A bag of any Weka learner, or of several, that votes by any scheme.
 
     Parameters
@@ -51,6 +43,8 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     cost_matrix : array-like of shape (classes, classes) or dict, optional
         With it, `predict` gives the class of least expected cost. Rows are true classes, in the
         order of ``classes_``; or it goes by label, as in ``{"sick": {"healthy": 5}}``.
+    use : str or list of str, optional
+        Columns of a DataFrame to keep, although they look like identifiers.
     n_jobs : int, optional
         Threads, where None is one and -1 is all cores. They change no result.
 
@@ -79,8 +73,6 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     ['a', 'b']
     """
 
-    _is_calibrated = False
-
     def __init__(
         self,
         *,
@@ -92,6 +84,7 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         bag_percent: int = 100,
         random_state: Any = 1,
         cost_matrix: Any = None,
+        use: str | Sequence[str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
@@ -102,73 +95,8 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self.bag_percent = bag_percent
         self.random_state = random_state
         self.cost_matrix = cost_matrix
+        self.use = use
         self.n_jobs = n_jobs
-
-    def predict(self, X: Any) -> Any:
-        """The class that wins the vote, or with a cost matrix that of least expected cost.
-
-        Parameters
-        ----------
-        X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            With the columns of training, in their order.
-
-        Returns
-        -------
-        ndarray of shape (samples,)
-            Labels from ``classes_``.
-
-        Examples
-        --------
-        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
-        >>> model.predict([[0], [9]]).tolist()
-        ['a', 'b']
-        """
-        with self._asked(X) as (model, rows):
-            return labels_of(model)[model.vote(rows, self._jobs).predicted]
-
-    def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the vote.
-
-        A share need not be a calibrated probability: exponential voting gives every class some.
-
-        Parameters
-        ----------
-        X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            With the columns of training, in their order.
-
-        Returns
-        -------
-        ndarray of shape (samples, classes)
-            In the order of ``classes_``. Each row sums to 1.
-
-        Examples
-        --------
-        >>> model = GudelClassifier().fit([[0], [1], [8], [9]] * 5, list("aabb") * 5)
-        >>> model.predict_proba([[0], [9]]).tolist()
-        [[1.0, 0.0], [0.0, 1.0]]
-        """
-        with self._asked(X) as (model, rows):
-            return model.vote(rows, self._jobs).shares[:, self._places]
-
-    @property
-    def classes_(self) -> Any:
-        return labels_of(self.model_)[self._places]
-
-    @property
-    def member_weights_(self) -> Floats:
-        return normalised(self.model_.weights)
-
-    @property
-    def _places(self) -> Ints:
-        """Where each of `classes_` stands among the model's own labels."""
-        return np.asarray(labels_of(self.model_).argsort())
-
-    def _predictions(self, X: Any) -> dict[str, Any]:
-        """The members' answers and weights, for `MemberPredictions.from_sklearn`."""
-        with self._asked(X) as (model, rows):
-            batches = [outputs.proba for outputs in model.outputs(rows, self._jobs)]
-        proba = np.concatenate(batches, axis=1)[..., self._places]
-        return {"proba": proba, "member_weights": self.member_weights_, "check_sums": False}
 
     def _model(self) -> Model:
         """The model as it was trained, with the scheme, tie rule and costs that are set now."""
@@ -197,10 +125,6 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         spec = replace(model.spec, rules=rules, loss_function=loss, cost_matrix=matrix)
         return replace(model, spec=spec, calibration=Calibration())  # It was of other decisions.
 
-    def _costs(self, classes: Sequence[Any]) -> Floats | None:
-        costs = parsed({"cost_matrix": self.cost_matrix}).get("cost_matrix")
-        return checked_costs(costs, tuple(map(str, classes)), self.scheme)
-
     def _options(self) -> Mapping[str, Any]:
         for name in ("learner", "members", "scheme"):  # They would get a stack's defaults.
             if getattr(self, name) is None:
@@ -219,26 +143,10 @@ class GudelClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
                 "first or probability. GudelStackRegressor.load takes a model for numbers, and "
                 "gudel predict takes any."
             )
-        costs, order = model.costs, np.ix_(*[labels_of(model).argsort()] * 2)
         return model.spec.rules._asdict() | {
             "bag_percent": model.spec.percent,
-            "cost_matrix": None if costs is None else costs[order].tolist(),
+            "cost_matrix": sorted_costs(model),
         }
-
-    def _target(self, name: str, y: Any) -> tuple[Column, Any, Any]:
-        check_classification_targets(y)
-        labels, codes = np.unique(y, return_inverse=True)
-        if len(labels) < 2:
-            raise InputError("y holds only one class, so there is nothing to learn.")
-        return Column(name, Kind.NOMINAL, tuple(map(str, labels))), codes, labels
-
-    def _check(self, dataset: Dataset) -> None:
-        self._costs(dataset.classes)
-
-
-def labels_of(model: Model) -> Any:
-    """The model's classes as Python values, in the order of its header."""
-    return class_values(model.header.classes) if model.labels is None else model.labels
 
 
 def _named(role: str, choice: object) -> object:

@@ -24,10 +24,11 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.readers.frames import as_pandas, without_arrow
 from weka_gudel.data.table import Column
 from weka_gudel.errors import serving
+from weka_gudel.model.estimating import calibrated
 from weka_gudel.model.files import load_model, model_of, save_model
 from weka_gudel.model.inputs import checked_features, inputs_of, new_rows, training_set
 from weka_gudel.model.model import Model
-from weka_gudel.model.training import calibrated, train
+from weka_gudel.model.training import Trained, train
 from weka_gudel.spec.model import ModelSpec
 from weka_gudel.store.upgrading import pickled_model
 
@@ -38,17 +39,28 @@ _PARAMETERS = {
     "bag_seed": "random_state",
     "jobs": "n_jobs",
 }
-CALLER = Caller(offered={*_PARAMETERS, "members", "ties", "bag_percent"}, names=_PARAMETERS)
+CALLER = Caller(
+    offered={
+        *_PARAMETERS,
+        "members",
+        "ties",
+        "bag_percent",
+        "use",
+        "group",
+        "cost_matrix",
+        "precision",
+    },
+    names=_PARAMETERS | {"group": "groups", "group=none": "groups=range(len(X))"},
+)
 
 
 class Estimator(BaseEstimator):  # type: ignore[misc]
-    """Each has the parameters `learner`, `members`, `random_state` and `n_jobs`.
+    """Each has the parameters `learner`, `members`, `use`, `random_state` and `n_jobs`.
 
     All that it learns is in `model_`, which is set last. So a fit that fails changes nothing.
     """
 
     model_: Model
-    _is_calibrated = True
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -57,10 +69,13 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         state, stored = pickled_model(state)
-        super().__setstate__(state | ({"model_": model_of(stored)} if stored else {}))
+        defaults = type(self)().get_params(deep=False)  # Of parameters that are newer than it.
+        super().__setstate__(defaults | state | ({"model_": model_of(stored)} if stored else {}))
 
     @worded_for(CALLER)
-    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None, time: Any = None
+    ) -> Self:
         """Train the bags, and learn how to combine them.
 
         Parameters
@@ -72,7 +87,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         sample_weight : array-like of shape (samples,), optional
             Weka's instance weights; 1 by default.
         groups : array-like of shape (samples,), optional
-            Rows with one value here, such as a patient's, are drawn together.
+            Rows with one value here, such as a patient's, are drawn together. By default many
+            copies of rows become groups, and with ``range(len(X))`` they do not.
+        time : str, array-like of shape (samples,) or False, optional
+            The rows' times, or the name of their column, which is then no feature. A stack is also
+            measured on the latest rows. By default the only column of dates serves, if any.
 
         Returns
         -------
@@ -100,10 +119,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(features, y, sample_weight, groups)
         target, values, labels = self._target(name if isinstance(name, str) else "", y)
-        dataset = training_set(features, target, values, sample_weight, groups)
+        dataset = training_set(features, target, values, sample_weight, self.use, groups, time)
         self._check(dataset)
-        trained = train(spec, dataset, self._jobs)
-        model = calibrated(trained, self._jobs)[0] if self._is_calibrated else trained.model
+        model = self._finished(train(spec, dataset, self._jobs))
         model = replace(model, labels=labels, has_names=hasattr(seen, "feature_names_in_"))
         self.model_ = _picklable(model)
         return self
@@ -214,6 +232,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return self.model_
 
+    def _finished(self, trained: Trained) -> Model:
+        return trained.model
+
     def _options(self) -> Mapping[str, Any]:
         """Its own parameters, under the names that `ModelSpec.parse` takes."""
         raise NotImplementedError
@@ -230,6 +251,21 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _check(self, dataset: Dataset) -> None:
         """Refuse data from which it can learn nothing."""
         raise NotImplementedError
+
+
+class StackEstimator(Estimator):
+    """The model of `gudel fit`, which is calibrated once it is trained."""
+
+    @property
+    def loss_(self) -> float | None:
+        return self.model_.calibration.out_of_bag.loss
+
+    @property
+    def future_loss_(self) -> float | None:
+        return self.model_.calibration.future_loss
+
+    def _finished(self, trained: Trained) -> Model:
+        return calibrated(trained, self._jobs)[0]
 
 
 def _picklable(model: Model) -> Model:

@@ -8,15 +8,16 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.combiners.registry import LEARNED, Rules
-from weka_gudel.core.losses import loss_named
+from weka_gudel.core.losses import ZERO_ONE, loss_named
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.errors import InputError, listed, log
 from weka_gudel.learners.learner import learner_of
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import Stored, read_model, write_model
-from weka_gudel.model.calibration import Calibration, Threshold
+from weka_gudel.model.calibration import Calibration, Estimate
 from weka_gudel.model.members import Members
 from weka_gudel.model.model import Model
+from weka_gudel.model.thresholds import Threshold
 from weka_gudel.spec.model import Bag, ModelSpec
 from weka_gudel.spec.targets import NUMBERS
 from weka_gudel.spec.weka_keys import command_of
@@ -62,12 +63,16 @@ def model_of(stored: Stored) -> Model:
     """The model that a file or an earlier release's pickle holds."""
     header, members, weights, learned, notes, recipe = stored
     threshold = Threshold(**notes["threshold"]) if "threshold" in notes else None
-    calibration = Calibration(*map(notes.get, Calibration._fields[:-1]), threshold)  # type: ignore[call-arg]
+    calibration = Calibration(
+        Estimate(**{name: notes[name] for name in Estimate._fields if name in notes}),
+        tuple(Estimate(**fields) for fields in notes.get("held_out", ())),
+        *(threshold, notes.get("ranges", {}), notes.get("is_never_negative", False)),
+    )
     spec = _spec_of(recipe, header.classes) if recipe else ModelSpec()
     if threshold:  # The file has costs in its place.
         positive = header.classes[threshold.positive]
-        spec = replace(spec, recall=threshold.recall, positive=positive)
-        spec = replace(spec, cost_matrix=None, loss_function=ModelSpec.loss_function)
+        spec = replace(spec, recall=threshold.recall, precision=threshold.precision)
+        spec = replace(spec, positive=positive, cost_matrix=None, loss_function=ZERO_ONE.name)
     labels = np.array(notes["classes"], notes.get("class_type")) if "classes" in notes else None
     has_names = notes.get("has_names", True)
     return Model(spec, header, Members(members), weights, learned, calibration, labels, has_names)
@@ -86,7 +91,9 @@ def _spec_of(recipe: Mapping[str, Any], classes: tuple[str, ...]) -> ModelSpec:
 def _notes_on(model: Model) -> dict[str, Any]:
     """What the file keeps beside Weka's model, in the form of JSON."""
     calibration, labels = model.calibration, model.labels
-    notes = calibration._asdict() | {"has_names": model.has_names}
+    notes = calibration._asdict() | calibration.out_of_bag._asdict()
+    notes |= {"out_of_bag": None, "has_names": model.has_names}
+    notes["held_out"] = [estimate._asdict() for estimate in calibration.held_out]
     notes["threshold"] = calibration.threshold and calibration.threshold._asdict()
     if labels is not None:
         are_times = labels.dtype.kind in "mM"

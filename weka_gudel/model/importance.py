@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from weka_gudel.callers import overrides
 from weka_gudel.combiners.fit import HeldOut
 from weka_gudel.core.arrays import Floats, is_labelled, normalised, uniform_draws
-from weka_gudel.core.losses import COST, LOSSES, Loss, loss_named
+from weka_gudel.core.losses import COST, LOSSES, ZERO_ONE, Loss, loss_named
+from weka_gudel.core.voting import Vote
 from weka_gudel.data import limits
-from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.dataset import Dataset, missed_class
+from weka_gudel.data.reading import features_of
 from weka_gudel.data.table import Table, replaced
-from weka_gudel.errors import InputError, log, one_of
+from weka_gudel.errors import InputError, log, one_of, quoted
 from weka_gudel.model.calibration import loss_on
 from weka_gudel.model.model import Model, OnProgress, no_progress
 
@@ -42,13 +45,25 @@ def loss_of(model: Model, name: str | None) -> Loss:
     return LOSSES[one_of("loss function", name or suited[0], suited)]
 
 
-def warn_of_training_rows(model: Model, dataset: Dataset, jobs: int) -> None:
+def loss_that_sees(dataset: Dataset, vote: Vote) -> Loss:
+    """The error hardly changes with a rare class that the model seldom predicts. Brier's does."""
+    # A threshold gives up some error for the class, so it is judged by the likeliest class too.
+    if (missed := missed_class(dataset.labels(dataset.table), vote.shares.argmax(axis=1))) is None:
+        return ZERO_ONE
+    log.warning(
+        "%s: the error says little of the rare class %s, so this measures Brier's loss%s.",
+        *(dataset.name, quoted(dataset.classes[missed[0]]), overrides("loss_function")),
+    )
+    return LOSSES["brier"]
+
+
+def warn_of_training_rows(model: Model, dataset: Dataset, vote: Vote) -> None:
     """A model keeps no trace of its rows. But on those, it errs far less than it did out of bag."""
-    labels, expected = dataset.labels(dataset.table), model.calibration.loss
+    labels, expected = dataset.labels(dataset.table), model.calibration.out_of_bag.loss
     if not expected or not (counted := is_labelled(labels) & (dataset.table.weights > 0)).any():
         return
-    labels, answers = labels[counted], model.vote(dataset, jobs).shares[counted]
-    found = loss_on(labels, dataset.table.weights[counted], answers) or 0
+    labels, predicted = labels[counted], vote.predicted if dataset.classes else vote.shares[:, 0]
+    found = loss_on(labels, dataset.table.weights[counted], predicted[counted])
     spread = np.sqrt(expected * (1 - expected)) if dataset.classes else expected / np.sqrt(2)
     if found < min(expected / 2, expected - _SURPRISING * spread / np.sqrt(len(labels))):
         log.warning(
@@ -79,8 +94,9 @@ def importances(
 
     before, weights = losses(table), normalised(table.weights)
     repeated, found = table.take(np.tile(np.arange(count), shuffles)), list[Importance]()
-    for index in (n for n in range(len(table.columns)) if n != dataset.class_index):
-        on_progress(len(found), len(table.columns) - 1, table.names[index])
+    features = set(features_of(model.header))
+    for index in (n for n, name in enumerate(table.names) if name in features):
+        on_progress(len(found), len(features), table.names[index])
         values = replaced(repeated.values, [(index, table.values_of(index)[orders.ravel()])])
         after = losses(replace(repeated, values=values)).reshape(shuffles, count)
         rises = (after - before).mean(axis=0)

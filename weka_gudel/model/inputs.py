@@ -8,13 +8,17 @@ import pandas as pd
 from scipy.sparse import issparse
 from sklearn.utils.validation import column_or_1d, validate_data
 
-from weka_gudel.data.dataset import Dataset, Groups
+from weka_gudel.core.arrays import Ints
+from weka_gudel.data.dataset import Dataset, Groups, Times
+from weka_gudel.data.groups import with_named_columns, with_only_date
 from weka_gudel.data.prepare import check_values, tidied
 from weka_gudel.data.readers.frames import as_pandas, read_frame, read_matrix, unused_name
-from weka_gudel.data.reading import Reading, in_case_of
+from weka_gudel.data.reading import NONE, Reading, in_case_of
 from weka_gudel.data.table import Column, Kind, Table
+from weka_gudel.data.units import with_units
 from weka_gudel.errors import InputError
 from weka_gudel.model.model import Model
+from weka_gudel.spec.options import parsed
 
 
 def checked_features(estimator: Any, X: Any, header: Table | None = None) -> Any:
@@ -24,6 +28,10 @@ def checked_features(estimator: Any, X: Any, header: Table | None = None) -> Any
         names = [name for name in frame.columns.tolist() if isinstance(name, str)]
         if known and names != known:
             frame = frame.rename(columns=in_case_of(known, names))
+            kept = [
+                n for n in known if n in frame.columns or header is None or n not in header.unused
+            ]
+            frame = frame.reindex(columns=known) if kept == frame.columns.tolist() else frame
         validate_data(estimator, frame, reset=reset, skip_check_array=True)
         return frame
     rules: dict[str, Any] = {"accept_sparse": ["csr", "csc"], "ensure_all_finite": False}
@@ -42,10 +50,16 @@ def inputs_of(header: Table) -> list[str]:
     return [name for name in header.names_as_read or header.names if name in names]
 
 
-def training_set(features: Any, target: Column, y: Any, weights: Any, groups: Any) -> Dataset:
-    table = (
-        read_matrix(features, "X") if issparse(features) else read_frame(features, "X", Reading())
-    )
+def training_set(
+    features: Any, target: Column, y: Any, weights: Any, use: Any, groups: Any, time: Any
+) -> Dataset:
+    """The data with its identifiers, units and times settled, as `gudel fit` settles them."""
+    is_alone = groups is not None and (
+        groups := _numbered(groups, "groups", len(y))
+    ).max() + 1 == len(y)
+    named = parsed({"use": use, "time": time if isinstance(time, str) else None})
+    reading = Reading(**named, group=NONE if is_alone else None)
+    table = read_matrix(features, "X") if issparse(features) else read_frame(features, "X", reading)
     target = replace(target, name=unused_name(target.name or None, table.names))
     table = table.with_last(target, y.astype(float))
     table = replace(table, names_as_read=tuple(table.names))
@@ -54,12 +68,22 @@ def training_set(features: Any, target: Column, y: Any, weights: Any, groups: An
     check_values(table)
     if not table.weights.any():
         raise InputError("Every sample weight is zero.")
-    return Dataset("X", table, len(table.columns) - 1, groups=_groups(groups))
+    left_out = reading.left_out(table.names, "X")
+    kept = table.select([index for index in range(len(table.columns)) if index not in left_out])
+    dataset = with_named_columns(Dataset("X", kept, len(kept.columns) - 1), table, reading)
+    if groups is not None and not is_alone:
+        dataset = replace(dataset, groups=Groups("groups", groups))
+    if not isinstance(time, str | bool | None):
+        dataset = replace(
+            dataset, times=Times("", _numbered(time, "time", len(table)).astype(float))
+        )
+    dataset = with_units(dataset, table, reading)
+    return with_only_date(dataset) if time is None or time is True else dataset
 
 
 def new_rows(model: Model, features: Any) -> Dataset:
     """Checked features, with the types that training gave their columns."""
-    names, reading = inputs_of(model.header), Reading().for_test_set(model.header)
+    names, reading = inputs_of(model.header), Reading().for_test_set(model.inputs)
     if issparse(features):
         columns = tuple(Column(name, Kind.NUMERIC) for name in names)
         table = replace(read_matrix(features, "X"), columns=columns)
@@ -69,11 +93,11 @@ def new_rows(model: Model, features: Any) -> Dataset:
     return model.dataset_of(tidied(table, reading))
 
 
-def _groups(values: Any) -> Groups | None:
-    """Number the groups in the order of their values, as a column's are."""
-    if values is None:
-        return None
+def _numbered(values: Any, name: str, rows: int) -> Ints:
+    """Number the rows' groups or times in the order of their values."""
     numbers, distinct = pd.factorize(column_or_1d(values), sort=True)
-    if (numbers < 0).any() or len(distinct) < 2:
-        raise InputError("groups needs a value for each row, and at least two different ones.")
-    return Groups("groups", numbers.astype(np.int64), are_folds=False)
+    if len(numbers) != rows or (numbers < 0).any() or len(distinct) < 2:
+        raise InputError(f"{name} needs a value for each row, and at least two different ones.")
+    if name == "time" and isinstance(distinct[0], str):
+        raise InputError("time needs numbers or dates, since the order of text would be a guess.")
+    return np.asarray(numbers, np.int64)

@@ -13,10 +13,10 @@ from weka_gudel.combiners.stack import means_and_spreads
 from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.core.costs import checked_costs
 from weka_gudel.core.voting import Vote
-from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.dataset import Dataset, Times
 from weka_gudel.data.matching import matched, renamed
-from weka_gudel.data.table import Table
-from weka_gudel.errors import log
+from weka_gudel.data.table import Column, Kind, Table, dense
+from weka_gudel.errors import listed, log, notice_on
 from weka_gudel.learners.weka.tables import date_in
 from weka_gudel.model.calibration import Calibration
 from weka_gudel.model.members import Members
@@ -65,15 +65,38 @@ class Model:
     def combiner(self) -> FittedCombiner:
         return FittedCombiner(self.spec.combiner(self.costs), self.weights, self.learned)
 
+    @property
+    def inputs(self) -> Table:
+        """The header by which new rows are read. It also has the column of their times."""
+        header, time = self.header, self.calibration.time_column
+        is_apart = time and time not in header.names
+        return (
+            header.with_last(Column(str(time), Kind.NUMERIC), np.empty(0)) if is_apart else header
+        )
+
     def dataset_of(self, rows: Table, with_labels: bool = False) -> Dataset:
         """The rows with the model's columns. Their class is looked at only `with_labels`."""
-        target = self.header.columns[self.header.class_index]
-        rows = renamed(rows, self.header)
-        if not with_labels:
-            rows = rows.select([n for n, name in enumerate(rows.names) if name != target.name])
-            rows = rows.with_last(target, np.full(len(rows), np.nan))
-        _, table = matched(self.header, rows, set(rows.names), date_in)
-        return Dataset(rows.source, table, self.header.class_index)
+        inputs, time = self.inputs, self.calibration.time_column
+        rows = renamed(rows, inputs)
+        blank = [name for name in inputs.unused if name in inputs.names]
+        blank = [name for name in blank if name != time or name not in rows.names]
+        blank += [] if with_labels else [str(inputs.class_name)]
+        rows = rows.select([index for index, name in enumerate(rows.names) if name not in blank])
+        for name in blank:
+            rows = rows.with_last(Column(name, Kind.NUMERIC), np.full(len(rows), np.nan))
+        _, table = matched(inputs, rows, set(rows.names), date_in)
+        times = Times(time, table.values_of(table.names.index(time))) if time else None
+        table = table.select(range(len(self.header.columns)))
+        dataset = Dataset(rows.source, table, self.header.class_index, times=times)
+        if len(far := np.argwhere(self._far_cells(table))):
+            names, count = list(self.calibration.ranges), len(np.unique(far[:, 0]))
+            notice_on(
+                rows.source,
+                f"{count:,} {'rows lie' if count > 1 else 'row lies'} far outside the training "
+                f"range of {listed(names[n] for n in np.unique(far[:, 1]))}, where the model knows "
+                f"nothing. {'A set' if dataset.classes else 'An interval'} rules nothing out there",
+            )
+        return dataset
 
     def outputs(self, dataset: Dataset, jobs: int) -> Iterator[Outputs]:
         """Each member's answers, a batch of rows at a time."""
@@ -94,19 +117,35 @@ class Model:
             log.warning("%s: %s", dataset.name, remark)
         return Vote(*map(np.concatenate, zip(*votes, strict=True)))
 
+    def possible(self, dataset: Dataset, vote: Vote, coverage: float) -> Bools:
+        """Mark the classes that cannot be ruled out, (rows, classes)."""
+        marks = vote.winners | self._far_cells(dataset.table).any(axis=1, keepdims=True)
+        for estimate in self.calibration.estimates:
+            is_near = 1 - vote.shares <= estimate.quantile(coverage)
+            marks |= estimate.holds_for(dataset)[:, None] & is_near
+        return np.asarray(marks)
+
     def intervals(
-        self, dataset: Dataset, quantile: float, jobs: int, on_progress: OnProgress = no_progress
+        self, dataset: Dataset, coverage: float, jobs: int, on_progress: OnProgress = no_progress
     ) -> Floats:
         """Each row's predicted number and the ends of its interval, (rows, 3)."""
         fitted, parts = self.combiner, []
         for outputs in self.outputs(dataset, jobs):
             parts.append(means_and_spreads(fitted, outputs))
             on_progress(int(outputs.test.rows[-1]) + 1, len(dataset.table), "")
-        means, spreads = np.concatenate(parts).T
-        reach = quantile * (spreads + self.calibration.usual_spread)
-        return np.column_stack([means, means - reach, means + reach])
+        means, spreads = np.concatenate(parts).T[..., None]
+        reach = np.where(self._far_cells(dataset.table).any(axis=1, keepdims=True), np.inf, -np.inf)
+        for one in self.calibration.estimates:
+            own = one.quantile(coverage) * (spreads + (one.usual_spread or 1))
+            reach = np.maximum(reach, np.where(one.holds_for(dataset)[:, None], own, -np.inf))
+        ends = means + reach * [-1, 1]
+        if self.calibration.is_never_negative:
+            ends = np.where(np.isfinite(ends), ends.clip(0), ends)
+        return np.column_stack([means, ends])
 
-
-def possible(vote: Vote, quantile: float) -> Bools:
-    """Mark the classes that cannot be ruled out, (rows, classes)."""
-    return np.asarray(vote.winners | (1 - vote.shares <= quantile))
+    def _far_cells(self, table: Table) -> Bools:
+        """Mark the values beyond their column's range, (rows, columns that have a range)."""
+        ranges, places = self.calibration.ranges, {name: n for n, name in enumerate(table.names)}
+        values = dense(table.select([places[name] for name in ranges]).values)
+        lows, highs = np.reshape(list(ranges.values()), (-1, 2)).T
+        return np.asarray((values < lows) | (values > highs))

@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.arrays import Bools
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import InputError
-from weka_gudel.model.estimator import GudelClassifier, labels_of
-from weka_gudel.model.estimator_base import Estimator
-from weka_gudel.model.model import Model, possible
+from weka_gudel.model.classifier_base import Classifier, labels_of, sorted_costs
+from weka_gudel.model.estimator_base import StackEstimator
+from weka_gudel.model.model import Model
 from weka_gudel.spec.targets import POOL_MEMBERS
 
 
-class GudelStackClassifier(GudelClassifier):
+class GudelStackClassifier(Classifier, StackEstimator):
     """Bags of unlike learners, stacked by their out-of-bag rows: the model of ``gudel fit``.
 
     It has the methods and attributes of `GudelClassifier`, and `predict_set`.
+    Give at most one of `recall`, `precision` and `cost_matrix`.
 
     Parameters
     ----------
@@ -29,12 +29,27 @@ class GudelStackClassifier(GudelClassifier):
         The size of each learner's bag, or a size for each learner.
     recall : float, optional
         Of two classes, the share of the positive one that `predict` is to find.
+    precision : float, optional
+        Of two classes, the share of the rows predicted as the positive one that are to have it.
     positive : label, optional
-        The class that `recall` is of; by default the rarer.
+        The class that `recall` or `precision` is of; by default the rarer.
+    cost_matrix : array-like of shape (classes, classes) or dict, optional
+        With it, `predict` gives the class of least expected cost, as for `GudelClassifier`.
     random_state : int, RandomState or None, default=1
         An int is Bagging's own seed.
+    use : str or list of str, optional
+        Columns of a DataFrame to keep, although they look like identifiers.
     n_jobs : int, optional
         Threads, where None is one and -1 is all cores. They change no result.
+
+    Attributes
+    ----------
+    threshold_ : float or None
+        With `recall` or `precision`, the share from which the positive class is predicted.
+    loss_ : float or None
+        The out-of-bag error, which estimates that on new rows.
+    future_loss_ : float or None
+        The same on later rows or on new subjects, if the data has times or subjects.
 
     See Also
     --------
@@ -47,23 +62,27 @@ class GudelStackClassifier(GudelClassifier):
     ['a', 'b']
     """
 
-    _is_calibrated = True
-
     def __init__(
         self,
         *,
         learner: Any = None,
         members: int | Sequence[int] = POOL_MEMBERS,
         recall: float | None = None,
+        precision: float | None = None,
         positive: Any = None,
+        cost_matrix: Any = None,
         random_state: Any = 1,
+        use: str | Sequence[str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
         self.members = members
         self.recall = recall
+        self.precision = precision
         self.positive = positive
+        self.cost_matrix = cost_matrix
         self.random_state = random_state
+        self.use = use
         self.n_jobs = n_jobs
 
     def predict_set(self, X: Any, *, coverage: float = 0.9) -> Bools:
@@ -74,12 +93,13 @@ class GudelStackClassifier(GudelClassifier):
         X : array-like, DataFrame or sparse matrix of shape (samples, features)
             With the columns of training, in their order.
         coverage : float, default=0.9
-            About this share of the sets hold the true label. At most 0.999.
+            About this share of each class's sets hold the true label. At most 0.999.
 
         Returns
         -------
         ndarray of bool, shape (samples, classes)
-            In the order of ``classes_``. The predicted class is always in the set.
+            In the order of ``classes_``. The predicted class is always in the set, and a row far
+            outside the training range has every class.
 
         Raises
         ------
@@ -93,29 +113,32 @@ class GudelStackClassifier(GudelClassifier):
         [[True, False], [False, True]]
         """
         with self._asked(X) as (model, rows):
-            quantile = model.calibration.quantile(coverage, "This model")
-            return possible(model.vote(rows, self._jobs), quantile)[:, self._places]
+            share = model.calibration.checked_coverage(coverage, "This model")
+            return model.possible(rows, model.vote(rows, self._jobs), share)[:, self._places]
 
-    def _model(self) -> Model:
-        return Estimator._model(self)
+    @property
+    def threshold_(self) -> float | None:
+        threshold = self.model_.calibration.threshold
+        return threshold and threshold.share
 
     def _options(self) -> Mapping[str, Any]:
-        return {"recall": self.recall, "positive": self.positive}
+        names = "recall", "precision", "positive", "cost_matrix"
+        return {name: getattr(self, name) for name in names}
 
     @classmethod
     def _parameters(cls, model: Model, path: object) -> dict[str, Any]:
-        voting = GudelClassifier._parameters(model, path)
-        if voting["scheme"] != STACKED or model.spec.percent != 100 or model.spec.cost_matrix:
+        spec, threshold = model.spec, model.calibration.threshold
+        if not (model.header.classes and model.combiner.trust and spec.percent == 100):
             raise InputError(
-                f"{path} is no stack, or has costs or smaller bootstraps. GudelClassifier.load "
-                "opens it."
+                f"{path} is no stack for classes, or has smaller bootstraps. GudelClassifier.load "
+                "opens other bags, and gudel predict any model."
             )
-        threshold = model.calibration.threshold
-        return {
-            "recall": model.spec.recall,
-            "positive": threshold and labels_of(model)[threshold.positive],
-        }
+        if threshold is None:
+            return {"cost_matrix": sorted_costs(model)}
+        positive = labels_of(model)[threshold.positive]
+        return {"recall": spec.recall, "precision": spec.precision, "positive": positive}
 
     def _check(self, dataset: Dataset) -> None:
+        super()._check(dataset)
         if len(np.unique(dataset.labels(dataset.table)[dataset.table.weights > 0])) < 2:
             raise InputError("Only one class has rows with weight, so there is nothing to learn.")

@@ -11,12 +11,12 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import check_numeric_target
 from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError, quoted
-from weka_gudel.model.estimator_base import Estimator
+from weka_gudel.model.estimator_base import StackEstimator
 from weka_gudel.model.model import Model
 from weka_gudel.spec.targets import NUMBERS, POOL_MEMBERS
 
 
-class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
+class GudelStackRegressor(RegressorMixin, StackEstimator):  # type: ignore[misc]
     """A weighted mean of unlike bags: the model of ``gudel fit --loss-function squared``.
 
     The weights are learned from the out-of-bag rows. `fit`, `save` and `load` are as for
@@ -31,6 +31,8 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         The size of each learner's bag, or a size for each learner.
     random_state : int, RandomState or None, default=1
         An int is Bagging's own seed.
+    use : str or list of str, optional
+        Columns of a DataFrame to keep, although they look like identifiers.
     n_jobs : int, optional
         Threads, where None is one and -1 is all cores. They change no result.
 
@@ -38,6 +40,10 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
     ----------
     trust_ : ndarray of shape (learners,)
         Each bag's weight, in the order of `learner`. They sum to 1.
+    loss_ : float or None
+        The out-of-bag RMSE, which estimates that on new rows.
+    future_loss_ : float or None
+        The same on later rows or on new subjects, if the data has times or subjects.
     n_features_in_ : int
         The number of columns in training.
     feature_names_in_ : ndarray of shape (features,)
@@ -60,11 +66,13 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         learner: Any = None,
         members: int | Sequence[int] = POOL_MEMBERS,
         random_state: Any = 1,
+        use: str | Sequence[str] | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.learner = learner
         self.members = members
         self.random_state = random_state
+        self.use = use
         self.n_jobs = n_jobs
 
     def predict(self, X: Any) -> Floats:
@@ -101,7 +109,8 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         Returns
         -------
         ndarray of shape (samples, 2)
-            The lower and the upper end. They are infinite if the training rows were too few.
+            The lower and the upper end. They are infinite if the training rows were too few, and
+            for a row far outside their range.
 
         Raises
         ------
@@ -115,8 +124,8 @@ class GudelStackRegressor(RegressorMixin, Estimator):  # type: ignore[misc]
         (2, 2)
         """
         with self._asked(X) as (model, rows):
-            quantile = model.calibration.quantile(coverage, "This model")
-            return model.intervals(rows, quantile, self._jobs)[:, 1:]
+            share = model.calibration.checked_coverage(coverage, "This model")
+            return model.intervals(rows, share, self._jobs)[:, 1:]
 
     def _options(self) -> Mapping[str, Any]:
         return {"loss_function": NUMBERS.loss.name}

@@ -1,16 +1,21 @@
 """What gudel fit and gudel explain say of a model."""
 
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from weka_gudel import shell
 from weka_gudel.combiners.base import LeftOut
-from weka_gudel.core.arrays import Floats, ratio
-from weka_gudel.core.costs import expected_costs
+from weka_gudel.core.arrays import Floats, is_labelled, normalised, ratio
 from weka_gudel.core.losses import Loss
 from weka_gudel.core.metrics import PerClass, confusion
-from weka_gudel.core.ties import first_largest
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.dataset import Dataset, missed_class
+from weka_gudel.data.reading import features_of
 from weka_gudel.errors import quoted
+from weka_gudel.model.calibration import decided, loss_on
 from weka_gudel.model.importance import Importance
 from weka_gudel.model.model import Model
 from weka_gudel.report.text import (
@@ -26,28 +31,125 @@ from weka_gudel.report.text import (
 )
 
 
-def account_of(
-    model: Model, dataset: Dataset, left_out: LeftOut | None, path: Path, run: str | None
-) -> str:
-    """What was trained and how well it may do. `run` is a command that cross-validates it."""
-    target, threshold = dataset.table.names[dataset.class_index], model.calibration.threshold
-    title = [
-        f"{dataset.name}: {counted(len(dataset.table), 'row')}",
-        f"{'class' if dataset.classes else 'target'} {target}",
-        *_described(model),
-    ]
-    blocks = [wrapped(", ".join(title)), _trust_table(model)]
-    said = "This cross-validates it:"
-    if left_out is not None:
-        blocks.append(wrapped(_decided(model, left_out)) if threshold else [])
-        but = ", without the threshold" if threshold else ""
-        said = _estimated(model, dataset, left_out)
-        said += f" This cross-validates the same recipe{but}:" * bool(run)
-    blocks += [
-        wrapped(said) + (command_lines(run) if run else []),
-        [f"Saved {harmless(str(path))}."],
-    ]
-    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+class Account(NamedTuple):
+    """A model that was just trained on the data set. A baseline has no rows `left_out`."""
+
+    model: Model
+    dataset: Dataset
+    left_out: LeftOut | None
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """What programs are told."""
+        calibration, header = self.model.calibration, self.model.header
+        used = {self.dataset.target, *features_of(header)}
+        is_grouped = self.dataset.groups and self.model.spec.draws_groups
+        return {
+            "loss": calibration.out_of_bag.loss,
+            "constant_loss": self._constant_loss,
+            "future_loss": calibration.future_loss,
+            "units": int(self.dataset.units.max()) + 1 if is_grouped else len(self.dataset.table),
+            "left_out": [name for name in header.names_as_read if name not in used],
+        }
+
+    def text(self, path: Path, typed: list[str], run: str | None) -> str:
+        """What people are told. `typed` is the command's words, and `run` cross-validates it."""
+        model, dataset, left_out = self
+        title = [
+            f"{dataset.name}: {counted(len(dataset.table), 'row')}",
+            f"{'class' if dataset.classes else 'target'} {dataset.target}",
+            *_described(model),
+        ]
+        blocks = [wrapped(", ".join(title)), _trust_table(model)]
+        said = "This cross-validates it:"
+        if left_out is not None:
+            threshold = model.calibration.threshold
+            blocks += [wrapped(_decided(model, left_out))] if threshold else []
+            blocks += [wrapped(self._estimated(left_out)), *map(wrapped, self._checked())]
+            blocks.append(self._on_rare_class(left_out, typed))
+            said = (
+                "This cross-validates the same "
+                f"recipe{', without the threshold' * bool(threshold)}:"
+            )
+        blocks += [
+            wrapped(said) + command_lines(run) if run else [],
+            [f"Saved {harmless(str(path))}."],
+        ]
+        return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+    @property
+    def _constant_loss(self) -> float:
+        labels = self.dataset.labels(self.dataset.table)
+        labels, weights = (
+            labels[is_labelled(labels)],
+            self.dataset.table.weights[is_labelled(labels)],
+        )
+        constant = (
+            np.bincount(labels, weights).argmax()
+            if self.dataset.classes
+            else labels @ normalised(weights)
+        )
+        return loss_on(labels, weights, constant)
+
+    def _shown(self, loss: float | None) -> str:
+        if self.dataset.classes:
+            return f"error is {number(loss, '.2f', 100)}%"
+        return f"RMSE is {number(loss, self.model.spec.loss.form)}"
+
+    def _estimated(self, left_out: LeftOut) -> str:
+        model, dataset, estimate = self.model, self.dataset, self.model.calibration.out_of_bag
+        if estimate.loss is None:
+            return "No row was left out of the bootstraps, so there is no out-of-bag error."
+        measured, rows = self._shown(estimate.loss), counted(estimate.rows, "row")
+        if (costs := model.costs) is not None and not model.calibration.threshold:
+            matrix = _confusion(model, left_out)[:, :-1]
+            measured += (
+                f", and the mean cost {number(float((matrix * costs).sum() / matrix.sum()), '.4f')}"
+            )
+        rows += " that have a label and that a voter was not trained on" * (
+            estimate.rows < len(dataset.table)
+        )
+        rows += f", in {counted(len(np.unique(left_out.units)), 'group')}" * bool(
+            dataset.groups and model.spec.draws_groups
+        )
+        caveat = ", and may be too low, since the voting was learned from those rows"
+        caveat *= model.spec.combiner().weighting.needs_accuracy
+        constant = "commonest class" if dataset.classes else "mean"
+        return (
+            f"The out-of-bag {measured}, on {rows}. That is an estimate{caveat}. For a model that "
+            f"always predicts the {constant}, the {self._shown(self._constant_loss)}."
+        )
+
+    def _checked(self) -> Iterator[str]:
+        wider = f"the wider {'set' if self.dataset.classes else 'interval'}"
+        for one in self.model.calibration.held_out:
+            if one.last_time is None:
+                yield (
+                    f"For new subjects of {quoted(one.column)}, the {self._shown(one.loss)}, as "
+                    f"smaller models showed on {counted(one.rows, 'row')} of subjects that they "
+                    f"had not seen. Rows of unknown subjects get {wider}."
+                )
+            else:
+                yield (
+                    f"On later rows the {self._shown(one.loss)}, as a smaller model showed on the "
+                    f"last {one.rows:,} by {quoted(one.column)}. That is rough: if the data "
+                    f"drifts, nothing is promised. Rows after the last of training get {wider}."
+                )
+
+    def _on_rare_class(self, left_out: LeftOut, typed: list[str]) -> list[str]:
+        """A low error may hide that the rare class is missed."""
+        missed = missed_class(left_out.labels, left_out.answers.argmax(axis=1))
+        if missed is None or self.model.costs is not None:
+            return []
+        rare, recall = missed
+        said = (
+            f"It finds only {recall:.0%} of the rows of the rare class "
+            f"{quoted(self.dataset.classes[rare])}."
+        )
+        if len(self.dataset.classes) > 2:
+            return wrapped(f"{said} To find more, make misses cost more with --cost-matrix.")
+        command = command_lines(shell.join([*typed, "--recall", "0.8"]))
+        return wrapped(f"{said} This finds about 80%, with more false alarms:") + command
 
 
 def _described(model: Model) -> list[str]:
@@ -82,14 +184,15 @@ def _trust_table(model: Model) -> list[str]:
 
 def _confusion(model: Model, left_out: LeftOut) -> Floats:
     """The confusion matrix of the out-of-bag decisions, whose ties go to the first class."""
-    (labels, weights, shares), costs = left_out, model.costs
-    merits = shares if costs is None else -expected_costs(shares, costs)
-    return confusion(labels, first_largest(merits), weights)
+    labels, weights, shares, _ = left_out
+    return confusion(
+        labels, decided(shares, model.costs)[:, None] == np.arange(shares.shape[1]), weights
+    )
 
 
 def _decided(model: Model, left_out: LeftOut) -> str:
     assert model.calibration.threshold is not None
-    _, positive, share = model.calibration.threshold
+    _, positive, share, _ = model.calibration.threshold
     support, precision, recall, _ = PerClass.of(_confusion(model, left_out))
     return (
         f"It predicts {quoted(model.header.classes[positive])} where that gets at least "
@@ -97,29 +200,6 @@ def _decided(model: Model, left_out: LeftOut) -> str:
         f"(recall), and to be right in {precision[positive]:.0%} of the rows that it flags "
         f"(precision). {support[positive] / support.sum():.0%} of all rows have that class."
     )
-
-
-def _estimated(model: Model, dataset: Dataset, left_out: LeftOut) -> str:
-    if not (count := len(left_out.labels)):
-        return "No row was left out of the bootstraps, so there is no out-of-bag error."
-    rows = counted(count, "row")
-    if count < len(dataset.table):
-        rows += " that have a label and that a voter was not trained on"
-    caveat = ", and may be too low, since the voting was learned from those rows"
-    caveat *= model.spec.combiner().weighting.needs_accuracy
-    return f"The out-of-bag {_measured(model, left_out)}, on {rows}. That is an estimate{caveat}."
-
-
-def _measured(model: Model, left_out: LeftOut) -> str:
-    if not model.header.classes:
-        return f"RMSE is {number(model.calibration.loss, model.spec.loss.form)}"
-    matrix = _confusion(model, left_out)[:, :-1]
-    error = float(ratio(matrix.sum() - matrix.trace(), matrix.sum()))
-    measured = f"error is {number(error, '.2f', 100)}%"
-    if (costs := model.costs) is None or model.calibration.threshold:
-        return measured
-    cost = float(ratio((matrix * costs).sum(), matrix.sum()))
-    return f"{measured}, and the mean cost {number(cost, '.4f')}"
 
 
 def importance_table(found: list[Importance], loss: Loss) -> str:

@@ -7,13 +7,13 @@ from math import isfinite
 import numpy as np
 
 from weka_gudel.callers import Option
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.core.voting import Vote
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.tables import date_as
-from weka_gudel.model.model import Model, OnProgress, possible
+from weka_gudel.model.model import Model, OnProgress
 from weka_gudel.results.rows import or_none
 from weka_gudel.store.arff import Cell, Row
 
@@ -22,17 +22,17 @@ def predicted_rows(
     model: Model,
     table: Table,
     reading: Reading,
-    quantile: float | None,
+    coverage: float | None,
     jobs: int,
     on_progress: OnProgress,
 ) -> tuple[list[str], list[Row]]:
-    """The columns' names, and a row for each of the data's. A `quantile` adds the coverage."""
+    """The columns' names, and a row for each of the data's. A `coverage` adds sets or intervals."""
     classes = model.header.classes
     kept = {
         name: _cells(table, name, place)
         for name, place in reading.kept(table.names, table.source).items()
     }
-    added = [] if quantile is None else ["possible"] if classes else ["low", "high"]
+    added = [] if coverage is None else ["possible"] if classes else ["low", "high"]
     names = ["predicted", *(f"p_{label}" for label in classes), *added]
     if taken := [name for name in kept if name in ("row", *names)]:
         raise InputError(
@@ -40,18 +40,21 @@ def predicted_rows(
         )
     dataset = model.dataset_of(table)
     if classes:
-        answers = _of_classes(model.vote(dataset, jobs, on_progress), classes, quantile)
-    elif quantile is None:
+        vote = model.vote(dataset, jobs, on_progress)
+        answers = _of_classes(
+            vote, classes, None if coverage is None else model.possible(dataset, vote, coverage)
+        )
+    elif coverage is None:
         answers = _of_numbers(model.vote(dataset, jobs, on_progress).shares)
     else:
-        answers = _of_numbers(model.intervals(dataset, quantile, jobs, on_progress))
+        answers = _of_numbers(model.intervals(dataset, coverage, jobs, on_progress))
     columns = {"row": range(len(table)), **kept, **dict(zip(names, answers, strict=True))}
     rows = zip(*columns.values(), strict=True)
     return list(columns), [dict(zip(columns, cells, strict=True)) for cells in rows]
 
 
 def _of_classes(
-    vote: Vote, classes: tuple[str, ...], quantile: float | None
+    vote: Vote, classes: tuple[str, ...], possible: Bools | None
 ) -> Iterator[list[Cell]]:
     is_classified = np.asarray(vote.winners.any(axis=1)).tolist()
     yield [
@@ -59,8 +62,8 @@ def _of_classes(
         for k, known in zip(vote.predicted.tolist(), is_classified, strict=True)
     ]
     yield from vote.shares.T.tolist()
-    if quantile is not None:
-        yield ["|".join(compress(classes, marks)) for marks in possible(vote, quantile).tolist()]
+    if possible is not None:
+        yield ["|".join(compress(classes, marks)) for marks in possible.tolist()]
 
 
 def _of_numbers(numbers: Floats) -> Iterator[list[Cell]]:

@@ -183,7 +183,9 @@ def _baselines(view: BagView, results: list[Result]) -> str:
     for result in results:
         size = result.size and result.size * len(parts)
         if result.key.is_baseline and result.key.model in parts and size == bag.size:
-            named[str(bag.key.model.ensemble if len(parts) == 1 else result.key.model)] = result
+            name = str(bag.key.model.ensemble if len(parts) == 1 else result.key.model)
+            is_own = view.study.manifest.draws_groups(bag.dataset.name, result.key.model)
+            named[name + " on whole groups" * is_own] = result
     pairs = [
         *named.items(),
         *((spec, alone.get(spec)) for spec in asked_for if spec != view.learner),

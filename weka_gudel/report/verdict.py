@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from math import isnan
 from typing import NamedTuple
 
-from weka_gudel.benchmark.commands import NoCommandError, command_to_fit
+from weka_gudel.benchmark.commands import NoCommandError, command_for_new_subjects, command_to_fit
+from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.core.losses import COST
 from weka_gudel.core.metrics import PerClass
-from weka_gudel.data.advice import warns_of_id
+from weka_gudel.data.identifiers import LOOKS_LIKE_ONE
 from weka_gudel.errors import listed, quoted
 from weka_gudel.report.reasons import how_to_vote, why
 from weka_gudel.report.text import (
@@ -115,8 +116,10 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
     if study:
         closing["Rare class"] = _on_rare_class(ranking, study, names)
         later = [*_training(ranking, study), *_points({"Try next": _next_steps(ranking, study)})]
+    first = _on_subjects(ranking, study) if study else []
     cells, note = _cells(ranking, names, units), _note(ranking, units)
-    return Statement(ranking, names, units, _points(opening), cells, note, _points(closing) + later)
+    points = first + _points(opening)
+    return Statement(ranking, names, units, points, cells, note, _points(closing) + later)
 
 
 def overview(said: Statement, names: Names) -> Sheet:
@@ -193,6 +196,22 @@ def _on_constant(ranking: Ranking, names: Names) -> list[str]:
         return [f"{said}, since no test fits these results."]
     cause = "The columns may say little about the target, or the rows or folds may be too few."
     return [f"{said}. {cause}"]
+
+
+def _on_subjects(ranking: Ranking, study: Study) -> list[Point]:
+    """Shuffled folds test a subject on what was learned from its other rows."""
+    manifest = study.manifest
+    entries = (manifest.datasets[name] for name in ranking.datasets)
+    entries = (e for e in entries if e.subjects and resampling_of(manifest, e.name).is_shuffled)
+    if manifest.span.is_bvd or (entry := next(entries, None)) is None:
+        return []
+    said = (
+        f"The errors on {entry.name} are for known subjects: rows with one value of "
+        f"{quoted(entry.subjects)} are both trained and tested on. For new subjects, make that "
+        f"column the group{':' if entry.can_be_typed else '.'}"
+    )
+    command = [Point("", command_for_new_subjects(manifest, entry), True)] * entry.can_be_typed
+    return [Point("Subjects", said), *command]
 
 
 def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
@@ -277,32 +296,30 @@ def _on_rare_class(ranking: Ranking, study: Study, names: Names) -> list[str]:
 def _training(ranking: Ranking, study: Study) -> list[Point]:
     use, entries = ranking.use, [study.manifest.datasets[name] for name in ranking.datasets]
     try:
-        points = [
-            Point(
-                "Train it",
-                command_to_fit(study.manifest, use.key, ranking.datasets, use.is_constant),
-                True,
-            )
-        ]
+        command = command_to_fit(study.manifest, use.key, ranking.datasets, use.is_constant)
     except NoCommandError as error:
         return [Point("Train it", f"gudel fit cannot train it, since {error}.")]
+    points = [Point("Train it", command, True)]
     if entries[1:] or entries[0].source == entries[0].name:
         points.append(Point("", "Put your file in the place of DATA."))
-    elif ids := [notice for notice in entries[0].notices if warns_of_id(notice)]:
+    elif ids := [notice for notice in entries[0].notices if _is_of_open_id(notice, use)]:
         points.append(Point("", f"But first see to this warning, and run again. {ids[0]}"))
-    if cut := next((e for e in entries if e.time or e.fold_column), None):
-        ignored = "time" if cut.time else "your folds"
-        caveat = f"The estimate that gudel fit prints ignores {ignored}, so report the one above."
+    if any(entry.fold_column for entry in entries):
+        caveat = "The estimate that gudel fit prints ignores your folds, so report the one above."
         points.append(Point("", caveat))
     return points
+
+
+def _is_of_open_id(notice: str, use: Method) -> bool:
+    """Whether a notice says that the advised model has learned from an identifier."""
+    is_left_out = "left out" in notice or use.key.model.is_default_pool
+    return LOOKS_LIKE_ONE in notice and not is_left_out
 
 
 def _next_steps(ranking: Ranking, study: Study) -> list[str]:
     options, steps = study.manifest.options, []
     entry = study.manifest.datasets[ranking.datasets[0]]
-    takes_pool = (study.loss.has_schemes or study.loss.is_for_numbers) and not (
-        entry.group and options.is_filtered
-    )
+    takes_pool = study.loss.has_schemes or study.loss.is_for_numbers
     if takes_pool and not (options.pool or study.manifest.span.is_bvd):
         steps.append("--pool adds a stack of unlike learners, which most often does better.")
     is_open = any(one.p is not None and not one.is_real for one in ranking.candidates)

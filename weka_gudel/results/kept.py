@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from weka_gudel.benchmark.origins import fit_origin, parts_of
+from weka_gudel.benchmark.origins import fit_origin
 from weka_gudel.benchmark.rescoring import remedy_for
 from weka_gudel.callers import Option
 from weka_gudel.combiners.base import Combiner
@@ -14,7 +14,7 @@ from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.learner import single_spaced
 from weka_gudel.results.study import Result, Study
-from weka_gudel.spec.keys import FoldId, ResultKey, Use
+from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey, Use
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.folder import Folder
@@ -31,7 +31,7 @@ class KeptFits:
 
     def find(self, fold: FoldId, key: ResultKey) -> Fit | None:
         """The fit of a result's members, if all of them were kept."""
-        bags, spec = self._bags_of(fold), self._manifest.spec_of(key)
+        bags, spec = self._bags_of(fold, *self._manifest.parts_of(key)), self._manifest.spec_of(key)
         is_whole = bags and all(
             len(f.training) >= (b.size or 1) for f, b in zip(bags, spec.bags, strict=True)
         )
@@ -44,7 +44,8 @@ class KeptFits:
         return fit, self._manifest.spec_of(result.key).combiner(result.loss.costs, record.seed)
 
     def holds(self, result: Result, record: FoldRecord) -> bool:
-        spec, bags = self._manifest.spec_of(result.key), self._bags_of(record.id)
+        spec = self._manifest.spec_of(result.key)
+        bags = self._bags_of(record.id, *self._manifest.parts_of(result.key))
         required = (spec.combiner().requires(bag.size) for bag in spec.bags)
         return bool(bags) and all(map(Contents.covers, (bag.contents for bag in bags), required))
 
@@ -60,9 +61,9 @@ class KeptFits:
             f"{remedy}"
         )
 
-    def _read(self, fold: FoldId) -> list[Fit]:
+    def _read(self, fold: FoldId, *parts: ModelKey) -> list[Fit]:
         """The fit of each of the fold's bags, or none if one is lost."""
-        origins = (fit_origin(self._manifest, part) for part in parts_of(self._manifest, fold))
+        origins = (fit_origin(self._manifest, fold._replace(model=part)) for part in parts)
         bags = list(map(self._fits.find, origins))
         return [*filter(None, bags)] if all(bags) else []
 

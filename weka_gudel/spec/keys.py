@@ -10,6 +10,9 @@ from weka_gudel.learners.learner import learner_of
 BAGGING = "Bagging"
 # The learner under which a study lists the default model.
 POOL = "pool"
+# In the place of BAGGING, these mark the fit that a stack needs, or another combiner that judges
+# the members out of bag. On most data it is the bag's own fit.
+FOR_STACK, FOR_JUDGING = "for a stack", "for judging"
 KEY_COLUMNS = ("learner", "ensemble", "members", "scheme", "weighting", "ties")
 # What tables and files show for a baseline, in the column of the schemes.
 BASELINE_CELL = "baseline"
@@ -102,7 +105,8 @@ class ModelKey(NamedTuple):
         return self.learner if self.use is Use.OPENED else None
 
     def __str__(self) -> str:
-        return f"{self.bagging} of " * self.is_bag + self.learner + self.suffix
+        bagging = BAGGING if self.bagging in (FOR_STACK, FOR_JUDGING) else self.bagging
+        return f"{bagging} of " * self.is_bag + self.learner + self.suffix
 
 
 class FoldId(NamedTuple):

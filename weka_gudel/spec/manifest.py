@@ -13,7 +13,17 @@ from weka_gudel.data.dataset import rarest
 from weka_gudel.data.sources import catalogued, default_name
 from weka_gudel.learners.learner import Learner, learner_of
 from weka_gudel.learners.recipe import Bootstrapping, Command, EnsembleEntry, Recipe
-from weka_gudel.spec.keys import POOL, FoldId, ModelKey, ResultKey, Setting, Use
+from weka_gudel.spec.keys import (
+    BAGGING,
+    FOR_JUDGING,
+    FOR_STACK,
+    POOL,
+    FoldId,
+    ModelKey,
+    ResultKey,
+    Setting,
+    Use,
+)
 from weka_gudel.spec.model import Bag, ModelSpec
 from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request, spanning
@@ -31,14 +41,18 @@ class DatasetEntry:
     ----------
     counts : the rows of each class
     positive : the positive class, if the user named it
-    group, fold_column, time : the column that cuts the folds, if one does
+    group, fold_column, time : the column that cuts the folds, if one does. Copies are groups too
+    bag_groups : whether bags draw whole groups. With None, only the pool does, as it first did
+    subjects : the column of subjects that nobody named, if there is one
+    finds_units : whether it was searched for identifiers and copies, as it was not at first
+    row_changes : by `Manifest.filter_key`, whether it "adds", "moves" or "weighs" rows
     folds : their number, if a column gives them
     options : those that the user gave for this data set alone
     lines : pairs of a test row and its line in the file, from which the next rows' follow
     numeric_columns, other_columns, missing_share : of the columns beside the class
     notices : the warnings that reading and checking it gave
     has_wekas_class : whether the class is the last column, and was declared as labels
-    has_rare_labels : whether the default pool may take some labels for missing
+    has_rare_labels : whether the default pool may take some values for missing
     """
 
     name: str
@@ -61,6 +75,15 @@ class DatasetEntry:
     has_wekas_class: bool = False
     time: str | None = None
     has_rare_labels: bool = False
+    bag_groups: bool | None = None
+    subjects: str | None = None
+    finds_units: bool = False
+    row_changes: dict[str, list[str]] = field(default_factory=dict)
+
+    @property
+    def tests_groups(self) -> bool:
+        """Whether its test rows come in groups. Those of a test file never do."""
+        return bool(self.group) and not self.test_source
 
     @property
     def can_be_typed(self) -> bool:
@@ -137,7 +160,7 @@ class Manifest:
 
     def spec_of(self, key: ResultKey) -> ModelSpec:
         """The recipe of a result's model."""
-        options, parts = self.options, self.parts_of(key.model)
+        options, parts = self.options, self.parts_of(ResultKey(key.model))
         members = self.ensembles[POOL].members if parts[0].bagging == POOL else key.members
         return ModelSpec(
             tuple(
@@ -148,23 +171,39 @@ class Manifest:
             is_default=key.model.is_default_pool,
         )
 
-    def parts_of(self, model: ModelKey) -> list[ModelKey]:
-        """The models that are trained for this one. The third release kept its pool as one fit."""
+    def parts_of(self, key: ResultKey) -> list[ModelKey]:
+        """The models that are trained for a result. The third release kept its pool as one fit."""
+        model = key.model
         if model.is_default_pool and of_learner(POOL) in self.revisions:
             return [
                 ModelKey((spec,), Use.BAGGED, POOL, model.swept) for spec in self.bags_of(model)
             ]
-        return model.parts
+        if not (
+            model.is_bag and key.voting and (combiner := self.span.combiner(key.voting)).judges
+        ):
+            return model.parts
+        use = FOR_STACK if combiner.joins_bags else FOR_JUDGING
+        return [part._replace(bagging=use) for part in model.parts]
 
     def recipe(self, dataset: str, model: ModelKey) -> Recipe:
-        options, entry = self.options, self.datasets[dataset]
-        return Recipe(
+        options, entry, key = (
+            self.options,
+            self.datasets[dataset],
+            self.filter_key(dataset, model.setting),
+        )
+        changes = entry.row_changes.get(key, ())
+        recipe = Recipe(
             self.commands[model.learner],
             Bootstrapping(options.bag_percent, options.bag_seed) if model.is_bag else None,
-            self.filters[self.filter_key(dataset, model.setting)],
+            self.filters[key],
             draws_groups=self.draws_groups(dataset, model),
-            drops_lone_labels=model.is_default_pool and entry.has_rare_labels,
+            draws_evenly=model.bagging in (POOL, FOR_STACK) and "weighs" in changes,
+            is_thinned=model.is_default_pool and entry.has_rare_labels,
         )
+        is_judged = model.bagging != BAGGING and "adds" in changes
+        if is_judged or (recipe.draws_groups and "moves" in changes):
+            return recipe.filtering_in_members(after_noise=bool(options.label_noise))
+        return recipe
 
     def filter_key(self, dataset: str, setting: Setting = ()) -> str:
         """Its place in `filters`: the data set's name, with any values that the filters take."""
@@ -175,8 +214,9 @@ class Manifest:
         return [self.filters[self.filter_key(dataset, s)] for s in self.options.filter_settings]
 
     def draws_groups(self, dataset: str, model: ModelKey) -> bool:
-        is_asked = model.is_default_pool or (model.is_bag and self.options.bag_groups)
-        return is_asked and self.datasets[dataset].group is not None
+        entry = self.datasets[dataset]
+        is_asked = entry.bag_groups is not False if model.is_default_pool else entry.bag_groups
+        return bool(entry.group and is_asked and (model.is_bag or model.is_default_pool))
 
     def bags_of(self, model: ModelKey) -> Sequence[str]:
         """The learners among which a stack shares its trust."""

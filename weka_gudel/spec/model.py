@@ -35,8 +35,9 @@ class ModelSpec:
     ----------
     rules : how the members are combined. With none, the model gives its own answer
     percent, seed : the size of each bootstrap and the first one's seed, which all bags share
-    recall, positive : the share of a class that a threshold is to find, and that class
+    recall, precision, positive : what a threshold is to reach, if either, and for which class
     is_default : whether the learners are the default pool
+    draws_groups : whether bootstraps draw whole groups, if the data has any
     """
 
     bags: tuple[Bag, ...] = ()
@@ -48,6 +49,8 @@ class ModelSpec:
     recall: float | None = None
     positive: str | None = None
     is_default: bool = False
+    precision: float | None = None
+    draws_groups: bool = True
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "ModelSpec":
@@ -55,15 +58,19 @@ class ModelSpec:
         names = "loss_function", "cost_matrix", "bag_percent", "bag_seed", "positive"
         values = parsed({name: given.get(name) for name in names})
         loss = loss_named(values.get("loss_function"), values.get("cost_matrix"))
-        recall = given.get("recall")
-        if recall is None and "positive" in values:
+        aims = {
+            name: parsers.share(Option(name), given[name], 1)
+            for name in ("recall", "precision")
+            if given.get(name) is not None
+        }
+        if not aims and "positive" in values:
             raise InputError(
-                f"{Option('positive')} names the class that {Option('recall')} is to find. Give "
-                "both."
+                f"{Option('positive')} names the class of {Option('recall')} or "
+                f"{Option('precision')}. Give one of those too."
             )
-        if recall is not None and "cost_matrix" in values:
+        if len(deciding := [*aims, *values.keys() & {"cost_matrix"}]) > 1:
             raise InputError(
-                f"{Option('recall')} and {Option('cost_matrix')} would each decide the class. "
+                f"{Option(deciding[0])} and {Option(deciding[1])} would each decide the class. "
                 "Give only one."
             )
         if (alone := given.get("baselines")) is not None:
@@ -73,15 +80,25 @@ class ModelSpec:
         return cls(
             _bags(target_of(loss).pool if is_default else given["learners"], given.get("members")),
             rules_of(given, loss),
-            *(loss.name, values.get("cost_matrix")),
-            *(values.get("bag_percent", cls.percent), values.get("bag_seed", cls.seed)),
-            None if recall is None else parsers.share(Option("recall"), recall, 1),
-            *(values.get("positive"), is_default),
+            loss_function=loss.name,
+            cost_matrix=values.get("cost_matrix"),
+            percent=values.get("bag_percent", cls.percent),
+            seed=values.get("bag_seed", cls.seed),
+            recall=aims.get("recall"),
+            precision=aims.get("precision"),
+            positive=values.get("positive"),
+            is_default=is_default,
+            draws_groups=given.get("bag_groups") is not False,
         )
 
     @property
     def loss(self) -> Loss:
         return loss_named(self.loss_function, self.cost_matrix)
+
+    @property
+    def aim(self) -> Option | None:
+        """The option that asks for a threshold, if one does."""
+        return Option("recall") if self.recall else Option("precision") if self.precision else None
 
     @property
     def learners(self) -> list[Learner]:

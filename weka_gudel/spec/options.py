@@ -16,7 +16,7 @@ from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.data.dates import ORDERS
-from weka_gudel.data.reading import Reading
+from weka_gudel.data.reading import NONE, Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, as_learner, learner_of
 from weka_gudel.spec import parsers, sweeps
@@ -32,7 +32,7 @@ ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
 ROLES = {"schemes": "scheme", "weightings": "weighting"}
 # Each way to cut the folds, with the options that it excludes and why.
 _CLASHES = {
-    "time": ("gives one fixed series of folds", ("group", "fold_column", "test", "runs")),
+    "time": ("gives one fixed series of folds", ("fold_column", "test", "runs")),
     "fold_column": ("fixes the folds", ("group", "runs", "test", "split_percentage")),
     "test": ("gives one fixed test set", ("group", "runs")),
 }
@@ -59,6 +59,9 @@ class Options:
     ignore: tuple[str, ...] = option(
         (), "--ignore LIST", _WORDS,
         "Columns to leave out, by name or number.", Scope.READING)
+    use: tuple[str, ...] = option(
+        (), "--use LIST", _WORDS,
+        "Columns to keep, although they look like identifiers.", Scope.READING)
     nominal: tuple[str, ...] = option(
         (), "--nominal LIST", _WORDS,
         "Columns whose values are labels, even if they look like numbers.", Scope.READING)
@@ -116,9 +119,10 @@ class Options:
     bag_seed: int = option(
         1, "--bag-seed N", whole(-parsers.LARGEST_JAVA_INT - 1),
         "Bagging's own seed.", Scope.BAGS)
-    bag_groups: bool = option(
-        False, "--bag-groups/--no-bag-groups", parsers.switch,
-        "With --group, each bootstrap draws whole groups. Those of --pool always do.", Scope.BAGS)
+    bag_groups: bool | None = option(
+        None, "--bag-groups/--no-bag-groups", parsers.switch,
+        "Whether bootstraps draw whole groups, as they do by default, or single rows.",
+        Scope.READING)
     ensembles: tuple[Learner, ...] = option(
         (), "--ensemble SPEC", _LEARNERS,
         "Another Weka ensemble with all its options, or one of scikit-learn's. Repeatable.",
@@ -147,8 +151,8 @@ class Options:
         "How often to repeat the cross-validation or the split.", Scope.GREATEST)
     group: str | None = option(
         None, "--group COLUMN", parsers.column,
-        "Rows with one value here, such as a patient's, stay in one fold. It is not a feature.",
-        Scope.READING)
+        "Rows with one value here, such as a patient's, stay in one fold. It is not a feature. By "
+        "default many copies of rows become groups, and with none they do not.", Scope.READING)
     fold_column: str | None = option(
         None, "--fold-column COLUMN", parsers.column,
         "Your own folds: each value here is tested in turn. It is not a feature.", Scope.READING)
@@ -321,20 +325,14 @@ class Options:
         return options
 
     def _check_together(self) -> None:
-        given = {name for name in vars(self) if getattr(self, name) is not None}
+        given = {name for name, value in vars(self).items() if value is not None}
+        given -= {name for name in ("group", "time") if getattr(self, name) == NONE}
         refuse_clashes(given - {"runs"} if self.runs == 1 else given, _CLASHES)
         estimators = [learner for learner in self.all_learners if not learner.runs_in_weka]
         if estimators and self.is_filtered:
             raise InputError(
                 f"{Option('filters')} and {Option('label_noise')} work inside Weka, so not for "
                 f"{quoted(estimators[0])}. Put such steps into a Pipeline."
-            )
-        if self.group and self.is_filtered and (self.bag_groups or self.pool):
-            raise InputError(
-                "With "
-                f"{Option('pool' if self.pool else 'bag_groups', True)}, "
-                "bootstraps draw whole groups, which cannot be followed through "
-                f"{Option('filters')} or {Option('label_noise')}. Leave those out."
             )
         if self.pool and any(learner.spec == POOL for learner in self.all_learners):
             raise InputError(
@@ -410,14 +408,14 @@ FILE_OPTIONS = (
     *("missing", "encoding", "delimiter", "decimal", "date_order"),
     *("header", "quote", "keep_rows", "sheet"),
 )
-_OF_UNCUT_DATA = ("class_", "ignore", "nominal", "text", *FILE_OPTIONS)
+_OF_DATA = ("class_", "ignore", "use", "nominal", "text", *FILE_OPTIONS, "group", "bag_groups")
 FITTING_OPTIONS = (
     *("loss_function", "cost_matrix", "bag_percent", "bag_seed"),
-    *(*_OF_UNCUT_DATA, "group", "positive"),
+    *(*_OF_DATA, "time", "positive"),
     *("progress", "stock", "jobs", "heap"),
 )
 BVD_OPTIONS = (
-    *_OF_UNCUT_DATA,
+    *_OF_DATA,
     *("learners", "members", "bag_percent", "ensembles", "sweep", "seed", "schemes", "ties"),
     "loss_function",
     *("out", "fit_budget", "report", "progress", "jobs", "stock", "scheduler", "heap"),
@@ -426,7 +424,7 @@ SCORING_OPTIONS = (
     *("members", "schemes", "stack", "weightings", "ties", "basis", "instances", "curves"),
     *("metrics", "positive", "report", "progress", "jobs"),
 )
-OF_BAGS = ("members", "bag_percent", "bag_seed", "bag_groups", "curves")
+OF_BAGS = ("members", "bag_percent", "bag_seed", "curves")
 LEARNER_OPTIONS = ("learners", "ensembles", "baselines")
 DATASET_OPTIONS = (*READING_OPTIONS, "positive")
 RESAMPLING_OPTIONS = ("folds", "test", "split_percentage", "fold_column")

@@ -16,6 +16,14 @@ def of_learner(spec: str) -> str:
     return f"learner {spec}"
 
 
+def of_resampling(dataset: str) -> str:
+    """The name of the version of the bootstraps by which members are judged on a data set.
+
+    Only data with weights, or with a filter that adds rows, has one. There, they were corrected.
+    """
+    return f"resampling {dataset}"
+
+
 def training(model: ModelKey) -> list[str]:
     """The names of the code on which a model's fits depend."""
     return [*map(of_learner, model.learners), OF_FILTERS]

@@ -6,14 +6,13 @@ from typing import NamedTuple
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
-from weka_gudel.learners.recipe import Command, join_options
+from weka_gudel.learners.recipe import FILTERED, Command, join_options
 from weka_gudel.spec.keys import ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.model import ModelSpec
 from weka_gudel.spec.options import Options
 
 _BAGGING = "weka.classifiers.meta.Bagging"
-_FILTERED = "weka.classifiers.meta.FilteredClassifier"
 _COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
 # For what no class of Weka's can do. It only tells rows apart.
 _LABEL = "gudel"
@@ -32,7 +31,7 @@ def wrapping_classes(options: Options) -> list[str]:
     """The classes of Weka's that the command lines put around the learners."""
     used = {
         _BAGGING: options.learners,
-        _FILTERED: options.is_filtered,
+        FILTERED: options.is_filtered,
         _COST_SENSITIVE: options.cost_matrix,
     }
     return [name for name in used if used[name]]
@@ -45,19 +44,20 @@ def weka_keys(manifest: Manifest, dataset: str, key: ResultKey, costs: Floats | 
         version_id = manifest.version_ids.get(name, _OUR_VERSION_ID)
         return Command(name, (*words, *command.as_inner()), version_id)
 
-    if model.is_bag:
-        command = command_of(spec, manifest.commands, manifest.version_ids.get(_BAGGING, ""))
-    else:
-        command = manifest.commands[model.learner]
+    recipes = {part.learner: manifest.recipe(dataset, part) for part in manifest.parts_of(key)}
+    commands, (recipe, *_) = {name: recipes[name].command for name in recipes}, recipes.values()
+    command = recipe.command
+    if recipe.bag:
+        command = command_of(spec, commands, manifest.version_ids.get(_BAGGING, ""))
     if key.voting and not (model.is_bag or spec.is_default):
         command = around(_LABEL, *_voting_words(spec))
     elif key.voting and costs is not None and all(one.runs_in_weka for one in spec.learners):
         words = "-cost-matrix", in_brackets(costs.tolist()), "-M", "-S", "1"
         command = around(_COST_SENSITIVE, *words)
-    if manifest.draws_groups(dataset, model):
+    if recipe.draws_groups:
         command = around(_LABEL, "-bag-groups")
-    if data_filter := manifest.filters[manifest.filter_key(dataset, model.setting)]:
-        command = around(_FILTERED, "-F", str(data_filter), "-S", "1")
+    if data_filter := recipe.data_filter:
+        command = around(FILTERED, "-F", str(data_filter), "-S", "1")
     return WekaKeys(command.class_name, join_options(command.options), command.version_id)
 
 

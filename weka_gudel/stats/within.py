@@ -122,7 +122,7 @@ def losses_of(result: Result) -> FoldLosses:
     is_one_test_set = (~repeats).sum() == 1 and result.loss.is_rate
     if is_one_test_set and len(np.unique(test.weights[is_labelled(test.labels)])) == 1:
         right = rows_won(records[0], result.key)
-    if right is not None and result.dataset.group:
+    if right is not None and result.dataset.tests_groups:
         right = _by_group(right, records[0])
     splits = {(str(record.seed), str(record.id.fold)): record.split for record in records}
     return FoldLosses(
@@ -132,7 +132,7 @@ def losses_of(result: Result) -> FoldLosses:
         np.array([len(record.test.rows) for record in records], np.float64),
         np.array([record.training_rows for record in records], np.float64),
         right,
-        is_grouped=bool(result.dataset.group),
+        is_grouped=result.dataset.tests_groups,
         repeats=repeats,
         digest=result.dataset.digest,
         splits=splits,
@@ -154,7 +154,7 @@ def _by_unit(result: Result) -> Floats | None:
     else:
         return None
     losses = losses * test.weights[labelled] / test.weights[labelled].mean()
-    return _by_group(losses, record) if result.dataset.group else losses
+    return _by_group(losses, record) if result.dataset.tests_groups else losses
 
 
 def spread_over_units(one: FoldLosses, other: FoldLosses) -> Spread | None:

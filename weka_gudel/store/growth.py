@@ -39,6 +39,8 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
     for name, entry in wanted.datasets.items():
         earlier = stored.datasets.get(name, entry)
         if earlier.sha256 == entry.sha256:
+            if earlier.bag_groups != entry.bag_groups:
+                yield f"bag_groups was {_shown(bool(earlier.bag_groups))} for {quoted(name)}"
             continue
         if all(
             getattr(earlier, cut) == getattr(entry, cut) for cut in ("group", "fold_column", "time")

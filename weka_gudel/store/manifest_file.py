@@ -16,7 +16,12 @@ from weka_gudel.spec.manifest import FORMAT_VERSION, DatasetEntry, Manifest
 from weka_gudel.spec.options import LEARNER_OPTIONS, ROLES, SCOPES, STORED, Options, key_of
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.revisions import OF_FORMULAS
-from weka_gudel.store.upgrading import checked_format_1, manifest_from_format_1, require
+from weka_gudel.store.upgrading import (
+    checked_format_1,
+    manifest_from_format_1,
+    require,
+    with_drawing_of_groups,
+)
 
 # What made a file, as JSON holds it.
 Origin = dict[str, Any]
@@ -37,14 +42,16 @@ def settings_of(options: Mapping[str, Any]) -> dict[str, Any]:
 
 def fold_origin(manifest: Manifest, fold: FoldId) -> Origin:
     """All on which a fold's stored rows depend."""
+    entry, fixed = manifest.datasets[fold.dataset], manifest.span.fixed(fold.model.is_bag)
+    draws_groups = fold.model.is_bag and entry.bag_groups
     return {
-        "data": manifest.datasets[fold.dataset].sha256,
+        "data": entry.sha256,
         "learner": fold.model.learner,
         "use": str(fold.model.use),
         "run": fold.run,
         "fold": fold.fold,
         "weka": manifest.versions["weka"],
-        "settings": settings_of(manifest.span.fixed(with_bags=fold.model.is_bag)),
+        "settings": settings_of(fixed | ({"bag_groups": True} if draws_groups else {})),
     } | _swept(fold.model)
 
 
@@ -89,7 +96,7 @@ def read_manifest(path: Path) -> Manifest:
             return checked_format_1(stored, _manifest(manifest_from_format_1(stored)))
         if version == FORMAT_VERSION:
             require(stored["checksum"] == _checksum(stored), "it was changed after it was written")
-            return _manifest(stored)
+            return _manifest(with_drawing_of_groups(stored))
     except (OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         reason = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
         raise InputError(

@@ -15,7 +15,7 @@ from weka_gudel.core.metrics import confusion
 from weka_gudel.spec.keys import FoldId, ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.request import Request
-from weka_gudel.spec.revisions import training
+from weka_gudel.spec.revisions import of_resampling, training
 from weka_gudel.spec.weka_keys import WekaKeys
 
 INSTANCE_TERMS = ("loss", "member_loss", "diversity", "good_diversity", "bad_diversity")
@@ -117,7 +117,7 @@ class FoldRecord:
         }
         if not stale:
             return stale
-        used = {name for key in self.scores for name in _code_of(key, manifest)}
+        used = {name for key in self.scores for name in self._code_of(key, manifest)}
         used |= {f"metric {name}" for score in self.scores.values() for name in score.tallies}
         return stale & {*used, *training(self.id.model)}
 
@@ -127,11 +127,18 @@ class FoldRecord:
             return self
         if stale.intersection(training(self.id.model)):
             return None
-        kept = self.without(lambda key: bool(stale.intersection(_code_of(key, manifest))))
+        kept = self.without(lambda key: bool(stale.intersection(self._code_of(key, manifest))))
         for key, score in kept.scores.items():
             tallies = {n: tally for n, tally in score.tallies.items() if f"metric {n}" not in stale}
             kept.scores[key] = score._replace(tallies=tallies)
         return kept
+
+    def _code_of(self, key: ResultKey, manifest: Manifest) -> list[str]:
+        """The names of the code on which a result depends, beside its training."""
+        if key.voting is None:
+            return []
+        names = [f"scheme {key.voting.scheme}", *(one.key for one in manifest.span.customs_in(key))]
+        return names + [of_resampling(self.id.dataset)] * manifest.span.combiner(key.voting).judges
 
     def holds(self, key: ResultKey, extras: "Extras") -> bool:
         return (
@@ -149,11 +156,6 @@ def current(records: Records, manifest: Manifest) -> dict[FoldId, FoldRecord]:
     """What the manifest's versions of the code have made of the records."""
     found = {fold: record.current(manifest) for fold, record in records.items()}
     return {fold: record for fold, record in found.items() if record is not None}
-
-
-def _code_of(key: ResultKey, manifest: Manifest) -> list[str]:
-    scheme = [f"scheme {key.voting.scheme}"] if key.voting else []
-    return [*scheme, *(custom.key for custom in manifest.span.customs_in(key))]
 
 
 class Extras(NamedTuple):

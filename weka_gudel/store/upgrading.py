@@ -22,12 +22,15 @@ from weka_gudel.core.weights import UNIFORM, WEIGHTINGS
 from weka_gudel.data import limits
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.readers.frames import unused_name
+from weka_gudel.data.reading import NONE
+from weka_gudel.data.sources import Source
 from weka_gudel.data.table import Column, Kind
-from weka_gudel.errors import log
+from weka_gudel.errors import log, silently
 from weka_gudel.learners.learner import single_spaced
 from weka_gudel.learners.recipe import Command
 from weka_gudel.learners.sklearn.learner import CLASS_CODE
 from weka_gudel.learners.weka.model_file import Stored
+from weka_gudel.loading import load
 from weka_gudel.spec.keys import BAGGING, FoldId, ResultKey, Use
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import LEARNER_OPTIONS, STORED, Options
@@ -54,8 +57,6 @@ _FITTED = (
 def pickled_model(state: dict[str, Any]) -> tuple[dict[str, Any], Stored | None]:
     """Split an earlier estimator's attributes into its parameters and its model, if it has one."""
     parameters = {name: value for name, value in state.items() if name not in _FITTED}
-    if "scheme" in state:
-        parameters = {"cost_matrix": None, "n_jobs": None} | parameters
     if "_members" not in state:
         return parameters, None
     header, classes = replace(state["_header"], source="X"), state.get("classes_")
@@ -106,6 +107,21 @@ def manifest_from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
         ],
         "versions": {name: stored["versions"][name] for name in ("weka_gudel", "weka", "java")},
         **{name: {} for name in ("learners", "ensembles", "filters", "version_ids", "functions")},
+    }
+
+
+def with_drawing_of_groups(stored: dict[str, Any]) -> dict[str, Any]:
+    """The JSON of a manifest, in which each data set says whether its bags draw whole groups.
+
+    That used to be one setting of the study, and by default they drew single rows.
+    """
+    if all("bag_groups" in entry for entry in stored["datasets"]):
+        return stored
+    is_on = stored["settings"].get("bag_groups", False)
+    setting = {"bag_groups": is_on if any(e.get("group") for e in stored["datasets"]) else None}
+    return stored | {
+        "datasets": [entry | {"bag_groups": is_on or None} for entry in stored["datasets"]],
+        "requests": [one | {"settings": one["settings"] | setting} for one in stored["requests"]],
     }
 
 
@@ -199,16 +215,49 @@ def as_spelled_in(stored: Manifest, options: Options) -> Options:
     return replace(options, **lists)
 
 
-def as_stored(entry: DatasetEntry, dataset: Dataset, stored: Manifest | None) -> DatasetEntry:
-    """A folder from format 1 knows sparse data by another hash, and keeps it."""
-    is_sparse = dataset.table.sparse or dataset.test_table.sparse
-    if not is_sparse or stored is None:
+def as_read_before(source: Source, options: Options, stored: Manifest | None) -> Options:
+    """An older folder has identifiers as features and copies as single rows, and keeps them so."""
+    earlier = stored and stored.datasets.get(source.name)
+    if not earlier or earlier.finds_units:
+        return options
+    with silently():
+        dataset = load(source, options)
+        former = replace(
+            options, use=(*options.use, *dataset.table.unused), group=options.group or NONE
+        )
+        if _is_data_of(earlier, dataset) or not _is_data_of(earlier, load(source, former)):
+            return options
+    log.warning(
+        "%s: the folder is from before identifiers were left out and copies became groups, and "
+        "goes on without that. Its errors may be too low. Use a new one.",
+        source.name,
+    )
+    return former
+
+
+def as_stored(
+    entry: DatasetEntry, dataset: Dataset, options: Options, stored: Manifest | None
+) -> DatasetEntry:
+    """A data set keeps its hash from format 1, and unless told otherwise its way to draw groups."""
+    earlier = stored and stored.datasets.get(entry.name)
+    if not earlier or not _is_data_of(earlier, dataset):
         return entry
-    known = stored.datasets.get(entry.name, entry).sha256
+    is_kept = options.bag_groups is None or bool(earlier.bag_groups) == options.bag_groups
+    if entry.bag_groups and is_kept and not earlier.bag_groups:
+        log.warning(
+            "%s: its bags go on drawing single rows, as they did in this folder.", entry.name
+        )
+    drawing = earlier.bag_groups if is_kept or not entry.group else entry.bag_groups
+    return replace(entry, sha256=earlier.sha256, bag_groups=drawing)
+
+
+def _is_data_of(entry: DatasetEntry, dataset: Dataset) -> bool:
+    """Format 1 knows sparse data by another hash."""
+    is_sparse = dataset.table.sparse or dataset.test_table.sparse
     could_be_read = len(dataset.table) * len(dataset.table.columns) <= limits.CELLS
-    if known != entry.sha256 and could_be_read and known == dataset.hashed(with_zeros=True):
-        return replace(entry, sha256=known)
-    return entry
+    return entry.sha256 == dataset.digest or (
+        is_sparse and could_be_read and entry.sha256 == dataset.hashed(with_zeros=True)
+    )
 
 
 def without_class_code(wanted: Manifest, stored: Manifest) -> Iterator[tuple[str, Command]]:

@@ -56,7 +56,7 @@ LABELS = [
 @pytest.mark.parametrize(("typed", "meant"), READ + [(labels, labels) for labels in LABELS])
 def test_a_cell_has_the_value_that_was_meant(typed, meant, tmp_path):
     for data in (file_of(tmp_path, typed), frame_of(typed)):
-        assert cells(load(data).table)["x"] == meant
+        assert cells(load(data, use="x").table)["x"] == meant
 
 
 @pytest.mark.parametrize(

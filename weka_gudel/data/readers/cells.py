@@ -10,7 +10,7 @@ import numpy as np
 
 from weka_gudel.callers import Option, Remedy, overrides
 from weka_gudel.core.arrays import Floats
-from weka_gudel.data import dates, limits, notation
+from weka_gudel.data import dates, notation
 from weka_gudel.data.faults import ColumnError
 from weka_gudel.data.notation import NOTATIONS, PERCENT
 from weka_gudel.data.readers.survey import FEW_LABELS, Survey
@@ -292,9 +292,6 @@ def _labels(survey: Survey) -> Converter:
             cell: nan if cell in missing else codes.setdefault(cell, len(codes))
             for cell in dict.fromkeys(cells)
         }
-        if kind is Kind.NOMINAL:
-            what = f"labels in {quoted(survey.name)}"
-            limits.check(len(codes), limits.LABELS, what, survey.source, *limits.NOT_LABELS)
         return np.fromiter(map(code_of.__getitem__, cells), np.float64, len(cells))
 
     doubtful = [word for word in survey.first_lines if notation.may_mean_missing(word)]

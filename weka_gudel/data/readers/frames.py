@@ -204,8 +204,6 @@ def _converted(series: Any, survey: Survey) -> _Converted:
 
 def _labelled(codes: Any, labels: Any, survey: Survey) -> _Converted:
     where, texts = survey.place(), tuple(map(str, labels))
-    if survey.kind is not Kind.TEXT:
-        limits.check(len(labels), limits.LABELS, "labels", where, *limits.NOT_LABELS)
     if len(set(texts)) < len(texts):
         raise InputError(f"{where}: two of its categories read alike as text. Rename one.")
     return _Converted(Column(survey.name, Kind.NOMINAL, texts), np.where(codes < 0, np.nan, codes))

@@ -101,7 +101,7 @@ def _from_the_top(file: TextFile, reading: Reading) -> Layout:
     check_width(top, width, file.source)
     if not reading.keep_rows:
         _refuse_second_header(body, width, file.source)
-    wanted = {*reading.keep, *(() if reading.like is None else reading.like.names)}
+    wanted = {*reading.keep, *reading.use, *(() if reading.like is None else reading.like.names)}
     names = _names(top, body, width, ignored, wanted, decisions, file.source)
     unnamed = (index for index in range(width) if index not in names)
     empty = [i for i in unnamed if not any(any(row.cells[i : i + 1]) for row in [top, *body])]

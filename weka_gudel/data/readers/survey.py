@@ -81,7 +81,8 @@ class Survey:
             else:
                 self.first_lines.setdefault(cell, seen.line)
                 self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
-        if self.kind is not Kind.TEXT:
+        # Labels that never repeat may be an identifier's, and are then left out.
+        if self.kind is not Kind.TEXT and self.words > len(self.first_lines):
             where = self.place(lines[-1])
             limits.check(len(self.first_lines), limits.LABELS, "labels", where, *limits.NOT_LABELS)
 

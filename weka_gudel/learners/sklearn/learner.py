@@ -96,10 +96,7 @@ class SklearnLearner:
         turn = nullcontext() if is_safe_on_threads(estimator) else running_alone()
         with turn, config_context(**self.config), blaming_estimator():
             fold = Fold(estimator, dataset, split, recipe)
-            if recipe.bag is None:
-                return fold.whole(contents)
-            members = range(recipe.first, contents.members)
-            return fold.bagged(recipe.bag, members, recipe.groups_of(dataset, split), contents)
+            return fold.whole(contents) if recipe.bag is None else fold.bagged(recipe, contents)
 
 
 def spec_of(estimator: Any) -> tuple[str, Any]:

@@ -17,7 +17,7 @@ from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, LearnerError
-from weka_gudel.learners.recipe import Bootstrapping, Recipe, Split
+from weka_gudel.learners.recipe import Recipe, Split
 from weka_gudel.learners.sklearn.inputs import class_values, features, weights_keyword
 from weka_gudel.learners.weka.folds import bootstraps
 
@@ -97,16 +97,19 @@ class Fold:
         self._training = features(estimator, dataset.table, dataset.class_index, split.training)
         self._test = features(estimator, dataset.test_table, dataset.class_index, split.test)
 
-    def bagged(
-        self, bag: Bootstrapping, members: range, groups: Ints | None, contents: Contents
-    ) -> Fit:
-        seeds = [bag.seed + member for member in members]
-        draws, in_bag = zip(*bootstraps(self._weights, bag.percent, seeds, groups), strict=True)
+    def bagged(self, recipe: Recipe, contents: Contents) -> Fit:
+        assert recipe.bag is not None
+        members = range(recipe.first, contents.members)
+        seeds = [recipe.bag.seed + member for member in members]
+        groups = recipe.groups_of(self._dataset, self._split)
+        drawing = groups, recipe.draws_evenly, weights_keyword(self._estimator) is not None
+        found = bootstraps(self._weights, recipe.bag.percent, seeds, *drawing)
+        draws, in_bag, (weights, *_) = zip(*found, strict=True)
         proba = []
 
         def on_training_rows() -> Iterator[Floats]:
             for seed, drawn in zip(seeds, draws, strict=True):
-                model = self._fitted(drawn, seed, weighted=False)
+                model = self._fitted(drawn, seed, weights, in_bag=True)
                 proba.append(model.distributions(self._test))
                 if contents.accuracy or contents.out_of_bag:
                     yield model.distributions(self._training)
@@ -120,7 +123,7 @@ class Fold:
         # In the file's order, as scikit-learn's own cross-validation would pass them.
         order = self._split.training.argsort()
         order = order[is_labelled(self._labels[order])]
-        model = self._fitted(order, _DEFAULT_SEED, weighted=True)
+        model = self._fitted(order, _DEFAULT_SEED, self._weights)
         chosen = None if self._classes is None else model.places(model.model.predict(self._test))
         answer = model.distributions(self._test)
         proba, training = np.empty((0, *answer.shape)), Training.unmeasured(np.ones(0))
@@ -172,20 +175,26 @@ class Fold:
         rows, proba = self._split.training[labelled], training.proba[:, labelled]
         return fit.with_features(self._dataset, rows, self._split.test, proba)
 
-    def _fitted(self, rows: Ints, seed: int, weighted: bool) -> FittedEstimator:
+    def _fitted(
+        self, rows: Ints, seed: int, weights: Floats | None, in_bag: bool = False
+    ) -> FittedEstimator:
         """`rows` are places in the training fold. A random_state that is None becomes `seed`."""
         from sklearn import clone
         from sklearn.dummy import DummyClassifier
 
         rows, model = rows[is_labelled(self._labels[rows])], clone(self._estimator)
-        if not weighted and self._classes is not None and len(set(self._labels[rows])) == 1:
+        if in_bag and self._classes is not None and len(set(self._labels[rows])) == 1:
             model = DummyClassifier()  # Many refuse a bootstrap that has drawn only one class.
         for part in nested_in(model):
             if getattr(part, "__dict__", {}).get("random_state", seed) is None:
                 part.random_state = seed % 2**32
         labels, given = self._labels[rows], {}
-        if weighted and (self._weights[rows] != 1).any() and (keyword := weights_keyword(model)):
-            given[keyword] = self._weights[rows]
+        if (
+            weights is not None
+            and (weights[rows] != 1).any()
+            and (keyword := weights_keyword(model))
+        ):
+            given[keyword] = weights[rows]
         shown = (
             self._training.iloc[rows] if hasattr(self._training, "iloc") else self._training[rows]
         )

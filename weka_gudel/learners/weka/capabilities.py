@@ -58,6 +58,16 @@ def idle_filters(filters: Mapping[str, Command], dataset: Dataset) -> Iterator[s
             before = after
 
 
+def row_changes(data_filter: Command | None, dataset: Dataset) -> list[str]:
+    """Which of "adds", "moves" and "weighs" hold for the rows that come out of any filter."""
+    if data_filter is None:
+        return ["weighs"] * bool(np.ptp(dataset.table.weights))
+    with translated():
+        instances = to_instances(dataset.table, dataset.class_index)
+        found = java("gudel.bridge.RowChanges")(template(data_filter, FILTER), instances)
+    return [change for change in ("adds", "moves", "weighs") if getattr(found, change)]
+
+
 def _refuse_overflow(table: Table) -> None:
     """J48 cuts halfway between two values. If their sum is infinite, it cuts again for ever."""
     _, columns = marked(table.values, lambda values: abs(values) > np.finfo(np.float64).max / 2)

@@ -75,21 +75,27 @@ def java_groups(groups: Ints | None) -> Any:
 
 
 def bootstraps(
-    weights: Floats, percent: int, seeds: list[int], groups: Ints | None = None
-) -> Iterator[tuple[Ints, Bools]]:
-    """Draw Bagging's bootstrap for each seed: the rows' places, and a mark on those in the bag.
+    weights: Floats,
+    percent: int,
+    seeds: list[int],
+    groups: Ints | None = None,
+    evenly: bool = False,
+    takes_weights: bool = False,
+) -> Iterator[tuple[Ints, Bools, Floats | None]]:
+    """Draw Bagging's bootstrap for each seed, as `gudel.Bootstraps` explains.
 
-    With `groups`, a row is in bag if its group is.
+    Each has the rows' places, a mark on those in the bag, and any weights for the learner.
     """
     places = java_rows(np.arange(len(weights)))
     with translated():
-        drawer = java("gudel.bridge.Bootstraps")(
-            places, java_array(weights), percent, java_groups(groups)
+        drawer = java("gudel.Bootstraps")(
+            places, java_array(weights), percent, java_groups(groups), evenly
         )
-        for seed in seeds:
+        passed = drawer.weightsFor(takes_weights)
+        for seed in ((seed + 2**31) % 2**32 - 2**31 for seed in seeds):  # Java's int wraps.
             in_bag = java_array(np.zeros(len(weights), bool))
-            drawn = drawer.draw((seed + 2**31) % 2**32 - 2**31, in_bag)  # Java's int wraps.
-            yield _rows(drawn), np.array(in_bag, bool)
+            drawn = _rows(drawer.draw(seed, in_bag, takes_weights))
+            yield drawn, np.array(in_bag, bool), None if passed is None else np.array(passed)
 
 
 def training_size(rows: int, percentage: float) -> int:

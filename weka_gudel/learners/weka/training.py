@@ -121,7 +121,9 @@ class Trainer:
         if recipe.bag is not None:
             groups = recipe.groups_of(dataset, split)
             settings = recipe.first, contents.members, *recipe.bag, contents.accuracy
-            bag = java("gudel.bridge.Committee$Bag")(*settings, java_groups(groups))
+            bag = java("gudel.bridge.Committee$Bag")(
+                *settings, java_groups(groups), recipe.draws_evenly
+            )
         if (fold := self._fast_fold(workers, dataset, split, recipe)) is not None:
             way, given = java("gudel.bridge.FastCommittee"), [fold]
         else:
@@ -195,11 +197,8 @@ def fit_of(committee: Any, test: HeldOut, contents: Contents) -> Fit:
     outputs = outputs_of(committee, test, contents)
     if not contents.members:
         return Fit(Training.unmeasured(np.ones(0)), outputs)
-    left_out = (
-        _out_of_bag(committee, contents.out_of_bag, bool(test.classes))
-        if contents.out_of_bag
-        else None
-    )
+    sizes = contents.out_of_bag
+    left_out = _out_of_bag(committee, sizes, bool(test.classes)) if sizes else None
     return Fit(replace(_training_of(committee), out_of_bag=left_out), outputs)
 
 

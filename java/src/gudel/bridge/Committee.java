@@ -21,7 +21,17 @@ public abstract class Committee {
     /** Each training row's group, if whole groups are drawn; or else null. */
     final int[] groups;
 
-    public Bag(int first, int size, int percent, int seed, boolean measuresAccuracy, int[] groups) {
+    final boolean drawsEvenly;
+
+    public Bag(
+        int first,
+        int size,
+        int percent,
+        int seed,
+        boolean measuresAccuracy,
+        int[] groups,
+        boolean drawsEvenly) {
+      this.drawsEvenly = drawsEvenly;
       this.groups = groups;
       this.first = first;
       this.size = size;

@@ -1,6 +1,7 @@
 package gudel.bridge;
 
 import gudel.Accuracy;
+import gudel.Bootstraps;
 import gudel.CompactMember;
 import gudel.OutOfBag;
 import gudel.Workers;
@@ -67,7 +68,7 @@ public final class FastCommittee extends Committee {
     Bagging bagging = (Bagging) model;
     int size = bagging.getNumIterations();
     int percent = bagging.getBagSizePercent();
-    Bag bag = new Bag(0, size, percent, bagging.getSeed(), measuresAccuracy, null);
+    Bag bag = new Bag(0, size, percent, bagging.getSeed(), measuresAccuracy, null, false);
     FastCommittee committee = new FastCommittee(workers, fold, size);
     Learner learner = Learner.like(bagging.getClassifier());
     committee.train(learner, bag, bagging.getRepresentCopiesUsingWeights());
@@ -102,17 +103,19 @@ public final class FastCommittee extends Committee {
     int[] seeds = new int[bag.size];
     Random seeder = new Random(seed);
     Arrays.setAll(seeds, member -> seeder.nextInt());
-    Bootstraps bootstraps = new Bootstraps(rows, weights, bag.percent, bag.groups);
+    Bootstraps bootstraps = new Bootstraps(rows, weights, bag.percent, bag.groups, bag.drawsEvenly);
+    double[] passed = byRow(bootstraps.weightsFor(true));
     // The columns are read faster from top to bottom than in the fold's order.
     int[] rising = rising(rows);
     workers.forEach(
         members.length,
         c -> {
           boolean[] inBag = new boolean[rows.length];
-          int[] drawn = bootstraps.draw(seed + bag.first + c, inBag);
+          int[] drawn = bootstraps.draw(seed + bag.first + c, inBag, true);
           double[] copies = copiesAsWeights ? copiesAmong(drawn) : null;
           int[] given = copies == null ? drawn : withCopies(copies);
-          members[c] = learner.train(data, given, copies, seeds[bag.first + c]);
+          members[c] =
+              learner.train(data, given, copies == null ? passed : copies, seeds[bag.first + c]);
           if (bag.measuresAccuracy) {
             int[] ballots = inFoldOrder(members[c].ballots(data, rising), rising);
             accuracies[c] = new Accuracy(rowLabels, weights, ballots, inBag);
@@ -123,7 +126,7 @@ public final class FastCommittee extends Committee {
           @Override
           public boolean[] inBag(int member) {
             boolean[] inBag = new boolean[rows.length];
-            bootstraps.draw(seed + member, inBag);
+            bootstraps.draw(seed + member, inBag, true);
             return inBag;
           }
 
@@ -135,6 +138,15 @@ public final class FastCommittee extends Committee {
             return flat;
           }
         };
+  }
+
+  /** From the fold's order to the data's. Null stays null. */
+  private double[] byRow(double[] inFoldOrder) {
+    double[] values = inFoldOrder == null ? null : new double[fold.data.labels.length];
+    for (int i = 0; values != null && i < inFoldOrder.length; i++) {
+      values[fold.rows[i]] = inFoldOrder[i];
+    }
+    return values;
   }
 
   private int[] rising(int[] rows) {

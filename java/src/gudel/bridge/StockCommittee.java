@@ -6,7 +6,6 @@ import gudel.OutOfBag;
 import gudel.Query;
 import gudel.Workers;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.classifiers.meta.Bagging;
@@ -178,11 +177,10 @@ public final class StockCommittee extends Committee {
     /** The rows that reach the bag, which a filter may have changed. */
     private transient Instances reached;
 
-    private transient Bootstraps ofGroups;
-
     SharedThreadsBagging(Workers workers, Bag bag) {
       this.workers = workers;
       this.bag = bag;
+      setDrawing(bag.groups, bag.drawsEvenly);
     }
 
     @Override
@@ -191,28 +189,8 @@ public final class StockCommittee extends Committee {
     }
 
     @Override
-    protected int[] drawGroups(int member, boolean[] inBag) {
-      return ofGroups == null ? null : ofGroups.draw(getSeed() + member, inBag);
-    }
-
-    @Override
-    protected synchronized Instances getTrainingSet(int member) throws Exception {
-      int[] drawn = drawGroups(member, null);
-      if (drawn == null) {
-        return super.getTrainingSet(member);
-      }
-      Instances rows = Tables.select(reached, drawn);
-      rows.forEach(row -> row.setWeight(1));
-      return rows;
-    }
-
-    @Override
     protected void forEachMember(Workers.Job job) throws Exception {
       reached = m_data;
-      if (bag.groups != null) {
-        int[] rows = IntStream.range(0, reached.size()).toArray();
-        ofGroups = new Bootstraps(rows, Tables.weights(reached), bag.percent, bag.groups);
-      }
       workers.forEach(bag.size - bag.first, later -> job.run(bag.first + later));
     }
   }

@@ -325,6 +325,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     bag.setNumIterations(size);
     bag.setBagSizePercent(bagSizePercent);
     bag.setSeed(m_Seed);
+    bag.setDrawing(null, true);
     bag.setNumExecutionSlots(m_numExecutionSlots);
     return bag;
   }

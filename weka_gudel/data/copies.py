@@ -1,0 +1,69 @@
+"""Rows that are copies of each other, as after a join or after oversampling."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_gudel.core.arrays import Floats
+from weka_gudel.data.dataset import Dataset, Groups
+from weka_gudel.data.table import Table, is_compressed
+
+COPIES = "copies"
+# Equal rows are copies if chance would give less than this share of them.
+_BY_CHANCE = 0.01
+# In some class, so many rows, and such a share, must be copies beyond the first.
+_LEAST_SURPLUS, _LEAST_SHARE = 30, 0.4
+# In each class that has so many repeated patterns, this share of them must have one target.
+_ENOUGH_PATTERNS, _LEAST_PURE = 10, 0.6
+
+
+def copies_in(dataset: Dataset) -> Groups | None:
+    """Each set of copies as a group, and each other row as its own; None if there are few."""
+    table, labels = dataset.table, dataset.labels(dataset.table)
+    used = [index for index, name in enumerate(table.names) if name not in dataset.identifiers]
+    _, firsts, rows, sizes = np.unique(_hashes(table, used), True, True, True)
+    if len(table) - len(sizes) < _LEAST_SURPLUS:
+        return None
+    expected = np.log(len(table)) + sum(_log_shares(table.values_of(n))[firsts] for n in used)
+    are_copies = (sizes > 1) & (expected < np.log(_BY_CHANCE * sizes))
+    patterns = _hashes(table, [index for index in used if index != dataset.class_index])
+    _, pattern, repeats = np.unique(patterns, return_inverse=True, return_counts=True)
+    is_repeated, is_pure = repeats[pattern[firsts]] > 1, repeats[pattern[firsts]] == sizes
+    strata = labels[firsts] if dataset.classes else np.zeros(len(firsts))
+    is_past_the_line = False
+    for of_class in (strata == label for label in np.unique(strata[strata >= 0])):
+        surplus = (sizes - 1)[of_class & are_copies].sum()
+        is_past = surplus >= max(_LEAST_SURPLUS, _LEAST_SHARE * sizes[of_class].sum())
+        # Sales of one product repeat too. But their target varies, and that of copies never does.
+        repeated = len(np.unique(pattern[firsts[of_class & is_repeated]]))
+        is_natural = (of_class & is_repeated & is_pure).sum() < _LEAST_PURE * repeated
+        if is_natural and (is_past or repeated >= _ENOUGH_PATTERNS):
+            return None
+        is_past_the_line |= is_past
+    if not is_past_the_line:
+        return None
+    return Groups.of(COPIES, np.where(are_copies[rows], firsts[rows], np.arange(len(table))))
+
+
+def _log_shares(values: Floats) -> Floats:
+    """For each row, the logarithm of the share of all rows that have its value."""
+    _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray(np.log(counts / len(values))[places])
+
+
+def _hashes(table: Table, columns: list[int]) -> NDArray[np.uint64]:
+    """A number for each row, which is the same where the rows agree in these columns."""
+    factors = np.random.PCG64(1).random_raw(len(table.columns)) | np.uint64(1)
+    if is_compressed(table.values):
+        matrix: Any = table.values[:, columns]
+        matrix.data = _bits(matrix.data)
+        return np.asarray(matrix @ factors[columns])
+    return np.asarray(sum(_bits(table.values_of(index)) * factors[index] for index in columns))
+
+
+def _bits(values: Floats) -> NDArray[np.uint64]:
+    """Equal values get equal bits, and 0 none. Round numbers differ in their low bits too."""
+    bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
+    bits = (bits ^ bits >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+    return np.asarray(bits ^ bits >> np.uint64(29))
