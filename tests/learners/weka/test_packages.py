@@ -10,7 +10,9 @@ import pandas as pd
 import pytest
 
 import weka_gudel as wg
+from tests.benchmark.test_out_of_bag import trust_in_ibk, weak_signal
 from tests.helpers import execute, gudel, gudel_json, incorrect_in, only, program, rows_of, weka
+from tests.model import tables
 from weka_gudel.learners.weka.jars import weka_jars
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
@@ -21,12 +23,12 @@ def env(tmp_path_factory):
     home = tmp_path_factory.mktemp("weka-home")
     (folder := home / "packages/lottery").mkdir(parents=True)
     (weka_jar,) = (jar for jar in weka_jars() if jar.name == "weka.jar")
-    source = Path(__file__).with_name("Lottery.java")
-    done = execute(program("javac"), "-cp", weka_jar, "-d", home / "classes", source)
+    sources = Path(__file__).parent.glob("*.java")
+    done = execute(program("javac"), "-cp", weka_jar, "-d", home / "classes", *sources)
     assert done.returncode == 0, done.stderr
-    name = "weka/classifiers/misc/Lottery.class"
     with zipfile.ZipFile(folder / "lottery.jar", "w") as jar:
-        jar.write(home / "classes" / name, name)
+        for path in (home / "classes").rglob("*.class"):
+            jar.write(path, path.relative_to(home / "classes"))
     shutil.rmtree(home / "classes")
     (folder / "Description.props").write_text("PackageName=lottery\nVersion=1.0.0\n")
     return {"WEKA_HOME": home}
@@ -112,3 +114,12 @@ def test_a_packages_learner_loads_with_the_classes_that_it_declares(plants, tmp_
         gudel("fit", plants, "--baseline", f"org.example.Rule {flag}", "-o", model, env=env)
         done = gudel("predict", model, plants, env=env)
         assert (done.returncode, said in done.stderr) == (2 * bool(said), True), done.stderr
+
+
+def test_no_row_judges_a_member_that_saw_a_row_made_from_it(env, tmp_path):
+    data = tables.saved(*weak_signal(300, 1), tmp_path / "data.csv")
+    flags = "-W", "IBk", "-W", "NaiveBayes", "-x", 2, "--stack", "-o", tmp_path / "out"
+    gudel_json(
+        "run", data, "--filter", "weka.filters.supervised.instance.Midpoints", *flags, env=env
+    )
+    assert trust_in_ibk(wg.load_results(tmp_path / "out")) < 0.4
