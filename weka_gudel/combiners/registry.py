@@ -44,11 +44,9 @@ def learns(scheme: str | Custom | None) -> bool:
 
 
 def weighting_of(weighting: str | Custom) -> Weighting:
-    return (
-        Weighting(weighting.name, weighting)
-        if isinstance(weighting, Custom)
-        else WEIGHTINGS[weighting]
-    )
+    if isinstance(weighting, Custom):
+        return Weighting(weighting.name, weighting)
+    return WEIGHTINGS[weighting]
 
 
 def combiner_of(

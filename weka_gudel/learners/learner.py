@@ -52,11 +52,9 @@ def learner_of(spec: str) -> Learner:
 
 def as_learner(value: Any) -> Learner:
     """From a SPEC as it was typed, or from an estimator."""
-    return (
-        learner_of(single_spaced(value))
-        if isinstance(value, str)
-        else SklearnLearner(*spec_of(value))
-    )
+    if isinstance(value, str):
+        return learner_of(single_spaced(value))
+    return SklearnLearner(*spec_of(value))
 
 
 def single_spaced(spec: str) -> str:

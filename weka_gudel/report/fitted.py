@@ -8,8 +8,9 @@ import numpy as np
 
 from weka_gudel import shell
 from weka_gudel.combiners.base import LeftOut
-from weka_gudel.core.arrays import Floats, is_labelled, normalised, ratio
+from weka_gudel.core.arrays import Floats, is_labelled, ratio
 from weka_gudel.core.losses import Loss
+from weka_gudel.core.measures import priors_of
 from weka_gudel.core.metrics import PerClass, confusion
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.dataset import Dataset, missed_class
@@ -79,17 +80,10 @@ class Account(NamedTuple):
 
     @property
     def _constant_loss(self) -> float:
-        labels = self.dataset.labels(self.dataset.table)
-        labels, weights = (
-            labels[is_labelled(labels)],
-            self.dataset.table.weights[is_labelled(labels)],
-        )
-        constant = (
-            np.bincount(labels, weights).argmax()
-            if self.dataset.classes
-            else labels @ normalised(weights)
-        )
-        return loss_on(labels, weights, constant)
+        labels = self.dataset.labels(table := self.dataset.table)
+        labels, weights = labels[is_labelled(labels)], table.weights[is_labelled(labels)]
+        priors = priors_of(labels, weights, len(self.dataset.classes))
+        return loss_on(labels, weights, priors.argmax() if self.dataset.classes else priors)
 
     def _shown(self, loss: float | None) -> str:
         if self.dataset.classes:

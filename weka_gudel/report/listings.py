@@ -20,6 +20,7 @@ from weka_gudel.report.text import (
     loss_column,
     number,
     term_columns,
+    terms_cells,
 )
 from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import BVD_COLUMNS
@@ -39,10 +40,8 @@ def decomposition_sheets(rows: Sequence[Any]) -> Iterator[Sheet]:
             f"{first['dataset']}: {counted(first['instances'], 'row')}, "
             f"{counted(first['members'], 'member')}, {first['weighting']} weights"
         )
-        cells = [["scheme", *(column.heading for column in columns)]]
-        cells += [
-            [row["scheme"] or UNDEFINED, *(c.shown(row[c.term]) for c in columns)] for row in alike
-        ]
+        terms = {name: [row[name] for row in alike] for name in first}
+        cells = terms_cells([scheme or UNDEFINED for scheme in terms["scheme"]], terms, columns)
         yield Sheet(", ".join([title, *settings]), cells)
 
 
@@ -53,12 +52,7 @@ def bvd_series(rows: Sequence[Any], columns: Sequence[str]) -> list[tuple[list[s
     for row in rows:
         # A missing value is None in a row, and NaN or NA in a DataFrame.
         used = tuple(axis for axis in axes if str(row[axis]) not in ("None", "nan", "<NA>"))
-        place = (
-            row["dataset"],
-            str(row["scheme"]),
-            row.get("ties"),
-            *(str(row[axis]) for axis in axes),
-        )
+        place = tuple(str(row.get(name)) for name in ("dataset", "scheme", "ties", *axes))
         seen[place] += 1
         learner = seen[place] if set(used) - {"members"} else row["learner"]
         series.setdefault((row["dataset"], used, learner), []).append(row)
@@ -96,10 +90,8 @@ def sweep_sheet(series: list[BagView], names: Names) -> Sheet:
     rows = [[swept, *own, loss.heading, *(column.heading for column in columns), *rivals]]
     for view in series:
         terms, key = view.mean_terms(), view.key
-        usual, best = (
-            view.schemes.index(view.usual),
-            int(np.nan_to_num(terms["loss"], nan=np.inf).argmin()),
-        )
+        usual = view.schemes.index(view.usual)
+        best = int(np.nan_to_num(terms["loss"], nan=np.inf).argmin())
         baselines = ResultKey(key.model._replace(use=Use.ALONE)), key._replace(voting=None)
         rows.append(
             [

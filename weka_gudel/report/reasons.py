@@ -75,23 +75,17 @@ def why(ranking: Ranking, study: Study, names: Names, units: Units) -> list[str]
     start, unit = f"err on {members}% of rows", " points"
     if not study.loss.is_rate:
         start, unit = f"have a mean cost of {members}", ""
-    voting = (
-        "Voting"
-        if advised.key.voting and advised.key.voting.scheme == "probabilistic"
-        else _capitalised(_rule(advised, names))
-    )
-    voting = "The stack" if is_stack(advised) else voting
+    voting = "The stack" if is_stack(advised) else _capitalised(_rule(advised, names))
+    if advised.key.voting and advised.key.voting.scheme == "probabilistic":
+        voting = "Voting"
     said = [
         f"Its members {start}.",
         f"{voting} mends {mended}{unit} of that and spoils {spoiled}.",
     ]
     if is_stack(advised):
         return said + _trusted(advised, ranking, study, names)
-    other = (
-        _own_vote(ranking, votes)
-        if ranking.winner
-        else next((one.method for one in reversed(_worse(ranking))), None)
-    )
+    worst = next((one.method for one in reversed(_worse(ranking))), None)
+    other = _own_vote(ranking, votes) if ranking.winner else worst
     if other and other is not advised:
         terms = _terms(other, ranking, study)
         members, mended, spoiled = (units.term(terms[name]) for name in _TERMS)

@@ -2,7 +2,7 @@
 
 from weka_gudel.report import glossary
 from weka_gudel.report.listings import results_cells
-from weka_gudel.report.text import Sheet, TermColumn, number, term_columns
+from weka_gudel.report.text import Sheet, TermColumn, number, term_columns, terms_cells
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Result, Study
 from weka_gudel.stats.views import RELATIVE, BagView, voting_of
@@ -28,12 +28,7 @@ def data_sheet(study: Study, names: Names) -> Sheet:
 
 
 def bag_sheet(view: BagView) -> Sheet:
-    columns, terms = _columns(view.study), view.mean_terms()
-    rows = [["scheme", *(column.heading for column in columns)]]
-    for index, scheme in enumerate(view.schemes):
-        rows.append(
-            [view.names(scheme), *(column.shown(terms[column.term][index]) for column in columns)]
-        )
+    rows = terms_cells([*map(view.names, view.schemes)], view.mean_terms(), _columns(view.study))
     over = f", means over {len(view.datasets)} data sets" if len(view.datasets) > 1 else ""
     over += f", {RELATIVE}" * view.is_relative
     votings = [voting_of(result) for result in view.results[0]]

@@ -15,9 +15,9 @@ from weka_gudel.report.text import (
     counted,
     in_parts,
     lead_column,
-    loss_column,
     shortened,
     term_columns,
+    terms_cells,
     wrapped,
 )
 from weka_gudel.report.verdict import overview, statement_on
@@ -215,24 +215,19 @@ def _losses(view: BagView, results: list[Result]) -> Losses:
 
 
 def _terms_table(view: BagView, beside: Losses) -> list[str]:
-    terms = view.mean_terms()
-    leads = terms["loss"] - terms["loss"][view.schemes.index(view.control)]
-    loss, *columns = term_columns(view.loss)
-    headings = [column.heading.rjust(_WIDTHS.get(column.heading, 0)) for column in columns]
-    extra = ["weighted" if weighting == "accuracy" else weighting for weighting in beside]
-    rows = [["scheme", loss.heading, f"vs {view.control[:3]}.", *headings, *extra]]
-    for index, scheme in enumerate(view.schemes):
-        rows.append(
-            [
-                scheme,
-                loss.shown(terms["loss"][index]),
-                "" if scheme == view.control else loss_column(view.loss).shown(leads[index], "+"),
-                *(column.shown(terms[column.term][index]) for column in columns),
-                *(losses.get(scheme, "") for losses in beside.values()),
-            ]
-        )
-    if len(view.schemes) == 1 or not view.loss.has_schemes:
-        rows = [row[:2] + row[3:] for row in rows]
+    terms, columns = view.mean_terms(), term_columns(view.loss)
+    columns = [
+        one._replace(heading=one.heading.rjust(_WIDTHS.get(one.heading, 0))) for one in columns
+    ]
+    rows = terms_cells(view.schemes, terms, columns)
+    if view.schemes[1:] and view.loss.has_schemes:
+        leads = terms["loss"] - terms["loss"][view.schemes.index(view.control)]
+        rows[0].insert(2, f"vs {view.control[:3]}.")
+        for row, lead in zip(rows[1:], leads, strict=True):
+            row.insert(2, "" if row[0] == view.control else columns[0].shown(lead, "+"))
+    rows[0] += ["weighted" if weighting == "accuracy" else weighting for weighting in beside]
+    for row in rows[1:]:
+        row += [losses.get(row[0], "") for losses in beside.values()]
     return aligned(rows, gap=1 + view.loss.is_for_numbers)
 
 

@@ -4,8 +4,8 @@ import re
 import shlex
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from weka_gudel import shell
 from weka_gudel.core.losses import Loss
@@ -129,6 +129,14 @@ def term_columns(loss: Loss) -> list[TermColumn]:
     if not loss.has_schemes:
         return [*[lead_column(loss)] * loss.is_for_numbers, columns[0], *columns[2:5]]
     return columns if loss.is_rate else columns[:5]
+
+
+def terms_cells(
+    schemes: Sequence[str], terms: Mapping[str, Any], columns: list[TermColumn]
+) -> Cells:
+    """The paper's table. Each of the `terms` has a value for each scheme."""
+    rows = ([name, *(c.shown(terms[c.term][n]) for c in columns)] for n, name in enumerate(schemes))
+    return [["scheme", *(column.heading for column in columns)], *rows]
 
 
 def loss_column(measure: Loss | Metric) -> TermColumn:

@@ -70,12 +70,8 @@ class Units:
 
     @property
     def _noun(self) -> str:
-        heading = self._column.heading
-        return (
-            f"{heading} loss"
-            if heading in ("brier", "log") and isinstance(self._measure, Loss)
-            else heading
-        )
+        is_loss = isinstance(self._measure, Loss) and self._column.heading in ("brier", "log")
+        return self._column.heading + " loss" * is_loss
 
     def _gap(self, contrast: Contrast, direction: int, sign: str) -> tuple[str, str]:
         gap, *ends = self.figures(contrast, direction)

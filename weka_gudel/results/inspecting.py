@@ -30,11 +30,8 @@ class Inspector:
     """Each table has the summary's keys first."""
 
     def __init__(self, study: Study, fits: Fits) -> None:
-        self._study, self._manifest, self._kept = (
-            study,
-            study.manifest,
-            KeptFits(study.manifest, fits),
-        )
+        self._study, self._manifest = study, study.manifest
+        self._kept = KeptFits(study.manifest, fits)
 
     def confusions(self, results: list[Result]) -> pd.DataFrame:
         def cells(result: Result) -> dict[str, Any]:
@@ -81,29 +78,21 @@ class Inspector:
     def hardest_rows(self, results: list[Result]) -> pd.DataFrame:
         """Means over the runs, with those rows first that most members miss, or that err most."""
 
-        def furthest(result: Result) -> dict[str, Any]:
-            rows = self.instances([result]).dropna(subset="true").groupby("row", as_index=False)
-            pooled = rows.agg(
-                {"line": "first", "true": "first", "predicted": "mean", "error": "mean"}
-            )
-            pooled = pooled.sort_values("error", key=abs, ascending=False, kind="stable")
-            return {str(name): column.array for name, column in pooled.items()}
+        has_numbers = self._manifest.loss.is_for_numbers
+        means = {"line": "first", "label": "first", "wrong": "mean", "members_wrong": "mean"}
+        if has_numbers:
+            means = {"line": "first", "true": "first", "predicted": "mean", "error": "mean"}
 
         def ranked(result: Result) -> dict[str, Any]:
-            rows = self.instances([result]).dropna(subset="label")
-            if result.key.voting and rows["members_wrong"].isna().all():
+            rows = self.instances([result]).dropna(subset="true" if has_numbers else "label")
+            if result.key.voting and not has_numbers and rows["members_wrong"].isna().all():
                 raise self._kept.missing(result.records[0].id)
-            means = {"line": "first", "label": "first", "wrong": "mean", "members_wrong": "mean"}
-            pooled = rows.groupby("row", as_index=False).agg(means)
-            pooled = pooled.sort_values(["members_wrong", "wrong"], ascending=False, kind="stable")
-            return {str(name): column.array for name, column in pooled.items()}
+            order = ["error"] if has_numbers else ["members_wrong", "wrong"]
+            by_row = rows.groupby("row", as_index=False).agg(means)
+            by_row = by_row.sort_values(order, key=abs, ascending=False, kind="stable")
+            return {str(name): column.array for name, column in by_row.items()}
 
-        if self._manifest.loss.is_for_numbers:
-            return self._joined(
-                ((r, furthest(r)) for r in results), ("row", "line", *_OF_NUMBERS[5:])
-            )
-        columns = "row", "line", "label", "wrong", "members_wrong"
-        return self._joined(((result, ranked(result)) for result in results), columns)
+        return self._joined(((result, ranked(result)) for result in results), ("row", *means))
 
     def _of_members(self, result: Result) -> dict[str, Any]:
         key, loss = result.key, self._manifest.loss_on(result.dataset.name)

@@ -186,11 +186,8 @@ class Manifest:
         return [part._replace(bagging=use) for part in model.parts]
 
     def recipe(self, dataset: str, model: ModelKey) -> Recipe:
-        options, entry, key = (
-            self.options,
-            self.datasets[dataset],
-            self.filter_key(dataset, model.setting),
-        )
+        options, entry = self.options, self.datasets[dataset]
+        key = self.filter_key(dataset, model.setting)
         changes = entry.row_changes.get(key, ())
         recipe = Recipe(
             self.commands[model.learner],

@@ -336,13 +336,7 @@ class Comparison:
             for index, method in enumerate(self.methods):
                 effect = losses[index] - losses[0] if index else None
                 test, p, _ = self.tests.get((name, index)) or (None, None, None)
-                cells = (
-                    name,
-                    *method.key.cells().values(),
-                    self.control.name,
-                    losses[index],
-                    effect,
-                )
+                cells = name, *method.key.cells().values(), self.control.name, losses[index], effect
                 mark = self.mark(name, index) or None
                 row: Row = dict(zip(DATASET_COLUMNS, (*cells, test, p, mark), strict=True))
                 yield {**row, **self._later_cells(index, name)}

@@ -70,10 +70,8 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
     )
     if others:
         raise InputError(f"{path} mixes results under several loss functions.")
-    losses, seeds = (
-        _values(table, metric, is_ours),
-        _texts(table, "Fold_seed" if is_ours else "Key_Run"),
-    )
+    losses = _values(table, metric, is_ours)
+    seeds = _texts(table, "Fold_seed" if is_ours else "Key_Run")
     tested, trained = (
         _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
     )

@@ -141,10 +141,8 @@ class BagView:
         """A mean term's standard error over the folds, as the corrected t-test has it."""
         errors = []
         for result in (row[self.schemes.index(scheme)] for row in self.results):
-            folds, values = (
-                losses_of(result),
-                self._scaled(means(result.sums(self.basis)), result)[term],
-            )
+            folds = losses_of(result)
+            values = self._scaled(means(result.sums(self.basis)), result)[term]
             overlap = float(folds.test_sizes.sum() / folds.training_sizes.sum())
             values = values[~np.isnan(values) & ~result.repeats]
             errors.append(corrected_error(values, overlap) if len(values) > 1 else np.nan)

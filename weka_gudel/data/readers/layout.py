@@ -168,13 +168,8 @@ def _width(rows: list[Record], ignored: set[int]) -> int:
     """The usual length of a row, less any empty columns at the right edge."""
     lengths = Counter(len(row.cells) for row in rows)
     width = max(lengths, key=lambda length: (lengths[length], length))
-    return max(
-        max(
-            (index + 1 for index, cell in enumerate(row.cells[:width]) if cell or index in ignored),
-            default=0,
-        )
-        for row in rows
-    )
+    used = (n for row in rows for n, cell in enumerate(row.cells[:width]) if cell or n in ignored)
+    return max(used, default=-1) + 1
 
 
 def _start(rows: list[Record], width: int, reading: Reading) -> int:

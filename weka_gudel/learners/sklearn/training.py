@@ -166,10 +166,8 @@ class Fold:
 
     def _fit_of(self, training: Training, outputs: Outputs, contents: Contents) -> Fit:
         resources = {} if self._resources is None else {contents.members: self._resources.tolist()}
-        fit, labelled = (
-            Fit(training, outputs, members=tuple(self._kept or ()), resources=resources),
-            is_labelled(self._labels),
-        )
+        fit = Fit(training, outputs, members=tuple(self._kept or ()), resources=resources)
+        labelled = is_labelled(self._labels)
         if not contents.features:
             return fit
         rows, proba = self._split.training[labelled], training.proba[:, labelled]

@@ -39,12 +39,8 @@ class LoadedData:
         """The training and test data as the faster learners take them."""
         with self._lock:
             if self._columns is None:
-                training = java("gudel.fast.Columns")(self.training)
-                is_one = self.test is self.training
-                self._columns = (
-                    training,
-                    training if is_one else java("gudel.fast.Columns")(self.test),
-                )
+                training = (of := java("gudel.fast.Columns"))(self.training)
+                self._columns = training, training if self.test is self.training else of(self.test)
             return self._columns
 
     @translated()
