@@ -86,8 +86,35 @@ def test_with_weights_only_the_stack_draws_evenly(weighted_plants, tmp_path):
     wekas = cross_validated("Bagging -W J48", weighted_plants, 3).errorRate()
     assert only(fast.summary, learner="Bagging -W J48").loss == pytest.approx(wekas)
     assert_same(wg.load_results(tmp_path / "out").score(ties="random").summary, fast.summary)
-    with pytest.raises(wg.GudelError, match="its rows have weights, so `label_noise` repeats them"):
-        wg.run(weighted_plants, label_noise=10, **options)
+
+
+def test_noise_on_weighted_rows_wins_a_memoriser_no_trust(tmp_path):
+    path = as_arff(frame_of(*weak_signal(400, 1)), tmp_path / "data.arff")
+    head, rows = path.read_text().split("@data\n")
+    weighed = (f"{row},{{{1 + n % 3}}}\n" for n, row in enumerate(rows.splitlines()))
+    path.write_text(f"{head}@data\n{''.join(weighed)}")
+    assert trust_in_ibk(wg.run(path, stack=True, label_noise=5, **STUDY)) < 0.4
+
+
+def test_a_filter_that_learns_the_labels_does_not_reach_the_rows_that_judge():
+    seen = []
+
+    def watched(training):
+        seen.append(training.oob_accuracy.mean())
+        return training.accuracy
+
+    leak = "supervised.attribute.AddClassification -classification -W weka.classifiers.lazy.IBk"
+    options = STUDY | {"learners": "J48", "weightings": [watched]}
+    wg.run(tables.noise(300, 1), filters=leak, **options)
+    assert seen[-3:] == pytest.approx([0.5] * 3, abs=0.08)
+
+
+def test_a_folders_pool_keeps_its_identifiers(tmp_path):
+    X, y = tables.noise(40, 1)
+    path = as_arff(frame_of(X.assign(id=X.index), y), tmp_path / "data.arff")
+    wg.run(path, pool=True, folds=2, out=tmp_path / "out")
+    with pytest.raises(wg.GudelError, match="the pool had another `use` for 'id'"):
+        wg.run(path, pool=True, folds=2, use="id", out=tmp_path / "out")
 
 
 def test_an_older_folder_keeps_its_identifiers_and_its_single_rows(tmp_path):
@@ -105,7 +132,8 @@ def as_released(path):
     """Take out of a manifest what the last release did not write."""
     stored = json.loads(path.read_text())
     for entry in stored["datasets"]:
-        del entry["row_changes"], entry["bag_groups"], entry["subjects"], entry["finds_units"]
+        del entry["row_changes"], entry["identifiers"]
+        del entry["bag_groups"], entry["subjects"], entry["was_searched"]
     for settings in (stored["settings"], stored["requests"][0]["settings"]):
         settings |= {"use": [], "group": None, "bag_groups": False}
     path.write_text(json.dumps(stored | {"checksum": _checksum(stored)}))
@@ -132,3 +160,13 @@ def test_a_released_folder_goes_on_drawing_single_rows(tmp_path):
     assert grown.stdout == gudel(*study, "--no-bag-groups", cwd=release).stdout
     assert grown.stdout != gudel(*study, cwd=release).stdout
     assert "bag_groups was" in gudel(*study, "--bag-groups", "-o", "grouped", cwd=release).stderr
+
+
+def test_a_released_folder_says_that_its_filter_misled_the_stack(tmp_path, caplog):
+    path = tables.saved(*weak_signal(60, 1), tmp_path / "data.csv")
+    wg.run(path, stack=True, filters=RESAMPLE, out=tmp_path / "out", **STUDY)
+    wg.load_results(tmp_path / "out")
+    assert "an earlier release judged" not in caplog.text
+    as_released(tmp_path / "out/manifest.json")
+    wg.load_results(tmp_path / "out")
+    assert "On data, an earlier release judged the members" in caplog.text

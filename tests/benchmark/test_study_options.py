@@ -46,9 +46,7 @@ def test_every_filtered_row_is_reproduced_by_its_command_line(tmp_path, options)
     # Weka refuses weights for a chain of filters unless all take them.
     is_chain = "Principal" in str(options) or len(options) > 1
     data = write_plants(tmp_path / "plants.arff", weights=not is_chain)
-    # It repeats weighted rows to spoil their labels, so then none is surely out of bag.
-    weighting = "accuracy" if options == {"label_noise": 20} else "oob"
-    voting = {"schemes": "democratic", "weightings": weighting, "ties": "probability"}
+    voting = {"schemes": "democratic", "weightings": "oob", "ties": "probability"}
     wg.run(data, learners="J48", members=3, folds=3, out=tmp_path, **voting, **options)
     rows = pd.DataFrame(rows_of(tmp_path / "results.arff"))
     commands = rows.groupby(["Key_Scheme", "Key_Scheme_options"])

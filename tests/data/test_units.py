@@ -9,7 +9,7 @@ from scipy import sparse
 
 import weka_gudel as wg
 from tests.data.loading import load
-from tests.helpers import cross_validated, gudel, gudel_json, only, shared
+from tests.helpers import cross_validated, gudel, gudel_json, only, rows_of, shared
 from tests.model import tables
 from tests.model.test_files import wekas_labels
 from weka_gudel.data import limits
@@ -136,7 +136,8 @@ def test_rows_that_repeat_by_nature_are_no_copies(seed):
 def test_no_uci_table_gets_groups_or_loses_a_column():
     for path in sorted(shared("uci").glob("*.arff")):
         dataset = load(path)
-        assert (dataset.groups, dataset.identifiers) == (None, ()), path.name
+        passed_over = ("Instance_name",) * (path.stem == "splice")
+        assert (dataset.groups, dataset.identifiers) == (None, passed_over), path.name
 
 
 def test_the_verdict_opens_with_the_command_for_new_subjects(tmp_path):
@@ -152,9 +153,44 @@ def test_the_verdict_opens_with_the_command_for_new_subjects(tmp_path):
     assert "Subjects" not in gudel(*command[1:], cwd=tmp_path).stdout
 
 
-def test_a_group_goes_whole_to_the_time_of_its_first_row():
+def test_a_group_goes_whole_to_the_time_of_its_first_row(tmp_path):
     X, y = tables.visits(30, 1)
     frame = frame_of(X.assign(day=X["patient_id"] + X.index % 4 * 5), y)
-    results = wg.run(frame, learners="IBk", members=2, group="patient_id", time="day", folds=2)
+    results = wg.run(frame, learners="IBk", group="patient_id", time="day", folds=2, out=tmp_path)
     rows = results.instances.query("scheme == 'democratic' and weighting == 'uniform'")
     assert rows.groupby("fold")["row"].agg(list).tolist() == [[*range(40, 80)], [*range(80, 120)]]
+    rows = pd.DataFrame(rows_of(tmp_path / "results.arff"))
+    assert rows.groupby("Key_Fold")["Number_of_training_instances"].max().tolist() == [
+        ((frame["patient_id"] < first) & (frame["day"] < first)).sum() for first in (10, 20)
+    ]
+
+
+@pytest.mark.parametrize("times", [4, [2] * 5 + [1] * 95], ids=["joined", "a few twice"])
+def test_an_identifier_is_found_although_its_rows_were_copied(times):
+    X, y = tables.noise(100, 1)
+    X, y = tables.repeated(X.assign(customer_id=X.index), y, times)
+    dataset = load(frame_of(X.assign(row=X.index), y))
+    assert (dataset.table.names, dataset.subjects) == (["a", "b", "c", "answer"], ())
+    assert len(set(dataset.units)) == (100 if times == 4 else 105)
+
+
+def test_a_column_that_decides_the_class_is_no_identifier():
+    codes = np.random.default_rng(1).integers(25, size=1000)
+    frame = pd.DataFrame({"code": [f"{n}x" for n in codes], "kind": np.where(codes % 2, "a", "b")})
+    assert load(frame).table.names == ["code", "kind"]
+
+
+def test_subjects_are_the_ids_that_groups_or_folds_still_part():
+    X, y = tables.visits(60, 1)
+    patient = X["patient_id"]
+    frame = frame_of(X.assign(shop_id=patient // 4, order_no=X.index % 20, part=patient % 3), y)
+    found = {
+        str(options): [one.column for one in load(frame, **options).subjects]
+        for options in ({}, {"group": "shop_id"}, {"fold_column": "part"}, {"group": "none"})
+    }
+    assert [*found.values()] == [
+        ["patient_id", "order_no", "shop_id"],
+        ["order_no"],
+        ["order_no", "shop_id"],
+        [],
+    ]

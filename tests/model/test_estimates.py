@@ -254,3 +254,33 @@ def test_a_stack_with_costs_predicts_the_cheapest_class(tmp_path):
         assert ((one.predict(X) == "faulty") == (one.predict_proba(X)[:, 0] > 0.05)).all()
     with pytest.raises(wg.GudelError, match="`recall` and `cost_matrix` would each decide"):
         model.set_params(recall=0.8).fit(X, y)
+
+
+def test_the_precision_of_an_oversampled_class_is_that_on_fresh_rows():
+    X_new, y_new = tables.faults(20_000, 0, shift=2)
+    X, y = tables.faults(4000, 1, shift=2)
+    X, y = tables.repeated(X, y, np.where(y == "faulty", 19, 1))
+    is_flagged = (
+        classifier(learner="NaiveBayes", precision=0.8).fit(X, y).predict(X_new) == "faulty"
+    )
+    assert (y_new[is_flagged] == "faulty").mean() == pytest.approx(0.8, abs=0.07)
+
+
+def test_a_short_series_has_finite_intervals_and_a_drift_widens_both_ends():
+    X, y = tables.prices(80, 1)
+    X, y = X.assign(day=pd.date_range("2020-01-01", periods=80)), y + 9 * (X.index >= 48)
+    days = X["day"][:60].dt.strftime("%Y-%m-%d").tolist()
+    for model in (regressor().fit(X[:60], y[:60]), regressor().fit(X[:60], y[:60], time=days)):
+        reach = abs(model.predict_interval(X[60:]) - model.predict(X[60:])[:, None])
+        assert 7 < reach.min() <= reach.max() < np.inf
+
+
+def test_too_few_positive_amounts_have_no_bound_but_0():
+    X, y = tables.claims(15, 1)
+    assert regressor().fit(X, y).predict_interval(X[:1]).tolist() == [[0, np.inf]]
+
+
+def test_several_columns_of_dates_ask_for_the_time(caplog):
+    X, y = tables.drifting(100, 1)
+    assert regressor().fit(X.assign(paid=X["day"]), y).future_loss_ is None
+    assert "name the rows' time, as in time='day'" in caplog.text.replace("`", "")

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
-from weka_gudel.callers import Option, Remedy, overrides
+from weka_gudel.callers import Option, overrides
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.dry_run import try_out
 from weka_gudel.core.metrics import METRICS, RESOURCES, Metric
@@ -99,24 +97,6 @@ def check_dataset(
         if of_pool := {learner: commands[learner] for learner in commands.keys() - named.keys()}:
             check_data(of_pool, data_filter, without_identifiers(dataset), needs_shares)
     _warn_of_idle_filters(dataset, options)
-
-
-def check_noise(manifest: Manifest, dataset: Dataset) -> None:
-    """To spoil the labels of weighted rows, Weka resamples them, and so repeats some."""
-    if not (manifest.options.label_noise and np.ptp(dataset.table.weights)):
-        return
-    for key in (
-        key for key in manifest.span.voted if key.model.is_bag or key.model.is_default_pool
-    ):
-        if manifest.spec_of(key).combiner().judges or manifest.draws_groups(
-            dataset.name, key.model
-        ):
-            raise InputError(
-                f"{dataset.table.source}: its rows have weights, so {Option('label_noise')} "
-                "repeats them, and no row would be sure to be out of bag. A stack, oob weights "
-                "and whole groups need that.",
-                *(Remedy("leave those out"), Remedy("remove the weights")),
-            )
 
 
 def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:

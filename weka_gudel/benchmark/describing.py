@@ -111,7 +111,8 @@ def entry_of(dataset: Dataset, options: Options, own: Iterable[str]) -> DatasetE
         counts=dataset.class_sizes,
         group=dataset.groups and dataset.groups.column,
         bag_groups=dataset.groups and options.bag_groups is not False,
-        subjects=dataset.subjects and dataset.subjects.column,
+        subjects=next((one.column for one in dataset.subjects), None),
+        identifiers=list(dataset.identifiers),
         time=dataset.times and dataset.times.column,
         fold_column=dataset.folds and dataset.folds.column,
         folds=dataset.folds and dataset.folds.size,
@@ -120,7 +121,7 @@ def entry_of(dataset: Dataset, options: Options, own: Iterable[str]) -> DatasetE
         numeric_columns=kinds.count(Kind.NUMERIC),
         other_columns=len(kinds) - kinds.count(Kind.NUMERIC),
         missing_share=gaps / max(1, len(table) * len(kinds)),
-        has_rare_labels=can_be_thinned(dataset),
+        can_be_thinned=can_be_thinned(dataset),
         has_wekas_class=dataset.class_index == len(kinds)
         and table.names[-1] not in table.undeclared,
     )

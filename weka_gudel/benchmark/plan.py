@@ -11,7 +11,6 @@ from typing import Any
 from weka_gudel.benchmark.checks import (
     check_dataset,
     check_metrics,
-    check_noise,
     dry_run,
     note_copies,
 )
@@ -30,10 +29,10 @@ from weka_gudel.learners.weka.capabilities import row_changes
 from weka_gudel.loading import advise, load
 from weka_gudel.model.checks import check_costs, check_labelled
 from weka_gudel.spec import parsers
-from weka_gudel.spec.manifest import DatasetEntry, Manifest
+from weka_gudel.spec.manifest import LEAKS, DatasetEntry, Manifest
 from weka_gudel.spec.options import BVD_OPTIONS, Options
 from weka_gudel.spec.request import Request
-from weka_gudel.spec.revisions import of_resampling
+from weka_gudel.spec.revisions import of_judging, of_stacking
 from weka_gudel.store.manifest_file import read_manifest
 from weka_gudel.store.upgrading import as_read_before, as_spelled_in, as_stored, without_class_code
 
@@ -121,13 +120,13 @@ def _added(source: Source, given: Options, manifest: Manifest, stored: Manifest 
     check_costs(dataset, options.cost_matrix, "exponential" in options.schemes)
     check_dataset(dataset, manifest, options, rows)
     changes = {key: row_changes(data_filter, dataset) for key, data_filter in filters.items()}
-    if {"adds", "weighs"} & {*chain(*changes.values())}:
-        manifest.revisions[of_resampling(name)] = "2"
+    for revision, causes in ((of_judging(name), LEAKS), (of_stacking(name), {"weighs"})):
+        if causes.intersection(chain(*changes.values())):
+            manifest.revisions[revision] = "2"
     folds = entry.folds if resampling.folds == manifest.folds else resampling.folds
     manifest.datasets[name] = replace(
-        entry, folds=folds, finds_units=options is given, row_changes=changes
+        entry, folds=folds, was_searched=options is given, row_changes=changes
     )
-    check_noise(manifest, dataset)
     advise(dataset, options)
     if resampling.is_shuffled and (notice := about_dates(dataset)):
         log.warning("%s", notice)

@@ -162,15 +162,22 @@ class TimeFolds(Resampling):
         return {"in_time": self.options.split_percentage, "folds": self.folds, "fold": fold}
 
     def split(self, data: LoadedData, run: int, fold: int) -> Split:
-        order = data.dataset.in_time.argsort(kind="stable")
-        start, end = self._cuts(data.dataset)[fold - 1 : fold + 1]
-        return Split(order[:start], order[start:end])
+        return self._split(data.dataset, fold)
 
     def least_training_rows(self, dataset: Dataset) -> int:
         if (count := int(dataset.in_time.max()) + 1) <= self.folds:
             where = f"{dataset.table.source}: column {quoted(self.entry.time)}"
-            raise self._too_few(f"{where} has {count} distinct times", count - 1)
-        return self._cuts(dataset)[0]
+            what = "times at which a group begins" if dataset.groups else "distinct times"
+            raise self._too_few(f"{where} has {count} {what}", count - 1)
+        return len(self._split(dataset, 1).training)
+
+    def _split(self, dataset: Dataset, fold: int) -> Split:
+        """A group that began earlier is trained on only up to the test's first time."""
+        assert dataset.times is not None
+        order, times = dataset.in_time.argsort(kind="stable"), dataset.times.values
+        earlier, test, _ = np.split(order, self._cuts(dataset)[fold - 1 : fold + 1])
+        earlier = earlier[times[earlier] < times[test].min()]
+        return Split(earlier[times[earlier].argsort(kind="stable")], test)
 
     def _cuts(self, dataset: Dataset) -> list[int]:
         """Where each block ends, among the sorted rows. None parts the rows of one time."""

@@ -100,7 +100,7 @@ def fit(
     target = checked_target(out, inputs, is_model, overwrite, "a model")
     jvm.start(options.heap)
     dataset = load(source, options, spec.learners)
-    dataset = dataset if options.time else with_only_date(dataset)
+    dataset = dataset if options.time or baseline else with_only_date(dataset)
     advise(dataset, replace(options, folds=None))
     check_costs(dataset, spec.cost_matrix, scheme == "exponential")
     dataset = replace(dataset, table=replace(dataset.table, missing=options.missing))

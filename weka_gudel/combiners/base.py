@@ -66,7 +66,7 @@ class Combiner(ABC):
     @property
     def judges(self) -> bool:
         """Whether it may judge a member by the rows that its bootstrap left out."""
-        return self.learns or self.weighting.needs_bootstraps
+        return self.learns or self.weighting.needs_bootstraps or self.weighting.is_custom
 
     def requires(self, size: int | None) -> Contents:
         """What it needs of a bag of so many members. None is an ensemble that chooses its size."""

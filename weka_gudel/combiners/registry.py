@@ -45,7 +45,7 @@ def learns(scheme: str | Custom | None) -> bool:
 
 def weighting_of(weighting: str | Custom) -> Weighting:
     if isinstance(weighting, Custom):
-        return Weighting(weighting.name, weighting)
+        return Weighting(weighting.name, weighting, is_custom=True)
     return WEIGHTINGS[weighting]
 
 

@@ -27,6 +27,7 @@ class Weighting(NamedTuple):
     needs_accuracy: bool = True
     needs_bootstraps: bool = False
     prunes: bool = False
+    is_custom: bool = False
 
     def kept(self, weights: Floats) -> Ints | slice:
         return np.flatnonzero(weights) if self.prunes else slice(None)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Floats
+from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.data.table import Table, is_compressed
 
@@ -16,12 +16,13 @@ _BY_CHANCE = 0.01
 _LEAST_SURPLUS, _LEAST_SHARE = 30, 0.4
 # In each class that has so many repeated patterns, this share of them must have one target.
 _ENOUGH_PATTERNS, _LEAST_PURE = 10, 0.6
+_NEARLY_ALL = 0.9
 
 
 def copies_in(dataset: Dataset) -> Groups | None:
     """Each set of copies as a group, and each other row as its own; None if there are few."""
     table, labels = dataset.table, dataset.labels(dataset.table)
-    used = [index for index, name in enumerate(table.names) if name not in dataset.identifiers]
+    used = _used(dataset)
     _, firsts, rows, sizes = np.unique(_hashes(table, used), True, True, True)
     if len(table) - len(sizes) < _LEAST_SURPLUS:
         return None
@@ -44,6 +45,19 @@ def copies_in(dataset: Dataset) -> Groups | None:
     if not is_past_the_line:
         return None
     return Groups.of(COPIES, np.where(are_copies[rows], firsts[rows], np.arange(len(table))))
+
+
+def distinct_rows(dataset: Dataset, copies: Groups | None) -> Ints:
+    """One row of each set of copies. Without those, a few rows may still stand twice."""
+    if copies:
+        return np.unique(copies.numbers, return_index=True)[1]
+    _, firsts = np.unique(_hashes(dataset.table, _used(dataset)), return_index=True)
+    rows = len(dataset.table)
+    return firsts if len(firsts) >= _NEARLY_ALL * rows else np.arange(rows)
+
+
+def _used(dataset: Dataset) -> list[int]:
+    return [n for n, name in enumerate(dataset.table.names) if name not in dataset.identifiers]
 
 
 def _log_shares(values: Floats) -> Floats:

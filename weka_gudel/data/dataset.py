@@ -51,7 +51,7 @@ class Dataset:
     ----------
     groups : rows that belong together: those that the user named, or else copies
     folds : the user's own folds
-    subjects : a column whose values repeat as a patient's id does, though nobody named it
+    subjects : columns that repeat as a patient's id does, though nobody named them; finest first
     identifiers : the columns of an ARFF file that the default pool passes over
     """
 
@@ -62,7 +62,7 @@ class Dataset:
     groups: Groups | None = None
     folds: Groups | None = None
     times: Times | None = None
-    subjects: Groups | None = None
+    subjects: tuple[Groups, ...] = ()
     identifiers: tuple[str, ...] = ()
 
     @property
@@ -140,7 +140,7 @@ class Dataset:
         cuts = (
             self.groups and self.units,
             self.folds and self.folds.numbers,
-            self.times and self.in_time,
+            self.times and Groups.of("", self.times.values).numbers,
         )
         for kind, numbers in enumerate(cuts):
             if numbers is not None:

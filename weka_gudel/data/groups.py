@@ -13,9 +13,10 @@ from weka_gudel.data.notation import LIKELY_MISSING, NOTATIONS
 from weka_gudel.data.prepare import recoded
 from weka_gudel.data.reading import Reading, names_a_subject
 from weka_gudel.data.table import Column, Kind, Table
-from weka_gudel.errors import InputError, advised, quoted
+from weka_gudel.errors import InputError, advised, log, quoted
 
 _FEWEST_SUBJECTS, _LEAST_UNITS_A_SUBJECT = 10, 1.2
+_MOST_SUBJECT_COLUMNS = 3
 _CODE = re.compile(r"[A-Za-z]{1,12}[-_ ]?[0-9]+")
 
 
@@ -65,7 +66,14 @@ def _times(table: Table, index: int) -> Floats:
 
 def with_only_date(dataset: Dataset) -> Dataset:
     """Take the times from the one column of dates among the features, if there is just one."""
-    if dataset.times or len(names := _dates_in(dataset)) != 1:
+    if dataset.times or not (names := _dates_in(dataset)):
+        return dataset
+    if names[1:]:
+        log.warning(
+            "%s has several columns of dates, so the model is not checked on later rows.%s",
+            dataset.table.source,
+            advised(Remedy("to check it, name the rows' time, as in {}", Option("time", names[0]))),
+        )
         return dataset
     values = dataset.table.values_of(dataset.table.names.index(names[0]))
     return replace(dataset, times=Times(names[0], values, are_named=False))
@@ -87,20 +95,23 @@ def about_dates(dataset: Dataset) -> str | None:
     )
 
 
-def subjects_in(whole: Table, dataset: Dataset) -> Groups | None:
-    """The first column that looks like the id of subjects, who have several units each.
+def subjects_in(whole: Table, dataset: Dataset) -> tuple[Groups, ...]:
+    """The finest columns that look like the id of subjects, who lie in several units or folds.
 
     A row that has no value there is a subject of its own.
     """
+    found, parts = [], dataset.folds.numbers if dataset.folds else dataset.units
+    taken = {dataset.target, *(one.column for one in (dataset.groups, dataset.times) if one)}
     for index, column in enumerate(whole.columns):
-        if column.name != dataset.target and (names_a_subject(column.name) or _holds_codes(column)):
+        if column.name not in taken and (names_a_subject(column.name) or _holds_codes(column)):
             values = whole.values_of(index)
             known = ~np.isnan(values)
-            count, units = (len(np.unique(one[known])) for one in (values, dataset.units))
-            if _FEWEST_SUBJECTS <= count <= units / _LEAST_UNITS_A_SUBJECT:
-                alone = np.nanmax(values) + 1 + dataset.units
-                return Groups.of(column.name, np.where(known, values, alone))
-    return None
+            ids, numbers = np.unique(values[known], return_inverse=True)
+            pairs = len(np.unique(parts[known] * len(ids) + numbers))
+            if _FEWEST_SUBJECTS <= len(ids) <= pairs / _LEAST_UNITS_A_SUBJECT:
+                alone = ids[-1] + 1 + dataset.units
+                found.append(Groups.of(column.name, np.where(known, values, alone)))
+    return tuple(sorted(found, key=lambda subjects: -subjects.size)[:_MOST_SUBJECT_COLUMNS])
 
 
 def _holds_codes(column: Column) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.table import Kind, Table
 
 LOOKS_LIKE_ONE = "looks like an identifier"
@@ -18,41 +19,40 @@ _NAME = re.compile(
 )
 
 
-def identifiers_in(table: Table, exempt: Collection[str]) -> list[str]:
-    """The columns that never repeat, and hold short labels or whole numbers under such a name."""
+def identifiers_in(table: Table, rows: Ints, exempt: Collection[str]) -> list[str]:
+    """The columns of short labels, or of whole numbers under such a name, that these rows never
+    repeat."""
     return [
         column.name
         for index, column in enumerate(table.columns)
-        if column.name not in exempt and _is_identifier(table, index)
+        if column.name not in exempt
+        and _could_name_rows(table, index)
+        and _distinct(table.values_of(index)[rows]) == 1
     ]
 
 
 def is_nearly_identifier(table: Table, index: int) -> bool:
-    """Whether its labels hardly repeat, or it counts the rows and has no name to judge it by."""
+    """Whether it hardly repeats, or counts the rows and has no name to judge it by."""
     column = table.columns[index]
-    if column.kind is Kind.NOMINAL:
-        return len(column.labels) >= _ENOUGH_LABELS and _distinct(table, index) >= _NEARLY_ALL
+    if len(column.labels) >= _ENOUGH_LABELS or _could_name_rows(table, index):
+        return column.kind is not Kind.TEXT and _distinct(table.values_of(index)) >= _NEARLY_ALL
     if table.sparse or not re.fullmatch(r"(column)?\d+", column.name):
         return False
     return len(table) >= _ENOUGH_LABELS and bool((np.diff(table.values_of(index)) == 1).all())
 
 
-def _is_identifier(table: Table, index: int) -> bool:
+def _could_name_rows(table: Table, index: int) -> bool:
     column = table.columns[index]
-    is_named = _NAME.search(column.name) is not None
+    is_named, labels = _NAME.search(column.name) is not None, column.labels
     if column.kind is Kind.NUMERIC:
-        if not is_named or column.name in dict(table.dates) or column.name in dict(table.forms):
-            return False
-        return not np.nan_to_num(table.values_of(index) % 1).any() and _distinct(table, index) == 1
-    labels = column.labels
-    if (len(labels) < _ENOUGH_LABELS and not is_named) or _distinct(table, index) < 1:
-        return False
-    return sum(len(label.split()) for label in labels) <= _MOST_WORDS * len(labels)
+        is_plain = is_named and column.name not in dict((*table.dates, *table.forms))
+        return is_plain and not np.nan_to_num(table.values_of(index) % 1).any()
+    are_short = sum(len(label.split()) for label in labels) <= _MOST_WORDS * len(labels)
+    return are_short and (is_named or len(labels) >= _ENOUGH_LABELS)
 
 
-def _distinct(table: Table, index: int) -> float:
+def _distinct(values: Floats) -> float:
     """The number of different values, as a share of those that are there; 0 for hardly any."""
-    values = table.values_of(index)
-    values = values[~np.isnan(values)]
-    is_enough = len(values) >= min(_ENOUGH_LABELS, max(3, len(table) / 2))
-    return len(np.unique(values)) / len(values) if is_enough else 0
+    known = values[~np.isnan(values)]
+    is_enough = len(known) >= min(_ENOUGH_LABELS, max(3, len(values) / 2))
+    return len(np.unique(known)) / len(known) if is_enough else 0

@@ -14,7 +14,8 @@ from weka_gudel.errors import InputError, listed, quoted, suggestion
 NONE = "none"
 _SUBJECT_NAME = re.compile(
     r"(?i:^(patient|subject|participant|person|speaker|user|customer|animal)"
-    r"[\W_]*(nbr|nr|no|number|#)?$|(^|[\W_])id$|^(patient|subject|user)id$)|[a-z](Id|ID)$"
+    r"[\W_]*(nbr|nr|no|number|#)?$|(^|[\W_])id$|^(patient|subject|user)id$"
+    r"|^(case|record|sample|order|invoice|account|ticket)[\W_]*(nbr|nr|no|number|#)$)|[a-z](Id|ID)$"
 )
 
 

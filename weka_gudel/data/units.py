@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from weka_gudel.callers import Option, Remedy, as_list, caller
 from weka_gudel.data import limits
-from weka_gudel.data.copies import copies_in
-from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.copies import copies_in, distinct_rows
+from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.data.groups import subjects_in
 from weka_gudel.data.identifiers import LOOKS_LIKE_ONE, identifiers_in
 from weka_gudel.data.reading import NONE, Reading, find_column
@@ -24,27 +24,41 @@ def with_units(dataset: Dataset, whole: Table, reading: Reading) -> Dataset:
     # Only an ARFF header makes strings of a column without being asked to.
     table = dataset.table
     exempt |= {c.name for c in table.columns if c.kind is Kind.TEXT and c.name in table.undeclared}
-    dataset, said = _without_identifiers(dataset, identifiers_in(table, exempt))
+    names, copies = _identifiers_and_copies(dataset, exempt, reading.group != NONE)
+    dataset, said = _without_identifiers(replace(dataset, groups=dataset.groups or copies), names)
     for column in (column for column in dataset.table.columns if column.kind is Kind.NOMINAL):
         what = f"labels in {quoted(column.name)}"
         limits.check(len(column.labels), limits.LABELS, what, table.source, *limits.NOT_LABELS)
-    if dataset.groups is None and reading.group != NONE:
-        dataset = replace(dataset, groups=(copies := copies_in(dataset)))
-        if copies:
-            said.append(
-                f"{len(table) - copies.size:,} of the {len(table):,} rows are copies of others, so "
-                f"each row and its copies count as one group{_undone(Option('group', NONE))}"
-            )
+    if copies:
+        effect = "each row and its copies count as one group" + _undone(Option("group", NONE))
+        effect = "your folds must keep them together" if dataset.folds else effect
+        surplus = f"{len(table) - copies.size:,} of the {len(table):,} rows"
+        said.append(f"{surplus} are copies of others, so {effect}")
+    if reading.group != NONE:
         dataset = replace(dataset, subjects=subjects_in(whole, dataset))
-    if subjects := dataset.subjects:
+    for subjects in dataset.subjects[:1]:
         said.append(
             f"column {quoted(subjects.column)} looks like the id of {subjects.size:,} subjects "
-            "with several rows each, so the error is that for known subjects"
+            "with several rows each, so an error is that for known subjects"
             + _undone(Option("group"), "makes it that for new ones")
         )
     if said:
         log.warning("%s: %s.", table.source, "; ".join(said))
     return dataset
+
+
+def _identifiers_and_copies(
+    dataset: Dataset, exempt: set[str], finds_copies: bool
+) -> tuple[list[str], Groups | None]:
+    """Each may hide the other: a row's number tells copies apart, and copies repeat an id."""
+    names: list[str] = []
+    while True:
+        dataset = replace(dataset, identifiers=tuple(names))
+        copies = copies_in(dataset) if finds_copies and dataset.groups is None else None
+        found = identifiers_in(dataset.table, distinct_rows(dataset, copies), {*exempt, *names})
+        if not found:
+            return names, copies
+        names += found
 
 
 def _without_identifiers(dataset: Dataset, names: list[str]) -> tuple[Dataset, list[str]]:

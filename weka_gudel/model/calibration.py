@@ -44,7 +44,10 @@ class Estimate(NamedTuple):
     known_subjects: list[float] | None = None
 
     @classmethod
-    def of(cls, left_out: LeftOut, has_classes: bool, costs: Floats | None) -> "Estimate":
+    def of(
+        cls, left_out: LeftOut, has_classes: bool, costs: Floats | None, is_second: bool = False
+    ) -> "Estimate":
+        """If it `is_second`, it only widens the first, and goes no further than its worst row."""
         labels, weights, answers, _ = left_out = left_out.only(left_out.weights > 0)
         if not len(labels):
             return cls(quantiles=[])
@@ -56,9 +59,14 @@ class Estimate(NamedTuple):
             # On most rows the members may all agree.
             usual = float(np.median(spreads) or spreads.mean() or np.ptp(labels) / 4 or 1)
             scores, loss = (labels - means) / (spreads + usual), loss_on(labels, weights, means)
+            # The next stretch of time may drift as far the other way.
+            drift = np.average(scores, weights=weights) if is_second else 0
             ends = [
-                _quantiles(side * scores, left_out, (1000 + _COVERAGES) / 2) for side in (-1, 1)
+                _quantiles(side * (scores - drift), left_out, (1000 + _COVERAGES) / 2) + abs(drift)
+                for side in (-1, 1)
             ]
+        if is_second:
+            ends = [np.maximum.accumulate(np.where(end < np.inf, end, -np.inf)) for end in ends]
         quantiles = zip(_COVERAGES.tolist(), np.transpose(ends).tolist(), strict=True)
         return cls(loss, list(quantiles), usual, len(labels))
 

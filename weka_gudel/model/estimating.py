@@ -39,9 +39,9 @@ def calibrated(
     if dataset.times:
         on_progress(steps, steps + 1, "later rows")
         held_out += _on_later_rows(model, dataset, dataset.times, jobs)
-    if dataset.subjects:
+    for subjects in dataset.subjects:
         on_progress(steps, steps + 1, "new subjects")
-        held_out += _on_new_subjects(model, dataset, dataset.subjects, jobs)
+        held_out += _on_new_subjects(model, dataset, subjects, jobs)
     estimate = Estimate.of(left_out, bool(dataset.classes), model.costs)
     is_never_negative = not (dataset.classes or (dataset.labels(dataset.table) < 0).any())
     found = Calibration(estimate, tuple(held_out), threshold, _ranges(dataset), is_never_negative)
@@ -72,9 +72,8 @@ def _on_new_subjects(model: Model, dataset: Dataset, subjects: Groups, jobs: int
         return []
     known = []
     if subjects.column in table.names:  # As with labels, a value of just one row is not kept.
-        values, counts = np.unique(
-            table.values_of(table.names.index(subjects.column)), False, False, True
-        )
+        ids = table.values_of(table.names.index(subjects.column))
+        values, counts = np.unique(ids, return_counts=True)
         known = values[(counts > 1) & ~np.isnan(values)].tolist()
     return [estimate._replace(column=subjects.column, known_subjects=known)]
 
@@ -95,10 +94,9 @@ def _held_out(
         with silently():
             smaller, parted, _ = train(spec, dataset.parted(is_tested), jobs)
             answers += (_answers(smaller, outputs) for outputs in smaller.outputs(parted, jobs))
-    judged = _labelled(
-        replace(dataset, groups=units or dataset.groups), rows, np.concatenate(answers)
-    )
-    return Estimate.of(judged, bool(dataset.classes), model.costs)
+    dataset = replace(dataset, groups=units or dataset.groups)
+    judged = _labelled(dataset, rows, np.concatenate(answers))
+    return Estimate.of(judged, bool(dataset.classes), model.costs, is_second=True)
 
 
 def _ranges(dataset: Dataset) -> dict[str, Sequence[float]]:
@@ -107,7 +105,7 @@ def _ranges(dataset: Dataset) -> dict[str, Sequence[float]]:
     Dates and subjects' ids are expected to leave it, and so are the rare values of sparse data.
     """
     table, found = dataset.table, dict[str, Sequence[float]]()
-    exempt = {dataset.target, *dict(table.dates), dataset.subjects and dataset.subjects.column}
+    exempt = {dataset.target, *dict(table.dates), *(one.column for one in dataset.subjects)}
     for index, column in enumerate(() if table.sparse else table.columns):
         values = np.unique(table.values_of(index)) if column.kind is Kind.NUMERIC else np.empty(0)
         if column.name not in exempt and len(values := values[~np.isnan(values)]) >= _FEWEST_VALUES:

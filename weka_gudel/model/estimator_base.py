@@ -49,6 +49,7 @@ CALLER = Caller(
         "group",
         "cost_matrix",
         "precision",
+        "time",
     },
     names=_PARAMETERS | {"group": "groups", "group=none": "groups=range(len(X))"},
 )
@@ -119,6 +120,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         y = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=None, input_name="y")
         check_consistent_length(features, y, sample_weight, groups)
         target, values, labels = self._target(name if isinstance(name, str) else "", y)
+        time = False if time is None and not spec.combiner().joins_bags else time
         dataset = training_set(features, target, values, sample_weight, self.use, groups, time)
         self._check(dataset)
         model = self._finished(train(spec, dataset, self._jobs))

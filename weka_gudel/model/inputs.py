@@ -54,9 +54,8 @@ def training_set(
     features: Any, target: Column, y: Any, weights: Any, use: Any, groups: Any, time: Any
 ) -> Dataset:
     """The data with its identifiers, units and times settled, as `gudel fit` settles them."""
-    is_alone = groups is not None and (
-        groups := _numbered(groups, "groups", len(y))
-    ).max() + 1 == len(y)
+    groups = None if groups is None else _numbered(groups, "groups", len(y))
+    is_alone = groups is not None and groups.max() + 1 == len(y)
     named = parsed({"use": use, "time": time if isinstance(time, str) else None})
     reading = Reading(**named, group=NONE if is_alone else None)
     table = read_matrix(features, "X") if issparse(features) else read_frame(features, "X", reading)
@@ -74,9 +73,7 @@ def training_set(
     if groups is not None and not is_alone:
         dataset = replace(dataset, groups=Groups("groups", groups))
     if not isinstance(time, str | bool | None):
-        dataset = replace(
-            dataset, times=Times("", _numbered(time, "time", len(table)).astype(float))
-        )
+        dataset = replace(dataset, times=Times("", _numbered(time, "time", len(y)).astype(float)))
     dataset = with_units(dataset, table, reading)
     return with_only_date(dataset) if time is None or time is True else dataset
 
@@ -95,9 +92,12 @@ def new_rows(model: Model, features: Any) -> Dataset:
 
 def _numbered(values: Any, name: str, rows: int) -> Ints:
     """Number the rows' groups or times in the order of their values."""
-    numbers, distinct = pd.factorize(column_or_1d(values), sort=True)
+    values = column_or_1d(values)
+    if name == "time" and pd.api.types.infer_dtype(values) == "string":
+        values = pd.to_datetime(values, format="ISO8601", errors="coerce", utc=True)
+        if values.isna().any():
+            raise InputError("time needs numbers, or dates such as 2024-12-31, for each row.")
+    numbers, distinct = pd.factorize(values, sort=True)
     if len(numbers) != rows or (numbers < 0).any() or len(distinct) < 2:
         raise InputError(f"{name} needs a value for each row, and at least two different ones.")
-    if name == "time" and isinstance(distinct[0], str):
-        raise InputError("time needs numbers or dates, since the order of text would be a guess.")
     return np.asarray(numbers, np.int64)

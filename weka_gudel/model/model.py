@@ -94,7 +94,7 @@ class Model:
                 rows.source,
                 f"{count:,} {'rows lie' if count > 1 else 'row lies'} far outside the training "
                 f"range of {listed(names[n] for n in np.unique(far[:, 1]))}, where the model knows "
-                f"nothing. {'A set' if dataset.classes else 'An interval'} rules nothing out there",
+                "nothing, and can rule nothing out",
             )
         return dataset
 
@@ -134,13 +134,12 @@ class Model:
             parts.append(means_and_spreads(fitted, outputs))
             on_progress(int(outputs.test.rows[-1]) + 1, len(dataset.table), "")
         means, spreads = np.concatenate(parts).T[..., None]
-        reach = np.where(self._far_cells(dataset.table).any(axis=1, keepdims=True), np.inf, -np.inf)
+        reach = np.full((len(means), 2), -np.inf)
         for one in self.calibration.estimates:
             own = one.quantile(coverage) * (spreads + (one.usual_spread or 1))
             reach = np.maximum(reach, np.where(one.holds_for(dataset)[:, None], own, -np.inf))
-        ends = means + reach * [-1, 1]
-        if self.calibration.is_never_negative:
-            ends = np.where(np.isfinite(ends), ends.clip(0), ends)
+        ends = (means + reach * [-1, 1]).clip(0 if self.calibration.is_never_negative else -np.inf)
+        ends[self._far_cells(dataset.table).any(axis=1)] = -np.inf, np.inf
         return np.column_stack([means, ends])
 
     def _far_cells(self, table: Table) -> Bools:

@@ -7,6 +7,7 @@ import numpy as np
 from weka_gudel.callers import Option, Remedy
 from weka_gudel.combiners.base import LeftOut
 from weka_gudel.core.arrays import Floats
+from weka_gudel.data.copies import COPIES
 from weka_gudel.data.dataset import Dataset, rarest
 from weka_gudel.errors import InputError, listed, one_of, quoted
 from weka_gudel.spec.model import ModelSpec
@@ -50,11 +51,18 @@ def positive_of(spec: ModelSpec, dataset: Dataset) -> int | None:
     return classes.index(one_of(f"positive label for {dataset.name}:", spec.positive, classes))
 
 
+def without_surplus(left_out: LeftOut, dataset: Dataset) -> LeftOut:
+    """Let copies weigh as one row, or an oversampled class would raise the precision."""
+    if not (dataset.groups and dataset.groups.column == COPIES):
+        return left_out
+    return left_out._replace(weights=left_out.weights / np.bincount(dataset.units)[left_out.units])
+
+
 def threshold_for(spec: ModelSpec, dataset: Dataset, left_out: LeftOut) -> Threshold | None:
     """The highest threshold that reaches the recall, or the lowest that reaches the precision."""
     if (positive := positive_of(spec, dataset)) is None:
         return None
-    labels, weights, answers, units = left_out.only(left_out.weights > 0)
+    labels, weights, answers, units = without_surplus(left_out.only(left_out.weights > 0), dataset)
     name = quoted(dataset.classes[positive])
     if positive not in labels:
         raise InputError(
@@ -69,10 +77,8 @@ def threshold_for(spec: ModelSpec, dataset: Dataset, left_out: LeftOut) -> Thres
         return Threshold(spec.recall, positive, float(-negated[step]))
     firsts = np.full(units.max() + 1, len(negated))
     np.minimum.at(firsts, units, steps)
-    has_enough = (
-        np.bincount(firsts, minlength=len(negated)).cumsum()[: len(negated)] >= _FEWEST_FLAGGED
-    )
-    precisions = np.where(has_enough, found / flagged, 0)
+    units_flagged = np.bincount(firsts, minlength=len(negated)).cumsum()[: len(negated)]
+    precisions = np.where(units_flagged >= _FEWEST_FLAGGED, found / flagged, 0)
     if not len(reaching := np.flatnonzero(precisions >= (spec.precision or 0) * (1 - 1e-10))):
         raise InputError(
             f"No threshold gives {name} a precision of {spec.precision:g} on {_FEWEST_FLAGGED} or "

@@ -19,6 +19,7 @@ from weka_gudel.errors import quoted
 from weka_gudel.model.calibration import decided, loss_on
 from weka_gudel.model.importance import Importance
 from weka_gudel.model.model import Model
+from weka_gudel.model.thresholds import without_surplus
 from weka_gudel.report.text import (
     Sheet,
     as_text,
@@ -65,17 +66,16 @@ class Account(NamedTuple):
         said = "This cross-validates it:"
         if left_out is not None:
             threshold = model.calibration.threshold
-            blocks += [wrapped(_decided(model, left_out))] if threshold else []
+            if threshold:
+                blocks.append(wrapped(_decided(model, without_surplus(left_out, dataset))))
             blocks += [wrapped(self._estimated(left_out)), *map(wrapped, self._checked())]
             blocks.append(self._on_rare_class(left_out, typed))
             said = (
                 "This cross-validates the same "
                 f"recipe{', without the threshold' * bool(threshold)}:"
             )
-        blocks += [
-            wrapped(said) + command_lines(run) if run else [],
-            [f"Saved {harmless(str(path))}."],
-        ]
+        blocks.append(wrapped(said) + command_lines(run) if run else [])
+        blocks.append([f"Saved {harmless(str(path))}."])
         return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
     @property
@@ -97,15 +97,12 @@ class Account(NamedTuple):
         measured, rows = self._shown(estimate.loss), counted(estimate.rows, "row")
         if (costs := model.costs) is not None and not model.calibration.threshold:
             matrix = _confusion(model, left_out)[:, :-1]
-            measured += (
-                f", and the mean cost {number(float((matrix * costs).sum() / matrix.sum()), '.4f')}"
-            )
-        rows += " that have a label and that a voter was not trained on" * (
-            estimate.rows < len(dataset.table)
-        )
-        rows += f", in {counted(len(np.unique(left_out.units)), 'group')}" * bool(
-            dataset.groups and model.spec.draws_groups
-        )
+            cost = float((matrix * costs).sum() / matrix.sum())
+            measured += f", and the mean cost {number(cost, '.4f')}"
+        if estimate.rows < len(dataset.table):
+            rows = f"the {rows} of {len(dataset.table):,} that have a label and were out of bag"
+        if dataset.groups and model.spec.draws_groups:
+            rows += f", in {counted(len(np.unique(left_out.units)), 'group')}"
         caveat = ", and may be too low, since the voting was learned from those rows"
         caveat *= model.spec.combiner().weighting.needs_accuracy
         constant = "commonest class" if dataset.classes else "mean"
@@ -136,9 +133,9 @@ class Account(NamedTuple):
         if missed is None or self.model.costs is not None:
             return []
         rare, recall = missed
+        found = f"only {max(recall, 0.01):.0%}" if recall else "none"
         said = (
-            f"It finds only {recall:.0%} of the rows of the rare class "
-            f"{quoted(self.dataset.classes[rare])}."
+            f"It finds {found} of the rows of the rare class {quoted(self.dataset.classes[rare])}."
         )
         if len(self.dataset.classes) > 2:
             return wrapped(f"{said} To find more, make misses cost more with --cost-matrix.")
@@ -179,9 +176,8 @@ def _trust_table(model: Model) -> list[str]:
 def _confusion(model: Model, left_out: LeftOut) -> Floats:
     """The confusion matrix of the out-of-bag decisions, whose ties go to the first class."""
     labels, weights, shares, _ = left_out
-    return confusion(
-        labels, decided(shares, model.costs)[:, None] == np.arange(shares.shape[1]), weights
-    )
+    winners = decided(shares, model.costs)[:, None] == np.arange(shares.shape[1])
+    return confusion(labels, winners, weights)
 
 
 def _decided(model: Model, left_out: LeftOut) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
 from pathlib import Path
@@ -31,6 +31,9 @@ from weka_gudel.spec.revisions import of_learner
 from weka_gudel.spec.sweeps import within
 
 FORMAT_VERSION = 2
+# A filter with such row changes shows a member something of the rows that it did not draw.
+LEAKS = frozenset({"adds", "learns"})
+_WEIGHTED_NOISE = "gudel.WeightedNoise"
 
 
 @dataclass(frozen=True)
@@ -43,16 +46,17 @@ class DatasetEntry:
     positive : the positive class, if the user named it
     group, fold_column, time : the column that cuts the folds, if one does. Copies are groups too
     bag_groups : whether bags draw whole groups. With None, only the pool does, as it first did
-    subjects : the column of subjects that nobody named, if there is one
-    finds_units : whether it was searched for identifiers and copies, as it was not at first
-    row_changes : by `Manifest.filter_key`, whether it "adds", "moves" or "weighs" rows
+    subjects : the finest column of subjects that nobody named, if there is one
+    identifiers : the columns of an ARFF file that the default pool passes over
+    was_searched : whether identifiers and copies were looked for, as at first they were not
+    row_changes : by `Manifest.filter_key`, whether it "adds", "moves", "learns" or "weighs"
     folds : their number, if a column gives them
     options : those that the user gave for this data set alone
     lines : pairs of a test row and its line in the file, from which the next rows' follow
     numeric_columns, other_columns, missing_share : of the columns beside the class
     notices : the warnings that reading and checking it gave
     has_wekas_class : whether the class is the last column, and was declared as labels
-    has_rare_labels : whether the default pool may take some values for missing
+    can_be_thinned : whether the default pool may take some values for missing
     """
 
     name: str
@@ -74,10 +78,11 @@ class DatasetEntry:
     notices: list[str] = field(default_factory=list)
     has_wekas_class: bool = False
     time: str | None = None
-    has_rare_labels: bool = False
+    can_be_thinned: bool = False
     bag_groups: bool | None = None
     subjects: str | None = None
-    finds_units: bool = False
+    identifiers: list[str] = field(default_factory=list)
+    was_searched: bool = False
     row_changes: dict[str, list[str]] = field(default_factory=dict)
 
     @property
@@ -188,17 +193,20 @@ class Manifest:
     def recipe(self, dataset: str, model: ModelKey) -> Recipe:
         options, entry = self.options, self.datasets[dataset]
         key = self.filter_key(dataset, model.setting)
-        changes = entry.row_changes.get(key, ())
+        changes, data_filter = set(entry.row_changes.get(key, ())), self.filters[key]
+        is_judged, draws_groups = model.bagging != BAGGING, self.draws_groups(dataset, model)
+        is_inside = (is_judged and bool(changes & LEAKS)) or (draws_groups and "moves" in changes)
+        if is_inside and data_filter and not options.filters:  # It is noise, on weighted rows.
+            data_filter, changes = replace(data_filter, class_name=_WEIGHTED_NOISE), {"weighs"}
         recipe = Recipe(
             self.commands[model.learner],
             Bootstrapping(options.bag_percent, options.bag_seed) if model.is_bag else None,
-            self.filters[key],
-            draws_groups=self.draws_groups(dataset, model),
+            data_filter,
+            draws_groups=draws_groups,
             draws_evenly=model.bagging in (POOL, FOR_STACK) and "weighs" in changes,
-            is_thinned=model.is_default_pool and entry.has_rare_labels,
+            is_thinned=model.is_default_pool and entry.can_be_thinned,
         )
-        is_judged = model.bagging != BAGGING and "adds" in changes
-        if is_judged or (recipe.draws_groups and "moves" in changes):
+        if is_inside and options.filters:
             return recipe.filtering_in_members(after_noise=bool(options.label_noise))
         return recipe
 

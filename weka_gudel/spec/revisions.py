@@ -16,12 +16,14 @@ def of_learner(spec: str) -> str:
     return f"learner {spec}"
 
 
-def of_resampling(dataset: str) -> str:
-    """The name of the version of the bootstraps by which members are judged on a data set.
+def of_judging(dataset: str) -> str:
+    """The name of the version of the bags by which members are judged behind a leaking filter."""
+    return f"filtering_of {dataset}"
 
-    Only data with weights, or with a filter that adds rows, has one. There, they were corrected.
-    """
-    return f"resampling {dataset}"
+
+def of_stacking(dataset: str) -> str:
+    """The name of the version of a stack's bootstraps of weighted rows."""
+    return f"resampling_of {dataset}"
 
 
 def training(model: ModelKey) -> list[str]:

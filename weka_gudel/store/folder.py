@@ -94,7 +94,7 @@ class Folder:
                 self.save(record)
         for name in sorted(set[str]().union(*(r.outdated(wanted) for r in records.values()))):
             kind, _, which = name.partition(" ")
-            what = f"{kind} {quoted(which)}" if which else "code of the filters"
+            what = f"{kind.replace('_', ' ')} {quoted(which)}" if which else "code of the filters"
             log.warning("The %s has changed, so its earlier results no longer count.", what)
         self._write(growth.grown(self.manifest, wanted))
 

@@ -41,6 +41,9 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
         if earlier.sha256 == entry.sha256:
             if earlier.bag_groups != entry.bag_groups:
                 yield f"bag_groups was {_shown(bool(earlier.bag_groups))} for {quoted(name)}"
+            if earlier.was_searched and stored.options.pool:
+                for column in {*earlier.identifiers} ^ {*entry.identifiers}:
+                    yield f"the pool had another {Option('use')} for {quoted(column)}"
             continue
         if all(
             getattr(earlier, cut) == getattr(entry, cut) for cut in ("group", "fold_column", "time")

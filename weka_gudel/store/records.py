@@ -15,7 +15,7 @@ from weka_gudel.core.metrics import confusion
 from weka_gudel.spec.keys import FoldId, ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.request import Request
-from weka_gudel.spec.revisions import of_resampling, training
+from weka_gudel.spec.revisions import of_judging, of_stacking, training
 from weka_gudel.spec.weka_keys import WekaKeys
 
 INSTANCE_TERMS = ("loss", "member_loss", "diversity", "good_diversity", "bad_diversity")
@@ -89,6 +89,7 @@ class FoldRecord:
 
     def updated(self, later: "FoldRecord") -> "FoldRecord":
         joined = {name: getattr(self, name) | getattr(later, name) for name in _GROWING}
+        joined["leads"] |= self.leads  # A later stack may have drawn a bag of its own.
         for key in self.scores.keys() & later.scores.keys():
             tallies = self.scores[key].tallies | later.scores[key].tallies
             joined["scores"][key] = later.scores[key]._replace(tallies=tallies)
@@ -138,7 +139,9 @@ class FoldRecord:
         if key.voting is None:
             return []
         names = [f"scheme {key.voting.scheme}", *(one.key for one in manifest.span.customs_in(key))]
-        return names + [of_resampling(self.id.dataset)] * manifest.span.combiner(key.voting).judges
+        combiner, dataset = manifest.span.combiner(key.voting), self.id.dataset
+        names += [of_judging(dataset)] * combiner.judges
+        return names + [of_stacking(dataset)] * combiner.joins_bags
 
     def holds(self, key: ResultKey, extras: "Extras") -> bool:
         return (

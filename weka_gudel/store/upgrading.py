@@ -39,6 +39,7 @@ from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, from_text
 from weka_gudel.store.records import FoldRecord, Records, unpacked
 
 _AREAS = ("roc_auc", "average_precision")
+_LEAKING = re.compile(r"Resample|SMOTE|\.supervised\.attribute\.")
 _LOW_RATE = re.compile(r"BoostedTrees\b.* -L (0\.[0-4]|[0-9.]+E-)")
 
 
@@ -218,7 +219,7 @@ def as_spelled_in(stored: Manifest, options: Options) -> Options:
 def as_read_before(source: Source, options: Options, stored: Manifest | None) -> Options:
     """An older folder has identifiers as features and copies as single rows, and keeps them so."""
     earlier = stored and stored.datasets.get(source.name)
-    if not earlier or earlier.finds_units:
+    if not earlier or earlier.was_searched:
         return options
     with silently():
         dataset = load(source, options)
@@ -312,6 +313,14 @@ def known_faults(manifest: Manifest, records: Records) -> Iterator[str]:
             yield (
                 f"The stored results of {spec} are known to be wrong: an earlier release rounded "
                 "short steps to 0. The same gudel run corrects them."
+            )
+    for name in (name for name, entry in manifest.datasets.items() if not entry.row_changes):
+        if _LEAKING.search(str(manifest.filters.get(name))) and any(
+            manifest.span.combiner(key.voting).judges for key in manifest.span.voted
+        ):
+            yield (
+                f"On {name}, an earlier release judged the members by rows that the filter had "
+                "shown them. The same gudel run corrects the votes that were learned so."
             )
 
 

@@ -59,13 +59,13 @@ def idle_filters(filters: Mapping[str, Command], dataset: Dataset) -> Iterator[s
 
 
 def row_changes(data_filter: Command | None, dataset: Dataset) -> list[str]:
-    """Which of "adds", "moves" and "weighs" hold for the rows that come out of any filter."""
+    """Which of the flags of `gudel.bridge.RowChanges` hold. Without a filter, rows may weigh."""
     if data_filter is None:
         return ["weighs"] * bool(np.ptp(dataset.table.weights))
     with translated():
         instances = to_instances(dataset.table, dataset.class_index)
         found = java("gudel.bridge.RowChanges")(template(data_filter, FILTER), instances)
-    return [change for change in ("adds", "moves", "weighs") if getattr(found, change)]
+    return [flag for flag in ("adds", "moves", "learns", "weighs") if getattr(found, flag)]
 
 
 def _refuse_overflow(table: Table) -> None:

@@ -19,6 +19,9 @@ public final class RowChanges {
   /** Whether a row may end in another place, also since others are removed or added. */
   public boolean moves;
 
+  /** Whether it makes columns from the labels, which so reach the other rows. */
+  public boolean learns;
+
   /** Whether the rows that come out differ in their weights. */
   public final boolean weighs;
 
@@ -35,6 +38,8 @@ public final class RowChanges {
       return after;
     }
     Instances after = new OpenFilter(filter).preview(before);
+    // Not all of them are marked as SupervisedFilter.
+    learns |= filter.getClass().getName().contains(".supervised.attribute.");
     if (!before.allInstanceWeightsIdentical() && !(filter instanceof WeightedInstancesHandler)) {
       adds = moves = true; // FilteredClassifier resamples the rows for it.
     } else if (!keepsRows(filter, before, after)) {
