@@ -61,10 +61,12 @@ def spied(data, **options):
     ],
     ids=str,
 )
-def test_it_gives_the_numbers_of_the_vote_that_it_copies(weighted_plants, options):
+def test_it_gives_the_numbers_of_the_vote_that_it_copies(plants, weighted_plants, options):
+    # For these, Weka resamples weighted rows, and a combiner would get a bag of its own.
+    data = plants if options.keys() & {"label_noise", "filters"} else weighted_plants
     schemes = ["probabilistic", ByAccuracy()]
     voting = {"weightings": "accuracy", "ties": "split", "metrics": "brier"}
-    rows = wg.run(weighted_plants, schemes=schemes, **voting | SMALL | options).folds
+    rows = wg.run(data, schemes=schemes, **voting | SMALL | options).folds
     ours, theirs = (rows[rows["scheme"] == name] for name in ("ByAccuracy", "probabilistic"))
     assert set(ours["weighting"]) == {"uniform"}
     np.testing.assert_allclose(ours.loc[:, "loss":], theirs.loc[:, "loss":], atol=1e-12)

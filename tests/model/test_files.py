@@ -159,7 +159,7 @@ def test_a_class_that_comes_first_a_date_and_labels_out_of_order(tmp_path):
 @pytest.mark.slow
 def test_the_estimate_of_the_best_member_is_on_its_own_left_out_rows(plants, tmp_path):
     said = succeeding("fit", plants, "-W", "J48", "--weighting", "best", "-o", tmp_path / "a.model")
-    assert 20 < int(re.search(r"on (\d+) rows", said)[1]) < 46  # About 90 / e.
+    assert 20 < int(re.search(r"on the (\d+) rows of 90", said)[1]) < 46  # About 90 / e.
 
 
 @pytest.mark.slow
