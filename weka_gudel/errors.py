@@ -11,13 +11,15 @@ from weka_gudel.callers import Remedy, caller, remedies_for
 
 # While an estimator predicts, the notices that it has given already.
 _told: ContextVar[set[str] | None] = ContextVar("told", default=None)
-_is_silent = ContextVar("is_silent", default=False)
+_held: ContextVar[list[logging.LogRecord] | None] = ContextVar("held", default=None)
 
 
 def _is_news(record: logging.LogRecord) -> bool:
     """While an estimator predicts, a notice loses the data's values and is given only once."""
     if record.levelno <= logging.DEBUG or (told := _told.get()) is None:
-        return not _is_silent.get()
+        if (held := _held.get()) is not None:
+            held.append(record)
+        return held is None
     record.msg, record.args = getattr(record, "without_values", record.getMessage()), ()
     is_new = record.msg not in told
     told.add(record.msg)
@@ -70,6 +72,12 @@ class InputError(GudelError, ValueError):
     exit_code = 2
 
 
+class NumericTargetError(InputError):
+    """The class column holds measurements. `notice` is what to say if they are then predicted."""
+
+    notice = ""
+
+
 class CombinerError(InputError):
     """A combiner failed, such as a user's scheme. In a study, only its results are lost.
 
@@ -104,13 +112,13 @@ def serving(told: set[str]) -> Iterator[None]:
 
 
 @contextmanager
-def silently() -> Iterator[None]:
-    """Within this, no notice is given. It is for work that is done a second time."""
-    token = _is_silent.set(True)
+def silently() -> Iterator[list[logging.LogRecord]]:
+    """Within this, notices only fill the list. It is for work that may be done a second time."""
+    token = _held.set(held := list[logging.LogRecord]())
     try:
-        yield
+        yield held
     finally:
-        _is_silent.reset(token)
+        _held.reset(token)
 
 
 def notice_on(where: str, what: str, without_values: str | None = None) -> None:

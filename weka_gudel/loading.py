@@ -1,8 +1,9 @@
 """From what the user named to checked data sets. Weka parses ARFF, so this is above `learners`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any, TypeVar
 
 from weka_gudel.callers import Option
 from weka_gudel.data import prepare
@@ -20,17 +21,34 @@ from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued, Source, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.data.units import with_units
-from weka_gudel.errors import InputError, listed, log
+from weka_gudel.errors import InputError, NumericTargetError, listed, log, silently
 from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.weka.tables import date_in, is_instances, parse_arff, read_instances
 from weka_gudel.spec.options import Options
+from weka_gudel.spec.targets import NUMBERS
+
+Given = Mapping[str, Any]
+Result = TypeVar("Result")
+# Whoever gives one of these wants classes.
+_OF_CLASSES = (
+    *("loss_function", "cost_matrix", "schemes", "ties", "positive", "recall", "precision"),
+    "label_noise",
+)
 
 
 def load(source: Source, options: Options, learners: Iterable[Learner] = ()) -> Dataset:
     """Read and check a data set for the `learners`, which by default are those of the options."""
     reading, is_numeric = options.reading(), options.loss.is_for_numbers
-    whole = read(source, reading, is_numeric)
-    table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
+    try:
+        with silently() as notices:
+            whole = read(source, reading, is_numeric)
+            table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
+    except NumericTargetError:
+        notices.clear()  # It will be read again.
+        raise
+    finally:
+        for notice in notices:
+            log.handle(notice)
     wekas = (learner.spec for learner in learners or options.all_learners if learner.runs_in_weka)
     if prepare.reads_text([*options.filters, *wekas]) and not options.text:
         named = {whole.names[index] for index in reading.kinds(whole.names, whole.source)}
@@ -50,6 +68,17 @@ def load(source: Source, options: Options, learners: Iterable[Learner] = ()) -> 
     test = read(test_source, reading.for_test_set(table), is_numeric)
     table, test = matched(table, renamed(test, table), set(whole.names), date_in)
     return replace(dataset, table=replace(table, class_name=whole.class_name), test=test)
+
+
+def for_its_target(work: Callable[[Given], Result], given: Given) -> Result:
+    """Do the work with the user's options. If the target proves numeric, do it for numbers."""
+    try:
+        return work(given)
+    except NumericTargetError as error:
+        if any(given.get(name) is not None for name in _OF_CLASSES):
+            raise
+        log.warning("%s", error.notice)
+    return work({**given, "loss_function": NUMBERS.loss.name})
 
 
 def advise(dataset: Dataset, options: Options) -> None:

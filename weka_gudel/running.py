@@ -8,7 +8,7 @@ from textwrap import indent, wrap
 from typing import TYPE_CHECKING, Any
 
 from weka_gudel.benchmark.execution import Execution
-from weka_gudel.benchmark.plan import DEFAULT_TRIALS, Plan, make_plan, plan_bvd
+from weka_gudel.benchmark.plan import DEFAULT_TRIALS, Plan, plan_bvd, plan_run
 from weka_gudel.benchmark.rescoring import plan_correcting, remedy_for
 from weka_gudel.benchmark.threads import on_threads
 from weka_gudel.errors import InputError, listed, log
@@ -101,7 +101,7 @@ def run(data: object = None, **options: Any) -> Results:
     if "format" in options:
         raise InputError("format is for the command line. In Python, use results.summary.")
     invocation = invocation_of({"data": data, **options})
-    return carry_out(make_plan(invocation.data, invocation.options), _FITS_IN_MEMORY)
+    return carry_out(plan_run(invocation), _FITS_IN_MEMORY)
 
 
 def bvd(data: object, *, trials: int = DEFAULT_TRIALS, **options: Any) -> "pd.DataFrame":

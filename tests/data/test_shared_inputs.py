@@ -84,9 +84,13 @@ def test_awkward_uci_sets_give_wekas_numbers(name, which):
 
 
 @pytest.mark.parametrize("name", ["housing", "cpu", "wine"])
-def test_a_numeric_last_column_is_refused(name):
+def test_a_numeric_last_column_is_predicted_unless_classes_are_asked_for(name, caplog):
+    path = shared(f"uci-awkward/{name}.arff")
+    found = wg.run(path, folds=2).summary
+    assert "so numbers are predicted. To predict another column, name it with `cl" in caplog.text
+    assert found.equals(wg.run(path, folds=2, loss_function="squared").summary)
     with pytest.raises(InputError, match=r"is numeric, .* `class_`"):
-        wg.run(shared(f"uci-awkward/{name}.arff"))
+        wg.run(path, loss_function="zero_one")
 
 
 def test_two_files_with_one_relation_name_stay_apart():

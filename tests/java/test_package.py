@@ -85,7 +85,7 @@ def test_weka_run_opens_a_model_of_gudel_fit(installed, plants, tmp_path):
     assert gudel("fit", plants, "-I", 5, "-o", tmp_path / "a.model").returncode == 0
     ours = gudel_json("predict", tmp_path / "a.model", plants, "--keep", "kind")
     printed = installed("weka.Run", "GudelStack", "-l", tmp_path / "a.model", "-T", plants).stdout
-    assert "GudelStack: 5 members of each learner" in printed
+    assert "GudelStack: bags of 5,5,5,5,5,5,6,6" in printed
     assert incorrect_in(printed) == sum(row["predicted"] != row["kind"] for row in ours)
 
 

@@ -17,10 +17,16 @@ from tests.model import tables
 
 pytestmark = pytest.mark.slow
 SEEDS = 1, 2, 3
+QUICK = wg.default_pool("numbers")[:4]
 
 
 def regressor(**parameters):
     return wg.GudelStackRegressor(members=20, **parameters)
+
+
+def quick(**parameters):
+    """Without LeafwiseTrees, for what does not depend on the learners."""
+    return regressor(learner=QUICK, **parameters)
 
 
 def classifier(**parameters):
@@ -47,7 +53,7 @@ def test_intervals_cover_although_each_row_stands_four_times(caplog):
         assert 0.86 < coverage_of(regressor().fit(X, y), *fresh) < 0.96
     assert "900 of the 1,200 rows are copies of others" in caplog.text
     assert "(groups=range(len(X)) takes each row alone)" in caplog.text
-    assert coverage_of(regressor().fit(X, y, groups=range(len(X))), *fresh) < 0.6
+    assert coverage_of(quick().fit(X, y, groups=range(len(X))), *fresh) < 0.6
 
 
 @pytest.mark.parametrize("balance", ["copies", "weights"])
@@ -137,8 +143,8 @@ def test_a_drifting_series_gets_a_second_estimate_and_wider_intervals_later():
     ratios = []
     for seed in SEEDS:
         X, y = tables.drifting(600, seed)
-        model = regressor().fit(X[:500], y[:500])
-        unchecked = regressor().fit(X[:500], y[:500], time=False)
+        model = quick().fit(X[:500], y[:500])
+        unchecked = quick().fit(X[:500], y[:500], time=False)
         assert unchecked.future_loss_ is None
         assert (model.predict(X) == unchecked.predict(X)).all()
         widths, plain = (np.diff(one.predict_interval(X))[:, 0] for one in (model, unchecked))
@@ -156,9 +162,8 @@ def test_without_drift_the_second_estimate_is_the_first():
 
 def test_a_named_time_is_no_feature_but_still_says_which_rows_are_later(tmp_path):
     X, y = tables.drifting(500, 3)
-    said = fitted(
-        (X[:400], y[:400]), tmp_path, "--loss-function", "squared", "--time", "day"
-    ).stdout
+    flags = [word for spec in QUICK for word in ("-W", spec)]
+    said = fitted((X[:400], y[:400]), tmp_path, *flags, "--time", "day").stdout
     assert "as a smaller model showed on the last 80 by 'day'" in " ".join(said.split())
     again = shlex.split(said[said.index("gudel run") :].partition("\n\n")[0].replace("\\\n", ""))
     assert "in the order of day" in gudel(*again[1:], "-x", 2, cwd=tmp_path).stdout
@@ -175,7 +180,7 @@ def test_a_named_time_is_no_feature_but_still_says_which_rows_are_later(tmp_path
     assert early[0] == late[0]
     assert early[1] < late[1]
     assert [unknown, *undated] == [late] * 4
-    model = pickle.loads(pickle.dumps(regressor().fit(X[:400], y[:400], time="day")))
+    model = pickle.loads(pickle.dumps(quick().fit(X[:400], y[:400], time="day")))
     assert np.diff(model.predict_interval(rows))[:, 0] == pytest.approx([early[1], *[late[1]] * 2])
 
 

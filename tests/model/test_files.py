@@ -63,7 +63,8 @@ def new(tmp_path):
 @pytest.mark.parametrize(
     ("recipe", "in_weka"),
     [
-        ([], "GudelStack"),
+        ([], None),
+        ([word for spec in wg.default_pool("classes")[:6] for word in ("-W", spec)], "GudelStack"),
         (
             ["-I", 8, "-W", "J48", "-W", "Logistic", "--cost-matrix", RESOURCES.replace("6", "2")],
             None,
@@ -199,7 +200,7 @@ def test_a_saved_stack_can_be_decomposed(fitted, new):
     rows = succeeding(
         "decompose", "--model", fitted / "plants.model", "-T", new, "--format", "json"
     )
-    assert {row["members"] for row in json.loads(rows)} == {6 * 5}
+    assert {row["members"] for row in json.loads(rows)} == {6 * 5 + 2 * 6}
 
 
 @pytest.mark.parametrize(
@@ -238,7 +239,7 @@ weka.core.jvm.start()
 model = wg.GudelClassifier.load(sys.argv[1])
 model.save(sys.argv[1] + "2")
 print(len(model.trust_))"""
-    assert python(source, fitted / "plants.model").stdout.splitlines()[-1] == "6"
+    assert python(source, fitted / "plants.model").stdout.splitlines()[-1] == "8"
 
 
 def test_what_weka_could_not_run_is_not_saved(plants, tmp_path):

@@ -53,7 +53,7 @@ def test_a_bag_that_cannot_predict_is_left_out(tmp_path, caplog):
     y = np.asarray(X[:, :100].sum(axis=1)).ravel() > 0.5
     model = wg.GudelStackClassifier(members=5).fit(X, y)
     assert "left out the bag of NaiveBayes" in caplog.text
-    assert (len(model.trust_), model.trust_[1]) == (6, 0)
+    assert (len(model.trust_), model.trust_[1]) == (8, 0)
     model.save(tmp_path / "m.model")
     for same in (model, wg.GudelStackClassifier.load(tmp_path / "m.model")):
         np.testing.assert_allclose(same.predict_proba(X).sum(axis=1), 1)

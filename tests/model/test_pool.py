@@ -12,7 +12,6 @@ from sklearn.utils.estimator_checks import check_estimator
 import weka_gudel as wg
 from tests.helpers import (
     assert_same,
-    cross_validated,
     gudel,
     gudel_json,
     only,
@@ -57,11 +56,10 @@ def test_a_study_the_command_and_the_estimator_have_one_model(plants, tmp_path):
     np.testing.assert_allclose(shares, answers.filter(like="p_"), atol=1e-12)
 
 
-def test_weka_gives_the_pools_errors_by_its_command_line(plants, tmp_path):
+def test_the_pools_row_does_not_claim_that_weka_can_train_it(plants, tmp_path):
     results = wg.run(plants, pool=True, folds=2, ties="first", out=tmp_path, **LITTLE)
     rows = pd.DataFrame(rows_of(tmp_path / "results.arff")).query("Learner == 'pool'")
-    command = " ".join(rows.iloc[0][["Key_Scheme", "Key_Scheme_options"]])
-    assert cross_validated(command, plants, 2).incorrect() == rows["Number_incorrect"].sum()
+    assert set(rows["Key_Scheme"]) == {"gudel"}
     assert results.trust["bag"].tolist() == wg.default_pool("classes")
     assert_same(wg.load_results(tmp_path).trust, results.trust)
 
@@ -70,7 +68,7 @@ def test_the_pool_joins_a_folder_and_is_scored_again_without_training(plants, tm
     wg.run(plants, folds=2, out=tmp_path, **LITTLE)
     trained.clear()
     wg.run(plants, folds=2, out=tmp_path, pool=True, **LITTLE)
-    assert len(trained) == 2 * 50 * len(wg.default_pool("classes"))
+    assert len(trained) == 2 * 50 * 6
     again = gudel_json("score", tmp_path, "--metrics", "log_loss", java=False)
     assert 0 < again[-1]["log_loss"] < np.log(3)
 
@@ -102,9 +100,11 @@ def test_a_column_of_many_labels_keeps_the_file_small(tmp_path):
     draws = np.random.default_rng(1)
     X = pd.DataFrame(draws.normal(size=(3000, 3))).add_prefix("x")
     y = X["x0"] + draws.normal(size=len(X)) > 0
-    X["town"] = [f"town{number % 1500}" for number in range(len(X))]
-    wg.GudelStackClassifier(members=5, n_jobs=2).fit(X, y).save(tmp_path / "m.model")
-    assert (tmp_path / "m.model").stat().st_size < 400_000
+    sizes = []
+    for rows in (X, X.assign(town=[f"town{number % 1500}" for number in range(len(X))])):
+        wg.GudelStackClassifier(members=5, n_jobs=2).fit(rows, y).save(tmp_path / "m.model")
+        sizes.append((tmp_path / "m.model").stat().st_size)
+    assert sizes[1] - sizes[0] < 300_000
 
 
 def test_a_damaged_or_later_file_is_one_error(plants, tmp_path):

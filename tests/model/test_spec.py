@@ -82,7 +82,7 @@ def test_the_pool_shares_a_bag_with_the_study(plants, trained):
     alone = wg.run(plants, learners="J48", members=50, folds=2).summary
     trained.clear()
     both = wg.run(plants, learners="J48", members=50, folds=2, pool=True).summary
-    assert len(trained) == 2 * (50 * len(wg.default_pool("classes")) + 1)
+    assert len(trained) == 2 * (50 * 6 + 1)
     assert both["loss"][: len(alone)].tolist() == alone["loss"].tolist()
 
 

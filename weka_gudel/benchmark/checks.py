@@ -8,7 +8,7 @@ from weka_gudel.combiners.dry_run import try_out
 from weka_gudel.core.metrics import METRICS, RESOURCES, Metric
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import reads_text
-from weka_gudel.data.thinning import without_identifiers
+from weka_gudel.data.thinning import for_learner, without_identifiers
 from weka_gudel.errors import InputError, log, quoted
 from weka_gudel.learners.validation import check_data
 from weka_gudel.learners.weka.capabilities import idle_filters
@@ -95,7 +95,8 @@ def check_dataset(
     for data_filter in manifest.filters_on(dataset.name):
         check_data(named, data_filter, dataset, needs_shares)
         if of_pool := {learner: commands[learner] for learner in commands.keys() - named.keys()}:
-            check_data(of_pool, data_filter, without_identifiers(dataset), needs_shares)
+            shown = for_learner(without_identifiers(dataset), str(data_filter))
+            check_data(of_pool, data_filter, shown, needs_shares)
     _warn_of_idle_filters(dataset, options)
 
 

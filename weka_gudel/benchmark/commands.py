@@ -28,7 +28,7 @@ from weka_gudel.spec.options import (
     implied_by,
 )
 from weka_gudel.spec.sweeps import values_of
-from weka_gudel.spec.targets import POOL_MEMBERS
+from weka_gudel.spec.targets import usual_size
 from weka_gudel.spec.weka_keys import weka_keys
 
 
@@ -66,12 +66,13 @@ def command_for_new_subjects(manifest: Manifest, entry: DatasetEntry) -> str:
 
 def command_to_validate(source: str, spec: ModelSpec, options: Options) -> str | None:
     """The run that cross-validates a model's recipe. A study has one bag a learner, of one size."""
-    if len(set(spec.sizes)) > 1 or len(set(spec.learners)) < len(spec.learners):
+    is_pool = spec.is_default and spec.sizes == [usual_size(one.spec) for one in spec.learners]
+    if not is_pool and (len(set(spec.sizes)) > 1 or len(set(spec.learners)) < len(spec.learners)):
         return None
     asked: dict[str, Any] = {"learners": tuple(spec.learners), "members": tuple(spec.sizes[:1])}
     if spec.rules is None:
         asked = {"baselines": asked["learners"]}
-    elif spec.is_default and spec.sizes[0] == POOL_MEMBERS:
+    elif is_pool:
         asked = {"pool": True}
     else:
         scheme, weighting, ties = spec.rules

@@ -22,13 +22,14 @@ from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.groups import about_dates
 from weka_gudel.data.sources import Source, find_sources
-from weka_gudel.errors import InputError, log, one_of
+from weka_gudel.errors import InputError, NumericTargetError, log, one_of
 from weka_gudel.files import MANIFEST
 from weka_gudel.learners.validation import try_learner
 from weka_gudel.learners.weka.capabilities import row_changes
-from weka_gudel.loading import advise, load
+from weka_gudel.loading import Given, advise, for_its_target, load
 from weka_gudel.model.checks import check_costs, check_labelled
 from weka_gudel.spec import parsers
+from weka_gudel.spec.config import Invocation
 from weka_gudel.spec.manifest import LEAKS, DatasetEntry, Manifest
 from weka_gudel.spec.options import BVD_OPTIONS, Options
 from weka_gudel.spec.request import Request
@@ -60,6 +61,16 @@ class Plan:
         return bool(self.datasets)
 
 
+def plan_run(invocation: Invocation) -> Plan:
+    """The plan of `run`, for classes or for numbers."""
+
+    def planned(given: Given) -> Plan:
+        options = invocation.options if given is invocation.given else Options.parse(given)
+        return make_plan(invocation.data, options)
+
+    return for_its_target(planned, invocation.given)
+
+
 def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     """The request has these `changes` to the options."""
     sources = find_sources(data)
@@ -79,8 +90,11 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     manifest, datasets = manifest_for(request, options), {}
     manifest.commands.update(without_class_code(manifest, stored) if stored else ())
     for source, own in [(source, _options_of(source, options)) for source in sources]:
-        with _kept_notices() as notices:
-            datasets[source.name] = _added(source, own, manifest, stored)
+        try:
+            with _kept_notices() as notices:
+                datasets[source.name] = _added(source, own, manifest, stored)
+        except NumericTargetError as error:  # The first data set decides for all.
+            raise InputError(error.cause, *error.remedies) if datasets else error from None
         manifest.datasets[source.name] = _with_notices(manifest.datasets[source.name], notices)
     if options.bag_groups and not any(entry.group for entry in manifest.datasets.values()):
         raise InputError(

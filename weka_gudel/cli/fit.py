@@ -6,6 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from weka_gudel.benchmark.commands import command_to_validate
 from weka_gudel.callers import Option
 from weka_gudel.cli.console import OVERWRITE, flag, show, tell
@@ -15,13 +17,15 @@ from weka_gudel.core.losses import COST, ZERO_ONE
 from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import WEIGHTINGS
+from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.groups import with_only_date
 from weka_gudel.data.reading import NONE
+from weka_gudel.data.thinning import with_texts
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.files import is_stream
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import is_model
-from weka_gudel.loading import advise, load
+from weka_gudel.loading import Given, advise, for_its_target, load
 from weka_gudel.model.checks import check_costs
 from weka_gudel.model.estimating import calibrated
 from weka_gudel.model.files import check_savable, save_model
@@ -40,7 +44,7 @@ _CLASHES = {
     "pool": ("is a stack of its own learners", ("learners", "baselines", "schemes", "weightings")),
 }
 _HELP = {
-    "loss_function": "squared predicts numbers.",
+    "loss_function": "squared predicts numbers. That is the default for a target with many.",
     "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature. "
     "By default many copies of rows become groups, and with none they do not.",
     "time": "Also measure on the latest rows by this column, which is then no feature. By default "
@@ -61,7 +65,8 @@ def fit(
     ),
     members: str | None = flag(
         "-I --members N",
-        f"The size of each learner's bag, or a list with one for each. Default: {POOL_MEMBERS}.",
+        f"The size of each learner's bag, or a list with one for each. Default: {POOL_MEMBERS}. "
+        "The default's bags of LeafwiseTrees have 6, unless they are in such a list.",
     ),
     pool: bool = flag("--pool", "Train the default model, which has those learners.", False),
     scheme: str | None = flag(
@@ -91,22 +96,33 @@ def fit(
     if flags["loss_function"] is not None:
         one_of("loss function", flags["loss_function"], (ZERO_ONE.name, COST.name, "squared"))
     one_of("format", output_format, ("table", "json"))
-    options = Options.parse(typed := given(flags))
-    recipe = {"learners": learners or None, "members": members, "baselines": baseline}
+    recipe: dict[str, Any] = {
+        "learners": learners or None,
+        "members": members,
+        "baselines": baseline,
+    }
     recipe |= {"schemes": scheme, "weightings": weighting, "ties": ties, "recall": recall}
     recipe["precision"] = precision
-    spec, source = _spec_of(recipe | typed, pool), one_source(data)
+    source = one_source(data)
     inputs = source.origin, flags["cost_matrix"]
-    target = checked_target(out, inputs, is_model, overwrite, "a model")
-    jvm.start(options.heap)
-    dataset = load(source, options, spec.learners)
+
+    def loaded(asked: Given) -> tuple[Options, ModelSpec, Path, Dataset]:
+        options = Options.parse({name: asked[name] for name in asked if name not in recipe})
+        spec = _spec_of(dict(asked), pool)
+        target = checked_target(out, inputs, is_model, overwrite, "a model")
+        jvm.start(options.heap)
+        return options, spec, target, load(source, options, spec.learners)
+
+    options, spec, target, dataset = for_its_target(loaded, recipe | given(flags))
+    if spec.is_default:  # So that no text is taken for an identifier.
+        dataset = with_texts(dataset, np.arange(len(dataset.table)))
     dataset = dataset if options.time or baseline else with_only_date(dataset)
     advise(dataset, replace(options, folds=None))
     check_costs(dataset, spec.cost_matrix, scheme == "exponential")
     dataset = replace(dataset, table=replace(dataset.table, missing=options.missing))
     # A baseline is Weka's own class, which is a model by itself, as a compact member is not.
     jobs, stock = options.jobs or jvm.processors(), options.stock or baseline is not None
-    with progress_bar(options.progress, "steps") as on_progress:
+    with progress_bar(options.progress, "members") as on_progress:
         trained = train(spec, dataset, jobs, on_progress, stock)
         model, left_out = (
             calibrated(trained, jobs, on_progress) if spec.rules else (trained.model, None)

@@ -28,7 +28,7 @@ def run(
     from weka_gudel.spec.config import invocation_of
 
     arguments = {"data": data or None, "config": config, "format": output_format}
-    sources, options, wanted = invocation_of(arguments | given(flags))
+    _, options, wanted, _ = invocation = invocation_of(arguments | given(flags))
     output_format = checked_format_or_latex(wanted)
     if options.keep_members and options.out is None:
         raise InputError("--keep-members writes files, so it needs a folder: add -o DIR.")
@@ -36,10 +36,10 @@ def run(
     # Slow to load and needed later; while Java starts there is time.
     import chardet
 
-    from weka_gudel.benchmark.plan import make_plan
+    from weka_gudel.benchmark.plan import plan_run
     from weka_gudel.cli.study import show_study
 
     chardet.detect(b"warm")  # It loads its models on first use.
     gc.freeze()  # JPype has Python collect whenever Java does. It can skip what is loaded now.
-    plan = replace(make_plan(sources, options), needs_measures=options.out is not None)
+    plan = replace(plan_run(invocation), needs_measures=options.out is not None)
     show_study(plan, output_format)

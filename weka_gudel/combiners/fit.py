@@ -1,16 +1,16 @@
 """What one training leaves behind, as plain values. Every result is derived from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from weka_gudel.core.arrays import Bools, Floats, Ints, bags_in_turn, if_all, in_turns
+from weka_gudel.core.arrays import Bools, Floats, Ints, bags_in_turn, if_all, in_turns, is_labelled
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.training import Training
+from weka_gudel.core.training import OutOfBag, Training
 from weka_gudel.core.voting import VoteCount
 from weka_gudel.core.weights import Weighting
 from weka_gudel.data.dataset import Dataset
@@ -156,6 +156,12 @@ class Fit:
             outputs=replace(self.outputs, features=dataset.features(dataset.test_table, test)),
         )
 
+    def with_own_features(self, dataset: Dataset, training: Ints, test: Ints) -> "Fit":
+        """The same, for a fit that has its members' answers on all the `training` rows."""
+        labelled = is_labelled(dataset.labels(dataset.table)[training])
+        proba = self.training.proba[:, labelled]
+        return self.with_features(dataset, training[labelled], test, proba)
+
     def first(self, size: int | None) -> "Fit":
         """A bag's first members are the smaller bag. None takes all."""
         outputs = self.outputs.joined([], lambda arrays: arrays[0][:size])
@@ -181,3 +187,27 @@ class Fit:
         parts = training.is_measured, outputs.leaf_counts is not None, sizes
         has_features, timed = outputs.features is not None, tuple(sorted(self.resources))
         return Contents(len(training), *parts, has_features, timed)
+
+
+def training_of(
+    dataset: Dataset,
+    rows: Ints,
+    weights: Floats,
+    answers: Iterable[Floats],
+    in_bag: ArrayLike,
+    contents: Contents,
+) -> Training:
+    """`answers` are each member's on all the training `rows`. They are kept only if needed."""
+    labels, row_weights = dataset.labels(dataset.table)[rows], dataset.table.weights[rows]
+    right, proba, marks = [], [], np.array(in_bag)
+    for answer in answers:
+        right.append((answer.argmax(axis=1) == labels) & answer.any(axis=1))
+        proba += [answer] if contents.out_of_bag or contents.features else []
+    if not right:
+        return Training.unmeasured(weights)
+    counted = np.where(is_labelled(labels), row_weights, np.nan)
+    training, stacked = Training.measured(weights, np.array(right), marks, counted), np.array(proba)
+    if sizes := contents.out_of_bag:
+        left_out = OutOfBag.of(stacked, marks, labels, row_weights, sizes)
+        training = replace(training, out_of_bag=left_out)
+    return replace(training, member_proba=stacked if contents.features else None)

@@ -65,10 +65,17 @@ class Stacker(Combiner):
         return LeftOut(labels, weights, cross_fitted(left_out, size, units, jobs), units)
 
 
-def means_and_spreads(stack: FittedCombiner, outputs: Outputs) -> Floats:
-    """A `MeanStacker`'s predictions and the roots of their diversities, (rows, 2)."""
+def means_and_spreads(stack: FittedCombiner, outputs: Outputs, keeps_trust: bool = False) -> Floats:
+    """A `MeanStacker`'s predictions and the roots of their diversities, (rows, 2).
+
+    With `keeps_trust`, the members that answer share all of their bag's weight.
+    """
     numbers = outputs.proba[..., 0]
     weights = stack.learned.weights_of(len(numbers))[:, None] * ~np.isnan(numbers)
+    bags = stack.learned.bags_of(len(numbers))
+    for bag, trust in enumerate(stack.trust if keeps_trust else ()):
+        own = weights[bags == bag]
+        weights[bags == bag] = trust * np.nan_to_num(ratio(own, own.sum(axis=0)))
     weights, numbers = ratio(weights, weights.sum(axis=0)), np.nan_to_num(numbers)
     means = (weights * numbers).sum(axis=0)
     gaps = numbers - means

@@ -10,6 +10,7 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # Saved models were learned with it, so it cannot change.
 UNLABELLED = -1
 # Weka's trees subtract counts, and so return probabilities such as -3e-16.
 ROUNDING_BELOW_ZERO = -1e-9
@@ -41,6 +42,13 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
 def uniform_draws(seed: int, count: int) -> Floats:
     """From the generator's raw stream, which no version of NumPy changes."""
     return np.asarray((np.random.PCG64(seed).random_raw(count) >> np.uint64(11)) / 2**53)
+
+
+def mixed_bits(values: Floats) -> NDArray[np.uint64]:
+    """Equal values get equal bits, and 0 none. Round numbers differ in their low bits too."""
+    bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
+    bits = (bits ^ bits >> np.uint64(32)) * MIXER
+    return np.asarray(bits ^ bits >> np.uint64(29))
 
 
 def in_turns(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:

@@ -154,10 +154,11 @@ def cross_fitted(out_of_bag: OutOfBag, size: int, units: Ints, jobs: int = 1) ->
     is_weightless = np.bincount(units, weights) == 0
     if len(out_of_bag.unseen_classes(size)) or np.count_nonzero(~is_weightless) < 2:
         return learn_stack(out_of_bag, size).shares(means)
-    # Those that have weight are dealt out first, so that every stack gets some.
-    part = (
-        np.lexsort([uniform_draws(1, len(is_weightless)), is_weightless]).argsort()[units] % _PARTS
-    )
+    # Those that have weight are dealt out first, so that every stack gets some. They go class by
+    # class, or each stack would lean to the class that its part lacks.
+    strata = labels[np.unique(units, return_index=True)[1]]
+    order = np.lexsort([uniform_draws(1, len(strata)), strata, is_weightless])
+    part = order.argsort()[units] % _PARTS
     shares = np.empty(means.shape[1:])
 
     def score(number: int) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.core.arrays import Floats, Ints, mixed_bits
 from weka_gudel.data.dataset import Dataset, Groups
 from weka_gudel.data.table import Table, is_compressed
 
@@ -71,13 +71,6 @@ def _hashes(table: Table, columns: list[int]) -> NDArray[np.uint64]:
     factors = np.random.PCG64(1).random_raw(len(table.columns)) | np.uint64(1)
     if is_compressed(table.values):
         matrix: Any = table.values[:, columns]
-        matrix.data = _bits(matrix.data)
+        matrix.data = mixed_bits(matrix.data)
         return np.asarray(matrix @ factors[columns])
-    return np.asarray(sum(_bits(table.values_of(index)) * factors[index] for index in columns))
-
-
-def _bits(values: Floats) -> NDArray[np.uint64]:
-    """Equal values get equal bits, and 0 none. Round numbers differ in their low bits too."""
-    bits = np.where(np.isnan(values), np.inf, values + 0.0).view(np.uint64)
-    bits = (bits ^ bits >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
-    return np.asarray(bits ^ bits >> np.uint64(29))
+    return np.asarray(sum(mixed_bits(table.values_of(index)) * factors[index] for index in columns))

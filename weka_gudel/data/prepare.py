@@ -1,7 +1,7 @@
 """From a table as it was read to one that Weka can learn from."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -15,12 +15,13 @@ from weka_gudel.data.faults import also_in
 from weka_gudel.data.notation import NOTATIONS, is_number
 from weka_gudel.data.reading import Reading, find_column
 from weka_gudel.data.table import Column, Kind, Table, marked, replaced
-from weka_gudel.errors import InputError, listed, log, quoted
+from weka_gudel.errors import InputError, NumericTargetError, advised, listed, log, quoted
 
 # A numeric class with more values than this is taken for a measurement, unless --nominal names it.
 _MOST_NUMBERED_CLASSES = 30
 _READS_TEXT = re.compile(r"StringToWordVector|[A-Za-z]Text\b")
 _MOST_LEVELS = 10
+_CLASS_NAME = re.compile(r"(?i)(^|[\W_])(class|label|category)([\W_]|$)")
 _LARGEST_ROOT = 1e153
 
 
@@ -196,18 +197,34 @@ def _with_nominal_class(table: Table, index: int) -> Table:
             Remedy("if the class is another column, name it with {}", Option("class_")),
         )
     remedy = Remedy("name the right column with {}", Option("class_"))
-    is_measure = len(present) > _MOST_NUMBERED_CLASSES or (present != np.floor(present)).any()
-    if column.kind is Kind.NUMERIC and is_measure:
-        raise InputError(
-            f"{where} is numeric, with {len(present)} different values, but voting needs labels.",
-            *(remedy, Remedy("take its values as labels with {}", Option("nominal"))),
-            Remedy("predict numbers with {}", Option("loss_function", "squared")),
-        )
+    has_fractions = (present != np.floor(present)).any()
+    if column.kind is Kind.NUMERIC and (has_fractions or len(present) > _MOST_NUMBERED_CLASSES):
+        raise _numeric_target(table, index, len(present), bool(has_fractions), remedy)
     limits.check(max(len(present), len(column.labels)), limits.CLASSES, "classes", where, remedy)
     if column.kind is not Kind.NOMINAL:
         table = as_kind(table, index, Kind.NOMINAL)
         log.warning("%s is read as the labels %s.", where, listed(table.columns[index].labels))
     return table
+
+
+def _numeric_target(
+    table: Table, index: int, count: int, has_fractions: bool, remedy: Remedy
+) -> InputError:
+    """A few grades such as 2.5 could be either, as could whole numbers that are called class."""
+    name = table.names[index]
+    found = f"{quoted(name)} is numeric, with {count:,} different values"
+    is_measure = count > _MOST_LEVELS if has_fractions else not _CLASS_NAME.search(name)
+    error = (NumericTargetError if is_measure else InputError)(
+        f"{table.source}: the class column {found}, but voting needs labels.",
+        *(remedy, Remedy("take its values as labels with {}", Option("nominal"))),
+        Remedy("predict numbers with {}", Option("loss_function", "squared")),
+    )
+    if isinstance(error, NumericTargetError):
+        error.notice = f"{table.source}: the target {found}, so numbers are predicted." + advised(
+            Remedy("to predict another column, name it with {}", Option("class_")),
+            Remedy("take its values as labels with {}", Option("nominal")),
+        )
+    return error
 
 
 def as_kind(table: Table, index: int, kind: Kind) -> Table:
@@ -254,7 +271,7 @@ def with_free_text(table: Table, settled: set[str]) -> Table:
     found = [
         column.name
         for column in table.columns
-        if column.name in open_ and _is_free(column, len(table))
+        if column.name in open_ and are_phrases(column.labels, len(table))
     ]
     if found:
         override = f"({Option('text')} and {Option('nominal')} override)"
@@ -264,6 +281,7 @@ def with_free_text(table: Table, settled: set[str]) -> Table:
     return table
 
 
-def _is_free(column: Column, rows: int) -> bool:
-    phrases = sum(len(label.split()) > 1 for label in column.labels)
-    return 2 * phrases > len(column.labels) > min(_MOST_LEVELS, rows / 2)
+def are_phrases(labels: Sequence[str], rows: int) -> bool:
+    """Whether the labels are many, and most have several words."""
+    phrases = sum(len(label.split()) > 1 for label in labels)
+    return 2 * phrases > len(labels) > min(_MOST_LEVELS, rows / 2)

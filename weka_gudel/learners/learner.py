@@ -5,6 +5,7 @@ from typing import Any, Protocol
 
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.learners.leafwise.learner import LEAFWISE, LeafwiseLearner
 from weka_gudel.learners.recipe import Command, EnsembleEntry, Recipe, Split
 from weka_gudel.learners.sklearn.learner import SKLEARN, SklearnLearner, spec_of
 from weka_gudel.learners.weka.learner import WekaLearner
@@ -47,7 +48,14 @@ class Learner(Protocol):
 
 
 def learner_of(spec: str) -> Learner:
-    return SklearnLearner(spec) if spec.startswith(SKLEARN) else WekaLearner(spec)
+    if spec.startswith(SKLEARN):
+        return SklearnLearner(spec)
+    return LeafwiseLearner(spec) if is_leafwise(spec) else WekaLearner(spec)
+
+
+def is_leafwise(spec: str) -> bool:
+    """Whether it names the learner that Weka can run, but not train."""
+    return spec.partition(" ")[0].rpartition(".")[2] == LEAFWISE
 
 
 def as_learner(value: Any) -> Learner:

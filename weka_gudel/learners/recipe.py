@@ -1,7 +1,7 @@
 """How a learner is to be trained, as plain values that need no Java."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -53,6 +53,8 @@ class Recipe:
     draws_evenly : whether the rows' weights go to the learner, and do not decide who is drawn
     is_thinned : whether the data is first thinned, as for the default pool
     is_timed : whether the fit says what it cost
+    member_filter : the filter that `filtering_in_members` has put into the command
+    on_members : is told how many more members are trained, as that goes on
     """
 
     command: Command
@@ -65,6 +67,8 @@ class Recipe:
     draws_evenly: bool = False
     is_thinned: bool = False
     is_timed: bool = False
+    member_filter: Command | None = None
+    on_members: Callable[[float], None] | None = None
 
     def filtering_in_members(self, after_noise: bool) -> "Recipe":
         """Let each member filter its own bootstrap, so that it sees no trace of the other rows.
@@ -77,9 +81,8 @@ class Recipe:
             outer = replace(inner, options=inner.options[:2] + inner.options[-2:])
             inner = replace(inner, options=inner.options[2:])
         words = "-F", str(inner), "-S", "1", *self.command.as_inner()
-        return replace(
-            self, command=Command(FILTERED, words, self.command.version_id), data_filter=outer
-        )
+        command = Command(FILTERED, words, self.command.version_id)
+        return replace(self, command=command, data_filter=outer, member_filter=inner)
 
     def groups_of(self, dataset: Dataset, split: "Split") -> Ints | None:
         """The training rows' groups, if those are drawn."""
@@ -103,7 +106,7 @@ class Split:
 class EnsembleEntry:
     """`members` is the number that it sets out to train. `scheme` equals its rule, if one does.
 
-    Only the pool has `bags`, which are their learners' SPECs. They are of one size.
+    Only the pool has `bags`, which are their learners' SPECs.
     """
 
     members: int

@@ -11,6 +11,7 @@ from weka_gudel.core.costs import EXPONENTIAL_IS_STUCK, checked_costs, leaves_ex
 from weka_gudel.data.costs import order_of
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import InputError, log, quoted
+from weka_gudel.learners.learner import is_leafwise
 from weka_gudel.learners.recipe import Command
 from weka_gudel.spec.keys import MEANS
 from weka_gudel.spec.model import ModelSpec
@@ -57,7 +58,8 @@ def check_rows(spec: ModelSpec, dataset: Dataset, training_rows: int) -> None:
             "leaves a member no rows."
         )
     labelled = training_rows * is_labelled(dataset.labels(dataset.table)).mean()
-    always_drawn = (1 - math.exp(-spec.percent / 100)) ** min(spec.sizes, default=math.inf)
+    sizes = (size or math.inf for learner, size in spec.bags if not is_leafwise(learner.spec))
+    always_drawn = (1 - math.exp(-spec.percent / 100)) ** min(sizes, default=math.inf)
     spec.combiner().check(source, len(dataset.classes), round(labelled * (1 - always_drawn)))
 
 

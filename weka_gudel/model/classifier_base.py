@@ -27,7 +27,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            With the columns of training, in their order.
+            With the columns of training, in their order. Rows may also be dicts, in any order.
 
         Returns
         -------
@@ -52,7 +52,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            With the columns of training, in their order.
+            With the columns of training, in their order. Rows may also be dicts, in any order.
 
         Returns
         -------

@@ -1,7 +1,8 @@
 """Calibrate a trained model on rows that are news to it: out of bag, later, and of new subjects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -14,11 +15,14 @@ from weka_gudel.data.dataset import Dataset, Groups, Times
 from weka_gudel.data.groups import grouped_folds
 from weka_gudel.data.table import Kind
 from weka_gudel.errors import GudelError, InputError, silently
+from weka_gudel.learners.leafwise.learner import outside_folds
+from weka_gudel.learners.learner import is_leafwise
 from weka_gudel.learners.weka.folds import bootstraps
 from weka_gudel.model.calibration import Calibration, Estimate
 from weka_gudel.model.model import Model, OnProgress, no_progress
 from weka_gudel.model.thresholds import threshold_for
 from weka_gudel.model.training import Trained, train
+from weka_gudel.spec.model import ModelSpec
 
 # A second check holds out a fifth of the rows, and trains bags of at most so many members.
 _PARTS, _MOST_MEMBERS, _FEWEST_HELD_OUT = 5, 20, 10
@@ -26,6 +30,8 @@ _PARTS, _MOST_MEMBERS, _FEWEST_HELD_OUT = 5, 20, 10
 _FEW_ROWS = 5000
 # A column with fewer different values than this has no range to leave.
 _FEWEST_VALUES = 20
+# From the sets of rows to hold out, and any subjects, to the estimate on those rows.
+_Check = Callable[[list[Bools], Groups | None], Estimate]
 
 
 def calibrated(
@@ -35,26 +41,29 @@ def calibrated(
     (model, dataset, _), left_out = trained, _left_out(trained, jobs)
     threshold = threshold_for(model.spec, dataset, left_out)
     model = replace(model, calibration=Calibration(threshold=threshold))
-    steps, held_out = len(model.spec.bags), []
-    if dataset.times:
-        on_progress(steps, steps + 1, "later rows")
-        held_out += _on_later_rows(model, dataset, dataset.times, jobs)
+
+    def check(subject: str) -> _Check:
+        def shown(done: int, total: int, _: str) -> None:
+            on_progress(done, total, subject)
+
+        return partial(_held_out, model, dataset, jobs, shown)
+
+    held_out = _on_later_rows(dataset, dataset.times, check("later rows")) if dataset.times else []
     for subjects in dataset.subjects:
-        on_progress(steps, steps + 1, "new subjects")
-        held_out += _on_new_subjects(model, dataset, subjects, jobs)
+        held_out += _on_new_subjects(dataset, subjects, check("new subjects"))
     estimate = Estimate.of(left_out, bool(dataset.classes), model.costs)
     is_never_negative = not (dataset.classes or (dataset.labels(dataset.table) < 0).any())
     found = Calibration(estimate, tuple(held_out), threshold, _ranges(dataset), is_never_negative)
     return replace(model, calibration=found), left_out
 
 
-def _on_later_rows(model: Model, dataset: Dataset, times: Times, jobs: int) -> list[Estimate]:
+def _on_later_rows(dataset: Dataset, times: Times, check: _Check) -> list[Estimate]:
     """Out-of-bag rows lie between training rows in time, so they cannot show drift."""
     ends = np.bincount(dataset.in_time).cumsum()
     misses = abs(ends[: max(1, len(ends) - 1)] - ends[-1] * (1 - 1 / _PARTS))
     is_later = dataset.in_time > misses.argmin()
     try:
-        estimate = _held_out(model, dataset, [is_later], jobs)
+        estimate = check([is_later], None)
     except GudelError as error:
         if times.are_named:
             raise InputError(f"{Option('time')} cannot be checked on later rows. {error}") from None
@@ -62,12 +71,12 @@ def _on_later_rows(model: Model, dataset: Dataset, times: Times, jobs: int) -> l
     return [estimate._replace(column=times.column, last_time=float(np.nanmax(times.values)))]
 
 
-def _on_new_subjects(model: Model, dataset: Dataset, subjects: Groups, jobs: int) -> list[Estimate]:
+def _on_new_subjects(dataset: Dataset, subjects: Groups, check: _Check) -> list[Estimate]:
     """A subject's out-of-bag rows are judged by members that know its other rows."""
     table, parts = dataset.table, grouped_folds(subjects.numbers, 0 * subjects.numbers, _PARTS, 1)
     tested = [parts == part for part in range(_PARTS if len(table) <= _FEW_ROWS else 1)]
     try:
-        estimate = _held_out(model, dataset, tested, jobs, subjects)
+        estimate = check(tested, subjects)
     except GudelError:
         return []
     known = []
@@ -79,7 +88,12 @@ def _on_new_subjects(model: Model, dataset: Dataset, subjects: Groups, jobs: int
 
 
 def _held_out(
-    model: Model, dataset: Dataset, tested: list[Bools], jobs: int, units: Groups | None = None
+    model: Model,
+    dataset: Dataset,
+    jobs: int,
+    on_progress: OnProgress,
+    tested: list[Bools],
+    units: Groups | None,
 ) -> Estimate:
     """Train smaller bags without each set of `tested` rows, and judge them on it."""
     bags = (bag._replace(size=min(bag.size or 1, _MOST_MEMBERS)) for bag in model.spec.bags)
@@ -92,7 +106,7 @@ def _held_out(
         )
     for is_tested in tested:
         with silently():
-            smaller, parted, _ = train(spec, dataset.parted(is_tested), jobs)
+            smaller, parted, _ = train(spec, dataset.parted(is_tested), jobs, on_progress)
             answers += (_answers(smaller, outputs) for outputs in smaller.outputs(parted, jobs))
     dataset = replace(dataset, groups=units or dataset.groups)
     judged = _labelled(dataset, rows, np.concatenate(answers))
@@ -120,13 +134,7 @@ def _left_out(trained: Trained, jobs: int) -> LeftOut:
     spec, fitted = model.spec, model.combiner
     if (cross_fitted := fitted.combiner.out_of_bag(training, dataset.units, jobs)) is not None:
         return cross_fitted
-    # The members at one place in their bags have one bootstrap.
-    places = in_turns([np.arange(size) for size in spec.sizes])[fitted.combiner.fit(training).kept]
-    seeds, draw_of = np.unique(spec.seed + places, return_inverse=True)
-    groups = dataset.units if dataset.groups and spec.draws_groups else None
-    evenly = fitted.combiner.joins_bags
-    draws = bootstraps(dataset.table.weights, spec.percent, seeds.tolist(), groups, evenly)
-    in_bag = np.array([marked for _, marked, _ in draws])[draw_of]
+    in_bag = _in_bag(spec, dataset)[fitted.combiner.fit(training).kept]
     answers = [
         _answers(model, outputs.abstaining(in_bag[:, outputs.test.rows]))
         for outputs in model.outputs(dataset, jobs)
@@ -135,10 +143,20 @@ def _left_out(trained: Trained, jobs: int) -> LeftOut:
     return _labelled(dataset, np.flatnonzero(is_judged), np.concatenate(answers)[is_judged])
 
 
+def _in_bag(spec: ModelSpec, dataset: Dataset) -> Bools:
+    """Mark the rows that each member learned from. Those at one place in their bags drew alike."""
+    groups = dataset.units if dataset.groups and spec.draws_groups else None
+    seeds, evenly = [*range(spec.seed, spec.seed + max(spec.sizes))], spec.combiner().joins_bags
+    draws = bootstraps(dataset.table.weights, spec.percent, seeds, groups, evenly)
+    drawn, rows = np.array([marked for _, marked, _ in draws]), np.arange(len(dataset.table))
+    kept = outside_folds(dataset, rows, groups, spec.seed, max(spec.sizes))
+    return in_turns([(kept if is_leafwise(one.spec) else drawn)[:size] for one, size in spec.bags])
+
+
 def _answers(model: Model, outputs: Outputs) -> Floats:
     if model.header.classes:
         return model.combiner.predict(outputs).vote.shares
-    return means_and_spreads(model.combiner, outputs)
+    return means_and_spreads(model.combiner, outputs, keeps_trust=True)
 
 
 def _labelled(dataset: Dataset, rows: Ints, answers: Floats) -> LeftOut:

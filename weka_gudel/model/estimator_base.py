@@ -25,7 +25,7 @@ from weka_gudel.data.readers.frames import as_pandas, without_arrow
 from weka_gudel.data.table import Column
 from weka_gudel.errors import serving
 from weka_gudel.model.estimating import calibrated
-from weka_gudel.model.files import load_model, model_of, save_model
+from weka_gudel.model.files import load_without_java, model_of, save_model
 from weka_gudel.model.inputs import checked_features, inputs_of, new_rows, training_set
 from weka_gudel.model.model import Model
 from weka_gudel.model.training import Trained, train
@@ -157,7 +157,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def load(cls, path: str | PathLike[str], *, trust: bool = False) -> Self:
         """Open what `save` or ``gudel fit`` wrote, or a GudelBagging or GudelStack from Weka.
 
-        Loading a model runs its code, so open only those that you trust.
+        Loading a model runs its code, so open only those that you trust. Java starts only at the
+        first prediction, so a server may fork after this.
 
         Parameters
         ----------
@@ -186,7 +187,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         ...     wg.GudelClassifier.load(f"{folder}/bag.model").predict([[9]]).tolist()
         ['b']
         """
-        model = load_model(Path(path), trust)
+        model = load_without_java(Path(path), trust)
         parameters = cls._parameters(model, path)
         learners, sizes = model.spec.learners, model.spec.sizes
         loaded = cls(

@@ -1,5 +1,8 @@
 """A model in a file that Weka opens too."""
 
+import pickle
+import subprocess
+import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -7,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.callers import caller, worded_for
 from weka_gudel.combiners.registry import LEARNED, Rules
 from weka_gudel.core.losses import ZERO_ONE, loss_named
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.errors import InputError, listed, log
+from weka_gudel.errors import GudelError, InputError, JavaError, listed, log
 from weka_gudel.learners.learner import learner_of
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.model_file import Stored, read_model, write_model
@@ -21,6 +25,11 @@ from weka_gudel.model.thresholds import Threshold
 from weka_gudel.spec.model import Bag, ModelSpec
 from weka_gudel.spec.targets import NUMBERS
 from weka_gudel.spec.weka_keys import command_of
+
+_OPEN = (
+    "import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); "
+    f"from {__name__} import _open_for_parent; _open_for_parent()"
+)
 
 
 def check_savable(spec: ModelSpec) -> None:
@@ -57,6 +66,28 @@ def load_model(path: Path, trust: bool, heap: str | None = None, *flags: str) ->
     """Open a model file. Any other of Weka's classifiers than ours answers for itself."""
     jvm.start(heap, *flags)
     return model_of(read_model(path.expanduser(), trust))
+
+
+def load_without_java(path: Path, trust: bool) -> Model:
+    """Open it in another process, unless Java runs here. Java would not survive a later fork."""
+    if jvm.is_running():
+        return load_model(path, trust)
+    asked = pickle.dumps(sys.path) + pickle.dumps((path, trust, caller()))
+    done = subprocess.run([sys.executable, "-c", _OPEN], input=asked, stdout=subprocess.PIPE)
+    if done.returncode:
+        raise JavaError(f"The process that was to open {path} ended with {done.returncode}.")
+    if isinstance(opened := pickle.loads(done.stdout), Model):
+        return opened
+    raise opened
+
+
+def _open_for_parent() -> None:
+    path, trust, wording = pickle.load(sys.stdin.buffer)
+    try:
+        with worded_for(wording):
+            pickle.dump(load_model(path, trust), sys.stdout.buffer)
+    except GudelError as error:
+        pickle.dump(error, sys.stdout.buffer)
 
 
 def model_of(stored: Stored) -> Model:

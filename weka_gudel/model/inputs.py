@@ -1,5 +1,6 @@
 """From the X, y, weights and groups of scikit-learn's interface to our data sets."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -24,14 +25,18 @@ from weka_gudel.spec.options import parsed
 def checked_features(estimator: Any, X: Any, header: Table | None = None) -> Any:
     """X as a DataFrame or a sparse matrix. Without a model's `header`, it is for training."""
     reset, known = header is None, [*getattr(estimator, "feature_names_in_", ())]
-    if isinstance(frame := as_pandas(X), pd.DataFrame):
+    rows = [X] if isinstance(X, Mapping) and not issparse(X) else X
+    are_named = isinstance(rows, list | tuple) and rows and isinstance(rows[0], Mapping)
+    if isinstance(frame := pd.DataFrame(rows) if are_named else as_pandas(X), pd.DataFrame):
         names = [name for name in frame.columns.tolist() if isinstance(name, str)]
         if known and names != known:
             frame = frame.rename(columns=in_case_of(known, names))
             kept = [
                 n for n in known if n in frame.columns or header is None or n not in header.unused
             ]
-            frame = frame.reindex(columns=known) if kept == frame.columns.tolist() else frame
+            # scikit-learn's checks want a DataFrame in another order refused.
+            fits = {*kept} == {*frame.columns} if are_named else kept == frame.columns.tolist()
+            frame = frame.reindex(columns=known) if fits else frame
         validate_data(estimator, frame, reset=reset, skip_check_array=True)
         return frame
     rules: dict[str, Any] = {"accept_sparse": ["csr", "csc"], "ensure_all_finite": False}

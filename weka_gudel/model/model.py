@@ -1,7 +1,7 @@
 """A trained model, and its answers to new rows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,13 @@ from weka_gudel.combiners.fit import Outputs
 from weka_gudel.combiners.stack import means_and_spreads
 from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.core.costs import checked_costs
+from weka_gudel.core.training import mean_of
 from weka_gudel.core.voting import Vote
 from weka_gudel.data.dataset import Dataset, Times
 from weka_gudel.data.matching import matched, renamed
 from weka_gudel.data.table import Column, Kind, Table, dense
 from weka_gudel.errors import listed, log, notice_on
+from weka_gudel.learners.learner import is_leafwise
 from weka_gudel.learners.weka.tables import date_in
 from weka_gudel.model.calibration import Calibration
 from weka_gudel.model.members import Members
@@ -130,8 +132,13 @@ class Model:
     ) -> Floats:
         """Each row's predicted number and the ends of its interval, (rows, 3)."""
         fitted, parts = self.combiner, []
+        bags = fitted.learned.bags_of(len(self.weights))
         for outputs in self.outputs(dataset, jobs):
-            parts.append(means_and_spreads(fitted, outputs))
+            numbers = outputs.proba.copy()
+            # Only one such member left each training row out, so their own spread is uncalibrated.
+            for bag in (n for n, one in enumerate(self.spec.learners) if is_leafwise(one.spec)):
+                numbers[bags == bag] = mean_of(numbers[bags == bag])
+            parts.append(means_and_spreads(fitted, replace(outputs, proba=numbers)))
             on_progress(int(outputs.test.rows[-1]) + 1, len(dataset.table), "")
         means, spreads = np.concatenate(parts).T[..., None]
         reach = np.full((len(means), 2), -np.inf)

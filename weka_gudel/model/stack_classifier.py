@@ -11,7 +11,6 @@ from weka_gudel.errors import InputError
 from weka_gudel.model.classifier_base import Classifier, labels_of, sorted_costs
 from weka_gudel.model.estimator_base import StackEstimator
 from weka_gudel.model.model import Model
-from weka_gudel.spec.targets import POOL_MEMBERS
 
 
 class GudelStackClassifier(Classifier, StackEstimator):
@@ -25,8 +24,9 @@ class GudelStackClassifier(Classifier, StackEstimator):
     learner : str, estimator or list of these, optional
         Weka's learners with their options, or scikit-learn's estimators. Each is bagged. By
         default they are those of `default_pool`.
-    members : int or list of int, default=50
-        The size of each learner's bag, or a size for each learner.
+    members : int or list of int, optional
+        The size of each learner's bag, or a size for each learner. By default it is 50, and 6
+        for LeafwiseTrees, which in the default pool has 6 unless it is given its own.
     recall : float, optional
         Of two classes, the share of the positive one that `predict` is to find.
     precision : float, optional
@@ -66,7 +66,7 @@ class GudelStackClassifier(Classifier, StackEstimator):
         self,
         *,
         learner: Any = None,
-        members: int | Sequence[int] = POOL_MEMBERS,
+        members: int | Sequence[int] | None = None,
         recall: float | None = None,
         precision: float | None = None,
         positive: Any = None,
@@ -91,7 +91,7 @@ class GudelStackClassifier(Classifier, StackEstimator):
         Parameters
         ----------
         X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            With the columns of training, in their order.
+            With the columns of training, in their order. Rows may also be dicts, in any order.
         coverage : float, default=0.9
             About this share of each class's sets hold the true label. At most 0.999.
 
@@ -128,7 +128,7 @@ class GudelStackClassifier(Classifier, StackEstimator):
     @classmethod
     def _parameters(cls, model: Model, path: object) -> dict[str, Any]:
         spec, threshold = model.spec, model.calibration.threshold
-        if not (model.header.classes and model.combiner.trust and spec.percent == 100):
+        if not (model.header.classes and model.combiner.trust and spec.has_usual_bootstraps):
             raise InputError(
                 f"{path} is no stack for classes, or has smaller bootstraps. GudelClassifier.load "
                 "opens other bags, and gudel predict any model."

@@ -13,7 +13,7 @@ from weka_gudel.data.table import Column, Kind
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.model.estimator_base import StackEstimator
 from weka_gudel.model.model import Model
-from weka_gudel.spec.targets import NUMBERS, POOL_MEMBERS
+from weka_gudel.spec.targets import NUMBERS
 
 
 class GudelStackRegressor(RegressorMixin, StackEstimator):  # type: ignore[misc]
@@ -27,8 +27,9 @@ class GudelStackRegressor(RegressorMixin, StackEstimator):  # type: ignore[misc]
     learner : str, estimator or list of these, optional
         Weka's learners with their options, or scikit-learn's estimators. Each is bagged. By
         default they are those of `default_pool`.
-    members : int or list of int, default=50
-        The size of each learner's bag, or a size for each learner.
+    members : int or list of int, optional
+        The size of each learner's bag, or a size for each learner. By default it is 50, and 6
+        for LeafwiseTrees, which in the default pool has 6 unless it is given its own.
     random_state : int, RandomState or None, default=1
         An int is Bagging's own seed.
     use : str or list of str, optional
@@ -64,7 +65,7 @@ class GudelStackRegressor(RegressorMixin, StackEstimator):  # type: ignore[misc]
         self,
         *,
         learner: Any = None,
-        members: int | Sequence[int] = POOL_MEMBERS,
+        members: int | Sequence[int] | None = None,
         random_state: Any = 1,
         use: str | Sequence[str] | None = None,
         n_jobs: int | None = None,
@@ -81,7 +82,7 @@ class GudelStackRegressor(RegressorMixin, StackEstimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            With the columns of training, in their order.
+            With the columns of training, in their order. Rows may also be dicts, in any order.
 
         Returns
         -------
@@ -102,7 +103,7 @@ class GudelStackRegressor(RegressorMixin, StackEstimator):  # type: ignore[misc]
         Parameters
         ----------
         X : array-like, DataFrame or sparse matrix of shape (samples, features)
-            With the columns of training, in their order.
+            With the columns of training, in their order. Rows may also be dicts, in any order.
         coverage : float, default=0.9
             About this share of the intervals hold the true value. At most 0.999.
 
@@ -132,7 +133,7 @@ class GudelStackRegressor(RegressorMixin, StackEstimator):  # type: ignore[misc]
 
     @classmethod
     def _parameters(cls, model: Model, path: object) -> dict[str, Any]:
-        if not model.spec.loss.is_for_numbers or model.spec.percent != 100:
+        if not (model.spec.loss.is_for_numbers and model.spec.has_usual_bootstraps):
             raise InputError(
                 f"{path} holds no GudelStack for numbers, or one with smaller bootstraps. "
                 "gudel predict takes any model."

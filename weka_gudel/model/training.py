@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from weka_gudel.core.arrays import normalised
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Column, Kind, Table, compressed, dense, is_compressed, stacked
-from weka_gudel.data.thinning import thinned
+from weka_gudel.data.thinning import for_learner, thinned
 from weka_gudel.errors import JavaError, LearnerError, log, quoted
 from weka_gudel.learners.recipe import Bootstrapping, Recipe, Split
 from weka_gudel.learners.validation import check_data
@@ -26,6 +27,7 @@ from weka_gudel.model.members import Members
 from weka_gudel.model.model import Model, OnProgress, no_progress
 from weka_gudel.model.thresholds import positive_of
 from weka_gudel.spec.model import ModelSpec
+from weka_gudel.spec.targets import pool_percent
 
 _ROWS_TRIED = 100
 
@@ -49,7 +51,8 @@ def train(
     given = dataset.table
     if spec.is_default:
         dataset = thinned(dataset, np.arange(len(given)))
-    _check(spec, dataset)
+        spec = replace(spec, percent=pool_percent(spec.percent, len(given)))
+    _check(spec, for_learner(dataset, "") if spec.is_default else dataset)
     fits, failures = {}, {}
     for place, outcome in enumerate(_bags(spec, dataset, jobs, on_progress, stock)):
         if isinstance(outcome, Fit):
@@ -62,25 +65,32 @@ def train(
         failed = spec.learners[place]
         log.warning("%s: left out the bag of %s, which fails. %s", dataset.name, failed, cause)
     spec = replace(spec, bags=tuple(spec.bags[place] for place in fits))
-    fit, combiner = spec.joined([*fits.values()]), spec.combiner()
-    on_progress(len(spec.bags), len(spec.bags) + 1, f"{combiner.name} voting" * bool(spec.rules))
+    fit, combiner, count = spec.joined([*fits.values()]), spec.combiner(), sum(spec.sizes) or 1
+    on_progress(count, count, f"{combiner.name} voting" * bool(spec.rules))
     for remark in unseen_class(fit).values():
         log.warning("%s: %s", dataset.name, remark)
     fitted = combiner.fit(fit.training) if spec.rules else FittedCombiner(combiner, np.ones(1))
     members = Members.of([fit.members[place] for place in fitted.kept])
     weights = normalised(fitted.weights[fitted.kept])
     model = Model(
-        spec, _header(dataset, given), members, weights, fitted.learned, dropped=tuple(failures)
+        spec,
+        _header(dataset, given, spec.is_default),
+        members,
+        weights,
+        fitted.learned,
+        dropped=tuple(failures),
     )
     return Trained(model, dataset, fit.training)
 
 
-def _header(dataset: Dataset, given: Table) -> Table:
+def _header(dataset: Dataset, given: Table, is_default: bool) -> Table:
     """The columns of the data, with no rows. Weka needs those of strings as they were `given`."""
     table, times = dataset.table.as_training(dataset.class_index), dataset.times
     texts = {column.name for column in given.columns if column.kind is Kind.TEXT} & {*table.unused}
+    texts |= {column.name for column in table.columns if column.kind is Kind.TEXT and is_default}
     columns = tuple(Column(c.name, Kind.TEXT) if c.name in texts else c for c in table.columns)
-    unused = table.unused + ((times.column,) if times and times.are_named and times.column else ())
+    is_apart = times and times.column and times.column not in table.names
+    unused = (*table.unused, times.column) if times and is_apart else table.unused
     no_rows = np.empty((0, len(columns)))
     return replace(
         table, columns=columns, values=no_rows, weights=np.empty(0), lines=None, unused=unused
@@ -107,12 +117,26 @@ def _bags(
     """Train each bag. A stack can do without one that fails, so it gets that one's error."""
     rows, combiner = np.arange(len(dataset.table)), spec.combiner()
     trial = replace(dataset, table=_trial_rows(dataset.table), test=None)
+    amounts, total = list[float](), sum(spec.sizes) or 1
+
+    def advance(subject: str, members: float) -> None:
+        amounts.append(members)  # Several threads do so.
+        on_progress(min(total, round(sum(amounts))), total, subject)
+
     with closing(Trainer(jobs)) as trainer:
-        for place, (learner, size) in enumerate(spec.bags):
-            on_progress(place, len(spec.bags) + 1, learner.spec)
+        for learner, size in spec.bags:
+            advance(learner.spec, 0)
             bag = Bootstrapping(spec.percent, spec.seed) if size else None
-            drawing = {"draws_groups": spec.draws_groups, "draws_evenly": combiner.joins_bags}
-            recipe = Recipe(learner.command(), bag, None, stock, 0, keeps_members=True, **drawing)
+            recipe = Recipe(
+                learner.command(),
+                bag,
+                stock=stock,
+                keeps_members=True,
+                draws_groups=spec.draws_groups,
+                draws_evenly=combiner.joins_bags,
+                is_thinned=spec.is_default,
+                on_members=None if on_progress is no_progress else partial(advance, learner.spec),
+            )
             try:
                 fit = learner.fit(
                     trainer, dataset, Split(rows, rows[:0]), recipe, combiner.requires(size)

@@ -1,6 +1,7 @@
 """What gudel fit and gudel explain say of a model."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,9 @@ from weka_gudel.core.metrics import PerClass, confusion
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.dataset import Dataset, missed_class
 from weka_gudel.data.reading import features_of
-from weka_gudel.errors import quoted
+from weka_gudel.data.table import Kind
+from weka_gudel.errors import listed, quoted
+from weka_gudel.learners.leafwise.inputs import has_many_labels
 from weka_gudel.model.calibration import decided, loss_on
 from weka_gudel.model.importance import Importance
 from weka_gudel.model.model import Model
@@ -62,7 +65,8 @@ class Account(NamedTuple):
             f"{'class' if dataset.classes else 'target'} {dataset.target}",
             *_described(model),
         ]
-        blocks = [wrapped(", ".join(title)), _trust_table(model)]
+        columns = _on_columns(dataset) if model.spec.is_default else []
+        blocks = [wrapped(", ".join(title)), columns, _trust_table(model)]
         said = "This cross-validates it:"
         if left_out is not None:
             threshold = model.calibration.threshold
@@ -143,6 +147,27 @@ class Account(NamedTuple):
         return wrapped(f"{said} This finds about 80%, with more false alarms:") + command
 
 
+def _on_columns(dataset: Dataset) -> list[str]:
+    """How the default pool took each kind of column."""
+    table, kinds = dataset.table, dict[str, list[str]]()
+    for column in (one for one in table.columns if one.name not in (dataset.target, *table.unused)):
+        if column.kind is Kind.TEXT:
+            kind = "Text, by its words"
+        elif column.kind is Kind.NOMINAL:
+            is_many = has_many_labels(column, len(table))
+            kind = "Many labels, by the target's mean for each" if is_many else "Labels"
+        else:
+            kind = (
+                "Dates, with their calendar parts"
+                if column.name in dict(table.dates)
+                else "Numbers"
+            )
+        kinds.setdefault(kind, []).append(column.name)
+    kinds |= {"Left out": list(table.unused)} if table.unused else {}
+    lines = (wrapped(f"{kind}: {listed(names, 4)}.") for kind, names in kinds.items())
+    return list(chain(*lines))
+
+
 def _described(model: Model) -> list[str]:
     learners, sizes, rules = model.spec.learners, model.spec.sizes, model.spec.rules
     if rules is None:
@@ -151,7 +176,9 @@ def _described(model: Model) -> list[str]:
         f"{sizes[0]} x {learners[0]}",
         f"{rules.scheme}{' voting' * bool(model.header.classes)}",
     ]
-    if len(set(sizes)) > 1:
+    if model.spec.is_default:
+        words[0] = f"the default pool of {sum(sizes)} members"
+    elif len(set(sizes)) > 1:
         words[0] = f"bags of {joined([*map(str, sizes)])} members"
     elif learners[1:]:
         words[0] = f"{sizes[0]} members of each learner"

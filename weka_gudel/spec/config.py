@@ -16,11 +16,12 @@ _NAMES = {key_of(name): name for name in DECLARATIONS} | {"data": "data", "forma
 
 
 class Invocation(NamedTuple):
-    """What to run. `output_format` matters only on the command line."""
+    """What to run. `output_format` matters only on the command line. `given` made the options."""
 
     data: object
     options: Options
     output_format: object
+    given: Mapping[str, object]
 
 
 def invocation_of(given: Mapping[str, object]) -> Invocation:
@@ -34,7 +35,7 @@ def invocation_of(given: Mapping[str, object]) -> Invocation:
             }
         values = stored | values
     data, output_format = values.pop("data", []), values.pop("format", "table")
-    return Invocation(data, Options.parse(values), output_format)
+    return Invocation(data, Options.parse(values), output_format, values)
 
 
 def _read(path: Path) -> dict[str, object]:

@@ -29,6 +29,7 @@ from weka_gudel.spec.options import Options
 from weka_gudel.spec.request import Request, spanning
 from weka_gudel.spec.revisions import of_learner
 from weka_gudel.spec.sweeps import within
+from weka_gudel.spec.targets import pool_percent, usual_size
 
 FORMAT_VERSION = 2
 # A filter with such row changes shows a member something of the rows that it did not draw.
@@ -166,11 +167,11 @@ class Manifest:
     def spec_of(self, key: ResultKey) -> ModelSpec:
         """The recipe of a result's model."""
         options, parts = self.options, self.parts_of(ResultKey(key.model))
-        members = self.ensembles[POOL].members if parts[0].bagging == POOL else key.members
+        sizes = [key.members and key.members // len(parts)] * len(parts)
+        if parts[0].bagging == POOL:
+            sizes = [usual_size(part.learner) for part in parts]
         return ModelSpec(
-            tuple(
-                Bag(self.learner(part.learner), members and members // len(parts)) for part in parts
-            ),
+            tuple(map(Bag, (self.learner(part.learner) for part in parts), sizes)),
             *(self.span.rules_of(key.voting), options.loss_function, options.cost_matrix),
             *(options.bag_percent, options.bag_seed),
             is_default=key.model.is_default_pool,
@@ -198,9 +199,11 @@ class Manifest:
         is_inside = (is_judged and bool(changes & LEAKS)) or (draws_groups and "moves" in changes)
         if is_inside and data_filter and not options.filters:  # It is noise, on weighted rows.
             data_filter, changes = replace(data_filter, class_name=_WEIGHTED_NOISE), {"weighs"}
+        percent = options.bag_percent
+        percent = pool_percent(percent, entry.rows) if model.is_default_pool else percent
         recipe = Recipe(
             self.commands[model.learner],
-            Bootstrapping(options.bag_percent, options.bag_seed) if model.is_bag else None,
+            Bootstrapping(percent, options.bag_seed) if model.is_bag else None,
             data_filter,
             draws_groups=draws_groups,
             draws_evenly=model.bagging in (POOL, FOR_STACK) and "weighs" in changes,

@@ -14,10 +14,10 @@ from weka_gudel.core.ties import TIE_RULES
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import ByLabel, Matrix
 from weka_gudel.errors import InputError, one_of, quoted
-from weka_gudel.learners.learner import Learner
+from weka_gudel.learners.learner import Learner, is_leafwise
 from weka_gudel.spec import parsers
 from weka_gudel.spec.options import BAG_SIZE, parsed
-from weka_gudel.spec.targets import POOL_MEMBERS, target_of
+from weka_gudel.spec.targets import POOL_MEMBERS, target_of, usual_size
 
 
 class Bag(NamedTuple):
@@ -78,7 +78,11 @@ class ModelSpec:
             return cls(bags, None, loss.name, values.get("cost_matrix"))
         is_default = given.get("learners") is None
         return cls(
-            _bags(target_of(loss).pool if is_default else given["learners"], given.get("members")),
+            _bags(
+                target_of(loss).pool if is_default else given["learners"],
+                given.get("members"),
+                is_default,
+            ),
             rules_of(given, loss),
             loss_function=loss.name,
             cost_matrix=values.get("cost_matrix"),
@@ -94,6 +98,11 @@ class ModelSpec:
     @property
     def loss(self) -> Loss:
         return loss_named(self.loss_function, self.cost_matrix)
+
+    @property
+    def has_usual_bootstraps(self) -> bool:
+        """Whether they are of full size, or the pool's, which are smaller on large data."""
+        return self.percent == 100 or any(is_leafwise(one.spec) for one in self.learners)
 
     @property
     def aim(self) -> Option | None:
@@ -156,7 +165,7 @@ def rules_of(given: Mapping[str, Any], loss: Loss) -> Rules:
     return Rules(scheme, weighting, one_of("tie rule", "first" if ties is None else ties, possible))
 
 
-def _bags(learners: object, members: object) -> tuple[Bag, ...]:
+def _bags(learners: object, members: object, is_default: bool) -> tuple[Bag, ...]:
     named = [parsers.learner(Option("learners"), one) for one in parsers.items(learners, False)]
     if not named:
         raise InputError(f"{Option('learners')} needs at least one value.")
@@ -166,4 +175,6 @@ def _bags(learners: object, members: object) -> tuple[Bag, ...]:
         raise InputError(
             f"{Option('members')} needs one size, or one for each learner, but it has {len(sizes)}."
         )
+    if len(sizes) == 1 and (is_default or members is None):
+        sizes = [usual_size(learner.spec, sizes[0]) for learner in named]
     return tuple(map(Bag, named, sizes * (len(named) // len(sizes))))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
+from weka_gudel.learners.learner import is_leafwise
 from weka_gudel.learners.recipe import FILTERED, Command, join_options
 from weka_gudel.spec.keys import ResultKey
 from weka_gudel.spec.manifest import Manifest
@@ -49,6 +50,8 @@ def weka_keys(manifest: Manifest, dataset: str, key: ResultKey, costs: Floats | 
     command = recipe.command
     if recipe.bag:
         command = command_of(spec, commands, manifest.version_ids.get(_BAGGING, ""))
+    if any(is_leafwise(learner.spec) for learner in spec.learners):
+        command = around(_LABEL)
     if key.voting and not (model.is_bag or spec.is_default):
         command = around(_LABEL, *_voting_words(spec))
     elif key.voting and costs is not None and all(one.runs_in_weka for one in spec.learners):

@@ -7,6 +7,7 @@ import gudel.learn.Hyperplanes;
 import gudel.learn.Network;
 import gudel.learn.OwnLearner;
 import gudel.learn.SymmetricTrees;
+import gudel.learn.TreeSum;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
@@ -45,7 +46,8 @@ public final class CompactMember extends AbstractClassifier {
     NAIVE_BAYES(FastNaiveBayes.class, FastNaiveBayes::new),
     SYMMETRIC_TREES(SymmetricTrees.class, SymmetricTrees::of),
     HYPERPLANES(Hyperplanes.class, Hyperplanes::of),
-    NETWORK(Network.class, Network::of);
+    NETWORK(Network.class, Network::of),
+    TREE_SUM(TreeSum.class, TreeSum::new);
 
     final Class<?> type;
     final Function<Object[], Learner.Model> reader;

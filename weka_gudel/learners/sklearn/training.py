@@ -3,18 +3,18 @@
 import pickle
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs
-from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, normalised
+from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs, training_of
+from weka_gudel.core.arrays import Floats, Ints, is_labelled, normalised
 from weka_gudel.core.identity import nested_in
 from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.core.predictions import MemberPredictions
-from weka_gudel.core.training import OutOfBag, Training
+from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.errors import GudelError, LearnerError
 from weka_gudel.learners.recipe import Recipe, Split
@@ -91,6 +91,7 @@ class Fold:
         if kind == ("regressor" if dataset.classes else "classifier"):
             target = "has classes" if dataset.classes else "is numeric"
             raise LearnerError(f"It is a {kind}, but the target {target}.")
+        self._training_of = partial(training_of, dataset, split.training)
         self._held_out = HeldOut.of(dataset, split.test)
         self._labels = dataset.labels(dataset.table)[split.training]
         self._weights = dataset.table.weights[split.training]
@@ -111,12 +112,12 @@ class Fold:
             for seed, drawn in zip(seeds, draws, strict=True):
                 model = self._fitted(drawn, seed, weights, in_bag=True)
                 proba.append(model.distributions(self._test))
+                if recipe.on_members:
+                    recipe.on_members(1)
                 if contents.accuracy or contents.out_of_bag:
                     yield model.distributions(self._training)
 
-        training = self._training_of(
-            np.ones(len(members)), on_training_rows(), np.array(in_bag), contents
-        )
+        training = self._training_of(np.ones(len(members)), on_training_rows(), in_bag, contents)
         return self._fit_of(training, Outputs(self._held_out, np.array(proba)), contents)
 
     def whole(self, contents: Contents) -> Fit:
@@ -134,7 +135,7 @@ class Fold:
             last = model.model.steps[-1][1] if hasattr(model.model, "steps") else model.model
             samples = getattr(last, "estimators_samples_", [slice(None)] * len(proba))
             in_bag = [np.bincount(order[s], minlength=len(self._labels)) > 0 for s in samples]
-            training = self._training_of(weights, answers, np.array(in_bag), contents)
+            training = self._training_of(weights, answers, in_bag, contents)
         return self._fit_of(
             training, Outputs(self._held_out, proba, None, answer, chosen), contents
         )
@@ -145,33 +146,12 @@ class Fold:
         proba = found.proba if self._classes is None else model.spread(found.proba)
         return proba, normalised(found.member_weights)
 
-    def _training_of(
-        self, weights: Floats, answers: Iterable[Floats], in_bag: Bools, contents: Contents
-    ) -> Training:
-        """`answers` are each member's on all the training rows. They are kept only if needed."""
-        right, proba = [], []
-        for answer in answers:
-            right.append((answer.argmax(axis=1) == self._labels) & answer.any(axis=1))
-            proba += [answer] if contents.out_of_bag or contents.features else []
-        if not right:
-            return Training.unmeasured(weights)
-        row_weights = np.where(is_labelled(self._labels), self._weights, np.nan)
-        training = Training.measured(weights, np.array(right), in_bag, row_weights)
-        stacked, left_out = np.array(proba), None
-        if sizes := contents.out_of_bag:
-            left_out = OutOfBag.of(stacked, in_bag, self._labels, self._weights, sizes)
-        return replace(
-            training, out_of_bag=left_out, member_proba=stacked if contents.features else None
-        )
-
     def _fit_of(self, training: Training, outputs: Outputs, contents: Contents) -> Fit:
         resources = {} if self._resources is None else {contents.members: self._resources.tolist()}
         fit = Fit(training, outputs, members=tuple(self._kept or ()), resources=resources)
-        labelled = is_labelled(self._labels)
         if not contents.features:
             return fit
-        rows, proba = self._split.training[labelled], training.proba[:, labelled]
-        return fit.with_features(self._dataset, rows, self._split.test, proba)
+        return fit.with_own_features(self._dataset, self._split.training, self._split.test)
 
     def _fitted(
         self, rows: Ints, seed: int, weights: Floats | None, in_bag: bool = False

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import jpype
+import jpype.config
 
 from weka_gudel.callers import Option, Remedy
 from weka_gudel.errors import GudelError, JavaError, log
@@ -86,9 +87,15 @@ class _State:
     silenced_logger: Any = None
 
 
+def _after_fork() -> None:
+    _state.is_forked = jpype.isJVMStarted()
+    if _state.is_forked:  # At exit, JPype would wait for threads that the child does not have.
+        jpype.config.onexit = False
+
+
 _state = _State()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=lambda: setattr(_state, "is_forked", jpype.isJVMStarted()))
+    os.register_at_fork(after_in_child=_after_fork)
 
 
 class OutOfMemoryError(JavaError):

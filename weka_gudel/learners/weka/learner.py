@@ -6,6 +6,7 @@ from typing import Any
 from weka_gudel.callers import Option
 from weka_gudel.combiners.fit import Contents, Fit
 from weka_gudel.data.dataset import Dataset
+from weka_gudel.data.thinning import for_learner
 from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.recipe import Command, EnsembleEntry, Recipe, Split
 from weka_gudel.learners.weka.jvm import java
@@ -42,6 +43,8 @@ class WekaLearner:
     def fit(
         self, trainer: Trainer, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents
     ) -> Fit:
+        if recipe.is_thinned:
+            dataset = for_learner(dataset, f"{recipe.data_filter} {recipe.command}")
         return trainer.fit(dataset, split, recipe, contents)
 
 

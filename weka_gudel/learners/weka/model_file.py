@@ -202,8 +202,8 @@ def _header_of(table: Table) -> Any:
     """Dates are numbers to us, but Weka takes a test file only if its header is the same."""
     header = to_instances(table, table.class_index).stringFreeStructure()
     for name, pattern in table.dates:
-        if pattern and name in table.names and header.attribute(name).isNumeric():
-            date = java("weka.core.Attribute")(name, pattern)
+        if name in table.names and header.attribute(name).isNumeric():
+            date = java("weka.core.Attribute")(name, pattern or "yyyy-MM-dd'T'HH:mm:ss")
             header.replaceAttributeAt(date, table.names.index(name))
     return header
 

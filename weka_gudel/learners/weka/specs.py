@@ -31,6 +31,7 @@ _OURS = (
     "weka.classifiers.meta.GudelBagging",
     "weka.classifiers.meta.GudelStack",
     "weka.classifiers.trees.BoostedTrees",
+    "weka.classifiers.trees.LeafwiseTrees",
     "weka.classifiers.trees.ObliqueTree",
     "weka.classifiers.functions.RidgeModel",
     "weka.classifiers.functions.NeuralNet",

@@ -86,14 +86,20 @@ def to_instances(table: Table, class_index: int | None = None) -> Any:
         java_rows(np.array([len(column.labels) for column in columns])),
         [label for column in columns for label in column.labels],
     )
-    instances = tables.empty(attributes, len(table))
+    header = tables.empty(attributes, 0)
+    header.setClassIndex(-1 if class_index is None else class_index)
+    return with_rows(header, table)
+
+
+def with_rows(header: Any, table: Table) -> Any:
+    """New Instances with that header's columns, and the table's rows."""
+    tables, instances = java("gudel.bridge.Tables"), java("weka.core.Instances")(header, len(table))
     if is_compressed(table.values):
         _append_stored(instances, table)
     else:
-        for rows in chunks(len(table), len(columns)):
+        for rows in chunks(len(table), len(table.columns)):
             values = java_array(table.values[rows].ravel())
             tables.append(instances, values, java_array(table.weights[rows]), table.sparse)
-    instances.setClassIndex(-1 if class_index is None else class_index)
     return instances
 
 

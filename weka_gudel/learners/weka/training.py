@@ -4,7 +4,7 @@ import re
 import threading
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -46,6 +46,7 @@ class Trainer:
     """Trains on `threads` Java threads, for any number of Python threads at once."""
 
     def __init__(self, threads: int) -> None:
+        self.threads, self.is_closed = threads, False
         self._workers = java("gudel.Workers")(threads)
         self._lock = threading.Lock()
         # Folds come in the order of their data sets, so earlier ones can leave the heap.
@@ -54,6 +55,7 @@ class Trainer:
 
     def close(self) -> None:
         """Stop training. Calls under way fail at once."""
+        self.is_closed = True
         self._workers.close()
         self._loaded.cache_clear()
 
@@ -73,32 +75,38 @@ class Trainer:
                 saved = java("gudel.bridge.ModelFile").write([committee.members()])
                 fit = replace(fit, resources={contents.members: (*seconds, len(saved))})
             if contents.features:
-                fit = self._with_features(fit, workers, committee, dataset, split, recipe)
+                fit = self._with_features(fit, committee, dataset, split, recipe)
             if not recipe.keeps_members:
                 return fit
             return replace(fit, members=tuple(map(Member, committee.members())))
 
-    @interruptible
     def _with_features(
-        self, fit: Fit, workers: Any, committee: Any, dataset: Dataset, split: Split, recipe: Recipe
+        self, fit: Fit, committee: Any, dataset: Dataset, split: Split, recipe: Recipe
     ) -> Fit:
         """Add the columns as the members saw them, and so after any filter."""
         places = np.flatnonzero(~np.isnan(fit.training.row_weights))
         size, classes = len(fit.training), len(dataset.classes) or 1
-        proba = np.empty((size, len(places), classes))
+        proba, ask = np.empty((size, len(places), classes)), committee.trainingDistributions
         for chunk in chunks(len(places), size * classes):
-            flat = committee.trainingDistributions(java_rows(places[chunk]))
+            flat = interruptible(partial(ask))(java_rows(places[chunk]))
             proba[:, chunk] = np.reshape(flat, (size, -1, classes))
         if recipe.data_filter is not None:
-            data = self.load(dataset)
-            filtered = _filtered(workers, data, split, recipe)
+            dataset, split = self.filtered(dataset, split, recipe.data_filter)
+        return fit.with_features(dataset, split.training[places], split.test, proba)
+
+    def filtered(
+        self, dataset: Dataset, split: Split, data_filter: Command
+    ) -> tuple[Dataset, Split]:
+        """The split's rows as a model behind the filter gets them. Test rows lose their labels."""
+        data, alone = self.load(dataset), third_party_in(template(data_filter, FILTER))
+        with translated(), workers_for(alone, self._workers) as workers:
+            filtered = _filtered(workers, data, split, data_filter)
             training, test = (
                 plain_table(rows, dataset.table.source)
                 for rows in (filtered.training, filtered.shown(data.test, java_rows(split.test)))
             )
-            dataset = Dataset(dataset.name, training, int(filtered.training.classIndex()), test)
-            split = Split(np.arange(len(training)), np.arange(len(test)))
-        return fit.with_features(dataset, split.training[places], split.test, proba)
+        shown = Dataset(dataset.name, training, int(filtered.training.classIndex()), test)
+        return shown, Split(np.arange(len(training)), np.arange(len(test)))
 
     def turn_of(self, recipe: Recipe) -> AbstractContextManager[Any]:
         """Gives the workers on which the recipe may be trained and asked."""
@@ -124,11 +132,13 @@ class Trainer:
             bag = java("gudel.bridge.Committee$Bag")(
                 *settings, java_groups(groups), recipe.draws_evenly
             )
+            if recipe.on_members:
+                bag.onMember = java("java.lang.Runnable") @ partial(recipe.on_members, 1)
         if (fold := self._fast_fold(workers, dataset, split, recipe)) is not None:
             way, given = java("gudel.bridge.FastCommittee"), [fold]
         else:
             way = java("gudel.bridge.StockCommittee")
-            given = [data.training_rows(split.training), data.test, _filter_of(recipe)]
+            given = [data.training_rows(split.training), data.test, _filter_of(recipe.data_filter)]
         if bag is not None:
             return way.bagged(workers, learner, *given, bag)
         if contents.members:
@@ -147,7 +157,9 @@ class Trainer:
                 training, test = data.columns()
                 return java("gudel.bridge.FastFold").of(training, java_rows(split.training), test)
             if recipe.data_filter not in split.filtered:
-                split.filtered[recipe.data_filter] = _filtered_fold(workers, data, split, recipe)
+                split.filtered[recipe.data_filter] = _filtered_fold(
+                    workers, data, split, recipe.data_filter
+                )
             fold, obstacle = split.filtered[recipe.data_filter]
             if obstacle is None:
                 return fold
@@ -157,25 +169,23 @@ class Trainer:
 
 
 def _filtered_fold(
-    workers: Any, data: LoadedData, split: Split, recipe: Recipe
+    workers: Any, data: LoadedData, split: Split, data_filter: Command
 ) -> tuple[Any, str | None]:
     """The fold as the faster learners take it, or else why they cannot."""
-    filtered = _filtered(workers, data, split, recipe)
+    filtered = _filtered(workers, data, split, data_filter)
     if (obstacle := obstacle_in(filtered.training)) is not None:
         return None, obstacle
     return java("gudel.bridge.FastFold").behind(filtered, data.test), None
 
 
-def _filtered(workers: Any, data: LoadedData, split: Split, recipe: Recipe) -> Any:
+def _filtered(workers: Any, data: LoadedData, split: Split, data_filter: Command) -> Any:
     unfiltered = data.training_rows(split.training)
-    return java("gudel.bridge.Filtered")(workers, _filter_of(recipe), unfiltered)
+    return java("gudel.bridge.Filtered")(workers, _filter_of(data_filter), unfiltered)
 
 
-def _filter_of(recipe: Recipe) -> Any:
+def _filter_of(data_filter: Command | None) -> Any:
     """A new one, or None."""
-    if recipe.data_filter is None:
-        return None
-    return java("gudel.bridge.OpenFilter")(template(recipe.data_filter, FILTER))
+    return data_filter and java("gudel.bridge.OpenFilter")(template(data_filter, FILTER))
 
 
 @cache

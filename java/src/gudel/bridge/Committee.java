@@ -23,6 +23,9 @@ public abstract class Committee {
 
     final boolean drawsEvenly;
 
+    /** Runs whenever a member is trained. */
+    public Runnable onMember = () -> {};
+
     public Bag(
         int first,
         int size,

@@ -116,6 +116,7 @@ public final class FastCommittee extends Committee {
           int[] given = copies == null ? drawn : withCopies(copies);
           members[c] =
               learner.train(data, given, copies == null ? passed : copies, seeds[bag.first + c]);
+          bag.onMember.run();
           if (bag.measuresAccuracy) {
             int[] ballots = inFoldOrder(members[c].ballots(data, rising), rising);
             accuracies[c] = new Accuracy(rowLabels, weights, ballots, inBag);

@@ -191,7 +191,12 @@ public final class StockCommittee extends Committee {
     @Override
     protected void forEachMember(Workers.Job job) throws Exception {
       reached = m_data;
-      workers.forEach(bag.size - bag.first, later -> job.run(bag.first + later));
+      workers.forEach(
+          bag.size - bag.first,
+          later -> {
+            job.run(bag.first + later);
+            bag.onMember.run();
+          });
     }
   }
 }

@@ -2,6 +2,8 @@ package gudel.fast;
 
 import gudel.Workers;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import weka.core.Attribute;
 import weka.core.Instance;
@@ -36,6 +38,9 @@ public final class Columns {
   /** Whether no value is missing. */
   final boolean complete;
 
+  /** The terms of the texts that some member has asked about. */
+  public final Map<String, int[]> terms = new ConcurrentHashMap<>();
+
   private final Instances source;
   private final boolean[] hasGaps;
   private final int[][] cells;
@@ -61,10 +66,17 @@ public final class Columns {
     for (int row = 0; row < labels.length; row++) {
       take(row, data.instance(row), attributes);
     }
-    complete = IntStream.range(0, hasGaps.length).allMatch(this::isComplete);
     names =
         Arrays.stream(attributes).mapToObj(a -> data.attribute(a).name()).toArray(String[]::new);
     labelCounts = Arrays.stream(attributes).map(a -> data.attribute(a).numValues()).toArray();
+    for (int a = 0; a < attributes.length; a++) {
+      if (data.attribute(attributes[a]).isString()) { // Its codes mean nothing to a trained model.
+        Arrays.fill(values[a], Double.NaN);
+        labelCounts[a] = 0;
+        hasGaps[a] = true;
+      }
+    }
+    complete = IntStream.range(0, hasGaps.length).allMatch(this::isComplete);
     rowsByClass = byClass();
     rankings = new Ranking[attributes.length];
     pairs = new Pairs[attributes.length];
@@ -154,6 +166,14 @@ public final class Columns {
       }
     }
     return targets == null ? labels[row] == labels[other] : targets[row] == targets[other];
+  }
+
+  /** A cell of a string attribute. A missing one is empty. */
+  public String stringAt(int attribute, int row) {
+    int index = attribute < source.classIndex() ? attribute : attribute + 1;
+    Instance instance = source.instance(row);
+    boolean isKnown = source.attribute(index).isString() && !instance.isMissing(index);
+    return isKnown ? instance.stringValue(index) : "";
   }
 
   /** A row as Weka writes it. */

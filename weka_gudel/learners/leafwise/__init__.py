@@ -1,0 +1,1 @@
+"""LeafwiseTrees: LightGBM on derived columns, saved as members that Weka runs."""

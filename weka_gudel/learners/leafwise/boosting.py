@@ -1,0 +1,184 @@
+"""Boost several members side by side, until their loss on the rows that they left out is least."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from weka_gudel.core.arrays import Floats, Ints
+from weka_gudel.data.table import Table
+from weka_gudel.learners.leafwise.inputs import LARGEST, MOST_PAIRED, Inputs, arrays_of
+from weka_gudel.learners.weka.compact import Arrays, tree_sum
+from weka_gudel.learners.weka.training import Member
+
+_COMMON = {"verbose": -1, "num_threads": 1, "force_col_wise": True, "deterministic": True}
+_PROBE = {"learning_rate": 0.3, "num_leaves": 12, "max_bin": 63, "feature_fraction": 0.5}
+# TreeSum takes at most 32 leaves.
+_PLAIN = {"num_leaves": 32, "feature_fraction": 0.5, "min_data_in_leaf": 5, "lambda_l2": 1}
+_PLAIN |= {"bagging_fraction": 0.8, "bagging_freq": 1, "max_bin": 255}
+_ON_PAIRS = {"num_leaves": 32, "feature_fraction": 0.3, "min_data_in_leaf": 2, "lambda_l2": 0.3}
+_ON_PAIRS |= {"extra_trees": True, "max_bin": 127}
+# What a member may cost: cells of its inputs, cells that it visits, trees, and rounds.
+_MOST_CELLS, _MOST_VISITS, _MOST_TREES, _MOST_ROUNDS = 2e7, 2e9, 2000, 1200
+_FEWEST_BINS, _ROWS_A_BIN = 31, 8
+_RATE, _ROWS_AT_THAT_RATE, _HIGHEST_RATE = 0.04, 4000, 0.25
+# Where the rounds are few, the rate rises so that their product is at least this.
+_LEAST_PATH = 12
+_ROUNDS_A_LOOK, _PATIENCE, _LEAST_GAIN = 10, 30, 1e-4
+# Means are taken of so many of the commonest classes, and words are weighed for so many.
+_CLASSES_OF_MEANS, _CLASSES_OF_WORDS = 4, 20
+_FIELDS = "split_feature", "threshold", "decision_type", "left_child", "right_child", "leaf_value"
+
+
+class Rows(NamedTuple):
+    """Labelled rows, with weights above 0."""
+
+    table: Table
+    labels: NDArray[Any]
+    weights: Floats
+
+
+def most_rows(columns: int, classes: int, has_pairs: bool) -> int:
+    """How many rows a member may be given."""
+    means = 1 if classes < 3 else min(classes, _CLASSES_OF_MEANS)
+    return int(_MOST_CELLS / (columns + has_pairs * (3 + means) * MOST_PAIRED**2 / 2)) + 1
+
+
+class Booster:
+    """One member as it grows. `parts` cuts its rows by their units, for cross-fitting."""
+
+    def __init__(
+        self,
+        rows: Rows,
+        parts: Ints,
+        left_out: Rows,
+        classes: int,
+        has_pairs: bool,
+        seed: int,
+        terms_of: Callable[[str], Any],
+    ) -> None:
+        import lightgbm
+
+        self._classes, self._count = classes, len(rows.labels)
+        self._moments = np.empty(0) if classes else _moments(rows.labels)
+        self._labels, self._weights = self._scaled(rows.labels), rows.weights / rows.weights.mean()
+        objective = {0: "l2", 2: "binary"}.get(classes, "multiclass")
+        self._settings: dict[str, Any] = _COMMON | {"objective": objective, "seed": seed % 2**31}
+        self._settings["num_class"] = classes if classes > 2 else 1
+        values = np.vstack([rows.table.values, left_out.table.values])
+        inputs = Inputs(replace(rows.table, values=values), self._weights, parts)
+        self._derive(inputs, has_pairs, terms_of)
+        matrix, self._derived, self._width = inputs.matrix(), inputs.derived, values.shape[1]
+        settings = self._settings | (_ON_PAIRS if has_pairs else _PLAIN)
+        settings["max_bin"] = min(
+            settings["max_bin"], max(_FEWEST_BINS, self._count // _ROWS_A_BIN)
+        )
+        outputs, share = settings["num_class"], settings["feature_fraction"]
+        visits = matrix[: self._count].size * share * outputs
+        limits = _MOST_ROUNDS, _MOST_TREES / outputs, _MOST_VISITS / visits, 2 * self._count
+        self.most_rounds = max(2 * _ROUNDS_A_LOOK, min(limits))
+        rate = _RATE * max(1, self._count / _ROWS_AT_THAT_RATE) ** 0.25
+        settings["learning_rate"] = min(_HIGHEST_RATE, max(rate, _LEAST_PATH / self.most_rounds))
+        data = lightgbm.Dataset(
+            matrix[: self._count], self._labels, weight=self._weights, params=settings
+        )
+        self.model, self.weight_left_out = lightgbm.Booster(settings, data), left_out.weights.sum()
+        if self.weight_left_out:
+            weights = left_out.weights / left_out.weights.mean()
+            held = matrix[self._count :], self._scaled(left_out.labels), weights
+            self.model.add_valid(data.create_valid(*held, params=settings), "left out")
+
+    def advance(self) -> float:
+        """Add some rounds, and give the summed loss of the rows that it left out."""
+        for _ in range(_ROUNDS_A_LOOK):
+            self.model.update()
+        return float(sum(found[2] * self.weight_left_out for found in self.model.eval_valid()))
+
+    def member(self, rounds: int) -> Member:
+        text = self.model.model_to_string(rounds).partition("\nend of trees")[0]
+        fields = (re.findall(f"\n{name}=(.*)", text) for name in _FIELDS)
+        trees = [_tree(*map(_numbers, lines)) for lines in zip(*fields, strict=True)]
+        used = np.unique(np.concatenate([tree[0] for tree in trees]) // 2 - self._width)
+        return tree_sum(self._moments, arrays_of(self._derived, used), trees)
+
+    def _scaled(self, labels: NDArray[Any]) -> NDArray[Any]:
+        if self._classes:
+            return labels
+        return np.asarray(((labels - self._moments[0]) / self._moments[1]).clip(-1e9, 1e9))
+
+    def _derive(self, inputs: Inputs, has_pairs: bool, terms_of: Callable[[str], Any]) -> None:
+        answers, chosen = self._labels[:, None], np.array([0])
+        if self._classes:
+            answers = np.eye(self._classes, dtype=np.float32)[self._labels]
+            chosen = (-answers.sum(axis=0)).argsort(kind="stable") if self._classes > 2 else chosen
+        targets = answers[:, chosen[:_CLASSES_OF_MEANS]]
+        for index in inputs.texts:
+            inputs.add_words(index, answers[:, chosen[:_CLASSES_OF_WORDS]], terms_of)
+        for index in (n for n in inputs.labelled if n not in inputs.of_many_labels):
+            inputs.add_means(index, index, targets)
+        if inputs.of_many_labels:
+            # A few rows show a label's own effect better once that of the other columns is gone.
+            fitted = self._probe(inputs)[0]
+            fitted = 1 - fitted if self._classes == 2 else fitted[:, chosen[:_CLASSES_OF_MEANS]]
+            for index in inputs.of_many_labels:
+                inputs.add_means(index, index, np.hstack([targets, targets - fitted]))
+        if has_pairs:
+            inputs.add_pairs(self._probe(inputs)[1], targets)
+
+    def _probe(self, inputs: Inputs) -> tuple[Floats, Floats]:
+        """What a few quick rounds answer on the training rows, and what each input gains them."""
+        import lightgbm
+
+        matrix = inputs.matrix()[: self._count]
+        data = lightgbm.Dataset(matrix, self._labels, weight=self._weights)
+        rounds = max(1, min(15, 60 // self._settings["num_class"]))
+        model = lightgbm.train(self._settings | _PROBE | {"min_data_in_leaf": 10}, data, rounds)
+        answers = model.predict(matrix, num_threads=1).reshape(self._count, -1)
+        return answers, model.feature_importance("gain")
+
+
+def best_rounds(
+    boosters: Sequence[Booster],
+    each: Callable[..., Iterable[float]],
+    on_members: Callable[[float], object],
+) -> int:
+    """One number serves them all, so that none is fitted to its own few rows. `each` is a map."""
+    least, first, best, rounds = np.inf, 0.0, 0, 0
+    looks = math.ceil(min(one.most_rounds for one in boosters) / _ROUNDS_A_LOOK)
+    while rounds < looks * _ROUNDS_A_LOOK:
+        loss, rounds = sum(each(Booster.advance, boosters)), rounds + _ROUNDS_A_LOOK
+        first = first or loss
+        on_members(len(boosters) / looks)
+        if loss < least - _LEAST_GAIN * first or not best:
+            least, best = loss, rounds
+        if rounds - best >= max(_PATIENCE, best / 7):
+            break
+    on_members(len(boosters) * (1 - rounds / _ROUNDS_A_LOOK / looks))
+    return best
+
+
+def _moments(numbers: Floats) -> Floats:
+    unit = abs(numbers).max() or 1  # So that no square overflows.
+    return np.array([(numbers / unit).mean() * unit, ((numbers / unit).std() or 1) * unit])
+
+
+def _numbers(line: str) -> Floats:
+    return np.array(line.split(), np.float64)
+
+
+def _tree(
+    columns: Floats, cuts: Floats, decisions: Floats, lefts: Floats, rights: Floats, leaves: Floats
+) -> Arrays:
+    """From LightGBM's arrays to those of `gudel.learn.TreeSum`."""
+    bits = decisions.astype(int)
+    # A node that never saw a missing value takes it for 0.
+    gap_goes_right = np.where(bits >> 2 == 2, bits & 2 == 0, cuts < 0)
+    thresholds = cuts.clip(-2 * LARGEST, 2 * LARGEST).astype(np.float32)
+    thresholds = np.where(thresholds > cuts, np.nextafter(thresholds, -np.inf), thresholds) + 0
+    children = np.column_stack([lefts, rights]).ravel().astype(np.int8)
+    questions = (2 * columns + gap_goes_right).astype(np.int32)
+    return questions, thresholds.astype(np.float32), children, leaves.astype(np.float32)
