@@ -2,7 +2,8 @@
 
 Usage: .venv/bin/python scripts/study_pool.py DATA_FOLDER [RESULTS_FOLDER]
 
-DATA_FOLDER holds uci/, and larger/ and regression/ with NAME-train.arff.gz and NAME-test.arff.gz.
+DATA_FOLDER holds what tabarena.py needs, and larger/ and regression/ with NAME-train.arff.gz and
+NAME-test.arff.gz.
 """
 
 import sys
@@ -11,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import tabarena
 from benchmark_models import frame_of
 from jinja2 import StrictUndefined, Template
 from joblib import Memory
@@ -20,18 +22,6 @@ import weka_gudel as wg
 
 ROOT = Path(__file__).resolve().parent.parent
 PEERS = ("forest", "LightGBM", "CatBoost")
-CHOSEN_ON = {
-    *(
-        "adult",
-        "magic",
-        "nursery",
-        "phoneme",
-        "statlog-landsat-satellite",
-        "wine-quality-white-5class",
-    ),
-    *("abalone", "cal-housing", "elevators", "housing", "pwlinear", "sensory"),
-}
-JUST_THE_POOL = {"learners": "ZeroR", "members": 1, "weightings": "uniform", "pool": True}
 COVERAGE = 0.9
 
 
@@ -91,27 +81,13 @@ def on_pairs(folder: Path, out: Path) -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
-def on_uci(folder: Path, out: Path) -> pd.DataFrame:
-    settings = {
-        "seed": 4,
-        "runs": 3,
-        "ties": "split",
-        "schemes": "probabilistic",
-        "metrics": "log_loss",
-    }
-    summary = wg.run(
-        folder, out=out / "uci-pool", fit_budget=0, report=False, **settings, **JUST_THE_POOL
-    ).summary
-    return summary[summary["learner"] == "pool"]
-
-
 def main(data: str, out: str = str(ROOT / "examples/results")) -> None:
+    arena = Memory(Path(out, "tabarena"), verbose=0).cache(tabarena.scored)(Path(data), 2)
     text = (ROOT / "scripts/study-pool.md.jinja").read_text("utf-8")
     page = Template(text, undefined=StrictUndefined, keep_trailing_newline=True).render(
         larger=on_pairs(Path(data, "larger"), Path(out)),
         numbers=on_pairs(Path(data, "regression"), Path(out)),
-        uci=on_uci(Path(data, "uci"), Path(out)),
-        chosen_on=sorted(CHOSEN_ON),
+        arena=arena,
         models=("pool", *PEERS),
         np=np,
     )

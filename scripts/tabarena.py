@@ -9,7 +9,7 @@ NAME-train.arff.gz and NAME-test.arff.gz.
 import sys
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -55,29 +55,41 @@ def elo_of(errors: pd.DataFrame) -> "pd.Series[float]":
     return points.add(ANCHORS_ELO - points[ANCHOR])
 
 
-def report(ours: pd.DataFrame, published: pd.DataFrame) -> str:
+class Scores(NamedTuple):
+    """`tables` has our figures on each, and `elo` each method's, the highest first."""
+
+    tables: pd.DataFrame
+    elo: "pd.Series[float]"
+    interval: list[float]
+
+    @property
+    def rank(self) -> int:
+        return [*self.elo.index].index(OURS) + 1
+
+
+def scored(data: Path, seed: int) -> Scores:
+    tasks = pd.read_csv(data / "tabarena/tasks.csv", index_col="name")["metric"].to_dict()
+    ours = pd.DataFrame({n: measured(data / "tabarena", str(n), tasks[n], seed) for n in tasks}).T
+    published = pd.read_csv(data / "reference/tabarena.csv")
     errors = published.pivot_table("error", "dataset", "method").loc[ours.index].dropna(axis=1)
     errors[OURS] = ours["error"]
-    elo = elo_of(errors).sort_values(ascending=False)
     resamples = (errors.sample(frac=1, replace=True, random_state=n) for n in range(RESAMPLES))
-    low, high = np.percentile([elo_of(one)[OURS] for one in resamples], [2.5, 97.5])
-    rank = [*elo.index].index(OURS) + 1
-    return "\n\n".join(
-        [
-            ours.assign(rank=errors.rank(axis=1)[OURS]).to_string(float_format="{:.5g}".format),
-            elo.round().astype(int).rename_axis(None).to_string(),
-            f"Elo {elo[OURS]:.0f} (95% of {RESAMPLES} resamples of the tables: {low:.0f} to "
-            f"{high:.0f}), rank {rank} of {len(elo)}, in a median of "
-            f"{ours['cpu_seconds'].median():.1f} CPU seconds.",
-        ]
+    return Scores(
+        ours.assign(rank=errors.rank(axis=1)[OURS]),
+        elo_of(errors).sort_values(ascending=False),
+        np.percentile([elo_of(one)[OURS] for one in resamples], [2.5, 97.5]).tolist(),
     )
 
 
 def main(data: str, seed: str = "1") -> None:
-    folder = Path(data, "tabarena")
-    tasks = pd.read_csv(folder / "tasks.csv", index_col="name")["metric"]
-    ours = {name: measured(folder, str(name), metric, int(seed)) for name, metric in tasks.items()}
-    print(report(pd.DataFrame(ours).T, pd.read_csv(Path(data, "reference/tabarena.csv"))))
+    tables, elo, (low, high) = scores = scored(Path(data), int(seed))
+    print(tables.to_string(float_format="{:.5g}".format), end="\n\n")
+    print(elo.round().astype(int).rename_axis(None).to_string(), end="\n\n")
+    print(
+        f"Elo {elo[OURS]:.0f} (95% of {RESAMPLES} resamples of the tables: {low:.0f} to "
+        f"{high:.0f}), rank {scores.rank} of {len(elo)}, in a median of "
+        f"{tables['cpu_seconds'].median():.1f} CPU seconds."
+    )
 
 
 if __name__ == "__main__":

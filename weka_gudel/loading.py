@@ -5,6 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+
 from weka_gudel.callers import Option
 from weka_gudel.data import prepare
 from weka_gudel.data.advice import advice
@@ -20,6 +22,7 @@ from weka_gudel.data.readers.samples import read_sample
 from weka_gudel.data.reading import Reading
 from weka_gudel.data.sources import Catalogued, Source, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
+from weka_gudel.data.thinning import with_texts
 from weka_gudel.data.units import with_units
 from weka_gudel.errors import InputError, NumericTargetError, listed, log, silently
 from weka_gudel.learners.learner import Learner
@@ -64,10 +67,19 @@ def load(source: Source, options: Options, learners: Iterable[Learner] = ()) -> 
         and path == test_source.origin
     ):
         log.warning("%s: one sheet is both trained and tested on. Save the other apart.", path)
-    table = dataset.table.as_training(dataset.class_index)
-    test = read(test_source, reading.for_test_set(table), is_numeric)
-    table, test = matched(table, renamed(test, table), set(whole.names), date_in)
-    return replace(dataset, table=replace(table, class_name=whole.class_name), test=test)
+    training = dataset.table.as_training(dataset.class_index)
+    test = renamed(read(test_source, reading.for_test_set(training), is_numeric), training)
+
+    def with_test(own: Dataset) -> Dataset:
+        tables = matched(
+            replace(training, columns=own.table.columns), test, {*whole.names}, date_in
+        )
+        return replace(own, table=replace(tables[0], class_name=whole.class_name), test=tables[1])
+
+    for_pool = with_texts(dataset, np.arange(len(training))) if options.pool else dataset
+    with silently():  # As labels, the test file's new sentences are lost.
+        as_text = None if for_pool is dataset else with_test(for_pool)
+    return replace(with_test(dataset), with_test_texts=as_text)
 
 
 def for_its_target(work: Callable[[Given], Result], given: Given) -> Result:

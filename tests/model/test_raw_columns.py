@@ -26,7 +26,7 @@ def orders(rows, seed):
     placed = pd.Timestamp("1968-01-01") + pd.to_timedelta(draws.integers(10**8, size=rows), "s")
     notes = pd.Series([" ".join(draws.choice(WORDS, 5)) for _ in range(rows)])
     X = pd.DataFrame({"placed": placed, "note": notes, "size": draws.normal(size=rows).round(1)})
-    is_late = (placed.dayofweek > 4) != notes.str.contains("bad")
+    is_late = (placed.day_of_week > 4) != notes.str.contains("bad")
     return X, pd.Series(np.where(is_late, "late", "prompt"), name="state")
 
 
@@ -94,6 +94,18 @@ def test_only_the_pool_gets_the_words_and_the_parts_of_a_named_time():
     both = wg.run(orders(800, 1), pool=True, **options).summary
     assert both["loss"][:-1].tolist() == alone["loss"].tolist()
     assert both["loss"].iloc[-1] < 0.1 < 0.35 < alone["loss"].min()
+
+
+def test_the_pool_reads_the_new_sentences_of_a_test_file(tmp_path):
+    for name, seed in (("old.csv", 1), ("new.csv", 2)):
+        X, _ = orders(200, seed)
+        y = X["note"].str.contains("bad").rename("is_bad")
+        tables.saved(X[["note", "size"]], y, tmp_path / name)
+    rows = gudel_json("run", "old.csv", "-T", "new.csv", "--pool", "-W", "J48", cwd=tmp_path)
+    assert rows[-1]["loss"] < 0.02 < 0.3 < rows[0]["loss"]
+    said = gudel("fit", "old.csv", "--text", "note", "-o", "m.model", cwd=tmp_path).stdout
+    command = re.search(r"gudel (run .*)", said)[1].split()
+    assert gudel_json(*command, "-T", "new.csv", cwd=tmp_path)[-1]["loss"] == rows[-1]["loss"]
 
 
 def test_sentences_are_read_by_their_words():

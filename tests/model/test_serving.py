@@ -45,6 +45,9 @@ def test_rows_may_be_dicts_in_any_order(model):
     rows[0]["b"] = None
     assert (model.predict_proba(rows) == model.predict_proba(X)).all()
     assert (model.predict_proba(rows[0]) == model.predict_proba(X[:1])).all()
+    assert (model.predict_proba(X.to_dict("list")) == model.predict_proba(X)).all()
+    with pytest.raises(ValueError, match="Only some rows of X have 'b'"):
+        model.predict([*rows, {"a": 1, "c": 2}])
     with pytest.raises(ValueError, match="yet now missing:\n- b"):
         model.predict([{"a": 1, "c": 2}])
 

@@ -15,6 +15,7 @@ from weka_gudel.core.ties import SAVED_TIES
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.data.costs import in_brackets
 from weka_gudel.data.reading import NONE
+from weka_gudel.learners.learner import learner_of
 from weka_gudel.spec.declarations import Scope
 from weka_gudel.spec.keys import ResultKey, Use
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
@@ -64,10 +65,13 @@ def command_for_new_subjects(manifest: Manifest, entry: DatasetEntry) -> str:
     return shell.join(["gudel", "run", as_argument(entry.source), *flags])
 
 
-def command_to_validate(source: str, spec: ModelSpec, options: Options) -> str | None:
+def command_to_validate(
+    source: str, spec: ModelSpec, options: Options, has_text: bool
+) -> str | None:
     """The run that cross-validates a model's recipe. A study has one bag a learner, of one size."""
     is_pool = spec.is_default and spec.sizes == [usual_size(one.spec) for one in spec.learners]
-    if not is_pool and (len(set(spec.sizes)) > 1 or len(set(spec.learners)) < len(spec.learners)):
+    are_unlike = len(set(spec.sizes)) > 1 or len(set(spec.learners)) < len(spec.learners)
+    if not is_pool and (spec.is_default or are_unlike):
         return None
     asked: dict[str, Any] = {"learners": tuple(spec.learners), "members": tuple(spec.sizes[:1])}
     if spec.rules is None:
@@ -80,6 +84,8 @@ def command_to_validate(source: str, spec: ModelSpec, options: Options) -> str |
         # A stack stands beside the paper's schemes, as a run shows them.
         is_stack = spec.combiner().joins_bags
         asked |= {"stack": True} if is_stack else {"schemes": (scheme,), "weightings": (weighting,)}
+    if has_text:  # The learners that a study has by default take no strings.
+        asked.setdefault("learners", (learner_of("ZeroR"),))
     flags = _flags(replace(options, folds=None, **asked).stored(), DECLARATIONS)
     return shell.join(["gudel", "run", as_argument(source), *flags])
 

@@ -20,6 +20,7 @@ from weka_gudel.core.weights import WEIGHTINGS
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.groups import with_only_date
 from weka_gudel.data.reading import NONE
+from weka_gudel.data.table import Kind
 from weka_gudel.data.thinning import with_texts
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.files import is_stream
@@ -114,6 +115,7 @@ def fit(
         return options, spec, target, load(source, options, spec.learners)
 
     options, spec, target, dataset = for_its_target(loaded, recipe | given(flags))
+    has_text = any(column.kind is Kind.TEXT for column in dataset.table.columns)
     if spec.is_default:  # So that no text is taken for an identifier.
         dataset = with_texts(dataset, np.arange(len(dataset.table)))
     dataset = dataset if options.time or baseline else with_only_date(dataset)
@@ -133,7 +135,7 @@ def fit(
         text = json.dumps(account.figures, indent=2) + "\n"
     else:
         text = account.text(
-            target, ["gudel", *sys.argv[1:]], command_to_validate(data, spec, options)
+            target, ["gudel", *sys.argv[1:]], command_to_validate(data, spec, options, has_text)
         )
     if is_stream(target):  # It may be standard output.
         tell(text, keep_lines=True)

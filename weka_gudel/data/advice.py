@@ -11,6 +11,7 @@ from weka_gudel.core.arrays import is_labelled
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.identifiers import LOOKS_LIKE_ONE, is_nearly_identifier
 from weka_gudel.data.notation import is_number
+from weka_gudel.data.prepare import are_phrases
 from weka_gudel.data.table import Kind
 from weka_gudel.errors import listed, quoted
 
@@ -28,7 +29,10 @@ def advice(
         where = f"{table.source}: column {quoted(column.name)}"
         is_open = index != dataset.class_index and column.name not in (*dataset.identifiers, *used)
         if is_open and is_nearly_identifier(table, index):
-            yield f"{where} {LOOKS_LIKE_ONE}. Leave it out with {Option('ignore')}."
+            if are_phrases(column.labels, len(table)):
+                yield f"{where} holds text. Of the models, only the default pool reads its words."
+            else:
+                yield f"{where} {LOOKS_LIKE_ONE}. Leave it out with {Option('ignore')}."
         if column.kind is Kind.NOMINAL and (twins := _twins(column.labels)):
             yield f"{where} has labels that differ only in case or form: {listed(twins)}."
         if column.kind is Kind.NOMINAL and _holds_measurements(column.labels):

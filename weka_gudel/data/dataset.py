@@ -53,6 +53,7 @@ class Dataset:
     folds : the user's own folds
     subjects : columns that repeat as a patient's id does, though nobody named them; finest first
     identifiers : the columns of an ARFF file that the default pool passes over
+    with_test_texts : the data for the default pool, if that reads text in a test file
     """
 
     name: str
@@ -64,6 +65,7 @@ class Dataset:
     times: Times | None = None
     subjects: tuple[Groups, ...] = ()
     identifiers: tuple[str, ...] = ()
+    with_test_texts: "Dataset | None" = None
 
     @property
     def units(self) -> Ints:

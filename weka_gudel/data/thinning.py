@@ -18,7 +18,7 @@ from weka_gudel.errors import InputError
 # A label with more rows than this has at least two in any training fold, all but surely.
 _RARE = 30
 _ROWS_A_TEXT = 5
-_FEWEST_COLUMNS, _MOST_SPARSE_CELLS = 500, 8_000_000
+_FEWEST_COLUMNS, _MOST_SPARSE_CELLS = 500, 4_000_000
 
 
 def can_be_thinned(dataset: Dataset) -> bool:
@@ -42,7 +42,8 @@ def _label_counts(dataset: Dataset, rows: Ints) -> Iterator[tuple[int, Ints]]:
 
 def thinned(dataset: Dataset, training: Ints) -> Dataset:
     """The data as the default pool gets it, when it trains on these rows."""
-    dataset = with_texts(_with_named_dates(without_identifiers(dataset)), training)
+    dataset = without_identifiers(dataset.with_test_texts or dataset)
+    dataset = with_texts(_with_named_dates(dataset), training)
     return _without_lone_labels(_without_rare_columns(dataset, training), training)
 
 

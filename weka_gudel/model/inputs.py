@@ -17,7 +17,7 @@ from weka_gudel.data.readers.frames import as_pandas, read_frame, read_matrix, u
 from weka_gudel.data.reading import NONE, Reading, in_case_of
 from weka_gudel.data.table import Column, Kind, Table
 from weka_gudel.data.units import with_units
-from weka_gudel.errors import InputError
+from weka_gudel.errors import InputError, listed
 from weka_gudel.model.model import Model
 from weka_gudel.spec.options import parsed
 
@@ -25,9 +25,8 @@ from weka_gudel.spec.options import parsed
 def checked_features(estimator: Any, X: Any, header: Table | None = None) -> Any:
     """X as a DataFrame or a sparse matrix. Without a model's `header`, it is for training."""
     reset, known = header is None, [*getattr(estimator, "feature_names_in_", ())]
-    rows = [X] if isinstance(X, Mapping) and not issparse(X) else X
-    are_named = isinstance(rows, list | tuple) and rows and isinstance(rows[0], Mapping)
-    if isinstance(frame := pd.DataFrame(rows) if are_named else as_pandas(X), pd.DataFrame):
+    rows = _named_rows(X)
+    if isinstance(frame := as_pandas(X) if rows is None else rows, pd.DataFrame):
         names = [name for name in frame.columns.tolist() if isinstance(name, str)]
         if known and names != known:
             frame = frame.rename(columns=in_case_of(known, names))
@@ -35,7 +34,9 @@ def checked_features(estimator: Any, X: Any, header: Table | None = None) -> Any
                 n for n in known if n in frame.columns or header is None or n not in header.unused
             ]
             # scikit-learn's checks want a DataFrame in another order refused.
-            fits = {*kept} == {*frame.columns} if are_named else kept == frame.columns.tolist()
+            fits = (
+                {*kept} == {*frame.columns} if rows is not None else kept == frame.columns.tolist()
+            )
             frame = frame.reindex(columns=known) if fits else frame
         validate_data(estimator, frame, reset=reset, skip_check_array=True)
         return frame
@@ -47,6 +48,18 @@ def checked_features(estimator: Any, X: Any, header: Table | None = None) -> Any
     else:
         rules["ensure_all_finite"] = "allow-nan"
     return pd.DataFrame(validate_data(estimator, X, reset=reset, **rules))
+
+
+def _named_rows(X: Any) -> pd.DataFrame | None:
+    """The frame of one dict or of several. None for anything else."""
+    if isinstance(X, Mapping) and not issparse(X):
+        return pd.DataFrame(X if any(map(pd.api.types.is_list_like, X.values())) else [X])
+    if not (isinstance(X, list | tuple) and X and all(isinstance(row, Mapping) for row in X)):
+        return None
+    frame = pd.DataFrame(X)
+    if lacking := [name for name in frame.columns if not all(name in row for row in X)]:
+        raise InputError(f"Only some rows of X have {listed(lacking)}. Give None for a gap.")
+    return frame
 
 
 def inputs_of(header: Table) -> list[str]:

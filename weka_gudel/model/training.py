@@ -20,7 +20,7 @@ from weka_gudel.data.thinning import for_learner, thinned
 from weka_gudel.errors import JavaError, LearnerError, log, quoted
 from weka_gudel.learners.recipe import Bootstrapping, Recipe, Split
 from weka_gudel.learners.validation import check_data
-from weka_gudel.learners.weka.jvm import OutOfMemoryError
+from weka_gudel.learners.weka.jvm import OutOfMemoryError, collect_garbage
 from weka_gudel.learners.weka.training import Trainer
 from weka_gudel.model.checks import check_combiner, check_labelled, check_rows
 from weka_gudel.model.members import Members
@@ -126,6 +126,7 @@ def _bags(
     with closing(Trainer(jobs)) as trainer:
         for learner, size in spec.bags:
             advance(learner.spec, 0)
+            collect_garbage()
             bag = Bootstrapping(spec.percent, spec.seed) if size else None
             recipe = Recipe(
                 learner.command(),

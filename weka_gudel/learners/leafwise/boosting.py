@@ -23,7 +23,7 @@ _PLAIN |= {"bagging_fraction": 0.8, "bagging_freq": 1, "max_bin": 255}
 _ON_PAIRS = {"num_leaves": 32, "feature_fraction": 0.3, "min_data_in_leaf": 2, "lambda_l2": 0.3}
 _ON_PAIRS |= {"extra_trees": True, "max_bin": 127}
 # What a member may cost: cells of its inputs, cells that it visits, trees, and rounds.
-_MOST_CELLS, _MOST_VISITS, _MOST_TREES, _MOST_ROUNDS = 2e7, 2e9, 2000, 1200
+_MOST_CELLS, _MOST_VISITS, _MOST_TREES, _MOST_ROUNDS = 8e6, 2e9, 2000, 1200
 _FEWEST_BINS, _ROWS_A_BIN = 31, 8
 _RATE, _ROWS_AT_THAT_RATE, _HIGHEST_RATE = 0.04, 4000, 0.25
 # Where the rounds are few, the rate rises so that their product is at least this.

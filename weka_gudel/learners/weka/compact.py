@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.table import Table
-from weka_gudel.learners.weka.jvm import java, translated
+from weka_gudel.learners.weka.jvm import collect_garbage, java, translated
 from weka_gudel.learners.weka.tables import CHUNK_BYTES, chunks, java_array, to_instances, with_rows
 from weka_gudel.learners.weka.training import Member
 
@@ -41,6 +41,7 @@ def answers_of(member: Member, table: Table, rows: Ints, class_index: int) -> Fl
         for batch in chunks(len(rows), max(len(table.columns), _VALUES_A_ROW)):
             query = java("gudel.Query")(with_rows(header, table.take(rows[batch])))
             answers[batch] = np.reshape(query.distributions(member.classifier), (-1, classes))
+            collect_garbage()
     return answers
 
 

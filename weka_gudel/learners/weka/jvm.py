@@ -72,6 +72,7 @@ _FORKED = (
     "Start processes with 'spawn', as in multiprocessing.get_context('spawn')."
 )
 _CLASS_PREFIX = re.compile(r"^(?:weka|gudel)\.[\w.$]+: ")
+_MOST_GARBAGE = 150 << 20
 _LEAST_JAVA, _LEAST_TO_ARCHIVE = 11, 17
 
 
@@ -81,6 +82,7 @@ class _State:
     origin: str | None = None
     heap: str | None = None
     heap_megabytes: int = 0
+    collected: int = 0
     is_forked: bool = False
     archive: ClassArchive | None = None
     # Java forgets a logger's level once nothing refers to the logger.
@@ -160,6 +162,14 @@ def is_running() -> bool:
 def processors() -> int:
     """Java counts those that this process may use, within a container's quota."""
     return int(java("java.lang.Runtime").getRuntime().availableProcessors())
+
+
+def collect_garbage() -> None:
+    """Call it between large pieces of work. Java would rather let its heap grow."""
+    runtime = java("java.lang.Runtime").getRuntime()
+    if runtime.totalMemory() - runtime.freeMemory() > _state.collected + _MOST_GARBAGE:
+        runtime.gc()
+        _state.collected = runtime.totalMemory() - runtime.freeMemory()
 
 
 def heap_megabytes() -> int:
