@@ -24,6 +24,8 @@ _ON_PAIRS = {"num_leaves": 32, "feature_fraction": 0.3, "min_data_in_leaf": 2, "
 _ON_PAIRS |= {"extra_trees": True, "max_bin": 127}
 # What a member may cost: cells of its inputs, cells that it visits, trees, and rounds.
 _MOST_CELLS, _MOST_VISITS, _MOST_TREES, _MOST_ROUNDS = 8e6, 2e9, 2000, 1200
+# A round has a tree for each class. With more than these, the pool's other learners do better.
+_MANY_CLASSES = 12
 _FEWEST_BINS, _ROWS_A_BIN = 31, 8
 _RATE, _ROWS_AT_THAT_RATE, _HIGHEST_RATE = 0.04, 4000, 0.25
 # Where the rounds are few, the rate rises so that their product is at least this.
@@ -71,7 +73,7 @@ class Booster:
         self._settings["num_class"] = classes if classes > 2 else 1
         values = np.vstack([rows.table.values, left_out.table.values])
         inputs = Inputs(replace(rows.table, values=values), self._weights, parts)
-        self._derive(inputs, has_pairs, terms_of)
+        self._derive(inputs, has_pairs and classes <= _MANY_CLASSES, terms_of)
         matrix, self._derived, self._width = inputs.matrix(), inputs.derived, values.shape[1]
         settings = self._settings | (_ON_PAIRS if has_pairs else _PLAIN)
         settings["max_bin"] = min(
@@ -79,7 +81,8 @@ class Booster:
         )
         outputs, share = settings["num_class"], settings["feature_fraction"]
         visits = matrix[: self._count].size * share * outputs
-        limits = _MOST_ROUNDS, _MOST_TREES / outputs, _MOST_VISITS / visits, 2 * self._count
+        trees = _MOST_TREES if classes <= _MANY_CLASSES else 0
+        limits = _MOST_ROUNDS, trees / outputs, _MOST_VISITS / visits, 2 * self._count
         self.most_rounds = max(2 * _ROUNDS_A_LOOK, min(limits))
         rate = _RATE * max(1, self._count / _ROWS_AT_THAT_RATE) ** 0.25
         settings["learning_rate"] = min(_HIGHEST_RATE, max(rate, _LEAST_PATH / self.most_rounds))

@@ -52,6 +52,7 @@ SMALL_NURSERY = "-XX:MaxNewSize=96m"
 # gain nothing from being compiled again inside each of their callers.
 _NOT_INLINED = (
     *("gudel.bridge.*::*", "gudel.fast.*::<init>", "*Grower::*", "*Splits::*", "*Divider::*"),
+    "gudel.learn.TreeSum::*",
     *(f"gudel.fast.{name}Search::*" for name in ("Presorted", "Resorting")),
     *(f"gudel.fast.{name}::*" for name in ("Pruner", "Tree", "Node", "Histogram")),
     *(f"gudel.fast.{name}" for name in ("SortedRows::*", "Counts::of", "Test::known")),
