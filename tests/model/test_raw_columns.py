@@ -2,13 +2,14 @@
 
 import json
 import re
+import sys
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import weka_gudel as wg
-from tests.helpers import gudel, gudel_json, shared
+from tests.helpers import execute, gudel, gudel_json, shared
 from tests.model import tables
 from tests.model.test_files import wekas_labels
 from weka_gudel.data.table import Column, Kind, Table
@@ -171,3 +172,11 @@ def test_a_target_of_many_numbers_is_predicted(name, values, is_predicted, tmp_p
         assert len(re.findall("read 10% as 0.1", done.stderr)) == 1
     else:
         assert "or predict numbers with --loss-function squared" in done.stderr
+
+
+def test_a_machine_without_openmp_gets_one_message(tmp_path):
+    (tmp_path / "lightgbm.py").write_text("raise OSError('libgomp.so.1: cannot open')")
+    words = sys.executable, "-m", "weka_gudel", "fit", "sample:iris", "-I", 2, "-o", "m.model"
+    done = execute(*words, cwd=tmp_path)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "It needs OpenMP: install libgomp1" in done.stderr

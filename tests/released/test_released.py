@@ -47,6 +47,11 @@ def assert_same_rows(now, then):
         assert {name: new[name] for name in old} == old | close
 
 
+def without_pool(rows):
+    """The default pool has grown since. A test of its own holds the earlier one."""
+    return [row for row in rows if "pool" not in (row.get("learner"), row.get("Learner"))]
+
+
 def recorded(file):
     record = json.loads(file.read_text())
     return shlex.split(record["command"]), record["rows"]
@@ -73,9 +78,20 @@ def test_a_command_prints_and_writes_what_it_did(file, tmp_path):
     copy = shutil.copytree(release, tmp_path / "copy")
     if "-o" in words:
         shutil.rmtree(copy / file.stem)
-    assert_same_rows(gudel_json(*words, *WAYS_BACK.get(file.stem, ()), cwd=copy), rows)
+    now = gudel_json(*words, *WAYS_BACK.get(file.stem, ()), cwd=copy)
+    assert_same_rows(*map(without_pool, (now, rows)))
     for export in (release / file.stem).glob("*.arff"):
-        assert_same_rows(rows_of(copy / file.stem / export.name), rows_of(export))
+        both = rows_of(copy / file.stem / export.name), rows_of(export)
+        assert_same_rows(*map(without_pool, both))
+
+
+@pytest.mark.slow
+def test_the_earlier_pool_is_a_stack_of_its_learners():
+    then = recorded(HERE / "3/printed/pool.json")[1][-1]
+    learners = wg.default_pool("classes")[:-2]
+    now = wg.run(HERE / "3/pears.csv", learners=learners, members=50, folds=2, schemes="stacked")
+    (member_loss,) = now.summary.query("members == 300")["member_loss"]
+    assert member_loss == pytest.approx(then["member_loss"], rel=1e-12)
 
 
 @pytest.mark.slow
@@ -145,10 +161,14 @@ def test_a_pickled_estimator_answers_as_it_did(file, tmp_path):
     model.save(tmp_path / "saved.model")
     saved = type(model).load(tmp_path / "saved.model")
     again = pickle.loads(pickle.dumps(model))
-    refitted = type(model)(**model.get_params()).fit(X, y)
+    # The default pool has grown, so its earlier learners are named.
+    learners = (
+        model.learner or wg.default_pool("classes" if "labels" in answers else "numbers")[:-2]
+    )
+    refitted = type(model)(**model.get_params() | {"learner": learners}).fit(X, y)
     for estimator in (model, saved, again, refitted):
         for name, then in answers.items():
-            if estimator is refitted and name == "intervals":  # Each end now has its own quantile.
+            if estimator is refitted and name in ("intervals", "sets"):  # Their quantiles changed.
                 continue
             now = getattr(estimator, METHODS[name])(X)
             if now.dtype.kind == "f":

@@ -48,8 +48,9 @@ _HELP = {
     "loss_function": "squared predicts numbers. That is the default for a target with many.",
     "group": "Rows with one value here, such as a patient's, are drawn together. It is no feature. "
     "By default many copies of rows become groups, and with none they do not.",
-    "time": "Also measure on the latest rows by this column, which is then no feature. By default "
-    "the only column of dates serves, and stays a feature; with none it does not serve.",
+    "time": "Also measure on the latest rows by this column. Only the default model learns from "
+    "it, if it holds dates. By default the only column of dates serves, and stays a feature; with "
+    "none it does not serve.",
     "positive": "The class of --recall or --precision; by default the rarer.",
     "stock": "Save Weka's own classes, not their compact equivalents. It changes no prediction.",
 }
@@ -97,13 +98,9 @@ def fit(
     if flags["loss_function"] is not None:
         one_of("loss function", flags["loss_function"], (ZERO_ONE.name, COST.name, "squared"))
     one_of("format", output_format, ("table", "json"))
-    recipe: dict[str, Any] = {
-        "learners": learners or None,
-        "members": members,
-        "baselines": baseline,
-    }
-    recipe |= {"schemes": scheme, "weightings": weighting, "ties": ties, "recall": recall}
-    recipe["precision"] = precision
+    recipe: dict[str, Any] = {"learners": learners or None, "members": members, "ties": ties}
+    recipe |= {"baselines": baseline, "schemes": scheme, "weightings": weighting}
+    recipe |= {"recall": recall, "precision": precision}
     source = one_source(data)
     inputs = source.origin, flags["cost_matrix"]
 

@@ -213,7 +213,9 @@ def _numeric_target(
     """A few grades such as 2.5 could be either, as could whole numbers that are called class."""
     name = table.names[index]
     found = f"{quoted(name)} is numeric, with {count:,} different values"
-    is_measure = count > _MOST_LEVELS if has_fractions else not _CLASS_NAME.search(name)
+    # In ARFF, any target is often called class.
+    is_called_class = not table.has_arff_header and _CLASS_NAME.search(name)
+    is_measure = count > _MOST_LEVELS if has_fractions else not is_called_class
     error = (NumericTargetError if is_measure else InputError)(
         f"{table.source}: the class column {found}, but voting needs labels.",
         *(remedy, Remedy("take its values as labels with {}", Option("nominal"))),

@@ -91,8 +91,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             Rows with one value here, such as a patient's, are drawn together. By default many
             copies of rows become groups, and with ``range(len(X))`` they do not.
         time : str, array-like of shape (samples,) or False, optional
-            The rows' times, or the name of their column, which is then no feature. A stack is also
-            measured on the latest rows. By default the only column of dates serves, if any.
+            The rows' times, or the name of their column, from which only the default pool then
+            learns, if it holds dates. A stack is also measured on the latest rows. By default the
+            only column of dates serves, if any.
 
         Returns
         -------

@@ -135,9 +135,11 @@ class Model:
         bags = fitted.learned.bags_of(len(self.weights))
         for outputs in self.outputs(dataset, jobs):
             numbers = outputs.proba.copy()
-            # Only one such member left each training row out, so their own spread is uncalibrated.
+            # One such member answered each training row. Its own noise showed only against the
+            # other bags, and their mean errs less than it did. So only a part of that counts here.
             for bag in (n for n, one in enumerate(self.spec.learners) if is_leafwise(one.spec)):
-                numbers[bags == bag] = mean_of(numbers[bags == bag])
+                mean, share = mean_of(numbers[bags == bag]), max(0, 1 - fitted.trust[bag]) / 2
+                numbers[bags == bag] = mean + np.sqrt(share) * (numbers[bags == bag] - mean)
             parts.append(means_and_spreads(fitted, replace(outputs, proba=numbers)))
             on_progress(int(outputs.test.rows[-1]) + 1, len(dataset.table), "")
         means, spreads = np.concatenate(parts).T[..., None]

@@ -26,7 +26,7 @@ def test_the_jar_holds_only_our_classes_as_java_8_bytecode():
         Path(name).stem for name in wekas if re.fullmatch(r"weka/classifiers/.*[^$]\.class", name)
     ]
     ours = [Path(name).stem for name in classes if "gudel" not in name.lower()]
-    assert ours == ["NeuralNet", "RidgeModel", "BoostedTrees", "ObliqueTree"]
+    assert ours == ["NeuralNet", "RidgeModel", "BoostedTrees", "LeafwiseTrees", "ObliqueTree"]
     assert not [(a, b) for a in ours for b in stems if a.endswith(b) or b.endswith(a)]
 
 

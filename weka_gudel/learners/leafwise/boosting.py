@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.table import Table
+from weka_gudel.errors import LearnerError
 from weka_gudel.learners.leafwise.inputs import LARGEST, MOST_PAIRED, Inputs, arrays_of
 from weka_gudel.learners.weka.compact import Arrays, tree_sum
 from weka_gudel.learners.weka.training import Member
@@ -42,6 +43,16 @@ class Rows(NamedTuple):
     table: Table
     labels: NDArray[Any]
     weights: Floats
+
+
+def check_lightgbm() -> None:
+    try:
+        import lightgbm  # noqa: F401
+    except OSError as error:
+        raise LearnerError(
+            f"LightGBM does not load: {error}. It needs OpenMP: install libgomp1 on Debian, or "
+            "libomp with Homebrew."
+        ) from None
 
 
 def most_rows(columns: int, classes: int, has_pairs: bool) -> int:
@@ -76,9 +87,8 @@ class Booster:
         self._derive(inputs, has_pairs and classes <= _MANY_CLASSES, terms_of)
         matrix, self._derived, self._width = inputs.matrix(), inputs.derived, values.shape[1]
         settings = self._settings | (_ON_PAIRS if has_pairs else _PLAIN)
-        settings["max_bin"] = min(
-            settings["max_bin"], max(_FEWEST_BINS, self._count // _ROWS_A_BIN)
-        )
+        bins = max(_FEWEST_BINS, self._count // _ROWS_A_BIN)
+        settings["max_bin"] = min(settings["max_bin"], bins)
         outputs, share = settings["num_class"], settings["feature_fraction"]
         visits = matrix[: self._count].size * share * outputs
         trees = _MOST_TREES if classes <= _MANY_CLASSES else 0
@@ -86,9 +96,8 @@ class Booster:
         self.most_rounds = max(2 * _ROUNDS_A_LOOK, min(limits))
         rate = _RATE * max(1, self._count / _ROWS_AT_THAT_RATE) ** 0.25
         settings["learning_rate"] = min(_HIGHEST_RATE, max(rate, _LEAST_PATH / self.most_rounds))
-        data = lightgbm.Dataset(
-            matrix[: self._count], self._labels, weight=self._weights, params=settings
-        )
+        own = matrix[: self._count]
+        data = lightgbm.Dataset(own, self._labels, weight=self._weights, params=settings)
         self.model, self.weight_left_out = lightgbm.Booster(settings, data), left_out.weights.sum()
         if self.weight_left_out:
             weights = left_out.weights / left_out.weights.mean()

@@ -16,7 +16,13 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Table
 from weka_gudel.data.thinning import for_learner
 from weka_gudel.errors import JavaError
-from weka_gudel.learners.leafwise.boosting import Booster, Rows, best_rounds, most_rows
+from weka_gudel.learners.leafwise.boosting import (
+    Booster,
+    Rows,
+    best_rounds,
+    check_lightgbm,
+    most_rows,
+)
 from weka_gudel.learners.leafwise.inputs import PARTS
 from weka_gudel.learners.recipe import Recipe, Split
 from weka_gudel.learners.weka.compact import answers_of, outside_java, terms_of
@@ -40,6 +46,7 @@ class LeafwiseLearner(WekaLearner):
     def fit(
         self, trainer: Trainer, dataset: Dataset, split: Split, recipe: Recipe, contents: Contents
     ) -> Fit:
+        check_lightgbm()
         test, groups = HeldOut.of(dataset, split.test), recipe.groups_of(dataset, split)
         if recipe.is_thinned and (data_filter := recipe.data_filter or recipe.member_filter):
             dataset = for_learner(dataset, str(data_filter))  # The filter meets what others' does.

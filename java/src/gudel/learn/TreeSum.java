@@ -7,7 +7,7 @@ import java.util.Arrays;
 /**
  * A sum of trees of at most 32 leaves, which take turns by class. Each node is asked about all the
  * rows, and strikes out its left leaves for those that go right. A row ends in the first leaf that
- * remains (Lucchese and others, 2015). That has no branch for the processor to guess.
+ * remains. That has no branch for the processor to guess.
  */
 public final class TreeSum implements Learner.Model {
 
