@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,15 @@ def orders(rows, seed):
     X = pd.DataFrame({"placed": placed, "note": notes, "size": draws.normal(size=rows).round(1)})
     is_late = (placed.day_of_week > 4) != notes.str.contains("bad")
     return X, pd.Series(np.where(is_late, "late", "prompt"), name="state")
+
+
+def test_a_member_grows_in_silence_on_a_thread_that_did_not_begin_it(capfd):
+    table = Table("t", (Column("x", Kind.NUMERIC),), np.arange(40.0)[:, None], np.ones(40))
+    rows = Rows(table, np.arange(40) // 20, np.ones(40))
+    booster = Booster(rows, np.arange(40) % 5, rows, 2, False, 1, terms_of)
+    with ThreadPoolExecutor(1) as other:
+        assert other.submit(booster.advance).result() < 40 * np.log(2)
+    assert capfd.readouterr().out == ""
 
 
 @pytest.mark.parametrize("classes", [0, 2, 5])

@@ -106,6 +106,7 @@ class Booster:
 
     def advance(self) -> float:
         """Add some rounds, and give the summed loss of the rows that it left out."""
+        _silence_this_thread()
         for _ in range(_ROUNDS_A_LOOK):
             self.model.update()
         return float(sum(found[2] * self.weight_left_out for found in self.model.eval_valid()))
@@ -171,6 +172,13 @@ def best_rounds(
             break
     on_members(len(boosters) * (1 - rounds / _ROUNDS_A_LOOK / looks))
     return best
+
+
+def _silence_this_thread() -> None:
+    """LightGBM keeps a log level for each thread, which only a call with settings sets."""
+    import lightgbm
+
+    lightgbm.Dataset(np.zeros((1, 1)), params=_COMMON).construct()
 
 
 def _moments(numbers: Floats) -> Floats:
