@@ -114,7 +114,7 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     import pandas as pd
 
     limits.check_shape(*frame.shape, source)
-    names = [str(name) for name in frame.columns]
+    names = [*map(str, labels := frame.columns.tolist())]
     check_unique(names, source)
     kinds = reading.kinds(names, source)
     columns, values = [Column(name, Kind.NUMERIC) for name in names], np.full(frame.shape, np.nan)
@@ -129,7 +129,7 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
     values[:, is_plain] = (frame if all(is_plain) else frame.iloc[:, is_plain]).to_numpy(np.float64)
     others = {
         index: _Cells(
-            without_arrow(frame.iloc[:, index]),
+            without_arrow(frame[labels[index]]),
             Survey(source, name, kinds.get(index), reading, trained_as[index]),
         )
         for index, name in enumerate(names)

@@ -2,6 +2,7 @@
 
 import math
 import re
+import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -35,6 +36,7 @@ _ROUNDS_A_LOOK, _PATIENCE, _LEAST_GAIN = 10, 30, 1e-4
 # Means are taken of so many of the commonest classes, and words are weighed for so many.
 _CLASSES_OF_MEANS, _CLASSES_OF_WORDS = 4, 20
 _FIELDS = "split_feature", "threshold", "decision_type", "left_child", "right_child", "leaf_value"
+_thread = threading.local()
 
 
 class Rows(NamedTuple):
@@ -112,11 +114,9 @@ class Booster:
         return float(sum(found[2] * self.weight_left_out for found in self.model.eval_valid()))
 
     def member(self, rounds: int) -> Member:
-        text = self.model.model_to_string(rounds).partition("\nend of trees")[0]
-        fields = (re.findall(f"\n{name}=(.*)", text) for name in _FIELDS)
-        trees = [_tree(*map(_numbers, lines)) for lines in zip(*fields, strict=True)]
-        used = np.unique(np.concatenate([tree[0] for tree in trees]) // 2 - self._width)
-        return tree_sum(self._moments, arrays_of(self._derived, used), trees)
+        trees = _trees(self.model.model_to_string(rounds).partition("\nend of trees")[0])
+        used = np.unique(trees[1] // 2 - self._width)
+        return tree_sum(self._moments, [*arrays_of(self._derived, used)], trees)
 
     def _scaled(self, labels: NDArray[Any]) -> NDArray[Any]:
         if self._classes:
@@ -178,7 +178,9 @@ def _silence_this_thread() -> None:
     """LightGBM keeps a log level for each thread, which only a call with settings sets."""
     import lightgbm
 
-    lightgbm.Dataset(np.zeros((1, 1)), params=_COMMON).construct()
+    if not hasattr(_thread, "is_silent"):
+        lightgbm.Dataset(np.zeros((1, 1)), params=_COMMON).construct()
+        _thread.is_silent = True
 
 
 def _moments(numbers: Floats) -> Floats:
@@ -186,14 +188,13 @@ def _moments(numbers: Floats) -> Floats:
     return np.array([(numbers / unit).mean() * unit, ((numbers / unit).std() or 1) * unit])
 
 
-def _numbers(line: str) -> Floats:
-    return np.array(line.split(), np.float64)
-
-
-def _tree(
-    columns: Floats, cuts: Floats, decisions: Floats, lefts: Floats, rights: Floats, leaves: Floats
-) -> Arrays:
-    """From LightGBM's arrays to those of `gudel.learn.TreeSum`."""
+def _trees(text: str) -> Arrays:
+    """From the text of LightGBM's model to the arrays of `gudel.learn.TreeSum`."""
+    lines = (" ".join(re.findall(f"\n{name}=(.*)", text)) for name in ("num_leaves", *_FIELDS))
+    sizes, columns, cuts, decisions, lefts, rights, leaves = (
+        np.array(line.split(), np.float64) for line in lines
+    )
+    starts = np.append(0, sizes.cumsum() - np.arange(1, len(sizes) + 1)).astype(np.int32)
     bits = decisions.astype(int)
     # A node that never saw a missing value takes it for 0.
     gap_goes_right = np.where(bits >> 2 == 2, bits & 2 == 0, cuts < 0)
@@ -201,4 +202,4 @@ def _tree(
     thresholds = np.where(thresholds > cuts, np.nextafter(thresholds, -np.inf), thresholds) + 0
     children = np.column_stack([lefts, rights]).ravel().astype(np.int8)
     questions = (2 * columns + gap_goes_right).astype(np.int32)
-    return questions, thresholds.astype(np.float32), children, leaves.astype(np.float32)
+    return starts, questions, thresholds.astype(np.float32), children, leaves.astype(np.float32)

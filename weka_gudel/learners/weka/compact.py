@@ -1,6 +1,6 @@
 """Trees that were grown outside Java, as members that Java saves and asks."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import jpype
@@ -10,26 +10,19 @@ from numpy.typing import NDArray
 from weka_gudel.core.arrays import Floats, Ints
 from weka_gudel.data.table import Table
 from weka_gudel.learners.weka.jvm import collect_garbage, java, translated
-from weka_gudel.learners.weka.tables import CHUNK_BYTES, chunks, java_array, to_instances, with_rows
+from weka_gudel.learners.weka.tables import batches, java_array, to_instances, with_rows
 from weka_gudel.learners.weka.training import Member
 
 Arrays = Sequence[NDArray[Any]]
-# The cells of 2,048 rows stay in the processor's cache while a tree asks about them.
-_VALUES_A_ROW = CHUNK_BYTES // 8 // 2048
 
 
-def tree_sum(moments: Floats, derived: Iterable[Arrays], trees: Iterable[Arrays]) -> Member:
-    """`gudel.learn.TreeSum` says what the arrays of each derived column and each tree are."""
-    objects, whole, real = java("java.lang.Object")[:], jpype.JInt, jpype.JFloat
-    recipe = objects(_by_field(derived, (whole, whole, real)))
-    parts = [java_array(moments), recipe, *_by_field(trees, (whole, real, jpype.JByte, real))]
+def tree_sum(moments: Floats, derived: Sequence[Arrays], trees: Arrays) -> Member:
+    """`gudel.learn.TreeSum` says what the arrays of each derived column and of the trees are."""
+    objects, kinds = java("java.lang.Object")[:], (jpype.JInt, jpype.JInt, jpype.JFloat)
+    recipe = [kind[:, :]([kind[:](one[n]) for one in derived]) for n, kind in enumerate(kinds)]
+    parts = objects([java_array(moments), objects(recipe), *map(java_array, trees)])
     with translated():
-        return Member(java("gudel.CompactMember")(java("gudel.learn.TreeSum")(objects(parts))))
-
-
-def _by_field(records: Iterable[Arrays], types: Sequence[Any]) -> list[Any]:
-    records = list(records)
-    return [kind[:, :]([kind[:](one[n]) for one in records]) for n, kind in enumerate(types)]
+        return Member(java("gudel.CompactMember")(java("gudel.learn.TreeSum")(parts)))
 
 
 def answers_of(member: Member, table: Table, rows: Ints, class_index: int) -> Floats:
@@ -38,7 +31,7 @@ def answers_of(member: Member, table: Table, rows: Ints, class_index: int) -> Fl
     answers = np.empty((len(rows), classes))
     with translated():
         header = to_instances(table.take(rows[:0]), class_index)
-        for batch in chunks(len(rows), max(len(table.columns), _VALUES_A_ROW)):
+        for batch in batches(len(rows), len(table.columns)):
             query = java("gudel.Query")(with_rows(header, table.take(rows[batch])))
             answers[batch] = np.reshape(query.distributions(member.classifier), (-1, classes))
             collect_garbage()

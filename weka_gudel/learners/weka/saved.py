@@ -15,12 +15,9 @@ from weka_gudel.combiners.fit import Contents, HeldOut, Outputs
 from weka_gudel.core.arrays import Ints
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.learners.weka.jvm import java, translated
-from weka_gudel.learners.weka.tables import CHUNK_BYTES, chunks, java_rows, to_instances
+from weka_gudel.learners.weka.tables import batches, java_rows, to_instances
 from weka_gudel.learners.weka.threads import third_party_in, workers_for
 from weka_gudel.learners.weka.training import Member, outputs_of
-
-# So many rows' distributions stay in the processor's cache while a bag's members are added up.
-_MOST_ROWS = 2048
 
 
 @dataclass
@@ -97,7 +94,7 @@ class SavedMembers:
             with self._alone():
                 third_party = self._third_party
             turns = java_rows(np.arange(size) if bags is None else bags)
-            for chunk in chunks(len(table), max(width, CHUNK_BYTES // 8 // _MOST_ROWS)):
+            for chunk in batches(len(table), width):
                 rows = np.arange(chunk.start, chunk.stop)
                 batch = to_instances(table.take(rows), dataset.class_index)
                 with workers_for(third_party, threads) as workers, self._alone():

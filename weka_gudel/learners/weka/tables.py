@@ -18,7 +18,7 @@ from weka_gudel.errors import InputError, quoted
 from weka_gudel.learners.weka.jvm import java, translated
 
 CHUNK_BYTES = 64 << 20
-_VALUES_A_BATCH = 1 << 19
+_VALUES_A_BATCH, _ROWS_IN_CACHE = 1 << 19, 2048
 # The codes of weka.core.Attribute. A date (3) becomes a number: its parser is not thread-safe.
 _TYPE_OF = {Kind.NUMERIC: 0, Kind.NOMINAL: 1, Kind.TEXT: 2}
 _KIND_OF = {code: kind for kind, code in _TYPE_OF.items()} | {3: Kind.NUMERIC}
@@ -30,6 +30,11 @@ def chunks(rows: int, values_per_row: int) -> Iterator[slice]:
     """Cut `rows` into runs whose values cross the bridge in at most `CHUNK_BYTES`."""
     step = max(1, CHUNK_BYTES // (8 * values_per_row or 1))
     return (slice(start, min(start + step, rows)) for start in range(0, rows, step))
+
+
+def batches(rows: int, values_per_row: int) -> Iterator[slice]:
+    """Chunks of so few rows that they stay in the processor's cache while members answer."""
+    return chunks(rows, max(values_per_row, CHUNK_BYTES // 8 // _ROWS_IN_CACHE))
 
 
 def java_array(array: NDArray[Any]) -> Any:

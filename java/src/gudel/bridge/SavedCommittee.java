@@ -1,5 +1,6 @@
 package gudel.bridge;
 
+import gudel.CompactMember;
 import gudel.Predictions;
 import gudel.Query;
 import gudel.Workers;
@@ -49,6 +50,17 @@ public final class SavedCommittee extends Committee {
 
   private double[] ofAll(Query.Answers answers) throws Exception {
     double[][] each = new double[size()][];
+    // Waking a thread takes longer than one row does. Compact members keep no trace of a failure.
+    if (rows.size() == 1 && Arrays.stream(members).allMatch(CompactMember.class::isInstance)) {
+      try {
+        for (int c = 0; c < each.length; c++) {
+          each[c] = answers.of(c);
+        }
+        return Predictions.flat(each);
+      } catch (StackOverflowError tooDeep) {
+        // The workers have larger stacks.
+      }
+    }
     workers.forEach(each.length, c -> each[c] = answers.of(c));
     return Predictions.flat(each);
   }

@@ -93,7 +93,7 @@ public final class SymmetricTrees implements Learner.Model {
     int outputs = outputs(data.classes);
     long[][] sums = new long[packed[0].length][rows.length];
     long[] reached = new long[rows.length];
-    double[][] cells = new double[data.values.length][];
+    long[][] cells = new long[data.values.length][];
     long[][] totals = new long[outputs][rows.length];
     for (int tree = 0; tree < leaves.length; tree++) {
       if (needsRoom[tree]) {
@@ -103,7 +103,7 @@ public final class SymmetricTrees implements Learner.Model {
       for (int level = 0; level < attributes[tree].length; level++) {
         int a = attributes[tree][level];
         cells[a] = cells[a] == null ? cellsOf(data.values[a], rows) : cells[a];
-        double value = Math.max(values[tree][level], MISSING);
+        long value = ordered(Math.max(values[tree][level], MISSING));
         if (data.isNumeric(a)) {
           askIfAbove(cells[a], value, reached);
         } else {
@@ -125,26 +125,30 @@ public final class SymmetricTrees implements Learner.Model {
     link.answer(scores, out, offset);
   }
 
-  private static double[] cellsOf(double[] column, int[] rows) {
-    double[] cells = new double[rows.length];
+  private static long[] cellsOf(double[] column, int[] rows) {
+    long[] cells = new long[rows.length];
     for (int i = 0; i < rows.length; i++) {
-      cells[i] = Double.isNaN(column[rows[i]]) ? MISSING : column[rows[i]];
+      cells[i] = ordered(Double.isNaN(column[rows[i]]) ? MISSING : column[rows[i]]);
     }
     return cells;
   }
 
-  // Both take the answer from a sign bit, so that the processor can ask many rows at once.
+  /** Whole numbers in the order of the doubles. Only of those does Java compare many at once. */
+  private static long ordered(double value) {
+    long bits = Double.doubleToRawLongBits(value);
+    return bits ^ bits >> 63 >>> 1;
+  }
 
-  private static void askIfAbove(double[] cells, double value, long[] reached) {
+  // Both take the answer from a sign bit, with no branch. Half the difference cannot overflow.
+  private static void askIfAbove(long[] cells, long value, long[] reached) {
     for (int i = 0; i < cells.length; i++) {
-      reached[i] = reached[i] << 1 | Double.doubleToRawLongBits(value - cells[i]) >>> 63;
+      reached[i] = reached[i] << 1 | ((value ^ cells[i]) >> 1) - (~value & cells[i]) >>> 63;
     }
   }
 
-  private static void askIfEqual(double[] cells, double label, long[] reached) {
+  private static void askIfEqual(long[] cells, long label, long[] reached) {
     for (int i = 0; i < cells.length; i++) {
-      double beyond = Math.abs(cells[i] - label) - 0.5;
-      reached[i] = reached[i] << 1 | Double.doubleToRawLongBits(beyond) >>> 63;
+      reached[i] = reached[i] << 1 | ((cells[i] ^ label) - 1 & ~(cells[i] ^ label)) >>> 63;
     }
   }
 

@@ -15,43 +15,50 @@ public final class TreeSum implements Learner.Model {
   private static final double LARGEST = 1e30;
   private static final float MISSING = 1e38f;
 
+  // For fewer rows than this, a loop over the rows costs more than its work.
+  private static final int FEW_ROWS = 8;
+
   private final Object[] parts;
 
-  /** By tree and node: twice the column, plus 1 if a missing value goes right. */
-  private final int[][] questions;
+  /** Where each tree's nodes begin, and where the last one's end. A tree has one leaf more. */
+  private final int[] starts;
 
-  private final float[][] thresholds;
+  /** By node: twice the column, plus 1 if a missing value goes right. */
+  private final int[] questions;
 
-  /** By tree and node, a bit for each leaf on its left. */
-  private final int[][] onLeft;
+  private final int[] thresholds;
 
-  /** By tree, from left to right. */
-  private final float[][] leaves;
+  /** By node, a bit for each leaf on its left. */
+  private final int[] onLeft;
 
-  /** The parts: the link, the derived columns, then by tree the four arrays that are read here. */
+  /** Tree after tree, from left to right. */
+  private final float[] leaves;
+
+  /** The parts: the link, derived columns, starts, questions, thresholds, children and leaves. */
   public TreeSum(Object[] parts) {
     this.parts = parts;
-    questions = (int[][]) parts[2];
-    thresholds = (float[][]) parts[3];
-    onLeft = new int[questions.length][];
-    leaves = new float[questions.length][];
-    for (int tree = 0; tree < questions.length; tree++) {
-      onLeft[tree] = new int[questions[tree].length];
-      leaves[tree] = new float[questions[tree].length + 1];
-      number(tree, questions[tree].length == 0 ? -1 : 0, 0);
+    starts = (int[]) parts[2];
+    questions = (int[]) parts[3];
+    thresholds = new int[questions.length];
+    Arrays.setAll(thresholds, node -> ordered(((float[]) parts[4])[node]));
+    onLeft = new int[questions.length];
+    leaves = new float[questions.length + starts.length - 1];
+    for (int tree = 0; tree < starts.length - 1; tree++) {
+      number(tree, starts[tree] == starts[tree + 1] ? -1 : 0, 0);
     }
   }
 
   /** Numbers the leaves below a node from the first on, and gives the next. Leaf i is node ~i. */
   private int number(int tree, int node, int first) {
+    int start = starts[tree];
     if (node < 0) {
-      leaves[tree][first] = ((float[][]) parts[5])[tree][~node];
+      leaves[start + tree + first] = ((float[]) parts[6])[start + tree + ~node];
       return first + 1;
     }
-    byte[] children = ((byte[][]) parts[4])[tree];
-    int middle = number(tree, children[2 * node], first);
-    onLeft[tree][node] = (1 << middle) - (1 << first);
-    return number(tree, children[2 * node + 1], middle);
+    byte[] children = (byte[]) parts[5];
+    int middle = number(tree, children[2 * (start + node)], first);
+    onLeft[start + node] = (1 << middle) - (1 << first);
+    return number(tree, children[2 * (start + node) + 1], middle);
   }
 
   @Override
@@ -62,42 +69,61 @@ public final class TreeSum implements Learner.Model {
   @Override
   public void predict(Columns data, int[] rows, double[] out, int offset) {
     DerivedColumns columns = new DerivedColumns((Object[]) parts[1], data, rows);
-    float[][] cells = new float[2 * columns.size()][];
+    int[][] cells = new int[2 * columns.size()][];
+    for (int asked : questions) {
+      if (cells[asked] == null) {
+        cells[asked] = cellsOf(columns.get(asked / 2), asked % 2 == 1 ? MISSING : -MISSING);
+      }
+    }
     float[][] scores = new float[data.classes][rows.length];
     int outputs = SymmetricTrees.outputs(data.classes);
     int[] struck = new int[rows.length];
-    for (int tree = 0; tree < questions.length; tree++) {
+    for (int tree = 0; tree < starts.length - 1; tree++) {
       Arrays.fill(struck, 0);
-      for (int node = 0; node < questions[tree].length; node++) {
-        int asked = questions[tree][node];
-        if (cells[asked] == null) {
-          cells[asked] = cellsOf(columns.get(asked / 2), asked % 2 == 1 ? MISSING : -MISSING);
-        }
-        strike(cells[asked], thresholds[tree][node], onLeft[tree][node], struck);
+      for (int node = starts[tree]; rows.length >= FEW_ROWS && node < starts[tree + 1]; node++) {
+        strike(cells[questions[node]], thresholds[node], onLeft[node], struck);
       }
-      add(leaves[tree], struck, scores[data.classes - outputs + tree % outputs]);
+      for (int row = 0; rows.length < FEW_ROWS && row < rows.length; row++) {
+        struck[row] = struckFor(row, cells, starts[tree], starts[tree + 1]);
+      }
+      add(starts[tree] + tree, struck, scores[data.classes - outputs + tree % outputs]);
     }
     new Link((double[]) parts[0]).answer(scores, out, offset);
   }
 
-  private static float[] cellsOf(double[] column, float missing) {
-    float[] cells = new float[column.length];
+  private static int[] cellsOf(double[] column, float missing) {
+    int[] cells = new int[column.length];
     for (int i = 0; i < cells.length; i++) {
       double value = Math.max(-LARGEST, Math.min(LARGEST, column[i]));
-      cells[i] = Double.isNaN(value) ? missing : (float) value;
+      cells[i] = ordered(Double.isNaN(value) ? missing : (float) value);
     }
     return cells;
   }
 
-  private static void strike(float[] cells, float threshold, int leaves, int[] struck) {
+  /** Whole numbers in the order of the floats. Only of those does Java compare many at once. */
+  private static int ordered(float value) {
+    int bits = Float.floatToRawIntBits(value + 0f);
+    return bits ^ bits >> 31 >>> 1;
+  }
+
+  /** It takes the sign of half the difference, which cannot overflow. */
+  private static void strike(int[] cells, int threshold, int leaves, int[] struck) {
     for (int i = 0; i < struck.length; i++) {
-      struck[i] |= Float.floatToRawIntBits(threshold - cells[i]) >> 31 & leaves;
+      struck[i] |= ((threshold ^ cells[i]) >> 1) - (~threshold & cells[i]) >> 31 & leaves;
     }
   }
 
-  private static void add(float[] leaves, int[] struck, float[] scores) {
+  private int struckFor(int row, int[][] cells, int first, int end) {
+    int struck = 0;
+    for (int node = first; node < end; node++) {
+      struck |= (int) ((long) thresholds[node] - cells[questions[node]][row] >> 63) & onLeft[node];
+    }
+    return struck;
+  }
+
+  private void add(int firstLeaf, int[] struck, float[] scores) {
     for (int i = 0; i < struck.length; i++) {
-      scores[i] += leaves[Integer.numberOfTrailingZeros(~struck[i])];
+      scores[i] += leaves[firstLeaf + Integer.numberOfTrailingZeros(~struck[i])];
     }
   }
 }
