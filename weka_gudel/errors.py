@@ -1,7 +1,7 @@
 """The errors and notices that users see. Each is one message that names its cause."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from difflib import get_close_matches
@@ -121,10 +121,38 @@ def silently() -> Iterator[list[logging.LogRecord]]:
         _held.reset(token)
 
 
-def notice_on(where: str, what: str, without_values: str | None = None) -> None:
-    """Say what was done with some data. A served model says it `without_values`."""
-    text = f"{where}: {what}" + "." * (what[-1] not in ".?")
-    log.warning(text, extra={"without_values": f"{where}: {without_values or what}."})
+def notice_on(
+    where: str, what: str | Callable[[int], str], without_values: str | None = None, count: int = 0
+) -> None:
+    """Say what was done with some data, or with a `count` of its rows.
+
+    A served model says it `without_values`.
+    """
+
+    def text(count: int) -> str:
+        said = what if isinstance(what, str) else what(count)
+        return f"{where}: {said}" + "." * (said[-1] not in ".?")
+
+    plain = f"{where}: {without_values}." if without_values else text(count)
+    log.warning(text(count), extra={"without_values": plain, "text": text, "count": count})
+
+
+@contextmanager
+def once_for_all_parts() -> Iterator[None]:
+    """Give each notice once, at the end, with its count over all the parts of the data."""
+    try:
+        with silently() as held:
+            yield
+    finally:
+        alike: dict[str, list[Any]] = {}
+        for one in held:
+            alike.setdefault(one.text(0) if hasattr(one, "text") else one.getMessage(), []).append(
+                one
+            )
+        for first, *others in alike.values():
+            if hasattr(first, "text"):
+                first.msg = first.text(sum(one.count for one in (first, *others)))
+            log.handle(first)
 
 
 def advised(*remedies: Remedy) -> str:

@@ -1,6 +1,6 @@
 """From what the user named to checked data sets. Weka parses ARFF, so this is above `learners`."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from weka_gudel.callers import Option
-from weka_gudel.data import prepare
+from weka_gudel.data import limits, prepare
 from weka_gudel.data.advice import advice
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.files import WORKBOOKS, TextFile, content_of, ending, open_text, read_as
@@ -100,10 +100,17 @@ def advise(dataset: Dataset, options: Options) -> None:
 
 
 def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
+    (table,) = parts_of(source, reading, is_numeric)
+    return table
+
+
+def parts_of(source: Source, reading: Reading, is_numeric: bool = False) -> Iterator[Table]:
+    """The table, or the parts of a text file that has more cells than `reading` takes at once."""
     origin = source.origin
     if isinstance(origin, Path):
-        table = _read_file(origin, reading)
-    elif isinstance(origin, Catalogued):
+        yield from (prepare.tidied(part, reading) for part in _read_file(origin, reading))
+        return
+    if isinstance(origin, Catalogued):
         is_sample = origin.catalogue == "sample"
         table = read_sample(origin) if is_sample else _read_openml(origin, reading)
     elif is_frame(origin):
@@ -117,29 +124,32 @@ def read(source: Source, reading: Reading, is_numeric: bool = False) -> Table:
             "Data must be a path, a DataFrame, a pair (X, y) or Weka's Instances, not "
             f"{type(origin).__name__}."
         )
-    return prepare.tidied(table, reading)
+    yield prepare.tidied(table, reading)
 
 
-def _read_file(path: Path, reading: Reading) -> Table:
+def _read_file(path: Path, reading: Reading) -> Iterator[Table]:
     if ending(path) in WORKBOOKS and not _is_text_named_xls(path):
         from weka_gudel.data.readers.excel import read_excel
 
-        return read_excel(path, reading)
-    if ending(path) in (".parquet", ".pq"):
+        yield from read_excel(path, reading)
+    elif ending(path) in (".parquet", ".pq"):
         from weka_gudel.data.readers.arrow import parquet_frame
 
-        return read_frame(parquet_frame(path), str(path), reading)
-    with open_text(path, reading.encoding) as file:
-        if ending(path) == ".arff" or arff.is_arff(file):
-            return _read_arff(file, reading)
-        refuse_foreign(path, file)
-        if ending(path) not in libsvm.ENDINGS:
-            if reading.delimiter or not libsvm.is_libsvm(file):
-                return read_delimited(file, reading)
-            log.warning(
-                f"%s: read as libsvm's form ({Option('delimiter', 'space')} overrides).", path
-            )
-        return libsvm.read_libsvm(file, reading)
+        yield read_frame(parquet_frame(path), str(path), reading)
+    else:
+        with open_text(path, reading.encoding) as file:
+            yield from _read_text(path, file, reading)
+
+
+def _read_text(path: Path, file: TextFile, reading: Reading) -> Iterable[Table]:
+    if ending(path) == ".arff" or arff.is_arff(file):
+        return _read_arff(file, reading)
+    refuse_foreign(path, file)
+    if ending(path) not in libsvm.ENDINGS:
+        if reading.delimiter or not libsvm.is_libsvm(file):
+            return read_delimited(file, reading)
+        log.warning(f"%s: read as libsvm's form ({Option('delimiter', 'space')} overrides).", path)
+    return [libsvm.read_libsvm(file, reading)]
 
 
 def _is_text_named_xls(path: Path) -> bool:
@@ -148,10 +158,12 @@ def _is_text_named_xls(path: Path) -> bool:
         return ending(path) == ".xls" and not content_of(path, 1).startswith((b"PK", b"\xd0\xcf"))
 
 
-def _read_arff(file: TextFile, reading: Reading) -> Table:
-    text, class_name = arff.text_for_weka(file)
-    file.stream.close()  # It holds the file's bytes.
-    return replace(parse_arff(text, file.source, reading.missing), class_name=class_name)
+def _read_arff(file: TextFile, reading: Reading) -> Iterator[Table]:
+    for place, (text, class_name) in enumerate(arff.texts_for_weka(file, reading.part_cells)):
+        table = parse_arff(text, file.source, reading.missing)
+        is_whole = table.sparse or file.lines * len(table.columns) <= reading.part_cells
+        if len(table) or not place:  # The last lines may be comments.
+            yield replace(table, class_name=class_name, rows_in_all=0 if is_whole else file.lines)
 
 
 def _read_openml(entry: Catalogued, reading: Reading) -> Table:
@@ -160,7 +172,9 @@ def _read_openml(entry: Catalogued, reading: Reading) -> Table:
 
     path, targets, unused = download(entry)
     with open_text(path, reading.encoding) as file:
-        table = replace(_read_arff(file._replace(source=str(entry)), reading), class_name=targets)
+        whole = replace(reading, part_cells=limits.CELLS)
+        (table,) = _read_arff(file._replace(source=str(entry)), whole)
+    table = replace(table, class_name=targets)
     if left_out := [name for name in table.names if name in unused]:
         log.warning("%s: left out %s, as OpenML advises.", entry, listed(left_out))
     table = table.select([index for index, name in enumerate(table.names) if name not in unused])

@@ -135,3 +135,43 @@ def test_the_estimator_knows_its_dates_and_its_names():
     ]
     with pytest.raises(wg.GudelError, match="'20240102' is no date"):
         model.predict(pd.DataFrame({"Day": [20240102]}))
+
+
+def in_parts_and_whole(monkeypatch, *arguments):
+    whole = gudel("predict", *arguments)
+    with monkeypatch.context() as patch:
+        patch.setattr("weka_gudel.cli.predict._PART_CELLS", 400)
+        patch.setattr("weka_gudel.data.readers.blocks.BLOCK_CELLS", 400)
+        patch.setattr("weka_gudel.report.formats._ROWS_A_BATCH", 70)
+        return gudel("predict", *arguments), whole
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "arff"])
+@pytest.mark.parametrize("ending", ["csv", "arff"])
+def test_a_large_file_is_answered_in_parts_as_if_whole(parcels, ending, form, monkeypatch):
+    rows = [f"t{n},{n % 11},{'Tube' if n % 50 == 7 else 'Box'}" for n in range(600)]
+    rows[500] = "t500,007,Bag"  # So the kept numbers of all parts must stay text.
+    head = "ticket,kg,Kind"
+    if ending == "arff":
+        kinds = "ticket string", "kg numeric", "Kind {Box,Bag,Tube}"
+        head = "@relation r\n" + "".join(f"@attribute {kind}\n" for kind in kinds) + "@data"
+    (new := parcels.with_name(f"new.{ending}")).write_text("\n".join([head, *rows]))
+    flags = "--keep", "ticket,kg", "--format", form
+    parted, whole = in_parts_and_whole(monkeypatch, parcels, new, *flags)
+    assert parted.stdout == whole.stdout
+    assert "t599" in parted.stdout
+    assert "12 of 600 values count as missing" in whole.stderr
+    assert parted.stderr == whole.stderr.replace(" of 600", "")
+
+
+@pytest.mark.parametrize(
+    ("last", "cause"),
+    [("601,inf,Box", "the value is infinite"), ("All,2700,Box", "looks like a total")],
+)
+def test_a_fault_in_the_last_part_is_all_that_is_shown(parcels, last, cause, monkeypatch):
+    rows = (f"{n},{n % 10},Box\n" for n in range(600))
+    (new := parcels.with_name("new.csv")).write_text("ticket,kg,Kind\n" + "".join(rows) + last)
+    parted, whole = in_parts_and_whole(monkeypatch, parcels, new)
+    assert (parted.returncode, parted.stdout, parted.stderr) == (2, "", whole.stderr)
+    assert "line 602" in parted.stderr
+    assert cause in parted.stderr

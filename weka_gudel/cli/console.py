@@ -4,7 +4,7 @@ import io
 import logging
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -43,12 +43,12 @@ def tell(message: str, keep_lines: bool = False) -> None:
     sys.stderr.write("gudel: " + "\n".join(map(harmless, lines)) + "\n")
 
 
-def show(text: str, for_people: bool = True) -> None:
+def show(text: Iterable[str], for_people: bool = True) -> None:
     """Write results. Those for programs are UTF-8, whatever the terminal's encoding."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = sys.stdout.encoding if for_people else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
-    sys.stdout.write(text)
+    sys.stdout.writelines([text] if isinstance(text, str) else text)
     sys.stdout.flush()
 
 

@@ -3,19 +3,23 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from weka_gudel.callers import Option
 from weka_gudel.cli.console import OVERWRITE, TRUST, checked_format, flag, show
 from weka_gudel.cli.flags import checked_target, given, one_source, with_options
+from weka_gudel.errors import once_for_all_parts
 from weka_gudel.learners.weka import jvm
-from weka_gudel.loading import read
+from weka_gudel.loading import parts_of
 from weka_gudel.model.files import load_model
 from weka_gudel.report.answer_files import answers_as_text, are_answers, format_of, write_answers
-from weka_gudel.report.predictions import predicted_rows
+from weka_gudel.report.predictions import Answers, predicted_columns
 from weka_gudel.report.progress import progress_bar
 from weka_gudel.spec import parsers
 from weka_gudel.spec.options import FILE_OPTIONS, Options
+
+_PART_CELLS = 500_000
 
 
 @with_options(*FILE_OPTIONS, "progress", "jobs", "heap")
@@ -51,14 +55,21 @@ def predict(
     target = out and checked(out, is_ours=are_answers)
     loaded = load_model(model, trust, options.heap, jvm.SMALL_NURSERY)
     share = None if coverage is None else loaded.calibration.checked_coverage(coverage, str(model))
-    reading, jobs = replace(options.reading(), keep=kept), options.jobs or jvm.processors()
-    table = read(source, reading := reading.for_test_set(loaded.inputs))
-    if target:  # A column that neither we nor the data gave it is the user's own.
-        known = [*table.names, *loaded.header.names_as_read]
-        checked(target, is_ours=partial(are_answers, data_columns=known))
-    with progress_bar(options.progress, "rows") as on_progress:
-        columns, rows = predicted_rows(loaded, table, reading, share, jobs, on_progress)
-    if target is None:
-        show(answers_as_text(form, columns, rows), for_people=form == "table")
-    else:
-        write_answers(target, form, columns, rows)
+    reading = replace(options.reading(), keep=kept, part_cells=_PART_CELLS)
+    reading, jobs = reading.for_test_set(loaded.inputs), options.jobs or jvm.processors()
+    with TemporaryFile() as file:
+        rows = Answers(file)
+        with once_for_all_parts(), progress_bar(options.progress, "rows") as on_progress:
+
+            def advance(done: int, total: int, subject: str) -> None:
+                on_progress(rows.count + done, part.rows_in_all or total, subject)
+
+            for part in parts_of(source, reading):
+                if target and not rows.count:  # A column that the data lacks too is the user's own.
+                    known = [*part.names, *loaded.header.names_as_read]
+                    checked(target, is_ours=partial(are_answers, data_columns=known))
+                rows.add(predicted_columns(loaded, part, reading, share, jobs, advance))
+        if target is None:
+            show(answers_as_text(form, rows.columns, rows), for_people=form == "table")
+        else:
+            write_answers(target, form, rows.columns, rows)

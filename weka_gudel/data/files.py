@@ -31,12 +31,10 @@ class TextFile(NamedTuple):
 def open_text(path: Path, encoding: str | None) -> Iterator[TextFile]:
     """Open a file, packed or not, once it is known to lie within the limits."""
     with read_as("text", path):
-        size, lines = _measure(path)
-        content = content_of(path, size)
-    encoding = encoding or _detected_encoding(content, path)
+        lines, sample = _measure(path)
+    encoding = encoding or _detected_encoding(sample, path)
     try:
-        with io.TextIOWrapper(io.BytesIO(content), encoding) as stream:
-            del content  # Closing the stream now frees the bytes.
+        with _open(path) as file, io.TextIOWrapper(file, encoding) as stream:
             yield TextFile(str(path), stream, lines)
     except UnicodeError as error:
         raise InputError(
@@ -100,13 +98,17 @@ def _open(path: Path) -> Iterator[IO[bytes] | gzip.GzipFile]:
             yield file
 
 
-def _measure(path: Path) -> tuple[int, int]:
-    """Count bytes and lines while holding one block, so that a refusal costs no memory."""
+def _measure(path: Path) -> tuple[int, bytes]:
+    """Count the lines, and keep the first bytes that can show the encoding. No more is held."""
     size = line_feeds = returns = open_line = 0
+    first = sample = b""
     with _open(path) as file:
         while block := file.read(_BLOCK_BYTES):
             size += len(block)
             limits.check(size, limits.UNPACKED_BYTES, "bytes unpacked", str(path))
+            first = first or block
+            if len(sample) <= _BLOCK_BYTES and (sample or not block.isascii()):
+                sample += block
             has_returns = b"\r" in block
             breaks = block.replace(b"\r", b"\n") if has_returns else block
             where = f"{path}, line {max(line_feeds, returns) + 1}"
@@ -117,7 +119,7 @@ def _measure(path: Path) -> tuple[int, int]:
             line_feeds += block.count(b"\n")
             returns += block.count(b"\r") if has_returns else 0
             limits.check(max(line_feeds, returns), limits.LINES, "lines", str(path))
-    return size, max(line_feeds, returns) + 1
+    return max(line_feeds, returns) + 1, sample or first
 
 
 def _detected_encoding(content: bytes, path: Path) -> str:

@@ -3,7 +3,6 @@
 from weka_gudel.callers import Option, Remedy
 from weka_gudel.errors import InputError
 
-# Detecting the encoding holds a file twice, and a later refusal must still fit in 1 GB.
 UNPACKED_BYTES = 384 << 20
 # A workbook's XML is read at a few megabytes a second.
 WORKBOOK_BYTES = 128 << 20

@@ -241,9 +241,18 @@ def _mind_unknown(
             Remedy("list it in {}", Option("missing")),
         )
     where = f"{alone.source}, column {quoted(alone.names[0])}"
-    said = f"{unknown.sum()} of {len(values)} values count as missing, since training never saw "
-    said += f"{listed(labels)}.{nearest}"
-    if (unknown | np.isnan(values)).all():
-        said = "no label is known from training, so the whole column counts as missing. It has "
-        said += f"{listed(labels)}, where training had {listed(wanted)}"
-    notice_on(where, said, "labels that the model does not know count as missing")
+    share = "" if alone.rows_in_all else f" of {len(values)}"
+
+    def said(count: int) -> str:
+        if share and (unknown | np.isnan(values)).all():
+            return (
+                "no label is known from training, so the whole column counts as missing. It has "
+                f"{listed(labels)}, where training had {listed(wanted)}"
+            )
+        return (
+            f"{count}{share} values count as missing, since training never saw "
+            f"{listed(sorted(labels))}.{nearest}"
+        )
+
+    plain = "labels that the model does not know count as missing"
+    notice_on(where, said, plain, int(unknown.sum()))

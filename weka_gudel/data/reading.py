@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from weka_gudel.callers import Option
+from weka_gudel.data import limits
 from weka_gudel.data.notation import ALWAYS_MISSING, SPREADSHEET_ERRORS
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.errors import InputError, listed, quoted, suggestion
@@ -24,7 +25,8 @@ class Reading:
     """None leaves a choice to the reader. `like` is the training table, when a test set is read.
 
     `keep` names columns of a test set whose cells are passed on. `has_classes` says
-    that the target, which `class_` names, is to be labels and not numbers.
+    that the target, which `class_` names, is to be labels and not numbers. With `part_cells`, a
+    text file is read in parts of about so many cells.
     """
 
     ignore: tuple[str, ...] = ()
@@ -48,6 +50,7 @@ class Reading:
     date_order: str | None = None
     class_: str | None = None
     has_classes: bool = False
+    part_cells: int = limits.CELLS
 
     def for_test_set(self, training: Table) -> "Reading":
         return replace(self, like=training, missing=(*self.missing, *training.missing))

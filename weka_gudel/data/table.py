@@ -57,6 +57,7 @@ class Table:
         an earlier release or from Weka, whose `dates` may then be incomplete
     empty : in a training table, the columns that had no values
     kept : the cells of the columns of --keep as they were typed, by name
+    rows_in_all : if it is one of a file's several parts, about how many rows the file has
     """
 
     source: str
@@ -78,6 +79,7 @@ class Table:
     has_arff_header: bool = False
     unused: tuple[str, ...] = ()
     typed: tuple[str, ...] = ()
+    rows_in_all: int = 0
 
     def __len__(self) -> int:
         return int(self.values.shape[0])

@@ -91,12 +91,15 @@ class Model:
         table = table.select(range(len(self.header.columns)))
         dataset = Dataset(rows.source, table, self.header.class_index, times=times)
         if len(far := np.argwhere(self._far_cells(table))):
-            names, count = list(self.calibration.ranges), len(np.unique(far[:, 0]))
+            names = listed([*self.calibration.ranges][n] for n in np.unique(far[:, 1]))
             notice_on(
                 rows.source,
-                f"{count:,} {'rows lie' if count > 1 else 'row lies'} far outside the training "
-                f"range of {listed(names[n] for n in np.unique(far[:, 1]))}, where the model knows "
-                "nothing, and can rule nothing out",
+                lambda count: (
+                    f"{count:,} {'rows lie' if count > 1 else 'row lies'} far outside the "
+                    f"training range of {names}, where the model knows nothing, and can rule "
+                    "nothing out"
+                ),
+                count=len(np.unique(far[:, 0])),
             )
         return dataset
 

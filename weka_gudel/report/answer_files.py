@@ -2,16 +2,16 @@
 
 import csv
 import gzip
-import io
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from weka_gudel.data.files import WORKBOOKS
 from weka_gudel.errors import InputError
-from weka_gudel.files import write_bytes
-from weka_gudel.report.formats import FORMATS, as_csv
+from weka_gudel.files import writing
+from weka_gudel.report.formats import FORMATS, as_csv, in_batches
 from weka_gudel.report.text import UNDEFINED, aligned
 from weka_gudel.store.arff import Row, arff_of_rows
 
@@ -37,21 +37,24 @@ def format_of(path: Path | None) -> str:
     return _BY_ENDING.get(ending, "csv")
 
 
-def write_answers(path: Path, form: str, columns: Sequence[str], rows: Sequence[Row]) -> None:
-    if form == "parquet":
-        from pyarrow import parquet, table
+def write_answers(path: Path, form: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
+    with writing(path) as plain, ExitStack() as stack:
+        is_packed = path.suffix == ".gz"
+        file = stack.enter_context(gzip.GzipFile("", "wb", 9, plain, 0)) if is_packed else plain
+        if form == "parquet":
+            from pyarrow import Table, concat_tables, parquet
 
-        cells = {name: [row[name] for row in rows] for name in columns}
-        parquet.write_table(table(cells), file := io.BytesIO())
-        content = file.getvalue()
-    else:
-        content = answers_as_text(form, columns, rows).encode(errors="replace")
-    write_bytes(path, gzip.compress(content, mtime=0) if path.suffix == ".gz" else content)
+            parts = [Table.from_pylist(some) for some in in_batches(rows)]
+            parquet.write_table(concat_tables(parts, promote_options="permissive"), file)
+        else:
+            file.writelines(
+                t.encode(errors="replace") for t in answers_as_text(form, columns, rows)
+            )
 
 
-def answers_as_text(form: str, columns: Sequence[str], rows: Sequence[Row]) -> str:
+def answers_as_text(form: str, columns: Sequence[str], rows: Iterable[Row]) -> Iterable[str]:
     if form == "arff":
-        return "".join(arff_of_rows(_RELATION, columns, rows))
+        return arff_of_rows(_RELATION, columns, rows)
     if form != "table":
         return as_csv(columns, rows, "\t") if form == "tsv" else FORMATS[form](columns, rows)
     answers = columns[columns.index("predicted") :]
@@ -62,7 +65,8 @@ def answers_as_text(form: str, columns: Sequence[str], rows: Sequence[Row]) -> s
         is_large = 1e4 <= abs(cell) < 1e15
         return format(cell, ".3f" if name.startswith("p_") else ".2f" if is_large else ".6g")
 
-    return "\n".join(aligned([columns, *([shown(row, n) for n in columns] for row in rows)])) + "\n"
+    lines = aligned([columns, *([shown(row, name) for name in columns] for row in rows)])
+    return (f"{line}\n" for line in lines)
 
 
 def are_answers(path: Path, data_columns: Sequence[str] | None = None) -> bool:

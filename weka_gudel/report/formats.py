@@ -4,38 +4,45 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 
 from weka_gudel.report.text import harmless
 from weka_gudel.store.arff import Cell, Row, arff_of_rows
 
+_ROWS_A_BATCH = 10_000
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # Labels such as + and -1 are common, and no formulas.
 _SIGN_OR_NUMBER = re.compile(r"[+-][0-9]*\.?[0-9]*")
 
 
-def as_json(columns: Sequence[str], rows: Sequence[Row]) -> str:
-    objects = [{name: row[name] for name in columns} for row in rows]
-    return json.dumps(objects, indent=2, allow_nan=False) + "\n"
+def as_json(columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
+    start = "["
+    for some in in_batches(rows):
+        objects = [{name: row[name] for name in columns} for row in some]
+        yield start + json.dumps(objects, indent=2, allow_nan=False)[1:-2]
+        start = ","
+    yield "[]\n" if start == "[" else "\n]\n"
 
 
-def as_csv(columns: Sequence[str], rows: Sequence[Row], delimiter: str = ",") -> str:
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(map(_inert, columns))
-    writer.writerows([_inert(row[name]) for name in columns] for row in rows)
-    return text.getvalue()
+def as_csv(columns: Sequence[str], rows: Iterable[Row], delimiter: str = ",") -> Iterator[str]:
+    for some in in_batches(chain([dict(zip(columns, columns, strict=True))], rows)):
+        writer = csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator="\n")
+        writer.writerows([_inert(row[name]) for name in columns] for row in some)
+        yield text.getvalue()
 
 
-def as_arff(columns: Sequence[str], rows: Sequence[Row]) -> str:
-    return "".join(arff_of_rows("gudel-summary", columns, rows))
-
-
-FORMATS: dict[str, Callable[[Sequence[str], Sequence[Row]], str]] = {
+FORMATS: dict[str, Callable[[Sequence[str], Iterable[Row]], Iterator[str]]] = {
     "json": as_json,
     "csv": as_csv,
-    "arff": as_arff,
+    "arff": partial(arff_of_rows, "gudel-summary"),
 }
+
+
+def in_batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    rest = iter(rows)
+    return iter(lambda: list(islice(rest, _ROWS_A_BATCH)), [])
 
 
 def _inert(cell: Cell) -> Cell:

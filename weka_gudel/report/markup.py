@@ -96,7 +96,7 @@ def _csv(sheet: Sheet) -> str:
         else:
             figures = [None if cell == "-" else cell.strip() for cell in row[1:]]
             records.append({"": heading} | dict(zip(columns, [row[0], *figures], strict=True)))
-    return as_csv(columns if heading is None else ["", *columns], records)
+    return "".join(as_csv(columns if heading is None else ["", *columns], records))
 
 
 def _words(heading: str) -> list[str]:

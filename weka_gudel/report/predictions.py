@@ -1,8 +1,10 @@
 """A model's answers to new data, as rows."""
 
+import pickle
 from collections.abc import Iterator
 from itertools import compress
 from math import isfinite
+from typing import IO
 
 import numpy as np
 
@@ -18,15 +20,39 @@ from weka_gudel.results.rows import or_none
 from weka_gudel.store.arff import Cell, Row
 
 
-def predicted_rows(
+class Answers:
+    """The rows for all parts of the data. They wait in a `file`, so that memory stays flat."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.columns, self.count = list[str](), 0
+        self._file, self._parts, self._typed = file, 0, set[str]()
+
+    def add(self, columns: dict[str, list[Cell]]) -> None:
+        self.columns, self._parts = ["row", *columns], self._parts + 1
+        self._typed |= {name for name, cells in columns.items() if str in set(map(type, cells))}
+        rows = range(self.count, self.count + len(columns["predicted"]))
+        pickle.dump({"row": rows, **columns}, self._file)
+        self.count = rows.stop
+
+    def __iter__(self) -> Iterator[Row]:
+        self._file.seek(0)
+        for _ in range(self._parts):
+            columns = pickle.load(self._file)
+            for name in self._typed:  # A kept column may have numbers in only some parts.
+                columns[name] = [None if cell is None else str(cell) for cell in columns[name]]
+            for cells in zip(*columns.values(), strict=True):
+                yield dict(zip(columns, cells, strict=True))
+
+
+def predicted_columns(
     model: Model,
     table: Table,
     reading: Reading,
     coverage: float | None,
     jobs: int,
     on_progress: OnProgress,
-) -> tuple[list[str], list[Row]]:
-    """The columns' names, and a row for each of the data's. A `coverage` adds sets or intervals."""
+) -> dict[str, list[Cell]]:
+    """The kept columns and the answers, by name. A `coverage` adds sets or intervals."""
     classes = model.header.classes
     kept = {
         name: _cells(table, name, place)
@@ -48,9 +74,7 @@ def predicted_rows(
         answers = _of_numbers(model.vote(dataset, jobs, on_progress).shares)
     else:
         answers = _of_numbers(model.intervals(dataset, coverage, jobs, on_progress))
-    columns = {"row": range(len(table)), **kept, **dict(zip(names, answers, strict=True))}
-    rows = zip(*columns.values(), strict=True)
-    return list(columns), [dict(zip(columns, cells, strict=True)) for cells in rows]
+    return kept | dict(zip(names, answers, strict=True))
 
 
 def _of_classes(

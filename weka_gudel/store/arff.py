@@ -29,7 +29,8 @@ def arff_lines(
         yield ",".join(map(_cell, row)) + "\n"
 
 
-def arff_of_rows(relation: str, names: Sequence[str], rows: Sequence[Row]) -> Iterator[str]:
+def arff_of_rows(relation: str, names: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
+    """The `rows` are gone through twice."""
     cells = ([row[name] for name in names] for row in rows)
     return arff_lines(relation, columns_of(names, rows), cells)
 
@@ -41,13 +42,10 @@ def has_relation(path: Path, relation: str) -> bool:
     return first == f"@relation {relation}\n".encode()
 
 
-def columns_of(names: Sequence[str], rows: Sequence[Row]) -> dict[str, list[str] | None]:
+def columns_of(names: Sequence[str], rows: Iterable[Row]) -> dict[str, list[str] | None]:
     """A column that holds text is nominal, with its labels in the order of their first use."""
-    distinct = {name: dict.fromkeys(row[name] for row in rows) for name in names}
-    return {
-        name: [cell for cell in cells if isinstance(cell, str)] or None
-        for name, cells in distinct.items()
-    }
+    texts = dict.fromkeys((n, row[n]) for row in rows for n in names if isinstance(row[n], str))
+    return {name: [str(text) for of, text in texts if of == name] or None for name in names}
 
 
 @lru_cache(maxsize=4096)

@@ -63,7 +63,7 @@ def outcome(path, caplog):
     caplog.clear()
     try:
         with open_text(path, "utf-8") as file:
-            table = read_delimited(file, Reading())
+            (table,) = read_delimited(file, Reading())
     except InputError as error:
         return str(error)
     values = np.where(np.isnan(table.values), np.nan, table.values).tobytes()
@@ -78,7 +78,7 @@ def test_values_notices_and_refusals_are_those_of_the_long_way(tmp_path, caplog,
     (path := tmp_path / "data.csv").write_text(text, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(blocks, "_FIRST_ROWS", 25)
-        patch.setattr(blocks, "_BLOCK_CELLS", 60)
+        patch.setattr(blocks, "BLOCK_CELLS", 60)
         quickly = outcome(path, caplog)
         patch.setattr(survey, "plain_numbers", lambda *_: None)
         patch.setattr(blocks, "_unusual", lambda rows, *_, **__: range(len(rows)))
@@ -97,7 +97,7 @@ def large(tmp_path):
 def test_a_large_file_is_read_to_the_last_bit(large):
     path, numbers = large
     with open_text(path, None) as file:
-        table = read_delimited(file, Reading())
+        (table,) = read_delimited(file, Reading())
     assert np.array_equal(table.values[:, :8], numbers)
 
 
@@ -114,12 +114,12 @@ def test_a_fault_deep_in_a_large_file_has_its_line(large, row, complaint):
     lines = large[0].read_text().split("\n")
     large[0].write_text("\n".join([*lines[:29_000], row, *lines[29_000:]]))
     with open_text(large[0], None) as file, pytest.raises(InputError, match=complaint):
-        read_delimited(file, Reading())
+        list(read_delimited(file, Reading()))
 
 
 def test_numbers_that_turn_out_to_be_codes_keep_their_spelling(tmp_path):
     codes = [f"{n % 900:04}" for n in range(60_000)] + [f"X{n % 50}" for n in range(50_000)]
     (path := tmp_path / "codes.csv").write_text("code,c\n" + "".join(f"{c},a\n" for c in codes))
     with open_text(path, None) as file:
-        table = read_delimited(file, Reading())
+        (table,) = read_delimited(file, Reading())
     assert [table.columns[0].labels[int(code)] for code in table.values[:, 0]] == codes

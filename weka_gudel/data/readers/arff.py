@@ -1,6 +1,8 @@
 """ARFF text on its way to Weka's parser, and the parser's refusals in plain words."""
 
 import re
+from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 from weka_gudel.callers import Option
@@ -59,8 +61,8 @@ def is_arff(file: TextFile) -> bool:
     return first.lstrip().lower().startswith("@relation")
 
 
-def text_for_weka(file: TextFile) -> tuple[str, str | None]:
-    """The file's text with its lines where they were, and the class that a KEEL header names."""
+def texts_for_weka(file: TextFile, most_cells: int) -> Iterator[tuple[str, str | None]]:
+    """The file's text or its parts, with each line where it was, and any class that KEEL names."""
     header, columns, output = [], 0, None
     for number, line in enumerate(file.stream, 1):
         keyword = match[1].lower() if (match := _KEYWORD.match(line)) else ""
@@ -82,9 +84,14 @@ def text_for_weka(file: TextFile) -> tuple[str, str | None]:
     # A file within its limit of bytes cannot hold too many sparse values.
     if not first or not first[-1].lstrip().startswith("{"):
         limits.check_shape(file.lines - len(header), columns, file.source)
-    rows = "".join([*first, file.stream.read()])
-    _refuse_empty_cells(rows, len(header), file.source)
-    return "".join([*header, rows, "\n"]), output
+        size = 1 + most_cells // max(columns, 1)
+    else:
+        size = file.lines
+    lines, before = chain(first, file.stream), 0
+    while (rows := "".join(islice(lines, size))) or not before:
+        _refuse_empty_cells(rows, len(header) + before, file.source)
+        yield "".join([*header, "\n" * before, rows, "\n"]), output
+        before += size
 
 
 def _up_to_a_row(file: TextFile) -> list[str]:

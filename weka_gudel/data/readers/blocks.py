@@ -12,14 +12,14 @@ from weka_gudel.data.readers.layout import DELETE_OR_KEEP, Layout, check_width
 from weka_gudel.errors import InputError, quoted
 
 # The first block is short, since it is looked at cell by cell.
-_FIRST_ROWS, _BLOCK_CELLS = 100, 10_000
+_FIRST_ROWS, BLOCK_CELLS = 100, 10_000
 
 
 class Block(NamedTuple):
     """Some rows, with the lines on which they start.
 
     Each of the `columns` is its cells joined by zero bytes, which takes a fraction of their memory.
-    `numbers` has, by its place, each column that its survey could convert at once.
+    `numbers` has, by their indices in the table, the columns that could be converted at once.
     """
 
     lines: Sequence[int]
@@ -56,7 +56,7 @@ def blocks_of(file: TextFile, layout: Layout, keep_rows: bool) -> Iterator[Block
                 every = list(chain.from_iterable(rows))
                 columns = (every[place :: layout.width] for place in range(layout.width))
                 yield Block(lines, [_joined(cells, file.source) for cells in columns], {})
-            size = 1 + _BLOCK_CELLS // layout.width
+            size = 1 + BLOCK_CELLS // layout.width
     if gaps:
         layout.decisions.append(
             f"skipped empty rows or comments ({len(gaps)}, from line {gaps[0]})"

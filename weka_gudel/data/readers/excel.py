@@ -22,7 +22,7 @@ from weka_gudel.data.table import Table
 from weka_gudel.errors import InputError, quoted
 
 
-def read_excel(path: Path, reading: Reading) -> Table:
+def read_excel(path: Path, reading: Reading) -> Iterator[Table]:
     """The lines that messages name are the sheet's rows, unless cells hold line breaks."""
     sheet = sheet_of(path, reading.sheet)
     mark = reading.decimal or (reading.like is not None and reading.like.decimal) or "."

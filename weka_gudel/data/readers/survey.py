@@ -67,6 +67,8 @@ class Survey:
         may_be_values = self.kind in (None, Kind.NUMERIC)
         counts = Counter(cells)
         self.errors |= notation.SPREADSHEET_ERRORS & self.missing & counts.keys()
+        if self.kind is Kind.TEXT:
+            return
         first_lines = self.first_lines
         if not counts.keys() <= first_lines.keys():
             first_lines = dict(zip(reversed(cells), reversed(lines), strict=True))
@@ -82,21 +84,25 @@ class Survey:
                 self.first_lines.setdefault(cell, seen.line)
                 self.words += count * (cell.lower() not in notation.MISSING_AMONG_NUMBERS)
         # Labels that never repeat may be an identifier's, and are then left out.
-        if self.kind is not Kind.TEXT and self.words > len(self.first_lines):
+        if self.words > len(self.first_lines):
             where = self.place(lines[-1])
             limits.check(len(self.first_lines), limits.LABELS, "labels", where, *limits.NOT_LABELS)
 
     def see_block(self, text: str, lines: Sequence[int]) -> Floats | None:
         """See cells that are joined by zero bytes. Plain numbers are returned as numbers."""
-        marks = self.decimal_marks()
-        is_settled = len(self.some_numbers) > FEW_LABELS and "" in self.units and not self.words
-        absent = (self.missing - notation.SPREADSHEET_ERRORS).union(self.first_lines, self.errors)
-        mark = min(marks) if len(marks) == 1 else ""
-        if is_settled and (numbers := plain_numbers(text, mark, absent)) is not None:
+        if (numbers := self.plain_numbers(text)) is not None:
             self.numbers += int(np.count_nonzero(~np.isnan(numbers)))
             return numbers
         self.see(text.split("\0"), lines)
         return None
+
+    def plain_numbers(self, text: str) -> Floats | None:
+        """The joined cells as numbers, if they hold nothing that was not seen before."""
+        marks = self.decimal_marks()
+        if len(self.some_numbers) <= FEW_LABELS or "" not in self.units or self.words:
+            return None
+        absent = (self.missing - notation.SPREADSHEET_ERRORS).union(self.first_lines, self.errors)
+        return plain_numbers(text, min(marks) if len(marks) == 1 else "", absent)
 
     def place(self, line: int | None = None) -> str:
         """Where the column or one of its cells is, as a message begins."""

@@ -1,8 +1,8 @@
 """Find the rows of totals and subtotals that spreadsheets keep among their data."""
 
 import re
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
+from itertools import compress, count
 
 import numpy as np
 
@@ -19,38 +19,33 @@ NAMING_COLUMNS = 3
 _FEWEST_SUMMED, _MANY = 2, 10
 
 
-class PossibleTotals:
-    """The rows that call themselves totals, and those whose first cell is empty.
+def first_total(
+    values: Floats, numeric: list[int], names: Iterable[Sequence[str]], is_unlabelled: bool
+) -> int | None:
+    """The first row that is a total, judged by the `numeric` columns of the table.
 
-    Either may be data, as a "total loss" is. So their numbers decide.
+    A row may be one if it says so among the `names`, which are the first columns' cells; if its
+    first cell is empty; or if it is the last and `is_unlabelled`. But so may data, as a "total
+    loss" is. So their numbers decide.
     """
-
-    def __init__(self) -> None:
-        self._named: set[int] = set()
-        self._unnamed: set[int] = set()
-
-    def see(self, place: int, cells: Sequence[str], first_row: int) -> None:
-        rows = range(first_row, first_row + len(cells))
-        if _WORD.search("".join(cells)) and (names := set(filter(TOTAL.search, set(cells)))):
-            self._named.update(compress(rows, map(names.__contains__, cells)))
+    named, unnamed = set[int](), set[int]()
+    for place, cells in enumerate(names):
+        if _WORD.search("".join(cells)) and (totals := set(filter(TOTAL.search, set(cells)))):
+            named.update(compress(count(), map(totals.__contains__, cells)))
         if place == 0 and "" in cells:
-            self._unnamed.update(compress(rows, map("".__eq__, cells)))
-
-    def first_total(self, values: Floats, numeric: list[int], last_row: list[str]) -> int | None:
-        """The first row that is a total, judged by the `numeric` columns of the table."""
-        is_unlabelled = len(values) > _MANY and not last_row[-1]
-        last = {len(values) - 1} if is_unlabelled else set()
-        for possible, least_columns in ((self._named, 1), (self._unnamed, 2), (last, 2)):
-            if 0 < len(possible) < len(values) and len(numeric) >= least_columns:
-                rows, numbers = np.array(sorted(possible)), values[:, numeric]
-                of_part, of_all = (
-                    _are_enough(fits, numbers[rows], least_columns)
-                    for fits in _summaries(numbers, rows)
-                )
-                is_proven = of_all.any() and len(numbers) > len(rows) + _MANY
-                if is_proven or 2 * of_part.sum() > len(rows):
-                    return int(rows[of_part.argmax()])
-        return _first_sum(values, numeric)
+            unnamed.update(compress(count(), map("".__eq__, cells)))
+    last = {len(values) - 1} if is_unlabelled and len(values) > _MANY else set()
+    for possible, least_columns in ((named, 1), (unnamed, 2), (last, 2)):
+        if 0 < len(possible) < len(values) and len(numeric) >= least_columns:
+            rows, numbers = np.array(sorted(possible)), values[:, numeric]
+            of_part, of_all = (
+                _are_enough(fits, numbers[rows], least_columns)
+                for fits in _summaries(numbers, rows)
+            )
+            is_proven = of_all.any() and len(numbers) > len(rows) + _MANY
+            if is_proven or 2 * of_part.sum() > len(rows):
+                return int(rows[of_part.argmax()])
+    return _first_sum(values, numeric)
 
 
 def _first_sum(values: Floats, numeric: list[int]) -> int | None:
@@ -97,10 +92,10 @@ def _summaries(numbers: Floats, rows: Ints) -> tuple[Bools, Bools]:
         )
         fits = np.zeros(own.shape, bool)
         for start, end in sections:
-            total, count = sums[end] - sums[start], counts[end] - counts[start]
-            is_sum = (count >= _FEWEST_SUMMED) & np.isclose(own, total, rtol=0.002) & (own != 0)
+            total, size = sums[end] - sums[start], counts[end] - counts[start]
+            is_sum = (size >= _FEWEST_SUMMED) & np.isclose(own, total, rtol=0.002) & (own != 0)
             # Measurements may all lie near their mean, so a section's must be met exactly.
-            slack = np.where((count == counts[-1]) & (places == len(data))[:, None], 0.002, 1e-9)
-            is_mean = (count >= _FEWEST_SUMMED) & (abs(own * count - total) <= slack * abs(total))
+            slack = np.where((size == counts[-1]) & (places == len(data))[:, None], 0.002, 1e-9)
+            is_mean = (size >= _FEWEST_SUMMED) & (abs(own * size - total) <= slack * abs(total))
             fits |= is_sum | (is_mean & (own != np.round(own)) & (own != data[start % len(data)]))
     return fits, is_sum

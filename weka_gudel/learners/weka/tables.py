@@ -47,7 +47,7 @@ def java_rows(rows: Ints) -> Any:
 
 
 def parse_arff(text: str, source: str, missing: tuple[str, ...] = ()) -> Table:
-    """Read the text of `arff.text_for_weka` with Weka's own parser."""
+    """Read the text of `arff.texts_for_weka` with Weka's own parser."""
     with translated(InputError, f"{source}: "):
         open_reader = java("gudel.bridge.StrictArffReader")  # This starts Java.
         try:
