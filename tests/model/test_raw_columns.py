@@ -33,9 +33,9 @@ def orders(rows, seed):
 
 
 def test_a_member_grows_in_silence_on_a_thread_that_did_not_begin_it(capfd):
-    table = Table("t", (Column("x", Kind.NUMERIC),), np.arange(40.0)[:, None], np.ones(40))
-    rows = Rows(table, np.arange(40) // 20, np.ones(40))
-    booster = Booster(rows, np.arange(40) % 5, rows, 2, False, 1, terms_of)
+    table = Table("t", (Column("x", Kind.NUMERIC),), np.arange(80.0)[:, None] % 40, np.ones(80))
+    rows = Rows(table, np.arange(80) // 20 % 2, np.ones(80))
+    booster = Booster(rows, np.arange(40) % 5, 2, False, 1, terms_of)
     with ThreadPoolExecutor(1) as other:
         assert other.submit(booster.advance).result() < 40 * np.log(2)
     assert capfd.readouterr().out == ""
@@ -61,8 +61,9 @@ def test_a_saved_member_answers_as_lightgbm_does(classes, has_pairs, monkeypatch
     table = Table("t", columns, values, np.ones(700), dates=(("placed", ""),))
     matrices, real = [], Inputs.matrix
     monkeypatch.setattr(Inputs, "matrix", lambda self: matrices.append(real(self)) or matrices[-1])
-    own, new = (Rows(table.take(r), y[r], np.ones(len(r))) for r in np.split(np.arange(700), [500]))
-    booster = Booster(own, np.arange(500) % 5, new, classes, has_pairs, 1, terms_of)
+    booster = Booster(
+        Rows(table, y, np.ones(700)), np.arange(500) % 5, classes, has_pairs, 1, terms_of
+    )
     for _ in range(6):
         booster.advance()
     theirs = booster.model.predict(matrices[-1][500:], num_iteration=50).reshape(200, -1)

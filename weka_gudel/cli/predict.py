@@ -69,6 +69,8 @@ def predict(
                     known = [*part.names, *loaded.header.names_as_read]
                     checked(target, is_ours=partial(are_answers, data_columns=known))
                 rows.add(predicted_columns(loaded, part, reading, share, jobs, advance))
+                if part.rows_in_all:
+                    jvm.collect_garbage(0)
         if target is None:
             show(answers_as_text(form, rows.columns, rows), for_people=form == "table")
         else:

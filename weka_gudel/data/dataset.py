@@ -111,12 +111,13 @@ class Dataset:
         labels = self.labels(self.table)
         return [int((labels == index).sum()) for index in range(len(self.classes))]
 
-    def features(self, table: Table, rows: Ints) -> Table:
-        """These rows of one of its tables, without the class, and with their zeros."""
-        limits.check_shape(len(rows), len(table.columns), table.source)
+    def features(self, table: Table, rows: Ints, with_zeros: bool = True) -> Table:
+        """These rows of one of its tables, without the class. Sparse ones get their zeros."""
         others = [index for index in range(len(table.columns)) if index != self.class_index]
         part = table.take(rows).select(others)
-        return replace(part, values=dense(part.values))
+        if with_zeros:
+            limits.check_shape(len(rows), len(table.columns), table.source)
+        return replace(part, values=dense(part.values)) if with_zeros else part
 
     @cached_property
     def digest(self) -> str:

@@ -18,7 +18,7 @@ from weka_gudel.errors import InputError
 # A label with more rows than this has at least two in any training fold, all but surely.
 _RARE = 30
 _ROWS_A_TEXT = 5
-_FEWEST_COLUMNS, _MOST_SPARSE_CELLS = 500, 4_000_000
+_FEWEST_COLUMNS, _MOST_SPARSE_CELLS = 500, 3_000_000
 
 
 def can_be_thinned(dataset: Dataset) -> bool:

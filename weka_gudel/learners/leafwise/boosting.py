@@ -4,7 +4,6 @@ import math
 import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +17,7 @@ from weka_gudel.learners.weka.compact import Arrays, tree_sum
 from weka_gudel.learners.weka.training import Member
 
 _COMMON = {"verbose": -1, "num_threads": 1, "force_col_wise": True, "deterministic": True}
+_COMMON |= {"bin_construct_sample_cnt": 50_000}
 _PROBE = {"learning_rate": 0.3, "num_leaves": 12, "max_bin": 63, "feature_fraction": 0.5}
 # TreeSum takes at most 32 leaves.
 _PLAIN = {"num_leaves": 32, "feature_fraction": 0.5, "min_data_in_leaf": 5, "lambda_l2": 1}
@@ -40,7 +40,7 @@ _thread = threading.local()
 
 
 class Rows(NamedTuple):
-    """Labelled rows, with weights above 0."""
+    """Labelled rows with weights above 0: first those to learn from, and then those left out."""
 
     table: Table
     labels: NDArray[Any]
@@ -64,13 +64,12 @@ def most_rows(columns: int, classes: int, has_pairs: bool) -> int:
 
 
 class Booster:
-    """One member as it grows. `parts` cuts its rows by their units, for cross-fitting."""
+    """One member as it grows. `parts` cuts the rows that it learns from, for cross-fitting."""
 
     def __init__(
         self,
         rows: Rows,
         parts: Ints,
-        left_out: Rows,
         classes: int,
         has_pairs: bool,
         seed: int,
@@ -78,16 +77,18 @@ class Booster:
     ) -> None:
         import lightgbm
 
-        self._classes, self._count = classes, len(rows.labels)
-        self._moments = np.empty(0) if classes else _moments(rows.labels)
-        self._labels, self._weights = self._scaled(rows.labels), rows.weights / rows.weights.mean()
+        self._classes, self._count = classes, len(parts)
+        labels, held_labels = np.split(rows.labels, [self._count])
+        weights, held_weights = np.split(rows.weights, [self._count])
+        self._moments = np.empty(0) if classes else _moments(labels)
+        self._labels, self._weights = self._scaled(labels), weights / weights.mean()
         objective = {0: "l2", 2: "binary"}.get(classes, "multiclass")
         self._settings: dict[str, Any] = _COMMON | {"objective": objective, "seed": seed % 2**31}
         self._settings["num_class"] = classes if classes > 2 else 1
-        values = np.vstack([rows.table.values, left_out.table.values])
-        inputs = Inputs(replace(rows.table, values=values), self._weights, parts)
+        inputs, self._width = Inputs(rows.table, self._weights, parts), len(rows.table.columns)
         self._derive(inputs, has_pairs and classes <= _MANY_CLASSES, terms_of)
-        matrix, self._derived, self._width = inputs.matrix(), inputs.derived, values.shape[1]
+        matrix, self._derived = inputs.matrix(), inputs.derived
+        del inputs
         settings = self._settings | (_ON_PAIRS if has_pairs else _PLAIN)
         bins = max(_FEWEST_BINS, self._count // _ROWS_A_BIN)
         settings["max_bin"] = min(settings["max_bin"], bins)
@@ -100,10 +101,10 @@ class Booster:
         settings["learning_rate"] = min(_HIGHEST_RATE, max(rate, _LEAST_PATH / self.most_rounds))
         own = matrix[: self._count]
         data = lightgbm.Dataset(own, self._labels, weight=self._weights, params=settings)
-        self.model, self.weight_left_out = lightgbm.Booster(settings, data), left_out.weights.sum()
+        self.model, self.weight_left_out = lightgbm.Booster(settings, data), held_weights.sum()
         if self.weight_left_out:
-            weights = left_out.weights / left_out.weights.mean()
-            held = matrix[self._count :], self._scaled(left_out.labels), weights
+            weights = held_weights / held_weights.mean()
+            held = matrix[self._count :], self._scaled(held_labels), weights
             self.model.add_valid(data.create_valid(*held, params=settings), "left out")
 
     def advance(self) -> float:

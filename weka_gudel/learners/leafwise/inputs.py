@@ -52,18 +52,17 @@ class Inputs:
         self._table, self._weights, self._parts = table, weights, parts
         self._count = len(weights)
         self._unseen = np.append(parts, np.full(len(table) - len(parts), PARTS))
-        self._plain = [table.values_of(index) for index in range(len(table.columns))]
-        self.derived: list[Derived] = []
-        self._cells = list(map(_as_cells, self._plain))
+        self._calendar, self.derived = list[Floats](), list[Derived]()
         columns = list(enumerate(table.columns))
+        self._cells = [_as_cells(self._plain(index)) for index, _ in columns]
         self.texts = [n for n, column in columns if column.kind is Kind.TEXT]
         self.labelled = [n for n, one in columns if one.kind is Kind.NOMINAL and one.labels[2:]]
         self.of_many_labels = [n for n, one in columns if has_many_labels(one, self._count)]
         for index in (*self.texts, *self.of_many_labels):
             self._cells[index] = np.zeros(len(table), np.float32)
         for index in (table.names.index(name) for name, _ in table.dates if name in table.names):
-            for part, cells in enumerate(_calendar(self._plain[index])):
-                self._plain.append(cells)
+            for part, cells in enumerate(_calendar(self._plain(index))):
+                self._calendar.append(cells)
                 self._add(Derived(Step.CALENDAR, index, part), cells)
 
     def matrix(self) -> NDArray[np.float32]:
@@ -71,7 +70,7 @@ class Inputs:
 
     def add_means(self, first: int, second: int, targets: Floats) -> None:
         """Each target's mean on the rows that have the same values in these two columns."""
-        bits = mixed_bits(self._plain[first]) * MIXER + mixed_bits(self._plain[second])
+        bits = mixed_bits(self._plain(first)) * MIXER + mixed_bits(self._plain(second))
         keys, places = np.unique((bits >> np.uint64(32)).astype(np.int32), return_inverse=True)
         own = places[: self._count]
 
@@ -97,7 +96,7 @@ class Inputs:
         from scipy.sparse import csr_array
         from sklearn.linear_model import Ridge
 
-        texts, codes = (*self._table.columns[index].labels, ""), self._plain[index]
+        texts, codes = (*self._table.columns[index].labels, ""), self._plain(index)
         terms = [terms_of(texts[code]) for code in np.fmax(codes, -1).astype(int)]
         keys, places = np.unique(np.concatenate(terms), return_inverse=True)
         ends = np.cumsum([0, *(lengths := np.array([len(one) for one in terms]))])
@@ -122,11 +121,11 @@ class Inputs:
 
     def add_pairs(self, gains: Floats, targets: Floats) -> None:
         """Combine the columns that have gained most: numbers by arithmetic, repeats by means."""
-        owners = [*range(len(self._plain))]
+        owners = [*range(len(self._table.columns) + len(self._calendar))]
         owners += [one.first for one in self.derived if one.step is not Step.CALENDAR]
         ranked = (-np.bincount(owners, gains)).argsort(kind="stable").tolist()
         ranked = [index for index in ranked if index not in self.texts][: 10 * MOST_PAIRED]
-        counts = {index: len(np.unique(self._plain[index][: self._count])) for index in ranked}
+        counts = {index: len(np.unique(self._plain(index)[: self._count])) for index in ranked}
         numbers = [n for n in ranked if counts[n] > 3 and n not in self.labelled]
         for first, second in combinations(numbers[: MOST_PAIRED - 1], 2):
             self._add_arithmetic(first, second)
@@ -135,9 +134,14 @@ class Inputs:
         for first, second in (*alone, *combinations(repeating, 2)):
             self.add_means(first, second, targets)
 
+    def _plain(self, index: int) -> Floats:
+        """A column of the table, or one of the calendar's after those, with all its digits."""
+        beyond = index - len(self._table.columns)
+        return self._table.values_of(index) if beyond < 0 else self._calendar[beyond]
+
     @np.errstate(all="ignore")
     def _add_arithmetic(self, first: int, second: int) -> None:
-        one, other = self._plain[first], self._plain[second]
+        one, other = self._plain(first), self._plain(second)
         self._add(Derived(Step.RATIO, first, second), np.where(other == 0, np.nan, one / other))
         spreads = [np.nanstd(cells[: self._count]) for cells in (one, other)]
         for factor in np.nan_to_num(np.array([-1, 1]) * spreads[0] / spreads[1], nan=1):

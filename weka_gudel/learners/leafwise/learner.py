@@ -13,7 +13,7 @@ from weka_gudel.combiners.fit import Contents, Fit, HeldOut, Outputs, training_o
 from weka_gudel.core.arrays import Bools, Floats, Ints, is_labelled, uniform_draws
 from weka_gudel.core.training import Training
 from weka_gudel.data.dataset import Dataset
-from weka_gudel.data.table import Table
+from weka_gudel.data.table import Table, stacked
 from weka_gudel.data.thinning import for_learner
 from weka_gudel.errors import JavaError
 from weka_gudel.learners.leafwise.boosting import (
@@ -159,14 +159,15 @@ class _Bag:
         is_left_out = _is_usable(self.dataset, self.rows) & ~self.in_bag[member]
         held = self.rows[self._some(is_left_out, min(_MOST_LEFT_OUT, len(drawn)), member)]
         shown, split = self._shown(drawn, table, held)
-        labels, seed = shown.labels(shown.table)[split.training], self._seed + member
-        own = shown.features(shown.table, split.training)
-        is_grouped = self.groups is not None and self.recipe.member_filter is None
-        units = self.groups[drawn] if is_grouped else np.arange(len(own))  # type: ignore[index]
-        left_out = shown.features(shown.test_table, split.test)
-        return Booster(
-            Rows(own, labels, own.weights),
-            _dealt(units, 0 * units, PARTS, seed),
-            Rows(left_out, self.dataset.labels(table)[held], table.weights[held]),
-            *(len(shown.classes), self.has_pairs, seed, self._terms_of),
+        seed, labels = self._seed + member, shown.labels(shown.table)[split.training]
+        sides = (shown.table, split.training), (shown.test_table, split.test)
+        values = stacked([shown.features(*side, with_zeros=False).values for side in sides])
+        rows = Rows(
+            replace(shown.features(shown.table, drawn[:0]), values=values),
+            np.append(labels, self.dataset.labels(table)[held]),
+            np.append(shown.table.weights[split.training], table.weights[held]),
         )
+        is_grouped = self.groups is not None and self.recipe.member_filter is None
+        units = self.groups[drawn] if is_grouped else np.arange(len(labels))  # type: ignore[index]
+        parts = _dealt(units, 0 * units, PARTS, seed)
+        return Booster(rows, parts, len(shown.classes), self.has_pairs, seed, self._terms_of)

@@ -45,6 +45,8 @@ _COLLECTOR = (
     "-XX:GCTimeLimit=80",
     "-XX:GCHeapFreeLimit=10",
     "-XX:+UseTransparentHugePages",
+    # glibc keeps what each ended thread has freed, also Python's and LightGBM's, unless so asked.
+    "-XX:TrimNativeHeapInterval=500",
 )
 # Predicting keeps little alive, so its garbage need not fill a share of the machine's memory.
 SMALL_NURSERY = "-XX:MaxNewSize=96m"
@@ -165,10 +167,10 @@ def processors() -> int:
     return int(java("java.lang.Runtime").getRuntime().availableProcessors())
 
 
-def collect_garbage() -> None:
+def collect_garbage(most_bytes: int = _MOST_GARBAGE) -> None:
     """Call it between large pieces of work. Java would rather let its heap grow."""
     runtime = java("java.lang.Runtime").getRuntime()
-    if runtime.totalMemory() - runtime.freeMemory() > _state.collected + _MOST_GARBAGE:
+    if runtime.totalMemory() - runtime.freeMemory() > _state.collected + most_bytes:
         runtime.gc()
         _state.collected = runtime.totalMemory() - runtime.freeMemory()
 
