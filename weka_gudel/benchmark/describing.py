@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from importlib.metadata import version
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.table import Kind, marked
 from weka_gudel.data.thinning import can_be_thinned
 from weka_gudel.errors import InputError, listed, one_of
+from weka_gudel.learners.leafwise.learner import LEAFWISE
 from weka_gudel.learners.recipe import Command, EnsembleEntry, join_options
 from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.revisions import revision_of
@@ -75,6 +77,8 @@ def revisions_here(options: Options, commands: dict[str, Command]) -> dict[str, 
         found[of_learner(POOL)] = revision_of(
             commands[spec] for spec in target_of(options.loss).pool
         )
+    for name in (name for name in found if name == of_learner(POOL) or LEAFWISE in name):
+        found[name] += f" LightGBM {version('lightgbm').rpartition('.')[0]}"
     specs = (spec for setting in options.filter_settings for spec in options.filters_at(setting))
     found[OF_FILTERS] = revision_of((resolve(spec, FILTER) for spec in specs), are_filters=True)
     return {name: revision for name, revision in found.items() if revision}

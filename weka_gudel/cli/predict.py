@@ -70,7 +70,7 @@ def predict(
                     checked(target, is_ours=partial(are_answers, data_columns=known))
                 rows.add(predicted_columns(loaded, part, reading, share, jobs, advance))
                 if part.rows_in_all:
-                    jvm.collect_garbage(0)
+                    jvm.collect_garbage(always=True)
         if target is None:
             show(answers_as_text(form, rows.columns, rows), for_people=form == "table")
         else:

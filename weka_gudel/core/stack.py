@@ -29,7 +29,7 @@ LEAST_ROWS = 9
 
 _FLOOR = 0.01  # Saved models were learned with it, so it cannot change.
 _RIDGE = 5
-_PARTS = 5
+_PARTS, _MOST_FOR_AN_ESTIMATE = 5, 100_000
 # Tight enough that another optimiser's shares agree within 1e-4.
 _STOP = {"ftol": 1e-14, "gtol": 1e-7, "maxcor": 20}
 # Enough for an estimate. The curvatures soon change, so a second search measures them anew.
@@ -162,8 +162,9 @@ def cross_fitted(out_of_bag: OutOfBag, size: int, units: Ints, jobs: int = 1) ->
     shares = np.empty(means.shape[1:])
 
     def score(number: int) -> None:
-        held = part == number
-        stack = _optimum(_Problem(means[:, ~held], labels[~held], weights[~held]), _ROUGH)
+        held, rows = part == number, np.flatnonzero(part != number)
+        rows = rows[np.sort(uniform_draws(1, len(rows)).argsort()[:_MOST_FOR_AN_ESTIMATE])]
+        stack = _optimum(_Problem(means[:, rows], labels[rows], weights[rows]), _ROUGH)
         shares[held] = stack.shares(means[:, held])
 
     with ThreadPoolExecutor(jobs) as threads:
@@ -208,7 +209,8 @@ class _Inputs:
 
     def __init__(self, means: Floats) -> None:
         by_class = np.ascontiguousarray(means.transpose(0, 2, 1))
-        self.logs = np.log(by_class.clip(0) + _FLOOR)
+        self.logs = by_class.clip(0)
+        np.log(np.add(self.logs, _FLOOR, self.logs), self.logs)
         self.means = by_class.reshape(len(means) * means.shape[2], -1)
 
     def scores(self, trust: Floats, corrections: Floats) -> Floats:

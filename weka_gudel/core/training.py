@@ -59,7 +59,7 @@ class OutOfBag:
         if self._is_weighted:
             whole, usable = self._class_weights(used, means.shape[2])
             weights = weights * np.nan_to_num(ratio(whole, usable))[labels]
-        return means[:, used], labels, weights
+        return means if used.all() else means[:, used], labels, weights
 
     def unseen_classes(self, size: int) -> Ints:
         """The classes whose rows weigh so much that every bootstrap has them all."""

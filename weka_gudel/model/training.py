@@ -122,11 +122,11 @@ def _bags(
     def advance(subject: str, members: float) -> None:
         amounts.append(members)  # Several threads do so.
         on_progress(min(total, round(sum(amounts))), total, subject)
+        collect_garbage()
 
     with closing(Trainer(jobs)) as trainer:
         for learner, size in spec.bags:
             advance(learner.spec, 0)
-            collect_garbage()
             bag = Bootstrapping(spec.percent, spec.seed) if size else None
             recipe = Recipe(
                 learner.command(),
@@ -136,7 +136,7 @@ def _bags(
                 draws_groups=spec.draws_groups,
                 draws_evenly=combiner.joins_bags,
                 is_thinned=spec.is_default,
-                on_members=None if on_progress is no_progress else partial(advance, learner.spec),
+                on_members=partial(advance, learner.spec),
             )
             try:
                 fit = learner.fit(

@@ -158,7 +158,8 @@ class Options:
         "Your own folds: each value here is tested in turn. It is not a feature.", Scope.READING)
     time: str | None = option(
         None, "--time COLUMN", parsers.column,
-        "Train on the past and test on what follows, by these dates or numbers. It is no feature.",
+        "Train on the past and test on what follows, by these dates or numbers. Only the default "
+        "pool learns from the column, and only if it holds dates.",
         Scope.READING)
     # Not stored: the data's hash covers the test file, wherever it lies.
     test: object = option(

@@ -19,6 +19,7 @@ public final class OutOfBag {
 
   // So many members are asked side by side, and then added in order: threads change no digit.
   private static final int AT_ONCE = 16;
+  private static final int MANY_ANSWERS = 1 << 20;
 
   private OutOfBag() {}
 
@@ -46,9 +47,10 @@ public final class OutOfBag {
     double[][] means = new double[sizes.length][];
     RunningMean mean = new RunningMean(rows, classes);
     int members = IntStream.of(sizes).max().orElse(0);
-    for (int start = 0; start < members; start += AT_ONCE) {
+    int atOnce = (long) rows * classes > MANY_ANSWERS ? Math.min(workers.threads, AT_ONCE) : AT_ONCE;
+    for (int start = 0; start < members; start += atOnce) {
       int first = start;
-      int[][] leftOut = new int[Math.min(AT_ONCE, members - first)][];
+      int[][] leftOut = new int[Math.min(atOnce, members - first)][];
       double[][] answers = new double[leftOut.length][];
       workers.forEach(
           leftOut.length,

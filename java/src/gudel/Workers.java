@@ -16,7 +16,7 @@ public final class Workers implements AutoCloseable {
   // Trees are grown, copied and walked by recursion, and some are thousands of levels deep.
   private static final long STACK_BYTES = 256L << 20;
 
-  private final int threads;
+  final int threads;
   private final ExecutorService pool;
   private final Set<Thread> callers;
 

@@ -26,6 +26,7 @@ _ON_PAIRS = {"num_leaves": 32, "feature_fraction": 0.3, "min_data_in_leaf": 2, "
 _ON_PAIRS |= {"extra_trees": True, "max_bin": 127}
 # What a member may cost: cells of its inputs, cells that it visits, trees, and rounds.
 _MOST_CELLS, _MOST_VISITS, _MOST_TREES, _MOST_ROUNDS = 8e6, 2e9, 2000, 1200
+_MOST_ROWS = 160_000
 # A round has a tree for each class. With more than these, the pool's other learners do better.
 _MANY_CLASSES = 12
 _FEWEST_BINS, _ROWS_A_BIN = 31, 8
@@ -60,7 +61,8 @@ def check_lightgbm() -> None:
 def most_rows(columns: int, classes: int, has_pairs: bool) -> int:
     """How many rows a member may be given."""
     means = 1 if classes < 3 else min(classes, _CLASSES_OF_MEANS)
-    return int(_MOST_CELLS / (columns + has_pairs * (3 + means) * MOST_PAIRED**2 / 2)) + 1
+    width = columns + has_pairs * (3 + means) * MOST_PAIRED**2 / 2
+    return min(int(_MOST_CELLS / width) + 1, _MOST_ROWS)
 
 
 class Booster:

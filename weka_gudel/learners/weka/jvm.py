@@ -75,7 +75,7 @@ _FORKED = (
     "Start processes with 'spawn', as in multiprocessing.get_context('spawn')."
 )
 _CLASS_PREFIX = re.compile(r"^(?:weka|gudel)\.[\w.$]+: ")
-_MOST_GARBAGE = 150 << 20
+_MOST_GARBAGE = 250 << 20
 _LEAST_JAVA, _LEAST_TO_ARCHIVE = 11, 17
 
 
@@ -167,10 +167,11 @@ def processors() -> int:
     return int(java("java.lang.Runtime").getRuntime().availableProcessors())
 
 
-def collect_garbage(most_bytes: int = _MOST_GARBAGE) -> None:
+def collect_garbage(always: bool = False) -> None:
     """Call it between large pieces of work. Java would rather let its heap grow."""
     runtime = java("java.lang.Runtime").getRuntime()
-    if runtime.totalMemory() - runtime.freeMemory() > _state.collected + most_bytes:
+    room = 0 if always else max(_MOST_GARBAGE, _state.collected // 2)
+    if runtime.totalMemory() - runtime.freeMemory() > _state.collected + room:
         runtime.gc()
         _state.collected = runtime.totalMemory() - runtime.freeMemory()
 

@@ -135,7 +135,11 @@ public final class FastCommittee extends Committee {
           public double[] ask(int member, int[] places) {
             double[] flat = new double[places.length * data.classes];
             int[] leftOut = Arrays.stream(places).map(place -> rows[place]).toArray();
-            members[member].predict(data, leftOut, flat, 0);
+            int batch = Learner.Model.batchOf(data);
+            for (int start = 0; start < leftOut.length; start += batch) {
+              int[] part = Arrays.copyOfRange(leftOut, start, Math.min(start + batch, leftOut.length));
+              members[member].predict(data, part, flat, start * data.classes);
+            }
             return flat;
           }
         };

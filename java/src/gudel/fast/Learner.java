@@ -15,6 +15,10 @@ public interface Learner {
     /** Rows are scored in batches of about this many probabilities and likelihoods. */
     int BATCH_VALUES = 1 << 20;
 
+    static int batchOf(Columns data) {
+      return 1 + BATCH_VALUES / (data.classes + data.values.length);
+    }
+
     /** Writes the distributions of the rows one after another, from an offset on. */
     void predict(Columns data, int[] rows, double[] out, int offset);
 
@@ -30,7 +34,7 @@ public interface Learner {
 
     /** The class that the model favours on each of the rows. */
     default int[] ballots(Columns data, int[] rows) {
-      int batch = Math.min(rows.length, 1 + BATCH_VALUES / (data.classes + data.values.length));
+      int batch = Math.min(rows.length, batchOf(data));
       double[] flat = new double[batch * data.classes];
       int[] ballots = new int[rows.length];
       for (int start = 0; start < rows.length; start += batch) {
