@@ -33,6 +33,13 @@ def one_thread():
 
 
 @pytest.fixture(autouse=True)
+def short_boosting(request, monkeypatch):
+    """Its rounds are most of the pool's time. A test of what the pool achieves gets them all."""
+    if not request.node.get_closest_marker("full_pool"):
+        monkeypatch.setattr("weka_gudel.learners.leafwise.boosting._MOST_ROUNDS", 20)
+
+
+@pytest.fixture(autouse=True)
 def closed_figures():
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):

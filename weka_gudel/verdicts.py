@@ -11,7 +11,6 @@ from weka_gudel.report.verdict import statement_on
 from weka_gudel.results.results import Results, frame_of
 from weka_gudel.results.rows import or_none
 from weka_gudel.spec.keys import KEY_COLUMNS
-from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats.comparing import rope_of
 from weka_gudel.stats.contrasts import chance_of_equal
 from weka_gudel.stats.sources import methods_of
@@ -131,8 +130,9 @@ def verdict(
             *(exp(value) if family.are_logs else value, one.change, one.p, one.choices),
             *(chance_of_equal(family, one, margin), or_none(one.low), or_none(one.high)),
         )
-        swept = cells_of(family.sweep, one.method.key.model.setting)
-        rows.append(dict(zip(_COLUMNS, cells, strict=True)) | swept)
+        rows.append(
+            {**dict(zip(_COLUMNS, cells, strict=True)), **family.swept(one.method, _COLUMNS)}
+        )
     return Verdict(
         use=ranking.use.title(said.names),
         beats_weka=ranking.beats_weka,

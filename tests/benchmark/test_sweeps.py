@@ -76,7 +76,7 @@ def test_the_terminal_has_a_row_for_each_value_and_names_the_best(plants, tmp_pa
 @pytest.mark.parametrize(
     ("learner", "sweep", "cause"),
     [
-        ("J48", "m=1", "no learner, ensemble, baseline or filter has {m}"),
+        ("J48", "m=1", "no learner, .* or bag percentage has {m}"),
         ("J48 -M {m} -C {c}", "m=1", "has {c}, which `sweep` does not define"),
         ("J48 -M {loss}", "loss=1", "already a column"),
         ("J48 -M {m}", "m=", "empty list"),
@@ -99,10 +99,16 @@ def test_no_column_of_any_table_can_be_a_name(plants):
         getattr(results, name)
         for name in ("folds", "trust", "per_class", "per_member", "instances")
     ]
-    tables += [wg.compare(results, rope=1, per_dataset=one, metric="f1") for one in (False, True)]
-    for name in {column for table in (*tables, wg.verdict(results).table) for column in table}:
+    for name in {column for table in tables for column in table}:
         with pytest.raises(wg.GudelError, match="already a column"):
             wg.run(plants, learners=f"J48 -M {{{name}}}", sweep={name: 2})
+
+
+def test_a_name_that_a_table_of_tests_has_too_gets_a_prefix_there(plants):
+    results = wg.run(plants, learners="J48 -M {p}", sweep={"p": [2, 20]}, **SMALL)
+    for table in (wg.compare(results, per_dataset=True), wg.verdict(results).table):
+        assert set(table["sweep_p"].dropna()) == {2, 20}
+        assert table["p"].max() <= 1
 
 
 def test_without_a_sweep_braces_stay(plants):

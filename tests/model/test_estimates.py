@@ -15,7 +15,7 @@ import weka_gudel as wg
 from tests.helpers import gudel, gudel_json
 from tests.model import tables
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.full_pool]
 SEEDS = 1, 2, 3
 QUICK = wg.default_pool("numbers")[:4]
 

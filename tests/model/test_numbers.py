@@ -186,7 +186,9 @@ def test_threads_share_a_model(folder):
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_scikit_learns_checks():
     outcomes = check_estimator(
-        wg.GudelStackRegressor(members=25), expected_failed_checks=EXCEPTIONS, on_fail=None
+        wg.GudelStackRegressor(learner=["RidgeModel", "LeafwiseTrees"], members=[25, 6]),
+        expected_failed_checks=EXCEPTIONS,
+        on_fail=None,
     )
     assert not {o["check_name"]: o["exception"] for o in outcomes if o["status"] == "failed"}
 

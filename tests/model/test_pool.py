@@ -77,7 +77,9 @@ def test_the_pool_joins_a_folder_and_is_scored_again_without_training(plants, tm
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_scikit_learns_checks():
     outcomes = check_estimator(
-        wg.GudelStackClassifier(members=25), expected_failed_checks=EXCEPTIONS, on_fail=None
+        wg.GudelStackClassifier(learner=["RandomTree", "LeafwiseTrees"], members=[25, 6]),
+        expected_failed_checks=EXCEPTIONS,
+        on_fail=None,
     )
     assert not {o["check_name"]: o["exception"] for o in outcomes if o["status"] == "failed"}
 

@@ -18,7 +18,7 @@ from weka_gudel.learners.leafwise.boosting import Booster, Rows
 from weka_gudel.learners.leafwise.inputs import Inputs
 from weka_gudel.learners.weka.compact import answers_of, terms_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
+pytestmark = [pytest.mark.slow, pytest.mark.full_pool, pytest.mark.usefixtures("no_report")]
 WORDS = np.array(["good", "bad", "Fine!", "naïve", "İstanbul", "\U0001f600", "42", "so", "very"])
 
 

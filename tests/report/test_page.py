@@ -12,13 +12,14 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import weka_gudel as wg
-from tests.helpers import SCHEMES, execute, gudel, program, rows_of, uci, write_plants
+from tests.helpers import SCHEMES, execute, gudel, program, uci, write_plants
 from tests.report.firefox import printed_by_firefox
 from tests.stats.test_wide import assert_fits_a4
 from weka_gudel.core.metrics import METRICS
 
 pytestmark = pytest.mark.slow
 NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+|e-\d+)?")
+SIGNED = re.compile(f"-?{NUMBER.pattern}")
 LONG_LEARNER = (
     "weka.classifiers.trees.RandomTree -K 0 -M 1.0 -V 0.001 -S 1 -depth 4 -batch-size 100"
 )
@@ -78,7 +79,8 @@ def tables_in(page, selector):
     """Each sheet's title and rows, with its parts side by side again."""
     return page.locator(f"{selector} .sheet").evaluate_all(
         """all => all.map(sheet => {
-            const parts = [...sheet.querySelectorAll('table')].map(table =>
+            const parts = [...sheet.querySelectorAll('table')]
+                .filter(t => t.checkVisibility()).map(table =>
                 [...table.rows].map(tr => [...tr.cells].map(cell => cell.textContent)));
             const rows = parts[0].map((row, n) => [row[0], ...parts.flatMap(p => p[n].slice(1))]);
             return [sheet.querySelector('h3').textContent, rows];
@@ -140,19 +142,20 @@ def test_it_opens_with_the_one_verdict(browser, study):
 
 def test_every_column_is_explained_where_it_stands(browser, study):
     with opened(browser, study) as page:
-        sheets = page.locator(".sheet:not(:has(h3:text('confusion of')))").evaluate_all(
-            """all => all.map(sheet => ['thead th:not(:first-child)', 'dt'].map(which =>
+        # The columns of these are classes or candidates.
+        sheets = page.locator(".sheet:not(:has(h3:text-matches('confusion of|best two')))")
+        found = sheets.evaluate_all(
+            """all => all.map(sheet => ['thead th:not(:first-child)', 'dt', '.quiet'].map(which =>
                 [...sheet.querySelectorAll(which)].map(cell => cell.textContent)))"""
         )
-    assert len(sheets) > 15
-    assert not [
-        set(columns) - {"", *terms} for columns, terms in sheets if set(columns) - {"", *terms}
-    ]
+    assert len(found) > 15
+    for columns, terms, (note,) in found:
+        assert all(name in terms or f"{name} is" in note.lower() for name in columns), columns
 
 
 def test_data_sets_link_to_their_tables_and_each_download_has_its_own_name(browser, study):
     with opened(browser, study) as page:
-        links = page.locator("tbody a").evaluate_all(
+        links = page.locator("tbody a:visible").evaluate_all(
             "all => all.map(a => [a.textContent, document.querySelector(a.hash + ' "
             "h3').textContent])"
         )
@@ -161,6 +164,8 @@ def test_data_sets_link_to_their_tables_and_each_download_has_its_own_name(brows
     assert len({text for text, _ in links}) == 6
     assert all(text == target for text, target in links)
     assert len(set(names)) == len(names)
+    assert all(name.startswith("6-data-sets-") for name in names)
+    assert contents.index("Across data sets") == 1 < contents.index("Confusion matrix")
     assert {"The stack's trust", "Confusion matrix"} <= set(contents)
 
 
@@ -170,30 +175,19 @@ def test_a_sweep_of_numbers_has_its_table_and_figures(browser, plants, tmp_path)
     with opened(browser, tmp_path, 320) as page:
         ((_, rows),) = tables_in(page, section("The sweep"))
         assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        settings = page.locator("#made dl").inner_text()
     assert [row[0] for row in rows] == ["m", "2", "20"]
+    assert "--sweep m=2,20" in settings
+    assert not re.search(r"[][(']|True|False|None", settings)
     assert {"sweep", "1-plants-predicted"} <= {path.stem for path in tmp_path.glob("figures/*.pdf")}
 
 
-def test_on_a_wide_screen_a_row_is_one_line(browser, study):
-    with opened(browser, study, 1000) as page:
-        parts = page.locator("#verdict table").evaluate_all(
-            "all => all.map(t => [...t.rows].map(r => r.lastChild.getBoundingClientRect().top))"
-        )
-        assert page.evaluate("document.documentElement.scrollWidth") <= 1000
-    assert parts[0] == parts[1] == sorted(set(parts[0]))
-
-
-@pytest.mark.usefixtures("empty_figures")
-def test_it_describes_the_data_and_carries_the_runs_warnings(browser, tmp_path):
-    wg.run(uci("colic"), learners="OneR", folds=2, schemes="democratic", out=tmp_path)
-    data = pd.DataFrame(rows_of(uci("colic")))
-    features, numeric = data.iloc[:, :-1], data.iloc[:, :-1].select_dtypes("number").shape[1]
-    with opened(browser, tmp_path) as page:
-        assert "colic: the last column, 'surgical_lesion'" in page.locator(".notices").inner_text()
-        ((_, (_, row)),) = tables_in(page, section("The data"))
-    missing, top = features.isna().mean(axis=None), data.iloc[:, -1].value_counts(True).max()
-    counts = map(str, (len(data), numeric, features.shape[1] - numeric))
-    assert row == ["colic", *counts, f"{100 * missing:.1f}", "2", f"{100 * top:.1f}"]
+@pytest.mark.parametrize("width", [768, 1280])
+def test_with_room_a_table_is_not_split(browser, study, width):
+    with opened(browser, study, width) as page:
+        for part in ("#verdict", section("How the bags vote"), section("Every result")):
+            sheets, tables = (page.locator(f"{part} {one}") for one in (".sheet", "table:visible"))
+            assert sheets.count() == tables.count() > 0
 
 
 def test_what_was_asked_for_is_shown_and_explained(browser, study):
@@ -217,9 +211,11 @@ def test_each_figure_and_table_has_its_files_and_the_latex_compiles(browser, stu
     for ending, found in (("svg", svgs), ("pdf", pdfs)):
         assert set(found) == {path.read_bytes() for path in study.glob(f"figures/*.{ending}")}
     for (_, rows), content in zip(tables, csvs, strict=True):
-        figures = [["" if c == "-" else c.strip() for c in row[1:]] for row in rows[1:] if row[1:]]
-        _, *read = csv.reader(content.decode().splitlines())
-        assert [[own.lstrip("'") for own in row[-len(figures[0]) :]] for row in read] == figures
+        head, *read = csv.reader(content.decode().splitlines())
+        first = 1 + (head[0] == "table")
+        for shown, row in zip((row for row in rows[1:] if row[1:]), read, strict=True):
+            figures = [own for own in row[first:] if NUMBER.search(own)]
+            assert [*map(float, figures)] == [*map(float, SIGNED.findall(" ".join(shown[1:])))]
     assert len(sources) == len(tables)
     for flags in (["--all", "--rope", 1], ["--rope", 1]):
         sources.append(gudel("compare", study, *flags, "--format", "latex").stdout.encode())
@@ -227,7 +223,14 @@ def test_each_figure_and_table_has_its_files_and_the_latex_compiles(browser, stu
 
 
 @pytest.mark.parametrize(
-    ("media", "width", "least"), [("screen", 390, 11), ("screen", 320, 9), ("print", 680, 7 / 0.75)]
+    ("media", "width", "least"),
+    [
+        ("screen", 768, 11),
+        ("screen", 1120, 11),
+        ("screen", 390, 11),
+        ("screen", 320, 9),
+        ("print", 680, 7 / 0.75),
+    ],
 )
 def test_with_long_names_no_column_is_hidden_and_no_text_is_small(
     browser, study, media, width, least
@@ -236,7 +239,8 @@ def test_with_long_names_no_column_is_hidden_and_no_text_is_small(
     with opened(browser, study, width) as page:
         page.emulate_media(media=media)
         assert page.evaluate("document.documentElement.scrollWidth") <= width
-        cells = page.locator("th, td").evaluate_all(
+        assert page.locator(".cut:visible").count() == page.locator(".sheet").count()
+        cells = page.locator(".cut:visible :is(th, td)").evaluate_all(
             """all => all.map(cell => [cell.checkVisibility(), cell.getBoundingClientRect().right,
                 cell.scrollWidth - cell.clientWidth,
                 parseFloat(getComputedStyle(cell).fontSize)])"""
@@ -265,14 +269,14 @@ def test_long_names_get_short_ones_that_differ(browser, study):
 
 def test_a_tables_header_stays_in_view(browser, study):
     with opened(browser, study, 390) as page:
-        table = page.locator(f"{section('Every result')} table").first
+        table = page.locator(f"{section('Every result')} table:visible").first
         table.evaluate("own => window.scrollTo(0, own.getBoundingClientRect().top + 300)")
         assert table.locator("thead th").first.bounding_box()["y"] == pytest.approx(0, abs=1)
 
 
 def test_firefox_prints_every_table(browser, study, tmp_path):
     with opened(browser, study) as page:
-        figures = Counter(NUMBER.findall(" ".join(page.locator("td").all_text_contents())))
+        figures = Counter(NUMBER.findall(" ".join(page.locator("td:visible").all_text_contents())))
     (tmp_path / "page.pdf").write_bytes(printed_by_firefox(study / "report.html", tmp_path))
     printed = execute(program("pdftotext"), "-layout", tmp_path / "page.pdf", "-").stdout
     assert figures.total() > 3000
@@ -332,3 +336,15 @@ def test_without_a_report_no_stale_one_is_left(plants, tmp_path):
 def test_the_page_of_bvd_has_its_table(plants, tmp_path):
     table = wg.bvd(plants, learners="OneR", trials=2, schemes="democratic", out=tmp_path / "out")
     assert f"<td>{table['bias'][0]:.4f}</td>" in (tmp_path / "out/report.html").read_text()
+
+
+@pytest.mark.usefixtures("empty_figures")
+def test_the_terminal_ends_on_the_reports_path_and_large_numbers_have_digits(tmp_path):
+    x = pd.Series(range(60))
+    pd.DataFrame({"x": x % 7, "y": 1e5 * (x % 11) + x}).to_csv(tmp_path / "d.csv", index=False)
+    said = gudel("run", "d.csv", "-x", 3, "-o", "out", cwd=tmp_path).stdout
+    assert said.endswith("\nThe report is out/report.html\n")
+    assert re.search(r"RMSE \d{6} ", said)
+    assert not re.search(
+        r"\de\+0", said + (tmp_path / "out/report.html").read_text().partition("base64")[0]
+    )

@@ -2,14 +2,25 @@
 
 import csv
 import re
-import shutil
 
 import pandas as pd
 import pytest
 from scipy.stats import rankdata
 
 import weka_gudel as wg
-from tests.helpers import execute, gudel, gudel_json, only, program, rows_of, shared, uci, weka
+from tests.helpers import (
+    SCHEMES,
+    execute,
+    gudel,
+    gudel_json,
+    only,
+    program,
+    rows_of,
+    shared,
+    uci,
+    weka,
+    write_plants,
+)
 
 pytestmark = pytest.mark.usefixtures("no_report")
 SETS = ["iris", "glass", "labor"]
@@ -110,23 +121,68 @@ def test_unlike_folds_are_refused_by_name(folder, tmp_path, options, cause):
 
 @pytest.mark.slow
 def test_an_experimenters_file_joins_a_folder_and_has_wekas_columns(folder, tmp_path):
-    shutil.copy(uci("glass"), tmp_path)
-    done = weka(
-        *("weka.experiment.Experiment", "-r", "-T", "glass.arff", "-L", 1, "-U", 1),
-        *("-D", "weka.experiment.InstancesResultListener -O weka.arff"),
-        *("-P", "weka.experiment.CrossValidationResultProducer", "--", "-X", 10),
-        *("-W", "weka.experiment.ClassifierSplitEvaluator", "--"),
-        *("-W", "weka.classifiers.trees.J48"),
-        cwd=tmp_path,
-    )
+    experiment(tmp_path, uci("glass"), "J48")
     wekas = pd.DataFrame(rows_of(path := tmp_path / "weka.arff"))
-    assert len(wekas) == 10, done.stderr
+    assert len(wekas) == 10
     for metric in (None, "Area_under_ROC", "Kappa_statistic"):
         table = wg.compare([folder, path], wide=True, metric=metric, only=["one J48", "J48 -C"])
-        assert table.iloc[0, 1] == pytest.approx(table.iloc[0, 2], abs=1e-3 if metric else 1e-7)
+        assert table.iloc[0, 1] == table.iloc[0, 2]
+        assert table.iloc[-3:, 2].tolist() == [0, 1, 0]  # Weka's rounding makes no win or loss.
         assert table.iloc[0, 4] == pytest.approx(
-            wekas[metric].std() if metric else wekas["Percent_correct"].std() / 100
+            wekas[metric].std() if metric else wekas["Percent_correct"].std() / 100, abs=1e-6
         )
+
+
+def test_an_experiment_on_numbers_joins_a_folder(tmp_path, plants):
+    pd.DataFrame(rows_of(plants)).pipe(write_heights, data := tmp_path / "heights.arff")
+    path = experiment(tmp_path, data, "REPTree", evaluator="Regression")
+    results = wg.run(data, learners="REPTree", members=2)
+    names = "Correlation_coefficient", "Relative_absolute_error", "Root_relative_squared_error"
+    for metric in (None, *names):
+        table = wg.compare(
+            [results, path], wide=True, metric=metric, only=["one REPTree", "REPTree -M"]
+        )
+        assert table.iloc[-3:, 2].tolist() == [0, 1, 0]
+
+
+def write_heights(frame, path):
+    rows = frame[["width", "height"]].to_csv(header=False, index=False, na_rep="?")
+    path.write_text(f"@relation heights\n@attribute w numeric\n@attribute h numeric\n@data\n{rows}")
+
+
+def test_a_stratified_split_and_an_empty_file_are_refused(tmp_path):
+    path = experiment(tmp_path, uci("iris"), "J48", producer=("RandomSplit", "-P", 66, "-R"))
+    results = wg.run(uci("iris"), learners="J48", split_percentage=66)
+    with pytest.raises(wg.GudelError, match="the Experimenter stratifies a split"):
+        wg.compare([results, path])
+    path.write_text(path.read_text().partition("@data")[0] + "@data\n")
+    with pytest.raises(wg.GudelError, match=r"weka\.arff has no rows"):
+        wg.compare([results, path])
+
+
+def experiment(folder, data, tree, evaluator="Classifier", producer=("CrossValidation", "-X", 10)):
+    done = weka(
+        *("weka.experiment.Experiment", "-r", "-T", data, "-L", 1, "-U", 1),
+        *("-D", "weka.experiment.InstancesResultListener -O weka.arff"),
+        *("-P", f"weka.experiment.{producer[0]}ResultProducer", "--", *producer[1:]),
+        *("-W", f"weka.experiment.{evaluator}SplitEvaluator", "--"),
+        *("-W", f"weka.classifiers.trees.{tree}"),
+        cwd=folder,
+    )
+    assert (folder / "weka.arff").exists(), done.stderr
+    return folder / "weka.arff"
+
+
+def test_a_papers_table_is_one_table_with_means(tmp_path):
+    data = {f"data set {n}": write_plants(tmp_path / f"{n}.arff", 30, n) for n in range(35)}
+    summary = wg.run(data, learners="J48", members=2, folds=2, out=tmp_path / "out").summary
+    names = ["one J48", *(f"{scheme}, 2 x J48" for scheme in SCHEMES)]
+    flags = [word for name in names for word in ("--only", name)]
+    table = gudel("compare", tmp_path / "out", "--wide", *flags, "--format", "latex").stdout
+    assert table.count(r"\begin{table}") == 1
+    mean = 100 * summary.query("learner == 'J48' and scheme == 'baseline'")["loss"].mean()
+    assert f"\nmean & {mean:.2f} & " in table
+    assert_fits_a4([table], tmp_path)
 
 
 @pytest.mark.slow
@@ -153,7 +209,10 @@ def test_every_table_fits_a4(tmp_path, plants):
 
 def assert_fits_a4(tables, folder):
     body = "\n\\clearpage\n".join(tables)
-    start = r"\documentclass[a4paper]{article}\usepackage{booktabs}\begin{document}"
+    start = r"\documentclass[a4paper]{article}\usepackage{booktabs}"
+    # A table may reach into the margins, and LaTeX is to say if it leaves less than 2 cm of them.
+    start += r"\renewcommand{\makebox}[2][]{\hbox to 0pt{\hss\hbox to 17cm{\hfil#2\hfil}\hss}}"
+    start += r"\begin{document}"
     (folder / "all.tex").write_text(f"{start}\n{body}\n\\end{{document}}", "utf-8")
     done = execute(program("pdflatex"), "-halt-on-error", "-no-shell-escape", "all", cwd=folder)
     assert done.returncode == 0, done.stdout[-2000:]

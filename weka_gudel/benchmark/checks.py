@@ -1,11 +1,13 @@
 """Whether a study's questions suit its models and its data. All of it is known before training."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from typing import TypeGuard
 
 from weka_gudel.callers import Option, overrides
 from weka_gudel.combiners.base import Combiner
 from weka_gudel.combiners.dry_run import try_out
-from weka_gudel.core.metrics import METRICS, RESOURCES, Metric
+from weka_gudel.core.custom import Custom
+from weka_gudel.core.metrics import RESOURCES, Metric
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.prepare import reads_text
 from weka_gudel.data.thinning import for_learner, without_identifiers
@@ -55,18 +57,21 @@ def dry_run(manifest: Manifest) -> None:
         if request.options.customs
         for dataset, model in request.pairs()
         for key in request.results[model]
-        for function in request.customs_in(key)
-        if (size := key.members or manifest.ensembles[model.learner].members)
+        for function in (*request.customs_in(key), *filter(_is_own, request.options.metrics))
+        if key.voting and (size := key.members or manifest.ensembles[model.learner].members)
     )
 
 
-def check_metrics(metrics: Iterable[str], entries: Iterable[DatasetEntry]) -> None:
-    metrics = list(metrics)
+def _is_own(metric: object) -> TypeGuard[Custom]:
+    return isinstance(metric, Custom)
+
+
+def check_metrics(metrics: Collection[Metric], entries: Iterable[DatasetEntry]) -> None:
     for entry in entries:
-        for name in metrics:
-            check_metric(METRICS[name], entry)
+        for metric in metrics:
+            check_metric(metric, entry)
         is_open = entry.positive is None and len(entry.classes) == 2 and entry.counts
-        if is_open and any(METRICS[name].has_positive for name in metrics):
+        if is_open and any(metric.has_positive for metric in metrics):
             log.warning(
                 "%s: the positive class is the rarer one, %s%s.",
                 *(entry.name, quoted(entry.classes[entry.rarest]), overrides("positive")),
@@ -102,7 +107,7 @@ def check_dataset(
 
 def _warn_of_idle_filters(dataset: Dataset, options: Options) -> None:
     filters = {
-        spec: resolve(spec, FILTER) for spec in options.filters_at(options.filter_settings[0])
+        spec: resolve(spec, FILTER) for spec in options.at(options.filter_settings[0]).filters
     }
     for spec in idle_filters(filters, dataset):
         if filters[spec].class_name != "weka.filters.AllFilter":

@@ -8,6 +8,7 @@ from typing import Any
 
 from weka_gudel import shell
 from weka_gudel.callers import Option, as_list
+from weka_gudel.combiners.user_code import Reference
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.divergences import SQUARED_DISTANCE
 from weka_gudel.core.losses import COST, loss_named
@@ -25,6 +26,7 @@ from weka_gudel.spec.options import (
     DECLARATIONS,
     FITTING_OPTIONS,
     OF_BAGS,
+    STORED,
     Options,
     implied_by,
 )
@@ -38,7 +40,7 @@ class NoCommandError(Exception):
 
 
 def commands_of(manifest: Manifest, out: str, with_paths: bool = False) -> list[str]:
-    """The commands that repeat a study. Only `with_paths` do they name the user's code files."""
+    """The commands that repeat a study. Only `with_paths` do they name the folders of its code."""
     commands = []
     for request in manifest.requests:
         if any(other.exceeds(request) for other in manifest.requests):
@@ -97,7 +99,7 @@ def command_to_fit(
     entry, is_one = manifest.datasets[datasets[0]], len(datasets) == 1
     request = next(one for one in reversed(manifest.requests) if entry.name in one.datasets)
     reading = request.options.within(Scope.READING) | (entry.options if is_one else {})
-    options = replace(replace(manifest.options, **reading), positive=None)
+    options = replace(replace(manifest.options.at(key.model.setting), **reading), positive=None)
     if options.label_noise:
         raise NoCommandError("--label-noise spoils the labels on purpose")
     if key.is_baseline and not is_constant:  # Its result owes nothing to the costs.
@@ -143,6 +145,14 @@ def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:
     return words + (["--ties", ties] if ties in SAVED_TIES[1:] else [])
 
 
+def settings_as_typed(options: Options) -> Iterator[tuple[str, str]]:
+    """Each stored option that has a value, by its flag."""
+    for name, value in options.within(*STORED).items():
+        if name in DECLARATIONS and value not in (None, ()) and value is not False:
+            flag, *words = _words_for(name, value, with_paths=False)
+            yield flag, "; ".join(word for word in words if word != flag) or "on"
+
+
 def as_argument(source: str) -> str:
     return f"./{source}" if source.startswith("-") else source
 
@@ -167,7 +177,9 @@ def _words_for(name: str, value: Any, with_paths: bool) -> Iterator[str]:
     def typed(item: object) -> object:
         if not isinstance(item, Custom):
             return item
-        return (with_paths and item.reference) or f"FILE.py:{'CLASS' if item.learns else item}"
+        if item.reference is None:  # It was given in Python.
+            return f"FILE.py:{'CLASS' if item.learns else item}"
+        return item.reference if with_paths else Reference.of(item.reference).without_folder
 
     flag = Option(name, value if value is False else None).flag
     placeholder = DECLARATIONS[name].placeholder

@@ -21,7 +21,7 @@ from weka_gudel.learners.weka import jvm
 from weka_gudel.learners.weka.revisions import revision_of
 from weka_gudel.learners.weka.specs import FILTER, resolve, version_id
 from weka_gudel.spec.declarations import Scope
-from weka_gudel.spec.keys import POOL, Setting
+from weka_gudel.spec.keys import POOL
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.model import ModelSpec
 from weka_gudel.spec.options import ENSEMBLE_WEIGHTINGS, Options
@@ -49,7 +49,8 @@ def manifest_for(request: Request, options: Options) -> Manifest:
     described = {one.spec: one.describe_ensemble(commands[one.spec]) for one in ensembles}
     if options.pool:
         pool = ModelSpec.parse(
-            {"loss_function": target_of(options.loss).loss.name} | options.within(Scope.BAGS)
+            {"loss_function": target_of(options.loss).loss.name}
+            | options.at(options.first_setting).within(Scope.BAGS)
         )
         commands[POOL] = command_of(pool, commands)
         described[POOL] = EnsembleEntry(sum(pool.sizes), True, None, [*map(str, pool.learners)])
@@ -58,7 +59,12 @@ def manifest_for(request: Request, options: Options) -> Manifest:
         datasets={},
         models=tuple(spanning(requests).results),
         folds=request.options.folds or 1,
-        versions={"weka_gudel": __version__, "weka": found["weka"], "java": found["java"]},
+        versions={
+            "weka_gudel": __version__,
+            "weka": found["weka"],
+            "java": found["java"],
+            "scikit-learn": version("scikit-learn"),
+        },
         commands=commands,
         ensembles=described,
         filters={},
@@ -79,14 +85,14 @@ def revisions_here(options: Options, commands: dict[str, Command]) -> dict[str, 
         )
     for name in (name for name in found if name == of_learner(POOL) or LEAFWISE in name):
         found[name] += f" LightGBM {version('lightgbm').rpartition('.')[0]}"
-    specs = (spec for setting in options.filter_settings for spec in options.filters_at(setting))
+    specs = (spec for setting in options.filter_settings for spec in options.at(setting).filters)
     found[OF_FILTERS] = revision_of((resolve(spec, FILTER) for spec in specs), are_filters=True)
     return {name: revision for name, revision in found.items() if revision}
 
 
-def filter_for(options: Options, dataset: Dataset, setting: Setting) -> Command | None:
+def filter_for(options: Options, dataset: Dataset) -> Command | None:
     """Label noise and the user's filters as one, so that a row's command line holds them all."""
-    specs = list(options.filters_at(setting))
+    specs = list(options.filters)
     if options.label_noise:
         is_last = dataset.class_index == len(dataset.table.columns) - 1
         column = "last" if is_last else dataset.class_index + 1

@@ -8,7 +8,7 @@ from weka_gudel.benchmark.origins import fit_origin, recipe_of
 from weka_gudel.benchmark.plan import Plan
 from weka_gudel.combiners.fit import Contents
 from weka_gudel.core.custom import Custom
-from weka_gudel.core.metrics import RESOURCES
+from weka_gudel.core.metrics import METRICS, RESOURCES, TANDEM_BOUND
 from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import Options
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[Job]:
     manifest, jobs, known = plan.manifest, dict[object, Job](), dict[str, FoldId]()
     # New folds get the folder's metrics too, or its results would lose them.
-    beside = Extras(tallies=folder.manifest.span.tallied) if folder else Extras()
+    beside = Extras(tallies=folder.manifest.span.tallied & METRICS.keys()) if folder else Extras()
     requirements = cache(partial(_requirements, manifest))
     for fold, requests in manifest.asked_for().items():
         results = _unscored(records.get(fold), fold.model, requests, beside)
@@ -38,8 +38,7 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
             continue
         parts, needs = dict[ModelKey, FoldId](), dict[FoldId, Contents]()
         for key in keys:
-            is_timed = key in results and not results[key].tallies.isdisjoint(RESOURCES)
-            for model, needed in requirements(key, is_timed):
+            for model, needed in requirements(key, results.get(key, Extras()).tallies):
                 if model not in parts:  # Two spellings of a learner have one fit.
                     origin = hash_of(fit_origin(manifest, own := fold._replace(model=model)))
                     parts[model] = known.setdefault(origin, own)
@@ -54,12 +53,17 @@ def missing_jobs(plan: Plan, records: Records, folder: "Folder | None") -> list[
 
 
 def _requirements(
-    manifest: Manifest, key: ResultKey, is_timed: bool
+    manifest: Manifest, key: ResultKey, tallies: frozenset[str]
 ) -> list[tuple[ModelKey, Contents]]:
     """What a result needs of each of its bags' fits."""
-    spec = manifest.spec_of(key)
+    spec, is_timed = manifest.spec_of(key), not tallies.isdisjoint(RESOURCES)
+    is_measured = TANDEM_BOUND in tallies and key.is_majority
     return [
-        (model, spec.combiner().requires(size)._replace(timed=(size or 0,) * is_timed))
+        (
+            model,
+            spec.combiner().requires(size)
+            | Contents(0, is_measured, timed=(size or 0,) * is_timed),
+        )
         for model, (_, size) in zip(manifest.parts_of(key), spec.bags, strict=True)
     ]
 

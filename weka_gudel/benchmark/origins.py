@@ -26,7 +26,7 @@ def fit_origin(manifest: Manifest, fold: FoldId) -> Origin:
     recipe = recipe_of(manifest, fold)
     revisions = [*filter(None, map(manifest.revisions.get, training(fold.model)))]
     later = {"draws_groups": recipe.draws_groups, "draws_evenly": recipe.draws_evenly}
-    later |= {"drops_lone_labels": recipe.is_thinned}
+    later |= {"drops_lone_labels": recipe.is_thinned, "in_time": manifest.is_ordered(fold)}
     return {
         "data": manifest.datasets[fold.dataset].sha256,
         "split": resampling_of(manifest, fold.dataset).origin(fold.run, fold.fold),

@@ -33,7 +33,7 @@ from weka_gudel.spec.config import Invocation
 from weka_gudel.spec.manifest import LEAKS, DatasetEntry, Manifest
 from weka_gudel.spec.options import BVD_OPTIONS, Options
 from weka_gudel.spec.request import Request
-from weka_gudel.spec.revisions import of_judging, of_stacking
+from weka_gudel.spec.revisions import of_judging, of_ordering, of_stacking
 from weka_gudel.store.manifest_file import read_manifest
 from weka_gudel.store.upgrading import as_read_before, as_spelled_in, as_stored, without_class_code
 
@@ -102,7 +102,7 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
             f"{Option('group')}."
         )
     manifest.datasets.update(with_positive(manifest.datasets, options.positive))
-    check_metrics(options.metrics, manifest.datasets.values())
+    check_metrics(manifest.span.metrics.values(), manifest.datasets.values())
     note_copies(manifest.datasets.values())
     dry_run(manifest)
     for learner, setting in product(options.all_learners, options.filter_settings):
@@ -124,7 +124,7 @@ def _added(source: Source, given: Options, manifest: Manifest, stored: Manifest 
         entry_of(dataset, options, own), dataset, options, stored
     )
     filters = {
-        manifest.filter_key(name, setting): filter_for(options, dataset, setting)
+        manifest.filter_key(name, setting): filter_for(options.at(setting), dataset)
         for setting in options.filter_settings
     }
     manifest.filters.update(filters)
@@ -137,6 +137,7 @@ def _added(source: Source, given: Options, manifest: Manifest, stored: Manifest 
     for revision, causes in ((of_judging(name), LEAKS), (of_stacking(name), {"weighs"})):
         if causes.intersection(chain(*changes.values())):
             manifest.revisions[revision] = "2"
+    manifest.revisions.update({of_ordering(name): "2"} if dataset.times else {})
     folds = entry.folds if resampling.folds == manifest.folds else resampling.folds
     manifest.datasets[name] = replace(
         entry, folds=folds, was_searched=options is given, row_changes=changes

@@ -14,13 +14,15 @@ from weka_gudel.benchmark.plan import Plan
 from weka_gudel.callers import Option
 from weka_gudel.combiners.dry_run import fingerprints
 from weka_gudel.combiners.fit import Contents
+from weka_gudel.core.custom import Custom
 from weka_gudel.core.losses import BASES
-from weka_gudel.core.metrics import METRICS
+from weka_gudel.core.metrics import metric_of
 from weka_gudel.errors import InputError, listed, log
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.options import ROLES, STORED, Options, parsed, warn_of_unused
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.revisions import OF_FORMULAS
+from weka_gudel.spec.sweeps import names_in_braces
 from weka_gudel.store.fits import Fits
 from weka_gudel.store.records import Records
 
@@ -42,6 +44,11 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object]) -> Plan:
         raise InputError("These are the trials of bvd. Run gudel bvd again, which reuses the fits.")
     values = parsed(given)
     warn_of_unused(values, stored.loss)
+    if (
+        names := set(names_in_braces(" ".join(map(str, values.get("schemes", ())))))
+        - dict(stored.options.sweep).keys()
+    ):
+        raise InputError(f"{{{min(names)}}} needs its values from {Option('sweep')} in a run.")
     options = Options(**values)
     changes = {name: value for name, value in options.within(*STORED).items() if name in values}
     if not stored.options.learners and (useless := [n for n in _NEEDING_A_BAG if changes.get(n)]):
@@ -49,7 +56,7 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object]) -> Plan:
     if options.instances and stored.loss.is_for_numbers:
         raise InputError(f"{Option('instances', True)} needs classes, not a numeric target.")
     requests = [_changed(request, changes) for request in stored.requests]
-    if changes.keys() - _IN_THE_SCORES or any(METRICS[name].is_tallied for name in options.metrics):
+    if changes.keys() - _IN_THE_SCORES or any(metric_of(one).is_tallied for one in options.metrics):
         requests = list(_at_hand(requests))
     if not requests:
         raise InputError(
@@ -65,12 +72,13 @@ def plan_scoring(stored: Manifest, given: Mapping[str, object]) -> Plan:
         }
         datasets = with_positive(anew, options.positive)
     distinct = tuple({repr((r.datasets, r.options)): r for r in requests}.values())
-    revisions = stored.revisions | OF_FORMULAS | fingerprints(options.customs)
+    customs = (code for request in distinct for code in request.options.customs)
+    revisions = stored.revisions | OF_FORMULAS | fingerprints(customs)
     models = tuple(dict.fromkeys(chain(stored.models, *(request.results for request in distinct))))
     manifest = replace(
         stored, requests=distinct, datasets=datasets, models=models, revisions=revisions
     )
-    check_metrics(manifest.options.metrics, datasets.values())
+    check_metrics(manifest.span.metrics.values(), datasets.values())
     check_combiners(manifest)
     dry_run(manifest)
     return Plan(manifest, options, {})
@@ -171,11 +179,13 @@ def _changed(request: Request, changes: dict[str, object]) -> Request:
 
 def _at_hand(requests: list[Request]) -> Iterator[Request]:
     """Opening a folder never runs code, so it knows a user's own by name only."""
-    absent = [c for request in requests for c in request.options.customs if not c.is_at_hand]
+    voting = [name for name in ROLES if name != "metrics"]
+    items = (item for r in requests for name in voting for item in getattr(r.options, name))
+    absent = [item for item in items if isinstance(item, Custom) and not item.is_at_hand]
     for request in requests:
         lists = {
             name: tuple(i for i in getattr(request.options, name) if i not in absent)
-            for name in ROLES
+            for name in voting
         }
         if all(lists.values()):
             yield request.changed(**lists)

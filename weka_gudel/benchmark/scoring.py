@@ -8,6 +8,7 @@ import numpy as np
 from weka_gudel.combiners.base import FittedCombiner, Prediction
 from weka_gudel.combiners.fit import Fit
 from weka_gudel.core.arrays import Floats, is_labelled
+from weka_gudel.core.bounds import Members
 from weka_gudel.core.losses import BASES, Loss
 from weka_gudel.core.measures import regression_measures, weka_measures
 from weka_gudel.core.metrics import (
@@ -17,11 +18,13 @@ from weka_gudel.core.metrics import (
     RELIABILITY,
     RESOURCES,
     Answers,
+    Metric,
     reliability,
 )
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.terms import Terms, sums
-from weka_gudel.core.voting import Vote, democratic_lead
+from weka_gudel.core.ties import first_largest
+from weka_gudel.core.voting import Vote, VoteCount, democratic_lead
 from weka_gudel.data.dataset import Groups
 from weka_gudel.errors import CombinerError
 from weka_gudel.spec.keys import FoldId, ModelKey, ResultKey, Use
@@ -88,7 +91,8 @@ class Scorer:
     def _score(self, key: ResultKey, extras: Extras, fit: Fit) -> None:
         fitted, (count, vote), terms = self._evaluated(key, fit)
         test = count.members
-        costs = {}
+        costs, known = {}, METRICS | self._manifest.span.metrics
+        metrics = [known[name] for name in sorted(extras.tallies)]
         if timed := extras.tallies & RESOURCES.keys():
             each = zip(self._bags_of(key), self._manifest.spec_of(key).bags, strict=True)
             totals = np.sum([bag.resources[size or 0] for bag, (_, size) in each], axis=0).tolist()
@@ -99,14 +103,29 @@ class Scorer:
             _measures(test, vote, fit.priors) if self._needs_measures else {},
             packed(vote.tied),
             packed(vote.winners),
-            tallies_of(test, vote, extras.tallies, self._loss) | costs,
+            tallies_of(test, vote, metrics, self._loss, self._members(key, count, fit)) | costs,
             fitted.trust,
             vote.shares[:, 0] if test.is_numeric else None,
         )
         if basis := extras.instance_basis:
             per_row = np.column_stack([terms[basis][name] for name in INSTANCE_TERMS])
             per_row[~is_labelled(test.y_true)] = np.nan
-            self._record.instance_terms[key, basis] = per_row
+            self._record.instance_terms[key, basis] = np.hstack([per_row, vote.shares])
+
+    def _members(self, key: ResultKey, count: VoteCount, fit: Fit) -> Members | None:
+        """A bound from the training rows needs rows that are drawn alike, and left as they are."""
+        manifest, dataset = self._manifest, self._record.id.dataset
+        if key.voting is None:
+            return None
+        entry, setting = manifest.datasets[dataset], key.model.setting
+        changes = entry.row_changes.get(manifest.filter_key(dataset, setting))
+        are_alike = not (
+            entry.group or entry.time or changes or manifest.options.at(setting).label_noise
+        )
+        is_majority = key.is_majority and self._loss.costs is None
+        return Members(
+            count.members, is_majority, fit.training if is_majority and are_alike else None
+        )
 
     def _trace(self, keys: list[ResultKey]) -> None:
         """The curves: each result's sums at every size up to its own."""
@@ -132,18 +151,25 @@ class Scorer:
 
 def _measures(test: MemberPredictions, vote: Vote, priors: Floats | None) -> dict[str, float]:
     if priors is None or test.is_numeric:
-        return regression_measures(test, vote.shares)
+        return regression_measures(test, vote.shares, priors)
     return weka_measures(test, vote, priors)
 
 
 def tallies_of(
-    test: MemberPredictions, vote: Vote, names: frozenset[str], loss: Loss
+    test: MemberPredictions,
+    vote: Vote,
+    metrics: list[Metric],
+    loss: Loss,
+    members: Members | None = None,
 ) -> dict[str, list[float]]:
-    names |= OF_NUMBERS if loss.is_for_numbers else frozenset()
-    tallies = {name: tally for name in sorted(names) if (tally := METRICS[name].tally)}
-    if names & OF_PROBABILITIES or not (loss.has_schemes or loss.is_for_numbers):
+    metrics = metrics + [METRICS[name] for name in sorted(OF_NUMBERS) if loss.is_for_numbers]
+    tallies = {metric.name: metric.tally for metric in metrics if metric.tally}
+    if tallies.keys() & OF_PROBABILITIES or not (loss.has_schemes or loss.is_for_numbers):
         tallies[RELIABILITY] = reliability
     if not tallies:
         return {}
-    answers = Answers.of(test.y_true, vote.shares, test.instance_weights)
-    return {name: tally(answers).tolist() for name, tally in tallies.items()}
+    likeliest = vote.winners if loss.costs is None else first_largest(vote.shares)
+    answers = Answers.of(test.y_true, vote.shares, test.instance_weights, likeliest)
+    return {
+        name: tally(answers._replace(members=members)).tolist() for name, tally in tallies.items()
+    }

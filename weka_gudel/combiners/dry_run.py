@@ -9,7 +9,8 @@ import numpy as np
 from weka_gudel.combiners.registry import weighting_of
 from weka_gudel.core.arrays import Floats, uniform_draws
 from weka_gudel.core.custom import Custom
-from weka_gudel.core.identity import identity_of_object
+from weka_gudel.core.identity import identity_of, identity_of_object
+from weka_gudel.core.metrics import Answers, own_tally
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.training import Training
 from weka_gudel.core.voting import VoteCount
@@ -55,10 +56,13 @@ def fingerprints(customs: Iterable[Custom]) -> dict[str, str]:
     return {
         custom.key: (identity_of_object(custom.code) if custom.learns else _digest(custom))[:16]
         for custom in customs
+        if custom.is_at_hand
     }
 
 
 def _digest(function: Custom) -> str:
+    if function.role == "metric":
+        return identity_of(function.code)
     digest = hashlib.sha256()
     for shape, is_harsh in product(_FINGERPRINTED, (False, True)):
         try:
@@ -75,6 +79,10 @@ def _answer(function: Custom, members: int, classes: int, is_harsh: bool = False
     """Any sound function takes mild members. Harsh ones have zeros and ties, and some are poor."""
     if function.role == "scheme":
         return _shares(function, _members(members, classes, is_harsh))
+    if function.role == "metric":
+        shares = _members(members, classes or 1, is_harsh)[0] * (1 if classes else _uniform(1))
+        labels = np.arange(len(shares)) % (classes or 3)
+        return own_tally(function, Answers.of(labels, shares, np.ones(len(shares)), shares > 1))
     weights = member_weights(weighting_of(function), _training(members, is_harsh))
     return np.asarray(weights / (weights.max() or 1))
 

@@ -1,34 +1,70 @@
 """Load and check a user's own scheme, weighting or combiner."""
 
 import inspect
+import re
 import runpy
 import sys
 from collections.abc import Mapping
 from copy import deepcopy
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from weka_gudel.core.custom import Custom, blaming, cause_of, name_of
+from weka_gudel.core.custom import Custom, blaming, cause_of, name_of, parameters_in
 from weka_gudel.errors import CombinerError, InputError, quoted, suggestion
+
+_REFERENCE = re.compile(r"(.*?)\s*:\s*([^\s:\\/]*)(?:\s+([^:]*?=.*))?", re.DOTALL)
+
+
+class Reference(NamedTuple):
+    """Code as it is typed: FILE.py:NAME or MODULE:NAME, and then any PARAMETER=VALUE."""
+
+    where: str
+    name: str
+    parameters: str
+
+    @classmethod
+    def of(cls, text: str) -> "Reference":
+        found = _REFERENCE.fullmatch(text.strip())
+        return cls(*(found.groups("") if found else (*text.rpartition(":")[::2], "")))
+
+    def __str__(self) -> str:
+        return f"{self.where}:{self.title}"
+
+    @property
+    def title(self) -> str:
+        return " ".join([self.name, *self.parameters.split()])
+
+    @property
+    def without_folder(self) -> "Reference":
+        """As others could type it. A file outside the working folder is known by its name."""
+        path = Path(self.where)
+        is_outside = path.is_absolute() or {"..", "~"} & set(path.parts)
+        return self._replace(where=path.name) if is_outside else self
 
 
 def is_combiner(code: object) -> bool:
     return any(hasattr(code, method) for method in ("fit", "predict_proba", "predict"))
 
 
-def as_custom(role: str, code: Any, typed: object) -> Custom:
-    """Wrap a function or a combiner. A function that was typed goes by the typed name."""
-    reference = typed if isinstance(typed, str) else None
+def as_custom(role: str, code: Any, reference: str | None) -> Custom:
+    """Wrap a function or a combiner. One that was typed with parameters goes by those too."""
+    typed = Reference.of(reference) if reference else None
+    if typed and typed.parameters:
+        given = parameters_in(typed.parameters, f"The {role} {quoted(typed.title)}:")
+        with blaming(role, typed.title):
+            code = code(**given) if isinstance(code, type) else partial(code, **given)
     if is_combiner(code):
         if role != "scheme":
             raise InputError(f"{quoted(name_of(code))} is a combiner, so give it as a scheme.")
-        return Custom(role, name_of(combiner := _combiner(code)), combiner, True, reference)
+        combiner = _combiner(code)
+        name = typed.title if typed and typed.parameters else name_of(combiner)
+        return Custom(role, name, combiner, True, reference)
     if not callable(code):
         kinds = "a name, a function or a combiner" if role == "scheme" else "a name or a function"
         raise InputError(f"A {role} must be {kinds}, not {quoted(code)}.")
-    name = reference.rpartition(":")[2].strip() if reference else getattr(code, "__name__", None)
+    name = typed.title if typed else getattr(code, "__name__", "")
     if not isinstance(name, str) or not name:
         raise InputError(
             f"A {role} is known by its __name__, which this {type(code).__name__} lacks. "
@@ -62,7 +98,7 @@ def check_method(combiner: object, name: str, method: str, *arguments: str) -> N
 def load_code(role: str, flag: object, reference: str) -> object:
     if ":" not in reference:
         raise InputError(f"{flag} {quoted(reference)} needs a function too, as FILE.py:FUNCTION.")
-    where, _, name = (part.strip() for part in reference.rpartition(":"))
+    where, name, _ = Reference.of(reference)
     subject = f"The {role} {quoted(name)} cannot be loaded:"
     path = Path(where).expanduser()
     is_file = path.suffix == ".py"

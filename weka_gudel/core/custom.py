@@ -1,5 +1,7 @@
 """Call code that may be a user's own, and name it if it goes wrong."""
 
+import ast
+import shlex
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -10,18 +12,18 @@ from typing import Any
 import numpy as np
 
 from weka_gudel.core.arrays import ROUNDING_BELOW_ZERO, Floats
-from weka_gudel.errors import CombinerError, quoted
+from weka_gudel.errors import CombinerError, InputError, quoted
 
 _NOT_THE_USERS = ("weka_gudel.", "contextlib", "runpy", "importlib", "_frozen_importlib")
 
 
 @dataclass(frozen=True)
 class Custom:
-    """A user's scheme, weighting or combiner, under its name in the results.
+    """A user's scheme, weighting, combiner or metric, under its name in the results.
 
     Attributes
     ----------
-    role : "scheme" or "weighting", the option that names it
+    role : "scheme", "weighting" or "metric", the option that names it
     code : the function or the combiner. None in a stored study, which knows only its name
     learns : whether it is a combiner, with a `fit`
     reference : how it was typed, such as FILE.py:NAME
@@ -47,6 +49,24 @@ class Custom:
     def key(self) -> str:
         """Under which its fingerprint is kept."""
         return f"{self.role} {self.name}"
+
+
+def parameters_in(text: str, context: str) -> dict[str, Any]:
+    """From PARAMETER=VALUE words. A refusal begins with the `context`."""
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"{context} {error}.") from None
+    if loose := [word for word in words if "=" not in word]:
+        raise InputError(f"{context} {quoted(loose[0])} is not PARAMETER=VALUE, with no spaces.")
+    return {key: value_of(value) for key, _, value in (word.partition("=") for word in words)}
+
+
+def value_of(text: str) -> object:
+    try:
+        return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
+    except (ValueError, SyntaxError, RecursionError, MemoryError):
+        return text
 
 
 def name_of(code: object) -> str:

@@ -46,7 +46,9 @@ def weka_measures(test: MemberPredictions, outcome: Vote, priors: Floats) -> dic
             precision + recall == 0, 0, ratio(2 * precision * recall, precision + recall)
         ),
         # Weka counts an unlabelled row among the other classes.
-        "Area_under_ROC": roc_areas(Answers(truth, outcome.shares, test.instance_weights)),
+        "Area_under_ROC": roc_areas(
+            Answers(truth, outcome.shares, test.instance_weights, outcome.winners)
+        ),
     }
     measures = {
         "Number_of_testing_instances": total,
@@ -85,14 +87,28 @@ def _probability_errors(
     }
 
 
-def regression_measures(test: MemberPredictions, predicted: Floats) -> dict[str, float]:
+def regression_measures(
+    test: MemberPredictions, predicted: Floats, priors: Floats | None
+) -> dict[str, float]:
+    """Relative errors are those over the errors of the training fold's mean."""
     labelled = is_labelled(test.y_true)
-    errors, weights = (predicted[:, 0] - test.y_true)[labelled], test.instance_weights[labelled]
-    return {
-        "Number_of_testing_instances": float(weights.sum()),
-        "Mean_absolute_error": float(ratio(weights @ abs(errors), weights.sum())),
-        "Root_mean_squared_error": float(np.sqrt(ratio(weights @ errors**2, weights.sum()))),
+    true, weights = test.y_true[labelled], test.instance_weights[labelled]
+    shares, both = ratio(weights, weights.sum()), np.array([predicted[labelled, 0], true])
+    errors = abs(np.array([both[0] - true, (np.nan if priors is None else priors[0]) - true]))
+    absolute, root_squared = errors @ shares, np.sqrt(errors**2 @ shares)
+    centred = both - (both @ shares)[:, None]
+    spreads = np.sqrt(centred**2 @ shares) * (np.ptp(both, axis=1) > 0 if len(true) else 0)
+    measures = {
+        "Number_of_testing_instances": weights.sum(),
+        "Mean_absolute_error": absolute[0] if len(true) else np.nan,
+        "Root_mean_squared_error": root_squared[0] if len(true) else np.nan,
+        "Relative_absolute_error": 100 * ratio(*absolute),
+        "Root_relative_squared_error": 100 * ratio(*root_squared),
+        "Correlation_coefficient": np.nan_to_num(
+            ratio(centred[0] * centred[1] @ shares, spreads.prod())
+        ),
     }
+    return {name: float(value) for name, value in measures.items()}
 
 
 _OF_CLASSES = ("IR_precision", "IR_recall", "F_measure", "Area_under_ROC", "Area_under_PRC")

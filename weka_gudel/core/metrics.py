@@ -2,19 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from weka_gudel.core.arrays import Bools, Floats, is_labelled, mean_of_defined, ratio
+from weka_gudel.core.bounds import Members, c_bound, errors_and_disagreements, tandem_bound
+from weka_gudel.core.custom import Custom, blaming
 from weka_gudel.core.losses import LOSSES
 from weka_gudel.core.terms import parts_won
 from weka_gudel.core.ties import ranks
+from weka_gudel.errors import quoted
 
 _LEAST_PROBABILITY, _BINS = 1e-6, 10
 # This tally is kept beside those of the metrics that judge probabilities.
-RELIABILITY, OF_PROBABILITIES = "reliability", frozenset({"log_loss", "brier"})
+RELIABILITY, OF_PROBABILITIES = "reliability", frozenset({"log_loss", "brier", "ece"})
+TANDEM_BOUND = "tandem_bound"
 
 
 # What a model costs, with the Experimenter's names for it. A fit measures them in this order.
@@ -28,19 +34,24 @@ RESOURCES = {
 class Answers(NamedTuple):
     """A fold's labelled rows: one-hot `truth` and vote `shares`, (rows, classes), and `weights`.
 
-    Of a numeric target, `truth` and `shares` have one column, which holds the numbers.
+    Of a numeric target, `truth` and `shares` have one column, which holds the numbers. `likeliest`
+    marks the class that the vote gives each row, and a baseline has no `members`.
     """
 
     truth: NDArray[Any]
     shares: Floats
     weights: Floats
+    likeliest: Bools
+    members: Members | None = None
 
     @classmethod
-    def of(cls, labels: NDArray[Any], shares: Floats, weights: Floats) -> "Answers":
+    def of(
+        cls, labels: NDArray[Any], shares: Floats, weights: Floats, likeliest: Bools
+    ) -> "Answers":
         kept = is_labelled(labels) & (weights > 0)
         truth = labels[kept, None]
         truth = truth if shares.shape[1] == 1 else truth == np.arange(shares.shape[1])
-        return cls(truth, shares[kept], weights[kept])
+        return cls(truth, shares[kept], weights[kept], likeliest[kept])
 
     def ranked(self) -> "Answers":
         """Turn each class's shares into ranks, so that rounding noise splits no tie."""
@@ -59,6 +70,8 @@ class Metric:
     has_positive : whether, with two classes, it is that of the positive one
     is_for_numbers : whether it needs a numeric target or classes; None if either will do
     is_wekas : whether it is a column of Weka's Experimenter, whose value is a fold's tally
+    is_of_members : whether it judges the members, so that a baseline has no value
+    is_own : whether it is a user's function
     """
 
     name: str
@@ -69,6 +82,8 @@ class Metric:
     has_positive: bool = False
     is_for_numbers: bool | None = False
     is_wekas: bool = False
+    is_of_members: bool = False
+    is_own: bool = False
 
     # As for a loss.
     is_rate, scale = False, 1
@@ -85,8 +100,8 @@ class Metric:
 
     @property
     def is_of_fit(self) -> bool:
-        """Whether it needs more of a result than its predictions on the test rows."""
-        return self.is_wekas or self.name in RESOURCES
+        """Whether a result's stored predictions are not enough to work it out."""
+        return self.is_wekas or self.is_of_members or self.is_own or self.name in RESOURCES
 
     @property
     def is_tallied(self) -> bool:
@@ -174,12 +189,19 @@ def _brier(answers: Answers) -> Floats:
 
 def reliability(answers: Answers) -> Floats:
     """Sum the rows' weights, shares and hits in bins of the likeliest class's share."""
-    sureness, chosen = answers.shares.max(axis=1), answers.shares.argmax(axis=1)
-    is_right = answers.truth[np.arange(len(chosen)), chosen]
-    bins = (sureness * _BINS).astype(np.int64).clip(0, _BINS - 1)
+    sureness, is_right = (
+        answers.shares.max(axis=1),
+        (parts_won(answers.likeliest) * answers.truth).sum(axis=1),
+    )
+    bins = np.searchsorted(np.arange(1, _BINS) / _BINS, sureness.round(9))
     return np.concatenate(
         [np.bincount(bins, answers.weights * factor, _BINS) for factor in (1, sureness, is_right)]
     ).astype(np.float64)
+
+
+def _calibration_error(tallies: Floats, positive: int | None) -> float:
+    weights, sureness, hits = tallies.sum(axis=0).reshape(3, -1)
+    return float(ratio(abs(hits - sureness).sum(), weights.sum()))
 
 
 def _over_rows(totals: Floats, positive: int | None) -> float:
@@ -255,6 +277,41 @@ def _r2(moments: Floats, positive: int | None) -> float:
     return float(1 - ratio(errors.sum(), squares.sum() + between))
 
 
+def _of_pairs(name: str, field: str, meaning: str) -> Metric:
+    def tally(answers: Answers) -> Floats:
+        return np.array([getattr(answers.members.diversity, field) if answers.members else np.nan])
+
+    is_more = field == "disagreement"
+    return Metric(
+        name,
+        f"{meaning}, as a mean over the pairs of members",
+        mean_over_folds,
+        tally,
+        is_more,
+        is_of_members=True,
+    )
+
+
+def own_tally(function: Custom, answers: Answers) -> Floats:
+    """A user's metric of the class indices and the shares, or of the numbers and predictions."""
+    truth, shares = answers[:2]
+    given = (truth.argmax(axis=1), shares) if shares.shape[1] > 1 else (truth[:, 0], shares[:, 0])
+    with blaming(function.role, function.name) as fault:
+        value = function(*given) if len(truth) else np.nan
+    if not isinstance(value, Real) or np.isinf(float(value)):
+        raise fault(f"must return one finite number, or NaN, not {quoted(value)}.")
+    return np.array([value], np.float64)
+
+
+def metric_of(given: str | Custom) -> Metric:
+    if isinstance(given, str):
+        return METRICS[given]
+    tally, meaning = partial(own_tally, given), "your own metric, as a mean over the folds"
+    return Metric(
+        given.name, meaning, mean_over_folds, tally, False, is_for_numbers=None, is_own=True
+    )
+
+
 METRICS: dict[str, Metric] = {
     metric.name: metric
     for metric in (
@@ -291,6 +348,37 @@ METRICS: dict[str, Metric] = {
             _over_folds,
             _average_precisions,
             has_positive=True,
+        ),
+        Metric(
+            "ece",
+            "the expected calibration error: how far the likeliest class's share is from its "
+            "accuracy",
+            _calibration_error,
+            reliability,
+            more_is_better=False,
+        ),
+        _of_pairs("q_statistic", "q_statistic", "Yule's Q of two members being right"),
+        _of_pairs("correlation", "correlation", "the correlation of two members being right"),
+        _of_pairs(
+            "disagreement", "disagreement", "the share of rows that just one of two gets right"
+        ),
+        _of_pairs("double_fault", "double_fault", "the share of rows that two members get wrong"),
+        _of_pairs("pair_kappa", "kappa", "Cohen's kappa of two members' classes"),
+        Metric(
+            "c_bound",
+            "a bound on the error of democratic voting, from the members' votes on the test rows",
+            lambda sums, _: c_bound(sums.sum(axis=0)),
+            lambda answers: errors_and_disagreements(answers.members),
+            more_is_better=False,
+            is_of_members=True,
+        ),
+        Metric(
+            TANDEM_BOUND,
+            "a 95% bound on the error of democratic voting, from the training rows alone",
+            mean_over_folds,
+            lambda answers: np.array([tandem_bound(answers.members)]),
+            more_is_better=False,
+            is_of_members=True,
         ),
         Metric(
             "rmse",

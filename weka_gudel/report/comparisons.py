@@ -36,6 +36,12 @@ BESIDE_VERDICT = (
     "The last column says, as the verdict does, how each of its candidates stands to the best. "
     "With --all and --control, gudel compare tests every result."
 )
+_IN_WORDS = {
+    "": "result",
+    "rank": "mean rank",
+    "W/D/L": "wins/draws/losses",
+    "effect": "typical difference",
+}
 _ANSWERS = {"equal": "practically equal"}
 _LONGEST_NAME, _LONGEST_WORD, _LONGEST_DATASET, _COLUMNS_ABREAST = 13, 24, 24, 6
 
@@ -110,6 +116,11 @@ def ranking_table(comparison: Comparison, names: Names, beside: Ranking | None =
     ]
 
 
+def in_words(cells: Cells) -> Cells:
+    """A ranking with longer headings, for a page."""
+    return [[_IN_WORDS.get(name, name) for name in cells[0]], *cells[1:]]
+
+
 def wide_sheet(comparison: Comparison, names: Names, marked: str) -> Sheet:
     """A paper's table, whose best cells will be so `marked`. A cell ends with Weka's mark."""
     shown, places = loss_column(comparison.measure), comparison.in_order
@@ -129,7 +140,12 @@ def wide_sheet(comparison: Comparison, names: Names, marked: str) -> Sheet:
         "" if one["wins"] is None else "{wins}/{draws}/{losses}  ".format(**one) for one in totals
     )
     ranks = (f"{one['mean_rank']:.2f}  " for one in totals)
-    control = comparison.control.title(names)
+    control, means = comparison.control.title(names), comparison.losses.mean(axis=0)
+    # A mean of errors in unlike units would mean nothing.
+    if comparison.datasets[1:] and not (
+        comparison.control.loss.is_for_numbers and comparison.sign > 0
+    ):
+        rows.append(["mean", *(f"{shown.shown(means[place])}  " for place in places)])
     return Sheet(
         f"{shown.heading} on each data set",
         [*rows, ["mean rank", *ranks], ["wins/draws/losses", *tallies]],

@@ -23,6 +23,7 @@ from weka_gudel.model.calibration import decided, loss_on
 from weka_gudel.model.importance import Importance
 from weka_gudel.model.model import Model
 from weka_gudel.model.thresholds import without_surplus
+from weka_gudel.report.glossary import OF_TRUST
 from weka_gudel.report.text import (
     Sheet,
     as_text,
@@ -197,6 +198,7 @@ def _trust_table(model: Model) -> list[str]:
             f"{b:5.2f}  {number(share, '.0f', 100):>6}  {harmless(one.spec)}"
             for one, b, share in rows
         ),
+        *wrapped(OF_TRUST),
     ]
 
 

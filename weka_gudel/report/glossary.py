@@ -25,20 +25,24 @@ OF_BASELINES = "Baselines", "each is a model's own answer: a learner alone, or W
 OF_SIZES = "10 x L", "a bag of ten members, each trained by the learner L on its own bootstrap"
 OF_DATA = [
     ("rows", "all rows, with or without a class"),
-    ("numbers", "the columns of numbers or dates, beside the class"),
-    ("labels", "the other columns beside the class"),
-    ("gaps%", "the values of those columns that are missing"),
+    ("numeric columns", "the columns of numbers or dates, beside the class"),
+    ("other columns", "the other columns beside the class"),
+    ("missing %", "the values of those columns that are missing"),
     ("classes", "how many classes are declared"),
-    ("top%", "the rows that have the commonest class"),
+    ("commonest class %", "the rows that have the commonest class"),
 ]
-OF_TRUST = [
-    ("trust", "the weight that the stack learned for a learner's bag, as a mean over the folds"),
-    ("share%", "that weight as a share of all the bags' weights"),
-]
+OF_TRUST = (
+    "Trust is the weight that the stack learned for a learner's bag, from rows that its members "
+    "were not trained on. A bag with none adds nothing to the others, though it may be good alone. "
+    "share% is its part of all the trust."
+)
 OF_RANKING = [
-    ("rank", "the result's place on a data set, where 1 is best, as a mean over the data sets"),
-    ("W/D/L", "the data sets on which it is better than the control, equal, and worse"),
-    ("effect", "its difference from the control on a typical data set"),
+    (
+        "mean rank",
+        "the result's place on a data set, where 1 is best, as a mean over the data sets",
+    ),
+    ("wins/draws/losses", "the data sets on which it is better than the control, equal, and worse"),
+    ("typical difference", "its difference from the control on a typical data set"),
     ("against the best", "what the verdict says of it, if it is one of the candidates"),
 ]
 OF_BVD = [
@@ -47,7 +51,6 @@ OF_BVD = [
     ("+ variance effect", "what it costs that a member's answer varies with the training rows"),
     ("- diversity effect", "what combining the members takes off"),
 ]
-OF_OVERVIEW = [("best", "the verdict's first candidate"), ("second", "its second")]
 
 
 def of_verdict(heading: str, gap: str, loss: Loss) -> Entries:
@@ -55,6 +58,7 @@ def of_verdict(heading: str, gap: str, loss: Loss) -> Entries:
     return [
         (heading, meaning),
         (gap, "how much worse a candidate did than the first"),
+        ("finding", "what a test of that gap shows"),
         ("worse", "a test shows that the gap is more than chance"),
         ("too close to call", "the gap may be chance"),
     ]
@@ -70,29 +74,27 @@ def of_terms(loss: Loss) -> Entries:
         return [
             *of_loss(loss),
             ("member loss", "the mean loss of a single member"),
-            ("-good", "diversity: what combining the members takes off that"),
-            ("+bad", "what combining adds, which for a mean is nothing"),
+            ("mended (−good)", "diversity: what combining the members takes off that"),
+            ("spoiled (+bad)", "what combining adds, which for a mean is nothing"),
         ]
     entries = [
         *of_loss(loss),
-        ("ties%", "the rows on which the tie rule had to decide"),
-        ("member loss", "the loss if one vote were drawn at random"),
-        ("-good", "good diversity: worse votes that were outvoted"),
-        ("+bad", "bad diversity: better votes that were outvoted"),
+        ("ties %", "the rows on which the tie rule had to decide"),
+        ("member loss", "the members' loss before voting: that of one vote drawn at random"),
+        ("mended (−good)", "good diversity: what voting takes off that, by outvoting worse votes"),
+        ("spoiled (+bad)", "bad diversity: what voting adds, by outvoting better votes"),
     ]
     dissent = "the dissent, which is the share of the vote that goes against the winning class,"
     if loss.is_rate:
-        entries.append(("D_T", f"{dissent} on the rows that the ensemble gets right"))
-        entries.append(("D_F", "the same on the rows that it gets wrong"))
+        entries.append(
+            ("dissent if right (D_T)", f"{dissent} on the rows that the ensemble gets right")
+        )
+        entries.append(("dissent if wrong (D_F)", "the same on the rows that it gets wrong"))
     return entries
 
 
 def of_sweep(loss: Loss) -> Entries:
-    terms = [entry for entry in of_terms(loss) if entry[0] not in ("ties%", "D_T", "D_F")]
-    return [
-        *((term.replace("member loss", "mem.loss"), meaning) for term, meaning in terms),
-        ("best scheme", "the one with the least loss at that value, and that loss"),
-    ]
+    return [*of_terms(loss), ("best scheme", "the one with the least loss at that value")]
 
 
 def of_voting(votings: list[Voting], loss: Loss, names: Names) -> Entries:

@@ -7,12 +7,13 @@ from textwrap import wrap
 from weka_gudel.report.text import Best, Cells, Sheet, harmless, in_parts_within
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
-# In points: the text of an article on A4, and the most that a column or a heading's word takes.
-_TEXT_WIDTH, _GAP, _FIRST_WIDTH, _HEADING_WIDTH, _WORD_WIDTH = 345, 6, 165, 52, 80
+# In points: an article's text, A4 within 2 cm of margin, and the most for a column or a word.
+_TEXT_WIDTH, _PAGE_WIDTH, _GAP, _FIRST_WIDTH, _HEADING_WIDTH, _WORD_WIDTH = 345, 483, 6, 165, 52, 80
 # No less than the widths of Computer Modern's letters at \footnotesize.
-_LETTERS = {" .,:;'!()[]fijlrt-": 3.4, "0123456789/abcdeghknopqsuvxyz": 4.75, "MW@": 8.8}
+_LETTERS = {".,": 2.4, " ": 2.9, ":;'!()[]fijlrt-": 3.4, "0123456789/": 4.3, "±": 6.7, "MW@": 8.8}
+_LETTERS["abcdeghknopqsuvxyz"] = 4.75
 _OTHER_LETTER, _BOLDER = 7.2, 1.16
-_LINES_A_PAGE, _CAPTION_LINE, _LONG_WORD, _FLOATS = 44, 60, 12, 16
+_LINES_A_PAGE, _CAPTION_LINE, _LONG_WORD, _FLOATS = 56, 48, 12, 16
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # Special after \\.
@@ -25,6 +26,7 @@ _ESCAPES = str.maketrans(
         "|": r"\textbar{}",
         '"': r"\texttt{\char34}",
         "±": r"$\pm$",
+        "−": "$-$",
         "`": r"\textasciigrave{}",
     }
 )
@@ -50,7 +52,7 @@ def _table(cells: Cells, title: str, note: str) -> list[str]:
         words = (min(_WORD_WIDTH, _width(word)) for word in name.split())
         widths.append(max(min(_HEADING_WIDTH, _width(name)), *words, *map(_width, figures), 0))
     caption, tables = f"{title}. {note}".strip(), []
-    room = _TEXT_WIDTH - widths[0] - _GAP
+    room = _PAGE_WIDTH - widths[0] - _GAP
     for head, *rows in in_parts_within(cells, [width + _GAP for width in widths], room):
         shown = [widths[0], *(widths[cells[0].index(name, 1)] for name in head[1:])]
         heading = [
@@ -85,9 +87,9 @@ def _float(caption: str, head: list[str], body: list[str]) -> str:
             r"\begin{table}[htbp]",
             r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
             rf"\caption{{\protect\raggedright {words}}}",
-            rf"\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}",
+            rf"\makebox[\linewidth]{{\begin{{tabular}}{{l{'r' * (len(head) - 1)}}}",
             *(r"\toprule", " & ".join(head) + r" \\", r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}",
+            r"\end{tabular}}",
             r"\end{table}",
         ]
     )
@@ -96,7 +98,7 @@ def _float(caption: str, head: list[str], body: list[str]) -> str:
 def _width(text: str) -> float:
     widths = (
         next((width for letters, width in _LETTERS.items() if letter in letters), _OTHER_LETTER)
-        for letter in harmless(text.rstrip())
+        for letter in harmless(re.sub(" [v*]$", "", text).rstrip())
     )
     return sum(widths) * (_BOLDER if isinstance(text, Best) else 1)
 

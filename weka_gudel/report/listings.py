@@ -28,6 +28,7 @@ from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import BAGGING, ModelKey, ResultKey, Use
 from weka_gudel.stats.views import RELATIVE, BagView, series_of
 
+_IN_WORDS = {"alone": "{} of one model", BAGGING: "{} of Bagging", "own": "{} of own answer"}
 _OF_SWEEP = "loss", "member_loss", "good_diversity", "bad_diversity"
 
 
@@ -79,44 +80,52 @@ def bvd_sheets(rows: Sequence[Any], columns: Sequence[str]) -> Iterator[Sheet]:
         yield Sheet(bvd_title(alike), cells, terms=glossary.OF_BVD)
 
 
-def sweep_sheet(series: list[BagView], names: Names) -> Sheet:
+def sweep_sheet(series: list[BagView], names: Names, in_words: bool = False) -> Sheet:
     """A row for each value: Weka's own answers, the bag's usual vote, and its best."""
     first = series[0]
-    loss, *columns = (column for column in term_columns(first.loss) if column.term in _OF_SWEEP)
+    shown = term_columns(first.loss, in_words)
+    loss, *columns = (column for column in shown if column.term in _OF_SWEEP)
     columns = [] if first.key.is_baseline else columns
-    own = {Use.BAGGED: ["alone", BAGGING], Use.OPENED: ["alone"]}.get(first.key.model.use, [])
-    rivals = ["best scheme"] * (len(first.schemes) > 1)
-    swept = " ".join(dict(first.key.model.setting))
-    rows = [[swept, *own, loss.heading, *(column.heading for column in columns), *rivals]]
+    own = {Use.BAGGED: ["alone", BAGGING], Use.OPENED: ["own"]}.get(first.key.model.use, [])
+    rivals = ["best scheme", f"its {loss.heading}"] * (len(first.schemes) > 1)
+    rows = [[*dict(first.setting), *own, loss.heading, *(c.heading for c in columns), *rivals]]
+    if in_words:
+        rows[0] = [
+            _IN_WORDS.get(name, "{}").format(name if name not in own else loss.heading)
+            for name in rows[0]
+        ]
     for view in series:
         terms, key = view.mean_terms(), view.key
         usual = view.schemes.index(view.usual)
         best = int(np.nan_to_num(terms["loss"], nan=np.inf).argmin())
-        baselines = ResultKey(key.model._replace(use=Use.ALONE)), key._replace(voting=None)
+        baselines = ResultKey(view.alone), key._replace(voting=None)
         rows.append(
             [
-                " ".join(value for _, value in key.model.setting),
+                *(value for _, value in view.setting),
                 *(loss.shown(view.mean_loss(baseline)) for baseline in baselines[: len(own)]),
                 loss.shown(terms["loss"][usual]),
                 *(column.shown(terms[column.term][usual]) for column in columns),
-                *(f"{names(view.schemes[best])} {loss.shown(terms['loss'][best])}" for _ in rivals),
+                *[names(view.schemes[best]), loss.shown(terms["loss"][best])][: len(rivals)],
             ]
         )
     over = f", means over {len(first.datasets)} data sets" * bool(first.datasets[1:])
     title = sweep_title(first) + over + f", {RELATIVE}" * first.is_relative
     what = "RMSE" if first.loss.is_for_numbers else "error" if first.loss.is_rate else "loss"
-    note = f"'alone' is the {what} of the ensemble's own answer." * bool(own)
+    note = f"'own' is the {what} of the ensemble's own answer." * bool(own)
     if BAGGING in own:
         note = f"'alone' is the {what} of one model, and 'Bagging' that of the bag's own answer."
+    note = "" if in_words else note
     meanings = [entry for entry in glossary.of_sweep(first.loss) if entry[0] in rows[0]]
     return Sheet(title, rows, note, meanings)
 
 
 def sweep_title(view: BagView, scheme: str | None = None) -> str:
     key = view.key
-    typed = ModelKey(tuple(swept.template for swept in key.model.swept), key.model.use)
-    bag = Names(room=None).bag(key._replace(model=typed))
-    rule = (scheme or view.usual) + " voting" * view.loss.has_schemes
+    learners = tuple(swept.template for swept in key.model.swept) or key.model.learners
+    bag = Names(room=None).bag(key._replace(model=ModelKey(learners, key.model.use)))
+    swept = view.study.manifest.options.swept_schemes.get(view.usual)
+    rule = (scheme or (swept.template if swept else view.usual)) + " voting" * view.loss.has_schemes
+    rule += f", {view.weighting} weights" * (view.weighting != "uniform")
     return bag if key.is_baseline else f"{bag}, {rule}"
 
 

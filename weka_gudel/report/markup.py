@@ -2,8 +2,8 @@
 
 import base64
 import re
-from collections.abc import Iterator
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from weka_gudel.errors import listed
@@ -18,8 +18,10 @@ from weka_gudel.results.names import names_in
 from weka_gudel.results.study import Study
 from weka_gudel.stats.views import series_of, views_of
 
-# The characters of figures that fit beside the names on a phone.
-_ROOM, _GAP = 32, 1
+# The characters of figures that fit beside the names on each kind of screen, with a column's gap.
+_ROOMS = {"phone": (32, 1), "tablet": (68, 2), "desktop": (104, 2)}
+# Cells that hold several numbers.
+_WITH_RANGE, _COUNTS = re.compile(r"(\S+?)%?(?: \((\S+) to (\S+)\))?"), re.compile(r"\d+/\d+/\d+")
 
 
 @cache
@@ -34,7 +36,7 @@ def html_template(name: str) -> Any:
         lstrip_blocks=True,
         finalize=lambda value: harmless(value) if type(value) is str else value,
     )
-    environment.filters |= {"address": _address, "stem": _stem, "parts": _parts, "csv": _csv}
+    environment.filters |= {"address": _address, "stem": _stem, "cuts": _cuts, "csv": _csv}
     environment.filters["latex"] = lambda sheet: as_latex([sheet])
     environment.tests["sheet"] = lambda part: isinstance(part, Sheet)
     return environment.get_template(name)
@@ -71,32 +73,49 @@ def _address(content: str | bytes, kind: str) -> str:
 
 def _stem(title: str, taken: list[str]) -> str:
     """A file's name that no other download has. It is added to those that are `taken`."""
-    stem = "-".join(re.findall("[A-Za-z0-9]+", title[:60])).lower() or "table"
+    stem = "-".join(re.findall("[A-Za-z0-9]+", title[:90])).lower() or "table"
     numbered = (stem + f"-{number}" * (number > 1) for number in range(1, len(taken) + 2))
     taken.append(next(name for name in numbered if name not in taken))
     return taken[-1]
 
 
-def _parts(sheet: Sheet) -> Iterator[Cells]:
-    """The table, cut so that no column is hidden on a phone or on paper."""
+def _cuts(sheet: Sheet) -> list[tuple[str, list[Cells]]]:
+    """The ways to cut the table so that no column is hidden, each with the screens that need it."""
     columns = zip(*(row for row in sheet.cells if len(row) > 1), strict=True)
-    widths = [_GAP + max(map(len, [*_words(head), *cells])) for head, *cells in columns]
-    return in_parts_within(sheet.cells, widths, _ROOM)
+    widths = [max(map(len, [*_words(head), *cells])) for head, *cells in columns]
+    cuts = {
+        screen: [*in_parts_within(sheet.cells, [width + gap for width in widths], room)]
+        for screen, (room, gap) in _ROOMS.items()
+    }
+    return [(" ".join(screens), cut) for cut, screens in groupby(cuts, cuts.__getitem__)]
 
 
 def _csv(sheet: Sheet) -> str:
-    """Headings become a first column."""
+    """Headings become a first column. A cell with several numbers gives a column for each."""
     head, *rows = sheet.cells
-    columns = [f"{name} {n}" if head[:n].count(name) else name for n, name in enumerate(head)]
-    columns[0] = columns[0] or "name"
-    heading, records = None, []
-    for row in rows:
-        if len(row) == 1:
-            heading = row[0]
-        else:
-            figures = [None if cell == "-" else cell.strip() for cell in row[1:]]
-            records.append({"": heading} | dict(zip(columns, [row[0], *figures], strict=True)))
-    return "".join(as_csv(columns if heading is None else ["", *columns], records))
+    names = [
+        f"{name} {n}" if head[:n].count(name) else name or "name" for n, name in enumerate(head)
+    ]
+    heading, records = None, list[dict[str, str | None]]()
+    for first, *cells in rows:
+        if not cells:
+            heading = first
+            continue
+        records.append({"table": heading, names[0]: first} if heading else {names[0]: first})
+        for name, cell in zip(names[1:], map(str.strip, cells), strict=True):
+            if _COUNTS.fullmatch(cell):
+                records[-1] |= dict(zip(name.split("/"), cell.split("/"), strict=False))
+            elif (
+                cell[:1] in "+-0123456789"
+                and cell not in "-"
+                and (found := _WITH_RANGE.fullmatch(cell))
+            ):
+                ends = {f"{name}, from": found[2], f"{name}, to": found[3]} if found[2] else {}
+                records[-1] |= {name: found[1].removeprefix("+"), **ends}
+            elif "/" not in name:
+                records[-1][name] = None if cell in "-" else cell
+    blank: dict[str, str | None] = dict.fromkeys(max(records, key=len, default=names))
+    return "".join(as_csv([*blank], [blank | record for record in records]))
 
 
 def _words(heading: str) -> list[str]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from weka_gudel.benchmark.commands import commands_of
+from weka_gudel.benchmark.commands import commands_of, settings_as_typed
 from weka_gudel.errors import InputError
 from weka_gudel.files import REPORT
 from weka_gudel.report import glossary, sheets
-from weka_gudel.report.comparisons import BESIDE_VERDICT, ranking_table
+from weka_gudel.report.comparisons import BESIDE_VERDICT, in_words, ranking_table
 from weka_gudel.report.figures.answers import of_predictions, of_probabilities
 from weka_gudel.report.figures.bags import CHARTS
 from weka_gudel.report.figures.drawing import Drawing
@@ -28,14 +28,12 @@ from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import BVD_COLUMNS, bvd_columns, bvd_rows
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import Use
-from weka_gudel.spec.options import STORED
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.comparing import as_one_family
 from weka_gudel.stats.comparison import on_most_datasets
 from weka_gudel.stats.verdict import is_stack
 from weka_gudel.stats.views import BagView, series_of, views_of
 from weka_gudel.store.fits import FitFiles
-from weka_gudel.store.manifest_file import settings_of
 
 # A longer ranking is left to its table.
 _MOST_ROWS_DRAWN = 30
@@ -67,10 +65,11 @@ def write_report(study: Study, folder: Path) -> Path:
     parts = (figure, *(part for section in sections for part in section.parts))
     methods = dict.fromkeys(evaluation(manifest, name, manifest.span.runs) for name in datasets)
     files = {one.stem: one.files() for one in parts if isinstance(one, Drawing)}
+    subject = (
+        joined([*map(names, datasets)]) if len(datasets) < 4 else counted(len(datasets), "data set")
+    )
     page = html_template("page.html").render(
-        subject=joined(list(map(names, datasets)))
-        if len(datasets) < 4
-        else counted(len(datasets), "data set"),
+        subject=subject,
         method=f"{' or '.join(methods)}, seed {manifest.seed_of(1)}",
         gaps=study.gaps(),
         notices=_notices(study),
@@ -85,7 +84,7 @@ def write_report(study: Study, folder: Path) -> Path:
         files=files,
         key=names.key,
         manifest=manifest,
-        settings=settings_of(manifest.options.within(*STORED)),
+        settings=settings_as_typed(manifest.options),
         commands=commands_of(manifest, "results"),
     )
     store_report(folder, hide_folders(page, manifest), files)
@@ -110,13 +109,12 @@ def _sections(
     by_dataset = study.by_dataset()
     yield Section("Bias, variance and diversity", list(_bvd(study)))
     yield Section("The sweep", list(_sweeps(study, names)))
+    if said:
+        yield Section("Across data sets", list(_across(study, said, names)) * (len(by_dataset) > 1))
     fits = KeptFits(study.manifest, FitFiles(folder))
     yield Section("How the bags vote", list(_bags(study, said, fits)))
     yield Section("The stack's trust", list(_trust(study, names)))
     if said:
-        yield Section("Confusion matrix", list(_confusions(said, names)))
-        yield Section("Predicted against true", list(_predictions(said, names)))
-        yield Section("Across data sets", list(_across(study, said, names)) * (len(by_dataset) > 1))
         yield Section("Metrics", list(_metrics(study, said, names)))
     costs = (
         Sheet(f"{names(name)}: costs", cost_table(study, name), _OF_COSTS)
@@ -124,6 +122,9 @@ def _sections(
     )
     yield Section("The data", [sheets.data_sheet(study, names), *(s for s in costs if s.cells)])
     yield Section("Every result", [sheets.results_sheet(study, one, names) for one in by_dataset])
+    if said:
+        yield Section("Confusion matrix", list(_confusions(said, names)))
+        yield Section("Predicted against true", list(_predictions(said, names)))
 
 
 def _bvd(study: Study) -> Iterator[Sheet | Drawing]:
@@ -135,7 +136,7 @@ def _bvd(study: Study) -> Iterator[Sheet | Drawing]:
 
 def _sweeps(study: Study, names: Names) -> Iterator[Sheet | Drawing]:
     if series := series_of(study, study.results):
-        yield from (sweep_sheet(views, names) for views in series)
+        yield from (sweep_sheet(views, names, True) for views in series)
         yield of_sweep(panels_of(series))
 
 
@@ -148,13 +149,20 @@ def _bags(study: Study, said: Statement | None, fits: KeptFits) -> Iterator[str 
     models = dict.fromkeys(result.key.model for result in study.results if result.key.voting)
     if models:
         opening = (
-            "In each row, the loss is the member loss, less good diversity, plus bad diversity."
+            "Each row starts from the member loss, which is how the members do before they are "
+            "combined. Combining mends a part of that and spoils a part, and the loss remains."
         )
         yield opening + f" {glossary.OF_BASES[study.basis]}" * study.loss.has_schemes
     for model in models:
         is_advised = bool(advised) and advised in (model, model._replace(use=Use.ALONE))
         if is_advised or not model.swept:
-            view = replace(BagView.of(study, model=model), fits=fits)
+            own = study.manifest.own_voting(model)[1]
+            is_held = any(
+                r.key.model == model and r.cells["weighting"] == own for r in study.results
+            )
+            view = replace(
+                BagView.of(study, model=model, weighting=own if is_held else None), fits=fits
+            )
             yield sheets.bag_sheet(view)
             yield from _charts(view, is_advised)
 
@@ -170,13 +178,13 @@ def _charts(view: BagView, is_advised: bool) -> Iterator[Drawing | str]:
 
 
 def _trust(study: Study, names: Names) -> Iterator[Sheet]:
-    note = "A total above 1 sharpens the bags' probabilities, and one below 1 softens them."
+    note = " A total above 1 sharpens the bags' probabilities, and one below 1 softens them."
     largest = {
         view.key.model: view for view in views_of(study, study.results) if trust_cells(view, names)
     }
     for view in largest.values():
         title, cells = f"The stack of {names.bag(view.key)}", trust_cells(view, names)
-        yield Sheet(title, cells, note * study.loss.has_schemes, glossary.OF_TRUST)
+        yield Sheet(title, cells, glossary.OF_TRUST + note * study.loss.has_schemes)
 
 
 def _confusions(said: Statement, names: Names) -> Iterator[Sheet]:
@@ -195,11 +203,13 @@ def _predictions(said: Statement, names: Names) -> Iterator[str | Drawing]:
 
 
 def _across(study: Study, said: Statement, names: Names) -> Iterator[str | Sheet | Drawing]:
-    caption, cells, *_ = overview(said, names)
-    yield Sheet("On each data set", cells, caption, glossary.OF_OVERVIEW, lists_datasets=True)
+    yield overview(said, names)._replace(lists_datasets=True)
     for family in as_one_family(on_most_datasets(said.ranking.methods)):
-        cells = ranking_table(family, names, said.ranking)
-        note = f"The control is {family.control.title(names)}. {BESIDE_VERDICT}"
+        cells = in_words(ranking_table(family, names, said.ranking))
+        note = (
+            "Wins and differences are against the control, which is "
+            f"{family.control.title(names)}. {BESIDE_VERDICT}"
+        )
         yield Sheet(
             "The ranking", cells, note, [*glossary.of_loss(study.loss)[-1:], *glossary.OF_RANKING]
         )

@@ -4,7 +4,7 @@ import numpy as np
 
 from weka_gudel.core.arrays import mean_of_defined, ratio
 from weka_gudel.core.weights import UNIFORM
-from weka_gudel.report.text import joined, number
+from weka_gudel.report.text import UNDEFINED, joined, loss_column, number
 from weka_gudel.report.units import Units
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Study
@@ -12,15 +12,15 @@ from weka_gudel.spec.keys import ResultKey, Use
 from weka_gudel.stats.comparison import Method
 from weka_gudel.stats.contrasts import Contrast
 from weka_gudel.stats.verdict import Ranking, is_stack
+from weka_gudel.stats.views import BagView
 
 _MANY_TIES = 0.2
 _MOST_TRUSTED = 2
 
 
 def how_to_vote(ranking: Ranking, names: Names, units: Units) -> list[str]:
-    use, bag, said = ranking.use, ranking.saved_bag, []
-    if is_stack(use):
-        said.append(f"Let a stack learn the vote ({units.value(use)} with {names.bag(use.key)}).")
+    use, bag = ranking.use, ranking.saved_bag
+    said = _on_stack(ranking, names, units) if is_stack(use) else []
     if bag is None:
         return said
     where = f"with {names.bag(bag.key)}"
@@ -46,6 +46,22 @@ def how_to_vote(ranking: Ranking, names: Names, units: Units) -> list[str]:
     return said + _on_worse(ranking, names, units)
 
 
+def _on_stack(ranking: Ranking, names: Names, units: Units) -> list[str]:
+    use, said = ranking.use, []
+    said.append(f"Let a stack learn the vote ({units.value(use)} with {names.bag(use.key)}).")
+    said.append("A stack learns from rows that the members left out how far to trust each bag.")
+    if other := next((one for one in ranking.candidates if not is_stack(one.method)), None):
+        chance = (
+            "was not tested"
+            if other.p is None
+            else "is more than chance"
+            if other.is_real
+            else "may be chance"
+        )
+        said.append(f"Its lead over {other.method.title(names)} {chance}.")
+    return said
+
+
 def _on_worse(ranking: Ranking, names: Names, units: Units) -> list[str]:
     if not (worse := _worse(ranking)):
         return []
@@ -59,7 +75,7 @@ def _on_worse(ranking: Ranking, names: Names, units: Units) -> list[str]:
 def why(ranking: Ranking, study: Study, names: Names, units: Units) -> list[str]:
     """The decomposition of the advised vote, and of the one that is furthest from it."""
     votes = {method.key: method for method in ranking.methods if method.key.voting}
-    advised = _explained(ranking, votes)
+    advised = _explained(ranking, votes, study)
     if advised is None or advised.metric:
         return []
     terms = _terms(advised, ranking, study)
@@ -72,20 +88,20 @@ def why(ranking: Ranking, study: Study, names: Names, units: Units) -> list[str]
         ]
         return said + _trusted(advised, ranking, study, names)
     members, mended, spoiled = (units.term(terms[name]) for name in _TERMS)
-    start, unit = f"err on {members}% of rows", " points"
+    start, unit = f"give {members}% of their vote to wrong classes", " points"
     if not study.loss.is_rate:
         start, unit = f"have a mean cost of {members}", ""
     voting = "The stack" if is_stack(advised) else _capitalised(_rule(advised, names))
     if advised.key.voting and advised.key.voting.scheme == "probabilistic":
         voting = "Voting"
     said = [
-        f"Its members {start}.",
+        f"Its members {start} (the member loss).",
         f"{voting} mends {mended}{unit} of that and spoils {spoiled}.",
     ]
     if is_stack(advised):
         return said + _trusted(advised, ranking, study, names)
     worst = next((one.method for one in reversed(_worse(ranking))), None)
-    other = _own_vote(ranking, votes) if ranking.winner else worst
+    other = _own_vote(ranking, votes, study) if ranking.winner else worst
     if other and other is not advised:
         terms = _terms(other, ranking, study)
         members, mended, spoiled = (units.term(terms[name]) for name in _TERMS)
@@ -101,12 +117,46 @@ def why(ranking: Ranking, study: Study, names: Names, units: Units) -> list[str]
 _TERMS = "member_loss", "good_diversity", "bad_diversity"
 
 
-def _explained(ranking: Ranking, votes: dict[ResultKey, Method]) -> Method | None:
+def trade_of(series: list[BagView]) -> str:
+    """What a sweep's setting trades, between two rows of its table."""
+    # Of a grid, only the first name changes.
+    line = [view for view in series if view.setting[1:] == series[0].setting[1:]]
+    ends, loss = (series[0], (line if line[1:] else series)[-1]), series[0].loss
+    each = [
+        {term: values[view.schemes.index(view.usual)] for term, values in view.mean_terms().items()}
+        for view in ends
+    ]
+    column = loss_column(loss)._replace(form=".1f") if loss.is_rate else loss_column(loss)
+
+    def change(term: str, up: str, down: str, same: str) -> str:
+        amount = column.shown(abs(step := each[1][term] - each[0][term]))
+        return (
+            same
+            if amount in (UNDEFINED, column.shown(0))
+            else (up if step > 0 else down).format(amount)
+        )
+
+    first, last = (" ".join(map("=".join, view.setting)) for view in ends)
+    unit, fewer = (" points", "fewer") if loss.is_rate else ("", "less")
+    members = change("member_loss", "rises by {}" + unit, "falls by {}" + unit, "stays the same")
+    mends, spoils = (change(term, "{} more", "{} " + fewer, "as much") for term in _TERMS[1:])
+    before, after = (loss_column(loss).shown(terms["loss"]) + "%" * loss.is_rate for terms in each)
+    return (
+        f"From {first} to {last}, member loss {members} and "
+        f"{'voting' if loss.has_schemes else 'combining'} mends {mends}. "
+        + f"It spoils {spoils}. "
+        * loss.has_schemes
+        + f"So the {'error' if loss.is_rate else 'MSE' if loss.is_for_numbers else 'loss'} goes "
+        f"from {before} to {after}."
+    )
+
+
+def _explained(ranking: Ranking, votes: dict[ResultKey, Method], study: Study) -> Method | None:
     if is_stack(ranking.use):
         return ranking.use if ranking.use.key in votes else _as_measured(ranking.use, votes)
     if ranking.winner:
         return _as_measured(ranking.winner.method, votes)
-    return _own_vote(ranking, votes) or next((one.method for one in ranking.schemes), None)
+    return _own_vote(ranking, votes, study) or next((one.method for one in ranking.schemes), None)
 
 
 def _as_measured(method: Method, votes: dict[ResultKey, Method]) -> Method | None:
@@ -115,12 +165,11 @@ def _as_measured(method: Method, votes: dict[ResultKey, Method]) -> Method | Non
     return votes.get(method.key) or _vote_like(method.key, method.key.voting[:2], votes)
 
 
-def _own_vote(ranking: Ranking, votes: dict[ResultKey, Method]) -> Method | None:
+def _own_vote(ranking: Ranking, votes: dict[ResultKey, Method], study: Study) -> Method | None:
     if (bag := ranking.bag) is None:
         return None
     model = bag.key.model if bag.key.members else bag.key.model._replace(use=Use.OPENED)
-    scheme = "probabilistic" if bag.loss.has_schemes else None
-    return _vote_like(bag.key._replace(model=model), (scheme, UNIFORM.name), votes)
+    return _vote_like(bag.key._replace(model=model), study.manifest.own_voting(model), votes)
 
 
 def _vote_like(key: ResultKey, rule: object, votes: dict[ResultKey, Method]) -> Method | None:

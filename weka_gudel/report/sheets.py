@@ -2,7 +2,7 @@
 
 from weka_gudel.report import glossary
 from weka_gudel.report.listings import results_cells
-from weka_gudel.report.text import Sheet, TermColumn, number, term_columns, terms_cells
+from weka_gudel.report.text import Sheet, number, term_columns, terms_cells
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Result, Study
 from weka_gudel.stats.views import RELATIVE, BagView, voting_of
@@ -11,7 +11,17 @@ _MOST_CLASSES, _LABEL_ROOM = 30, 16
 
 
 def data_sheet(study: Study, names: Names) -> Sheet:
-    rows = [["data set", "rows", "numbers", "labels", "gaps%", "classes", "top%"]]
+    rows = [
+        [
+            "data set",
+            "rows",
+            "numeric columns",
+            "other columns",
+            "missing %",
+            "classes",
+            "commonest class %",
+        ]
+    ]
     entries = study.manifest.datasets | {r.dataset.name: r.dataset for r in study.results}
     for entry in (entries[name] for name in study.manifest.span.datasets):
         counts = [entry.rows, entry.numeric_columns, entry.other_columns]
@@ -28,7 +38,9 @@ def data_sheet(study: Study, names: Names) -> Sheet:
 
 
 def bag_sheet(view: BagView) -> Sheet:
-    rows = terms_cells([*map(view.names, view.schemes)], view.mean_terms(), _columns(view.study))
+    rows = terms_cells(
+        [*map(view.names, view.schemes)], view.mean_terms(), term_columns(view.loss, True)
+    )
     over = f", means over {len(view.datasets)} data sets" if len(view.datasets) > 1 else ""
     over += f", {RELATIVE}" * view.is_relative
     votings = [voting_of(result) for result in view.results[0]]
@@ -41,7 +53,7 @@ def bag_sheet(view: BagView) -> Sheet:
 
 def results_sheet(study: Study, results: list[Result], names: Names) -> Sheet:
     """Every result on one data set. A baseline has only its loss."""
-    columns = _columns(study)
+    columns = term_columns(study.loss, True)
 
     def figures(result: Result) -> list[str]:
         terms = result.terms(study.basis)
@@ -53,7 +65,7 @@ def results_sheet(study: Study, results: list[Result], names: Names) -> Sheet:
     name, votings = names(results[0].dataset.name), [r.key.voting for r in results if r.key.voting]
     terms = [*glossary.of_terms(study.loss), *glossary.of_voting(votings, study.loss, names)]
     return Sheet(
-        name, [["", *headings], *rows], terms=[*terms, glossary.OF_BASELINES], dataset=name
+        name, [["result", *headings], *rows], terms=[*terms, glossary.OF_BASELINES], dataset=name
     )
 
 
@@ -63,7 +75,7 @@ def confusion_sheet(result: Result, names: Names) -> Sheet | None:
         return None
     predicted, matrix = result.confusion()
     short = Names((), predicted, _LABEL_ROOM)
-    rows = [["true, predicted", *map(short, predicted)]]
+    rows = [["true \\ predicted", *map(short, predicted)]]
     for label, counts in zip(result.dataset.classes, matrix, strict=True):
         rows.append([short(label), *(f"{count:.1f}".removesuffix(".0") for count in counts)])
     key = "".join(f" {label}: {name}." for label, name in short.key.items())
@@ -71,10 +83,3 @@ def confusion_sheet(result: Result, names: Names) -> Sheet | None:
         f"Rows by their true class, and across by their predicted one, summed over all runs.{key}"
     )
     return Sheet(f"{names(result.dataset.name)}: confusion of {names.of(result.key)}", rows, note)
-
-
-def _columns(study: Study) -> list[TermColumn]:
-    return [
-        column._replace(heading="member loss") if column.term == "member_loss" else column
-        for column in term_columns(study.loss)
-    ]

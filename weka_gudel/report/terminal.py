@@ -7,6 +7,7 @@ from weka_gudel import shell
 from weka_gudel.benchmark.commands import as_argument
 from weka_gudel.benchmark.resampling import resampling_of
 from weka_gudel.report.comparisons import key_lines
+from weka_gudel.report.glossary import OF_TRUST
 from weka_gudel.report.listings import metrics_sheet, sweep_sheet, sweep_title, trust_cells
 from weka_gudel.report.text import (
     WIDTH,
@@ -58,6 +59,8 @@ def table(study: Study, folder: Path | None = None) -> str:
             if not view.key.model.swept
         ]
         blocks += [_sweep_block(series, names) for series in series_of(study, results)]
+    if by_dataset[1:] and not are_many:  # The verdict speaks of these means.
+        blocks += [_sweep_block(series, names) for series in series_of(study, study.results)]
     if study.metrics:
         blocks += [_metrics_block(study, results) for results in by_dataset]
     if said and len(by_dataset) > 1:
@@ -96,14 +99,15 @@ def _title(view: BagView, bag: str) -> list[str]:
 
 def _sweep_block(series: list[BagView], names: Names) -> Iterator[str]:
     yield from (*_title(series[0], sweep_title(series[0])), "")
-    yield from sweep_sheet(series, names)._replace(title="").lines(2)
+    sheet = sweep_sheet(series, names)._replace(title="")
+    yield from sheet.lines(2 if max(map(len, aligned(sheet.cells))) <= WIDTH else 1)
 
 
 def _means_block(view: BagView, names: Names) -> Iterator[str]:
     yield from _title(view, view.bag)
     yield from ["", *_terms_table(view, {})]
     if trust := trust_cells(view, names):
-        yield from ["", *aligned(trust)]
+        yield from ["", *aligned(trust), *wrapped(OF_TRUST)]
 
 
 def _settings(view: BagView) -> list[str]:
@@ -111,7 +115,11 @@ def _settings(view: BagView) -> list[str]:
         f"seed {view.study.manifest.options.seed}",
         *([f"ties {view.ties}, basis {view.basis}"] if view.ties else []),
         *([] if view.loss.has_schemes else [f"{view.loss.name} loss"]),
-        *([] if view.weighting == "uniform" else [f"{view.weighting} weights"]),
+        *(
+            []
+            if view.weighting == "uniform" or view.key.model.swept
+            else [f"{view.weighting} weights"]
+        ),
     ]
 
 
@@ -159,7 +167,7 @@ def _block(view: BagView, on_dataset: list[Result], names: Names) -> Iterator[st
     if view.curves and is_largest:
         yield from ["", *_curves_table(view)]
     if trust := trust_cells(view, names):
-        yield from ["", *aligned(trust)]
+        yield from ["", *aligned(trust), *wrapped(OF_TRUST)]
 
 
 def _metrics_block(study: Study, results: list[Result]) -> Iterator[str]:

@@ -14,7 +14,15 @@ from weka_gudel.core.metrics import Metric
 Cells = list[list[str]]
 WIDTH = 80
 UNDEFINED = "-"
-_PIECE = 64
+_PIECE, _LARGEST_IN_DIGITS = 64, 1e12
+# The paper's headings, as the page has them, where there is room.
+_IN_WORDS = {
+    "ties%": "ties %",
+    "mem.loss": "member loss",
+    "-good": "mended (−good)",
+    "+bad": "spoiled (+bad)",
+}
+_IN_WORDS |= {"D_T": "dissent if right (D_T)", "D_F": "dissent if wrong (D_F)"}
 
 
 def harmless(text: str) -> str:
@@ -42,6 +50,8 @@ def number(value: float | None, form: str, scale: float = 1) -> str:
     if value is None or value != value:
         return UNDEFINED
     shown = format(value * scale, form)
+    if "e+" in shown and abs(value * scale) < _LARGEST_IN_DIGITS:
+        shown = format(value * scale, "+.0f" if form.startswith("+") else ".0f")
     return (shown.lstrip("+-") if float(shown) == 0 else shown).removesuffix(".")
 
 
@@ -114,7 +124,7 @@ class TermColumn(NamedTuple):
         return UNDEFINED if UNDEFINED in ends else " to ".join(ends)
 
 
-def term_columns(loss: Loss) -> list[TermColumn]:
+def term_columns(loss: Loss, in_words: bool = False) -> list[TermColumn]:
     """How to show the terms, the loss first. Only an error rate is a percentage."""
     unit = loss.form, loss.scale
     columns = [
@@ -126,6 +136,8 @@ def term_columns(loss: Loss) -> list[TermColumn]:
         TermColumn("D_T", "diversity_when_right", ".2f", 1),
         TermColumn("D_F", "diversity_when_wrong", ".2f", 1),
     ]
+    if in_words:
+        columns = [one._replace(heading=_IN_WORDS.get(one.heading, one.heading)) for one in columns]
     if not loss.has_schemes:
         return [*[lead_column(loss)] * loss.is_for_numbers, columns[0], *columns[2:5]]
     return columns if loss.is_rate else columns[:5]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from math import isnan
+from math import floor, isnan
 from typing import NamedTuple
 
 from weka_gudel.benchmark.commands import NoCommandError, command_for_new_subjects, command_to_fit
@@ -11,7 +11,8 @@ from weka_gudel.core.losses import COST
 from weka_gudel.core.metrics import PerClass
 from weka_gudel.data.identifiers import LOOKS_LIKE_ONE
 from weka_gudel.errors import listed, quoted
-from weka_gudel.report.reasons import how_to_vote, why
+from weka_gudel.report.listings import sweep_title
+from weka_gudel.report.reasons import how_to_vote, trade_of, why
 from weka_gudel.report.text import (
     WIDTH,
     Cells,
@@ -19,20 +20,21 @@ from weka_gudel.report.text import (
     command_lines,
     counted,
     folded,
-    joined,
     lead_column,
     wrapped,
 )
 from weka_gudel.report.units import Units
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Study
+from weka_gudel.spec.keys import setting_of
 from weka_gudel.stats.comparison import Method, methods_in, names_of
 from weka_gudel.stats.contrasts import Contrast, are_many, is_fair
 from weka_gudel.stats.verdict import Ranking, ranking_of
+from weka_gudel.stats.views import BagView, series_of
 
 # The rarest class's rows, as a share of the commonest's.
 _IMBALANCED = 1 / 3
-_MOST_CANDIDATES, _ENOUGH_RUNS, _INDENT = 12, 10, 14
+_MOST_CANDIDATES, _MOST_TRADES, _ENOUGH_RUNS, _INDENT = 12, 3, 10, 14
 
 
 class Point(NamedTuple):
@@ -108,7 +110,7 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
         "Why": why(ranking, study, names, units) if study else [],
     }
     closing = {
-        "Best value": _on_sweep(ranking),
+        "Best value": _on_sweep(ranking, study),
         "Gain": _on_gain(ranking, names, units),
         "Take care": _on_doubts(ranking),
     }
@@ -117,24 +119,28 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
         closing["Rare class"] = _on_rare_class(ranking, study, names)
         later = [*_training(ranking, study), *_points({"Try next": _next_steps(ranking, study)})]
     first = _on_subjects(ranking, study) if study else []
+    trades = _on_trades(study) if study and not ranking.use.metric else []
     cells, note = _cells(ranking, names, units), _note(ranking, units)
     points = first + _points(opening)
-    return Statement(ranking, names, units, points, cells, note, _points(closing) + later)
+    return Statement(ranking, names, units, points, cells, note, trades + _points(closing) + later)
 
 
 def overview(said: Statement, names: Names) -> Sheet:
     """The best two candidates on each data set."""
-    pair = [contrast.method for contrast in said.ranking.candidates[:2]]
-    family, headings = said.ranking.family, ["best", "second"][: len(pair)]
+    pair, family = (
+        [contrast.method for contrast in said.ranking.candidates[:2]],
+        said.ranking.family,
+    )
     shown, places = lead_column(family.measure), [family.methods.index(one) for one in pair]
     rows = [
         [names(dataset), *map(shown.shown, losses[places])]
         for dataset, losses in zip(family.datasets, family.losses, strict=True)
     ]
-    parts = [
-        f"the {word} ({one.title(said.names)})" for word, one in zip(headings, pair, strict=True)
-    ]
-    return Sheet(f"On each data set: {joined(parts)}.", [[shown.heading, *headings], *rows])
+    title = (
+        f"{shown.heading} of the best {'two candidates' if pair[1:] else 'candidate'} on each "
+        "data set"
+    )
+    return Sheet(title, [["data set", *(one.title(names) for one in pair)], *rows])
 
 
 def _points(sentences: dict[str, list[str]]) -> list[Point]:
@@ -164,9 +170,9 @@ def _cells(ranking: Ranking, names: Names, units: Units) -> Cells:
             "What to use",
             units.heading,
             "typical gap" if are_many(ranking.family) else "behind the best",
-            "",
+            "finding",
         ],
-        [best.method.title(names), units.figure(best.method), "", ""],
+        [best.method.title(names), units.figure(best.method), "", "the best"],
     ]
     for one in others:
         rows.append(
@@ -179,10 +185,20 @@ def _note(ranking: Ranking, units: Units) -> str:
     said = [units.meaning]
     if any(one.p is not None for one in ranking.candidates):
         said += ["A gap is that to the best on a typical data set."] * are_many(ranking.family)
-        said.append("Brackets give the range in which the true gap is likely to lie.")
+        level, *_ = (_percent(one.level) for one in ranking.candidates if one.p is not None)
+        others = {_percent(one.level) for one in ranking.schemes if one.is_real} - {level}
+        level += "".join(f" ({other} for a scheme)" for other in others)
+        said.append(
+            f"Brackets give the range that holds the true gap, at a level of {level}, which "
+            "allows for the number of comparisons."
+        )
     if hidden := len(ranking.candidates) - len(_shown(ranking)):
         said.append(f"{counted(hidden, 'further candidate')} did no better.")
     return " ".join(filter(None, said))
+
+
+def _percent(level: float) -> str:
+    return f"{floor(round(1000 * level, 6)) / 10:g}%"
 
 
 def _on_constant(ranking: Ranking, names: Names) -> list[str]:
@@ -228,12 +244,33 @@ def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
     return said
 
 
-def _on_sweep(ranking: Ranking) -> list[str]:
+def _on_trades(study: Study) -> list[Point]:
+    """One for each swept learner's largest bag, under its first rules."""
+    largest: dict[object, list[BagView]] = {}
+    for series in sorted(series_of(study, study.results), key=lambda s: -(s[0].key.members or 0)):
+        if series[1:] and series[0].key.voting:
+            largest.setdefault(series[0].templates, series)
+    shown = [*largest.values()][:_MOST_TRADES]
+    texts = (f"For {sweep_title(one[0])}: " * bool(shown[1:]) + trade_of(one) for one in shown)
+    return [Point("" if place else "The trade", text) for place, text in enumerate(texts)]
+
+
+def _on_sweep(ranking: Ranking, study: Study | None) -> list[str]:
+    if study and isinstance(study.manifest.options.label_noise, str):
+        return []  # Less noise is an easier task, and not a better setting.
+    schemes = study.manifest.options.swept_schemes if study else {}
+    votes = (
+        str(method.key.cells()["scheme"])
+        for method in ranking.family.ranked(ranking.family.methods)
+    )
+    each = [
+        *(method.key.model.swept for method in ranking.standings),
+        *((schemes[n],) for n in votes if n in schemes),
+    ]
     bests: dict[str, str] = {}
-    for model in (method.key.model for method in ranking.standings):
-        template = " + ".join(swept.template for swept in model.swept)
-        if template:
-            bests.setdefault(template, " ".join(f"{name}={value}" for name, value in model.setting))
+    for swept in filter(None, each):
+        template = " + ".join(one.template for one in swept)
+        bests.setdefault(template, " ".join(map("=".join, setting_of(swept))))
     if not bests:
         return []
     what = "error" if ranking.family.measure.is_rate else "score"

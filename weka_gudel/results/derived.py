@@ -32,8 +32,8 @@ def constant_beside(result: Result, manifest: Manifest) -> Result | None:
         count = VoteCount(test := record.test.predictions(shares[None]))
         vote = Decision("first" if loss.has_schemes else None, loss.costs).vote(shares, count)
         score = record.scores[result.key]
-        names = frozenset(score.tallies.keys() & METRICS.keys())
-        score = score._replace(measures={}, tallies=tallies_of(test, vote, names, loss), trust=())
+        metrics = [METRICS[name] for name in score.tallies.keys() & METRICS.keys()]
+        score = score._replace(measures={}, tallies=tallies_of(test, vote, metrics, loss), trust=())
         score = score._replace(predicted=shares[:, 0]) if loss.is_for_numbers else score
         records.append(replace(record, scores={key: _decided(score, test, vote, loss)}))
     return replace(result, key=key, records=records)

@@ -112,7 +112,9 @@ def _results_arff(study: Study) -> Iterator[str]:
         yield f"{REPEATS}{json.dumps(repeats)}\n"
     if len(set(digests.values())) < len(digests):
         yield f"{DIGESTS}{json.dumps(digests)}\n"
-    yield from arff_of_rows("gudel-results", list(rows[0] if rows else _EXPERIMENTER_KEYS), rows)
+    # The folds that an earlier release scored may lack a measure.
+    blank: dict[str, Cell] = dict.fromkeys(max(rows, key=len) if rows else _EXPERIMENTER_KEYS)
+    yield from arff_of_rows("gudel-results", [*blank], [blank | {**row} for row in rows])
 
 
 def _instances_arff(study: Study) -> Iterator[str]:
@@ -132,10 +134,12 @@ def _instances_arff(study: Study) -> Iterator[str]:
     if is_mixed:
         columns["basis"] = list(BASES)
     columns |= columns_of(list(study.swept()), summary_rows(study))
+    columns |= dict.fromkeys(f"p_{label}" for label in classes)
+    labels = list(dict.fromkeys(classes))
     rows = (
-        [*row, *[basis] * is_mixed, *study.swept(key).values()]
+        [*row, *[basis] * is_mixed, *study.swept(key).values(), *map(shares.get, labels)]
         for record, key, basis in parts
-        for row in _instance_rows(record, key, basis)
+        for row, shares in _instance_rows(record, key, basis)
     )
     return arff_lines("gudel-instances", columns, rows)
 
@@ -144,7 +148,9 @@ def _basis_held(record: FoldRecord, key: ResultKey, wanted: str) -> str:
     return next(basis for basis in (wanted, *BASES) if (key, basis) in record.instance_terms)
 
 
-def _instance_rows(record: FoldRecord, key: ResultKey, basis: str) -> Iterator[list[Cell]]:
+def _instance_rows(
+    record: FoldRecord, key: ResultKey, basis: str
+) -> Iterator[tuple[list[Cell], dict[str, float]]]:
     test, score, terms = record.test, record.scores[key], record.instance_terms[key, basis]
     leading = [record.id.dataset, *key.cells().values(), record.id.run, record.id.fold]
     winners = unpacked(score.winners, len(test.classes))
@@ -152,4 +158,6 @@ def _instance_rows(record: FoldRecord, key: ResultKey, basis: str) -> Iterator[l
     for i in test.rows.argsort():
         label = None if test.labels[i] == UNLABELLED else test.classes[test.labels[i]]
         predicted = test.classes[winners[i].argmax()] if winners[i].any() else None
-        yield [*leading, test.rows[i], test.weights[i], label, predicted, tied[i], *terms[i]]
+        own, shares = terms[i, : len(INSTANCE_TERMS)], terms[i, len(INSTANCE_TERMS) :]
+        cells = [*leading, test.rows[i], test.weights[i], label, predicted, tied[i], *own]
+        yield cells, dict(zip(test.classes, shares, strict=True))

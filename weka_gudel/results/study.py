@@ -11,11 +11,11 @@ from weka_gudel.callers import Option
 from weka_gudel.combiners.registry import STACKED
 from weka_gudel.core.arrays import Bools, Floats
 from weka_gudel.core.losses import BASES, Loss
-from weka_gudel.core.metrics import METRICS, Metric
+from weka_gudel.core.metrics import Metric
 from weka_gudel.core.terms import SUMS, Terms, means
 from weka_gudel.errors import InputError, one_of
 from weka_gudel.learners.learner import single_spaced
-from weka_gudel.spec.keys import BASELINE_CELL, FoldId, ModelKey, ResultKey
+from weka_gudel.spec.keys import BASELINE_CELL, FoldId, ModelKey, ResultKey, Swept, setting_of
 from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.request import Request
 from weka_gudel.spec.sweeps import cells_of
@@ -168,7 +168,7 @@ class Study:
 
     @property
     def metrics(self) -> list[Metric]:
-        return [METRICS[name] for name in self.manifest.options.metrics]
+        return list(self.manifest.span.metrics.values())
 
     @cached_property
     def results(self) -> list[Result]:
@@ -189,7 +189,12 @@ class Study:
 
     def swept(self, key: ResultKey | None = None) -> dict[str, str | int | float | None]:
         """A result's cell in the column of each of the sweep's names."""
-        return cells_of(self.manifest.options.sweep, key.model.setting if key else ())
+        return cells_of(self.manifest.options.sweep, setting_of(self.sweeps(key)) if key else ())
+
+    def sweeps(self, key: ResultKey) -> tuple[Swept, ...]:
+        """What is swept in a result: its learners, and then its scheme."""
+        scheme = self.manifest.options.swept_schemes.get(str(key.cells()["scheme"]))
+        return (*key.model.swept, scheme) if scheme else key.model.swept
 
     def find(self, dataset: str, key: ResultKey) -> Result | None:
         return self._by_key.get((dataset, key))

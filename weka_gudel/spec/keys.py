@@ -1,6 +1,6 @@
 """What tells models, folds and results apart. Names are made from these, and never parsed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -35,10 +35,14 @@ Setting = tuple[tuple[str, str], ...]
 
 
 class Swept(NamedTuple):
-    """A SPEC as it was typed, and the values that it and the filters have in one model."""
+    """A SPEC as it was typed, and the values of a sweep that it has in one model."""
 
     template: str
     setting: Setting
+
+
+def setting_of(swept: Iterable[Swept]) -> Setting:
+    return tuple(sorted({pair for one in swept for pair in one.setting}))
 
 
 class ModelKey(NamedTuple):
@@ -63,11 +67,11 @@ class ModelKey(NamedTuple):
 
     @property
     def setting(self) -> Setting:
-        return tuple(sorted({pair for swept in self.swept for pair in swept.setting}))
+        return setting_of(self.swept)
 
     @property
     def suffix(self) -> str:
-        """The end of the model's name: the swept values that only its filters have."""
+        """The end of the model's name: the swept values that its SPEC does not show."""
         templates = " ".join(swept.template for swept in self.swept)
         pairs = [
             f"{name}={value}" for name, value in self.setting if f"{{{name}}}" not in templates
@@ -156,6 +160,11 @@ class ResultKey(NamedTuple):
     @property
     def is_baseline(self) -> bool:
         return self.voting is None
+
+    @property
+    def is_majority(self) -> bool:
+        """Whether it is democratic voting with uniform weights."""
+        return self.voting is not None and self.voting[:2] == ("democratic", "uniform")
 
     @property
     def at_any_size(self) -> "ResultKey":

@@ -166,7 +166,7 @@ class Manifest:
 
     def spec_of(self, key: ResultKey) -> ModelSpec:
         """The recipe of a result's model."""
-        options, parts = self.options, self.parts_of(ResultKey(key.model))
+        options, parts = self.options.at(key.model.setting), self.parts_of(ResultKey(key.model))
         sizes = [key.members and key.members // len(parts)] * len(parts)
         if parts[0].bagging == POOL:
             sizes = [usual_size(part.learner) for part in parts]
@@ -192,7 +192,7 @@ class Manifest:
         return [part._replace(bagging=use) for part in model.parts]
 
     def recipe(self, dataset: str, model: ModelKey) -> Recipe:
-        options, entry = self.options, self.datasets[dataset]
+        options, entry = self.options.at(model.setting), self.datasets[dataset]
         key = self.filter_key(dataset, model.setting)
         changes, data_filter = set(entry.row_changes.get(key, ())), self.filters[key]
         is_judged, draws_groups = model.bagging != BAGGING, self.draws_groups(dataset, model)
@@ -214,8 +214,8 @@ class Manifest:
         return recipe
 
     def filter_key(self, dataset: str, setting: Setting = ()) -> str:
-        """Its place in `filters`: the data set's name, with any values that the filters take."""
-        used = within(setting, self.options.filters)
+        """Its place in `filters`: the data set's name, with any swept values that it has."""
+        used = within(setting, self.options.filter_templates)
         return json.dumps([dataset, *used]) if used else dataset
 
     def filters_on(self, dataset: str) -> list[Command | None]:
@@ -225,6 +225,18 @@ class Manifest:
         entry = self.datasets[dataset]
         is_asked = entry.bag_groups is not False if model.is_default_pool else entry.bag_groups
         return bool(entry.group and is_asked and (model.is_bag or model.is_default_pool))
+
+    def is_ordered(self, fold: FoldId) -> bool:
+        """Whether its model is an estimator that gets all the rows, in the order of their times."""
+        is_whole = not (fold.model.is_bag or self.learner(fold.model.learner).runs_in_weka)
+        return is_whole and bool(self.datasets[fold.dataset].time)
+
+    def own_voting(self, model: ModelKey) -> tuple[str | None, str]:
+        """The scheme and the weighting that give the model's own answer, as far as any do."""
+        entry = None if model.is_bag else self.ensembles.get(model.learner)
+        scheme = (entry and entry.scheme) or "probabilistic"
+        has_weights = entry and not model.is_default_pool and "ensemble" in self.options.weightings
+        return scheme if self.loss.has_schemes else None, "ensemble" if has_weights else "uniform"
 
     def bags_of(self, model: ModelKey) -> Sequence[str]:
         """The learners among which a stack shares its trust."""

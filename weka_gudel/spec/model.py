@@ -86,7 +86,7 @@ class ModelSpec:
             rules_of(given, loss),
             loss_function=loss.name,
             cost_matrix=values.get("cost_matrix"),
-            percent=values.get("bag_percent", cls.percent),
+            percent=parsers.whole(1, 100)(Option("bag_percent"), values.get("bag_percent", 100)),
             seed=values.get("bag_seed", cls.seed),
             recall=aims.get("recall"),
             precision=aims.get("precision"),

@@ -20,22 +20,24 @@ from weka_gudel.data.reading import NONE, Reading
 from weka_gudel.errors import InputError, log, one_of, quoted, suggestion
 from weka_gudel.learners.learner import Learner, as_learner, learner_of
 from weka_gudel.spec import parsers, sweeps
-from weka_gudel.spec.custom import built_in_or_custom
+from weka_gudel.spec.custom import built_in_or_custom, code_at
 from weka_gudel.spec.declarations import Declaration, Scope, option, refuse_clashes
-from weka_gudel.spec.keys import POOL, Setting
+from weka_gudel.spec.keys import POOL, Setting, Swept
 from weka_gudel.spec.parsers import Parser, choice, several, whole
 from weka_gudel.spec.targets import CLASSES, NUMBERS, target_of
 
 DEFAULT_FOLDS = 10
 ENSEMBLE_WEIGHTINGS = ("uniform", "ensemble")
 # The options that take a user's own code, and its role in each.
-ROLES = {"schemes": "scheme", "weightings": "weighting"}
+ROLES = {"schemes": "scheme", "weightings": "weighting", "metrics": "metric"}
 # Each way to cut the folds, with the options that it excludes and why.
 _CLASHES = {
     "time": ("gives one fixed series of folds", ("fold_column", "test", "runs")),
     "fold_column": ("fixes the folds", ("group", "runs", "test", "split_percentage")),
     "test": ("gives one fixed test set", ("group", "runs")),
 }
+# Until `Options.at` gives them a value, these may hold a sweep's {NAME}.
+_SWEPT_NUMBERS = ("label_noise", "bag_percent")
 _OR_CUSTOM = "or your own as FILE.py:FUNCTION or MODULE:FUNCTION, whose code is run."
 
 
@@ -103,7 +105,7 @@ class Options:
         (), "--filter SPEC", several(parsers.spec, commas=False),
         "A Weka filter, fitted on each training fold. Repeatable.")
     label_noise: int = option(
-        0, "--label-noise P", whole(0, 100),
+        0, "--label-noise P", sweeps.or_name(whole(0, 100)),
         "Change P% of the labels in each training fold.")
 
     learners: tuple[Learner, ...] = option(
@@ -114,7 +116,7 @@ class Options:
         (10,), "-I --members LIST", _list_of(BAG_SIZE),
         "Bag sizes. Only the largest is trained; the others are its prefixes.", Scope.LIST)
     bag_percent: int = option(
-        100, "-P --bag-percent P", whole(1, 100),
+        100, "-P --bag-percent P", sweeps.or_name(whole(1, 100)),
         "The size of each bootstrap, as a percentage of the training fold.", Scope.BAGS)
     bag_seed: int = option(
         1, "--bag-seed N", whole(-parsers.LARGEST_JAVA_INT - 1),
@@ -137,8 +139,9 @@ class Options:
 
     sweep: Setting = option(
         (), "--sweep NAME=LIST", sweeps.parse_sweep,
-        "Each {NAME} in a SPEC takes each value, and the results gain the column NAME. Repeat it "
-        f"for a grid, of at most {sweeps.MOST_POINTS} points.", Scope.LIST)
+        "Each {NAME} in a SPEC, a scheme, --label-noise or -P takes each value, and the results "
+        "gain the column NAME. "
+        f"Repeat it for a grid, of at most {sweeps.MOST_POINTS} points.", Scope.LIST)
     folds: int | None = option(
         None, "-x --folds N", whole(2),
         f"Cross-validation folds; {DEFAULT_FOLDS} unless -T, --split-percentage or --fold-column "
@@ -172,7 +175,7 @@ class Options:
     schemes: tuple[str | Custom, ...] = option(
         PAPER_SCHEMES, "--schemes LIST", built_in_or_custom("scheme", SCHEMES, LEARNED),
         f"Voting schemes; also {', '.join(list(SCHEMES)[len(PAPER_SCHEMES):])}, {_OR_CUSTOM} "
-        "FILE.py:CLASS names a combiner that learns.",
+        "FILE.py:CLASS names a combiner that learns. PARAMETER=VALUE may follow either.",
         Scope.LIST)
     stack: bool = option(
         False, "--stack/--no-stack", parsers.switch,
@@ -200,9 +203,9 @@ class Options:
         "Vote for the least expected cost. Weka's cost file, or as '[0 1; 5 0]', or by true and "
         """predicted label as '{"sick": {"healthy": 5}}'.""")
 
-    metrics: tuple[str, ...] = option(
-        (), "--metrics LIST", several(choice("metric", METRICS), commas=True),
-        f"More to report beside the loss: {', '.join(METRICS)}.", Scope.LIST)
+    metrics: tuple[str | Custom, ...] = option(
+        (), "--metrics LIST", built_in_or_custom("metric", METRICS, least=0),
+        f"More to report beside the loss: {', '.join(METRICS)}, {_OR_CUSTOM}", Scope.LIST)
     positive: str | None = option(
         None, "--positive LABEL", parsers.label,
         "Of two classes, the one that precision, recall, f1 and the areas are of; else the rarer.",
@@ -260,7 +263,11 @@ class Options:
                 f"{' and '.join(map(str, resamplings))} exclude each other. Give only one."
             )
         options = cls(**implied_by(values) | values)
-        sweeps.check_sweep(options.sweep, [*map(str, options.templates), *options.filters])
+        others = str(options.bag_percent), *map(str, options.schemes)
+        specs = [*map(str, options.templates), *options.filter_templates, *others]
+        sweeps.check_sweep(options.sweep, specs, needing=[str(options.label_noise), *others])
+        for setting in sweeps.grid(options.sweep, [*options.filter_templates, others[0]]):
+            options.at(setting)
         options._check_together()
         return options
 
@@ -280,12 +287,38 @@ class Options:
         )
         return tuple(dict.fromkeys(found))
 
-    def filters_at(self, setting: Setting) -> tuple[str, ...]:
-        return tuple(sweeps.filled(spec, setting) for spec in self.filters)
+    def at(self, setting: Setting) -> "Options":
+        """These options with a sweep's values in the place of its names, in filters and numbers."""
+        if not setting:
+            return self
+        numbers = {n: sweeps.filled(str(getattr(self, n)), setting) for n in _SWEPT_NUMBERS}
+        return replace(
+            self,
+            filters=tuple(sweeps.filled(spec, setting) for spec in self.filters),
+            **parsed(numbers),
+        )
+
+    @property
+    def filter_templates(self) -> tuple[str, ...]:
+        """What may hold a sweep's names for every model."""
+        return *self.filters, str(self.label_noise)
+
+    @cached_property
+    def swept_schemes(self) -> dict[str, Swept]:
+        """By its name in the results, each scheme that a sweep makes."""
+        return {
+            sweeps.filled(template, setting): Swept(template, setting)
+            for template in map(str, self.schemes)
+            for setting in filter(None, sweeps.grid(self.sweep, [template]))
+        }
 
     @property
     def filter_settings(self) -> list[Setting]:
-        return sweeps.grid(self.sweep, self.filters)
+        return sweeps.grid(self.sweep, self.filter_templates)
+
+    @property
+    def first_setting(self) -> Setting:
+        return tuple((name, values[0]) for name, values in sweeps.values_of(self.sweep).items())
 
     @cached_property
     def all_learners(self) -> tuple[Learner, ...]:
@@ -297,9 +330,13 @@ class Options:
     def is_filtered(self) -> bool:
         return bool(self.filters or self.label_noise)
 
-    @property
+    @cached_property
     def customs(self) -> list[Custom]:
-        return [item for item in (*self.schemes, *self.weightings) if isinstance(item, Custom)]
+        """The user's own code. A swept scheme stands here with each of its values."""
+        schemes = (code_at(s, at) for s in self.schemes for at in sweeps.grid(self.sweep, [str(s)]))
+        return [
+            one for one in (*schemes, *self.weightings, *self.metrics) if isinstance(one, Custom)
+        ]
 
     @property
     def learned(self) -> list[str | Custom]:
@@ -330,10 +367,10 @@ class Options:
         given -= {name for name in ("group", "time") if getattr(self, name) == NONE}
         refuse_clashes(given - {"runs"} if self.runs == 1 else given, _CLASHES)
         estimators = [learner for learner in self.all_learners if not learner.runs_in_weka]
-        if estimators and self.is_filtered:
+        if estimators and self.filters:
             raise InputError(
-                f"{Option('filters')} and {Option('label_noise')} work inside Weka, so not for "
-                f"{quoted(estimators[0])}. Put such steps into a Pipeline."
+                f"{Option('filters')} works inside Weka, so not for {quoted(estimators[0])}. Put "
+                "such steps into a Pipeline."
             )
         if self.pool and any(learner.spec == POOL for learner in self.all_learners):
             raise InputError(

@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, product
+from itertools import chain, product, zip_longest
 from typing import Any
 
 from weka_gudel.combiners.base import Combiner
-from weka_gudel.combiners.registry import Rules, combiner_of, learns
+from weka_gudel.combiners.registry import LEARNED, Rules, combiner_of, learns
 from weka_gudel.core.arrays import Floats
 from weka_gudel.core.custom import Custom
 from weka_gudel.core.losses import Loss, loss_named
-from weka_gudel.core.metrics import METRICS
+from weka_gudel.core.metrics import Metric, metric_of
 from weka_gudel.core.weights import UNIFORM
 from weka_gudel.learners.learner import Learner, learner_of
 from weka_gudel.spec.declarations import Scope
 from weka_gudel.spec.keys import POOL, ModelKey, ResultKey, Swept, Use, Voting
 from weka_gudel.spec.options import Options, learner_at
-from weka_gudel.spec.sweeps import grid, within
+from weka_gudel.spec.sweeps import filled, grid, within
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,8 @@ class Request:
     @cached_property
     def stacks(self) -> bool:
         """Whether a combiner asks for the learners' bags to be joined."""
-        return any(self.combiner(voting).joins_bags for voting in self.votings)
+        learned = (name for name in self.options.learned if isinstance(name, str))
+        return any(LEARNED[name].joins_bags for name in learned)
 
     @cached_property
     def joins(self) -> tuple[ModelKey, ...]:
@@ -73,7 +74,10 @@ class Request:
         for learner in options.templates:
             named = {Use.BAGGED: options.learners, Use.OPENED: options.ensembles}
             uses = [use for use in named if learner in named[use]] + [Use.ALONE] * (not self.is_bvd)
-            models += chain(*zip(*(self._models([learner], use) for use in uses), strict=True))
+            in_turns = zip_longest(
+                *(self._models([learner], use, use is Use.BAGGED) for use in uses)
+            )
+            models += filter(None, chain(*in_turns))
         models += [*self.joins, *self._models([learner_of(POOL)], Use.OPENED) * options.pool]
         return {model: tuple(self._keys_of(model)) for model in models}
 
@@ -107,9 +111,14 @@ class Request:
         return rules.customs if (rules := self.rules_of(key.voting)) else []
 
     @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        return {str(one): metric_of(one) for one in self.options.metrics}
+
+    @cached_property
     def tallied(self) -> frozenset[str]:
-        """The metrics that a fold's winners are not enough for."""
-        return frozenset(name for name in self.options.metrics if METRICS[name].is_tallied)
+        """The metrics that need more than a fold's winners, but for code that is not at hand."""
+        usable = (one for one in self.options.metrics if isinstance(one, str) or one.is_at_hand)
+        return frozenset(str(one) for one in usable if metric_of(one).is_tallied)
 
     def has_curve(self, key: ResultKey) -> bool:
         """Whether it is scored at every size. Joined bags and schemes that learn are not."""
@@ -143,17 +152,24 @@ class Request:
         lists = self.options.within(Scope.LIST) | {"data": self.datasets, "joins": self.joins}
         return self.options.within(Scope.GREATEST) | {name: set(lists[name]) for name in lists}
 
-    def _models(self, templates: Sequence[Learner], use: Use) -> list[ModelKey]:
+    def _models(
+        self, templates: Sequence[Learner], use: Use, has_bags: bool = True
+    ) -> list[ModelKey]:
         """One for each point of the grid on which it depends."""
-        filters, models = self.options.filters, []
-        for setting in grid(self.options.sweep, [*map(str, templates), *filters]):
+        options, models = self.options, []
+        others = options.filter_templates + (str(options.bag_percent),) * has_bags
+        for setting in grid(options.sweep, [*map(str, templates), *others]):
             specs = tuple(learner_at(one, setting).spec for one in templates)
-            swept = (Swept(one.spec, within(setting, [one.spec, *filters])) for one in templates)
+            swept = (Swept(one.spec, within(setting, [one.spec, *others])) for one in templates)
             models.append(ModelKey(specs, use, swept=tuple(swept) if setting else ()))
         return models
 
     def _keys_of(self, model: ModelKey) -> Iterator[ResultKey]:
-        votings = [] if model.use is Use.ALONE else self.votings
+        votings = [
+            one._replace(scheme=one.scheme and filled(one.scheme, (*setting, *model.setting)))
+            for one in ([] if model.use is Use.ALONE else self.votings)
+            for setting in grid(self.options.sweep, [filled(one.scheme or "", model.setting)])
+        ]
         if model.is_default_pool:
             votings = self.changed(schemes=(), stack=True, weightings=()).votings
         baselines = [None] if model.use in (Use.BAGGED, Use.ALONE) else []

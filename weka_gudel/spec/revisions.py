@@ -26,6 +26,11 @@ def of_stacking(dataset: str) -> str:
     return f"resampling_of {dataset}"
 
 
+def of_ordering(dataset: str) -> str:
+    """The name of the version of the order in which an estimator gets rows that have times."""
+    return f"ordering_of {dataset}"
+
+
 def training(model: ModelKey) -> list[str]:
     """The names of the code on which a model's fits depend."""
     return [*map(of_learner, model.learners), OF_FILTERS]

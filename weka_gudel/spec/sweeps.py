@@ -19,18 +19,15 @@ from weka_gudel.spec.parsers import Name
 
 MOST_POINTS = 500
 _PLACE = re.compile(r"\{([A-Za-z_]\w*)\}", re.ASCII)
-# The columns of the tables that gain a column for each name.
-_TAKEN = {
+# The columns of a study's tables, which gain a column for each name.
+TAKEN = {
     *KEY_COLUMNS,
     *METRICS,
     *(term.name for term in fields(Decomposition)),
     *("dataset", "basis", "loss_function", "run", "runs", "fold", "instances", "trials"),
     *("bias", "variance_effect", "diversity_effect", "bag", "trust", "share", "member", "error"),
     *("row", "line", "weight", "label", "true", "predicted", "wrong", "members_wrong", "class"),
-    *("support", "agreement", "loss_change", "control", "mean_loss", "mean_rank", "wins", "draws"),
-    *("losses", "effect", "effect_low", "effect_high", "p", "p_holm", "friedman_p", "test", "mark"),
-    *("metric", "source", "p_better", "p_equal", "p_worse", "name", "value", "change", "choices"),
-    *("change_low", "change_high", "tied_classes"),
+    *("support", "agreement", "loss_change", "tied_classes"),
 }
 
 
@@ -45,7 +42,7 @@ def parse_sweep(flag: Name, given: object) -> Setting:
     for name, values in lists:
         if not _PLACE.fullmatch(f"{{{(name := str(name).strip())}}}"):
             raise InputError(f"{flag}: the name {quoted(name)} must be a word, such as m or depth.")
-        if name.casefold() in _TAKEN:
+        if name.casefold() in TAKEN:
             raise InputError(
                 f"{flag}: {quoted(name)} is already a column of the results. Rename it."
             )
@@ -56,9 +53,23 @@ def parse_sweep(flag: Name, given: object) -> Setting:
     return tuple(dict.fromkeys(pairs))
 
 
-def check_sweep(sweep: Setting, specs: Iterable[str]) -> None:
-    """Refuse names that only the sweep or only the SPECs have. Without one, braces are text."""
-    values, used = values_of(sweep), dict.fromkeys(_PLACE.findall(" ".join(specs)))
+def or_name(parse: parsers.Parser[int]) -> parsers.Parser[int | str]:
+    """A parser for a number, in whose place {NAME} may stand."""
+    return lambda flag, value: str(value) if _PLACE.fullmatch(str(value)) else parse(flag, value)
+
+
+def names_in_braces(text: str) -> list[str]:
+    return _PLACE.findall(text)
+
+
+def check_sweep(sweep: Setting, specs: Iterable[str], needing: Iterable[str]) -> None:
+    """Refuse names that only the sweep or only the SPECs have.
+
+    Without a sweep, braces are plain text, except in those that are `needing` it.
+    """
+    values, used = values_of(sweep), dict.fromkeys(names_in_braces(" ".join(specs)))
+    if not values and (names := names_in_braces(" ".join(needing))):
+        raise InputError(f"{{{names[0]}}} needs its values from {Option('sweep')}.")
     if not values:
         return
     if undefined := [name for name in used if name not in values]:
@@ -68,8 +79,8 @@ def check_sweep(sweep: Setting, specs: Iterable[str]) -> None:
         )
     if unused := [name for name in values if name not in used]:
         raise InputError(
-            f"{Option('sweep')} names {quoted(unused[0])}, but no learner, ensemble, baseline or "
-            f"filter has {{{unused[0]}}} in its SPEC."
+            f"{Option('sweep')} names {quoted(unused[0])}, but no learner, ensemble, baseline, "
+            f"filter, scheme, label noise or bag percentage has {{{unused[0]}}}."
         )
     if prod(map(len, values.values())) > MOST_POINTS:
         raise InputError(

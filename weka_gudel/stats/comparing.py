@@ -120,7 +120,9 @@ def rows_of(comparisons: list[Comparison], per_dataset: bool) -> tuple[tuple[str
         columns, rows = (*columns, "metric"), [{**row, "metric": metric.name} for row in rows]
     columns += ROPE_COLUMNS if comparisons[0].rope is not None else ()
     columns += tuple(name for name in ("source", "label") if any(row[name] for row in rows))
-    columns += tuple(dict.fromkeys(name for family in comparisons for name, _ in family.sweep))
+    columns += tuple(
+        dict.fromkeys(name for family in comparisons for name in family.swept(family.control))
+    )
     return columns, [{name: row.get(name) for name in columns} for row in rows]
 
 

@@ -1,6 +1,6 @@
 """Several methods against a control, on the data sets that all have: one family of tests."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import comb, isnan
@@ -45,6 +45,7 @@ COLUMNS = (
 )
 DATASET_COLUMNS = ("dataset", *KEY_COLUMNS, "control", "loss", "effect", "test", "p", "mark")
 ROPE_COLUMNS = ("p_better", "p_equal", "p_worse")
+_OF_TESTS = (*COLUMNS, *DATASET_COLUMNS, *ROPE_COLUMNS, "metric", "source")
 BETTER, WORSE = "v", "*"
 # A loss counts as at least this share of its data set's largest, so that it has a logarithm.
 _LEAST_SHARE = 1e-12
@@ -186,7 +187,8 @@ class Comparison:
         firsts = {digest: name for name, digest in reversed(digests.items())}
         self.datasets = [name for name in self.datasets if firsts[digests[name]] == name]
         self.uneven: list[str] = []  # The data sets on which some methods have more runs.
-        self.folds = {name: self._on_shared_runs(name) for name in self.datasets}
+        shared = {name: self._on_shared_runs(name) for name in self.datasets}
+        self.folds = {name: [one.unrounded(each) for one in each] for name, each in shared.items()}
         self.losses = np.array([[losses.loss for losses in each] for each in self.folds.values()])
         is_numeric = self.control.loss.is_for_numbers and self.sign > 0
         self.are_logs = unitless and is_numeric and len(self.datasets) > 1
@@ -268,6 +270,11 @@ class Comparison:
     @cached_property
     def sweep(self) -> Setting:
         return tuple(dict.fromkeys(pair for m in self.methods for pair in m.key.model.setting))
+
+    def swept(self, method: Method, beside: Collection[str] = _OF_TESTS) -> Row:
+        """Its cell for each of the sweep's names. One that is `beside` them gets a prefix."""
+        cells = cells_of(self.sweep, method.key.model.setting)
+        return {"sweep_" * (name in beside) + name: cell for name, cell in cells.items()}
 
     @cached_property
     def fingerprints(self) -> list[bytes]:
@@ -372,6 +379,6 @@ class Comparison:
         """The cells of the columns that only some comparisons have."""
         method = self.methods[index]
         cells: dict[str, Cell] = {"source": method.source or None, "label": method.label or None}
-        cells |= cells_of(self.sweep, method.key.model.setting)
+        cells |= self.swept(method)
         found = self.posteriors[index] if dataset is None else self._posterior_on(dataset, method)
         return {**cells, **dict(zip(ROPE_COLUMNS, found or (None,) * 3, strict=True))}

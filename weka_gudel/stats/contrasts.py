@@ -24,6 +24,7 @@ class Contrast(NamedTuple):
     change : its mean value less the control's
     typical : the change that the interval from `low` to `high` is about
     p : it allows, as the interval does, for so many `choices`
+    level : the share of such intervals that hold the true change
     """
 
     method: Method
@@ -34,6 +35,7 @@ class Contrast(NamedTuple):
     high: float
     choices: int
     p: float | None
+    level: float = np.nan
 
     @property
     def is_real(self) -> bool:
@@ -66,7 +68,9 @@ def contrast(
     if p >= SIGNIFICANCE:  # An exact test can be more cautious than the interval.
         low, high = np.minimum(low, 0), np.maximum(high, 0)
     typical = typical if are_many(family) else change
-    return Contrast(method, control, change, typical, float(low), float(high), choices, p)
+    return Contrast(
+        method, control, change, typical, float(low), float(high), choices, p, 1 - 2 * level / sides
+    )
 
 
 def chance_of_equal(family: Comparison, tested: Contrast, rope: float | None) -> float | None:

@@ -13,8 +13,8 @@ import numpy as np
 
 from weka_gudel.callers import Option
 from weka_gudel.combiners.voting import GUDEL_BAGGING
-from weka_gudel.core.arrays import Floats, Ints, mean_of_defined
-from weka_gudel.core.losses import LOSSES, ZERO_ONE
+from weka_gudel.core.arrays import Floats, Ints, mean_of_defined, ratio
+from weka_gudel.core.losses import LOSSES
 from weka_gudel.core.measures import WEKAS_COLUMNS
 from weka_gudel.core.metrics import METRICS, RESOURCES, Metric
 from weka_gudel.data.files import open_text
@@ -35,6 +35,7 @@ from weka_gudel.spec.keys import (
     Use,
     Voting,
 )
+from weka_gudel.spec.targets import CLASSES, NUMBERS
 from weka_gudel.stats.comparison import Method, named
 from weka_gudel.stats.within import FoldLosses
 
@@ -53,6 +54,8 @@ _IN_WEKA = {
     "rmse": "Root_mean_squared_error",
     "mae": "Mean_absolute_error",
 }
+# Weka writes six decimals.
+_ROUNDING = 5.1e-7
 _PACKAGE = re.compile(r"weka\.classifiers\.(?:[a-z]\w*\.)*")
 
 
@@ -65,12 +68,18 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
             raise InputError(
                 f"{path} has no column {name}, so it holds no results of Weka's Experimenter."
             )
-    loss_function, *others = (
-        set(_texts(table, "Loss_function")) if is_ours and len(table) else [ZERO_ONE.name]
-    )
+    if not len(table):
+        raise InputError(f"{path} has no rows, so it holds no results. Run its experiment first.")
+    has_numbers = _IN_WEKA["loss"] not in table.names and _IN_WEKA["rmse"] in table.names
+    wekas = NUMBERS if has_numbers else CLASSES
+    loss_function, *others = set(_texts(table, "Loss_function")) if is_ours else [wekas.loss.name]
     if others:
         raise InputError(f"{path} mixes results under several loss functions.")
-    losses = _values(table, metric, is_ours)
+    if has_numbers and metric is None and not is_ours:
+        roots = _numbers(table, _IN_WEKA["rmse"])
+        losses, rounding = roots**2, _ROUNDING * (2 * roots + _ROUNDING)
+    else:
+        losses, rounding = _values(table, metric, is_ours), np.full(len(table), _ROUNDING)
     seeds = _texts(table, "Fold_seed" if is_ours else "Key_Run")
     tested, trained = (
         _numbers(table, f"Number_of_{part}_instances") for part in ("testing", "training")
@@ -95,6 +104,7 @@ def methods_in_arff(path: Path, metric: Metric | None) -> list[Method]:
                 # The plain mean of the folds, as the Experimenter and a folder have it.
                 pool=partial(_mean_at, losses) if metric and metric.is_of_fit else None,
                 places=np.array(rows),
+                rounding=0 if is_ours else float(np.fmax.reduce(rounding[rows])),
             )
         key = _stated(stated[rows[0]], models) if is_ours else _key_of(*command)
         setting = tuple((name, texts[rows[0]]) for name, texts in swept.items() if texts[rows[0]])
@@ -123,6 +133,11 @@ def _values(table: Table, metric: Metric | None, is_ours: bool) -> Floats:
             "%s: roc_auc is Weka's %s, which is that of the first class.", table.source, column
         )
     values = _numbers(table, column) / (100 if column == "Percent_correct" else 1)
+    if column == "Percent_correct":  # Unlike the percentage, the counts are not rounded.
+        rows, right = (
+            _numbers(table, f"Number_{of}") for of in ("of_testing_instances", "correct")
+        )
+        values = np.where(abs(ratio(right, rows) - values) < _ROUNDING, ratio(right, rows), values)
     return 1 - values if metric is None else values
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from weka_gudel.benchmark.checks import note_copies
 from weka_gudel.core.measures import WEKAS_COLUMNS
-from weka_gudel.core.metrics import METRICS, Metric
+from weka_gudel.core.metrics import METRICS
 from weka_gudel.data.sources import origin_of
 from weka_gudel.errors import InputError, listed, log, one_of, quoted
 from weka_gudel.results.names import Names
@@ -40,24 +40,25 @@ class _Source(NamedTuple):
 
 def methods_of(results: object, metric: str | None) -> tuple[Study | None, list[Method]]:
     """Only one folder, or one `Results`, has a study."""
-    measure = None if metric is None else _MEASURES[one_of("metric", metric, _MEASURES)]
     given = list(results) if isinstance(results, list | tuple) else [results]
-    sources = [_read(one, number, measure) for number, one in enumerate(given, 1)]
+    sources = [_read(one, number, metric) for number, one in enumerate(given, 1)]
     if not sources:
         raise InputError("There is nothing to compare: no results were given.")
+    if empty := [source.name for source in sources if sources[1:] and not source.methods]:
+        raise InputError(f"{empty[0]} holds no finished results to compare. Leave it out.")
     return sources[0][1:] if len(sources) == 1 else (None, _joined(sources))
 
 
-def _read(results: object, number: int, metric: Metric | None) -> _Source:
+def _read(results: object, number: int, name: str | None) -> _Source:
     origin, study = origin_of(results), None
-    if isinstance(origin, Path) and not origin.is_dir():
-        methods = methods_in_arff(origin, metric)
-    else:
+    if not isinstance(origin, Path) or origin.is_dir():
         study = study_of(load_results(origin) if isinstance(origin, Path) else origin)
-        methods = methods_in(study, metric)
+    known = _MEASURES | (study.manifest.span.metrics if study else {})
+    metric = None if name is None else known[one_of("metric", name, known)]
+    methods = methods_in(study, metric) if study else methods_in_arff(Path(str(origin)), metric)
     undefined = [m for m in methods if all(isnan(folds.loss) for folds in m.by_dataset.values())]
     if metric and undefined:
-        if metric.name not in TERMS:  # No baseline has those.
+        if metric.name not in TERMS and not metric.is_of_members:  # No baseline has those.
             names = listed(dict.fromkeys(method.name for method in undefined))
             log.warning("%s is undefined or missing for %s, which is left out.", metric.name, names)
         methods = [method for method in methods if method not in undefined]
@@ -105,6 +106,13 @@ def _check_alike(one: _Source, other: _Source) -> None:
         raise InputError(f"{both} differ in their loss function or costs, so cannot be compared.")
     mine, theirs = one.folds, other.folds
     for dataset in (name for name in mine if name in theirs):
+        are_splits = all(fold == "1" for _, fold in (*mine[dataset].folds, *theirs[dataset].folds))
+        has_classes = not one.methods[0].loss.is_for_numbers
+        if are_splits and has_classes and one.methods[0].is_ours != other.methods[0].is_ours:
+            raise InputError(
+                f"{both} test other rows of {quoted(dataset)}: the Experimenter stratifies a "
+                "split, and gudel run does not. Run both with cross-validation."
+            )
         if difference := _unlike(mine[dataset], theirs[dataset]):
             raise InputError(
                 f"{both} have unlike folds on {quoted(dataset)}: {difference}. Run both on the "

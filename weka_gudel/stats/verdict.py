@@ -5,6 +5,7 @@ from math import inf, isnan
 
 from weka_gudel.combiners.registry import LEARNED
 from weka_gudel.core.losses import COST
+from weka_gudel.core.schemes import SCHEMES
 from weka_gudel.results.derived import as_saved, constant_beside
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import ResultKey, Use
@@ -21,10 +22,11 @@ class Ranking:
     Attributes
     ----------
     candidates : each against the best of them, which comes first
-    bag : the best bag with Weka's own vote, if there is a bag
+    bag : with Weka's own vote, the bag whose scheme is advised, or else the best bag, if any
     saved_bag : the same, as a saved model would vote
     schemes : the other ways in which that bag voted, each against Weka's, best first
     winner : the best of those that is shown to be better, as a saved model would vote
+    beaten : the bags whose places their winners have taken
     standings : the candidates' methods, with those that are left out as copies of another
     methods : all that were given. `family` has those that are on the most data sets
     """
@@ -35,6 +37,7 @@ class Ranking:
     saved_bag: Method | None
     schemes: list[Contrast]
     winner: Contrast | None
+    beaten: list[Method]
     standings: list[Method]
     methods: list[Method]
 
@@ -58,8 +61,7 @@ class Ranking:
     def beats_weka(self) -> bool:
         """Whether what is advised is shown to be better than the best of Weka's own answers."""
         wekas = {one.method: one.is_real for one in self.candidates if is_wekas(one.method)}
-        if self.bag and self.winner:  # It took the bag's place.
-            wekas[self.bag] = wekas.get(self.bag, True)
+        wekas = dict.fromkeys(self.beaten, True) | wekas
         return not is_wekas(self.use) and any(map(wekas.get, self.family.ranked(wekas)[:1]))
 
     @property
@@ -90,23 +92,39 @@ def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
     if (first := _family_of([*constant, *everywhere, *saved.values()])) is None:
         return None
 
-    bag = next(iter(first.ranked(bags)), None)
-    rivals = _distinct(first, [bag, *bags[bag]])[1:] if bag else []
-    schemes = [contrast(first, one, bag, len(rivals), 2) for one in first.ranked(rivals) if bag]
-    winner = next((one for one in schemes if one.is_real and first.sign * one.change < 0), None)
-    family, saved_bag = first, bag and saved[bag]
-    if winner:
-        chosen = _saved(winner.method, study)
-        family = _family_of([*first.methods, chosen]) or first
-        winner = contrast(family, chosen, winner.control, len(rivals), 2)
-        # Its lead may have come from the way in which ties fell.
-        if winner := winner if winner.is_real and first.sign * winner.change < 0 else None:
-            saved[winner.control] = chosen
-
-    standings = family.ranked([*constant, *saved.values()])
+    # The best bag's schemes are one family of tests, and those of all other bags another.
+    rivals = {bag: _distinct(first, [bag, *bags[bag]])[1:] for bag in first.ranked(bags)}
+    bag, of_others = next(iter(rivals), None), sum(map(len, [*rivals.values()][1:]))
+    family, schemes, winners = first, dict[Method, list[Contrast]](), dict[Method, Contrast]()
+    for own, votes in rivals.items():
+        choices = len(votes) if own is bag else of_others
+        schemes[own] = [contrast(first, one, own, choices, 2) for one in first.ranked(votes)]
+        if winner := next((one for one in schemes[own] if _wins(one, first)), None):
+            chosen = _saved(winner.method, study)
+            family = _family_of([*family.methods, chosen]) or family
+            # Its lead may have come from the way in which ties fell.
+            if _wins(winner := contrast(family, chosen, own, choices, 2), first):
+                winners[own] = winner
+    places = (winners[one].method if one in winners else saved[one] for one in saved)
+    standings = family.ranked([*constant, *places])
     best, *others = _distinct(family, standings)
     ranked = [contrast(family, one, best, len(others), 1) for one in (best, *others)]
-    return Ranking(family, ranked, bag, saved_bag, schemes, winner, standings, methods)
+    bag = next((own for own in winners if winners[own].method is best), bag)
+    return Ranking(
+        family,
+        ranked,
+        bag,
+        bag and saved[bag],
+        schemes[bag] if bag else [],
+        winners.get(bag) if bag else None,
+        [*winners],
+        standings,
+        methods,
+    )
+
+
+def _wins(tested: Contrast, family: Comparison) -> bool:
+    return tested.is_real and family.sign * tested.change < 0
 
 
 def is_wekas(method: Method) -> bool:
@@ -130,9 +148,20 @@ def _candidates(methods: list[Method]) -> tuple[list[Method], dict[Method, list[
     baselines = {method.key.model: method for method in largest if method.key.is_baseline}
     stacks = {method.key.model: method for method in reversed(largest) if is_stack(method)}
     candidates, bags = [*baselines.values(), *stacks.values()], {}
+    # Joined bags have no vote of Weka's against which a user's own code could be tested.
+    candidates += (
+        method
+        for method in largest
+        if method.key.model.use is Use.JOINED
+        and method.key.cells()["scheme"] not in (*SCHEMES, *LEARNED, None)
+    )
     for model in (model for model in sizes if model.has_own_members):
         votes = [m for m in largest if m.key.model == model and m.key.voting and not is_stack(m)]
-        own = baselines.get(model if model.is_bag else model._replace(use=Use.ALONE))
+        alone = (
+            one for one in baselines if one.learners == model.learners and one.use is Use.ALONE
+        )
+        within = (one for one in alone if set(one.setting) <= set(model.setting))
+        own = baselines.get(model if model.is_bag else next(within, model))
         alike = next(filter(_votes_as_weka, votes), None)
         if alike and (own is None or is_wekas(alike)):
             candidates.append(own := alike)

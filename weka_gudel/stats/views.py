@@ -14,7 +14,16 @@ from weka_gudel.errors import InputError, one_of
 from weka_gudel.results.kept import KeptFits
 from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.study import Result, Study, foremost, select
-from weka_gudel.spec.keys import BASELINE_CELL, ModelKey, ResultKey, Use, Voting
+from weka_gudel.spec.keys import (
+    BASELINE_CELL,
+    ModelKey,
+    ResultKey,
+    Setting,
+    Use,
+    Voting,
+    setting_of,
+)
+from weka_gudel.spec.sweeps import within
 from weka_gudel.stats.comparison import Comparison, Method
 from weka_gudel.stats.within import corrected_error, losses_of, rows_won
 
@@ -128,8 +137,30 @@ class BagView:
 
     @property
     def usual(self) -> str:
-        """The scheme that stands for the bag: Weka's, if that was run."""
-        return "probabilistic" if "probabilistic" in self.schemes else self.schemes[0]
+        """The scheme that stands for the bag: that of its own answer, if that was run."""
+        own = self.study.manifest.own_voting(self.key.model)[0]
+        return own if own and own in self.schemes else self.schemes[0]
+
+    @property
+    def setting(self) -> Setting:
+        """In a series, the values of the sweep."""
+        return setting_of(self.study.sweeps(self.key))
+
+    @property
+    def templates(self) -> tuple[str, ...]:
+        """In a series, what all its views share: the use, and the learners and scheme as typed."""
+        model, typed = self.key.model, (one.template for one in self.study.sweeps(self.key))
+        return model.use, *model.learners * (not model.swept), *typed
+
+    @property
+    def alone(self) -> ModelKey:
+        """Its learner as one model, which lacks the values of a sweep that only bags have."""
+        filters, model = self.study.manifest.options.filter_templates, self.key.model
+        swept = [
+            one._replace(setting=within(one.setting, [one.template, *filters]))
+            for one in model.swept
+        ]
+        return model._replace(use=Use.ALONE, swept=tuple(one for one in swept if one.setting))
 
     def mean_loss(self, key: ResultKey) -> float:
         """The mean loss of another result on the same data sets."""
@@ -204,8 +235,10 @@ class BagView:
         return Comparison(Names(room=None).title(self.key), methods)
 
 
-def views_of(study: Study, results: list[Result]) -> Iterator[BagView]:
+def views_of(study: Study, results: list[Result], as_own: bool = False) -> Iterator[BagView]:
     """One for each learner, size and tie rule among `results`, under the first weighting.
+
+    With `as_own`, that of the model's own answer comes first.
 
     Schemes that learn have a view of their own, if they are not under that weighting.
     """
@@ -214,7 +247,9 @@ def views_of(study: Study, results: list[Result]) -> Iterator[BagView]:
         if voting := result.key.voting:
             groups.setdefault((*result.key[:2], voting.ties), []).append(result)
     for alike in groups.values():
-        first = select(alike, weighting=alike[0].cells["weighting"])
+        own = study.manifest.own_voting(alike[0].key.model)[1]
+        weightings = [result.cells["weighting"] for result in alike]
+        first = select(alike, weighting=own if as_own and own in weightings else weightings[0])
         yield BagView(study, _fullest_grid(first))
         if learned := [
             result for result in alike if learns_in(study, result) and result not in first
@@ -225,23 +260,29 @@ def views_of(study: Study, results: list[Result]) -> Iterator[BagView]:
 def series_of(study: Study, results: list[Result]) -> list[list[BagView]]:
     """The views that differ only in the values of a sweep, in order if those are numbers.
 
-    A baseline that has no bag is a view of one result.
+    A swept scheme, and a baseline that has no bag, are each a view of one result.
     """
-    swept = [result for result in results if result.key.model.swept]
-    voted = {result.key.model._replace(use=Use.ALONE) for result in swept if result.key.voting}
-    alone: dict[ResultKey, list[Result]] = {}
+    swept = [result for result in results if study.sweeps(result.key)]
+    voted = {result.key.model.learners for result in swept if result.key.voting}
+    alone, together = dict[ResultKey, list[Result]](), []
     for result in swept:
-        if result.key.model.use is Use.ALONE and result.key.model not in voted:
+        model = result.key.model
+        is_baseline = model.use is Use.ALONE and model.learners not in voted
+        if is_baseline or study.sweeps(result.key) != model.swept:
             alone.setdefault(result.key, []).append(result)
-    views = [*views_of(study, swept), *(BagView(study, _fullest_grid(r)) for r in alone.values())]
+        else:
+            together.append(result)
+    views = [
+        *views_of(study, together, True),
+        *(BagView(study, _fullest_grid(r)) for r in alone.values()),
+    ]
 
     def numbers(view: BagView) -> list[float]:
         return [v if isinstance(v, int | float) else 0 for v in study.swept(view.key).values()]
 
     series: dict[object, list[BagView]] = {}
     for view in views:
-        templates = tuple(swept.template for swept in view.key.model.swept)
-        kind = templates, view.key.model.use, view.key.members, view.weighting, view.ties
+        kind = view.templates, view.key.members, view.weighting, view.ties
         series.setdefault(kind, []).append(view)
     return [sorted(alike, key=numbers) for alike in series.values()]
 

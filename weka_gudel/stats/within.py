@@ -47,6 +47,8 @@ class FoldLosses(NamedTuple):
     its test rows from others. `by_unit` has the losses of a single test set's rows or groups, if
     they are known, scaled so that their mean is the loss.
 
+    `rounding` is how far the losses may be off, if they were read from a file of Weka's.
+
     The losses may be a metric's values, which `pool` joins over the folds at these `places`.
     """
 
@@ -63,6 +65,7 @@ class FoldLosses(NamedTuple):
     digest: Hashable = None
     splits: Mapping[tuple[str, str], Hashable] = {}
     by_unit: Floats | None = None
+    rounding: float = 0
 
     @property
     def deviation(self) -> float:
@@ -77,6 +80,12 @@ class FoldLosses(NamedTuple):
             return self.pool(self.places)
         weights = np.where(np.isnan(self.losses), 0, np.nan_to_num(self.weights, nan=1))
         return float(ratio(np.nansum(self.losses * weights), weights.sum()))
+
+    def unrounded(self, others: Iterable["FoldLosses"]) -> "FoldLosses":
+        """The first of the `others` from which only rounding sets it apart, or else itself."""
+        exact = (one for one in others if self.rounding > one.rounding and one.folds == self.folds)
+        twins = (e for e in exact if np.allclose(e.losses, self.losses, 0, self.rounding, True))
+        return next(twins, self)
 
     def in_logs(self, loss: float) -> "FoldLosses":
         """The losses as logarithms, by the delta method. Their mean is the logarithm of `loss`."""

@@ -61,10 +61,12 @@ def _of_data(stored: Manifest, wanted: Manifest) -> Iterator[str]:
 def grown(stored: Manifest, wanted: Manifest) -> Manifest:
     """The earlier requests stay, so that their results stand while the new ones are unfinished."""
     # A name that was a function's may now be a combiner's.
-    now = {scheme: scheme for scheme in wanted.options.schemes}
+    now = {code: code for code in (*wanted.options.schemes, *wanted.options.metrics)}
     earlier = (
         r.changed(
-            basis=wanted.options.basis, schemes=tuple(now.get(s, s) for s in r.options.schemes)
+            basis=wanted.options.basis,
+            schemes=tuple(now.get(s, s) for s in r.options.schemes),
+            metrics=tuple(now.get(m, m) for m in r.options.metrics),
         )
         for r in stored.requests
     )

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from weka_gudel.combiners.user_code import Reference
 from weka_gudel.core.custom import Custom
 from weka_gudel.errors import InputError
 from weka_gudel.learners.learner import learner_of
@@ -60,6 +61,8 @@ def _swept(model: ModelKey) -> dict[str, Any]:
 
 
 def manifest_json(manifest: Manifest) -> str:
+    items = (item for name in ROLES for item in getattr(manifest.options, name))
+    typed = [item for item in items if isinstance(item, Custom)]
     content = {
         "format_version": FORMAT_VERSION,
         "settings": settings_of(manifest.options.within(*STORED)),
@@ -83,7 +86,12 @@ def manifest_json(manifest: Manifest) -> str:
         "filters": {name: chain and asdict(chain) for name, chain in manifest.filters.items()},
         "version_ids": manifest.version_ids,
         "functions": manifest.revisions,
-        "combiners": [custom.name for custom in manifest.options.customs if custom.learns],
+        "combiners": [code.name for code in typed if code.learns],
+        "references": {
+            code.key: str(Reference.of(code.reference).without_folder)
+            for code in typed
+            if code.reference
+        },
     }
     return json.dumps(content | {"checksum": _checksum(content)}, indent=2) + "\n"
 
@@ -158,10 +166,14 @@ def _options(settings: dict[str, Any], stored: dict[str, Any]) -> Options:
     values, users = _typed(settings), set(stored.get("functions", ())) - OF_FORMULAS.keys()
     for name in values.keys() & LEARNER_OPTIONS:
         values[name] = tuple(map(learner_of, values[name]))
+    references = stored.get("references", {})
     for name, role in ROLES.items():
         learning = stored.get("combiners", ()) if role == "scheme" else ()
-        customs = (Custom(role, item, learns=item in learning) for item in values[name])
-        values[name] = tuple(c if c.key in users else c.name for c in customs)
+        customs = (
+            Custom(role, item, None, item in learning, references.get(f"{role} {item}"))
+            for item in values.get(name, ())
+        )
+        values[name] = tuple(c if c.key in users or c.reference else c.name for c in customs)
     return Options(**values)
 
 

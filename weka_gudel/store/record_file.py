@@ -26,7 +26,7 @@ from weka_gudel.store.npz import (
     read_arrays,
 )
 from weka_gudel.store.records import FoldRecord, Score
-from weka_gudel.store.upgrading import record_about
+from weka_gudel.store.upgrading import record_about, with_shares
 
 
 def record_bytes(record: FoldRecord, manifest: Manifest) -> bytes:
@@ -123,7 +123,7 @@ def _record(
             )
         },
         instance_terms={
-            (keys[result], basis): arrays["instance_terms"][index]
+            (keys[result], basis): with_shares(arrays["instance_terms"][index], len(classes))
             for index, (result, basis) in enumerate(about["instance_terms"])
         },
         leads={

@@ -15,7 +15,7 @@ from weka_gudel.core.metrics import confusion
 from weka_gudel.spec.keys import FoldId, ResultKey
 from weka_gudel.spec.manifest import Manifest
 from weka_gudel.spec.request import Request
-from weka_gudel.spec.revisions import of_judging, of_stacking, training
+from weka_gudel.spec.revisions import of_judging, of_ordering, of_stacking, training
 from weka_gudel.spec.weka_keys import WekaKeys
 
 INSTANCE_TERMS = ("loss", "member_loss", "diversity", "good_diversity", "bad_diversity")
@@ -46,7 +46,7 @@ class FoldRecord:
     Attributes
     ----------
     curves : by `ResultKey.at_any_size`, the sums at sizes 1, 2, ...: (sizes, bases, sums)
-    instance_terms : by result and basis, (rows, terms)
+    instance_terms : by result and basis, each row's terms and then its shares of the classes
     leads : by the ensemble's size, each row's democratic lead; empty for a numeric target
     revisions : the versions of the code that made it, as in `Manifest.revisions`
     groups : each test row's, in a percentage split with --group
@@ -136,9 +136,13 @@ class FoldRecord:
 
     def _code_of(self, key: ResultKey, manifest: Manifest) -> list[str]:
         """The names of the code on which a result depends, beside its training."""
+        names = [of_ordering(self.id.dataset)] * manifest.is_ordered(self.id)
         if key.voting is None:
-            return []
-        names = [f"scheme {key.voting.scheme}", *(one.key for one in manifest.span.customs_in(key))]
+            return names
+        names += [
+            f"scheme {key.voting.scheme}",
+            *(one.key for one in manifest.span.customs_in(key)),
+        ]
         combiner, dataset = manifest.span.combiner(key.voting), self.id.dataset
         names += [of_judging(dataset)] * combiner.judges
         return names + [of_stacking(dataset)] * combiner.joins_bags

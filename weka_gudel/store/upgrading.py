@@ -36,7 +36,7 @@ from weka_gudel.spec.manifest import DatasetEntry, Manifest
 from weka_gudel.spec.options import LEARNER_OPTIONS, STORED, Options
 from weka_gudel.spec.revisions import OF_FORMULAS, of_learner
 from weka_gudel.store.npz import FOREIGN, Arrays, DamagedError, from_text
-from weka_gudel.store.records import FoldRecord, Records, unpacked
+from weka_gudel.store.records import INSTANCE_TERMS, FoldRecord, Records, unpacked
 
 _AREAS = ("roc_auc", "average_precision")
 _LEAKING = re.compile(r"Resample|SMOTE|\.supervised\.attribute\.")
@@ -185,6 +185,12 @@ def _of_format_1(
         "totals": None,
         "tallies": [{} for _ in keys],
     }
+
+
+def with_shares(terms: Floats, classes: int) -> Floats:
+    """A result's terms on each row. Earlier releases kept no shares of the classes after them."""
+    lacking = len(INSTANCE_TERMS) + classes - terms.shape[1]
+    return np.pad(terms, [(0, 0), (0, lacking)], constant_values=np.nan)
 
 
 def fit_arrays(arrays: Arrays) -> Arrays:

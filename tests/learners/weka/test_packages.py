@@ -45,6 +45,14 @@ def test_on_any_number_of_threads_it_gives_wekas_count(env, plants, learner):
     assert 90 * found.loss == pytest.approx(expected)
 
 
+def test_a_rotation_forest_is_opened_with_each_members_own_rotation(env, plants):
+    flags = "--ensemble", "RotationForest", "-x", 3, "--ties", "first", "--weightings", "uniform"
+    summary = pd.DataFrame(gudel_json("run", plants, *flags, "--metrics", "brier", env=env))
+    own, found = (only(summary, scheme=name) for name in ("baseline", "probabilistic"))
+    assert (found.members, found.loss, found.brier) == (10, own.loss, pytest.approx(own.brier))
+    assert found.diversity > 0
+
+
 def test_answers_that_do_not_sum_to_one_are_named_and_kept(env, plants, tmp_path):
     flags = "-W", "Lottery", "-x", 2, "-I", 2, "--keep-members", "-o", tmp_path
     said = gudel("run", plants, *flags, env=env).stderr

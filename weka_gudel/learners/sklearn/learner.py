@@ -1,6 +1,5 @@
 """One of scikit-learn's estimators as a learner, from an object or from "sklearn:GaussianNB"."""
 
-import ast
 import re
 import shlex
 import sys
@@ -10,7 +9,8 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from weka_gudel.combiners.fit import Contents, Fit
+from weka_gudel.combiners.fit import Contents, Fit, HeldOut
+from weka_gudel.core.custom import parameters_in, value_of
 from weka_gudel.core.identity import PLAIN, identity_of, identity_of_classes, users_classes
 from weka_gudel.core.scikit_learn import check_open
 from weka_gudel.data.dataset import Dataset
@@ -92,10 +92,12 @@ class SklearnLearner:
 
         if __version__ != (planned := recipe.command.version_id.rpartition("-")[0]):
             raise LearnerError(f"A worker has scikit-learn {__version__}, not {planned}.")
-        estimator = self.estimator
+        estimator, test = self.estimator, HeldOut.of(dataset, split.test)
+        if recipe.data_filter:  # It is label noise, and spoils the labels that Weka's learners get.
+            dataset, split = trainer.filtered(dataset, split, recipe.data_filter)
         turn = nullcontext() if is_safe_on_threads(estimator) else running_alone()
         with turn, config_context(**self.config), blaming_estimator():
-            fold = Fold(estimator, dataset, split, recipe)
+            fold = Fold(estimator, dataset, split, recipe, test)
             return fold.whole(contents) if recipe.bag is None else fold.bagged(recipe, contents)
 
 
@@ -112,7 +114,7 @@ def spec_of(estimator: Any) -> tuple[str, Any]:
         k: v for k, v in template.get_params(deep=False).items() if re.search(rf"[( ]{k}=", shown)
     }
     if _catalogue().get(name) is type(template) and all(type(v) in PLAIN for v in changed.values()):
-        words = (f"{k}={v if _value(str(v)) == v else repr(v)}" for k, v in changed.items())
+        words = (f"{k}={v if value_of(str(v)) == v else repr(v)}" for k, v in changed.items())
         shown = shlex.join([name, *words])
     elif addresses or "<" in shown or "..." in shown:  # The text does not tell it from others.
         shown += f" #{identity_of(template)[:8]}"
@@ -122,19 +124,14 @@ def spec_of(estimator: Any) -> tuple[str, Any]:
 def estimator_of(spec: str) -> Any:
     """An unfitted estimator, to be cloned."""
     context = f"Learner {quoted(spec)}:"
-    try:
-        name, *words = shlex.split(spec.removeprefix(SKLEARN)) or [""]
-    except ValueError as error:
-        raise InputError(f"{context} {error}.") from None
+    name, _, words = spec.removeprefix(SKLEARN).strip().partition(" ")
     if name not in _catalogue():
         raise InputError(
             f"{context} scikit-learn has no such classifier or regressor."
             f"{suggestion(name, _catalogue())} Write sklearn:NAME PARAMETER=VALUE ..., or in "
             "Python give the estimator itself."
         )
-    if loose := [word for word in words if "=" not in word]:
-        raise InputError(f"{context} {quoted(loose[0])} is not PARAMETER=VALUE, with no spaces.")
-    given = {key: _value(text) for key, _, text in (word.partition("=") for word in words)}
+    given = parameters_in(words, context)
     for key in given:
         one_of(f"parameter of {name}:", key, _catalogue()[name]._get_param_names())
     try:
@@ -156,10 +153,3 @@ def _catalogue() -> dict[str, Any]:
     from sklearn.utils import all_estimators
 
     return dict(all_estimators(["classifier", "regressor"]))
-
-
-def _value(text: str) -> object:
-    try:
-        return ast.literal_eval({"true": "True", "false": "False"}.get(text, text))
-    except (ValueError, SyntaxError, RecursionError, MemoryError):
-        return text

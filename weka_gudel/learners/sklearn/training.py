@@ -82,7 +82,9 @@ def answers_of(members: Iterable[FittedEstimator], dataset: Dataset, rows: Ints)
 class Fold:
     """One split's rows as an estimator takes them."""
 
-    def __init__(self, estimator: Any, dataset: Dataset, split: Split, recipe: Recipe) -> None:
+    def __init__(
+        self, estimator: Any, dataset: Dataset, split: Split, recipe: Recipe, test: HeldOut
+    ) -> None:
         self._resources = np.zeros(len(RESOURCES)) if recipe.is_timed else None
         self._kept: list[FittedEstimator] | None = [] if recipe.keeps_members else None
         self._estimator, self._dataset, self._split = estimator, dataset, split
@@ -92,7 +94,7 @@ class Fold:
             target = "has classes" if dataset.classes else "is numeric"
             raise LearnerError(f"It is a {kind}, but the target {target}.")
         self._training_of = partial(training_of, dataset, split.training)
-        self._held_out = HeldOut.of(dataset, split.test)
+        self._held_out = test
         self._labels = dataset.labels(dataset.table)[split.training]
         self._weights = dataset.table.weights[split.training]
         self._training = features(estimator, dataset.table, dataset.class_index, split.training)
@@ -121,8 +123,9 @@ class Fold:
         return self._fit_of(training, Outputs(self._held_out, np.array(proba)), contents)
 
     def whole(self, contents: Contents) -> Fit:
-        # In the file's order, as scikit-learn's own cross-validation would pass them.
-        order = self._split.training.argsort()
+        # In the order of time or else of the file, as scikit-learn's own splitters pass them.
+        rows = self._split.training
+        order = np.arange(len(rows)) if self._dataset.times else rows.argsort()
         order = order[is_labelled(self._labels[order])]
         model = self._fitted(order, _DEFAULT_SEED, self._weights)
         chosen = None if self._classes is None else model.places(model.model.predict(self._test))

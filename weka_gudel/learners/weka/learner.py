@@ -13,7 +13,9 @@ from weka_gudel.learners.weka.jvm import java
 from weka_gudel.learners.weka.specs import resolve, template
 from weka_gudel.learners.weka.training import Trainer, obstacle_to
 
-OPEN_ENSEMBLES = "Bagging, RandomForest, RandomSubSpace, RandomCommittee, AdaBoostM1 and Vote"
+OPEN_ENSEMBLES = (
+    "Bagging, RandomForest, RandomSubSpace, RandomCommittee, RotationForest, AdaBoostM1 and Vote"
+)
 
 
 @dataclass(frozen=True)

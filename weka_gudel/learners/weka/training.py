@@ -102,10 +102,11 @@ class Trainer:
         with translated(), workers_for(alone, self._workers) as workers:
             filtered = _filtered(workers, data, split, data_filter)
             training, test = (
-                plain_table(rows, dataset.table.source)
+                replace(plain_table(rows, dataset.table.source), typed=dataset.table.typed)
                 for rows in (filtered.training, filtered.shown(data.test, java_rows(split.test)))
             )
-        shown = Dataset(dataset.name, training, int(filtered.training.classIndex()), test)
+        groups = dataset.groups and dataset.groups._replace(numbers=dataset.units[split.training])
+        shown = Dataset(dataset.name, training, int(filtered.training.classIndex()), test, groups)
         return shown, Split(np.arange(len(training)), np.arange(len(test)))
 
     def turn_of(self, recipe: Recipe) -> AbstractContextManager[Any]:

@@ -15,6 +15,7 @@ from weka_gudel.core.diversity import kappas_and_errors
 from weka_gudel.core.metrics import Answers
 from weka_gudel.core.predictions import MemberPredictions
 from weka_gudel.core.schemes import SCHEMES
+from weka_gudel.core.terms import parts_won
 from weka_gudel.files import safe_name
 from weka_gudel.report.figures import rankings
 from weka_gudel.report.figures.drawing import Drawing
@@ -30,12 +31,13 @@ from weka_gudel.report.figures.style import (
     unit_of,
     waterfall,
 )
-from weka_gudel.report.text import counted
+from weka_gudel.report.text import counted, joined
 from weka_gudel.results.study import Result
 from weka_gudel.stats.across import FEWEST_DATASETS
 from weka_gudel.stats.views import BagView, changes_by_lead
 
 _LEAD_GROUPS, _MOST_MEMBERS, _MARGINS = 5, 60, np.linspace(-1, 1, 201)
+_NOTABLE_TIES = 0.02
 _Draw = Callable[[BagView, Axes], None]
 
 
@@ -82,15 +84,15 @@ def _is_majority(view: BagView) -> bool:
 
 @_chart(lambda view: 1.9 + 0.85 * len(view.schemes))
 def decomposition(view: BagView, ax: Axes) -> None:
-    """Member loss, less good diversity, plus bad diversity, gives the loss."""
+    """Combining starts from the member loss, mends a part and spoils a part. That is the loss."""
     loss = view.loss
     terms = {
         name: loss.scale * values.mean(axis=0) for name, values in view.terms(view.basis).items()
     }
     steps = {
         "member loss": terms["member_loss"],
-        "less good diversity": -terms["good_diversity"],
-        "plus bad diversity": terms["bad_diversity"],
+        "mended (−good)": -terms["good_diversity"],
+        "spoiled (+bad)": terms["bad_diversity"],
     }
     waterfall(ax, [_label_of(scheme, view) for scheme in view.schemes], steps, loss.form)
     ax.set_xlabel(unit_of(view))
@@ -304,21 +306,28 @@ def kappa_error(view: BagView, ax: Axes) -> None:
 def margins(view: BagView, ax: Axes) -> None:
     """How clearly each scheme's vote is won or lost, on the first data set's first run.
 
-    A line further right is surer of the truth.
+    A line further right is surer of the truth. A tie that is lost counts as just below 0, so each
+    line reaches 0 at its error.
     """
-    span = view.study.manifest.span
+    span, tied = view.study.manifest.span, []
     for index, (scheme, result) in enumerate(zip(view.schemes, view.results[0], strict=True)):
         if all(custom.is_at_hand for custom in span.customs_in(result.key)):
             look = _marks(scheme, view, 5, markevery=(5 * index % 25, 25), linewidth=1.2)
             shares = 100 * _shares_up_to(view, result.first(1))
             ax.plot(_MARGINS, shares, drawstyle="steps-post", **look)
+            if (ties := result.first(1).terms("votes")["tie_rate"]) >= _NOTABLE_TIES:
+                tied.append(f"{_label_of(scheme, view).strip()} {ties:.0%}")
     ax.axvline(0, color="#777777", linewidth=1, linestyle=":")
     ax.set_xticks([-1, -0.5, 0, 0.5, 1])
     ax.set_xlabel("margin: the true class's lead in the vote")
     ax.set_ylabel("% of rows with at most that margin")
     ax.grid(axis="y", color=FAINT)
     legend_below(ax, legend_columns(view.schemes, 3))
-    _finish(ax, view.on_first_dataset, "Rows left of 0 are wrong.")
+    _finish(
+        ax,
+        view.on_first_dataset,
+        "Rows left of 0 are wrong." + f" Ties, at 0: {joined(tied)}." * bool(tied),
+    )
 
 
 def _shares_up_to(view: BagView, result: Result) -> Floats:
@@ -327,11 +336,16 @@ def _shares_up_to(view: BagView, result: Result) -> Floats:
     for record in result.records:
         fit, combiner = view.fits.of(result, record)
         vote = combiner.fit(fit.training).predict(fit.outputs).vote
-        truth, shares, row_weights = Answers.of(
-            record.test.labels, vote.shares, record.test.weights
+        test = record.test
+        truth, shares, row_weights, winners, _ = Answers.of(
+            test.labels, vote.shares, test.weights, vote.winners
         )
         leads = shares[truth] - np.where(truth, 0, shares).max(axis=1)
-        weights += row_weights @ (leads[:, None] <= _MARGINS + 1e-12)
+        lost = (abs(leads) < 1e-12) * (1 - parts_won(winners)[truth])
+        below = (
+            np.where(leads < -1e-12, np.minimum(leads, -0.01), leads)[:, None] <= _MARGINS + 1e-12
+        )
+        weights += row_weights @ np.maximum(below, np.outer(lost, _MARGINS > -0.015))
         total += row_weights.sum()
     return ratio(weights, total)
 

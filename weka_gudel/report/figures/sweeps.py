@@ -38,22 +38,21 @@ def panels_of(series: list[list[BagView]], name: str | None = None) -> list[Pane
     """A panel for each learner's largest bag. By default a grid runs along its first name."""
     largest: dict[object, list[BagView]] = {}
     for views in sorted(series, key=lambda views: -(views[0].key.members or 0)):
-        largest.setdefault(
-            (*(one.template for one in views[0].key.model.swept), views[0].key.model.use), views
-        )
+        largest.setdefault(views[0].templates, views)
     found: dict[object, Panel] = {}
     for number, views in enumerate(largest.values()):
-        used = [n for n in views[0].study.swept() if n in dict(views[0].key.model.setting)]
+        used = [n for n in views[0].study.swept() if n in dict(views[0].setting)]
         for view in views if name in (None, *used) else ():
-            others = tuple(pair for pair in view.key.model.setting if pair[0] != (name or used[0]))
+            others = tuple(pair for pair in view.setting if pair[0] != (name or used[0]))
             found.setdefault((number, others), Panel(name or used[0], [])).views.append(view)
     return list(found.values())
 
 
 def of_sweep(found: list[Panel], scheme: str | None = None) -> Drawing:
     caption = (
-        "Diversity is how far the members disagree with their ensemble. Weaker members pay for "
-        "theirs only while the loss falls."
+        "Loss is the ensemble's, and member loss that of its members before they are combined. "
+        "The gap between those two lines is what combining gains. Diversity is how far the members "
+        "disagree with their ensemble."
     )
     height = 0.7 + _PANEL_INCHES * min(len(found), _MOST_PANELS)
     return Drawing("sweep", caption, height, partial(_sweep, found, scheme))
@@ -63,28 +62,33 @@ def _sweep(found: list[Panel], scheme: str | None, ax: Axes) -> None:
     drawn = list(_panels(ax, min(len(found), _MOST_PANELS)))
     for (name, views), panel in zip(found, drawn, strict=False):
         first = views[0]
-        voted, terms, scale = first.usual, {"loss": "loss"}, first.loss.scale
-        if not first.key.is_baseline:
-            voted, terms = one_of("scheme", scheme or voted, first.schemes), _TERMS
-        views = [view for view in views if voted in view.schemes]
-        means = [(view.mean_terms(), view.schemes.index(voted)) for view in views]
+        terms, scale = {"loss": "loss"} if first.key.is_baseline else _TERMS, first.loss.scale
+        if wanted := not first.key.is_baseline and scheme:
+            one_of("scheme", wanted, first.schemes)
+        votes = {
+            view: wanted or view.usual for view in views if not wanted or wanted in view.schemes
+        }
+        views, means = (
+            [*votes],
+            [(view.mean_terms(), view.schemes.index(votes[view])) for view in votes],
+        )
         lines = {
             label: [scale * mean[term][place] for mean, place in means]
             for label, term in terms.items()
         }
         errors = {
-            label: [scale * view.standard_error(voted, term) for view in views]
+            label: [scale * view.standard_error(votes[view], term) for view in views]
             for label, term in terms.items()
         }
         _along(panel, name, [view.study.swept(view.key)[name] for view in views], lines, errors)
         panel.set_ylabel(unit_of(first))
-        held = "".join(f", {n}={value}" for n, value in first.key.model.setting if n != name)
+        held = "".join(f", {n}={value}" for n, value in first.setting if n != name)
         more = f" The first {_MOST_PANELS} of {len(found)} panels." * (
             len(found) > _MOST_PANELS and panel is ax
         )
         titled(
             panel,
-            f"{plain(f'{first.data_name}: {sweep_title(first, voted)}{held}', 99)}. Bars are one "
+            f"{plain(f'{first.data_name}: {sweep_title(first, scheme)}{held}', 99)}. Bars are one "
             f"standard error.{more}",
         )
     fullest = max(drawn, key=lambda panel: len(panel.containers))
@@ -126,7 +130,7 @@ def _waterfall(rows: Sequence[Any], ax: Axes) -> None:
     _, bias, variance, diversity = (np.array([row[term] for row in rows]) for term in _OF_BVD)
     keys = ("dataset", "learner", "scheme")
     labels = ["\n".join(plain(row[k], 16) for k in keys if isinstance(row[k], str)) for row in rows]
-    changes = {"plus variance effect": variance, "less diversity effect": -diversity}
+    changes = {"+ variance effect": variance, "− diversity effect": -diversity}
     waterfall(ax, labels, {"bias": bias, **changes}, ".4f")
     ax.set_xlabel("expected loss")
     ax.spines[["top", "right"]].set_visible(False)

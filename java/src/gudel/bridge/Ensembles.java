@@ -1,6 +1,8 @@
 package gudel.bridge;
 
 import gudel.Fields;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -16,6 +18,13 @@ import weka.classifiers.meta.Vote;
 /** Reaches the members of Weka's ensembles. */
 public final class Ensembles {
 
+  private static final String ROTATION_FOREST = "weka.classifiers.meta.RotationForest";
+
+  // By the numbers of Vote's rules, from 1. Its median, the sixth, is for numbers.
+  private static final String[] OF_VOTE = {
+    "probabilistic", "product", "democratic", "minimum", "aristocratic", null
+  };
+
   private Ensembles() {}
 
   /** RandomForest is a Bagging. */
@@ -25,7 +34,8 @@ public final class Ensembles {
         || model instanceof RandomCommittee
         || model instanceof AdaBoostM1
         || model instanceof Vote
-        || model instanceof GudelStack;
+        || model instanceof GudelStack
+        || model.getClass().getName().equals(ROTATION_FOREST);
   }
 
   /** Whether member i is the one that was trained on Bagging's bootstrap i. */
@@ -36,20 +46,7 @@ public final class Ensembles {
   /** Our scheme that, with the ensemble's own weights, is the ensemble's rule; or null. */
   public static String scheme(Classifier ensemble) {
     if (ensemble instanceof Vote) {
-      switch (((Vote) ensemble).getCombinationRule().getSelectedTag().getID()) {
-        case Vote.AVERAGE_RULE:
-          return "probabilistic";
-        case Vote.MAJORITY_VOTING_RULE:
-          return "democratic";
-        case Vote.MAX_RULE:
-          return "aristocratic";
-        case Vote.MIN_RULE:
-          return "minimum";
-        case Vote.PRODUCT_RULE:
-          return "product";
-        default:
-          return null;
-      }
+      return OF_VOTE[((Vote) ensemble).getCombinationRule().getSelectedTag().getID() - 1];
     }
     if (ensemble instanceof GudelStack) {
       return null;
@@ -91,7 +88,28 @@ public final class Ensembles {
       int rounds = (Integer) Fields.read(trained, AdaBoostM1.class, "m_NumIterationsPerformed");
       return Arrays.copyOf(members, rounds);
     }
-    return members;
+    Classifier[] asked = members.clone();
+    for (int i = 0; trained.getClass().getName().equals(ROTATION_FOREST) && i < asked.length; i++) {
+      asked[i] = onlyMember(trained, i, asked.length);
+    }
+    return asked;
+  }
+
+  /** A rotated tree needs its filters. So it is a forest whose arrays have only its own entry. */
+  private static Classifier onlyMember(Classifier forest, int member, int size)
+      throws ReflectiveOperationException {
+    Classifier alone = forest.getClass().getConstructor().newInstance();
+    for (Class<?> type = forest.getClass(); type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (!Modifier.isStatic(field.getModifiers())) {
+          field.setAccessible(true);
+          Object all = field.get(forest);
+          boolean isOfEach = all instanceof Object[] && ((Object[]) all).length == size;
+          field.set(alone, isOfEach ? Arrays.copyOfRange((Object[]) all, member, member + 1) : all);
+        }
+      }
+    }
+    return alone;
   }
 
   /** The ensemble's own weights for its members. */
