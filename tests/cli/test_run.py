@@ -37,7 +37,7 @@ def test_the_table_for_glass():
     assert "ends in a tie on 63% of rows" in said
     assert "Aristocratic voting is worse, by 17.3 points" in said
     assert "Keep Weka's own, probabilistic voting (25.7% error with 10 x J48)." in said
-    assert "behind the best Bagging of 10 x J48 25.7 one J48 33.2 +7.5" in said
+    assert "behind the best finding Bagging of 10 x J48 25.7 the best one J48 33.2 +7.5" in said
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import runpy
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -84,7 +85,7 @@ def test_a_file_a_module_and_a_config_name_it(plants, mine, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("empty_figures")
-def test_a_folder_knows_it_by_name_only(plants, mine, tmp_path):
+def test_a_folder_names_its_file_for_the_command_and_never_runs_it(plants, mine, tmp_path):
     out = tmp_path / "out"
     first = wg.run(plants, folds=2, schemes=f"democratic,{mine}:squares", out=out)
     (tmp_path / "ran").unlink()
@@ -92,10 +93,12 @@ def test_a_folder_knows_it_by_name_only(plants, mine, tmp_path):
     assert "squares" in gudel("compare", out, "--format", "latex").stdout
     again = gudel_json("score", out, "--basis", "beliefs", "--report")
     assert "squares" in {row["scheme"] for row in again}
-    assert "--schemes democratic,FILE.py:squares" in (out / "report.html").read_text()
+    assert "--schemes democratic,mine.py:squares" in (out / "report.html").read_text()
     assert "must be given again: 'squares'" in gudel("score", out, "--ties", "first").stderr
     assert not (tmp_path / "ran").exists()
-    assert not [path for path, content in snapshot(out).items() if b"mine.py" in content]
+    assert not any(bytes(mine) in content for content in snapshot(out).values())
+    naming = {Path(path).name for path, content in snapshot(out).items() if b"mine.py" in content}
+    assert naming == {"manifest.json", "report.html"}
     classes = {row["Scheme"]: row["Key_Scheme"] for row in rows_of(out / "results.arff")}
     assert (classes["squares"], classes["democratic"][-12:]) == ("gudel", "GudelBagging")
     assert "squares" in set(wg.compare(out / "results.arff")["scheme"])

@@ -223,6 +223,7 @@ def test_an_estimator_comes_back_as_it_was_saved(plants, tmp_path, labels):
 
 
 @pytest.mark.slow
+@pytest.mark.full_pool
 def test_the_estimator_and_the_command_fit_the_same_model(plants, new, tmp_path):
     gudel_process("fit", plants, "-I", 5, "-o", tmp_path / "a.model")
     frame, command = pd.DataFrame(rows_of(plants)), wg.GudelClassifier.load(tmp_path / "a.model")

@@ -113,6 +113,7 @@ def test_a_combiner_needs_the_method_for_its_target(plants):
         wg.run(plants, schemes=[Median()])
 
 
+@pytest.mark.full_pool
 def test_a_study_the_command_and_the_estimator_have_one_model(folder):
     answers, (X, y) = predicted(folder), houses(600, 1)
     results = wg.run(folder / "train.csv", test=folder / "test.csv", pool=True, **SQUARED)

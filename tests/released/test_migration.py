@@ -42,6 +42,13 @@ def test_it_grows_into_what_a_new_run_gives(tmp_path, name):
         grown, fresh = (
             pd.DataFrame(rows_of(f / export.name)) for f in (copy / name, export.parent)
         )
+        # The release kept nothing from which the rows that it scored could get these.
+        later = fresh.filter(regex=r"^p_|[Rr]elative_|^Correlation_")
+        is_old = grown[later.columns].isna().all(axis="columns")
+        if not later.empty and is_old.any():
+            assert is_old.sum() == len(rows_of(RELEASE / name / export.name))
+            grown.loc[is_old, later.columns] = later[is_old]
+            grown = grown.astype(later.dtypes)
         pd.testing.assert_frame_equal(grown, fresh, rtol=1e-12)
 
 
@@ -69,4 +76,6 @@ def test_kill_9_during_migration_loses_nothing(tmp_path, caplog, write):
     if write in (3, 6):
         gudel_json("score", copy)
         assert version_of(copy) == 2
-        assert rows_of(copy / "instances.arff") == rows_of(RELEASE / "folder/instances.arff")
+        unknown = {"p_no": None, "p_yes": None}
+        expected = [row | unknown for row in rows_of(RELEASE / "folder/instances.arff")]
+        assert rows_of(copy / "instances.arff") == expected

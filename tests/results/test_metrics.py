@@ -14,7 +14,12 @@ pytestmark = [
     pytest.mark.usefixtures("no_report"),
     pytest.mark.filterwarnings("ignore:y_pred contains classes"),
 ]
-OF_CLASSES = {name: one for name, one in METRICS.items() if one.is_for_numbers is False}
+# scikit-learn has no ece and no measures of members. test_lab.py holds those to their formulas.
+OF_CLASSES = {
+    name: one
+    for name, one in METRICS.items()
+    if one.is_for_numbers is False and not one.is_of_members and name != "ece"
+}
 
 
 def scikit_learns(folds, positive):
@@ -61,10 +66,11 @@ def test_on_random_folds_with_ties_weights_gaps_and_a_missing_class(seed, classe
         q = generator.integers(0, 3, (40, classes)) + np.eye(classes)[y]
         q /= q.sum(axis=1, keepdims=True)
         folds.append([own[y >= 0] for own in (y, q, q.argmax(axis=1), weights)])
-        matrix = confusion(y, np.eye(classes, dtype=bool)[q.argmax(axis=1)], weights)
+        winners = np.eye(classes, dtype=bool)[q.argmax(axis=1)]
+        matrix = confusion(y, winners, weights)
         for name, metric in OF_CLASSES.items():
             tallies[name].append(
-                metric.tally(Answers.of(y, q, weights)) if metric.tally else matrix
+                metric.tally(Answers.of(y, q, weights, winners)) if metric.tally else matrix
             )
     ours = {name: OF_CLASSES[name].value(np.array(own), positive) for name, own in tallies.items()}
     assert ours == pytest.approx(scikit_learns(folds, positive))

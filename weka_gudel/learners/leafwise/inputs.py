@@ -82,7 +82,9 @@ class Inputs:
 
         rows = sums(None)
         is_wanted = first == second and first in self.labelled
-        if not is_wanted and np.count_nonzero(rows[:, -1]) > min(self._count / 2, _MOST_KEYS):
+        most = self._count if is_wanted else min(self._count / 2, _MOST_KEYS)
+        # One key would tell only the parts apart, and bring a blanked identifier back in Weka.
+        if not 1 < np.count_nonzero(rows[:, -1]) <= most:
             return
         is_known, masses = rows >= _FEWEST_ROWS, sums(self._weights) + _PRIOR_ROWS
         for target in targets.T:
