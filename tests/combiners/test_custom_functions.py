@@ -98,7 +98,7 @@ def test_a_folder_names_its_file_for_the_command_and_never_runs_it(plants, mine,
     assert not (tmp_path / "ran").exists()
     assert not any(bytes(mine) in content for content in snapshot(out).values())
     naming = {Path(path).name for path, content in snapshot(out).items() if b"mine.py" in content}
-    assert naming == {"manifest.json", "report.html"}
+    assert naming == {"manifest.json"}
     classes = {row["Scheme"]: row["Key_Scheme"] for row in rows_of(out / "results.arff")}
     assert (classes["squares"], classes["democratic"][-12:]) == ("gudel", "GudelBagging")
     assert "squares" in set(wg.compare(out / "results.arff")["scheme"])
