@@ -113,6 +113,8 @@ class Stack:
 
     def shares_of_members(self, proba: Floats) -> Floats:
         """From the members' distributions, (members, rows, classes), to q."""
+        if len(proba) == len(self.trust):  # Each stands for a bag, so all are taken at once.
+            return self.shares(mean_of(np.concatenate(proba)[None]).reshape(proba.shape))
         bags = self.bags_of(len(proba))
         return self.shares(np.array([mean_of(proba[bags == b]) for b in range(len(self.trust))]))
 

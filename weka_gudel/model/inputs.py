@@ -27,8 +27,10 @@ def checked_features(estimator: Any, X: Any, header: Table | None = None) -> Any
     reset, known = header is None, [*getattr(estimator, "feature_names_in_", ())]
     rows = _named_rows(X)
     if isinstance(frame := as_pandas(X) if rows is None else rows, pd.DataFrame):
-        names = [name for name in frame.columns.tolist() if isinstance(name, str)]
-        if known and names != known:
+        if known and (labels := frame.columns.tolist()) == known:
+            return frame  # scikit-learn's check would take a tenth of one row's time.
+        if known:
+            names = [name for name in labels if isinstance(name, str)]
             frame = frame.rename(columns=in_case_of(known, names))
             kept = [
                 n for n in known if n in frame.columns or header is None or n not in header.unused

@@ -85,7 +85,9 @@ class Model:
         blank += [] if with_labels else [str(inputs.class_name)]
         rows = rows.select([index for index, name in enumerate(rows.names) if name not in blank])
         for name in blank:
-            rows = rows.with_last(Column(name, Kind.NUMERIC), np.full(len(rows), np.nan))
+            rows = rows.with_last(
+                inputs.columns[inputs.names.index(name)], np.full(len(rows), np.nan)
+            )
         _, table = matched(inputs, rows, set(rows.names), date_in)
         times = Times(time, table.values_of(table.names.index(time))) if time else None
         table = table.select(range(len(self.header.columns)))

@@ -26,8 +26,8 @@ public final class SymmetricTrees implements Learner.Model {
   /** By tree, leaf after leaf, what is added to the scores. Of two classes, just the second's. */
   private final short[][] leaves;
 
-  /** The same by tree, word and leaf. */
-  private final long[][][] packed;
+  /** The same by tree, with each leaf's words side by side. */
+  private final long[][] packed;
 
   /** The leaves' values are whole multiples of it. */
   private final float unit;
@@ -49,15 +49,17 @@ public final class SymmetricTrees implements Learner.Model {
     this.values = values;
     this.leaves = leaves;
     int outputs = outputs(start.length);
-    packed = new long[leaves.length][][];
+    int words = (outputs + LANES - 1) / LANES;
+    packed = new long[leaves.length][];
     needsRoom = new boolean[leaves.length];
     for (int tree = 0, most = 0; tree < leaves.length; tree++) {
-      packed[tree] = new long[(outputs + LANES - 1) / LANES][leaves[tree].length / outputs];
+      packed[tree] = new long[words * (leaves[tree].length / outputs)];
       int longest = 0;
       for (int i = 0; i < leaves[tree].length; i++) {
         longest = Math.max(longest, Math.abs(leaves[tree][i]));
         int k = i % outputs;
-        packed[tree][k / LANES][i / outputs] += (long) leaves[tree][i] << k % LANES * Short.SIZE;
+        long lane = (long) leaves[tree][i] << k % LANES * Short.SIZE;
+        packed[tree][i / outputs * words + k / LANES] += lane;
       }
       needsRoom[tree] = most + longest > Short.MAX_VALUE;
       most = longest + (needsRoom[tree] ? 0 : most);
@@ -91,7 +93,7 @@ public final class SymmetricTrees implements Learner.Model {
   @Override
   public void predict(Columns data, int[] rows, double[] out, int offset) {
     int outputs = outputs(data.classes);
-    long[][] sums = new long[packed[0].length][rows.length];
+    long[][] sums = new long[(outputs + LANES - 1) / LANES][rows.length];
     long[] reached = new long[rows.length];
     long[][] cells = new long[data.values.length][];
     long[][] totals = new long[outputs][rows.length];
@@ -110,9 +112,7 @@ public final class SymmetricTrees implements Learner.Model {
           askIfEqual(cells[a], value, reached);
         }
       }
-      for (int word = 0; word < sums.length; word++) {
-        add(packed[tree][word], reached, sums[word]);
-      }
+      add(packed[tree], reached, sums);
     }
     empty(sums, totals);
     float[][] scores = new float[data.classes][rows.length];
@@ -152,9 +152,11 @@ public final class SymmetricTrees implements Learner.Model {
     }
   }
 
-  private static void add(long[] leaves, long[] reached, long[] sums) {
-    for (int i = 0; i < reached.length; i++) {
-      sums[i] += leaves[(int) reached[i]];
+  private static void add(long[] leaves, long[] reached, long[][] sums) {
+    for (int word = 0; word < sums.length; word++) {
+      for (int i = 0; i < reached.length; i++) {
+        sums[word][i] += leaves[(int) reached[i] * sums.length + word];
+      }
     }
   }
 
