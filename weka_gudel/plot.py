@@ -1,4 +1,4 @@
-"""Figures of results, each drawn on a Matplotlib Axes. They use the results' basis."""
+"""Figures of results, on their basis. Each function draws on a Matplotlib Axes, and returns it."""
 
 from dataclasses import replace
 from inspect import cleandoc

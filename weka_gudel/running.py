@@ -59,7 +59,7 @@ def run(data: object = None, **options: Any) -> Results:
     baselines : list of str, Classifier or estimator, optional
         Any classifiers, scored on the same folds.
     sweep : dict of lists, optional
-        With ``{"m": [2, 5]}``, each ``{m}`` in a learner, ensemble, baseline or filter takes each
+        With ``{"m": [2, 5]}``, each ``{m}`` in another option takes each
         value, and the results gain the column ``m``. Several names make a grid.
     test : str, path-like, DataFrame, tuple or Instances, optional
         Test on this data set, in place of folds.
