@@ -124,14 +124,15 @@ def with_sign(value: float, digits: int) -> str:
 def table(found: list[Finding], movers: bool = True, digits: int = 2) -> str:
     signed = partial(with_sign, digits=digits)
     head = ["bag", "lower/equal/higher", "effect (95% interval)", "Holm's p", "verdict"]
-    head += ["mean change = members − good + bad"] if movers else []
-    rows = [head, ["---"] * len(head)]
+    head += ["loss, members, good, bad"] if movers else []
+    rows = [head]
     for item in found:
         interval = f"{signed(item.effect)} ({signed(item.low)} to {signed(item.high)})"
         parts = (signed(item.means[name]) for name in ("loss", *MOVERS))
-        moved = ["{} = {} − ({}) + ({})".format(*parts)] if movers else []
+        moved = [", ".join(parts)] if movers else []
         rows.append([item.bag, item.tally, interval, p_value(item.p_holm), item.verdict, *moved])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    first, *rest = (f"| {' | '.join(row)} |" for row in rows)
+    return "\n".join([first, "|---" * len(head) + "|", *rest])
 
 
 def draw_effects(found: dict[str, list[Finding]], target: Path) -> None:
@@ -166,6 +167,14 @@ def draw_effects(found: dict[str, list[Finding]], target: Path) -> None:
     figure.savefig(target, dpi=130)
 
 
+def bounds(data: str, out: str) -> dict[str, Any]:
+    """For each bound, the results that have it: their error, and the bound."""
+    config, folder = ROOT / "examples/uci-bounds.toml", Path(out, "uci-bounds")
+    summary = wg.run(data, config=config, out=folder, report=False).summary
+    found = {name: summary[["loss", name]].dropna() for name in ("tandem_bound", "c_bound")}
+    return {name: rows.set_axis(["error", "bound"], axis=1) for name, rows in found.items()}
+
+
 def main(data: str, out: str = str(ROOT / "examples/results")) -> None:
     results, with_confidence = (
         wg.run(data, config=ROOT / f"examples/{name}.toml", out=Path(out, name), basis="beliefs")
@@ -173,7 +182,7 @@ def main(data: str, out: str = str(ROOT / "examples/results")) -> None:
     )
     ways = study_learned.ways(data, Path(out, "uci-learned"))
     manifest = json.loads(Path(out, "uci-study", "manifest.json").read_bytes())
-    write_page(results, with_confidence, manifest=manifest, ways=ways)
+    write_page(results, with_confidence, manifest=manifest, ways=ways, bounds=bounds(data, out))
 
 
 def write_page(results: wg.Results, with_confidence: wg.Results, **others: object) -> None:

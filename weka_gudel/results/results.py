@@ -166,31 +166,14 @@ class Results:
     ) -> "Results":
         """Ask new questions of the stored fits. This needs no Java and no data.
 
-        The options are those of `run`, and one that is not given stays as it was. The results
-        are new ones; neither these nor their folder change.
+        An option that is not given stays as it was. Neither these results nor their folder change.
 
         Parameters
         ----------
-        schemes : str, callable, combiner or list of these, optional
-            Voting schemes, as for `run`.
-        stack : bool, optional
-            Whether to add the scheme ``stacked``, and a bag of all learners' members.
-        weightings : str, callable or list of these, optional
-            Member weights.
-        ties : str or list of str, optional
-            Tie rules.
-        basis : {"votes", "beliefs"}, optional
-            What the members are measured by, as for `decompose`.
+        schemes, stack, weightings, ties, basis, curves, metrics, positive, jobs : optional
+            As for `run`.
         members : int, str or list of int, optional
             Bag sizes, up to that which was trained.
-        curves : bool, optional
-            Whether to score every prefix of each bag.
-        metrics : str or list of str, optional
-            More to report beside the loss.
-        positive : label, optional
-            Of two classes, the one that precision, recall, f1 and the areas are of.
-        jobs : int, optional
-            Threads; all cores by default.
 
         Returns
         -------
