@@ -134,7 +134,10 @@ def notice_on(
         return f"{where}: {said}" + "." * (said[-1] not in ".?")
 
     plain = f"{where}: {without_values}." if without_values else text(count)
-    log.warning(text(count), extra={"without_values": plain, "text": text, "count": count})
+    kind = plain if without_values else text(0)
+    log.warning(
+        text(count), extra={"without_values": plain, "kind": kind, "text": text, "count": count}
+    )
 
 
 @contextmanager
@@ -146,9 +149,7 @@ def once_for_all_parts() -> Iterator[None]:
     finally:
         alike: dict[str, list[Any]] = {}
         for one in held:
-            alike.setdefault(one.text(0) if hasattr(one, "text") else one.getMessage(), []).append(
-                one
-            )
+            alike.setdefault(getattr(one, "kind", one.getMessage()), []).append(one)
         for first, *others in alike.values():
             if hasattr(first, "text"):
                 first.msg = first.text(sum(one.count for one in (first, *others)))

@@ -35,6 +35,12 @@ def surprise(y, shares):
 
 def word(y, shares):
     return "good"
+
+def a_margin(y, shares, scale=1):
+    shares.sort(axis=1)
+    return scale * (shares[:, -1] - shares[:, -2]).mean()
+
+reliability = surprise
 """
 
 
@@ -245,3 +251,39 @@ def test_a_combiner_on_another_bag_is_advised_if_it_is_the_best():
     verdict = wg.verdict(wg.run((X, X["a"] * X["b"] > 0), **SMALL | options))
     assert (verdict.use, verdict.beats_weka) == ("Rule, 5 x ZeroR", True)
     assert verdict.text.startswith("Use Rule voting (0.00% error with 5 x ZeroR).")
+
+
+@pytest.mark.usefixtures("no_report")
+def test_a_folder_with_a_swept_combiner_takes_other_values_and_other_code(plants, code):
+    flags = "-W", "J48", "-x", 2, "--weightings", "uniform", "-o", "out"
+    swept = "--schemes", "probabilistic,mine.py:Top k={k}"
+    gudel_json("run", plants, *flags, *swept, "--sweep", "k=1,4")
+    gudel_json("run", plants, *flags, *swept, "--sweep", "k=2")
+    gudel_json("score", "out", "--metrics", "mine.py:surprise")
+    assert sorted(wg.compare("out")["k"].dropna()) == [1, 2, 4]
+    chosen = gudel_json("compare", "out", "--only", "Top k=4", "--only", "one J48=Tree")
+    assert [row["scheme"] for row in chosen] == ["Top k=4", "baseline"]
+
+
+def test_an_own_metric_spoils_no_other_and_is_scored_again_once_edited(plants, code):
+    plain = wg.run(plants, metrics="log_loss", **SMALL).summary
+    metrics = ["mine.py:a_margin scale=2", "log_loss"]
+    first = wg.run(plants, metrics=metrics, out="out", **SMALL).summary
+    assert first["log_loss"].tolist() == plain["log_loss"].tolist()
+    code.write_text(CODE.replace("return scale *", "return 10 * scale *"))
+    (name,) = set(first) - set(plain)
+    again = {
+        row[name] for row in gudel_json("score", "out", "--metrics", metrics[0], "--no-report")
+    }
+    assert sorted(again) == pytest.approx(sorted({*10 * first[name]}))
+    assert "less counts as better" in gudel("compare", "out", "--metric", name).stdout
+    with pytest.raises(wg.GudelError, match="'reliability' is taken"):
+        wg.run(plants, metrics="mine.py:reliability", **SMALL)
+
+
+def test_levels_of_noise_are_not_ranked_against_each_other(plants):
+    verdict = wg.verdict(wg.run(plants, label_noise="{n}", sweep={"n": [30, 0]}, **SMALL))
+    alone = wg.verdict(wg.run(plants, label_noise=30, **SMALL))
+    assert "This verdict is for 30% label noise." in verdict.text
+    columns = ["value", "change_low", "change_high"]
+    pd.testing.assert_frame_equal(verdict.table[columns], alone.table[columns])

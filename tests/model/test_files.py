@@ -40,9 +40,9 @@ def predicted(*arguments):
     return pd.read_csv(io.StringIO(succeeding("predict", *arguments)))
 
 
-def wekas_labels(model, test):
+def wekas_labels(model, test, *flags):
     name = java("weka.core.SerializationHelper").read(str(model)).getClass().getName()
-    done = weka(name, "-l", model, "-T", test, "-p", 0, with_our_jar=True)
+    done = weka(*flags, name, "-l", model, "-T", test, "-p", 0, with_our_jar=True)
     return re.findall(r"^ +\d+ +\d+:\S+ +\d+:(\w+)", done.stdout, re.MULTILINE) or done.stderr
 
 
@@ -140,12 +140,13 @@ def test_a_class_that_comes_first_a_date_and_labels_out_of_order(tmp_path):
     header = "@attribute late {yes,no}\n@attribute day date yyyy-MM-dd\n@attribute x numeric"
     (data := tmp_path / "days.arff").write_text(f"@relation r\n{header}\n@data\n" + "\n".join(rows))
     model = tmp_path / "days.model.gz"
-    told = gudel("fit", data, "-c", "first", "-W", "J48", "-I", 9, "-o", model).stderr
-    assert "-Duser.timezone=UTC" in told
+    fit = "fit", data, "-c", "first", "-W", "J48", "-I", 9, "-o", model
+    assert "-Duser.timezone=UTC" in gudel(*fit, "--scheme", "democratic").stderr
+    assert "timezone" not in gudel(*fit).stderr
     ours = predicted(model, data)
     assert ours["predicted"].tolist()[::29] == ["no", "yes"]
     done = weka(
-        "-Duser.timezone=UTC",
+        "-Duser.timezone=Pacific/Kiritimati",
         *("weka.classifiers.meta.GudelStack", "-l", model, "-T", data, "-c", 1, "-p", 0),
         with_our_jar=True,
     )

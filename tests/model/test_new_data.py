@@ -150,10 +150,11 @@ def in_parts_and_whole(monkeypatch, *arguments):
 @pytest.mark.parametrize("ending", ["csv", "arff"])
 def test_a_large_file_is_answered_in_parts_as_if_whole(parcels, ending, form, monkeypatch):
     rows = [f"t{n},{n % 11},{'Tube' if n % 50 == 7 else 'Box'}" for n in range(600)]
+    rows[507] = "t507,1,Tin"
     rows[500] = "t500,007,Bag"  # So the kept numbers of all parts must stay text.
     head = "ticket,kg,Kind"
     if ending == "arff":
-        kinds = "ticket string", "kg numeric", "Kind {Box,Bag,Tube}"
+        kinds = "ticket string", "kg numeric", "Kind {Box,Bag,Tube,Tin}"
         head = "@relation r\n" + "".join(f"@attribute {kind}\n" for kind in kinds) + "@data"
     (new := parcels.with_name(f"new.{ending}")).write_text("\n".join([head, *rows]))
     flags = "--keep", "ticket,kg", "--format", form
@@ -161,7 +162,9 @@ def test_a_large_file_is_answered_in_parts_as_if_whole(parcels, ending, form, mo
     assert parted.stdout == whole.stdout
     assert "t599" in parted.stdout
     assert "12 of 600 values count as missing" in whole.stderr
-    assert parted.stderr == whole.stderr.replace(" of 600", "")
+    assert "'Tin', 'Tube'" in whole.stderr
+    assert parted.stderr.count("count as missing") == 1
+    assert "12 values count as missing, since training never saw labels such as 'T" in parted.stderr
 
 
 @pytest.mark.parametrize(

@@ -94,7 +94,7 @@ def test_weka_predicts_the_same_from_dates_and_strings(tmp_path):
     header = "".join(f"@attribute {kind}\n" for kind in kinds)
     rows = pd.concat([X, y], axis="columns").to_csv(index=False, header=False, quoting=2)
     (new := tmp_path / "new.arff").write_text(f"@relation r\n{header}@data\n{rows}", "utf-8")
-    assert wekas_labels(model, new) == ours.tolist()
+    assert wekas_labels(model, new, "-Duser.timezone=America/New_York") == ours.tolist()
     assert [row["predicted"] for row in gudel_json("predict", model, new)] == ours.tolist()
     explained = gudel_json("explain", model, new)
     assert [row["column"] for row in explained][2:] == ["size"]

@@ -143,7 +143,7 @@ def test_it_opens_with_the_one_verdict(browser, study):
 def test_every_column_is_explained_where_it_stands(browser, study):
     with opened(browser, study) as page:
         # The columns of these are classes or candidates.
-        sheets = page.locator(".sheet:not(:has(h3:text-matches('confusion of|best two')))")
+        sheets = page.locator(".sheet:not(:has(h3:text-matches('confusion of|first two')))")
         found = sheets.evaluate_all(
             """all => all.map(sheet => ['thead th:not(:first-child)', 'dt', '.quiet'].map(which =>
                 [...sheet.querySelectorAll(which)].map(cell => cell.textContent)))"""

@@ -148,7 +148,13 @@ def _recipe_of(manifest: Manifest, dataset: str, key: ResultKey) -> list[str]:
 def settings_as_typed(options: Options) -> Iterator[tuple[str, str]]:
     """Each stored option that has a value, by its flag."""
     for name, value in options.within(*STORED).items():
-        if name in DECLARATIONS and value not in (None, ()) and value is not False:
+        is_unused = name in ("schemes", "ties", "basis") and not options.loss.has_schemes
+        if (
+            name in DECLARATIONS
+            and value not in (None, ())
+            and value is not False
+            and not is_unused
+        ):
             flag, *words = _words_for(name, value, with_paths=False)
             yield flag, "; ".join(word for word in words if word != flag) or "on"
 

@@ -57,7 +57,7 @@ def _requirements(
 ) -> list[tuple[ModelKey, Contents]]:
     """What a result needs of each of its bags' fits."""
     spec, is_timed = manifest.spec_of(key), not tallies.isdisjoint(RESOURCES)
-    is_measured = TANDEM_BOUND in tallies and key.is_majority
+    is_measured = TANDEM_BOUND in tallies and key.is_majority and key.model.is_bag
     return [
         (
             model,

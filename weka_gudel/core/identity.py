@@ -6,6 +6,7 @@ import inspect
 import random
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import pairwise
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -116,6 +117,8 @@ def _parts(value: Any) -> list[Any]:
         return list(value)
     if isinstance(value, Mapping | set | frozenset):
         return sorted(value.items() if isinstance(value, Mapping) else value, key=repr)
+    if isinstance(value, partial):
+        return [value.func, value.args, value.keywords]
     if isinstance(value, CodeType):
         return [value.co_code, *value.co_names, *value.co_consts]
     if is_users(value):

@@ -21,6 +21,7 @@ _LEAST_PROBABILITY, _BINS = 1e-6, 10
 # This tally is kept beside those of the metrics that judge probabilities.
 RELIABILITY, OF_PROBABILITIES = "reliability", frozenset({"log_loss", "brier", "ece"})
 TANDEM_BOUND = "tandem_bound"
+_A_BOUND = "a bound on the share of rows on which democratic voting with uniform weights errs"
 
 
 # What a model costs, with the Experimenter's names for it. A fit measures them in this order.
@@ -294,7 +295,7 @@ def _of_pairs(name: str, field: str, meaning: str) -> Metric:
 
 def own_tally(function: Custom, answers: Answers) -> Floats:
     """A user's metric of the class indices and the shares, or of the numbers and predictions."""
-    truth, shares = answers[:2]
+    truth, shares = answers.truth.copy(), answers.shares.copy()  # It may sort them in place.
     given = (truth.argmax(axis=1), shares) if shares.shape[1] > 1 else (truth[:, 0], shares[:, 0])
     with blaming(function.role, function.name) as fault:
         value = function(*given) if len(truth) else np.nan
@@ -366,7 +367,7 @@ METRICS: dict[str, Metric] = {
         _of_pairs("pair_kappa", "kappa", "Cohen's kappa of two members' classes"),
         Metric(
             "c_bound",
-            "a bound on the error of democratic voting, from the members' votes on the test rows",
+            f"{_A_BOUND}, for two classes, from the members' votes on the test rows",
             lambda sums, _: c_bound(sums.sum(axis=0)),
             lambda answers: errors_and_disagreements(answers.members),
             more_is_better=False,
@@ -374,7 +375,7 @@ METRICS: dict[str, Metric] = {
         ),
         Metric(
             TANDEM_BOUND,
-            "a 95% bound on the error of democratic voting, from the training rows alone",
+            f"{_A_BOUND}, with a chance of 95%, from the training rows alone; 1 says nothing",
             mean_over_folds,
             lambda answers: np.array([tandem_bound(answers.members)]),
             more_is_better=False,

@@ -251,7 +251,7 @@ def _mind_unknown(
             )
         return (
             f"{count}{share} values count as missing, since training never saw "
-            f"{listed(sorted(labels))}.{nearest}"
+            f"{'' if share else 'labels such as '}{listed(sorted(labels))}.{nearest}"
         )
 
     plain = "labels that the model does not know count as missing"

@@ -54,7 +54,8 @@ def save_model(model: Model, path: Path) -> None:
             "who may see the data.",
             *(path, " and ".join(keeping)),
         )
-    if dates := [name for name, form in model.header.dates if form and name in model.header.names]:
+    dates = [name for name, _ in model.header.dates if name in model.header.names]
+    if dates and not spec.combiner().joins_bags:  # GudelStack moves them to UTC itself.
         log.warning(
             "The dates of %s were read in UTC. For Weka to give the same answers, start it "
             "with -Duser.timezone=UTC.",

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from weka_gudel.core.metrics import Metric
 from weka_gudel.errors import listed
 from weka_gudel.report.text import (
     UNDEFINED,
@@ -253,7 +254,8 @@ def _p_value(p: float | None) -> str:
 
 def _within_note(comparison: Comparison, control: str | None = None) -> str:
     tests = sorted({test.test for test in comparison.tests.values() if test})
-    notes = []
+    is_own = isinstance(measure := comparison.measure, Metric) and measure.is_own
+    notes = [f"Of your own metric {measure.name}, less counts as better."] * is_own
     if tests:
         notes.append(
             f"{BETTER} is better and {WORSE} worse than {control or comparison.control.name} "

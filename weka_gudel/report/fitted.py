@@ -117,7 +117,7 @@ class Account(NamedTuple):
         )
 
     def _checked(self) -> Iterator[str]:
-        wider = f"the wider {'set' if self.dataset.classes else 'interval'}"
+        wider = f"a wider {'set of labels' if self.dataset.classes else 'interval'} from --coverage"
         for one in self.model.calibration.held_out:
             if one.last_time is None:
                 yield (
@@ -177,6 +177,8 @@ def _described(model: Model) -> list[str]:
         f"{sizes[0]} x {learners[0]}",
         f"{rules.scheme}{' voting' * bool(model.header.classes)}",
     ]
+    if not (learners[1:] or model.header.classes):
+        words[1] = "plain mean"
     if model.spec.is_default:
         words[0] = f"the default pool of {sum(sizes)} members"
     elif len(set(sizes)) > 1:

@@ -14,10 +14,10 @@ from weka_gudel.spec.keys import Voting
 Entries = list[tuple[str, str]]
 
 OF_BASES = {
-    "votes": "The basis is votes: each scheme measures the members by its own vote shares, so "
-    "member loss differs from scheme to scheme. --basis beliefs gives them all the same one.",
-    "beliefs": "The basis is beliefs: all schemes measure the members by their probabilities, so "
-    "they share a member loss, and differ only in diversity.",
+    "votes": "Each scheme counts the members' votes in its own way, so the same members have "
+    "another member loss under each. --basis beliefs gives all schemes the same one.",
+    "beliefs": "All schemes measure the members by their probabilities (--basis beliefs), so they "
+    "share a member loss, and differ only in diversity.",
 }
 
 
@@ -94,7 +94,16 @@ def of_terms(loss: Loss) -> Entries:
 
 
 def of_sweep(loss: Loss) -> Entries:
-    return [*of_terms(loss), ("best scheme", "the one with the least loss at that value")]
+    return [
+        *of_terms(loss),
+        ("best scheme", "the one with the least loss at that value, under these weights"),
+        (f"{loss.heading} of one model", "that of the learner alone"),
+        (
+            f"{loss.heading} of Bagging",
+            "that of Weka's own answer. The next column is that of the vote in the title. If "
+            "that is probabilistic, the two differ only in how ties fall",
+        ),
+    ]
 
 
 def of_voting(votings: list[Voting], loss: Loss, names: Names) -> Entries:
@@ -107,7 +116,8 @@ def of_voting(votings: list[Voting], loss: Loss, names: Names) -> Entries:
             loss.divergence.meaning if loss.divergence and is_mean else _said(rule)
         )
         known = WEIGHTINGS.get(weighting)
-        weightings[f"{names(weighting)} weights"] = _said(known and known.weigh)
+        if scheme not in LEARNED:  # It learns its own.
+            weightings[f"{names(weighting)} weights"] = _said(known and known.weigh)
         rules |= {f"ties {ties}": _said(TIE_RULES[ties])} if ties else {}
     return [OF_SIZES, *schemes.items(), *weightings.items(), *rules.items()]
 

@@ -106,8 +106,10 @@ def _width(text: str) -> float:
 def _broken(text: str, room: float, side: str) -> tuple[str, int]:
     """A cell in as many lines as it needs, and their number."""
     lines, letters = [text], len(text)
+    must_break = any(_width(word) > room for word in text.split())
     while max(map(_width, lines)) > room and letters > 2:
-        lines = wrap(harmless(text), letters := min(letters - 1, 80), break_on_hyphens=False)
+        letters = min(letters - 1, 80)
+        lines = wrap(harmless(text), letters, break_on_hyphens=False, break_long_words=must_break)
     if len(lines) == 1:
         return escaped(text), 1
     inner = r" \\ ".join(map(escaped, lines))
@@ -119,4 +121,4 @@ def _figure(cell: str) -> str:
     figure, mark = re.fullmatch(r"(.*?)(?: ([v*]))? *", cell, re.DOTALL).groups()  # type: ignore[union-attr]
     figure = re.sub(r"-(?=\d)", "$-$", escaped(figure))
     figure = rf"\textbf{{{figure}}}" if isinstance(cell, Best) else figure
-    return rf"{figure}\rlap{{\,{mark}}}" if mark else figure
+    return rf"{figure}\rlap{{\textsuperscript{{{mark}}}}}" if mark else figure

@@ -114,6 +114,10 @@ def sweep_sheet(series: list[BagView], names: Names, in_words: bool = False) -> 
     note = f"'own' is the {what} of the ensemble's own answer." * bool(own)
     if BAGGING in own:
         note = f"'alone' is the {what} of one model, and 'Bagging' that of the bag's own answer."
+        note += (
+            " Probabilistic voting differs from that only in how ties fall."
+            * first.loss.has_schemes
+        )
     note = "" if in_words else note
     meanings = [entry for entry in glossary.of_sweep(first.loss) if entry[0] in rows[0]]
     return Sheet(title, rows, note, meanings)
@@ -126,7 +130,22 @@ def sweep_title(view: BagView, scheme: str | None = None) -> str:
     swept = view.study.manifest.options.swept_schemes.get(view.usual)
     rule = (scheme or (swept.template if swept else view.usual)) + " voting" * view.loss.has_schemes
     rule += f", {view.weighting} weights" * (view.weighting != "uniform")
-    return bag if key.is_baseline else f"{bag}, {rule}"
+    meanings = (
+        f"{name} as {meaning}"
+        for name, meaning in swept_meanings(view.study).items()
+        if name in dict(view.setting)
+    )
+    return ", ".join([bag, *[rule] * (not key.is_baseline), *meanings])
+
+
+def swept_meanings(study: Study) -> dict[str, str]:
+    """What a sweep's name stands for, where it is in no SPEC."""
+    options = study.manifest.options
+    given: dict[object, str] = {
+        options.label_noise: "label noise %",
+        options.bag_percent: "bootstrap size %",
+    }
+    return {name[1:-1]: meaning for name, meaning in given.items() if isinstance(name, str)}
 
 
 def results_cells(

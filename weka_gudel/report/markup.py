@@ -18,8 +18,10 @@ from weka_gudel.results.names import names_in
 from weka_gudel.results.study import Study
 from weka_gudel.stats.views import series_of, views_of
 
-# The characters of figures that fit beside the names on each kind of screen, with a column's gap.
-_ROOMS = {"phone": (32, 1), "tablet": (68, 2), "desktop": (104, 2)}
+# The characters of figures that fit on each kind of screen, beside long names and beside short
+# ones, and a column's gap.
+_ROOMS = {"phone": (32, 32, 1), "tablet": (68, 77, 2), "desktop": (104, 113, 2)}
+_SHORT_NAME = 11
 # Cells that hold several numbers.
 _WITH_RANGE, _COUNTS = re.compile(r"(\S+?)%?(?: \((\S+) to (\S+)\))?"), re.compile(r"\d+/\d+/\d+")
 
@@ -83,9 +85,10 @@ def _cuts(sheet: Sheet) -> list[tuple[str, list[Cells]]]:
     """The ways to cut the table so that no column is hidden, each with the screens that need it."""
     columns = zip(*(row for row in sheet.cells if len(row) > 1), strict=True)
     widths = [max(map(len, [*_words(head), *cells])) for head, *cells in columns]
+    is_short = widths[0] <= _SHORT_NAME
     cuts = {
-        screen: [*in_parts_within(sheet.cells, [width + gap for width in widths], room)]
-        for screen, (room, gap) in _ROOMS.items()
+        screen: [*in_parts_within(sheet.cells, [w + gap for w in widths], rooms[is_short])]
+        for screen, (*rooms, gap) in _ROOMS.items()
     }
     return [(" ".join(screens), cut) for cut, screens in groupby(cuts, cuts.__getitem__)]
 
@@ -119,5 +122,5 @@ def _csv(sheet: Sheet) -> str:
 
 
 def _words(heading: str) -> list[str]:
-    """The page breaks a heading after a space or an underscore."""
-    return re.split(r" |(?<=_)", heading)
+    """The page breaks a heading at its spaces, or without any after an underscore."""
+    return re.split(" " if " " in heading else "(?<=_)", heading)

@@ -49,7 +49,7 @@ def how_to_vote(ranking: Ranking, names: Names, units: Units) -> list[str]:
 def _on_stack(ranking: Ranking, names: Names, units: Units) -> list[str]:
     use, said = ranking.use, []
     said.append(f"Let a stack learn the vote ({units.value(use)} with {names.bag(use.key)}).")
-    said.append("A stack learns from rows that the members left out how far to trust each bag.")
+    said.append("A stack learns how far to trust each bag, from rows that the members left out.")
     if other := next((one for one in ranking.candidates if not is_stack(one.method)), None):
         chance = (
             "was not tested"
@@ -95,7 +95,7 @@ def why(ranking: Ranking, study: Study, names: Names, units: Units) -> list[str]
     if advised.key.voting and advised.key.voting.scheme == "probabilistic":
         voting = "Voting"
     said = [
-        f"Its members {start} (the member loss).",
+        f"The members of {names.bag(advised.key)} {start} (the member loss).",
         f"{voting} mends {mended}{unit} of that and spoils {spoiled}.",
     ]
     if is_stack(advised):

@@ -130,7 +130,7 @@ def evaluation(manifest: Manifest, dataset: str, runs: int) -> str:
     if options.cost_matrix:
         parts.append("with costs")
     if options.label_noise:
-        parts.append(f"{options.label_noise}% label noise")
+        parts.append(f"{str(options.label_noise).strip('{}')}% label noise")
     return ", ".join(parts + [f"filter {spec}" for spec in options.filters])
 
 
@@ -179,6 +179,8 @@ def _metrics_block(study: Study, results: list[Result]) -> Iterator[str]:
         yield ""
         for row in cells:
             yield from [next(lines)] if len(row) > 1 else wrapped(row[0])
+    for metric in (one for one in study.metrics if one.name.endswith("_bound") or one.is_own):
+        yield from wrapped(f"{metric.name} is {metric.meaning}. Less is better.")
 
 
 def _baselines(view: BagView, results: list[Result]) -> str:

@@ -76,6 +76,8 @@ class Units:
     def _gap(self, contrast: Contrast, direction: int, sign: str) -> tuple[str, str]:
         gap, *ends = self.figures(contrast, direction)
         form = ".1f" if self._family.are_logs else self._column.form
+        if contrast.is_real and form == ".1f" and min(map(abs, ends)) < 0.05:
+            form = ".2f"  # Or it would seem to reach 0.
         low, high = (number(end, form) for end in sorted(ends))
         return number(gap, sign + form), "" if isnan(ends[0]) else f" ({low} to {high})"
 

@@ -27,10 +27,11 @@ from weka_gudel.report.units import Units
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import setting_of
-from weka_gudel.stats.comparison import Method, methods_in, names_of
+from weka_gudel.stats.comparison import Comparison, Method, methods_in, names_of
 from weka_gudel.stats.contrasts import Contrast, are_many, is_fair
 from weka_gudel.stats.verdict import Ranking, ranking_of
 from weka_gudel.stats.views import BagView, series_of
+from weka_gudel.stats.within import SIGNIFICANCE, T_TEST
 
 # The rarest class's rows, as a share of the commonest's.
 _IMBALANCED = 1 / 3
@@ -99,6 +100,9 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
     An Experimenter's file has only `methods`, and so gets no reasons and no command.
     """
     methods = methods or (methods_in(study) if study else [])
+    # Less noise is an easier task, and not a better setting. So only one level is ranked.
+    if noise := study and _first_noise(study):
+        methods = [one for one in methods if noise in one.key.model.setting]
     if (ranking := ranking_of(methods, study)) is None:
         return None
     names = names_of(methods, study)
@@ -110,7 +114,7 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
         "Why": why(ranking, study, names, units) if study else [],
     }
     closing = {
-        "Best value": _on_sweep(ranking, study),
+        "Best value": _on_sweep(ranking, study, names),
         "Gain": _on_gain(ranking, names, units),
         "Take care": _on_doubts(ranking),
     }
@@ -125,6 +129,14 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
     return Statement(ranking, names, units, points, cells, note, trades + _points(closing) + later)
 
 
+def _first_noise(study: Study) -> tuple[str, str] | None:
+    """The first name and value of a sweep of the label noise."""
+    options = study.manifest.options
+    return next(
+        (pair for pair in options.sweep if f"{{{pair[0]}}}" == str(options.label_noise)), None
+    )
+
+
 def overview(said: Statement, names: Names) -> Sheet:
     """The best two candidates on each data set."""
     pair, family = (
@@ -136,10 +148,8 @@ def overview(said: Statement, names: Names) -> Sheet:
         [names(dataset), *map(shown.shown, losses[places])]
         for dataset, losses in zip(family.datasets, family.losses, strict=True)
     ]
-    title = (
-        f"{shown.heading} of the best {'two candidates' if pair[1:] else 'candidate'} on each "
-        "data set"
-    )
+    first = "first two candidates" if pair[1:] else "candidate"
+    title = f"The verdict's {first}: {shown.heading} on each data set"
     return Sheet(title, [["data set", *(one.title(names) for one in pair)], *rows])
 
 
@@ -184,17 +194,27 @@ def _cells(ranking: Ranking, names: Names, units: Units) -> Cells:
 def _note(ranking: Ranking, units: Units) -> str:
     said = [units.meaning]
     if any(one.p is not None for one in ranking.candidates):
-        said += ["A gap is that to the best on a typical data set."] * are_many(ranking.family)
+        typical = "A gap is that to the best on a typical data set, and not that of the means."
+        said += [typical] * are_many(ranking.family)
         level, *_ = (_percent(one.level) for one in ranking.candidates if one.p is not None)
         others = {_percent(one.level) for one in ranking.schemes if one.is_real} - {level}
         level += "".join(f" ({other} for a scheme)" for other in others)
         said.append(
-            f"Brackets give the range that holds the true gap, at a level of {level}, which "
-            "allows for the number of comparisons."
+            f"Brackets give the range that holds the true gap, at a level of {level}. Findings "
+            f"are by a one-sided test ({_test_of(ranking.family)}), at {SIGNIFICANCE} over all the "
+            "comparisons."
         )
     if hidden := len(ranking.candidates) - len(_shown(ranking)):
         said.append(f"{counted(hidden, 'further candidate')} did no better.")
     return " ".join(filter(None, said))
+
+
+def _test_of(family: Comparison) -> str:
+    if are_many(family):
+        return "Wilcoxon's test"
+    if family.datasets[1:]:
+        return f"{T_TEST} on just these data sets"
+    return " or ".join(sorted({one.test for one in family.tests.values() if one})) or "t-test"
 
 
 def _percent(level: float) -> str:
@@ -233,6 +253,8 @@ def _on_subjects(ranking: Ranking, study: Study) -> list[Point]:
 def _on_coverage(ranking: Ranking, study: Study | None) -> list[str]:
     held = dict.fromkeys(name for method in ranking.methods for name in method.by_dataset)
     asked, said = study.manifest.span.datasets if study else held, []
+    if noise := study and _first_noise(study):
+        said.append(f"This verdict is for {noise[1]}% label noise. The sweep's table has the rest.")
     if others := [name for name in asked if name not in ranking.datasets]:
         said.append(
             f"This verdict covers {listed(ranking.datasets)}. It leaves out {listed(others)}, for "
@@ -255,27 +277,23 @@ def _on_trades(study: Study) -> list[Point]:
     return [Point("" if place else "The trade", text) for place, text in enumerate(texts)]
 
 
-def _on_sweep(ranking: Ranking, study: Study | None) -> list[str]:
-    if study and isinstance(study.manifest.options.label_noise, str):
-        return []  # Less noise is an easier task, and not a better setting.
-    schemes = study.manifest.options.swept_schemes if study else {}
-    votes = (
-        str(method.key.cells()["scheme"])
-        for method in ranking.family.ranked(ranking.family.methods)
-    )
-    each = [
-        *(method.key.model.swept for method in ranking.standings),
-        *((schemes[n],) for n in votes if n in schemes),
-    ]
+def _on_sweep(ranking: Ranking, study: Study | None, names: Names) -> list[str]:
+    if study and _first_noise(study):
+        return []
     bests: dict[str, str] = {}
-    for swept in filter(None, each):
-        template = " + ".join(one.template for one in swept)
-        bests.setdefault(template, " ".join(map("=".join, setting_of(swept))))
+    for method in (*ranking.standings, *ranking.family.ranked(ranking.family.methods)):
+        if method.swept:
+            what = " + ".join(one.template for one in method.key.model.swept)
+            if method.swept != method.key.model.swept:
+                what = f"{method.swept[-1].template} with {what or names.bag(method.key)}"
+            bests.setdefault(what, " ".join(map("=".join, setting_of(method.swept))))
     if not bests:
         return []
     what = "error" if ranking.family.measure.is_rate else "score"
+    is_open = not any(one.is_real and one.method.swept for one in ranking.candidates)
     return [
         *(f"For {template}, the best value is {values}." for template, values in bests.items()),
+        *["No other value is shown to be worse."] * is_open,
         f"The {what} at a best value is optimistic, since the value was chosen on the same folds.",
     ]
 

@@ -81,7 +81,8 @@ class Names:
         """The title of the results that differ only in their scheme."""
         if key.voting is None:
             return "Baselines"
-        title = f"{self.model(key)}, {self(key.voting.weighting)} weights"
+        title = self.model(key)
+        title += f", {self(key.voting.weighting)} weights" * (not key.model.is_default_pool)
         return f"{title}, ties {key.voting.ties}" if key.voting.ties else title
 
     def control(self, key: ResultKey) -> str:

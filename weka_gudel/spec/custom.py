@@ -7,6 +7,7 @@ from pathlib import Path
 
 from weka_gudel.combiners.user_code import Reference, as_custom, is_combiner, load_code
 from weka_gudel.core.custom import Custom
+from weka_gudel.core.metrics import RELIABILITY
 from weka_gudel.errors import InputError, one_of, quoted
 from weka_gudel.spec.keys import BASELINE_CELL, Setting
 from weka_gudel.spec.parsers import Name, Parser, several
@@ -25,7 +26,11 @@ def built_in_or_custom(
             if isinstance(value, str) and ":" not in value and not value.endswith(".py"):
                 return one_of(role, value, built_in, " Or give your own, as FILE.py:FUNCTION.")
             custom = value if isinstance(value, Custom) else _custom(role, flag, value)
-            if custom.name in (*built_in, BASELINE_CELL, *(TAKEN if role == "metric" else ())):
+            if custom.name in (
+                *built_in,
+                BASELINE_CELL,
+                *(TAKEN | {RELIABILITY} if role == "metric" else ()),
+            ):
                 raise InputError(f"The name {quoted(custom.name)} is taken. Rename your {role}.")
             given = load_code(role, flag, value) if isinstance(value, str) else value
             remedy = "Give each its own attribute name." if custom.learns else "Rename one."

@@ -205,7 +205,8 @@ class Options:
 
     metrics: tuple[str | Custom, ...] = option(
         (), "--metrics LIST", built_in_or_custom("metric", METRICS, least=0),
-        f"More to report beside the loss: {', '.join(METRICS)}, {_OR_CUSTOM}", Scope.LIST)
+        f"More to report beside the loss: {', '.join(METRICS)}, {_OR_CUSTOM} "
+        "That gets a fold's class indices and shares, and less counts as better.", Scope.LIST)
     positive: str | None = option(
         None, "--positive LABEL", parsers.label,
         "Of two classes, the one that precision, recall, f1 and the areas are of; else the rarer.",

@@ -163,7 +163,8 @@ def chosen(methods: list[Method], only: object) -> list[Method]:
     )
     for item in items:
         name, label = item, only[item] if isinstance(only, Mapping) else item
-        if not isinstance(only, Mapping) and item not in aliases and "=" in item:
+        is_name = isinstance(only, Mapping) or any(known.startswith(item) for known in aliases)
+        if not is_name and "=" in item:
             # A name may hold equals signs too, and so may a label.
             begun = (known for known in aliases if item.startswith(f"{known}="))
             name = max(begun, key=len, default=item.rpartition("=")[0])

@@ -17,7 +17,7 @@ from weka_gudel.errors import InputError, log
 from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import or_none
 from weka_gudel.results.study import Result, Study
-from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey, Setting
+from weka_gudel.spec.keys import KEY_COLUMNS, ResultKey, Setting, Swept, setting_of
 from weka_gudel.spec.sweeps import cells_of
 from weka_gudel.stats import across, practical
 from weka_gudel.stats.within import (
@@ -60,6 +60,7 @@ class Method:
     results : by data set, unless it comes from an ARFF file
     label : what people see in place of its usual name, if anything
     source : the folder or file that it comes from, where that tells it from others
+    swept : what a sweep has filled in: its learners, and in a study its scheme
     is_joined : whether it is one of several sources' methods, whose folds were found to match
     """
 
@@ -74,6 +75,7 @@ class Method:
     source: str = ""
     is_constant: bool = False
     is_joined: bool = False
+    swept: tuple[Swept, ...] = ()
 
     def title(self, names: Names) -> str:
         return self.label or names.of(self.key) + self.suffix
@@ -119,14 +121,17 @@ def methods_in(
         raise InputError(f"These results have no column {metric.name}.")
     methods = named(found.items(), study.loss, is_ours=True, metric=metric)
     for method in methods:
-        method.results = held[method.key]
+        method.results, method.swept = held[method.key], study.sweeps(method.key)
     return methods
 
 
 def named(found: Found, loss: Loss, is_ours: bool, metric: Metric | None) -> list[Method]:
     found = list(found)
     names = Names((key for key, _ in found), room=None)
-    return [Method(key, names.control(key), losses, loss, is_ours, metric) for key, losses in found]
+    return [
+        Method(key, names.control(key), losses, loss, is_ours, metric, swept=key.model.swept)
+        for key, losses in found
+    ]
 
 
 def names_of(methods: list[Method], study: Study | None = None) -> Names:
@@ -269,11 +274,11 @@ class Comparison:
 
     @cached_property
     def sweep(self) -> Setting:
-        return tuple(dict.fromkeys(pair for m in self.methods for pair in m.key.model.setting))
+        return tuple(dict.fromkeys(pair for m in self.methods for pair in setting_of(m.swept)))
 
     def swept(self, method: Method, beside: Collection[str] = _OF_TESTS) -> Row:
         """Its cell for each of the sweep's names. One that is `beside` them gets a prefix."""
-        cells = cells_of(self.sweep, method.key.model.setting)
+        cells = cells_of(self.sweep, setting_of(method.swept))
         return {"sweep_" * (name in beside) + name: cell for name, cell in cells.items()}
 
     @cached_property

@@ -78,7 +78,7 @@ class Ranking:
         """What it says of a result, or of one with the very same losses. It may say nothing."""
         kinds = {method.key: self.family.fingerprint(method) for method in self.family.methods}
         said = {kinds[one.method.key]: one.outcome for one in self.candidates[1:]}
-        return (said | {kinds[self.use.key]: "the best"}).get(kinds.get(key, b""), "")
+        return (said | {kinds[self.use.key]: "the best"}).get(kinds.get(key, b""), "no candidate")
 
 
 def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:

@@ -92,11 +92,12 @@ class Folder:
             # The manifest comes last: under the old one, both kinds of fold file are read.
             for record in records.values():
                 self.save(record)
-        for name in sorted(set[str]().union(*(r.outdated(wanted) for r in records.values()))):
+        grown = growth.grown(self.manifest, wanted)
+        for name in sorted(set[str]().union(*(r.outdated(grown) for r in records.values()))):
             kind, _, which = name.partition(" ")
             what = f"{kind.replace('_', ' ')} {quoted(which)}" if which else "code of the filters"
             log.warning("The %s has changed, so its earlier results no longer count.", what)
-        self._write(growth.grown(self.manifest, wanted))
+        self._write(grown)
 
     def settle(self, wanted: Manifest, records: Records) -> None:
         """Tidy the manifest's requests, once the work for `wanted` has ended."""

@@ -1,5 +1,6 @@
 package gudel;
 
+import gudel.bridge.Dates;
 import gudel.fast.Columns;
 import gudel.fast.Learner;
 import java.util.stream.IntStream;
@@ -28,6 +29,11 @@ public final class Query {
     Instances alone = new Instances(row.dataset(), 1);
     alone.add(row);
     return new Query(alone);
+  }
+
+  /** Weka reads a date in the machine's time zone, and Python in UTC. */
+  public Query inUtc(boolean isWanted) {
+    return isWanted ? new Query(Dates.inUtc(rows)) : this;
   }
 
   /** Row after row. */

@@ -172,7 +172,7 @@ def independent_error(view: BagView, ax: Axes) -> None:
 
 
 def _basis(view: BagView) -> str:
-    return f"Basis {view.basis}." if view.loss.has_schemes else ""
+    return f"Members are measured by their {view.basis}." if view.loss.has_schemes else ""
 
 
 @_chart(
@@ -210,7 +210,7 @@ def fixes_and_breaks(view: BagView, ax: Axes) -> None:
     ax.set_ylim(-reach, reach)
     ax.yaxis.set_major_formatter(lambda value, _: f"{abs(round(value, 9)):g}")
     ax.set_xlabel("the democratic winner's lead, in votes")
-    ax.set_ylabel("← broken    % of rows    fixed →")
+    ax.set_ylabel("% of rows: fixed (up), broken (down)")
     ax.grid(axis="y", color=FAINT)
     legend_below(ax, legend_columns(view.schemes, 4))
     note = f"Against {_label_of(view.control, view)} voting."
@@ -246,7 +246,7 @@ def against_control(view: BagView, ax: Axes) -> None:
         ticks = [sign * size for size in (1, 10, 100) for sign in (-1, 1)]
         shown = [0, *(tick for tick in ticks if ax.get_xlim()[0] <= tick <= ax.get_xlim()[1])]
         ax.set_xticks(shown, [str(tick).replace("-", "−") for tick in shown])
-        label += ", log. beyond ±1"
+        label += " (logarithmic beyond ±1)"
     ax.set_xlabel(label)
     legend_below(ax, legend_columns(view.schemes, 4))
     _finish(ax, view, f"Left of the line is better than {_label_of(view.control, view)}.")
@@ -306,8 +306,8 @@ def kappa_error(view: BagView, ax: Axes) -> None:
 def margins(view: BagView, ax: Axes) -> None:
     """How clearly each scheme's vote is won or lost, on the first data set's first run.
 
-    A line further right is surer of the truth. A tie that is lost counts as just below 0, so each
-    line reaches 0 at its error.
+    A line further right is surer of the truth. A tie that is lost counts as just below 0, so a
+    line's height at the dotted line is its error.
     """
     span, tied = view.study.manifest.span, []
     for index, (scheme, result) in enumerate(zip(view.schemes, view.results[0], strict=True)):

@@ -18,7 +18,7 @@ from weka_gudel.report.figures.style import (
     unit_of,
     waterfall,
 )
-from weka_gudel.report.listings import bvd_series, bvd_title, sweep_title
+from weka_gudel.report.listings import bvd_series, bvd_title, sweep_title, swept_meanings
 from weka_gudel.stats.views import BagView
 
 _OF_BVD = "loss", "bias", "variance_effect", "diversity_effect"
@@ -82,6 +82,7 @@ def _sweep(found: list[Panel], scheme: str | None, ax: Axes) -> None:
         }
         _along(panel, name, [view.study.swept(view.key)[name] for view in views], lines, errors)
         panel.set_ylabel(unit_of(first))
+        panel.set_xlabel(swept_meanings(first.study).get(name) or panel.get_xlabel())
         held = "".join(f", {n}={value}" for n, value in first.setting if n != name)
         more = f" The first {_MOST_PANELS} of {len(found)} panels." * (
             len(found) > _MOST_PANELS and panel is ax

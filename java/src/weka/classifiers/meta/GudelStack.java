@@ -56,6 +56,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   private Classifier[] members;
 
   private Coefficients coefficients;
+  private boolean learnedInUtc;
 
   /** Null unless they stand in for the default learners, which take only classes. */
   private Classifier[] learnersForNumbers;
@@ -219,9 +220,10 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
         outOfBag[b] = OutOfBag.means(workers, asked, data.size(), data.numClasses(), size)[0];
       }
     }
-    adopt(
-        trained,
-        isForNumbers ? MeanWeights.learn(outOfBag, data) : StackLearner.learn(outOfBag, data));
+    members = trained;
+    learnedInUtc = false;
+    coefficients =
+        isForNumbers ? MeanWeights.learn(outOfBag, data) : StackLearner.learn(outOfBag, data);
   }
 
   /** Those that were bagged. */
@@ -229,10 +231,11 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
     return learnersForNumbers == null ? m_Classifiers : learnersForNumbers;
   }
 
-  /** Becomes the model that a build with its options gives, from parts that are trained already. */
+  /** Becomes the model that a build with its options gives, from parts that Python has trained. */
   public void adopt(Classifier[] trained, Coefficients learned) {
     members = trained.clone();
     coefficients = learned;
+    learnedInUtc = true;
   }
 
   /** The trained members, which take turns by learner. */
@@ -247,7 +250,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
   // One thread at a time, since members such as Logistic pass each row through a shared filter.
   @Override
   public synchronized double[] distributionForInstance(Instance instance) throws Exception {
-    Query query = Query.of(instance);
+    Query query = Query.of(instance).inUtc(learnedInUtc);
     double[][] means = new double[coefficients.trust().length][];
     for (int b = 0; b < means.length; b++) {
       means[b] = meanOf(b, query);
@@ -264,7 +267,7 @@ public final class GudelStack extends RandomizableParallelMultipleClassifiersCom
 
   @Override
   public synchronized double[][] distributionsForInstances(Instances instances) throws Exception {
-    Query query = new Query(instances);
+    Query query = new Query(instances).inUtc(learnedInUtc);
     double[][][] means = new double[coefficients.trust().length][][];
     try (Workers workers = Workers.forSlots(m_numExecutionSlots)) {
       workers.forEach(
