@@ -19,8 +19,10 @@ _weka_home = tempfile.TemporaryDirectory()
 os.environ["WEKA_HOME"] = _weka_home.name
 
 
-def pytest_collection_finish():
+@pytest.fixture(scope="module", autouse=True)
+def little_to_collect():
     """JPype has Python collect whenever Java does. It can skip all that is loaded by now."""
+    gc.collect()
     gc.freeze()
 
 

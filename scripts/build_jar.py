@@ -15,6 +15,7 @@ from weka_gudel.learners.weka.jars import GUDEL_JAR, PACKAGE_FILES, weka_jars
 SOURCES = Path(__file__).resolve().parent.parent / "java"
 # The one warning left out is javac's note that release 8 is old.
 JAVAC = ["javac", "--release", "8", "-encoding", "UTF-8", "-Xlint:all,-options", "-Werror"]
+JAVAC += ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]  # Quicker for such short work.
 
 
 def files_under(folder: Path) -> dict[str, bytes]:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from scipy.sparse import csr_array
 
 import weka_gudel as wg
 from tests.data.loading import load
@@ -194,3 +195,13 @@ def test_subjects_are_the_ids_that_groups_or_folds_still_part():
         ["order_no", "shop_id"],
         [],
     ]
+
+
+@pytest.mark.parametrize(("columns", "are_copies"), [(2, False), (40, True)])
+def test_sparse_rows_are_copies_just_when_their_dense_form_is(columns, are_copies):
+    draws = np.random.default_rng(1)
+    X = draws.integers(1, 3, (100, columns)) * (draws.random((100, columns)) < 0.2)
+    X, y = X.repeat(3, axis=0), (X.sum(axis=1) % 2).repeat(3)
+    dense, sparse = (load((form, y)).groups for form in (X, csr_array(X)))
+    assert (dense is not None, sparse is not None) == (are_copies, are_copies)
+    assert not are_copies or dense.numbers.tolist() == sparse.numbers.tolist()

@@ -15,7 +15,7 @@ import weka_gudel as wg
 from tests.helpers import gudel, gudel_json
 from tests.model import tables
 
-pytestmark = [pytest.mark.slow, pytest.mark.full_pool]
+pytestmark = pytest.mark.slow
 SEEDS = 1, 2, 3
 QUICK = wg.default_pool("numbers")[:4]
 
@@ -46,6 +46,7 @@ def fitted(data, folder, *flags):
     return done
 
 
+@pytest.mark.full_pool
 def test_intervals_cover_although_each_row_stands_four_times(caplog):
     fresh = tables.prices(2000, 0)
     for seed in SEEDS:
@@ -57,6 +58,7 @@ def test_intervals_cover_although_each_row_stands_four_times(caplog):
 
 
 @pytest.mark.parametrize("balance", ["copies", "weights"])
+@pytest.mark.full_pool
 def test_the_recall_holds_for_a_class_that_was_made_as_large_as_the_other(balance):
     X_new, y_new = tables.faults(20_000, 0)
     recalls = []
@@ -85,6 +87,7 @@ def test_weights_reach_a_stacks_members_whether_or_not_they_take_them(learner):
     assert found[1] > 1.2 * found[0]
 
 
+@pytest.mark.full_pool
 def test_sets_cover_a_rare_class_too():
     X_new, y_new = tables.faults(10_000, 0)
     for seed in SEEDS:
@@ -116,6 +119,7 @@ def test_the_order_of_the_rows_is_not_learned_from_their_numbers(seed, tmp_path)
     assert classifier(use="case_no").fit(*data).loss_ < 0.02
 
 
+@pytest.mark.full_pool
 def test_intervals_of_positive_skewed_amounts_miss_alike_on_each_side():
     X, y = tables.claims(4000, 0)
     for seed in SEEDS:
@@ -139,6 +143,7 @@ def test_nothing_is_ruled_out_for_a_far_row(tmp_path, caplog):
     assert sets.sum(axis=1).tolist() == [1, 2, 2]
 
 
+@pytest.mark.full_pool
 def test_a_drifting_series_gets_a_second_estimate_and_wider_intervals_later():
     ratios = []
     for seed in SEEDS:
@@ -154,6 +159,7 @@ def test_a_drifting_series_gets_a_second_estimate_and_wider_intervals_later():
     assert (np.mean(ratios, axis=0) > 1.2).all()
 
 
+@pytest.mark.full_pool
 def test_without_drift_the_second_estimate_is_the_first():
     X, y = tables.prices(800, 1)
     model = regressor().fit(X, y, time=np.arange(800))
@@ -231,6 +237,7 @@ def test_a_rare_class_that_is_missed_is_named_and_explained(tmp_path):
     assert "rare class" not in again + fitted(tables.faults(600, 1, shift=4), tmp_path).stdout
 
 
+@pytest.mark.full_pool
 def test_the_precision_holds_on_fresh_rows(tmp_path):
     X, y = tables.faults(20_000, 0, shift=2)
     found = []
@@ -261,6 +268,7 @@ def test_a_stack_with_costs_predicts_the_cheapest_class(tmp_path):
         model.set_params(recall=0.8).fit(X, y)
 
 
+@pytest.mark.full_pool
 def test_the_precision_of_an_oversampled_class_is_that_on_fresh_rows():
     X_new, y_new = tables.faults(20_000, 0, shift=2)
     X, y = tables.faults(4000, 1, shift=2)
@@ -271,6 +279,7 @@ def test_the_precision_of_an_oversampled_class_is_that_on_fresh_rows():
     assert (y_new[is_flagged] == "faulty").mean() == pytest.approx(0.8, abs=0.07)
 
 
+@pytest.mark.full_pool
 def test_a_short_series_has_finite_intervals_and_a_drift_widens_both_ends():
     X, y = tables.prices(80, 1)
     X, y = X.assign(day=pd.date_range("2020-01-01", periods=80)), y + 9 * (X.index >= 48)

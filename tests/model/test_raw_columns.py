@@ -18,7 +18,7 @@ from weka_gudel.learners.leafwise.boosting import Booster, Rows
 from weka_gudel.learners.leafwise.inputs import Inputs
 from weka_gudel.learners.weka.compact import answers_of, terms_of
 
-pytestmark = [pytest.mark.slow, pytest.mark.full_pool, pytest.mark.usefixtures("no_report")]
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_report")]
 WORDS = np.array(["good", "bad", "Fine!", "naïve", "İstanbul", "\U0001f600", "42", "so", "very"])
 
 
@@ -32,6 +32,7 @@ def orders(rows, seed):
     return X, pd.Series(np.where(is_late, "late", "prompt"), name="state")
 
 
+@pytest.mark.full_pool
 def test_a_member_grows_in_silence_on_a_thread_that_did_not_begin_it(capfd):
     table = Table("t", (Column("x", Kind.NUMERIC),), np.arange(80.0)[:, None] % 40, np.ones(80))
     rows = Rows(table, np.arange(80) // 20 % 2, np.ones(80))
@@ -43,6 +44,7 @@ def test_a_member_grows_in_silence_on_a_thread_that_did_not_begin_it(capfd):
 
 @pytest.mark.parametrize("classes", [0, 2, 5])
 @pytest.mark.parametrize("has_pairs", [False, True])
+@pytest.mark.full_pool
 def test_a_saved_member_answers_as_lightgbm_does(classes, has_pairs, monkeypatch):
     draws, (X, _) = np.random.default_rng(classes), orders(700, 1)
     codes, texts = pd.factorize(X["note"])
@@ -100,6 +102,7 @@ def test_weka_predicts_the_same_from_dates_and_strings(tmp_path):
     assert [row["column"] for row in explained][2:] == ["size"]
 
 
+@pytest.mark.full_pool
 def test_only_the_pool_gets_the_words_and_the_parts_of_a_named_time():
     options = {"learners": "J48", "members": 2, "time": "placed", "split_percentage": 75}
     alone = wg.run(orders(800, 1), **options).summary
@@ -108,6 +111,7 @@ def test_only_the_pool_gets_the_words_and_the_parts_of_a_named_time():
     assert both["loss"].iloc[-1] < 0.1 < 0.35 < alone["loss"].min()
 
 
+@pytest.mark.full_pool
 def test_the_pool_reads_the_new_sentences_of_a_test_file(tmp_path):
     for name, seed in (("old.csv", 1), ("new.csv", 2)):
         X, _ = orders(200, seed)
@@ -120,12 +124,14 @@ def test_the_pool_reads_the_new_sentences_of_a_test_file(tmp_path):
     assert gudel_json(*command, "-T", "new.csv", cwd=tmp_path)[-1]["loss"] == rows[-1]["loss"]
 
 
+@pytest.mark.full_pool
 def test_sentences_are_read_by_their_words():
     training, test = (pd.read_csv(shared(f"raw/reviews-{n}.csv.gz")) for n in ("train", "test"))
     model = wg.GudelStackClassifier(members=3).fit(training.iloc[:, :2], training["opinion"])
     assert 1 - model.score(test.iloc[:, :2], test["opinion"]) < 0.17
 
 
+@pytest.mark.full_pool
 def test_each_of_many_shops_gets_its_own_effect():
     draws = np.random.default_rng(1)
     effects, shops = draws.normal(0, 2, 400), np.tile(np.arange(400), 16)
@@ -138,6 +144,7 @@ def test_each_of_many_shops_gets_its_own_effect():
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.full_pool
 def test_labels_in_the_order_of_a_sorted_file_leak_nothing(seed):
     X, y = tables.noise(900, seed)
     towns = np.random.default_rng(seed).integers(300, size=900)

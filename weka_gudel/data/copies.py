@@ -26,7 +26,7 @@ def copies_in(dataset: Dataset) -> Groups | None:
     _, firsts, rows, sizes = np.unique(_hashes(table, used), True, True, True)
     if len(table) - len(sizes) < _LEAST_SURPLUS:
         return None
-    expected = np.log(len(table)) + sum(_log_shares(table.values_of(n))[firsts] for n in used)
+    expected = np.log(len(table)) + _log_chances(table, used)[firsts]
     are_copies = (sizes > 1) & (expected < np.log(_BY_CHANCE * sizes))
     patterns = _hashes(table, [index for index in used if index != dataset.class_index])
     _, pattern, repeats = np.unique(patterns, return_inverse=True, return_counts=True)
@@ -60,7 +60,21 @@ def _used(dataset: Dataset) -> list[int]:
     return [n for n, name in enumerate(dataset.table.names) if name not in dataset.identifiers]
 
 
-def _log_shares(values: Floats) -> Floats:
+def _log_chances(table: Table, columns: list[int]) -> Floats:
+    """For each row, the logarithm of its chance if these columns were independent."""
+    if not is_compressed(table.values):
+        return np.asarray(sum(_log_shares(table.values_of(index)) for index in columns))
+    matrix: Any = table.values[:, columns]
+    (matrix := matrix.tocoo()).eliminate_zeros()
+    zeros = np.log1p(
+        -np.bincount(matrix.col, None, len(columns)).clip(0, len(table) - 1) / len(table)
+    )
+    cells = _log_shares(mixed_bits(matrix.data) + matrix.col.astype(np.uint64))
+    cells += np.log(matrix.nnz / len(table)) - zeros[matrix.col]
+    return np.asarray(np.bincount(matrix.row, cells, len(table)) + zeros.sum())
+
+
+def _log_shares(values: NDArray[Any]) -> Floats:
     """For each row, the logarithm of the share of all rows that have its value."""
     _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray(np.log(counts / len(values))[places])
