@@ -63,7 +63,9 @@ def read_as(form: str, path: Path) -> Iterator[None]:
     except (GudelError, MemoryError):
         raise
     except Exception as error:
-        reason = getattr(error, "strerror", None) or error
+        reason = (
+            (getattr(error, "strerror", None) or error) if path.stat().st_size else "it is empty"
+        )
         raise InputError(f"{path} cannot be read as {form}: {reason}.") from None
 
 
