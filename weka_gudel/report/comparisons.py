@@ -34,7 +34,7 @@ from weka_gudel.stats.verdict import Ranking
 from weka_gudel.stats.within import SIGNIFICANCE
 
 BESIDE_VERDICT = (
-    "The last column says, as the verdict does, how each of its candidates stands to the best. "
+    "The last column says, as the verdict does, how each result that it tested stands to the best. "
     "With --all and --control, gudel compare tests every result."
 )
 _IN_WORDS = {

@@ -43,7 +43,7 @@ OF_RANKING = [
     ),
     ("wins/draws/losses", "the data sets on which it is better than the control, equal, and worse"),
     ("typical difference", "its difference from the control on a typical data set"),
-    ("against the best", "what the verdict says of it, if it is one of the candidates"),
+    ("against the best", "what the verdict says of it, if it tested it"),
 ]
 OF_BVD = [
     ("loss", "the ensemble's mean loss over the trials"),

@@ -21,7 +21,7 @@ from weka_gudel.stats.views import series_of, views_of
 # The characters of figures that fit on each kind of screen, beside long names and beside short
 # ones, and a column's gap.
 _ROOMS = {"phone": (32, 32, 1), "tablet": (68, 77, 2), "desktop": (104, 113, 2)}
-_SHORT_NAME = 11
+_SHORT_NAME = 5
 # Cells that hold several numbers.
 _WITH_RANGE, _COUNTS = re.compile(r"(\S+?)%?(?: \((\S+) to (\S+)\))?"), re.compile(r"\d+/\d+/\d+")
 
@@ -90,7 +90,8 @@ def _cuts(sheet: Sheet) -> list[tuple[str, list[Cells]]]:
         screen: [*in_parts_within(sheet.cells, [w + gap for w in widths], rooms[is_short])]
         for screen, (*rooms, gap) in _ROOMS.items()
     }
-    return [(" ".join(screens), cut) for cut, screens in groupby(cuts, cuts.__getitem__)]
+    alike = groupby(cuts, cuts.__getitem__)
+    return [(" ".join([*screens, *["short"] * is_short]), cut) for cut, screens in alike]
 
 
 def _csv(sheet: Sheet) -> str:

@@ -57,7 +57,7 @@ class Section(NamedTuple):
 
 
 def write_report(study: Study, folder: Path) -> Path:
-    study = replace(study, manifest=without_folders(study.manifest))
+    given, study = study.manifest, replace(study, manifest=without_folders(study.manifest))
     manifest, names, said = study.manifest, names_in(study.manifest), statement_on(study)
     datasets = manifest.span.datasets
     sections = [section for section in _sections(study, said, names, folder) if section.parts]
@@ -84,6 +84,7 @@ def write_report(study: Study, folder: Path) -> Path:
         files=files,
         key=names.key,
         manifest=manifest,
+        hides_folders=manifest.datasets != given.datasets,
         settings=settings_as_typed(manifest.options),
         commands=commands_of(manifest, "results"),
     )

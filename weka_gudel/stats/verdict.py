@@ -77,8 +77,9 @@ class Ranking:
     def outcome(self, key: ResultKey) -> str:
         """What it says of a result, or of one with the very same losses. It may say nothing."""
         kinds = {method.key: self.family.fingerprint(method) for method in self.family.methods}
-        said = {kinds[one.method.key]: one.outcome for one in self.candidates[1:]}
-        return (said | {kinds[self.use.key]: "the best"}).get(kinds.get(key, b""), "no candidate")
+        schemes = (one for one in self.schemes if one.control is self.use and not self.winner)
+        said = {kinds[one.method.key]: one.outcome for one in (*schemes, *self.candidates[1:])}
+        return (said | {kinds[self.use.key]: "the best"}).get(kinds.get(key, b""), "not tested")
 
 
 def ranking_of(methods: list[Method], study: Study | None) -> Ranking | None:
