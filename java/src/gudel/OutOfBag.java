@@ -47,8 +47,12 @@ public final class OutOfBag {
     double[][] means = new double[sizes.length][];
     RunningMean mean = new RunningMean(rows, classes);
     int members = IntStream.of(sizes).max().orElse(0);
-    int atOnce = (long) rows * classes > MANY_ANSWERS ? Math.min(workers.threads, AT_ONCE) : AT_ONCE;
+    boolean isLarge = (long) rows * classes > MANY_ANSWERS;
+    int atOnce = isLarge ? Math.min(workers.threads, AT_ONCE) : AT_ONCE;
     for (int start = 0; start < members; start += atOnce) {
+      if (isLarge && start % AT_ONCE < atOnce) {
+        System.gc(); // Java would rather let its heap grow.
+      }
       int first = start;
       int[][] leftOut = new int[Math.min(atOnce, members - first)][];
       double[][] answers = new double[leftOut.length][];
