@@ -95,6 +95,13 @@ def test_kappa_error_has_scikit_learns_kappa_and_a_mark_for_each_learner(plants)
     np.testing.assert_allclose(trees.get_xydata(), pairs)
 
 
+def test_kappa_error_tells_the_pools_bags_apart_although_their_sizes_differ(plants):
+    results = wg.run(plants, learners="J48", pool=True, split_percentage=60, keep_members=True)
+    _, *bags = wg.plot.kappa_error(results, learner="pool").lines
+    # Of the first 60 members, the two bags of six have all of theirs, and the others eight each.
+    assert [len(line.get_xdata()) for line in bags] == [28] * 6 + [15] * 2
+
+
 def test_the_margins_below_zero_are_the_errors(plants):
     results = wg.run(plants, learners="NaiveBayes", weightings="uniform", schemes="probabilistic")
     margins, shares = wg.plot.margins(results).lines[0].get_data()

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from weka_gudel.core.arrays import Floats, ratio
+from weka_gudel.core.arrays import Floats, bags_in_turn, ratio
 from weka_gudel.core.diversity import independent_error as binomial_error
 from weka_gudel.core.diversity import kappas_and_errors
 from weka_gudel.core.metrics import Answers
@@ -286,8 +286,8 @@ def kappa_error(view: BagView, ax: Axes) -> None:
         )
     )
     bags, (one, other) = view.study.manifest.bags_of(view.key.model), np.triu_indices(size, 1)
-    # The members take turns by learner.
-    bag = np.where(one % len(bags) == other % len(bags), one % len(bags), -1)
+    owners = bags_in_turn(view.study.manifest.spec_of(view.key).sizes or [size] * len(bags))
+    bag = np.where(owners[one] == owners[other], owners[one], -1)
     points = np.array([kappas[one, other], 50 * (errors[one] + errors[other])])
     if (bag < 0).any():
         ax.plot(*points[:, bag < 0], ".", color="#aaaaaa", markersize=3, label="unlike learners")
