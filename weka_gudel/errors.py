@@ -121,6 +121,17 @@ def silently() -> Iterator[list[logging.LogRecord]]:
         _held.reset(token)
 
 
+@contextmanager
+def deferring() -> Iterator[list[logging.LogRecord]]:
+    """Within this, notices wait in the list. Those that are still in it at the end are given."""
+    try:
+        with silently() as held:
+            yield held
+    finally:
+        for notice in held:
+            log.handle(notice)
+
+
 def notice_on(
     where: str, what: str | Callable[[int], str], without_values: str | None = None, count: int = 0
 ) -> None:

@@ -24,7 +24,7 @@ from weka_gudel.data.sources import Catalogued, Source, is_pair, origin_of
 from weka_gudel.data.table import Kind, Table
 from weka_gudel.data.thinning import with_texts
 from weka_gudel.data.units import with_units
-from weka_gudel.errors import InputError, NumericTargetError, listed, log, silently
+from weka_gudel.errors import InputError, NumericTargetError, deferring, listed, log, silently
 from weka_gudel.learners.learner import Learner
 from weka_gudel.learners.weka.tables import date_in, is_instances, parse_arff, read_instances
 from weka_gudel.spec.options import Options
@@ -42,16 +42,13 @@ _OF_CLASSES = (
 def load(source: Source, options: Options, learners: Iterable[Learner] = ()) -> Dataset:
     """Read and check a data set for the `learners`, which by default are those of the options."""
     reading, is_numeric = options.reading(), options.loss.is_for_numbers
-    try:
-        with silently() as notices:
+    with deferring() as notices:
+        try:
             whole = read(source, reading, is_numeric)
             table, class_index = prepare.with_class(whole, options.class_, reading, is_numeric)
-    except NumericTargetError:
-        notices.clear()  # It will be read again.
-        raise
-    finally:
-        for notice in notices:
-            log.handle(notice)
+        except NumericTargetError:
+            notices.clear()  # It will be read again.
+            raise
     wekas = (learner.spec for learner in learners or options.all_learners if learner.runs_in_weka)
     if prepare.reads_text([*options.filters, *wekas]) and not options.text:
         named = {whole.names[index] for index in reading.kinds(whole.names, whole.source)}

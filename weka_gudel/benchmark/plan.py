@@ -1,9 +1,7 @@
 """Everything that can be known and checked before the first model trains."""
 
 import logging
-import threading
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, product
 from typing import Any
@@ -22,7 +20,7 @@ from weka_gudel.core.metrics import RESOURCES
 from weka_gudel.data.dataset import Dataset
 from weka_gudel.data.groups import about_dates
 from weka_gudel.data.sources import Source, find_sources
-from weka_gudel.errors import InputError, NumericTargetError, log, one_of
+from weka_gudel.errors import InputError, NumericTargetError, deferring, log, one_of
 from weka_gudel.files import MANIFEST
 from weka_gudel.learners.validation import try_learner
 from weka_gudel.learners.weka.capabilities import row_changes
@@ -91,7 +89,7 @@ def make_plan(data: object, options: Options, **changes: Any) -> Plan:
     manifest.commands.update(without_class_code(manifest, stored) if stored else ())
     for source, own in [(source, _options_of(source, options)) for source in sources]:
         try:
-            with _kept_notices() as notices:
+            with deferring() as notices:
                 datasets[source.name] = _added(source, own, manifest, stored)
         except NumericTargetError as error:  # The first data set decides for all.
             raise InputError(error.cause, *error.remedies) if datasets else error from None
@@ -169,25 +167,9 @@ def _options_of(source: Source, options: Options) -> Options:
         raise InputError(f"{source.name}: {error}") from None
 
 
-@contextmanager
-def _kept_notices() -> Iterator[list[str]]:
-    """The list fills with this thread's warnings, for the report. They are still shown as usual."""
-    thread, kept = threading.get_ident(), list[str]()
-
-    def keep(record: logging.LogRecord) -> bool:
-        if record.thread == thread and record.levelno >= logging.WARNING:
-            kept.append(record.getMessage())
-        return True
-
-    log.addFilter(keep)
-    try:
-        yield kept
-    finally:
-        log.removeFilter(keep)
-
-
-def _with_notices(entry: DatasetEntry, notices: list[str]) -> DatasetEntry:
+def _with_notices(entry: DatasetEntry, given: list[logging.LogRecord]) -> DatasetEntry:
     """They name the data set and not its files, whose paths a published folder may not show."""
+    notices = [notice.getMessage() for notice in given if notice.levelno >= logging.WARNING]
     for path, name in ((entry.test_source, f"{entry.name}'s test set"), (entry.source, entry.name)):
         notices = [notice.replace(path, name) for notice in notices] if path else notices
     return replace(entry, notices=notices[:_MOST_NOTICES])
