@@ -67,13 +67,12 @@ def compare(path: Path, rounds: int, file: Path) -> None:
     model = getattr(wg, f"GudelStack{'Regressor' if for_numbers else 'Classifier'}").load(file)
     calls = []
     for count in (ASKED, 1):
-        rows = [place % len(features) for place in range(count)]
-        ours, theirs = (
-            partial(model.predict, features.iloc[rows]),
-            partial(forest.predict, one_hot.iloc[rows]),
-        )
+        pairs = []
+        for call in range(2 * CALLS * rounds):  # Each call gets other rows.
+            rows = [(call * count + place) % len(features) for place in range(count)]
+            ours = seconds(partial(model.predict, features.iloc[rows]))
+            pairs.append((ours, seconds(partial(forest.predict, one_hot.iloc[rows]))))
         # The first half warms Java's compiler up.
-        pairs = [(seconds(ours), seconds(theirs)) for _ in range(2 * CALLS * rounds)]
         calls.append(shown(pairs[len(pairs) // 2 :], "ms", 1000))
     sizes = [(float(file.stat().st_size), float(len(pickle.dumps(forest))))]
     memory = megabytes(GUDEL, "predict", file, path, "-o", file.with_suffix(".csv"))

@@ -1,6 +1,8 @@
 package gudel.fast;
 
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import weka.estimators.NormalEstimator;
 
 /** One numeric attribute's normal distribution in each class, over values rounded to a step. */
@@ -8,11 +10,15 @@ final class Normals {
 
   private static final double STEP_OF_A_CONSTANT = 0.01;
   private static final double LEAST_DEVIATION = 1e-10;
+  private static final int MOST_REMEMBERED = 32;
 
   private final String name;
   private final double step;
   private final double[] means;
   private final double[] deviations;
+
+  // A served model gets one row at a time, and many columns have only a few different values.
+  private final Map<Double, double[]> remembered = new ConcurrentHashMap<>();
 
   // Neighbouring values often share an edge to the last bit, and then the area below it too.
   private static final class Edge {
@@ -66,6 +72,10 @@ final class Normals {
   /** The classes' likelihoods of each wanted value, and a null at the end for a missing one. */
   double[][] likelihoods(double[] risingValues, boolean[] wanted) {
     double[][] byRank = new double[wanted.length][];
+    boolean isAlone = risingValues.length == 1 && wanted[0];
+    if (isAlone && (byRank[0] = remembered.get(risingValues[0])) != null) {
+      return byRank;
+    }
     double previous = Double.NaN;
     double[] latest = null;
     Edge[] edges = new Edge[means.length];
@@ -78,6 +88,9 @@ final class Normals {
         previous = value;
         byRank[rank] = latest;
       }
+    }
+    if (isAlone && remembered.size() < MOST_REMEMBERED) {
+      remembered.put(risingValues[0], latest);
     }
     return byRank;
   }

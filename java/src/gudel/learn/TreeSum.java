@@ -26,6 +26,7 @@ public final class TreeSum implements Learner.Model {
   /** By node: twice the column, plus 1 if a missing value goes right. */
   private final int[] questions;
 
+  private final int[] differentQuestions;
   private final int[] thresholds;
 
   /** By node, a bit for each leaf on its left. */
@@ -39,6 +40,7 @@ public final class TreeSum implements Learner.Model {
     this.parts = parts;
     starts = (int[]) parts[2];
     questions = (int[]) parts[3];
+    differentQuestions = Arrays.stream(questions).distinct().toArray();
     thresholds = new int[questions.length];
     Arrays.setAll(thresholds, node -> ordered(((float[]) parts[4])[node]));
     onLeft = new int[questions.length];
@@ -70,10 +72,8 @@ public final class TreeSum implements Learner.Model {
   public void predict(Columns data, int[] rows, double[] out, int offset) {
     DerivedColumns columns = new DerivedColumns((Object[]) parts[1], data, rows);
     int[][] cells = new int[2 * columns.size()][];
-    for (int asked : questions) {
-      if (cells[asked] == null) {
-        cells[asked] = cellsOf(columns.get(asked / 2), asked % 2 == 1 ? MISSING : -MISSING);
-      }
+    for (int asked : differentQuestions) {
+      cells[asked] = cellsOf(columns.get(asked / 2), asked % 2 == 1 ? MISSING : -MISSING);
     }
     float[][] scores = new float[data.classes][rows.length];
     int outputs = SymmetricTrees.outputs(data.classes);
