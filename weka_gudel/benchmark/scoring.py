@@ -164,7 +164,7 @@ def tallies_of(
 ) -> dict[str, list[float]]:
     metrics = metrics + [METRICS[name] for name in sorted(OF_NUMBERS) if loss.is_for_numbers]
     tallies = {metric.name: metric.tally for metric in metrics if metric.tally}
-    if tallies.keys() & OF_PROBABILITIES or not (loss.has_schemes or loss.is_for_numbers):
+    if tallies.keys() & OF_PROBABILITIES or not loss.allows_learning:
         tallies[RELIABILITY] = reliability
     if not tallies:
         return {}

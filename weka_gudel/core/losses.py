@@ -35,6 +35,7 @@ class Loss(ABC):
     Attributes
     ----------
     meaning : what the report says of it
+    constant : what a model answers that has the least loss without looking at the row
     is_rate : whether it is the share of rows that are wrong, and so is shown as a percentage
     is_for_numbers : whether the target is numeric
     divergence : if the loss has one, it combines the members, in place of schemes and tie rules
@@ -43,6 +44,7 @@ class Loss(ABC):
 
     name: str
     meaning: str
+    constant: str = "class shares"
     is_rate: bool = False
     is_for_numbers: bool = False
     divergence: Divergence | None = None
@@ -53,6 +55,15 @@ class Loss(ABC):
     @property
     def has_schemes(self) -> bool:
         return self.divergence is None
+
+    @property
+    def allows_learning(self) -> bool:
+        """Whether a stack, or another combiner that learns, can be judged by it."""
+        return self.has_schemes or self.is_for_numbers
+
+    @property
+    def noun(self) -> str:
+        return "error" if self.is_rate else "MSE" if self.is_for_numbers else "loss"
 
     @property
     def heading(self) -> str:
@@ -137,8 +148,10 @@ class DivergenceLoss(Loss):
         )
 
 
-ZERO_ONE = _ZeroOne("zero_one", "the share of test rows that are predicted wrongly", is_rate=True)
-COST = _Cost("cost", "the mean cost of a prediction, by the cost matrix")
+ZERO_ONE = _ZeroOne(
+    "zero_one", "the share of test rows that are predicted wrongly", "commonest class", is_rate=True
+)
+COST = _Cost("cost", "the mean cost of a prediction, by the cost matrix", "cheapest class")
 LOSSES: dict[str, Loss] = {
     loss.name: loss
     for loss in (
@@ -155,7 +168,11 @@ LOSSES: dict[str, Loss] = {
             divergence=KULLBACK_LEIBLER,
         ),
         DivergenceLoss(
-            "squared", "the mean squared error", is_for_numbers=True, divergence=SQUARED_DISTANCE
+            "squared",
+            "the mean squared error",
+            "mean",
+            is_for_numbers=True,
+            divergence=SQUARED_DISTANCE,
         ),
     )
 }

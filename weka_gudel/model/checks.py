@@ -22,7 +22,7 @@ _J48 = "weka.classifiers.trees.J48"
 def check_combiner(spec: ModelSpec, commands: Mapping[str, Command]) -> None:
     """Refuse a combiner that needs what the loss or the learners cannot give."""
     combiner, loss = spec.combiner(), spec.loss
-    if combiner.learns and not (loss.has_schemes or loss.is_for_numbers):
+    if combiner.learns and not loss.allows_learning:
         raise InputError(
             f"The loss function {loss.name!r} combines the members itself, so it cannot go with "
             f"{combiner}.",

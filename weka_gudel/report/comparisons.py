@@ -19,7 +19,6 @@ from weka_gudel.report.text import (
     counted,
     harmless,
     in_parts,
-    in_parts_within,
     joined,
     loss_column,
     number,
@@ -175,7 +174,7 @@ def wide_as_text(comparison: Comparison, names: Names) -> str:
         strict=True,
     )
     cells = [*map(list, above), *rows]
-    parts = in_parts_within(cells, [width + 1 for width in widths], WIDTH - widths[0])
+    parts = in_parts(cells, WIDTH - widths[0], [width + 1 for width in widths])
     blocks = [[*filter(None, aligned(part, 1))] for part in parts]
     blocks.append(wrapped(sheet.note))
     return "\n\n".join(map("\n".join, blocks)) + "\n"

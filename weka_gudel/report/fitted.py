@@ -35,6 +35,7 @@ from weka_gudel.report.text import (
     number,
     wrapped,
 )
+from weka_gudel.spec.targets import target_of
 
 
 class Account(NamedTuple):
@@ -110,7 +111,7 @@ class Account(NamedTuple):
             rows += f", in {counted(len(np.unique(left_out.units)), 'group')}"
         caveat = ", and may be too low, since the voting was learned from those rows"
         caveat *= model.spec.combiner().weighting.needs_accuracy
-        constant = "commonest class" if dataset.classes else "mean"
+        constant = target_of(model.spec.loss).loss.constant
         return (
             f"The out-of-bag {measured}, on {rows}. That is an estimate{caveat}. For a model that "
             f"always predicts the {constant}, the {self._shown(self._constant_loss)}."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from textwrap import wrap
 
-from weka_gudel.report.text import Best, Cells, Sheet, harmless, in_parts_within
+from weka_gudel.report.text import Best, Cells, Sheet, harmless, in_parts
 
 _PREAMBLE = "% Needs \\usepackage{booktabs}"
 # In points: an article's text, A4 within 2 cm of margin, and the most for a column or a word.
@@ -53,7 +53,7 @@ def _table(cells: Cells, title: str, note: str) -> list[str]:
         widths.append(max(min(_HEADING_WIDTH, _width(name)), *words, *map(_width, figures), 0))
     caption, tables = f"{title}. {note}".strip(), []
     room = _PAGE_WIDTH - widths[0] - _GAP
-    for head, *rows in in_parts_within(cells, [width + _GAP for width in widths], room):
+    for head, *rows in in_parts(cells, room, [width + _GAP for width in widths]):
         shown = [widths[0], *(widths[cells[0].index(name, 1)] for name in head[1:])]
         heading = [
             _broken(name, max(width, _HEADING_WIDTH) if not n else width, "r" if n else "l")

@@ -110,7 +110,7 @@ def sweep_sheet(series: list[BagView], names: Names, in_words: bool = False) -> 
         )
     over = f", means over {len(first.datasets)} data sets" * bool(first.datasets[1:])
     title = sweep_title(first) + over + f", {RELATIVE}" * first.is_relative
-    what = "RMSE" if first.loss.is_for_numbers else "error" if first.loss.is_rate else "loss"
+    what = "RMSE" if first.loss.is_for_numbers else first.loss.noun
     note = f"'own' is the {what} of the ensemble's own answer." * bool(own)
     if BAGGING in own:
         note = f"'alone' is the {what} of one model, and 'Bagging' that of the bag's own answer."

@@ -12,7 +12,7 @@ from weka_gudel.report.formats import as_csv
 from weka_gudel.report.latex import as_latex
 from weka_gudel.report.listings import sweep_sheet
 from weka_gudel.report.sheets import bag_sheet
-from weka_gudel.report.text import Cells, Sheet, harmless, in_parts_within
+from weka_gudel.report.text import Cells, Sheet, harmless, in_parts
 from weka_gudel.report.verdict import Statement, statement_on
 from weka_gudel.results.names import names_in
 from weka_gudel.results.study import Study
@@ -87,7 +87,7 @@ def _cuts(sheet: Sheet) -> list[tuple[str, list[Cells]]]:
     widths = [max(map(len, [*_words(head), *cells])) for head, *cells in columns]
     is_short = widths[0] <= _SHORT_NAME
     cuts = {
-        screen: [*in_parts_within(sheet.cells, [w + gap for w in widths], rooms[is_short])]
+        screen: [*in_parts(sheet.cells, rooms[is_short], [w + gap for w in widths])]
         for screen, (*rooms, gap) in _ROOMS.items()
     }
     alike = groupby(cuts, cuts.__getitem__)

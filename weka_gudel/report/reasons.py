@@ -144,10 +144,8 @@ def trade_of(series: list[BagView]) -> str:
     return (
         f"From {first} to {last}, member loss {members} and "
         f"{'voting' if loss.has_schemes else 'combining'} mends {mends}. "
-        + f"It spoils {spoils}. "
-        * loss.has_schemes
-        + f"So the {'error' if loss.is_rate else 'MSE' if loss.is_for_numbers else 'loss'} goes "
-        f"from {before} to {after}."
+        + f"It spoils {spoils}. " * loss.has_schemes
+        + f"So the {loss.noun} goes from {before} to {after}."
     )
 
 

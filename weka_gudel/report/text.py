@@ -190,16 +190,13 @@ class Best(str):
     """A cell that a paper would print in bold."""
 
 
-def in_parts_within(rows: Cells, widths: Sequence[float], room: float) -> Iterator[Cells]:
-    """As `in_parts`, with as many columns as fit beside the first. `widths` has one for each."""
-    start = 1
+def in_parts(rows: Cells, room: float, widths: Sequence[float] = ()) -> Iterator[Cells]:
+    """A wide table in parts, each with the first column and as many others as fit the `room`.
+
+    Without `widths`, each column counts as 1.
+    """
+    start, widths = 1, widths or [1] * len(rows[0])
     for end in range(2, len(widths) + 1):
         if end == len(widths) or sum(widths[start : end + 1]) > room:
             yield [[row[0], *row[start:end]] for row in rows]
             start = end
-
-
-def in_parts(rows: Sequence[Sequence[str]], columns: int) -> Iterator[Cells]:
-    """A wide table, so many columns at a time. Each part repeats the first column."""
-    for start in range(1, len(rows[0]), columns):
-        yield [[row[0], *row[start : start + columns]] for row in rows]

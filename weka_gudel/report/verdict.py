@@ -374,8 +374,7 @@ def _is_of_open_id(notice: str, use: Method) -> bool:
 def _next_steps(ranking: Ranking, study: Study) -> list[str]:
     options, steps = study.manifest.options, []
     entry = study.manifest.datasets[ranking.datasets[0]]
-    takes_pool = study.loss.has_schemes or study.loss.is_for_numbers
-    if takes_pool and not (options.pool or study.manifest.span.is_bvd):
+    if study.loss.allows_learning and not (options.pool or study.manifest.span.is_bvd):
         steps.append("--pool adds a stack of unlike learners, which most often does better.")
     is_open = any(one.p is not None and not one.is_real for one in ranking.candidates)
     can_repeat = not (

@@ -21,10 +21,7 @@ from weka_gudel.store.upgrading import priors_in
 def constant_beside(result: Result, manifest: Manifest) -> Result | None:
     """Score a constant on a result's folds: the commonest class, the cheapest, or the mean."""
     loss, records = manifest.loss_on(result.dataset.name), []
-    answer = "commonest class" if loss.costs is None else "cheapest class"
-    if not loss.has_schemes:
-        answer = "mean" if loss.is_for_numbers else "class shares"
-    key = ResultKey(ModelKey((f"always the {answer}",), Use.ALONE))
+    key = ResultKey(ModelKey((f"always the {loss.constant}",), Use.ALONE))
     for record in result.records:
         if (priors := priors_in(record, result.records, result.dataset)) is None:
             return None
