@@ -126,7 +126,7 @@ def read_frame(frame: "pd.DataFrame", source: str, reading: Reading) -> Table:
         dtype in (np.float64, np.int64) and kinds.get(index, Kind.NUMERIC) is Kind.NUMERIC
         for index, dtype in enumerate(frame.dtypes.tolist())
     ]
-    values[:, is_plain] = (frame if all(is_plain) else frame.iloc[:, is_plain]).to_numpy(np.float64)
+    values[:, is_plain] = frame.take(np.flatnonzero(is_plain), axis=1).to_numpy(np.float64)
     others = {
         index: _Cells(
             without_arrow(frame[labels[index]]),
