@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from scipy.sparse import csr_array
 
 import weka_gudel as wg
 from tests.data.loading import load
@@ -202,6 +201,6 @@ def test_sparse_rows_are_copies_just_when_their_dense_form_is(columns, are_copie
     draws = np.random.default_rng(1)
     X = draws.integers(1, 3, (100, columns)) * (draws.random((100, columns)) < 0.2)
     X, y = X.repeat(3, axis=0), (X.sum(axis=1) % 2).repeat(3)
-    dense, sparse = (load((form, y)).groups for form in (X, csr_array(X)))
-    assert (dense is not None, sparse is not None) == (are_copies, are_copies)
-    assert not are_copies or dense.numbers.tolist() == sparse.numbers.tolist()
+    dense, compressed = (load((form, y)).groups for form in (X, sparse.csr_array(X)))
+    assert (dense is not None, compressed is not None) == (are_copies, are_copies)
+    assert not are_copies or dense.numbers.tolist() == compressed.numbers.tolist()

@@ -206,7 +206,7 @@ def _ranking_note(comparison: Comparison, names: Names, beside: Ranking | None =
     if beside:
         return f"{note} {BESIDE_VERDICT}"
     if len(comparison.datasets) == 1:
-        tests = joined(sorted({test.test for test in comparison.tests.values() if test}))
+        tests = joined(comparison.test_names)
         return (
             f"{note} p is by {tests}, and Holm's corrects it." if tests else f"{note} No test fits."
         )
@@ -252,7 +252,7 @@ def _p_value(p: float | None) -> str:
 
 
 def _within_note(comparison: Comparison, control: str | None = None) -> str:
-    tests = sorted({test.test for test in comparison.tests.values() if test})
+    tests = comparison.test_names
     is_own = isinstance(measure := comparison.measure, Metric) and measure.is_own
     notes = [f"Of your own metric {measure.name}, less counts as better."] * is_own
     if tests:

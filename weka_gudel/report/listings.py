@@ -26,6 +26,7 @@ from weka_gudel.results.names import Names, names_in
 from weka_gudel.results.rows import BVD_COLUMNS
 from weka_gudel.results.study import Result, Study
 from weka_gudel.spec.keys import BAGGING, ModelKey, ResultKey, Use
+from weka_gudel.spec.sweeps import names_in_braces
 from weka_gudel.stats.views import RELATIVE, BagView, series_of
 
 _IN_WORDS = {"alone": "{} of one model", BAGGING: "{} of Bagging", "own": "{} of own answer"}
@@ -141,11 +142,8 @@ def sweep_title(view: BagView, scheme: str | None = None) -> str:
 def swept_meanings(study: Study) -> dict[str, str]:
     """What a sweep's name stands for, where it is in no SPEC."""
     options = study.manifest.options
-    given: dict[object, str] = {
-        options.label_noise: "label noise %",
-        options.bag_percent: "bootstrap size %",
-    }
-    return {name[1:-1]: meaning for name, meaning in given.items() if isinstance(name, str)}
+    given = (options.label_noise, "label noise %"), (options.bag_percent, "bootstrap size %")
+    return {name: meaning for value, meaning in given for name in names_in_braces(str(value))}
 
 
 def results_cells(

@@ -27,6 +27,7 @@ from weka_gudel.report.units import Units
 from weka_gudel.results.names import Names
 from weka_gudel.results.study import Study
 from weka_gudel.spec.keys import setting_of
+from weka_gudel.spec.sweeps import within
 from weka_gudel.stats.comparison import Comparison, Method, methods_in, names_of
 from weka_gudel.stats.contrasts import Contrast, are_many, is_fair
 from weka_gudel.stats.verdict import Ranking, ranking_of
@@ -132,9 +133,7 @@ def statement_on(study: Study | None, methods: list[Method] | None = None) -> St
 def _first_noise(study: Study) -> tuple[str, str] | None:
     """The first name and value of a sweep of the label noise."""
     options = study.manifest.options
-    return next(
-        (pair for pair in options.sweep if f"{{{pair[0]}}}" == str(options.label_noise)), None
-    )
+    return next(iter(within(options.sweep, [str(options.label_noise)])), None)
 
 
 def overview(said: Statement, names: Names) -> Sheet:
@@ -214,7 +213,7 @@ def _test_of(family: Comparison) -> str:
         return "Wilcoxon's test"
     if family.datasets[1:]:
         return f"{T_TEST} on just these data sets"
-    return " or ".join(sorted({one.test for one in family.tests.values() if one})) or "t-test"
+    return " or ".join(family.test_names) or "t-test"
 
 
 def _percent(level: float) -> str:

@@ -272,6 +272,10 @@ class Comparison:
     def names(self) -> list[str]:
         return [method.name for method in self.methods]
 
+    @property
+    def test_names(self) -> list[str]:
+        return sorted({test.test for test in self.tests.values() if test})
+
     @cached_property
     def sweep(self) -> Setting:
         return tuple(dict.fromkeys(pair for m in self.methods for pair in setting_of(m.swept)))
