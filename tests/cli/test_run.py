@@ -100,6 +100,7 @@ def test_a_talkative_learner_does_not_spoil_the_results(plants):
         (["--format", "xml"], "Unknown format"),
         (["nowhere.arff"], "nowhere.arff: no such file"),
         (["--heap", "512"], "--heap must be a size with its unit"),
+        (["--heap", "1t"], "--heap must be a size with its unit"),
     ],
 )
 def test_bad_input_is_one_line_and_exit_2(plants, tmp_path, arguments, words):

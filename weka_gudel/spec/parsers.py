@@ -118,7 +118,9 @@ def spec(name: Name, value: object) -> str:
 
 def heap(name: Name, value: object) -> str:
     """Checked here, because Java answers a wrong size by ending the process."""
-    if not _LEAST_HEAP_MB <= (megabytes := (_bytes_in(value) or 0) >> 20) <= 2**22:
+    match = re.fullmatch(r"([0-9]{1,7}(?:\.[0-9]+)?) ?([mg])i?b?", str(value).lower())
+    megabytes = int(float(match[1]) * {"m": 1, "g": 1024}[match[2]]) if match else 0
+    if not _LEAST_HEAP_MB <= megabytes <= 2**22:
         raise InputError(
             f"{name} must be a size with its unit, from {_LEAST_HEAP_MB}m to 4096g, such as "
             f"512m or 4g, not {quoted(value)}."
@@ -183,13 +185,9 @@ def cost_matrix(name: Name, value: object) -> Matrix | ByLabel:
 
 def size(name: Name, value: object) -> int:
     """A size in bytes. Only 0 may go without a unit."""
-    if (count := _bytes_in(value)) is None and str(value) != "0":
+    match = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([kmgt])i?b?|b)", str(value).lower())
+    if match is None and str(value) != "0":
         raise InputError(
             f"{name} must be 0, or a size with its unit, such as 500m or 2g, not {quoted(value)}."
         )
-    return count or 0
-
-
-def _bytes_in(value: object) -> int | None:
-    match = re.fullmatch(r"([0-9]{1,15}(?:\.[0-9]+)?) ?(?:([kmgt])i?b?|b)", str(value).lower())
-    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else None
+    return int(float(match[1]) * 1024 ** " kmgt".index(match[2] or " ")) if match else 0
