@@ -154,17 +154,21 @@ def notice_on(
 @contextmanager
 def once_for_all_parts() -> Iterator[None]:
     """Give each notice once, at the end, with its count over all the parts of the data."""
-    try:
-        with silently() as held:
+    with deferring() as held:
+        try:
             yield
-    finally:
-        alike: dict[str, list[Any]] = {}
-        for one in held:
-            alike.setdefault(getattr(one, "kind", one.getMessage()), []).append(one)
-        for first, *others in alike.values():
-            if hasattr(first, "text"):
-                first.msg = first.text(sum(one.count for one in (first, *others)))
-            log.handle(first)
+        finally:
+            held[:] = _merged(held)
+
+
+def _merged(notices: list[logging.LogRecord]) -> Iterator[logging.LogRecord]:
+    alike: dict[str, list[Any]] = {}
+    for one in notices:
+        alike.setdefault(getattr(one, "kind", one.getMessage()), []).append(one)
+    for first, *others in alike.values():
+        if hasattr(first, "text"):
+            first.msg = first.text(sum(one.count for one in (first, *others)))
+        yield first
 
 
 def advised(*remedies: Remedy) -> str:

@@ -66,9 +66,9 @@ def _log_chances(table: Table, columns: list[int]) -> Floats:
         return np.asarray(sum(_log_shares(table.values_of(index)) for index in columns))
     matrix: Any = table.values[:, columns]
     (matrix := matrix.tocoo()).eliminate_zeros()
-    zeros = np.log1p(
-        -np.bincount(matrix.col, None, len(columns)).clip(0, len(table) - 1) / len(table)
-    )
+    # Start from a row of zeros, and correct it at each stored cell. The clip avoids log(0).
+    filled = np.bincount(matrix.col, minlength=len(columns)).clip(0, len(table) - 1)
+    zeros = np.log1p(-filled / len(table))
     cells = _log_shares(mixed_bits(matrix.data) + matrix.col.astype(np.uint64))
     cells += np.log(matrix.nnz / len(table)) - zeros[matrix.col]
     return np.asarray(np.bincount(matrix.row, cells, len(table)) + zeros.sum())
