@@ -110,6 +110,9 @@ def test_a_damaged_file_is_one_error(tmp_path, ending):
     (path := tmp_path / f"beds.{ending}").write_text(FRAME.write_csv())
     with pytest.raises(wg.GudelError, match=f"beds.{ending} cannot be read as"):
         loaded(path)
+    path.write_bytes(b"")
+    with pytest.raises(wg.GudelError, match=r"cannot be read as .*: it is empty\.$"):
+        loaded(path)
 
 
 def test_each_is_refused_past_its_limit(tmp_path):
